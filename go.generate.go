@@ -10,4 +10,5 @@
 // Running go generate here rewrites every emitted file from templates/.
 package lanewise
 
+//go:generate go run ./gen/coefficients
 //go:generate go run ./gen

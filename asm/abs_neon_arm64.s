@@ -456,9 +456,10 @@ TEXT ·AbsFloat16Complex32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
 	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
 	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V2
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V3
-	WORD $0x6f00e404 // movi v4.2d, #0x0
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V5
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V4
+	WORD $0x6f00e405 // movi v5.2d, #0x0
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V6
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -466,66 +467,68 @@ TEXT ·AbsFloat16Complex32NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
 	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x4ea66cea // smin v10.4s, v7.4s, v6.4s
-	WORD $0x4ea86d2b // smin v11.4s, v9.4s, v8.4s
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x4ea76d0b // smin v11.4s, v8.4s, v7.4s
+	WORD $0x4ea96d4c // smin v12.4s, v10.4s, v9.4s
 	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	WORD $0x4ea664e6 // smax v6.4s, v7.4s, v6.4s
-	WORD $0x4ea86527 // smax v7.4s, v9.4s, v8.4s
-	WORD $0x4e26cccc // fmla v12.4s, v6.4s, v6.4s
+	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
+	WORD $0x4ea76507 // smax v7.4s, v8.4s, v7.4s
+	WORD $0x4ea96548 // smax v8.4s, v10.4s, v9.4s
 	WORD $0x4e27cced // fmla v13.4s, v7.4s, v7.4s
-	WORD $0x6ea1f988 // fsqrt v8.4s, v12.4s
+	WORD $0x4e28cd0e // fmla v14.4s, v8.4s, v8.4s
 	WORD $0x6ea1f9a9 // fsqrt v9.4s, v13.4s
-	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
+	WORD $0x6ea1f9ca // fsqrt v10.4s, v14.4s
 	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
-	WORD $0x4e26ccce // fmla v14.4s, v6.4s, v6.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
 	WORD $0x4ead1daf // mov v15.16b, v13.16b
 	WORD $0x4e27ccef // fmla v15.4s, v7.4s, v7.4s
-	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x4e28cd10 // fmla v16.4s, v8.4s, v8.4s
 	WORD $0x4e2bcd6f // fmla v15.4s, v11.4s, v11.4s
-	WORD $0x4e28cd0c // fmla v12.4s, v8.4s, v8.4s
+	WORD $0x4e2ccd90 // fmla v16.4s, v12.4s, v12.4s
 	WORD $0x4e29cd2d // fmla v13.4s, v9.4s, v9.4s
-	WORD $0x4eacd5ca // fsub v10.4s, v14.4s, v12.4s
+	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
 	WORD $0x4eadd5eb // fsub v11.4s, v15.4s, v13.4s
-	WORD $0x6ea8844c // sub v12.4s, v2.4s, v8.4s
+	WORD $0x4eaed60c // fsub v12.4s, v16.4s, v14.4s
 	WORD $0x6ea9844d // sub v13.4s, v2.4s, v9.4s
-	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
+	WORD $0x6eaa844e // sub v14.4s, v2.4s, v10.4s
 	WORD $0x4e2dcd69 // fmla v9.4s, v11.4s, v13.4s
-	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
+	WORD $0x4e2ecd8a // fmla v10.4s, v12.4s, v14.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
 	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x6ea6e46a // fcmgt v10.4s, v3.4s, v6.4s
-	WORD $0x6ea7e46b // fcmgt v11.4s, v3.4s, v7.4s
-	WORD $0x4e24e4cc // fcmeq v12.4s, v6.4s, v4.4s
-	WORD $0x4e24e4ed // fcmeq v13.4s, v7.4s, v4.4s
-	WORD $0x4e6c1d4a // bic v10.16b, v10.16b, v12.16b
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x6ea7e48b // fcmgt v11.4s, v4.4s, v7.4s
+	WORD $0x6ea8e48c // fcmgt v12.4s, v4.4s, v8.4s
+	WORD $0x4e25e4ed // fcmeq v13.4s, v7.4s, v5.4s
+	WORD $0x4e25e50e // fcmeq v14.4s, v8.4s, v5.4s
 	WORD $0x4e6d1d6b // bic v11.16b, v11.16b, v13.16b
-	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
-	WORD $0x4ea534e7 // cmgt v7.4s, v7.4s, v5.4s
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
+	WORD $0x4ea634e7 // cmgt v7.4s, v7.4s, v6.4s
+	WORD $0x4ea63508 // cmgt v8.4s, v8.4s, v6.4s
 	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x0f0c84c6 // shrn v6.8b, v6.8h, #4
-	WORD $0x4e083cc3 // mov x3, v6.d[0]
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x0f0c84e7 // shrn v7.8b, v7.8h, #4
+	WORD $0x4e083ce3 // mov x3, v7.d[0]
 	CBNZ R3, after_main2
-	WORD $0xfd000008 // str d8, [x0]
-	WORD $0xfd000409 // str d9, [x0,#8]
+	WORD $0xfd000009 // str d9, [x0]
+	WORD $0xfd00040a // str d10, [x0,#8]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -537,40 +540,43 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea66ce8 // smin v8.4s, v7.4s, v6.4s
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x4ea664e6 // smax v6.4s, v7.4s, v6.4s
-	WORD $0x4e26ccc9 // fmla v9.4s, v6.4s, v6.4s
-	WORD $0x6ea1f927 // fsqrt v7.4s, v9.4s
-	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x4ea91d2a // mov v10.16b, v9.16b
-	WORD $0x4e26ccca // fmla v10.4s, v6.4s, v6.4s
-	WORD $0x4e28cd0a // fmla v10.4s, v8.4s, v8.4s
-	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
-	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	WORD $0x6ea7844a // sub v10.4s, v2.4s, v7.4s
-	WORD $0x4e2acd27 // fmla v7.4s, v9.4s, v10.4s
-	WORD $0x6ea6e469 // fcmgt v9.4s, v3.4s, v6.4s
-	WORD $0x4e24e4ca // fcmeq v10.4s, v6.4s, v4.4s
-	WORD $0x4e6a1d2a // bic v10.16b, v9.16b, v10.16b
-	WORD $0x4ea534cb // cmgt v11.4s, v6.4s, v5.4s
+	WORD $0x4ea76d09 // smin v9.4s, v8.4s, v7.4s
+	WORD $0x4ea76507 // smax v7.4s, v8.4s, v7.4s
+	WORD $0x6ea7e488 // fcmgt v8.4s, v4.4s, v7.4s
+	WORD $0x4e25e4ea // fcmeq v10.4s, v7.4s, v5.4s
+	WORD $0x4e6a1d0a // bic v10.16b, v8.16b, v10.16b
+	WORD $0x4ea634eb // cmgt v11.4s, v7.4s, v6.4s
 	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x4ea71ceb // mov v11.16b, v7.16b
-	WORD $0x0f0c854c // shrn v12.8b, v10.8h, #4
-	WORD $0x4e083d83 // mov x3, v12.d[0]
+	WORD $0x4ea31c6b // mov v11.16b, v3.16b
+	WORD $0x4ea91d2c // mov v12.16b, v9.16b
+	WORD $0x4ea71ced // mov v13.16b, v7.16b
+	WORD $0x0f0c854e // shrn v14.8b, v10.8h, #4
+	WORD $0x4e083dc3 // mov x3, v14.d[0]
 	CBNZ R3, rare6
 
 usual5:
-	WORD $0x0e216966 // fcvtn v6.4h, v11.4s
-	WORD $0xfd000006 // str d6, [x0]
+	WORD $0x6e2cdd87 // fmul v7.4s, v12.4s, v12.4s
+	WORD $0x4e2dcda7 // fmla v7.4s, v13.4s, v13.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x4ea81d09 // mov v9.16b, v8.16b
+	WORD $0x4e2dcda9 // fmla v9.4s, v13.4s, v13.4s
+	WORD $0x4e2ccd89 // fmla v9.4s, v12.4s, v12.4s
+	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
+	WORD $0x4ea8d528 // fsub v8.4s, v9.4s, v8.4s
+	WORD $0x6ea78449 // sub v9.4s, v2.4s, v7.4s
+	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0xfd000007 // str d7, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -584,39 +590,42 @@ tail8:
 	WORD $0xbd400020 // ldr s0, [x1]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808080800302, $0x8080808080808080, V6
-	WORD $0x4e060000 // tbl v0.16b, {v0.16b}, v6.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V7
+	WORD $0x4e070000 // tbl v0.16b, {v0.16b}, v7.16b
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea06c26 // smin v6.4s, v1.4s, v0.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4ea06c27 // smin v7.4s, v1.4s, v0.4s
 	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
-	WORD $0x4e20cc07 // fmla v7.4s, v0.4s, v0.4s
-	WORD $0x6ea1f8e1 // fsqrt v1.4s, v7.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x4ea71ce8 // mov v8.16b, v7.16b
-	WORD $0x4e20cc08 // fmla v8.4s, v0.4s, v0.4s
-	WORD $0x4e26ccc8 // fmla v8.4s, v6.4s, v6.4s
-	WORD $0x4e21cc27 // fmla v7.4s, v1.4s, v1.4s
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	WORD $0x6ea18448 // sub v8.4s, v2.4s, v1.4s
-	WORD $0x4e28cce1 // fmla v1.4s, v7.4s, v8.4s
-	WORD $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
-	WORD $0x4e24e408 // fcmeq v8.4s, v0.4s, v4.4s
-	WORD $0x4e681ce8 // bic v8.16b, v7.16b, v8.16b
-	WORD $0x4ea53409 // cmgt v9.4s, v0.4s, v5.4s
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e25e408 // fcmeq v8.4s, v0.4s, v5.4s
+	WORD $0x4e681c28 // bic v8.16b, v1.16b, v8.16b
+	WORD $0x4ea63409 // cmgt v9.4s, v0.4s, v6.4s
 	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x4ea11c29 // mov v9.16b, v1.16b
-	WORD $0x0f0c850a // shrn v10.8b, v8.8h, #4
-	WORD $0x4e083d43 // mov x3, v10.d[0]
+	WORD $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD $0x4ea71cea // mov v10.16b, v7.16b
+	WORD $0x4ea01c0b // mov v11.16b, v0.16b
+	WORD $0x0f0c850c // shrn v12.8b, v8.8h, #4
+	WORD $0x4e083d83 // mov x3, v12.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
 	CBNZ R3, rare10
 
 usual9:
-	WORD $0x0e216920 // fcvtn v0.4h, v9.4s
+	WORD $0x6e2add40 // fmul v0.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd60 // fmla v0.4s, v11.4s, v11.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4e2bcd67 // fmla v7.4s, v11.4s, v11.4s
+	WORD $0x4e2acd47 // fmla v7.4s, v10.4s, v10.4s
+	WORD $0x4e20cc01 // fmla v1.4s, v0.4s, v0.4s
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
+	WORD $0x6ea08447 // sub v7.4s, v2.4s, v0.4s
+	WORD $0x4e27cc20 // fmla v0.4s, v1.4s, v7.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91001021 // add x1, x1, #0x4
@@ -631,75 +640,57 @@ after_tail7:
 	RET
 
 rare6:
-	WORD $0x4ea91d2c // mov v12.16b, v9.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
-	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
-	WORD $0x6e2cdd0d // fmul v13.4s, v8.4s, v12.4s
-	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
-	WORD $0x4e2ccd8e // fmla v14.4s, v12.4s, v12.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-	WORD $0x4e2ccd90 // fmla v16.4s, v12.4s, v12.4s
-	WORD $0x4e2dcdb0 // fmla v16.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdcf // fmla v15.4s, v14.4s, v14.4s
-	WORD $0x4eafd60c // fsub v12.4s, v16.4s, v15.4s
-	WORD $0x6eae844d // sub v13.4s, v2.4s, v14.4s
-	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V12
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
-	WORD $0x6e6d1d89 // bsl v9.16b, v12.16b, v13.16b
-	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
-	WORD $0x4e2ce4c6 // fcmeq v6.4s, v6.4s, v12.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
-	WORD $0x4e2ce508 // fcmeq v8.4s, v8.4s, v12.4s
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V8
-	WORD $0x6e691d06 // bsl v6.16b, v8.16b, v9.16b
-	WORD $0x6e671cca // bsl v10.16b, v6.16b, v7.16b
-	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	WORD $0x4e2ee4ee // fcmeq v14.4s, v7.4s, v14.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V15
+	WORD $0x4e2fe52f // fcmeq v15.4s, v9.4s, v15.4s
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4ea81d0f // mov v15.16b, v8.16b
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V16
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V17
+	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V16
+	WORD $0x6eae1e0f // bit v15.16b, v16.16b, v14.16b
+	WORD $0x6eea1c6f // bif v15.16b, v3.16b, v10.16b
+	WORD $0x4eaf1deb // mov v11.16b, v15.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V15
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V16
+	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
+	WORD $0x6e28dd2f // fmul v15.4s, v9.4s, v8.4s
+	WORD $0x6eae1c6f // bit v15.16b, v3.16b, v14.16b
+	WORD $0x6eea1d2f // bif v15.16b, v9.16b, v10.16b
+	WORD $0x4eaf1dec // mov v12.16b, v15.16b
+	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
+	WORD $0x6e681c6e // bsl v14.16b, v3.16b, v8.16b
+	WORD $0x6e671dca // bsl v10.16b, v14.16b, v7.16b
+	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
 	B usual5
 
 rare10:
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
-	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
-	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd6e // fmla v14.4s, v11.4s, v11.4s
-	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
-	WORD $0x4eadd5ca // fsub v10.4s, v14.4s, v13.4s
-	WORD $0x6eac844b // sub v11.4s, v2.4s, v12.4s
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V10
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae400 // fcmeq v0.4s, v0.4s, v10.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae4c6 // fcmeq v6.4s, v6.4s, v10.4s
-	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
-	WORD $0x6e671cc0 // bsl v0.16b, v6.16b, v7.16b
-	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
-	WORD $0x4ea81d09 // mov v9.16b, v8.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	WORD $0x4e2ce40c // fcmeq v12.4s, v0.4s, v12.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
+	WORD $0x4e2de4ed // fcmeq v13.4s, v7.4s, v13.4s
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ea11c2d // mov v13.16b, v1.16b
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V15
+	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
+	WORD $0x6ee81c6d // bif v13.16b, v3.16b, v8.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	WORD $0x6e6e1da1 // bsl v1.16b, v13.16b, v14.16b
+	WORD $0x6e21dced // fmul v13.4s, v7.4s, v1.4s
+	WORD $0x6eac1c6d // bit v13.16b, v3.16b, v12.16b
+	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
+	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x6e611c6c // bsl v12.16b, v3.16b, v1.16b
+	WORD $0x6e601d88 // bsl v8.16b, v12.16b, v0.16b
+	WORD $0x4ea81d0b // mov v11.16b, v8.16b
 	B usual9
 
 TEXT ·AbsFloat32Float32NEON(SB), NOSPLIT, $0-80
@@ -771,9 +762,10 @@ after_tail5:
 
 TEXT ·AbsFloat32Complex64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V0
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V1
-	WORD $0x6f00e402 // movi v2.2d, #0x0
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V3
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V2
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V4
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -781,62 +773,64 @@ TEXT ·AbsFloat32Complex64NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f907 // fabs v7.4s, v8.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x4ea0f928 // fabs v8.4s, v9.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea46cc8 // smin v8.4s, v6.4s, v4.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
 	WORD $0x4ea56ce9 // smin v9.4s, v7.4s, v5.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4ea66d0a // smin v10.4s, v8.4s, v6.4s
 	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	WORD $0x4ea464c4 // smax v4.4s, v6.4s, v4.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
 	WORD $0x4ea564e5 // smax v5.4s, v7.4s, v5.4s
-	WORD $0x4e24cc8a // fmla v10.4s, v4.4s, v4.4s
+	WORD $0x4ea66506 // smax v6.4s, v8.4s, v6.4s
 	WORD $0x4e25ccab // fmla v11.4s, v5.4s, v5.4s
-	WORD $0x6ea1f946 // fsqrt v6.4s, v10.4s
+	WORD $0x4e26cccc // fmla v12.4s, v6.4s, v6.4s
 	WORD $0x6ea1f967 // fsqrt v7.4s, v11.4s
-	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x6ea1f988 // fsqrt v8.4s, v12.4s
 	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
 	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
-	WORD $0x4e24cc8c // fmla v12.4s, v4.4s, v4.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
 	WORD $0x4eab1d6d // mov v13.16b, v11.16b
 	WORD $0x4e25ccad // fmla v13.4s, v5.4s, v5.4s
-	WORD $0x4e28cd0c // fmla v12.4s, v8.4s, v8.4s
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4e26ccce // fmla v14.4s, v6.4s, v6.4s
 	WORD $0x4e29cd2d // fmla v13.4s, v9.4s, v9.4s
-	WORD $0x4e26ccca // fmla v10.4s, v6.4s, v6.4s
+	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
 	WORD $0x4e27cceb // fmla v11.4s, v7.4s, v7.4s
-	WORD $0x4eaad588 // fsub v8.4s, v12.4s, v10.4s
+	WORD $0x4e28cd0c // fmla v12.4s, v8.4s, v8.4s
 	WORD $0x4eabd5a9 // fsub v9.4s, v13.4s, v11.4s
-	WORD $0x6ea6840a // sub v10.4s, v0.4s, v6.4s
+	WORD $0x4eacd5ca // fsub v10.4s, v14.4s, v12.4s
 	WORD $0x6ea7840b // sub v11.4s, v0.4s, v7.4s
-	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
+	WORD $0x6ea8840c // sub v12.4s, v0.4s, v8.4s
 	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
-	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
-	WORD $0x6ea5e429 // fcmgt v9.4s, v1.4s, v5.4s
-	WORD $0x4e22e48a // fcmeq v10.4s, v4.4s, v2.4s
-	WORD $0x4e22e4ab // fcmeq v11.4s, v5.4s, v2.4s
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6ea5e449 // fcmgt v9.4s, v2.4s, v5.4s
+	WORD $0x6ea6e44a // fcmgt v10.4s, v2.4s, v6.4s
+	WORD $0x4e23e4ab // fcmeq v11.4s, v5.4s, v3.4s
+	WORD $0x4e23e4cc // fcmeq v12.4s, v6.4s, v3.4s
 	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
-	WORD $0x4ea334a5 // cmgt v5.4s, v5.4s, v3.4s
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4e6c1d4a // bic v10.16b, v10.16b, v12.16b
+	WORD $0x4ea434a5 // cmgt v5.4s, v5.4s, v4.4s
+	WORD $0x4ea434c6 // cmgt v6.4s, v6.4s, v4.4s
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
-	WORD $0x4e083c83 // mov x3, v4.d[0]
+	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x0f0c84a5 // shrn v5.8b, v5.8h, #4
+	WORD $0x4e083ca3 // mov x3, v5.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -848,38 +842,41 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea46ca6 // smin v6.4s, v5.4s, v4.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x4ea464a4 // smax v4.4s, v5.4s, v4.4s
-	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
-	WORD $0x6ea1f8e5 // fsqrt v5.4s, v7.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x4ea71ce8 // mov v8.16b, v7.16b
-	WORD $0x4e24cc88 // fmla v8.4s, v4.4s, v4.4s
-	WORD $0x4e26ccc8 // fmla v8.4s, v6.4s, v6.4s
-	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	WORD $0x6ea58408 // sub v8.4s, v0.4s, v5.4s
-	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
-	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
-	WORD $0x4e22e488 // fcmeq v8.4s, v4.4s, v2.4s
-	WORD $0x4e681ce8 // bic v8.16b, v7.16b, v8.16b
-	WORD $0x4ea33489 // cmgt v9.4s, v4.4s, v3.4s
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4ea0f8e6 // fabs v6.4s, v7.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea56cc7 // smin v7.4s, v6.4s, v5.4s
+	WORD $0x4ea564c5 // smax v5.4s, v6.4s, v5.4s
+	WORD $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
+	WORD $0x4e23e4a8 // fcmeq v8.4s, v5.4s, v3.4s
+	WORD $0x4e681cc8 // bic v8.16b, v6.16b, v8.16b
+	WORD $0x4ea434a9 // cmgt v9.4s, v5.4s, v4.4s
 	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
-	WORD $0x0f0c850a // shrn v10.8b, v8.8h, #4
-	WORD $0x4e083d43 // mov x3, v10.d[0]
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
+	WORD $0x4ea71cea // mov v10.16b, v7.16b
+	WORD $0x4ea51cab // mov v11.16b, v5.16b
+	WORD $0x0f0c850c // shrn v12.8b, v8.8h, #4
+	WORD $0x4e083d83 // mov x3, v12.d[0]
 	CBNZ R3, rare6
 
 usual5:
-	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
+	WORD $0x4e2bcd67 // fmla v7.4s, v11.4s, v11.4s
+	WORD $0x4e2acd47 // fmla v7.4s, v10.4s, v10.4s
+	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	WORD $0x6ea58407 // sub v7.4s, v0.4s, v5.4s
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -890,40 +887,43 @@ after_single4:
 	CBZ R2, after_tail7
 
 tail8:
-	WORD $0xfd400024 // ldr d4, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V5
-	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V6
-	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	WORD $0xfd400025 // ldr d5, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V6
+	WORD $0x4e0600a6 // tbl v6.16b, {v5.16b}, v6.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V7
+	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
 	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea46ca6 // smin v6.4s, v5.4s, v4.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x4ea464a4 // smax v4.4s, v5.4s, v4.4s
-	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
-	WORD $0x6ea1f8e5 // fsqrt v5.4s, v7.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x4ea71ce8 // mov v8.16b, v7.16b
-	WORD $0x4e24cc88 // fmla v8.4s, v4.4s, v4.4s
-	WORD $0x4e26ccc8 // fmla v8.4s, v6.4s, v6.4s
-	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	WORD $0x6ea58408 // sub v8.4s, v0.4s, v5.4s
-	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
-	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
-	WORD $0x4e22e488 // fcmeq v8.4s, v4.4s, v2.4s
-	WORD $0x4e681ce8 // bic v8.16b, v7.16b, v8.16b
-	WORD $0x4ea33489 // cmgt v9.4s, v4.4s, v3.4s
+	WORD $0x4ea56cc7 // smin v7.4s, v6.4s, v5.4s
+	WORD $0x4ea564c5 // smax v5.4s, v6.4s, v5.4s
+	WORD $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
+	WORD $0x4e23e4a8 // fcmeq v8.4s, v5.4s, v3.4s
+	WORD $0x4e681cc8 // bic v8.16b, v6.16b, v8.16b
+	WORD $0x4ea434a9 // cmgt v9.4s, v5.4s, v4.4s
 	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
-	WORD $0x0f0c850a // shrn v10.8b, v8.8h, #4
-	WORD $0x4e083d43 // mov x3, v10.d[0]
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
+	WORD $0x4ea71cea // mov v10.16b, v7.16b
+	WORD $0x4ea51cab // mov v11.16b, v5.16b
+	WORD $0x0f0c850c // shrn v12.8b, v8.8h, #4
+	WORD $0x4e083d83 // mov x3, v12.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
 	CBNZ R3, rare10
 
 usual9:
-	WORD $0xbd000009 // str s9, [x0]
+	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
+	WORD $0x4e2bcd67 // fmla v7.4s, v11.4s, v11.4s
+	WORD $0x4e2acd47 // fmla v7.4s, v10.4s, v10.4s
+	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	WORD $0x6ea58407 // sub v7.4s, v0.4s, v5.4s
+	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0xbd000005 // str s5, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
@@ -937,75 +937,57 @@ after_tail7:
 	RET
 
 rare6:
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
-	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd6e // fmla v14.4s, v11.4s, v11.4s
-	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
-	WORD $0x4eadd5ca // fsub v10.4s, v14.4s, v13.4s
-	WORD $0x6eac840b // sub v11.4s, v0.4s, v12.4s
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V10
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae484 // fcmeq v4.4s, v4.4s, v10.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae4c6 // fcmeq v6.4s, v6.4s, v10.4s
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
-	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
-	WORD $0x6e651c88 // bsl v8.16b, v4.16b, v5.16b
-	WORD $0x4ea81d09 // mov v9.16b, v8.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	WORD $0x4e2ce4ac // fcmeq v12.4s, v5.4s, v12.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
+	WORD $0x4e2de4ed // fcmeq v13.4s, v7.4s, v13.4s
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ea61ccd // mov v13.16b, v6.16b
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V15
+	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
+	WORD $0x6ee81c2d // bif v13.16b, v1.16b, v8.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	WORD $0x6e6e1da6 // bsl v6.16b, v13.16b, v14.16b
+	WORD $0x6e26dced // fmul v13.4s, v7.4s, v6.4s
+	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
+	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
+	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x6e661c2c // bsl v12.16b, v1.16b, v6.16b
+	WORD $0x6e651d88 // bsl v8.16b, v12.16b, v5.16b
+	WORD $0x4ea81d0b // mov v11.16b, v8.16b
 	B usual5
 
 rare10:
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
-	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd6e // fmla v14.4s, v11.4s, v11.4s
-	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
-	WORD $0x4eadd5ca // fsub v10.4s, v14.4s, v13.4s
-	WORD $0x6eac840b // sub v11.4s, v0.4s, v12.4s
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V10
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
-	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae484 // fcmeq v4.4s, v4.4s, v10.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae4c6 // fcmeq v6.4s, v6.4s, v10.4s
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
-	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
-	WORD $0x6e651c88 // bsl v8.16b, v4.16b, v5.16b
-	WORD $0x4ea81d09 // mov v9.16b, v8.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	WORD $0x4e2ce4ac // fcmeq v12.4s, v5.4s, v12.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
+	WORD $0x4e2de4ed // fcmeq v13.4s, v7.4s, v13.4s
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ea61ccd // mov v13.16b, v6.16b
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V15
+	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
+	WORD $0x6ee81c2d // bif v13.16b, v1.16b, v8.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	WORD $0x6e6e1da6 // bsl v6.16b, v13.16b, v14.16b
+	WORD $0x6e26dced // fmul v13.4s, v7.4s, v6.4s
+	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
+	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
+	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x6e661c2c // bsl v12.16b, v1.16b, v6.16b
+	WORD $0x6e651d88 // bsl v8.16b, v12.16b, v5.16b
+	WORD $0x4ea81d0b // mov v11.16b, v8.16b
 	B usual9
 
 TEXT ·AbsFloat64Float64NEON(SB), NOSPLIT, $0-80
@@ -1067,9 +1049,10 @@ after_tail5:
 
 TEXT ·AbsFloat64Complex128NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7fce147ae147ae14, $0x7fce147ae147ae14, V0
-	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V1
-	WORD $0x6f00e402 // movi v2.2d, #0x0
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V3
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V2
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V4
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -1077,66 +1060,68 @@ TEXT ·AbsFloat64Complex128NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
 	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f907 // fabs v7.2d, v8.2d
-	WORD $0x4ee63488 // cmgt v8.2d, v4.2d, v6.2d
+	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
+	WORD $0x4ee0f928 // fabs v8.2d, v9.2d
 	WORD $0x4ee734a9 // cmgt v9.2d, v5.2d, v7.2d
-	WORD $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
+	WORD $0x4ee834ca // cmgt v10.2d, v6.2d, v8.2d
 	WORD $0x6e651ce9 // bsl v9.16b, v7.16b, v5.16b
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
+	WORD $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
 	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	WORD $0x4ee434cc // cmgt v12.2d, v6.2d, v4.2d
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
 	WORD $0x4ee534ed // cmgt v13.2d, v7.2d, v5.2d
-	WORD $0x6e641ccc // bsl v12.16b, v6.16b, v4.16b
+	WORD $0x4ee6350e // cmgt v14.2d, v8.2d, v6.2d
 	WORD $0x6e651ced // bsl v13.16b, v7.16b, v5.16b
-	WORD $0x4e6ccd8a // fmla v10.2d, v12.2d, v12.2d
+	WORD $0x6e661d0e // bsl v14.16b, v8.16b, v6.16b
 	WORD $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
-	WORD $0x6ee1f944 // fsqrt v4.2d, v10.2d
+	WORD $0x4e6ecdcc // fmla v12.2d, v14.2d, v14.2d
 	WORD $0x6ee1f965 // fsqrt v5.2d, v11.2d
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	WORD $0x6ee1f986 // fsqrt v6.2d, v12.2d
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
 	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x4ea61cca // mov v10.16b, v6.16b
-	WORD $0x4e6ccd8a // fmla v10.2d, v12.2d, v12.2d
+	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
 	WORD $0x4ea71ceb // mov v11.16b, v7.16b
 	WORD $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
-	WORD $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x4e6ecdcc // fmla v12.2d, v14.2d, v14.2d
 	WORD $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
-	WORD $0x4e64cc86 // fmla v6.2d, v4.2d, v4.2d
+	WORD $0x4e6acd4c // fmla v12.2d, v10.2d, v10.2d
 	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
-	WORD $0x4ee6d546 // fsub v6.2d, v10.2d, v6.2d
+	WORD $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
-	WORD $0x6ee48408 // sub v8.2d, v0.2d, v4.2d
+	WORD $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
 	WORD $0x6ee58409 // sub v9.2d, v0.2d, v5.2d
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
+	WORD $0x6ee6840a // sub v10.2d, v0.2d, v6.2d
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	WORD $0x6eece426 // fcmgt v6.2d, v1.2d, v12.2d
-	WORD $0x6eede427 // fcmgt v7.2d, v1.2d, v13.2d
-	WORD $0x4e62e588 // fcmeq v8.2d, v12.2d, v2.2d
-	WORD $0x4e62e5a9 // fcmeq v9.2d, v13.2d, v2.2d
-	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
+	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD $0x6e61dcc6 // fmul v6.2d, v6.2d, v1.2d
+	WORD $0x6eede447 // fcmgt v7.2d, v2.2d, v13.2d
+	WORD $0x6eeee448 // fcmgt v8.2d, v2.2d, v14.2d
+	WORD $0x4e63e5a9 // fcmeq v9.2d, v13.2d, v3.2d
+	WORD $0x4e63e5ca // fcmeq v10.2d, v14.2d, v3.2d
 	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
-	WORD $0x4ee33588 // cmgt v8.2d, v12.2d, v3.2d
-	WORD $0x4ee335a9 // cmgt v9.2d, v13.2d, v3.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
+	WORD $0x4ee435a9 // cmgt v9.2d, v13.2d, v4.2d
+	WORD $0x4ee435ca // cmgt v10.2d, v14.2d, v4.2d
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x0f0c84c6 // shrn v6.8b, v6.8h, #4
-	WORD $0x4e083cc3 // mov x3, v6.d[0]
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x0f0c84e7 // shrn v7.8b, v7.8h, #4
+	WORD $0x4e083ce3 // mov x3, v7.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -1148,40 +1133,43 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8c5 // fabs v5.2d, v6.2d
-	WORD $0x4ee53486 // cmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	WORD $0x4ee434a8 // cmgt v8.2d, v5.2d, v4.2d
-	WORD $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
-	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
-	WORD $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
-	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
-	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
-	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
-	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
-	WORD $0x6ee48407 // sub v7.2d, v0.2d, v4.2d
-	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
-	WORD $0x6ee8e425 // fcmgt v5.2d, v1.2d, v8.2d
-	WORD $0x4e62e507 // fcmeq v7.2d, v8.2d, v2.2d
-	WORD $0x4e671ca7 // bic v7.16b, v5.16b, v7.16b
-	WORD $0x4ee33509 // cmgt v9.2d, v8.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x4ea41c89 // mov v9.16b, v4.16b
-	WORD $0x0f0c84ea // shrn v10.8b, v7.8h, #4
-	WORD $0x4e083d43 // mov x3, v10.d[0]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
+	WORD $0x4ee0f8e6 // fabs v6.2d, v7.2d
+	WORD $0x4ee634a7 // cmgt v7.2d, v5.2d, v6.2d
+	WORD $0x6e651cc7 // bsl v7.16b, v6.16b, v5.16b
+	WORD $0x4ee534c8 // cmgt v8.2d, v6.2d, v5.2d
+	WORD $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	WORD $0x6ee8e445 // fcmgt v5.2d, v2.2d, v8.2d
+	WORD $0x4e63e506 // fcmeq v6.2d, v8.2d, v3.2d
+	WORD $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
+	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
+	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
+	WORD $0x4ea71cea // mov v10.16b, v7.16b
+	WORD $0x4ea81d0b // mov v11.16b, v8.16b
+	WORD $0x0f0c84cc // shrn v12.8b, v6.8h, #4
+	WORD $0x4e083d83 // mov x3, v12.d[0]
 	CBNZ R3, rare6
 
 usual5:
-	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
+	WORD $0x4e6bcd67 // fmla v7.2d, v11.2d, v11.2d
+	WORD $0x4e6acd47 // fmla v7.2d, v10.2d, v10.2d
+	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	WORD $0x6ee58407 // sub v7.2d, v0.2d, v5.2d
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -1192,42 +1180,45 @@ after_single4:
 	CBZ R2, after_tail7
 
 tail8:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V5
-	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V6
-	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
+	WORD $0x3dc00025 // ldr q5, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V6
+	WORD $0x4e0600a6 // tbl v6.16b, {v5.16b}, v6.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V7
+	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
 	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee53486 // cmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	WORD $0x4ee434a8 // cmgt v8.2d, v5.2d, v4.2d
-	WORD $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
-	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
-	WORD $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
-	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
-	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
-	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
-	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
-	WORD $0x6ee48407 // sub v7.2d, v0.2d, v4.2d
-	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
-	WORD $0x6ee8e425 // fcmgt v5.2d, v1.2d, v8.2d
-	WORD $0x4e62e507 // fcmeq v7.2d, v8.2d, v2.2d
-	WORD $0x4e671ca7 // bic v7.16b, v5.16b, v7.16b
-	WORD $0x4ee33509 // cmgt v9.2d, v8.2d, v3.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x4ea41c89 // mov v9.16b, v4.16b
-	WORD $0x0f0c84ea // shrn v10.8b, v7.8h, #4
-	WORD $0x4e083d43 // mov x3, v10.d[0]
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	WORD $0x4ee634a7 // cmgt v7.2d, v5.2d, v6.2d
+	WORD $0x6e651cc7 // bsl v7.16b, v6.16b, v5.16b
+	WORD $0x4ee534c8 // cmgt v8.2d, v6.2d, v5.2d
+	WORD $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	WORD $0x6ee8e445 // fcmgt v5.2d, v2.2d, v8.2d
+	WORD $0x4e63e506 // fcmeq v6.2d, v8.2d, v3.2d
+	WORD $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
+	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
+	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
+	WORD $0x4ea71cea // mov v10.16b, v7.16b
+	WORD $0x4ea81d0b // mov v11.16b, v8.16b
+	WORD $0x0f0c84cc // shrn v12.8b, v6.8h, #4
+	WORD $0x4e083d83 // mov x3, v12.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBNZ R3, rare10
 
 usual9:
-	WORD $0xfd000009 // str d9, [x0]
+	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
+	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
+	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
+	WORD $0x4e6bcd67 // fmla v7.2d, v11.2d, v11.2d
+	WORD $0x4e6acd47 // fmla v7.2d, v10.2d, v10.2d
+	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	WORD $0x6ee58407 // sub v7.2d, v0.2d, v5.2d
+	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0xfd000005 // str d5, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000442 // sub x2, x2, #0x1
@@ -1241,73 +1232,55 @@ after_tail7:
 	RET
 
 rare6:
-	WORD $0x4ea51caa // mov v10.16b, v5.16b
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V11
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	WORD $0x6e6adccb // fmul v11.2d, v6.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
-	WORD $0x4e6acd4c // fmla v12.2d, v10.2d, v10.2d
-	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
-	WORD $0x4e6acd4e // fmla v14.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd6e // fmla v14.2d, v11.2d, v11.2d
-	WORD $0x4e6ccd8d // fmla v13.2d, v12.2d, v12.2d
-	WORD $0x4eedd5ca // fsub v10.2d, v14.2d, v13.2d
-	WORD $0x6eec840b // sub v11.2d, v0.2d, v12.2d
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V10
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V11
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4e6ae4c6 // fcmeq v6.2d, v6.2d, v10.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V8
-	WORD $0x6e651d06 // bsl v6.16b, v8.16b, v5.16b
-	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
+	WORD $0x4e6ce50c // fcmeq v12.2d, v8.2d, v12.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V13
+	WORD $0x4e6de4ed // fcmeq v13.2d, v7.2d, v13.2d
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ea51cad // mov v13.16b, v5.16b
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V15
+	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
+	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
+	WORD $0x6ee61c2d // bif v13.16b, v1.16b, v6.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V13
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
+	WORD $0x6e6e1da5 // bsl v5.16b, v13.16b, v14.16b
+	WORD $0x6e65dced // fmul v13.2d, v7.2d, v5.2d
+	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
+	WORD $0x6ee61ced // bif v13.16b, v7.16b, v6.16b
+	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD $0x6e651c2c // bsl v12.16b, v1.16b, v5.16b
+	WORD $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	WORD $0x4ea61ccb // mov v11.16b, v6.16b
 	B usual5
 
 rare10:
-	WORD $0x4ea51caa // mov v10.16b, v5.16b
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V11
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	WORD $0x6e6adccb // fmul v11.2d, v6.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
-	WORD $0x4e6acd4c // fmla v12.2d, v10.2d, v10.2d
-	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4ead1dae // mov v14.16b, v13.16b
-	WORD $0x4e6acd4e // fmla v14.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd6e // fmla v14.2d, v11.2d, v11.2d
-	WORD $0x4e6ccd8d // fmla v13.2d, v12.2d, v12.2d
-	WORD $0x4eedd5ca // fsub v10.2d, v14.2d, v13.2d
-	WORD $0x6eec840b // sub v11.2d, v0.2d, v12.2d
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V10
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V11
-	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
-	WORD $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4e6ae4c6 // fcmeq v6.2d, v6.2d, v10.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V8
-	WORD $0x6e651d06 // bsl v6.16b, v8.16b, v5.16b
-	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
+	WORD $0x4e6ce50c // fcmeq v12.2d, v8.2d, v12.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V13
+	WORD $0x4e6de4ed // fcmeq v13.2d, v7.2d, v13.2d
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4ea51cad // mov v13.16b, v5.16b
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V15
+	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
+	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
+	WORD $0x6ee61c2d // bif v13.16b, v1.16b, v6.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V13
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
+	WORD $0x6e6e1da5 // bsl v5.16b, v13.16b, v14.16b
+	WORD $0x6e65dced // fmul v13.2d, v7.2d, v5.2d
+	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
+	WORD $0x6ee61ced // bif v13.16b, v7.16b, v6.16b
+	WORD $0x4ead1daa // mov v10.16b, v13.16b
+	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD $0x6e651c2c // bsl v12.16b, v1.16b, v5.16b
+	WORD $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	WORD $0x4ea61ccb // mov v11.16b, v6.16b
 	B usual9

@@ -9681,3 +9681,766 @@ after_tail5:
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
+
+TEXT ·SqrtComplex32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0x2680000026800000, $0x2680000026800000, V3
+	VMOVQ $0x5880000058800000, $0x5880000058800000, V4
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V5
+	WORD $0x6f00e406 // movi v6.2d, #0x0
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
+	VMOVQ $0x8080030280800100, $0x8080070680800504, V8
+	VMOVQ $0x302808001008080, $0x706808005048080, V9
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x3dc0042c // ldr q12, [x1,#16]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
+	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x4ea0f991 // fabs v17.4s, v12.4s
+	WORD $0x4eb065d2 // smax v18.4s, v14.4s, v16.4s
+	WORD $0x4eb165f3 // smax v19.4s, v15.4s, v17.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V20
+	WORD $0x4eb43654 // cmgt v20.4s, v18.4s, v20.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V21
+	WORD $0x4eb53675 // cmgt v21.4s, v19.4s, v21.4s
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V22
+	WORD $0x6eb2e6d6 // fcmgt v22.4s, v22.4s, v18.4s
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V23
+	WORD $0x6eb3e6f7 // fcmgt v23.4s, v23.4s, v19.4s
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V25
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V26
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x6ef41c58 // bif v24.16b, v2.16b, v20.16b
+	WORD $0x6ef51c59 // bif v25.16b, v2.16b, v21.16b
+	WORD $0x4eb06dda // smin v26.4s, v14.4s, v16.4s
+	WORD $0x4eb16dfb // smin v27.4s, v15.4s, v17.4s
+	WORD $0x6e38df5c // fmul v28.4s, v26.4s, v24.4s
+	WORD $0x6e39df7d // fmul v29.4s, v27.4s, v25.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e38de5e // fmul v30.4s, v18.4s, v24.4s
+	WORD $0x6e39de7f // fmul v31.4s, v19.4s, v25.4s
+	WORD $0x4e3ecfdc // fmla v28.4s, v30.4s, v30.4s
+	WORD $0x4e3fcffd // fmla v29.4s, v31.4s, v31.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e38cddc // fmla v28.4s, v14.4s, v24.4s
+	WORD $0x4e39cdfd // fmla v29.4s, v15.4s, v25.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V14
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V15
+	WORD $0x6e2fdfaf // fmul v15.4s, v29.4s, v15.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6e641c76 // bsl v22.16b, v3.16b, v4.16b
+	WORD $0x6e641c77 // bsl v23.16b, v3.16b, v4.16b
+	WORD $0x6e621ed4 // bsl v20.16b, v22.16b, v2.16b
+	WORD $0x6e621ef5 // bsl v21.16b, v23.16b, v2.16b
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x4e25e652 // fcmeq v18.4s, v18.4s, v5.4s
+	WORD $0x4e25e673 // fcmeq v19.4s, v19.4s, v5.4s
+	WORD $0x4e25e754 // fcmeq v20.4s, v26.4s, v5.4s
+	WORD $0x4e25e775 // fcmeq v21.4s, v27.4s, v5.4s
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x6e6e1cb2 // bsl v18.16b, v5.16b, v14.16b
+	WORD $0x6e6f1cb3 // bsl v19.16b, v5.16b, v15.16b
+	WORD $0x4e32d64e // fadd v14.4s, v18.4s, v18.4s
+	WORD $0x4e33d66f // fadd v15.4s, v19.4s, v19.4s
+	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
+	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+	WORD $0x4e30d614 // fadd v20.4s, v16.4s, v16.4s
+	WORD $0x4e31d635 // fadd v21.4s, v17.4s, v17.4s
+	WORD $0x4e30e694 // fcmeq v20.4s, v20.4s, v16.4s
+	WORD $0x4e31e6b5 // fcmeq v21.4s, v21.4s, v17.4s
+	WORD $0x6e6e1e14 // bsl v20.16b, v16.16b, v14.16b
+	WORD $0x6e6f1e35 // bsl v21.16b, v17.16b, v15.16b
+	WORD $0x6eabe4cb // fcmgt v11.4s, v6.4s, v11.4s
+	WORD $0x6eade4cd // fcmgt v13.4s, v6.4s, v13.4s
+	WORD $0x4eab1d6e // mov v14.16b, v11.16b
+	WORD $0x6e721e8e // bsl v14.16b, v20.16b, v18.16b
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
+	WORD $0x6e731eaf // bsl v15.16b, v21.16b, v19.16b
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
+	WORD $0x6e741e4b // bsl v11.16b, v18.16b, v20.16b
+	WORD $0x6e751e6d // bsl v13.16b, v19.16b, v21.16b
+	WORD $0x4e271d50 // and v16.16b, v10.16b, v7.16b
+	WORD $0x4e271d91 // and v17.16b, v12.16b, v7.16b
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
+	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x4eac1dab // orr v11.16b, v13.16b, v12.16b
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x4e0801cc // tbl v12.16b, {v14.16b}, v8.16b
+	WORD $0x4e09014a // tbl v10.16b, {v10.16b}, v9.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x4e0801ea // tbl v10.16b, {v15.16b}, v8.16b
+	WORD $0x4e09016b // tbl v11.16b, {v11.16b}, v9.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
+	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V15
+	WORD $0x4eaf35cf // cmgt v15.4s, v14.4s, v15.4s
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V16
+	WORD $0x6eaee610 // fcmgt v16.4s, v16.4s, v14.4s
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V18
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V19
+	WORD $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
+	WORD $0x6eef1c51 // bif v17.16b, v2.16b, v15.16b
+	WORD $0x4ead6d92 // smin v18.4s, v12.4s, v13.4s
+	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x4e31cd93 // fmla v19.4s, v12.4s, v17.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V12
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e641c70 // bsl v16.16b, v3.16b, v4.16b
+	WORD $0x6e621e0f // bsl v15.16b, v16.16b, v2.16b
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e25e5ce // fcmeq v14.4s, v14.4s, v5.4s
+	WORD $0x4e25e64f // fcmeq v15.4s, v18.4s, v5.4s
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6e6c1cae // bsl v14.16b, v5.16b, v12.16b
+	WORD $0x4e2ed5cc // fadd v12.4s, v14.4s, v14.4s
+	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
+	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
+	WORD $0x4e2de5ef // fcmeq v15.4s, v15.4s, v13.4s
+	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
+	WORD $0x6eabe4cb // fcmgt v11.4s, v6.4s, v11.4s
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
+	WORD $0x4e271d4d // and v13.16b, v10.16b, v7.16b
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x4e08018b // tbl v11.16b, {v12.16b}, v8.16b
+	WORD $0x4e09014a // tbl v10.16b, {v10.16b}, v9.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+
+tail6:
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V8
+	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
+	WORD $0x4ea9650a // smax v10.4s, v8.4s, v9.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V11
+	WORD $0x4eab354b // cmgt v11.4s, v10.4s, v11.4s
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V12
+	WORD $0x6eaae58c // fcmgt v12.4s, v12.4s, v10.4s
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V14
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V15
+	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
+	WORD $0x6eeb1c4d // bif v13.16b, v2.16b, v11.16b
+	WORD $0x4ea96d0e // smin v14.4s, v8.4s, v9.4s
+	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e2ddd50 // fmul v16.4s, v10.4s, v13.4s
+	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x4e2dcd0f // fmla v15.4s, v8.4s, v13.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V8
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e641c6c // bsl v12.16b, v3.16b, v4.16b
+	WORD $0x6e621d8b // bsl v11.16b, v12.16b, v2.16b
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e25e54a // fcmeq v10.4s, v10.4s, v5.4s
+	WORD $0x4e25e5cb // fcmeq v11.4s, v14.4s, v5.4s
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
+	WORD $0x4e2ad548 // fadd v8.4s, v10.4s, v10.4s
+	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
+	WORD $0x4e29d52b // fadd v11.4s, v9.4s, v9.4s
+	WORD $0x4e29e56b // fcmeq v11.4s, v11.4s, v9.4s
+	WORD $0x6e681d2b // bsl v11.16b, v9.16b, v8.16b
+	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x6e6a1d68 // bsl v8.16b, v11.16b, v10.16b
+	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
+	WORD $0x6e6b1d41 // bsl v1.16b, v10.16b, v11.16b
+	WORD $0x4e271c09 // and v9.16b, v0.16b, v7.16b
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010101 // tbl v1.16b, {v8.16b}, v1.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V8
+	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SqrtComplex64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V0
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V1
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V4
+	VMOVQ $0x2680000026800000, $0x2680000026800000, V5
+	VMOVQ $0x5880000058800000, $0x5880000058800000, V6
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V7
+	WORD $0x6f00e408 // movi v8.2d, #0x0
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x3dc0082b // ldr q11, [x1,#32]
+	WORD $0x3dc00c2d // ldr q13, [x1,#48]
+	WORD $0x4e8d196e // uzp1 v14.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
+	WORD $0x4eb065b2 // smax v18.4s, v13.4s, v16.4s
+	WORD $0x4eb165f3 // smax v19.4s, v15.4s, v17.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V20
+	WORD $0x4eb43654 // cmgt v20.4s, v18.4s, v20.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V21
+	WORD $0x4eb53675 // cmgt v21.4s, v19.4s, v21.4s
+	WORD $0x6eb2e416 // fcmgt v22.4s, v0.4s, v18.4s
+	WORD $0x6eb3e417 // fcmgt v23.4s, v0.4s, v19.4s
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	WORD $0x6e621c38 // bsl v24.16b, v1.16b, v2.16b
+	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
+	WORD $0x6e621c39 // bsl v25.16b, v1.16b, v2.16b
+	WORD $0x6ef41c78 // bif v24.16b, v3.16b, v20.16b
+	WORD $0x6ef51c79 // bif v25.16b, v3.16b, v21.16b
+	WORD $0x4eb06dba // smin v26.4s, v13.4s, v16.4s
+	WORD $0x4eb16dfb // smin v27.4s, v15.4s, v17.4s
+	WORD $0x6e38df5c // fmul v28.4s, v26.4s, v24.4s
+	WORD $0x6e39df7d // fmul v29.4s, v27.4s, v25.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e38de5e // fmul v30.4s, v18.4s, v24.4s
+	WORD $0x6e39de7f // fmul v31.4s, v19.4s, v25.4s
+	WORD $0x4e3ecfdc // fmla v28.4s, v30.4s, v30.4s
+	WORD $0x4e3fcffd // fmla v29.4s, v31.4s, v31.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e38cdbc // fmla v28.4s, v13.4s, v24.4s
+	WORD $0x4e39cdfd // fmla v29.4s, v15.4s, v25.4s
+	WORD $0x6e24df8d // fmul v13.4s, v28.4s, v4.4s
+	WORD $0x6e24dfaf // fmul v15.4s, v29.4s, v4.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6e661cb6 // bsl v22.16b, v5.16b, v6.16b
+	WORD $0x6e661cb7 // bsl v23.16b, v5.16b, v6.16b
+	WORD $0x6e631ed4 // bsl v20.16b, v22.16b, v3.16b
+	WORD $0x6e631ef5 // bsl v21.16b, v23.16b, v3.16b
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x4e27e652 // fcmeq v18.4s, v18.4s, v7.4s
+	WORD $0x4e27e673 // fcmeq v19.4s, v19.4s, v7.4s
+	WORD $0x4e27e754 // fcmeq v20.4s, v26.4s, v7.4s
+	WORD $0x4e27e775 // fcmeq v21.4s, v27.4s, v7.4s
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x6e6d1cf2 // bsl v18.16b, v7.16b, v13.16b
+	WORD $0x6e6f1cf3 // bsl v19.16b, v7.16b, v15.16b
+	WORD $0x4e32d64d // fadd v13.4s, v18.4s, v18.4s
+	WORD $0x4e33d66f // fadd v15.4s, v19.4s, v19.4s
+	WORD $0x6e2dfe0d // fdiv v13.4s, v16.4s, v13.4s
+	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+	WORD $0x4e30d614 // fadd v20.4s, v16.4s, v16.4s
+	WORD $0x4e31d635 // fadd v21.4s, v17.4s, v17.4s
+	WORD $0x4e30e694 // fcmeq v20.4s, v20.4s, v16.4s
+	WORD $0x4e31e6b5 // fcmeq v21.4s, v21.4s, v17.4s
+	WORD $0x6e6d1e14 // bsl v20.16b, v16.16b, v13.16b
+	WORD $0x6e6f1e35 // bsl v21.16b, v17.16b, v15.16b
+	WORD $0x6eace50c // fcmgt v12.4s, v8.4s, v12.4s
+	WORD $0x6eaee50d // fcmgt v13.4s, v8.4s, v14.4s
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x6e721e8e // bsl v14.16b, v20.16b, v18.16b
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
+	WORD $0x6e731eaf // bsl v15.16b, v21.16b, v19.16b
+	WORD $0x6e741e4c // bsl v12.16b, v18.16b, v20.16b
+	WORD $0x6e751e6d // bsl v13.16b, v19.16b, v21.16b
+	WORD $0x4e291d50 // and v16.16b, v10.16b, v9.16b
+	WORD $0x4e291d71 // and v17.16b, v11.16b, v9.16b
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
+	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
+	WORD $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4e8a39cc // zip1 v12.4s, v14.4s, v10.4s
+	WORD $0x4e8a79ca // zip2 v10.4s, v14.4s, v10.4s
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x4e8b39ea // zip1 v10.4s, v15.4s, v11.4s
+	WORD $0x4e8b79eb // zip2 v11.4s, v15.4s, v11.4s
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4ea0f98b // fabs v11.4s, v12.4s
+	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
+	WORD $0x4ead656e // smax v14.4s, v11.4s, v13.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V15
+	WORD $0x4eaf35cf // cmgt v15.4s, v14.4s, v15.4s
+	WORD $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
+	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
+	WORD $0x4ead6d72 // smin v18.4s, v11.4s, v13.4s
+	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x4e31cd73 // fmla v19.4s, v11.4s, v17.4s
+	WORD $0x6e24de6b // fmul v11.4s, v19.4s, v4.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
+	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x4e27e5ce // fcmeq v14.4s, v14.4s, v7.4s
+	WORD $0x4e27e64f // fcmeq v15.4s, v18.4s, v7.4s
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
+	WORD $0x4e2ed5cb // fadd v11.4s, v14.4s, v14.4s
+	WORD $0x6e2bfdab // fdiv v11.4s, v13.4s, v11.4s
+	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
+	WORD $0x4e2de5ef // fcmeq v15.4s, v15.4s, v13.4s
+	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	WORD $0x6eace50b // fcmgt v11.4s, v8.4s, v12.4s
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
+	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
+	WORD $0x4e291d4d // and v13.16b, v10.16b, v9.16b
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x4e8a398b // zip1 v11.4s, v12.4s, v10.4s
+	WORD $0x4e8a798a // zip2 v10.4s, v12.4s, v10.4s
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+
+tail6:
+	WORD $0xfd40002a // ldr d10, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V11
+	WORD $0x4e0b014b // tbl v11.16b, {v10.16b}, v11.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V12
+	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
+	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V15
+	WORD $0x4eaf35cf // cmgt v15.4s, v14.4s, v15.4s
+	WORD $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
+	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
+	WORD $0x4ead6d92 // smin v18.4s, v12.4s, v13.4s
+	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x4e31cd93 // fmla v19.4s, v12.4s, v17.4s
+	WORD $0x6e24de6c // fmul v12.4s, v19.4s, v4.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
+	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e27e5ce // fcmeq v14.4s, v14.4s, v7.4s
+	WORD $0x4e27e64f // fcmeq v15.4s, v18.4s, v7.4s
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6e6c1cee // bsl v14.16b, v7.16b, v12.16b
+	WORD $0x4e2ed5cc // fadd v12.4s, v14.4s, v14.4s
+	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
+	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
+	WORD $0x4e2de5ef // fcmeq v15.4s, v15.4s, v13.4s
+	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
+	WORD $0x6eabe50b // fcmgt v11.4s, v8.4s, v11.4s
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
+	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
+	WORD $0x4e291d4d // and v13.16b, v10.16b, v9.16b
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V11
+	WORD $0x4e0b018b // tbl v11.16b, {v12.16b}, v11.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V12
+	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0xfd00000a // str d10, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SqrtComplex128NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V0
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V1
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V4
+	VMOVQ $0x2a10000000000000, $0x2a10000000000000, V5
+	VMOVQ $0x55d0000000000000, $0x55d0000000000000, V6
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V7
+	WORD $0x6f00e408 // movi v8.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
+	WORD $0x3dc0082b // ldr q11, [x1,#32]
+	WORD $0x3dc00c2d // ldr q13, [x1,#48]
+	WORD $0x4ecd196e // uzp1 v14.2d, v11.2d, v13.2d
+	WORD $0x4ecd596b // uzp2 v11.2d, v11.2d, v13.2d
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
+	WORD $0x4ee0f971 // fabs v17.2d, v11.2d
+	WORD $0x4ef035b2 // cmgt v18.2d, v13.2d, v16.2d
+	WORD $0x4ef135f3 // cmgt v19.2d, v15.2d, v17.2d
+	WORD $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
+	WORD $0x6e711df3 // bsl v19.16b, v15.16b, v17.16b
+	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V20
+	WORD $0x4ef43654 // cmgt v20.2d, v18.2d, v20.2d
+	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V21
+	WORD $0x4ef53675 // cmgt v21.2d, v19.2d, v21.2d
+	WORD $0x6ef2e416 // fcmgt v22.2d, v0.2d, v18.2d
+	WORD $0x6ef3e417 // fcmgt v23.2d, v0.2d, v19.2d
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	WORD $0x6e621c38 // bsl v24.16b, v1.16b, v2.16b
+	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
+	WORD $0x6e621c39 // bsl v25.16b, v1.16b, v2.16b
+	WORD $0x6ef41c78 // bif v24.16b, v3.16b, v20.16b
+	WORD $0x6ef51c79 // bif v25.16b, v3.16b, v21.16b
+	WORD $0x4eed361a // cmgt v26.2d, v16.2d, v13.2d
+	WORD $0x4eef363b // cmgt v27.2d, v17.2d, v15.2d
+	WORD $0x6e701dba // bsl v26.16b, v13.16b, v16.16b
+	WORD $0x6e711dfb // bsl v27.16b, v15.16b, v17.16b
+	WORD $0x6e78df5c // fmul v28.2d, v26.2d, v24.2d
+	WORD $0x6e79df7d // fmul v29.2d, v27.2d, v25.2d
+	WORD $0x6e7cdf9c // fmul v28.2d, v28.2d, v28.2d
+	WORD $0x6e7ddfbd // fmul v29.2d, v29.2d, v29.2d
+	WORD $0x6e78de5e // fmul v30.2d, v18.2d, v24.2d
+	WORD $0x6e79de7f // fmul v31.2d, v19.2d, v25.2d
+	WORD $0x4e7ecfdc // fmla v28.2d, v30.2d, v30.2d
+	WORD $0x4e7fcffd // fmla v29.2d, v31.2d, v31.2d
+	WORD $0x6ee1fb9c // fsqrt v28.2d, v28.2d
+	WORD $0x6ee1fbbd // fsqrt v29.2d, v29.2d
+	WORD $0x4e78cdbc // fmla v28.2d, v13.2d, v24.2d
+	WORD $0x4e79cdfd // fmla v29.2d, v15.2d, v25.2d
+	WORD $0x6e64df8d // fmul v13.2d, v28.2d, v4.2d
+	WORD $0x6e64dfaf // fmul v15.2d, v29.2d, v4.2d
+	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
+	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
+	WORD $0x6e661cb6 // bsl v22.16b, v5.16b, v6.16b
+	WORD $0x6e661cb7 // bsl v23.16b, v5.16b, v6.16b
+	WORD $0x6e631ed4 // bsl v20.16b, v22.16b, v3.16b
+	WORD $0x6e631ef5 // bsl v21.16b, v23.16b, v3.16b
+	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
+	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
+	WORD $0x4e67e652 // fcmeq v18.2d, v18.2d, v7.2d
+	WORD $0x4e67e673 // fcmeq v19.2d, v19.2d, v7.2d
+	WORD $0x4e67e754 // fcmeq v20.2d, v26.2d, v7.2d
+	WORD $0x4e67e775 // fcmeq v21.2d, v27.2d, v7.2d
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x6e6d1cf2 // bsl v18.16b, v7.16b, v13.16b
+	WORD $0x6e6f1cf3 // bsl v19.16b, v7.16b, v15.16b
+	WORD $0x4e72d64d // fadd v13.2d, v18.2d, v18.2d
+	WORD $0x4e73d66f // fadd v15.2d, v19.2d, v19.2d
+	WORD $0x6e6dfe0d // fdiv v13.2d, v16.2d, v13.2d
+	WORD $0x6e6ffe2f // fdiv v15.2d, v17.2d, v15.2d
+	WORD $0x4e70d614 // fadd v20.2d, v16.2d, v16.2d
+	WORD $0x4e71d635 // fadd v21.2d, v17.2d, v17.2d
+	WORD $0x4e70e694 // fcmeq v20.2d, v20.2d, v16.2d
+	WORD $0x4e71e6b5 // fcmeq v21.2d, v21.2d, v17.2d
+	WORD $0x6e6d1e14 // bsl v20.16b, v16.16b, v13.16b
+	WORD $0x6e6f1e35 // bsl v21.16b, v17.16b, v15.16b
+	WORD $0x6eece50c // fcmgt v12.2d, v8.2d, v12.2d
+	WORD $0x6eeee50d // fcmgt v13.2d, v8.2d, v14.2d
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x6e721e8e // bsl v14.16b, v20.16b, v18.16b
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
+	WORD $0x6e731eaf // bsl v15.16b, v21.16b, v19.16b
+	WORD $0x6e741e4c // bsl v12.16b, v18.16b, v20.16b
+	WORD $0x6e751e6d // bsl v13.16b, v19.16b, v21.16b
+	WORD $0x4e291d50 // and v16.16b, v10.16b, v9.16b
+	WORD $0x4e291d71 // and v17.16b, v11.16b, v9.16b
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
+	WORD $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4eca39cc // zip1 v12.2d, v14.2d, v10.2d
+	WORD $0x4eca79ca // zip2 v10.2d, v14.2d, v10.2d
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x4ecb39ea // zip1 v10.2d, v15.2d, v11.2d
+	WORD $0x4ecb79eb // zip2 v11.2d, v15.2d, v11.2d
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
+	WORD $0x4ee0f98b // fabs v11.2d, v12.2d
+	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
+	WORD $0x4eed356e // cmgt v14.2d, v11.2d, v13.2d
+	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
+	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V15
+	WORD $0x4eef35cf // cmgt v15.2d, v14.2d, v15.2d
+	WORD $0x6eeee410 // fcmgt v16.2d, v0.2d, v14.2d
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
+	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
+	WORD $0x4eeb35b2 // cmgt v18.2d, v13.2d, v11.2d
+	WORD $0x6e6d1d72 // bsl v18.16b, v11.16b, v13.16b
+	WORD $0x6e71de53 // fmul v19.2d, v18.2d, v17.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e71ddd4 // fmul v20.2d, v14.2d, v17.2d
+	WORD $0x4e74ce93 // fmla v19.2d, v20.2d, v20.2d
+	WORD $0x6ee1fa73 // fsqrt v19.2d, v19.2d
+	WORD $0x4e71cd73 // fmla v19.2d, v11.2d, v17.2d
+	WORD $0x6e64de6b // fmul v11.2d, v19.2d, v4.2d
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
+	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
+	WORD $0x4e67e64f // fcmeq v15.2d, v18.2d, v7.2d
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
+	WORD $0x4e6ed5cb // fadd v11.2d, v14.2d, v14.2d
+	WORD $0x6e6bfdab // fdiv v11.2d, v13.2d, v11.2d
+	WORD $0x4e6dd5af // fadd v15.2d, v13.2d, v13.2d
+	WORD $0x4e6de5ef // fcmeq v15.2d, v15.2d, v13.2d
+	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	WORD $0x6eece50b // fcmgt v11.2d, v8.2d, v12.2d
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
+	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
+	WORD $0x4e291d4d // and v13.16b, v10.16b, v9.16b
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x4eca398b // zip1 v11.2d, v12.2d, v10.2d
+	WORD $0x4eca798a // zip2 v10.2d, v12.2d, v10.2d
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+
+tail6:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V11
+	WORD $0x4e0b014b // tbl v11.16b, {v10.16b}, v11.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V12
+	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
+	WORD $0x4eed358e // cmgt v14.2d, v12.2d, v13.2d
+	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V15
+	WORD $0x4eef35cf // cmgt v15.2d, v14.2d, v15.2d
+	WORD $0x6eeee410 // fcmgt v16.2d, v0.2d, v14.2d
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
+	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
+	WORD $0x4eec35b2 // cmgt v18.2d, v13.2d, v12.2d
+	WORD $0x6e6d1d92 // bsl v18.16b, v12.16b, v13.16b
+	WORD $0x6e71de53 // fmul v19.2d, v18.2d, v17.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e71ddd4 // fmul v20.2d, v14.2d, v17.2d
+	WORD $0x4e74ce93 // fmla v19.2d, v20.2d, v20.2d
+	WORD $0x6ee1fa73 // fsqrt v19.2d, v19.2d
+	WORD $0x4e71cd93 // fmla v19.2d, v12.2d, v17.2d
+	WORD $0x6e64de6c // fmul v12.2d, v19.2d, v4.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
+	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
+	WORD $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
+	WORD $0x4e67e64f // fcmeq v15.2d, v18.2d, v7.2d
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6e6c1cee // bsl v14.16b, v7.16b, v12.16b
+	WORD $0x4e6ed5cc // fadd v12.2d, v14.2d, v14.2d
+	WORD $0x6e6cfdac // fdiv v12.2d, v13.2d, v12.2d
+	WORD $0x4e6dd5af // fadd v15.2d, v13.2d, v13.2d
+	WORD $0x4e6de5ef // fcmeq v15.2d, v15.2d, v13.2d
+	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
+	WORD $0x6eebe50b // fcmgt v11.2d, v8.2d, v11.2d
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
+	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
+	WORD $0x4e291d4d // and v13.16b, v10.16b, v9.16b
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	VMOVQ $0x706050403020100, $0x8080808080808080, V11
+	WORD $0x4e0b018b // tbl v11.16b, {v12.16b}, v11.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V12
+	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET

@@ -1665,7 +1665,7 @@ after_tail5:
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·PolarComplex32Float16NEON(SB), NOSPLIT, $0-80
+TEXT ·PolarComplex32Float16NEON(SB), 0, $40-80
 	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
 	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V1
 	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
@@ -2017,81 +2017,74 @@ rare6:
 	WORD $0x6f4c05f5 // ushr v21.2d, v15.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V22
 	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
-	WORD $0x6f7a06b6 // ushr v22.2d, v21.2d, #6
-	VMOVQ $0x2, $0x2, V23
-	WORD $0x4ef786d7 // add v23.2d, v22.2d, v23.2d
-	VMOVQ $0x3, $0x3, V24
-	WORD $0x6ef88ef8 // cmeq v24.2d, v23.2d, v24.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	VMOVQ $0x4, $0x4, V25
-	WORD $0x6ef98ef7 // cmeq v23.2d, v23.2d, v25.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
-	WORD $0x6e781f37 // bsl v23.16b, v25.16b, v24.16b
-	VMOVQ $0x3f, $0x3f, V24
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	VMOVQ $0x3f, $0x3f, V22
+	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6ef686f7 // sub v23.2d, v23.2d, v22.2d
 	VMOVQ $0x40, $0x40, V24
-	WORD $0x6ef53718 // cmhi v24.2d, v24.2d, v21.2d
+	WORD $0x6ef73718 // cmhi v24.2d, v24.2d, v23.2d
 	VMOVQ $0x40, $0x40, V25
-	WORD $0x6e791eb8 // bsl v24.16b, v21.16b, v25.16b
-	WORD $0x6ef846f9 // ushl v25.2d, v23.2d, v24.2d
-	VMOVQ $0x3, $0x3, V26
-	WORD $0x4efa86da // add v26.2d, v22.2d, v26.2d
-	VMOVQ $0x4, $0x4, V27
-	WORD $0x6efb8f5b // cmeq v27.2d, v26.2d, v27.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	VMOVQ $0x5, $0x5, V28
-	WORD $0x6efc8f5a // cmeq v26.2d, v26.2d, v28.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
+	WORD $0x6ee0bb17 // neg v23.2d, v24.2d
+	WORD $0x3d8007f7 // str q23, [sp,#16]
+	VMOVQ $0x80, $0x80, V23
+	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
+	WORD $0x6ee78ef7 // cmeq v23.2d, v23.2d, v7.2d
+	WORD $0x3d800bf7 // str q23, [sp,#32]
+	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	WORD $0x6ee78eb5 // cmeq v21.2d, v21.2d, v7.2d
+	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
+	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x6ef94718 // ushl v24.2d, v24.2d, v25.2d
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x6eb51f37 // bit v23.16b, v25.16b, v21.16b
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6ef6375a // cmhi v26.2d, v26.2d, v22.2d
 	VMOVQ $0x40, $0x40, V27
-	WORD $0x6ef58775 // sub v21.2d, v27.2d, v21.2d
-	VMOVQ $0x40, $0x40, V27
-	WORD $0x6ef5377b // cmhi v27.2d, v27.2d, v21.2d
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x6e7c1ebb // bsl v27.16b, v21.16b, v28.16b
-	WORD $0x6ee0bb75 // neg v21.2d, v27.2d
-	WORD $0x6ef5475a // ushl v26.2d, v26.2d, v21.2d
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
+	WORD $0x6e7b1eda // bsl v26.16b, v22.16b, v27.16b
+	WORD $0x6efa46f6 // ushl v22.2d, v23.2d, v26.2d
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
 	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V27
 	WORD $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
 	WORD $0x0ea129fb // xtn v27.2s, v15.2d
-	WORD $0x2ebac37c // umull v28.2d, v27.2s, v26.2s
+	WORD $0x2eb8c37c // umull v28.2d, v27.2s, v24.2s
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
 	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2ebac1fa // umull v26.2d, v15.2s, v26.2s
-	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x2eb8c1f8 // umull v24.2d, v15.2s, v24.2s
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c37d // umull v29.2d, v27.2s, v25.2s
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x2eb6c37d // umull v29.2d, v27.2s, v22.2s
 	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x2eb9c1f9 // umull v25.2d, v15.2s, v25.2s
-	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x4efa86da // add v26.2d, v22.2d, v26.2d
-	VMOVQ $0x2, $0x2, V28
-	WORD $0x6efc8f5c // cmeq v28.2d, v26.2d, v28.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	VMOVQ $0x3, $0x3, V29
-	WORD $0x6efd8f5a // cmeq v26.2d, v26.2d, v29.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb6c1f6 // umull v22.2d, v15.2s, v22.2s
+	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
+	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x6ef846f7 // ushl v23.2d, v23.2d, v24.2d
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	WORD $0x6e7c1fba // bsl v26.16b, v29.16b, v28.16b
-	WORD $0x6ef8475c // ushl v28.2d, v26.2d, v24.2d
-	WORD $0x6ef546f7 // ushl v23.2d, v23.2d, v21.2d
+	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
+	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
+	WORD $0x6efa473c // ushl v28.2d, v25.2d, v26.2d
 	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
 	WORD $0x6f6006fc // ushr v28.2d, v23.2d, #32
 	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
@@ -2102,8 +2095,8 @@ rare6:
 	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
 	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
 	WORD $0x4eff86ff // add v31.2d, v23.2d, v31.2d
-	WORD $0x4ef987f9 // add v25.2d, v31.2d, v25.2d
-	WORD $0x6ef937ff // cmhi v31.2d, v31.2d, v25.2d
+	WORD $0x4ef687f6 // add v22.2d, v31.2d, v22.2d
+	WORD $0x6ef637ff // cmhi v31.2d, v31.2d, v22.2d
 	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
 	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
 	VMOVQ $0xffffffff, $0xffffffff, V30
@@ -2114,24 +2107,20 @@ rare6:
 	WORD $0x2ebcc1fc // umull v28.2d, v15.2s, v28.2s
 	WORD $0x4ef78797 // add v23.2d, v28.2d, v23.2d
 	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
-	WORD $0x4ee786d6 // add v22.2d, v22.2d, v7.2d
-	VMOVQ $0x1, $0x1, V28
-	WORD $0x6efc8edc // cmeq v28.2d, v22.2d, v28.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V29
-	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
-	VMOVQ $0x2, $0x2, V29
-	WORD $0x6efd8ed6 // cmeq v22.2d, v22.2d, v29.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
-	WORD $0x6e7c1fb6 // bsl v22.16b, v29.16b, v28.16b
-	WORD $0x6ef846d6 // ushl v22.2d, v22.2d, v24.2d
-	WORD $0x6ef54755 // ushl v21.2d, v26.2d, v21.2d
-	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
-	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2eb6c376 // umull v22.2d, v27.2s, v22.2s
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	WORD $0x6e781f95 // bsl v21.16b, v28.16b, v24.16b
+	WORD $0x6efa46b5 // ushl v21.2d, v21.2d, v26.2d
+	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
+	WORD $0x6f6006b8 // ushr v24.2d, v21.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c378 // umull v24.2d, v27.2s, v24.2s
 	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
 	WORD $0x2eb5c1ef // umull v15.2d, v15.2s, v21.2s
-	WORD $0x4eef86cf // add v15.2d, v22.2d, v15.2d
+	WORD $0x4eef870f // add v15.2d, v24.2d, v15.2d
 	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
 	WORD $0x2eb5c375 // umull v21.2d, v27.2s, v21.2s
 	WORD $0x4eef86af // add v15.2d, v21.2d, v15.2d
@@ -2146,7 +2135,7 @@ rare6:
 	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
 	WORD $0x4f6c57ef // shl v15.2d, v31.2d, #44
 	WORD $0x6f6a05ef // ushr v15.2d, v15.2d, #22
-	WORD $0x6f560730 // ushr v16.2d, v25.2d, #42
+	WORD $0x6f5606d0 // ushr v16.2d, v22.2d, #42
 	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
 	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V16
@@ -2157,13 +2146,13 @@ rare6:
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V21
 	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
 	WORD $0x4e6fd615 // fadd v21.2d, v16.2d, v15.2d
-	WORD $0x4ef0d6b6 // fsub v22.2d, v21.2d, v16.2d
-	WORD $0x4ef6d6b7 // fsub v23.2d, v21.2d, v22.2d
-	WORD $0x4ef7d610 // fsub v16.2d, v16.2d, v23.2d
-	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
+	WORD $0x4ef0d6b7 // fsub v23.2d, v21.2d, v16.2d
+	WORD $0x4ef7d6b8 // fsub v24.2d, v21.2d, v23.2d
+	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
+	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
 	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V16
-	WORD $0x4e301f30 // and v16.16b, v25.16b, v16.16b
+	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
 	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V22
 	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
@@ -2186,153 +2175,136 @@ rare10:
 	WORD $0x6f4c05b3 // ushr v19.2d, v13.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V20
 	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
-	WORD $0x6f7a0674 // ushr v20.2d, v19.2d, #6
-	VMOVQ $0x2, $0x2, V21
-	WORD $0x4ef58695 // add v21.2d, v20.2d, v21.2d
-	VMOVQ $0x3, $0x3, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	VMOVQ $0x4, $0x4, V23
-	WORD $0x6ef78eb5 // cmeq v21.2d, v21.2d, v23.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V23
-	WORD $0x6e761ef5 // bsl v21.16b, v23.16b, v22.16b
-	VMOVQ $0x3f, $0x3f, V22
-	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
+	VMOVQ $0x3f, $0x3f, V20
+	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
+	VMOVQ $0x40, $0x40, V21
+	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
 	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef336d6 // cmhi v22.2d, v22.2d, v19.2d
+	WORD $0x6ef536d6 // cmhi v22.2d, v22.2d, v21.2d
 	VMOVQ $0x40, $0x40, V23
-	WORD $0x6e771e76 // bsl v22.16b, v19.16b, v23.16b
-	WORD $0x6ef646b7 // ushl v23.2d, v21.2d, v22.2d
-	VMOVQ $0x3, $0x3, V24
-	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
-	VMOVQ $0x4, $0x4, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e771eb6 // bsl v22.16b, v21.16b, v23.16b
+	WORD $0x6ee0bad5 // neg v21.2d, v22.2d
+	VMOVQ $0x80, $0x80, V22
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+	WORD $0x6ee78ed6 // cmeq v22.2d, v22.2d, v7.2d
+	WORD $0x4eb61ed7 // mov v23.16b, v22.16b
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD $0x6ee78e73 // cmeq v19.2d, v19.2d, v7.2d
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
+	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
+	WORD $0x6ef54718 // ushl v24.2d, v24.2d, v21.2d
+	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0x5, $0x5, V26
-	WORD $0x6efa8f18 // cmeq v24.2d, v24.2d, v26.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
-	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef33739 // cmhi v25.2d, v25.2d, v19.2d
+	WORD $0x6eb31f37 // bit v23.16b, v25.16b, v19.16b
 	VMOVQ $0x40, $0x40, V26
-	WORD $0x6e7a1e79 // bsl v25.16b, v19.16b, v26.16b
-	WORD $0x6ee0bb33 // neg v19.2d, v25.2d
-	WORD $0x6ef34718 // ushl v24.2d, v24.2d, v19.2d
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
-	WORD $0x4e391dad // and v13.16b, v13.16b, v25.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V25
-	WORD $0x4eb91dad // orr v13.16b, v13.16b, v25.16b
-	WORD $0x0ea129b9 // xtn v25.2s, v13.2d
-	WORD $0x2eb8c33a // umull v26.2d, v25.2s, v24.2s
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6ef4375a // cmhi v26.2d, v26.2d, v20.2d
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6e7b1e9a // bsl v26.16b, v20.16b, v27.16b
+	WORD $0x6efa46f4 // ushl v20.2d, v23.2d, v26.2d
+	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD $0x0ea12a98 // xtn v24.2s, v20.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
+	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x4ebb1dad // orr v13.16b, v13.16b, v27.16b
+	WORD $0x0ea129bb // xtn v27.2s, v13.2d
+	WORD $0x2eb8c37c // umull v28.2d, v27.2s, v24.2s
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
 	WORD $0x0ea129ad // xtn v13.2s, v13.2d
 	WORD $0x2eb8c1b8 // umull v24.2d, v13.2s, v24.2s
-	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
-	VMOVQ $0xffffffff, $0xffffffff, V26
-	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c33b // umull v27.2d, v25.2s, v23.2s
-	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x2eb7c1b7 // umull v23.2d, v13.2s, v23.2s
-	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
-	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
-	VMOVQ $0x1, $0x1, V24
-	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
-	VMOVQ $0x2, $0x2, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	VMOVQ $0x3, $0x3, V27
-	WORD $0x6efb8f18 // cmeq v24.2d, v24.2d, v27.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
-	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
-	WORD $0x6ef6471a // ushl v26.2d, v24.2d, v22.2d
-	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
-	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
-	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c1bc // umull v28.2d, v13.2s, v21.2s
-	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
-	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
-	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
-	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
-	WORD $0x6ef737bd // cmhi v29.2d, v29.2d, v23.2d
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x2ebac1ba // umull v26.2d, v13.2s, v26.2s
-	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
-	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
-	WORD $0x4ee78694 // add v20.2d, v20.2d, v7.2d
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
-	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
-	VMOVQ $0x2, $0x2, V27
-	WORD $0x6efb8e94 // cmeq v20.2d, v20.2d, v27.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
-	WORD $0x6e7a1f74 // bsl v20.16b, v27.16b, v26.16b
-	WORD $0x6ef64694 // ushl v20.2d, v20.2d, v22.2d
-	WORD $0x6ef34713 // ushl v19.2d, v24.2d, v19.2d
-	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
-	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
 	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c334 // umull v20.2d, v25.2s, v20.2s
+	WORD $0x2eb4c37d // umull v29.2d, v27.2s, v20.2s
+	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb4c1b4 // umull v20.2d, v13.2s, v20.2s
+	WORD $0x4ef88694 // add v20.2d, v20.2d, v24.2d
+	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
+	WORD $0x6ef546f7 // ushl v23.2d, v23.2d, v21.2d
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
+	WORD $0x6eb31f19 // bit v25.16b, v24.16b, v19.16b
+	WORD $0x6efa473c // ushl v28.2d, v25.2d, v26.2d
+	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
+	WORD $0x6f6006fc // ushr v28.2d, v23.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c1be // umull v30.2d, v13.2s, v23.2s
+	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
+	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
+	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
+	WORD $0x4eff86ff // add v31.2d, v23.2d, v31.2d
+	WORD $0x4ef487f4 // add v20.2d, v31.2d, v20.2d
+	WORD $0x6ef437ff // cmhi v31.2d, v31.2d, v20.2d
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
+	VMOVQ $0xffffffff, $0xffffffff, V30
+	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
+	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x2ebcc1bc // umull v28.2d, v13.2s, v28.2s
+	WORD $0x4ef78797 // add v23.2d, v28.2d, v23.2d
+	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
+	WORD $0x6ef54735 // ushl v21.2d, v25.2d, v21.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
+	WORD $0x4e761f36 // bic v22.16b, v25.16b, v22.16b
+	WORD $0x6e781ed3 // bsl v19.16b, v22.16b, v24.16b
+	WORD $0x6efa4673 // ushl v19.2d, v19.2d, v26.2d
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x6f600675 // ushr v21.2d, v19.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c375 // umull v21.2d, v27.2s, v21.2s
 	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
 	WORD $0x2eb3c1ad // umull v13.2d, v13.2s, v19.2s
-	WORD $0x4eed868d // add v13.2d, v20.2d, v13.2d
+	WORD $0x4eed86ad // add v13.2d, v21.2d, v13.2d
 	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
+	WORD $0x2eb3c373 // umull v19.2d, v27.2s, v19.2s
 	WORD $0x4eed866d // add v13.2d, v19.2d, v13.2d
-	WORD $0x4ef585ad // add v13.2d, v13.2d, v21.2d
+	WORD $0x4ef785ad // add v13.2d, v13.2d, v23.2d
 	VMOVQ $0x1, $0x1, V19
 	WORD $0x4ef385b3 // add v19.2d, v13.2d, v19.2d
-	WORD $0x6e6d1e7d // bsl v29.16b, v19.16b, v13.16b
+	WORD $0x6e6d1e7f // bsl v31.16b, v19.16b, v13.16b
 	VMOVQ $0x2000000000000000, $0x2000000000000000, V13
-	WORD $0x4eed87ad // add v13.2d, v29.2d, v13.2d
+	WORD $0x4eed87ed // add v13.2d, v31.2d, v13.2d
 	WORD $0x6f4205ad // ushr v13.2d, v13.2d, #62
 	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
 	WORD $0x4ead1db1 // mov v17.16b, v13.16b
-	WORD $0x4f6c57ad // shl v13.2d, v29.2d, #44
+	WORD $0x4f6c57ed // shl v13.2d, v31.2d, #44
 	WORD $0x6f6a05ad // ushr v13.2d, v13.2d, #22
-	WORD $0x6f5606ee // ushr v14.2d, v23.2d, #42
+	WORD $0x6f56068e // ushr v14.2d, v20.2d, #42
 	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V14
 	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4f4257ae // shl v14.2d, v29.2d, #2
+	WORD $0x4f4257ee // shl v14.2d, v31.2d, #2
 	WORD $0x4f6a05ce // sshr v14.2d, v14.2d, #22
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
 	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
 	WORD $0x4e6dd5d3 // fadd v19.2d, v14.2d, v13.2d
-	WORD $0x4eeed674 // fsub v20.2d, v19.2d, v14.2d
-	WORD $0x4ef4d675 // fsub v21.2d, v19.2d, v20.2d
-	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
-	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
+	WORD $0x4eeed675 // fsub v21.2d, v19.2d, v14.2d
+	WORD $0x4ef5d676 // fsub v22.2d, v19.2d, v21.2d
+	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
+	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
 	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V14
-	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
+	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V20
 	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
@@ -2351,7 +2323,7 @@ rare10:
 	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
 	B usual9
 
-TEXT ·PolarComplex64Float8E4M3NEON(SB), 0, $136-80
+TEXT ·PolarComplex64Float8E4M3NEON(SB), 0, $168-80
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
@@ -2834,54 +2806,9 @@ rare6:
 	WORD $0x6f4c06dc // ushr v28.2d, v22.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V29
 	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	WORD $0x3d8007fc // str q28, [sp,#16]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x6f7a079c // ushr v28.2d, v28.2d, #6
-	WORD $0x3d800bfc // str q28, [sp,#32]
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	VMOVQ $0x2, $0x2, V29
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	VMOVQ $0x3, $0x3, V29
-	WORD $0x6efd8f9d // cmeq v29.2d, v28.2d, v29.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V30
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	VMOVQ $0x4, $0x4, V30
-	WORD $0x6efe8f9c // cmeq v28.2d, v28.2d, v30.2d
-	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V30
-	WORD $0x6e7d1fdc // bsl v28.16b, v30.16b, v29.16b
-	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	VMOVQ $0x3f, $0x3f, V29
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	WORD $0x3d8007fc // str q28, [sp,#16]
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
-	WORD $0x6efd379c // cmhi v28.2d, v28.2d, v29.2d
-	WORD $0x3d8013fc // str q28, [sp,#64]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
-	VMOVQ $0x40, $0x40, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3d8013fc // str q28, [sp,#64]
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x3d8017fc // str q28, [sp,#80]
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	VMOVQ $0x3, $0x3, V29
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	VMOVQ $0x4, $0x4, V29
-	WORD $0x6efd8f9d // cmeq v29.2d, v28.2d, v29.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V30
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	VMOVQ $0x5, $0x5, V30
-	WORD $0x6efe8f9c // cmeq v28.2d, v28.2d, v30.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V30
-	WORD $0x6e7d1fdc // bsl v28.16b, v30.16b, v29.16b
+	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
+	WORD $0x3d8007fd // str q29, [sp,#16]
 	VMOVQ $0x40, $0x40, V29
 	WORD $0x3dc007fe // ldr q30, [sp,#16]
 	WORD $0x6efe87bd // sub v29.2d, v29.2d, v30.2d
@@ -2890,10 +2817,52 @@ rare6:
 	VMOVQ $0x40, $0x40, V31
 	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
 	WORD $0x6ee0bbdd // neg v29.2d, v30.2d
-	WORD $0x3d8007fd // str q29, [sp,#16]
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x3d800bfd // str q29, [sp,#32]
+	VMOVQ $0x80, $0x80, V29
+	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
+	WORD $0x6ee88fbd // cmeq v29.2d, v29.2d, v8.2d
+	WORD $0x3d800ffd // str q29, [sp,#48]
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x3d8013fd // str q29, [sp,#64]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V30
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3d8013fd // str q29, [sp,#64]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
+	WORD $0x6ee88f9c // cmeq v28.2d, v28.2d, v8.2d
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
 	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x3d801bfd // str q29, [sp,#96]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V30
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3d801bfd // str q29, [sp,#96]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x6ebf1fdd // bit v29.16b, v30.16b, v31.16b
+	WORD $0x3d8013fd // str q29, [sp,#64]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x3dc007fe // ldr q30, [sp,#16]
+	WORD $0x6efe37bd // cmhi v29.2d, v29.2d, v30.2d
+	WORD $0x3d801ffd // str q29, [sp,#112]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x3dc007fe // ldr q30, [sp,#16]
+	VMOVQ $0x40, $0x40, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3d801ffd // str q29, [sp,#112]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x6efe47bd // ushl v29.2d, v29.2d, v30.2d
 	WORD $0x4ebc1fbc // orr v28.16b, v29.16b, v28.16b
 	WORD $0x0ea12b9d // xtn v29.2s, v28.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V30
@@ -2901,70 +2870,67 @@ rare6:
 	VMOVQ $0x10000000000000, $0x10000000000000, V30
 	WORD $0x4ebe1ed6 // orr v22.16b, v22.16b, v30.16b
 	WORD $0x0ea12ade // xtn v30.2s, v22.2d
-	WORD $0x3d8017fe // str q30, [sp,#80]
-	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x3d8007fe // str q30, [sp,#16]
+	WORD $0x3dc007fe // ldr q30, [sp,#16]
 	WORD $0x2ebdc3de // umull v30.2d, v30.2s, v29.2s
 	WORD $0x6f6007de // ushr v30.2d, v30.2d, #32
 	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
 	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x3d801bf6 // str q22, [sp,#96]
-	WORD $0x3dc01bf6 // ldr q22, [sp,#96]
+	WORD $0x3d8023f6 // str q22, [sp,#128]
+	WORD $0x3dc023f6 // ldr q22, [sp,#128]
 	WORD $0x2ebdc2d6 // umull v22.2d, v22.2s, v29.2s
 	WORD $0x4efe86d6 // add v22.2d, v22.2d, v30.2d
 	VMOVQ $0xffffffff, $0xffffffff, V29
 	WORD $0x4e3d1edd // and v29.16b, v22.16b, v29.16b
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x3dc007fe // ldr q30, [sp,#16]
 	WORD $0x2ebcc3de // umull v30.2d, v30.2s, v28.2s
 	WORD $0x4efd87dd // add v29.2d, v30.2d, v29.2d
 	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
 	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
 	WORD $0x2ebcc3dc // umull v28.2d, v30.2s, v28.2s
 	WORD $0x4ef68796 // add v22.2d, v28.2d, v22.2d
 	WORD $0x4efd86d6 // add v22.2d, v22.2d, v29.2d
-	WORD $0x3d801ff6 // str q22, [sp,#112]
-	WORD $0x3dc00bf6 // ldr q22, [sp,#32]
-	VMOVQ $0x1, $0x1, V28
-	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
-	VMOVQ $0x2, $0x2, V28
-	WORD $0x6efc8edc // cmeq v28.2d, v22.2d, v28.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	VMOVQ $0x3, $0x3, V29
-	WORD $0x6efd8ed6 // cmeq v22.2d, v22.2d, v29.2d
-	WORD $0x3d8023f6 // str q22, [sp,#128]
-	WORD $0x3dc023f6 // ldr q22, [sp,#128]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	WORD $0x6e7c1fb6 // bsl v22.16b, v29.16b, v28.16b
-	WORD $0x3d8023f6 // str q22, [sp,#128]
-	WORD $0x3dc023f6 // ldr q22, [sp,#128]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x3d8027f6 // str q22, [sp,#144]
+	WORD $0x3dc013f6 // ldr q22, [sp,#64]
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
 	WORD $0x6efc46d6 // ushl v22.2d, v22.2d, v28.2d
 	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x3d8013fc // str q28, [sp,#64]
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V29
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3d8013fc // str q28, [sp,#64]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x6ebe1fbc // bit v28.16b, v29.16b, v30.16b
+	WORD $0x3d801bfc // str q28, [sp,#96]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
 	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x4ebc1ed6 // orr v22.16b, v22.16b, v28.16b
+	WORD $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
 	WORD $0x6f6006dc // ushr v28.2d, v22.2d, #32
 	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x3d802bfc // str q28, [sp,#160]
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
 	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
 	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
 	WORD $0x2eb6c3bd // umull v29.2d, v29.2s, v22.2s
 	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
 	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
-	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x3dc007ff // ldr q31, [sp,#16]
 	WORD $0x2eb6c3f6 // umull v22.2d, v31.2s, v22.2s
 	WORD $0x4efe86de // add v30.2d, v22.2d, v30.2d
-	WORD $0x3dc01fff // ldr q31, [sp,#112]
+	WORD $0x3dc027ff // ldr q31, [sp,#144]
 	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
-	WORD $0x3d801fff // str q31, [sp,#112]
-	WORD $0x3dc01fff // ldr q31, [sp,#112]
+	WORD $0x3d8027ff // str q31, [sp,#144]
+	WORD $0x3dc027ff // ldr q31, [sp,#144]
 	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
 	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
 	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
@@ -2973,40 +2939,40 @@ rare6:
 	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x3dc02bff // ldr q31, [sp,#160]
 	WORD $0x2ebfc3bd // umull v29.2d, v29.2s, v31.2s
 	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
 	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
+	WORD $0x3d802bf6 // str q22, [sp,#160]
+	WORD $0x3dc01bf6 // ldr q22, [sp,#96]
 	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	WORD $0x4ee8879c // add v28.2d, v28.2d, v8.2d
-	VMOVQ $0x1, $0x1, V29
-	WORD $0x6efd8f9d // cmeq v29.2d, v28.2d, v29.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V31
-	WORD $0x4e3d1ffd // and v29.16b, v31.16b, v29.16b
-	VMOVQ $0x2, $0x2, V31
-	WORD $0x6eff8f9c // cmeq v28.2d, v28.2d, v31.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V31
-	WORD $0x6e7d1ffc // bsl v28.16b, v31.16b, v29.16b
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x6efc46d6 // ushl v22.2d, v22.2d, v28.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x3dc013ff // ldr q31, [sp,#64]
+	WORD $0x6e7f1f9d // bsl v29.16b, v28.16b, v31.16b
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
 	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x3dc023fd // ldr q29, [sp,#128]
-	WORD $0x3dc007ff // ldr q31, [sp,#16]
-	WORD $0x6eff47bd // ushl v29.2d, v29.2d, v31.2d
-	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
-	WORD $0x6f60079d // ushr v29.2d, v28.2d, #32
-	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
-	WORD $0x3dc017ff // ldr q31, [sp,#80]
-	WORD $0x2ebdc3fd // umull v29.2d, v31.2s, v29.2s
+	WORD $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
+	WORD $0x6f6006dc // ushr v28.2d, v22.2d, #32
 	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x3dc01bff // ldr q31, [sp,#96]
-	WORD $0x2ebcc3ff // umull v31.2d, v31.2s, v28.2s
-	WORD $0x4eff87bd // add v29.2d, v29.2d, v31.2d
-	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD $0x3dc017ff // ldr q31, [sp,#80]
-	WORD $0x2ebcc3fc // umull v28.2d, v31.2s, v28.2s
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x2ebcc3bc // umull v28.2d, v29.2s, v28.2s
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x2eb6c3bd // umull v29.2d, v29.2s, v22.2s
 	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	WORD $0x4ef68796 // add v22.2d, v28.2d, v22.2d
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x2eb6c3b6 // umull v22.2d, v29.2s, v22.2s
+	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
 	VMOVQ $0x1, $0x1, V28
 	WORD $0x4efc86dc // add v28.2d, v22.2d, v28.2d
 	WORD $0x6e761f9e // bsl v30.16b, v28.16b, v22.16b
@@ -3017,7 +2983,7 @@ rare6:
 	WORD $0x4eb61eda // mov v26.16b, v22.16b
 	WORD $0x4f6c57d6 // shl v22.2d, v30.2d, #44
 	WORD $0x6f6a06d6 // ushr v22.2d, v22.2d, #22
-	WORD $0x3dc01ff7 // ldr q23, [sp,#112]
+	WORD $0x3dc027f7 // ldr q23, [sp,#144]
 	WORD $0x6f5606f7 // ushr v23.2d, v23.2d, #42
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
@@ -3034,7 +3000,7 @@ rare6:
 	WORD $0x4efed6f7 // fsub v23.2d, v23.2d, v30.2d
 	WORD $0x4efdd6d6 // fsub v22.2d, v22.2d, v29.2d
 	WORD $0x4e76d6f6 // fadd v22.2d, v23.2d, v22.2d
-	WORD $0x3dc01ff7 // ldr q23, [sp,#112]
+	WORD $0x3dc027f7 // ldr q23, [sp,#144]
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V29
 	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
 	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
@@ -3059,160 +3025,149 @@ rare10:
 	WORD $0x6f4c069a // ushr v26.2d, v20.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V27
 	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
-	WORD $0x6f7a075b // ushr v27.2d, v26.2d, #6
-	WORD $0x3d801ffb // str q27, [sp,#112]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	VMOVQ $0x2, $0x2, V28
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	VMOVQ $0x3, $0x3, V28
-	WORD $0x6efc8f7c // cmeq v28.2d, v27.2d, v28.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	VMOVQ $0x4, $0x4, V29
-	WORD $0x6efd8f7b // cmeq v27.2d, v27.2d, v29.2d
-	WORD $0x3d8017fb // str q27, [sp,#80]
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V29
-	WORD $0x6e7c1fbb // bsl v27.16b, v29.16b, v28.16b
-	WORD $0x3d8017fb // str q27, [sp,#80]
 	VMOVQ $0x3f, $0x3f, V27
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-	VMOVQ $0x40, $0x40, V27
-	WORD $0x6efa377b // cmhi v27.2d, v27.2d, v26.2d
-	WORD $0x3d801bfb // str q27, [sp,#96]
-	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
 	VMOVQ $0x40, $0x40, V28
-	WORD $0x6e7c1f5b // bsl v27.16b, v26.16b, v28.16b
-	WORD $0x3d801bfb // str q27, [sp,#96]
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	VMOVQ $0x3, $0x3, V29
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	VMOVQ $0x4, $0x4, V29
-	WORD $0x6efd8f9d // cmeq v29.2d, v28.2d, v29.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V30
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	VMOVQ $0x5, $0x5, V30
-	WORD $0x6efe8f9c // cmeq v28.2d, v28.2d, v30.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V30
-	WORD $0x6e7d1fdc // bsl v28.16b, v30.16b, v29.16b
+	WORD $0x6efb879c // sub v28.2d, v28.2d, v27.2d
 	VMOVQ $0x40, $0x40, V29
-	WORD $0x6efa87ba // sub v26.2d, v29.2d, v26.2d
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x6efa37bd // cmhi v29.2d, v29.2d, v26.2d
+	WORD $0x6efc37bd // cmhi v29.2d, v29.2d, v28.2d
 	VMOVQ $0x40, $0x40, V30
-	WORD $0x6e7e1f5d // bsl v29.16b, v26.16b, v30.16b
-	WORD $0x6ee0bbba // neg v26.2d, v29.2d
-	WORD $0x3d8023fa // str q26, [sp,#128]
-	WORD $0x3dc023fa // ldr q26, [sp,#128]
-	WORD $0x6efa479a // ushl v26.2d, v28.2d, v26.2d
+	WORD $0x6e7e1f9d // bsl v29.16b, v28.16b, v30.16b
+	WORD $0x6ee0bbbc // neg v28.2d, v29.2d
+	WORD $0x3d8027fc // str q28, [sp,#144]
+	VMOVQ $0x80, $0x80, V28
+	WORD $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
+	WORD $0x6ee88f9c // cmeq v28.2d, v28.2d, v8.2d
+	WORD $0x3d802bfc // str q28, [sp,#160]
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
+	WORD $0x6ee88f5a // cmeq v26.2d, v26.2d, v8.2d
+	WORD $0x3d8007fa // str q26, [sp,#16]
+	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V29
+	WORD $0x6e7d1f9a // bsl v26.16b, v28.16b, v29.16b
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6efd475a // ushl v26.2d, v26.2d, v29.2d
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x3d8023fd // str q29, [sp,#128]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V30
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3d8023fd // str q29, [sp,#128]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x3dc007fe // ldr q30, [sp,#16]
+	WORD $0x6ebe1fbc // bit v28.16b, v29.16b, v30.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6efb37bd // cmhi v29.2d, v29.2d, v27.2d
+	WORD $0x3d801ffd // str q29, [sp,#112]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	VMOVQ $0x40, $0x40, V30
+	WORD $0x6e7e1f7d // bsl v29.16b, v27.16b, v30.16b
+	WORD $0x3d801ffd // str q29, [sp,#112]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x6efb479b // ushl v27.2d, v28.2d, v27.2d
 	WORD $0x4eba1f7a // orr v26.16b, v27.16b, v26.16b
 	WORD $0x0ea12b5b // xtn v27.2s, v26.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V28
-	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V28
-	WORD $0x4ebc1e94 // orr v20.16b, v20.16b, v28.16b
-	WORD $0x0ea12a9c // xtn v28.2s, v20.2d
-	WORD $0x3d8007fc // str q28, [sp,#16]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V29
+	WORD $0x4e3d1e94 // and v20.16b, v20.16b, v29.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V29
+	WORD $0x4ebd1e94 // orr v20.16b, v20.16b, v29.16b
+	WORD $0x0ea12a9d // xtn v29.2s, v20.2d
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x2ebbc3bd // umull v29.2d, v29.2s, v27.2s
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
 	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
 	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
 	WORD $0x3d8013f4 // str q20, [sp,#64]
 	WORD $0x3dc013f4 // ldr q20, [sp,#64]
 	WORD $0x2ebbc294 // umull v20.2d, v20.2s, v27.2s
-	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
+	WORD $0x4efd8694 // add v20.2d, v20.2d, v29.2d
 	VMOVQ $0xffffffff, $0xffffffff, V27
 	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
 	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
 	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x2ebac39c // umull v28.2d, v28.2s, v26.2s
-	WORD $0x4efb879b // add v27.2d, v28.2d, v27.2d
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
+	WORD $0x4efb87bb // add v27.2d, v29.2d, v27.2d
 	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
 	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x2ebac39a // umull v26.2d, v28.2s, v26.2s
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x2ebac3ba // umull v26.2d, v29.2s, v26.2s
 	WORD $0x4ef48754 // add v20.2d, v26.2d, v20.2d
 	WORD $0x4efb8694 // add v20.2d, v20.2d, v27.2d
-	WORD $0x3d800bf4 // str q20, [sp,#32]
-	WORD $0x3dc01ff4 // ldr q20, [sp,#112]
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x4efa8694 // add v20.2d, v20.2d, v26.2d
-	VMOVQ $0x2, $0x2, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	WORD $0x3d800ff4 // str q20, [sp,#48]
+	WORD $0x3dc027f4 // ldr q20, [sp,#144]
+	WORD $0x6ef44794 // ushl v20.2d, v28.2d, v20.2d
+	WORD $0x3dc02bfa // ldr q26, [sp,#160]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	VMOVQ $0x3, $0x3, V27
-	WORD $0x6efb8e94 // cmeq v20.2d, v20.2d, v27.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
-	WORD $0x6e7a1f74 // bsl v20.16b, v27.16b, v26.16b
-	WORD $0x3dc01bfa // ldr q26, [sp,#96]
-	WORD $0x6efa469a // ushl v26.2d, v20.2d, v26.2d
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
-	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
 	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
-	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
-	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
-	WORD $0x3dc007ff // ldr q31, [sp,#16]
-	WORD $0x2ebac3fa // umull v26.2d, v31.2s, v26.2s
-	WORD $0x4efe875e // add v30.2d, v26.2d, v30.2d
-	WORD $0x3dc00bff // ldr q31, [sp,#32]
-	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
-	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
-	VMOVQ $0xffffffff, $0xffffffff, V29
-	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
-	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
-	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x4ee8877b // add v27.2d, v27.2d, v8.2d
-	VMOVQ $0x1, $0x1, V28
-	WORD $0x6efc8f7c // cmeq v28.2d, v27.2d, v28.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V29
-	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
-	VMOVQ $0x2, $0x2, V29
-	WORD $0x6efd8f7b // cmeq v27.2d, v27.2d, v29.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
-	WORD $0x6e7c1fbb // bsl v27.16b, v29.16b, v28.16b
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x6ebc1f5b // bit v27.16b, v26.16b, v28.16b
+	WORD $0x3d8023fb // str q27, [sp,#128]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
 	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	WORD $0x6efc4694 // ushl v20.2d, v20.2d, v28.2d
 	WORD $0x4eb41f74 // orr v20.16b, v27.16b, v20.16b
 	WORD $0x6f60069b // ushr v27.2d, v20.2d, #32
 	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x2ebbc39b // umull v27.2d, v28.2s, v27.2s
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
 	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x2eb4c3bd // umull v29.2d, v29.2s, v20.2s
+	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x2eb4c3f4 // umull v20.2d, v31.2s, v20.2s
+	WORD $0x4efe869e // add v30.2d, v20.2d, v30.2d
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
+	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x4ef487b4 // add v20.2d, v29.2d, v20.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1e9d // and v29.16b, v20.16b, v29.16b
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
+	WORD $0x4ef48774 // add v20.2d, v27.2d, v20.2d
+	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x6e7a1f9d // bsl v29.16b, v28.16b, v26.16b
+	WORD $0x3d8007fd // str q29, [sp,#16]
+	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x6efc475a // ushl v26.2d, v26.2d, v28.2d
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x2ebbc39b // umull v27.2d, v28.2s, v27.2s
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
 	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x2eb4c39c // umull v28.2d, v28.2s, v20.2s
+	WORD $0x2ebac39c // umull v28.2d, v28.2s, v26.2s
 	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
 	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x2eb4c394 // umull v20.2d, v28.2s, v20.2s
-	WORD $0x4efb8694 // add v20.2d, v20.2d, v27.2d
-	WORD $0x4efa8694 // add v20.2d, v20.2d, v26.2d
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x2ebac39a // umull v26.2d, v28.2s, v26.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x4ef48754 // add v20.2d, v26.2d, v20.2d
 	VMOVQ $0x1, $0x1, V26
 	WORD $0x4efa869a // add v26.2d, v20.2d, v26.2d
 	WORD $0x6e741f5e // bsl v30.16b, v26.16b, v20.16b
@@ -3786,154 +3741,138 @@ rare6:
 	WORD $0x6f4c0571 // ushr v17.2d, v11.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V18
 	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
-	WORD $0x6f7a0632 // ushr v18.2d, v17.2d, #6
-	VMOVQ $0x2, $0x2, V19
-	WORD $0x4ef38653 // add v19.2d, v18.2d, v19.2d
-	VMOVQ $0x3, $0x3, V20
-	WORD $0x6ef48e74 // cmeq v20.2d, v19.2d, v20.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V21
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V22
-	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
-	VMOVQ $0x4, $0x4, V21
-	WORD $0x6ef58e73 // cmeq v19.2d, v19.2d, v21.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V21
-	WORD $0x6e741eb3 // bsl v19.16b, v21.16b, v20.16b
-	VMOVQ $0x3f, $0x3f, V20
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	VMOVQ $0x3f, $0x3f, V18
+	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
+	VMOVQ $0x40, $0x40, V19
+	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
 	VMOVQ $0x40, $0x40, V20
-	WORD $0x6ef13694 // cmhi v20.2d, v20.2d, v17.2d
+	WORD $0x6ef33694 // cmhi v20.2d, v20.2d, v19.2d
 	VMOVQ $0x40, $0x40, V21
-	WORD $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
-	WORD $0x6ef44675 // ushl v21.2d, v19.2d, v20.2d
-	VMOVQ $0x3, $0x3, V22
-	WORD $0x4ef68656 // add v22.2d, v18.2d, v22.2d
-	VMOVQ $0x4, $0x4, V23
-	WORD $0x6ef78ed7 // cmeq v23.2d, v22.2d, v23.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
+	WORD $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
+	WORD $0x6ee0ba93 // neg v19.2d, v20.2d
+	VMOVQ $0x80, $0x80, V20
+	WORD $0x4e341e34 // and v20.16b, v17.16b, v20.16b
+	WORD $0x6f00e415 // movi v21.2d, #0x0
+	WORD $0x6ef58e94 // cmeq v20.2d, v20.2d, v21.2d
+	WORD $0x4eb41e95 // mov v21.16b, v20.16b
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V22
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V23
+	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
+	WORD $0x6f00e416 // movi v22.2d, #0x0
+	WORD $0x6ef68e31 // cmeq v17.2d, v17.2d, v22.2d
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V23
+	WORD $0x6e771eb6 // bsl v22.16b, v21.16b, v23.16b
+	WORD $0x6ef346d6 // ushl v22.2d, v22.2d, v19.2d
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	VMOVQ $0x5, $0x5, V24
-	WORD $0x6ef88ed6 // cmeq v22.2d, v22.2d, v24.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6ef186f1 // sub v17.2d, v23.2d, v17.2d
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6ef136f7 // cmhi v23.2d, v23.2d, v17.2d
+	WORD $0x6eb11ef5 // bit v21.16b, v23.16b, v17.16b
 	VMOVQ $0x40, $0x40, V24
-	WORD $0x6e781e37 // bsl v23.16b, v17.16b, v24.16b
-	WORD $0x6ee0baf1 // neg v17.2d, v23.2d
-	WORD $0x6ef146d6 // ushl v22.2d, v22.2d, v17.2d
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x0ea12ab6 // xtn v22.2s, v21.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V23
-	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V23
-	WORD $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
-	WORD $0x0ea12977 // xtn v23.2s, v11.2d
-	WORD $0x2eb6c2f8 // umull v24.2d, v23.2s, v22.2s
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6ef23718 // cmhi v24.2d, v24.2d, v18.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6e791e58 // bsl v24.16b, v18.16b, v25.16b
+	WORD $0x6ef846b2 // ushl v18.2d, v21.2d, v24.2d
+	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
+	WORD $0x0ea12a56 // xtn v22.2s, v18.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
+	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V25
+	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
+	WORD $0x0ea12979 // xtn v25.2s, v11.2d
+	WORD $0x2eb6c33a // umull v26.2d, v25.2s, v22.2s
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
 	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
 	WORD $0x0ea1296b // xtn v11.2s, v11.2d
 	WORD $0x2eb6c176 // umull v22.2d, v11.2s, v22.2s
-	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
-	VMOVQ $0xffffffff, $0xffffffff, V24
-	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c2f9 // umull v25.2d, v23.2s, v21.2s
-	WORD $0x4ef88738 // add v24.2d, v25.2d, v24.2d
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x2eb5c175 // umull v21.2d, v11.2s, v21.2s
-	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
-	WORD $0x4ef886b5 // add v21.2d, v21.2d, v24.2d
-	VMOVQ $0x1, $0x1, V22
-	WORD $0x4ef68656 // add v22.2d, v18.2d, v22.2d
-	VMOVQ $0x2, $0x2, V24
-	WORD $0x6ef88ed8 // cmeq v24.2d, v22.2d, v24.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	VMOVQ $0x3, $0x3, V25
-	WORD $0x6ef98ed6 // cmeq v22.2d, v22.2d, v25.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
-	WORD $0x6e781f36 // bsl v22.16b, v25.16b, v24.16b
-	WORD $0x6ef446d8 // ushl v24.2d, v22.2d, v20.2d
-	WORD $0x6ef14673 // ushl v19.2d, v19.2d, v17.2d
-	WORD $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
-	WORD $0x6f600678 // ushr v24.2d, v19.2d, #32
-	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x2eb8c2f9 // umull v25.2d, v23.2s, v24.2s
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x2eb3c17a // umull v26.2d, v11.2s, v19.2s
-	WORD $0x4efa873b // add v27.2d, v25.2d, v26.2d
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x2eb3c2f3 // umull v19.2d, v23.2s, v19.2s
-	WORD $0x4efb867b // add v27.2d, v19.2d, v27.2d
-	WORD $0x4ef58775 // add v21.2d, v27.2d, v21.2d
-	WORD $0x6ef5377b // cmhi v27.2d, v27.2d, v21.2d
-	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
-	WORD $0x4ef38753 // add v19.2d, v26.2d, v19.2d
+	WORD $0x4efa86d6 // add v22.2d, v22.2d, v26.2d
 	VMOVQ $0xffffffff, $0xffffffff, V26
-	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
-	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
-	WORD $0x2eb8c178 // umull v24.2d, v11.2s, v24.2s
-	WORD $0x4ef38713 // add v19.2d, v24.2d, v19.2d
-	WORD $0x4ef98673 // add v19.2d, v19.2d, v25.2d
-	WORD $0x6f00e418 // movi v24.2d, #0x0
-	WORD $0x4ef88652 // add v18.2d, v18.2d, v24.2d
-	VMOVQ $0x1, $0x1, V24
-	WORD $0x6ef88e58 // cmeq v24.2d, v18.2d, v24.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
-	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
-	VMOVQ $0x2, $0x2, V25
-	WORD $0x6ef98e52 // cmeq v18.2d, v18.2d, v25.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
-	WORD $0x6e781f32 // bsl v18.16b, v25.16b, v24.16b
-	WORD $0x6ef44652 // ushl v18.2d, v18.2d, v20.2d
-	WORD $0x6ef146d1 // ushl v17.2d, v22.2d, v17.2d
-	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
-	WORD $0x6f600632 // ushr v18.2d, v17.2d, #32
+	WORD $0x4e3a1eda // and v26.16b, v22.16b, v26.16b
+	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
 	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eb2c2f2 // umull v18.2d, v23.2s, v18.2s
+	WORD $0x2eb2c33b // umull v27.2d, v25.2s, v18.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x2eb2c172 // umull v18.2d, v11.2s, v18.2s
+	WORD $0x4ef68652 // add v18.2d, v18.2d, v22.2d
+	WORD $0x4efa8652 // add v18.2d, v18.2d, v26.2d
+	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7b1f56 // bsl v22.16b, v26.16b, v27.16b
+	WORD $0x6eb11ed7 // bit v23.16b, v22.16b, v17.16b
+	WORD $0x6ef846fa // ushl v26.2d, v23.2d, v24.2d
+	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
+	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c17c // umull v28.2d, v11.2s, v21.2s
+	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
+	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
+	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
+	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
+	WORD $0x4ef287b2 // add v18.2d, v29.2d, v18.2d
+	WORD $0x6ef237bd // cmhi v29.2d, v29.2d, v18.2d
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x2ebac17a // umull v26.2d, v11.2s, v26.2s
+	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x6ef346f3 // ushl v19.2d, v23.2d, v19.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V23
+	WORD $0x4e741ef4 // bic v20.16b, v23.16b, v20.16b
+	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
+	WORD $0x6ef84631 // ushl v17.2d, v17.2d, v24.2d
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
 	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
 	WORD $0x2eb1c16b // umull v11.2d, v11.2s, v17.2s
-	WORD $0x4eeb864b // add v11.2d, v18.2d, v11.2d
+	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
 	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x2eb1c2f1 // umull v17.2d, v23.2s, v17.2s
+	WORD $0x2eb1c331 // umull v17.2d, v25.2s, v17.2s
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x4ef3856b // add v11.2d, v11.2d, v19.2d
+	WORD $0x4ef5856b // add v11.2d, v11.2d, v21.2d
 	VMOVQ $0x1, $0x1, V17
 	WORD $0x4ef18571 // add v17.2d, v11.2d, v17.2d
-	WORD $0x6e6b1e3b // bsl v27.16b, v17.16b, v11.16b
+	WORD $0x6e6b1e3d // bsl v29.16b, v17.16b, v11.16b
 	VMOVQ $0x2000000000000000, $0x2000000000000000, V11
-	WORD $0x4eeb876b // add v11.2d, v27.2d, v11.2d
+	WORD $0x4eeb87ab // add v11.2d, v29.2d, v11.2d
 	WORD $0x6f42056b // ushr v11.2d, v11.2d, #62
 	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
 	WORD $0x4eab1d6f // mov v15.16b, v11.16b
-	WORD $0x4f6c576b // shl v11.2d, v27.2d, #44
+	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
 	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
-	WORD $0x6f5606ac // ushr v12.2d, v21.2d, #42
+	WORD $0x6f56064c // ushr v12.2d, v18.2d, #42
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4f42576c // shl v12.2d, v27.2d, #2
+	WORD $0x4f4257ac // shl v12.2d, v29.2d, #2
 	WORD $0x4f6a058c // sshr v12.2d, v12.2d, #22
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V17
 	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
 	WORD $0x4e6bd591 // fadd v17.2d, v12.2d, v11.2d
-	WORD $0x4eecd632 // fsub v18.2d, v17.2d, v12.2d
-	WORD $0x4ef2d633 // fsub v19.2d, v17.2d, v18.2d
-	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4eecd633 // fsub v19.2d, v17.2d, v12.2d
+	WORD $0x4ef3d634 // fsub v20.2d, v17.2d, v19.2d
+	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
+	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
 	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
-	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
+	WORD $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V18
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
@@ -3956,154 +3895,138 @@ rare10:
 	WORD $0x6f4c0550 // ushr v16.2d, v10.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V17
 	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	WORD $0x6f7a0611 // ushr v17.2d, v16.2d, #6
-	VMOVQ $0x2, $0x2, V18
-	WORD $0x4ef28632 // add v18.2d, v17.2d, v18.2d
-	VMOVQ $0x3, $0x3, V19
-	WORD $0x6ef38e53 // cmeq v19.2d, v18.2d, v19.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V20
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V21
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	VMOVQ $0x4, $0x4, V20
-	WORD $0x6ef48e52 // cmeq v18.2d, v18.2d, v20.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V20
-	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
-	VMOVQ $0x3f, $0x3f, V19
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	VMOVQ $0x3f, $0x3f, V17
+	WORD $0x4e311e11 // and v17.16b, v16.16b, v17.16b
+	VMOVQ $0x40, $0x40, V18
+	WORD $0x6ef18652 // sub v18.2d, v18.2d, v17.2d
 	VMOVQ $0x40, $0x40, V19
-	WORD $0x6ef03673 // cmhi v19.2d, v19.2d, v16.2d
+	WORD $0x6ef23673 // cmhi v19.2d, v19.2d, v18.2d
 	VMOVQ $0x40, $0x40, V20
-	WORD $0x6e741e13 // bsl v19.16b, v16.16b, v20.16b
-	WORD $0x6ef34654 // ushl v20.2d, v18.2d, v19.2d
-	VMOVQ $0x3, $0x3, V21
-	WORD $0x4ef58635 // add v21.2d, v17.2d, v21.2d
-	VMOVQ $0x4, $0x4, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V23
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
+	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
+	WORD $0x6ee0ba72 // neg v18.2d, v19.2d
+	VMOVQ $0x80, $0x80, V19
+	WORD $0x4e331e13 // and v19.16b, v16.16b, v19.16b
+	WORD $0x6f00e414 // movi v20.2d, #0x0
+	WORD $0x6ef48e73 // cmeq v19.2d, v19.2d, v20.2d
+	WORD $0x4eb31e74 // mov v20.16b, v19.16b
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V21
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V22
+	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
+	VMOVQ $0x40, $0x40, V21
+	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
+	WORD $0x6f00e415 // movi v21.2d, #0x0
+	WORD $0x6ef58e10 // cmeq v16.2d, v16.2d, v21.2d
+	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V22
+	WORD $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
+	WORD $0x6ef246b5 // ushl v21.2d, v21.2d, v18.2d
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V23
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
 	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	VMOVQ $0x5, $0x5, V23
-	WORD $0x6ef78eb5 // cmeq v21.2d, v21.2d, v23.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V23
-	WORD $0x6e761ef5 // bsl v21.16b, v23.16b, v22.16b
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef086d0 // sub v16.2d, v22.2d, v16.2d
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef036d6 // cmhi v22.2d, v22.2d, v16.2d
+	WORD $0x6eb01ed4 // bit v20.16b, v22.16b, v16.16b
 	VMOVQ $0x40, $0x40, V23
-	WORD $0x6e771e16 // bsl v22.16b, v16.16b, v23.16b
-	WORD $0x6ee0bad0 // neg v16.2d, v22.2d
-	WORD $0x6ef046b5 // ushl v21.2d, v21.2d, v16.2d
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x0ea12a95 // xtn v21.2s, v20.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V22
-	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V22
-	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
-	WORD $0x0ea12956 // xtn v22.2s, v10.2d
-	WORD $0x2eb5c2d7 // umull v23.2d, v22.2s, v21.2s
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x6ef136f7 // cmhi v23.2d, v23.2d, v17.2d
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x6e781e37 // bsl v23.16b, v17.16b, v24.16b
+	WORD $0x6ef74691 // ushl v17.2d, v20.2d, v23.2d
+	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
+	WORD $0x0ea12a35 // xtn v21.2s, v17.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V24
+	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V24
+	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
+	WORD $0x0ea12958 // xtn v24.2s, v10.2d
+	WORD $0x2eb5c319 // umull v25.2d, v24.2s, v21.2s
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
 	WORD $0x6f60054a // ushr v10.2d, v10.2d, #32
 	WORD $0x0ea1294a // xtn v10.2s, v10.2d
 	WORD $0x2eb5c155 // umull v21.2d, v10.2s, v21.2s
-	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
-	VMOVQ $0xffffffff, $0xffffffff, V23
-	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
-	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c2d8 // umull v24.2d, v22.2s, v20.2s
-	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x2eb4c154 // umull v20.2d, v10.2s, v20.2s
-	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
-	WORD $0x4ef78694 // add v20.2d, v20.2d, v23.2d
-	VMOVQ $0x1, $0x1, V21
-	WORD $0x4ef58635 // add v21.2d, v17.2d, v21.2d
-	VMOVQ $0x2, $0x2, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	VMOVQ $0x3, $0x3, V24
-	WORD $0x6ef88eb5 // cmeq v21.2d, v21.2d, v24.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
-	WORD $0x6e771f15 // bsl v21.16b, v24.16b, v23.16b
-	WORD $0x6ef346b7 // ushl v23.2d, v21.2d, v19.2d
-	WORD $0x6ef04652 // ushl v18.2d, v18.2d, v16.2d
-	WORD $0x4eb21ef2 // orr v18.16b, v23.16b, v18.16b
-	WORD $0x6f600657 // ushr v23.2d, v18.2d, #32
-	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c2d8 // umull v24.2d, v22.2s, v23.2s
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eb2c159 // umull v25.2d, v10.2s, v18.2s
-	WORD $0x4ef9871a // add v26.2d, v24.2d, v25.2d
-	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
-	WORD $0x2eb2c2d2 // umull v18.2d, v22.2s, v18.2s
-	WORD $0x4efa865a // add v26.2d, v18.2d, v26.2d
-	WORD $0x4ef48754 // add v20.2d, v26.2d, v20.2d
-	WORD $0x6ef4375a // cmhi v26.2d, v26.2d, v20.2d
-	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
-	WORD $0x4ef28732 // add v18.2d, v25.2d, v18.2d
+	WORD $0x4ef986b5 // add v21.2d, v21.2d, v25.2d
 	VMOVQ $0xffffffff, $0xffffffff, V25
-	WORD $0x4e391e59 // and v25.16b, v18.16b, v25.16b
-	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
-	WORD $0x2eb7c157 // umull v23.2d, v10.2s, v23.2s
-	WORD $0x4ef286f2 // add v18.2d, v23.2d, v18.2d
-	WORD $0x4ef88652 // add v18.2d, v18.2d, v24.2d
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4ef78631 // add v17.2d, v17.2d, v23.2d
-	VMOVQ $0x1, $0x1, V23
-	WORD $0x6ef78e37 // cmeq v23.2d, v17.2d, v23.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V24
-	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
-	VMOVQ $0x2, $0x2, V24
-	WORD $0x6ef88e31 // cmeq v17.2d, v17.2d, v24.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
-	WORD $0x6e771f11 // bsl v17.16b, v24.16b, v23.16b
-	WORD $0x6ef34631 // ushl v17.2d, v17.2d, v19.2d
-	WORD $0x6ef046b0 // ushl v16.2d, v21.2d, v16.2d
-	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
-	WORD $0x6f600611 // ushr v17.2d, v16.2d, #32
+	WORD $0x4e391eb9 // and v25.16b, v21.16b, v25.16b
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
 	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2eb1c2d1 // umull v17.2d, v22.2s, v17.2s
+	WORD $0x2eb1c31a // umull v26.2d, v24.2s, v17.2s
+	WORD $0x4ef98759 // add v25.2d, v26.2d, v25.2d
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x2eb1c151 // umull v17.2d, v10.2s, v17.2s
+	WORD $0x4ef58631 // add v17.2d, v17.2d, v21.2d
+	WORD $0x4ef98631 // add v17.2d, v17.2d, v25.2d
+	WORD $0x6ef24694 // ushl v20.2d, v20.2d, v18.2d
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V26
+	WORD $0x6e7a1f35 // bsl v21.16b, v25.16b, v26.16b
+	WORD $0x6eb01eb6 // bit v22.16b, v21.16b, v16.16b
+	WORD $0x6ef746d9 // ushl v25.2d, v22.2d, v23.2d
+	WORD $0x4eb41f34 // orr v20.16b, v25.16b, v20.16b
+	WORD $0x6f600699 // ushr v25.2d, v20.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c31a // umull v26.2d, v24.2s, v25.2s
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c15b // umull v27.2d, v10.2s, v20.2s
+	WORD $0x4efb875c // add v28.2d, v26.2d, v27.2d
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x2eb4c314 // umull v20.2d, v24.2s, v20.2s
+	WORD $0x4efc869c // add v28.2d, v20.2d, v28.2d
+	WORD $0x4ef18791 // add v17.2d, v28.2d, v17.2d
+	WORD $0x6ef1379c // cmhi v28.2d, v28.2d, v17.2d
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x4ef48774 // add v20.2d, v27.2d, v20.2d
+	VMOVQ $0xffffffff, $0xffffffff, V27
+	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x2eb9c159 // umull v25.2d, v10.2s, v25.2s
+	WORD $0x4ef48734 // add v20.2d, v25.2d, v20.2d
+	WORD $0x4efa8694 // add v20.2d, v20.2d, v26.2d
+	WORD $0x6ef246d2 // ushl v18.2d, v22.2d, v18.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V22
+	WORD $0x4e731ed3 // bic v19.16b, v22.16b, v19.16b
+	WORD $0x6e751e70 // bsl v16.16b, v19.16b, v21.16b
+	WORD $0x6ef74610 // ushl v16.2d, v16.2d, v23.2d
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c312 // umull v18.2d, v24.2s, v18.2s
 	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
 	WORD $0x2eb0c14a // umull v10.2d, v10.2s, v16.2s
-	WORD $0x4eea862a // add v10.2d, v17.2d, v10.2d
+	WORD $0x4eea864a // add v10.2d, v18.2d, v10.2d
 	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD $0x2eb0c2d0 // umull v16.2d, v22.2s, v16.2s
+	WORD $0x2eb0c310 // umull v16.2d, v24.2s, v16.2s
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	WORD $0x4ef2854a // add v10.2d, v10.2d, v18.2d
+	WORD $0x4ef4854a // add v10.2d, v10.2d, v20.2d
 	VMOVQ $0x1, $0x1, V16
 	WORD $0x4ef08550 // add v16.2d, v10.2d, v16.2d
-	WORD $0x6e6a1e1a // bsl v26.16b, v16.16b, v10.16b
+	WORD $0x6e6a1e1c // bsl v28.16b, v16.16b, v10.16b
 	VMOVQ $0x2000000000000000, $0x2000000000000000, V10
-	WORD $0x4eea874a // add v10.2d, v26.2d, v10.2d
+	WORD $0x4eea878a // add v10.2d, v28.2d, v10.2d
 	WORD $0x6f42054a // ushr v10.2d, v10.2d, #62
 	WORD $0x6eec1d6a // bif v10.16b, v11.16b, v12.16b
 	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD $0x4f6c574a // shl v10.2d, v26.2d, #44
+	WORD $0x4f6c578a // shl v10.2d, v28.2d, #44
 	WORD $0x6f6a054a // ushr v10.2d, v10.2d, #22
-	WORD $0x6f56068b // ushr v11.2d, v20.2d, #42
+	WORD $0x6f56062b // ushr v11.2d, v17.2d, #42
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V11
 	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4f42574b // shl v11.2d, v26.2d, #2
+	WORD $0x4f42578b // shl v11.2d, v28.2d, #2
 	WORD $0x4f6a056b // sshr v11.2d, v11.2d, #22
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V16
 	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
 	WORD $0x4e6ad570 // fadd v16.2d, v11.2d, v10.2d
-	WORD $0x4eebd611 // fsub v17.2d, v16.2d, v11.2d
-	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
+	WORD $0x4eebd612 // fsub v18.2d, v16.2d, v11.2d
+	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
+	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
 	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V11
-	WORD $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
+	WORD $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V17
 	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
@@ -4556,153 +4479,136 @@ rare6:
 	WORD $0x6f4c05b3 // ushr v19.2d, v13.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V20
 	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
-	WORD $0x6f7a0674 // ushr v20.2d, v19.2d, #6
-	VMOVQ $0x2, $0x2, V21
-	WORD $0x4ef58695 // add v21.2d, v20.2d, v21.2d
-	VMOVQ $0x3, $0x3, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	VMOVQ $0x4, $0x4, V23
-	WORD $0x6ef78eb5 // cmeq v21.2d, v21.2d, v23.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V23
-	WORD $0x6e761ef5 // bsl v21.16b, v23.16b, v22.16b
-	VMOVQ $0x3f, $0x3f, V22
-	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
+	VMOVQ $0x3f, $0x3f, V20
+	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
+	VMOVQ $0x40, $0x40, V21
+	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
 	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef336d6 // cmhi v22.2d, v22.2d, v19.2d
+	WORD $0x6ef536d6 // cmhi v22.2d, v22.2d, v21.2d
 	VMOVQ $0x40, $0x40, V23
-	WORD $0x6e771e76 // bsl v22.16b, v19.16b, v23.16b
-	WORD $0x6ef646b7 // ushl v23.2d, v21.2d, v22.2d
-	VMOVQ $0x3, $0x3, V24
-	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
-	VMOVQ $0x4, $0x4, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e771eb6 // bsl v22.16b, v21.16b, v23.16b
+	WORD $0x6ee0bad5 // neg v21.2d, v22.2d
+	VMOVQ $0x80, $0x80, V22
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+	WORD $0x6ee28ed6 // cmeq v22.2d, v22.2d, v2.2d
+	WORD $0x4eb61ed7 // mov v23.16b, v22.16b
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD $0x6ee28e73 // cmeq v19.2d, v19.2d, v2.2d
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
+	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
+	WORD $0x6ef54718 // ushl v24.2d, v24.2d, v21.2d
+	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0x5, $0x5, V26
-	WORD $0x6efa8f18 // cmeq v24.2d, v24.2d, v26.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
-	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef33739 // cmhi v25.2d, v25.2d, v19.2d
+	WORD $0x6eb31f37 // bit v23.16b, v25.16b, v19.16b
 	VMOVQ $0x40, $0x40, V26
-	WORD $0x6e7a1e79 // bsl v25.16b, v19.16b, v26.16b
-	WORD $0x6ee0bb33 // neg v19.2d, v25.2d
-	WORD $0x6ef34718 // ushl v24.2d, v24.2d, v19.2d
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
-	WORD $0x4e391dad // and v13.16b, v13.16b, v25.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V25
-	WORD $0x4eb91dad // orr v13.16b, v13.16b, v25.16b
-	WORD $0x0ea129b9 // xtn v25.2s, v13.2d
-	WORD $0x2eb8c33a // umull v26.2d, v25.2s, v24.2s
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6ef4375a // cmhi v26.2d, v26.2d, v20.2d
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6e7b1e9a // bsl v26.16b, v20.16b, v27.16b
+	WORD $0x6efa46f4 // ushl v20.2d, v23.2d, v26.2d
+	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD $0x0ea12a98 // xtn v24.2s, v20.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
+	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x4ebb1dad // orr v13.16b, v13.16b, v27.16b
+	WORD $0x0ea129bb // xtn v27.2s, v13.2d
+	WORD $0x2eb8c37c // umull v28.2d, v27.2s, v24.2s
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
 	WORD $0x0ea129ad // xtn v13.2s, v13.2d
 	WORD $0x2eb8c1b8 // umull v24.2d, v13.2s, v24.2s
-	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
-	VMOVQ $0xffffffff, $0xffffffff, V26
-	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c33b // umull v27.2d, v25.2s, v23.2s
-	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x2eb7c1b7 // umull v23.2d, v13.2s, v23.2s
-	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
-	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
-	VMOVQ $0x1, $0x1, V24
-	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
-	VMOVQ $0x2, $0x2, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	VMOVQ $0x3, $0x3, V27
-	WORD $0x6efb8f18 // cmeq v24.2d, v24.2d, v27.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
-	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
-	WORD $0x6ef6471a // ushl v26.2d, v24.2d, v22.2d
-	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
-	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
-	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c1bc // umull v28.2d, v13.2s, v21.2s
-	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
-	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
-	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
-	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
-	WORD $0x6ef737bd // cmhi v29.2d, v29.2d, v23.2d
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x2ebac1ba // umull v26.2d, v13.2s, v26.2s
-	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
-	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
-	WORD $0x4ee28694 // add v20.2d, v20.2d, v2.2d
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
-	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
-	VMOVQ $0x2, $0x2, V27
-	WORD $0x6efb8e94 // cmeq v20.2d, v20.2d, v27.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
-	WORD $0x6e7a1f74 // bsl v20.16b, v27.16b, v26.16b
-	WORD $0x6ef64694 // ushl v20.2d, v20.2d, v22.2d
-	WORD $0x6ef34713 // ushl v19.2d, v24.2d, v19.2d
-	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
-	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
 	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c334 // umull v20.2d, v25.2s, v20.2s
+	WORD $0x2eb4c37d // umull v29.2d, v27.2s, v20.2s
+	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb4c1b4 // umull v20.2d, v13.2s, v20.2s
+	WORD $0x4ef88694 // add v20.2d, v20.2d, v24.2d
+	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
+	WORD $0x6ef546f7 // ushl v23.2d, v23.2d, v21.2d
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
+	WORD $0x6eb31f19 // bit v25.16b, v24.16b, v19.16b
+	WORD $0x6efa473c // ushl v28.2d, v25.2d, v26.2d
+	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
+	WORD $0x6f6006fc // ushr v28.2d, v23.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c1be // umull v30.2d, v13.2s, v23.2s
+	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
+	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
+	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
+	WORD $0x4eff86ff // add v31.2d, v23.2d, v31.2d
+	WORD $0x4ef487f4 // add v20.2d, v31.2d, v20.2d
+	WORD $0x6ef437ff // cmhi v31.2d, v31.2d, v20.2d
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
+	VMOVQ $0xffffffff, $0xffffffff, V30
+	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
+	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x2ebcc1bc // umull v28.2d, v13.2s, v28.2s
+	WORD $0x4ef78797 // add v23.2d, v28.2d, v23.2d
+	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
+	WORD $0x6ef54735 // ushl v21.2d, v25.2d, v21.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
+	WORD $0x4e761f36 // bic v22.16b, v25.16b, v22.16b
+	WORD $0x6e781ed3 // bsl v19.16b, v22.16b, v24.16b
+	WORD $0x6efa4673 // ushl v19.2d, v19.2d, v26.2d
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x6f600675 // ushr v21.2d, v19.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c375 // umull v21.2d, v27.2s, v21.2s
 	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
 	WORD $0x2eb3c1ad // umull v13.2d, v13.2s, v19.2s
-	WORD $0x4eed868d // add v13.2d, v20.2d, v13.2d
+	WORD $0x4eed86ad // add v13.2d, v21.2d, v13.2d
 	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
+	WORD $0x2eb3c373 // umull v19.2d, v27.2s, v19.2s
 	WORD $0x4eed866d // add v13.2d, v19.2d, v13.2d
-	WORD $0x4ef585ad // add v13.2d, v13.2d, v21.2d
+	WORD $0x4ef785ad // add v13.2d, v13.2d, v23.2d
 	VMOVQ $0x1, $0x1, V19
 	WORD $0x4ef385b3 // add v19.2d, v13.2d, v19.2d
-	WORD $0x6e6d1e7d // bsl v29.16b, v19.16b, v13.16b
+	WORD $0x6e6d1e7f // bsl v31.16b, v19.16b, v13.16b
 	VMOVQ $0x2000000000000000, $0x2000000000000000, V13
-	WORD $0x4eed87ad // add v13.2d, v29.2d, v13.2d
+	WORD $0x4eed87ed // add v13.2d, v31.2d, v13.2d
 	WORD $0x6f4205ad // ushr v13.2d, v13.2d, #62
 	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
 	WORD $0x4ead1db1 // mov v17.16b, v13.16b
-	WORD $0x4f6c57ad // shl v13.2d, v29.2d, #44
+	WORD $0x4f6c57ed // shl v13.2d, v31.2d, #44
 	WORD $0x6f6a05ad // ushr v13.2d, v13.2d, #22
-	WORD $0x6f5606ee // ushr v14.2d, v23.2d, #42
+	WORD $0x6f56068e // ushr v14.2d, v20.2d, #42
 	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V14
 	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4f4257ae // shl v14.2d, v29.2d, #2
+	WORD $0x4f4257ee // shl v14.2d, v31.2d, #2
 	WORD $0x4f6a05ce // sshr v14.2d, v14.2d, #22
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
 	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
 	WORD $0x4e6dd5d3 // fadd v19.2d, v14.2d, v13.2d
-	WORD $0x4eeed674 // fsub v20.2d, v19.2d, v14.2d
-	WORD $0x4ef4d675 // fsub v21.2d, v19.2d, v20.2d
-	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
-	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
+	WORD $0x4eeed675 // fsub v21.2d, v19.2d, v14.2d
+	WORD $0x4ef5d676 // fsub v22.2d, v19.2d, v21.2d
+	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
+	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
 	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V14
-	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
+	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V20
 	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
@@ -4725,153 +4631,136 @@ rare10:
 	WORD $0x6f4c0571 // ushr v17.2d, v11.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V18
 	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
-	WORD $0x6f7a0632 // ushr v18.2d, v17.2d, #6
-	VMOVQ $0x2, $0x2, V19
-	WORD $0x4ef38653 // add v19.2d, v18.2d, v19.2d
-	VMOVQ $0x3, $0x3, V20
-	WORD $0x6ef48e74 // cmeq v20.2d, v19.2d, v20.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V21
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V22
-	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
-	VMOVQ $0x4, $0x4, V21
-	WORD $0x6ef58e73 // cmeq v19.2d, v19.2d, v21.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V21
-	WORD $0x6e741eb3 // bsl v19.16b, v21.16b, v20.16b
-	VMOVQ $0x3f, $0x3f, V20
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	VMOVQ $0x3f, $0x3f, V18
+	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
+	VMOVQ $0x40, $0x40, V19
+	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
 	VMOVQ $0x40, $0x40, V20
-	WORD $0x6ef13694 // cmhi v20.2d, v20.2d, v17.2d
+	WORD $0x6ef33694 // cmhi v20.2d, v20.2d, v19.2d
 	VMOVQ $0x40, $0x40, V21
-	WORD $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
-	WORD $0x6ef44675 // ushl v21.2d, v19.2d, v20.2d
-	VMOVQ $0x3, $0x3, V22
-	WORD $0x4ef68656 // add v22.2d, v18.2d, v22.2d
-	VMOVQ $0x4, $0x4, V23
-	WORD $0x6ef78ed7 // cmeq v23.2d, v22.2d, v23.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
+	WORD $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
+	WORD $0x6ee0ba93 // neg v19.2d, v20.2d
+	VMOVQ $0x80, $0x80, V20
+	WORD $0x4e341e34 // and v20.16b, v17.16b, v20.16b
+	WORD $0x6ee28e94 // cmeq v20.2d, v20.2d, v2.2d
+	WORD $0x4eb41e95 // mov v21.16b, v20.16b
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V22
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V23
+	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
+	WORD $0x6ee28e31 // cmeq v17.2d, v17.2d, v2.2d
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V23
+	WORD $0x6e771eb6 // bsl v22.16b, v21.16b, v23.16b
+	WORD $0x6ef346d6 // ushl v22.2d, v22.2d, v19.2d
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	VMOVQ $0x5, $0x5, V24
-	WORD $0x6ef88ed6 // cmeq v22.2d, v22.2d, v24.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6ef186f1 // sub v17.2d, v23.2d, v17.2d
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6ef136f7 // cmhi v23.2d, v23.2d, v17.2d
+	WORD $0x6eb11ef5 // bit v21.16b, v23.16b, v17.16b
 	VMOVQ $0x40, $0x40, V24
-	WORD $0x6e781e37 // bsl v23.16b, v17.16b, v24.16b
-	WORD $0x6ee0baf1 // neg v17.2d, v23.2d
-	WORD $0x6ef146d6 // ushl v22.2d, v22.2d, v17.2d
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x0ea12ab6 // xtn v22.2s, v21.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V23
-	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V23
-	WORD $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
-	WORD $0x0ea12977 // xtn v23.2s, v11.2d
-	WORD $0x2eb6c2f8 // umull v24.2d, v23.2s, v22.2s
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6ef23718 // cmhi v24.2d, v24.2d, v18.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6e791e58 // bsl v24.16b, v18.16b, v25.16b
+	WORD $0x6ef846b2 // ushl v18.2d, v21.2d, v24.2d
+	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
+	WORD $0x0ea12a56 // xtn v22.2s, v18.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
+	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V25
+	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
+	WORD $0x0ea12979 // xtn v25.2s, v11.2d
+	WORD $0x2eb6c33a // umull v26.2d, v25.2s, v22.2s
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
 	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
 	WORD $0x0ea1296b // xtn v11.2s, v11.2d
 	WORD $0x2eb6c176 // umull v22.2d, v11.2s, v22.2s
-	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
-	VMOVQ $0xffffffff, $0xffffffff, V24
-	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c2f9 // umull v25.2d, v23.2s, v21.2s
-	WORD $0x4ef88738 // add v24.2d, v25.2d, v24.2d
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x2eb5c175 // umull v21.2d, v11.2s, v21.2s
-	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
-	WORD $0x4ef886b5 // add v21.2d, v21.2d, v24.2d
-	VMOVQ $0x1, $0x1, V22
-	WORD $0x4ef68656 // add v22.2d, v18.2d, v22.2d
-	VMOVQ $0x2, $0x2, V24
-	WORD $0x6ef88ed8 // cmeq v24.2d, v22.2d, v24.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	VMOVQ $0x3, $0x3, V25
-	WORD $0x6ef98ed6 // cmeq v22.2d, v22.2d, v25.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
-	WORD $0x6e781f36 // bsl v22.16b, v25.16b, v24.16b
-	WORD $0x6ef446d8 // ushl v24.2d, v22.2d, v20.2d
-	WORD $0x6ef14673 // ushl v19.2d, v19.2d, v17.2d
-	WORD $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
-	WORD $0x6f600678 // ushr v24.2d, v19.2d, #32
-	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x2eb8c2f9 // umull v25.2d, v23.2s, v24.2s
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x2eb3c17a // umull v26.2d, v11.2s, v19.2s
-	WORD $0x4efa873b // add v27.2d, v25.2d, v26.2d
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x2eb3c2f3 // umull v19.2d, v23.2s, v19.2s
-	WORD $0x4efb867b // add v27.2d, v19.2d, v27.2d
-	WORD $0x4ef58775 // add v21.2d, v27.2d, v21.2d
-	WORD $0x6ef5377b // cmhi v27.2d, v27.2d, v21.2d
-	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
-	WORD $0x4ef38753 // add v19.2d, v26.2d, v19.2d
+	WORD $0x4efa86d6 // add v22.2d, v22.2d, v26.2d
 	VMOVQ $0xffffffff, $0xffffffff, V26
-	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
-	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
-	WORD $0x2eb8c178 // umull v24.2d, v11.2s, v24.2s
-	WORD $0x4ef38713 // add v19.2d, v24.2d, v19.2d
-	WORD $0x4ef98673 // add v19.2d, v19.2d, v25.2d
-	WORD $0x4ee28652 // add v18.2d, v18.2d, v2.2d
-	VMOVQ $0x1, $0x1, V24
-	WORD $0x6ef88e58 // cmeq v24.2d, v18.2d, v24.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
-	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
-	VMOVQ $0x2, $0x2, V25
-	WORD $0x6ef98e52 // cmeq v18.2d, v18.2d, v25.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
-	WORD $0x6e781f32 // bsl v18.16b, v25.16b, v24.16b
-	WORD $0x6ef44652 // ushl v18.2d, v18.2d, v20.2d
-	WORD $0x6ef146d1 // ushl v17.2d, v22.2d, v17.2d
-	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
-	WORD $0x6f600632 // ushr v18.2d, v17.2d, #32
+	WORD $0x4e3a1eda // and v26.16b, v22.16b, v26.16b
+	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
 	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eb2c2f2 // umull v18.2d, v23.2s, v18.2s
+	WORD $0x2eb2c33b // umull v27.2d, v25.2s, v18.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x2eb2c172 // umull v18.2d, v11.2s, v18.2s
+	WORD $0x4ef68652 // add v18.2d, v18.2d, v22.2d
+	WORD $0x4efa8652 // add v18.2d, v18.2d, v26.2d
+	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7b1f56 // bsl v22.16b, v26.16b, v27.16b
+	WORD $0x6eb11ed7 // bit v23.16b, v22.16b, v17.16b
+	WORD $0x6ef846fa // ushl v26.2d, v23.2d, v24.2d
+	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
+	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c17c // umull v28.2d, v11.2s, v21.2s
+	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
+	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
+	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
+	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
+	WORD $0x4ef287b2 // add v18.2d, v29.2d, v18.2d
+	WORD $0x6ef237bd // cmhi v29.2d, v29.2d, v18.2d
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x2ebac17a // umull v26.2d, v11.2s, v26.2s
+	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x6ef346f3 // ushl v19.2d, v23.2d, v19.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V23
+	WORD $0x4e741ef4 // bic v20.16b, v23.16b, v20.16b
+	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
+	WORD $0x6ef84631 // ushl v17.2d, v17.2d, v24.2d
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
 	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
 	WORD $0x2eb1c16b // umull v11.2d, v11.2s, v17.2s
-	WORD $0x4eeb864b // add v11.2d, v18.2d, v11.2d
+	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
 	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x2eb1c2f1 // umull v17.2d, v23.2s, v17.2s
+	WORD $0x2eb1c331 // umull v17.2d, v25.2s, v17.2s
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x4ef3856b // add v11.2d, v11.2d, v19.2d
+	WORD $0x4ef5856b // add v11.2d, v11.2d, v21.2d
 	VMOVQ $0x1, $0x1, V17
 	WORD $0x4ef18571 // add v17.2d, v11.2d, v17.2d
-	WORD $0x6e6b1e3b // bsl v27.16b, v17.16b, v11.16b
+	WORD $0x6e6b1e3d // bsl v29.16b, v17.16b, v11.16b
 	VMOVQ $0x2000000000000000, $0x2000000000000000, V11
-	WORD $0x4eeb876b // add v11.2d, v27.2d, v11.2d
+	WORD $0x4eeb87ab // add v11.2d, v29.2d, v11.2d
 	WORD $0x6f42056b // ushr v11.2d, v11.2d, #62
 	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
 	WORD $0x4eab1d6f // mov v15.16b, v11.16b
-	WORD $0x4f6c576b // shl v11.2d, v27.2d, #44
+	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
 	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
-	WORD $0x6f5606ac // ushr v12.2d, v21.2d, #42
+	WORD $0x6f56064c // ushr v12.2d, v18.2d, #42
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4f42576c // shl v12.2d, v27.2d, #2
+	WORD $0x4f4257ac // shl v12.2d, v29.2d, #2
 	WORD $0x4f6a058c // sshr v12.2d, v12.2d, #22
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V17
 	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
 	WORD $0x4e6bd591 // fadd v17.2d, v12.2d, v11.2d
-	WORD $0x4eecd632 // fsub v18.2d, v17.2d, v12.2d
-	WORD $0x4ef2d633 // fsub v19.2d, v17.2d, v18.2d
-	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4eecd633 // fsub v19.2d, v17.2d, v12.2d
+	WORD $0x4ef3d634 // fsub v20.2d, v17.2d, v19.2d
+	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
+	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
 	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
-	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
+	WORD $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V18
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
@@ -4890,7 +4779,7 @@ rare10:
 	WORD $0x4ead1db0 // mov v16.16b, v13.16b
 	B usual9
 
-TEXT ·PolarComplex64Float32NEON(SB), 0, $40-80
+TEXT ·PolarComplex64Float32NEON(SB), 0, $72-80
 	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
 	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V1
 	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V2
@@ -5192,88 +5081,82 @@ rare6:
 	WORD $0x6f4c0637 // ushr v23.2d, v17.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V24
 	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
-	WORD $0x6f7a06f8 // ushr v24.2d, v23.2d, #6
-	WORD $0x3d8007f8 // str q24, [sp,#16]
-	WORD $0x3dc007f8 // ldr q24, [sp,#16]
-	VMOVQ $0x2, $0x2, V25
-	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
-	VMOVQ $0x3, $0x3, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V26
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0x4, $0x4, V26
-	WORD $0x6efa8f18 // cmeq v24.2d, v24.2d, v26.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
-	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
-	VMOVQ $0x3f, $0x3f, V25
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	VMOVQ $0x3f, $0x3f, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
 	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef73739 // cmhi v25.2d, v25.2d, v23.2d
+	WORD $0x6ef88739 // sub v25.2d, v25.2d, v24.2d
 	VMOVQ $0x40, $0x40, V26
-	WORD $0x6e7a1ef9 // bsl v25.16b, v23.16b, v26.16b
-	WORD $0x6ef9471a // ushl v26.2d, v24.2d, v25.2d
-	WORD $0x3dc007fb // ldr q27, [sp,#16]
-	VMOVQ $0x3, $0x3, V28
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	VMOVQ $0x4, $0x4, V28
-	WORD $0x6efc8f7c // cmeq v28.2d, v27.2d, v28.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V29
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	VMOVQ $0x5, $0x5, V29
-	WORD $0x6efd8f7b // cmeq v27.2d, v27.2d, v29.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V29
-	WORD $0x6e7c1fbb // bsl v27.16b, v29.16b, v28.16b
+	WORD $0x6ef9375a // cmhi v26.2d, v26.2d, v25.2d
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	WORD $0x6ee0bb59 // neg v25.2d, v26.2d
+	WORD $0x3d8007f9 // str q25, [sp,#16]
+	VMOVQ $0x80, $0x80, V25
+	WORD $0x4e391ef9 // and v25.16b, v23.16b, v25.16b
+	WORD $0x6eea8f39 // cmeq v25.2d, v25.2d, v10.2d
+	WORD $0x3d800bf9 // str q25, [sp,#32]
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V26
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x6eea8ef7 // cmeq v23.2d, v23.2d, v10.2d
+	WORD $0x3d800ff7 // str q23, [sp,#48]
+	WORD $0x3dc00ff7 // ldr q23, [sp,#48]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
+	WORD $0x6e7a1f37 // bsl v23.16b, v25.16b, v26.16b
+	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	WORD $0x6efa46f7 // ushl v23.2d, v23.2d, v26.2d
+	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6ef8377b // cmhi v27.2d, v27.2d, v24.2d
+	WORD $0x3d8013fb // str q27, [sp,#64]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
 	VMOVQ $0x40, $0x40, V28
-	WORD $0x6ef78797 // sub v23.2d, v28.2d, v23.2d
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x6ef7379c // cmhi v28.2d, v28.2d, v23.2d
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x6e7d1efc // bsl v28.16b, v23.16b, v29.16b
-	WORD $0x6ee0bb97 // neg v23.2d, v28.2d
-	WORD $0x3d800bf7 // str q23, [sp,#32]
-	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
-	WORD $0x6ef74777 // ushl v23.2d, v27.2d, v23.2d
-	WORD $0x4eb71f57 // orr v23.16b, v26.16b, v23.16b
-	WORD $0x0ea12afa // xtn v26.2s, v23.2d
+	WORD $0x6e7c1f1b // bsl v27.16b, v24.16b, v28.16b
+	WORD $0x3d8013fb // str q27, [sp,#64]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x6ef84738 // ushl v24.2d, v25.2d, v24.2d
+	WORD $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
+	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
 	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V27
 	WORD $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
 	WORD $0x0ea12a3b // xtn v27.2s, v17.2d
-	WORD $0x2ebac37c // umull v28.2d, v27.2s, v26.2s
+	WORD $0x2eb8c37c // umull v28.2d, v27.2s, v24.2s
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
 	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2ebac23a // umull v26.2d, v17.2s, v26.2s
-	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x2eb8c238 // umull v24.2d, v17.2s, v24.2s
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
 	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
 	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
 	WORD $0x2eb7c37d // umull v29.2d, v27.2s, v23.2s
 	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
 	WORD $0x2eb7c237 // umull v23.2d, v17.2s, v23.2s
-	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
 	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
-	WORD $0x3dc007fa // ldr q26, [sp,#16]
-	VMOVQ $0x1, $0x1, V28
-	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
-	VMOVQ $0x2, $0x2, V28
-	WORD $0x6efc8f5c // cmeq v28.2d, v26.2d, v28.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	VMOVQ $0x3, $0x3, V29
-	WORD $0x6efd8f5a // cmeq v26.2d, v26.2d, v29.2d
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x6ef84738 // ushl v24.2d, v25.2d, v24.2d
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	WORD $0x6e7c1fba // bsl v26.16b, v29.16b, v28.16b
-	WORD $0x6ef9475c // ushl v28.2d, v26.2d, v25.2d
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x6efd4718 // ushl v24.2d, v24.2d, v29.2d
+	WORD $0x6e7d1f99 // bsl v25.16b, v28.16b, v29.16b
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x6ebc1f3a // bit v26.16b, v25.16b, v28.16b
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6efc475c // ushl v28.2d, v26.2d, v28.2d
 	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
 	WORD $0x6f60071c // ushr v28.2d, v24.2d, #32
 	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
@@ -5297,18 +5180,16 @@ rare6:
 	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
 	WORD $0x4efd8718 // add v24.2d, v24.2d, v29.2d
 	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x4eea879c // add v28.2d, v28.2d, v10.2d
-	VMOVQ $0x1, $0x1, V29
-	WORD $0x6efd8f9d // cmeq v29.2d, v28.2d, v29.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V30
-	WORD $0x4e3d1fdd // and v29.16b, v30.16b, v29.16b
-	VMOVQ $0x2, $0x2, V30
-	WORD $0x6efe8f9c // cmeq v28.2d, v28.2d, v30.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V30
-	WORD $0x6e7d1fdc // bsl v28.16b, v30.16b, v29.16b
-	WORD $0x6ef94799 // ushl v25.2d, v28.2d, v25.2d
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
 	WORD $0x6efc475a // ushl v26.2d, v26.2d, v28.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x6e791f9d // bsl v29.16b, v28.16b, v25.16b
+	WORD $0x3d800ffd // str q29, [sp,#48]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
 	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
@@ -5370,81 +5251,74 @@ rare10:
 	WORD $0x6f4c05f5 // ushr v21.2d, v15.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V22
 	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
-	WORD $0x6f7a06b6 // ushr v22.2d, v21.2d, #6
-	VMOVQ $0x2, $0x2, V23
-	WORD $0x4ef786d7 // add v23.2d, v22.2d, v23.2d
-	VMOVQ $0x3, $0x3, V24
-	WORD $0x6ef88ef8 // cmeq v24.2d, v23.2d, v24.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	VMOVQ $0x4, $0x4, V25
-	WORD $0x6ef98ef7 // cmeq v23.2d, v23.2d, v25.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
-	WORD $0x6e781f37 // bsl v23.16b, v25.16b, v24.16b
-	VMOVQ $0x3f, $0x3f, V24
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	VMOVQ $0x3f, $0x3f, V22
+	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6ef686f7 // sub v23.2d, v23.2d, v22.2d
 	VMOVQ $0x40, $0x40, V24
-	WORD $0x6ef53718 // cmhi v24.2d, v24.2d, v21.2d
+	WORD $0x6ef73718 // cmhi v24.2d, v24.2d, v23.2d
 	VMOVQ $0x40, $0x40, V25
-	WORD $0x6e791eb8 // bsl v24.16b, v21.16b, v25.16b
-	WORD $0x6ef846f9 // ushl v25.2d, v23.2d, v24.2d
-	VMOVQ $0x3, $0x3, V26
-	WORD $0x4efa86da // add v26.2d, v22.2d, v26.2d
-	VMOVQ $0x4, $0x4, V27
-	WORD $0x6efb8f5b // cmeq v27.2d, v26.2d, v27.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	VMOVQ $0x5, $0x5, V28
-	WORD $0x6efc8f5a // cmeq v26.2d, v26.2d, v28.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
+	WORD $0x6ee0bb17 // neg v23.2d, v24.2d
+	WORD $0x3d8013f7 // str q23, [sp,#64]
+	VMOVQ $0x80, $0x80, V23
+	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
+	WORD $0x6eea8ef7 // cmeq v23.2d, v23.2d, v10.2d
+	WORD $0x3d800ff7 // str q23, [sp,#48]
+	WORD $0x3dc00ff7 // ldr q23, [sp,#48]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	WORD $0x6eea8eb5 // cmeq v21.2d, v21.2d, v10.2d
+	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
+	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6ef94718 // ushl v24.2d, v24.2d, v25.2d
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x6eb51f37 // bit v23.16b, v25.16b, v21.16b
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6ef6375a // cmhi v26.2d, v26.2d, v22.2d
 	VMOVQ $0x40, $0x40, V27
-	WORD $0x6ef58775 // sub v21.2d, v27.2d, v21.2d
-	VMOVQ $0x40, $0x40, V27
-	WORD $0x6ef5377b // cmhi v27.2d, v27.2d, v21.2d
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x6e7c1ebb // bsl v27.16b, v21.16b, v28.16b
-	WORD $0x6ee0bb75 // neg v21.2d, v27.2d
-	WORD $0x6ef5475a // ushl v26.2d, v26.2d, v21.2d
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
+	WORD $0x6e7b1eda // bsl v26.16b, v22.16b, v27.16b
+	WORD $0x6efa46f6 // ushl v22.2d, v23.2d, v26.2d
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
 	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V27
 	WORD $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
 	WORD $0x0ea129fb // xtn v27.2s, v15.2d
-	WORD $0x2ebac37c // umull v28.2d, v27.2s, v26.2s
+	WORD $0x2eb8c37c // umull v28.2d, v27.2s, v24.2s
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
 	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2ebac1fa // umull v26.2d, v15.2s, v26.2s
-	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x2eb8c1f8 // umull v24.2d, v15.2s, v24.2s
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c37d // umull v29.2d, v27.2s, v25.2s
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x2eb6c37d // umull v29.2d, v27.2s, v22.2s
 	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x2eb9c1f9 // umull v25.2d, v15.2s, v25.2s
-	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x4efa86da // add v26.2d, v22.2d, v26.2d
-	VMOVQ $0x2, $0x2, V28
-	WORD $0x6efc8f5c // cmeq v28.2d, v26.2d, v28.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	VMOVQ $0x3, $0x3, V29
-	WORD $0x6efd8f5a // cmeq v26.2d, v26.2d, v29.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb6c1f6 // umull v22.2d, v15.2s, v22.2s
+	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
+	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x6ef846f7 // ushl v23.2d, v23.2d, v24.2d
+	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	WORD $0x6e7c1fba // bsl v26.16b, v29.16b, v28.16b
-	WORD $0x6ef8475c // ushl v28.2d, v26.2d, v24.2d
-	WORD $0x6ef546f7 // ushl v23.2d, v23.2d, v21.2d
+	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
+	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
+	WORD $0x6efa473c // ushl v28.2d, v25.2d, v26.2d
 	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
 	WORD $0x6f6006fc // ushr v28.2d, v23.2d, #32
 	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
@@ -5455,8 +5329,8 @@ rare10:
 	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
 	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
 	WORD $0x4eff86ff // add v31.2d, v23.2d, v31.2d
-	WORD $0x4ef987f9 // add v25.2d, v31.2d, v25.2d
-	WORD $0x6ef937ff // cmhi v31.2d, v31.2d, v25.2d
+	WORD $0x4ef687f6 // add v22.2d, v31.2d, v22.2d
+	WORD $0x6ef637ff // cmhi v31.2d, v31.2d, v22.2d
 	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
 	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
 	VMOVQ $0xffffffff, $0xffffffff, V30
@@ -5467,24 +5341,20 @@ rare10:
 	WORD $0x2ebcc1fc // umull v28.2d, v15.2s, v28.2s
 	WORD $0x4ef78797 // add v23.2d, v28.2d, v23.2d
 	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
-	WORD $0x4eea86d6 // add v22.2d, v22.2d, v10.2d
-	VMOVQ $0x1, $0x1, V28
-	WORD $0x6efc8edc // cmeq v28.2d, v22.2d, v28.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V29
-	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
-	VMOVQ $0x2, $0x2, V29
-	WORD $0x6efd8ed6 // cmeq v22.2d, v22.2d, v29.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
-	WORD $0x6e7c1fb6 // bsl v22.16b, v29.16b, v28.16b
-	WORD $0x6ef846d6 // ushl v22.2d, v22.2d, v24.2d
-	WORD $0x6ef54755 // ushl v21.2d, v26.2d, v21.2d
-	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
-	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2eb6c376 // umull v22.2d, v27.2s, v22.2s
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	WORD $0x6e781f95 // bsl v21.16b, v28.16b, v24.16b
+	WORD $0x6efa46b5 // ushl v21.2d, v21.2d, v26.2d
+	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
+	WORD $0x6f6006b8 // ushr v24.2d, v21.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c378 // umull v24.2d, v27.2s, v24.2s
 	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
 	WORD $0x2eb5c1ef // umull v15.2d, v15.2s, v21.2s
-	WORD $0x4eef86cf // add v15.2d, v22.2d, v15.2d
+	WORD $0x4eef870f // add v15.2d, v24.2d, v15.2d
 	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
 	WORD $0x2eb5c375 // umull v21.2d, v27.2s, v21.2s
 	WORD $0x4eef86af // add v15.2d, v21.2d, v15.2d
@@ -5499,7 +5369,7 @@ rare10:
 	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
 	WORD $0x4f6c57ef // shl v15.2d, v31.2d, #44
 	WORD $0x6f6a05ef // ushr v15.2d, v15.2d, #22
-	WORD $0x6f560730 // ushr v16.2d, v25.2d, #42
+	WORD $0x6f5606d0 // ushr v16.2d, v22.2d, #42
 	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
 	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V16
@@ -5510,13 +5380,13 @@ rare10:
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V21
 	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
 	WORD $0x4e6fd615 // fadd v21.2d, v16.2d, v15.2d
-	WORD $0x4ef0d6b6 // fsub v22.2d, v21.2d, v16.2d
-	WORD $0x4ef6d6b7 // fsub v23.2d, v21.2d, v22.2d
-	WORD $0x4ef7d610 // fsub v16.2d, v16.2d, v23.2d
-	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
+	WORD $0x4ef0d6b7 // fsub v23.2d, v21.2d, v16.2d
+	WORD $0x4ef7d6b8 // fsub v24.2d, v21.2d, v23.2d
+	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
+	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
 	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V16
-	WORD $0x4e301f30 // and v16.16b, v25.16b, v16.16b
+	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
 	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V22
 	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
@@ -5535,7 +5405,7 @@ rare10:
 	WORD $0x4eb11e34 // mov v20.16b, v17.16b
 	B usual9
 
-TEXT ·PolarComplex128Float64NEON(SB), NOSPLIT, $0-80
+TEXT ·PolarComplex128Float64NEON(SB), 0, $120-80
 	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0xbe927e4fa09d00cb, $0xbe927e4fa09d00cb, V2
@@ -5949,349 +5819,208 @@ rare6:
 	WORD $0x6f4c0573 // ushr v19.2d, v11.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V20
 	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
-	WORD $0x6f7a0674 // ushr v20.2d, v19.2d, #6
-	VMOVQ $0x2, $0x2, V21
-	WORD $0x4ef58695 // add v21.2d, v20.2d, v21.2d
-	VMOVQ $0x3, $0x3, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	VMOVQ $0x4, $0x4, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x400, $0x400, V20
+	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
+	WORD $0x6ee68e94 // cmeq v20.2d, v20.2d, v6.2d
+	WORD $0x3d8007f4 // str q20, [sp,#16]
+	WORD $0x3dc007f4 // ldr q20, [sp,#16]
+	WORD $0x3d800bf4 // str q20, [sp,#32]
+	WORD $0x3dc00bf4 // ldr q20, [sp,#32]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V21
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V22
+	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
+	WORD $0x3d800bf4 // str q20, [sp,#32]
+	VMOVQ $0x200, $0x200, V20
+	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
+	WORD $0x6ee68e94 // cmeq v20.2d, v20.2d, v6.2d
+	WORD $0x3dc00bf5 // ldr q21, [sp,#32]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V22
+	WORD $0x6ef41ed5 // bif v21.16b, v22.16b, v20.16b
+	WORD $0x3d800bf5 // str q21, [sp,#32]
+	WORD $0x4eb41e95 // mov v21.16b, v20.16b
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V22
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V23
+	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
+	VMOVQ $0x100, $0x100, V22
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+	WORD $0x6ee68ed6 // cmeq v22.2d, v22.2d, v6.2d
+	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
+	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
+	WORD $0x3d800bf7 // str q23, [sp,#32]
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x3d800ff7 // str q23, [sp,#48]
+	WORD $0x3dc00ff7 // ldr q23, [sp,#48]
 	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0x5, $0x5, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0x6, $0x6, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0x7, $0x7, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0x8, $0x8, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	WORD $0x3d800ff7 // str q23, [sp,#48]
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
 	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0x9, $0x9, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0xa, $0xa, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0xb, $0xb, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0xc, $0xc, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0xd, $0xd, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0xe, $0xe, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0xf, $0xf, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0x10, $0x10, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0x11, $0x11, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0x12, $0x12, V23
-	WORD $0x6ef78eb5 // cmeq v21.2d, v21.2d, v23.2d
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V23
-	WORD $0x6e761ef5 // bsl v21.16b, v23.16b, v22.16b
-	VMOVQ $0x3f, $0x3f, V22
-	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef336d6 // cmhi v22.2d, v22.2d, v19.2d
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6e771e76 // bsl v22.16b, v19.16b, v23.16b
-	WORD $0x6ef646b7 // ushl v23.2d, v21.2d, v22.2d
-	VMOVQ $0x3, $0x3, V24
-	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
-	VMOVQ $0x4, $0x4, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0x5, $0x5, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0x6, $0x6, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0x7, $0x7, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0x8, $0x8, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0x9, $0x9, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0xa, $0xa, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0xb, $0xb, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0xc, $0xc, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0xd, $0xd, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0xe, $0xe, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0xf, $0xf, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0x10, $0x10, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0x11, $0x11, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0x12, $0x12, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0x13, $0x13, V26
-	WORD $0x6efa8f18 // cmeq v24.2d, v24.2d, v26.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
+	WORD $0x6eb61f17 // bit v23.16b, v24.16b, v22.16b
+	VMOVQ $0x80, $0x80, V24
+	WORD $0x4e381e78 // and v24.16b, v19.16b, v24.16b
+	WORD $0x6ee68f18 // cmeq v24.2d, v24.2d, v6.2d
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x3d8017f8 // str q24, [sp,#80]
+	WORD $0x3dc017f8 // ldr q24, [sp,#80]
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
+	WORD $0x3d8017f8 // str q24, [sp,#80]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
 	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V26
-	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef33739 // cmhi v25.2d, v25.2d, v19.2d
-	VMOVQ $0x40, $0x40, V26
-	WORD $0x6e7a1e79 // bsl v25.16b, v19.16b, v26.16b
-	WORD $0x6ee0bb33 // neg v19.2d, v25.2d
-	WORD $0x6ef34718 // ushl v24.2d, v24.2d, v19.2d
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
-	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V25
-	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
-	WORD $0x0ea12979 // xtn v25.2s, v11.2d
-	WORD $0x2eb8c33a // umull v26.2d, v25.2s, v24.2s
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V25
+	WORD $0x6ef41f38 // bif v24.16b, v25.16b, v20.16b
+	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V26
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x6ef61f38 // bif v24.16b, v25.16b, v22.16b
+	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x6eb61f3a // bit v26.16b, v25.16b, v22.16b
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6ebb1f1a // bit v26.16b, v24.16b, v27.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x4e3b1e7b // and v27.16b, v19.16b, v27.16b
+	WORD $0x6ee68f7b // cmeq v27.2d, v27.2d, v6.2d
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1e73 // and v19.16b, v19.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef3379c // cmhi v28.2d, v28.2d, v19.2d
+	WORD $0x3d801ffc // str q28, [sp,#112]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1e7c // bsl v28.16b, v19.16b, v29.16b
+	WORD $0x3d801ffc // str q28, [sp,#112]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x6efc477c // ushl v28.2d, v27.2d, v28.2d
+	WORD $0x4eb41e9d // mov v29.16b, v20.16b
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x6ef61fb5 // bif v21.16b, v29.16b, v22.16b
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x6efd1eb7 // bif v23.16b, v21.16b, v29.16b
+	WORD $0x3dc01bf5 // ldr q21, [sp,#96]
+	WORD $0x6ef51efa // bif v26.16b, v23.16b, v21.16b
+	VMOVQ $0x40, $0x40, V21
+	WORD $0x6ef386b3 // sub v19.2d, v21.2d, v19.2d
+	VMOVQ $0x40, $0x40, V21
+	WORD $0x6ef336b5 // cmhi v21.2d, v21.2d, v19.2d
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6e771e75 // bsl v21.16b, v19.16b, v23.16b
+	WORD $0x6ee0bab3 // neg v19.2d, v21.2d
+	WORD $0x6ef34755 // ushl v21.2d, v26.2d, v19.2d
+	WORD $0x4eb51f95 // orr v21.16b, v28.16b, v21.16b
+	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
+	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V26
+	WORD $0x4eba1d6b // orr v11.16b, v11.16b, v26.16b
+	WORD $0x0ea1297a // xtn v26.2s, v11.2d
+	WORD $0x2eb7c35c // umull v28.2d, v26.2s, v23.2s
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
 	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eb8c178 // umull v24.2d, v11.2s, v24.2s
-	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
-	VMOVQ $0xffffffff, $0xffffffff, V26
-	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c33b // umull v27.2d, v25.2s, v23.2s
-	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
 	WORD $0x2eb7c177 // umull v23.2d, v11.2s, v23.2s
-	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
-	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
-	VMOVQ $0x1, $0x1, V24
-	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
-	VMOVQ $0x2, $0x2, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	VMOVQ $0x3, $0x3, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x4, $0x4, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x5, $0x5, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x6, $0x6, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x7, $0x7, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x8, $0x8, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x9, $0x9, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xa, $0xa, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xb, $0xb, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xc, $0xc, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xd, $0xd, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xe, $0xe, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xf, $0xf, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x10, $0x10, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x11, $0x11, V27
-	WORD $0x6efb8f18 // cmeq v24.2d, v24.2d, v27.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
-	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
-	WORD $0x6ef6471a // ushl v26.2d, v24.2d, v22.2d
-	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
-	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
-	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
+	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
 	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c17c // umull v28.2d, v11.2s, v21.2s
+	WORD $0x2eb5c35d // umull v29.2d, v26.2s, v21.2s
+	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x2eb5c175 // umull v21.2d, v11.2s, v21.2s
+	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
+	WORD $0x4efc86b5 // add v21.2d, v21.2d, v28.2d
+	WORD $0x3dc007f7 // ldr q23, [sp,#16]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f97 // bsl v23.16b, v28.16b, v29.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	WORD $0x6ef41f97 // bif v23.16b, v28.16b, v20.16b
+	WORD $0x6ef61f37 // bif v23.16b, v25.16b, v22.16b
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
+	WORD $0x3dc017f8 // ldr q24, [sp,#80]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	WORD $0x6eb91ef8 // bit v24.16b, v23.16b, v25.16b
+	WORD $0x3d8017f8 // str q24, [sp,#80]
+	WORD $0x3dc017f8 // ldr q24, [sp,#80]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x6ef94718 // ushl v24.2d, v24.2d, v25.2d
+	WORD $0x6ef34779 // ushl v25.2d, v27.2d, v19.2d
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c35b // umull v27.2d, v26.2s, v25.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c17c // umull v28.2d, v11.2s, v24.2s
 	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
 	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
-	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
-	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
-	WORD $0x6ef737bd // cmhi v29.2d, v29.2d, v23.2d
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
+	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
+	WORD $0x4efd871d // add v29.2d, v24.2d, v29.2d
+	WORD $0x4ef587b5 // add v21.2d, v29.2d, v21.2d
+	WORD $0x6ef537bd // cmhi v29.2d, v29.2d, v21.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
 	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
 	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x2ebac17a // umull v26.2d, v11.2s, v26.2s
-	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
-	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
-	WORD $0x4ee68694 // add v20.2d, v20.2d, v6.2d
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
-	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
-	VMOVQ $0x2, $0x2, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x3, $0x3, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x4, $0x4, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x5, $0x5, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x6, $0x6, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x7, $0x7, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x8, $0x8, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x9, $0x9, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xa, $0xa, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xb, $0xb, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xc, $0xc, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xd, $0xd, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xe, $0xe, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xf, $0xf, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x10, $0x10, V27
-	WORD $0x6efb8e94 // cmeq v20.2d, v20.2d, v27.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
-	WORD $0x6e7a1f74 // bsl v20.16b, v27.16b, v26.16b
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb9c179 // umull v25.2d, v11.2s, v25.2s
+	WORD $0x4ef88738 // add v24.2d, v25.2d, v24.2d
+	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
+	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	WORD $0x6e7b1f34 // bsl v20.16b, v25.16b, v27.16b
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x6e791e96 // bsl v22.16b, v20.16b, v25.16b
+	WORD $0x3dc013f4 // ldr q20, [sp,#64]
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	WORD $0x6e791ed4 // bsl v20.16b, v22.16b, v25.16b
+	WORD $0x3d8013f4 // str q20, [sp,#64]
+	WORD $0x3dc01bf4 // ldr q20, [sp,#96]
+	WORD $0x3dc013f6 // ldr q22, [sp,#64]
+	WORD $0x6e771ed4 // bsl v20.16b, v22.16b, v23.16b
+	WORD $0x3d801bf4 // str q20, [sp,#96]
+	WORD $0x3dc01bf4 // ldr q20, [sp,#96]
+	WORD $0x3dc01ff6 // ldr q22, [sp,#112]
 	WORD $0x6ef64694 // ushl v20.2d, v20.2d, v22.2d
-	WORD $0x6ef34713 // ushl v19.2d, v24.2d, v19.2d
+	WORD $0x3dc017f6 // ldr q22, [sp,#80]
+	WORD $0x6ef346d3 // ushl v19.2d, v22.2d, v19.2d
 	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
 	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
 	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c334 // umull v20.2d, v25.2s, v20.2s
+	WORD $0x2eb4c354 // umull v20.2d, v26.2s, v20.2s
 	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
 	WORD $0x2eb3c16b // umull v11.2d, v11.2s, v19.2s
 	WORD $0x4eeb868b // add v11.2d, v20.2d, v11.2d
 	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
+	WORD $0x2eb3c353 // umull v19.2d, v26.2s, v19.2s
 	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
-	WORD $0x4ef5856b // add v11.2d, v11.2d, v21.2d
+	WORD $0x4ef8856b // add v11.2d, v11.2d, v24.2d
 	VMOVQ $0x1, $0x1, V19
 	WORD $0x4ef38573 // add v19.2d, v11.2d, v19.2d
 	WORD $0x6e6b1e7d // bsl v29.16b, v19.16b, v11.16b
@@ -6302,7 +6031,7 @@ rare6:
 	WORD $0x4eab1d6f // mov v15.16b, v11.16b
 	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
 	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
-	WORD $0x6f5606ec // ushr v12.2d, v23.2d, #42
+	WORD $0x6f5606ac // ushr v12.2d, v21.2d, #42
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
@@ -6318,12 +6047,12 @@ rare6:
 	WORD $0x6ead1e90 // bit v16.16b, v20.16b, v13.16b
 	WORD $0x4eb01e11 // mov v17.16b, v16.16b
 	WORD $0x4eecd670 // fsub v16.2d, v19.2d, v12.2d
-	WORD $0x4ef0d675 // fsub v21.2d, v19.2d, v16.2d
-	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
+	WORD $0x4ef0d676 // fsub v22.2d, v19.2d, v16.2d
+	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
 	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
 	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
-	WORD $0x4e2c1eec // and v12.16b, v23.16b, v12.16b
+	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V16
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
@@ -6343,349 +6072,208 @@ rare10:
 	WORD $0x6f4c0573 // ushr v19.2d, v11.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V20
 	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
-	WORD $0x6f7a0674 // ushr v20.2d, v19.2d, #6
-	VMOVQ $0x2, $0x2, V21
-	WORD $0x4ef58695 // add v21.2d, v20.2d, v21.2d
-	VMOVQ $0x3, $0x3, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	VMOVQ $0x4, $0x4, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x400, $0x400, V20
+	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
+	WORD $0x6ee68e94 // cmeq v20.2d, v20.2d, v6.2d
+	WORD $0x3d8017f4 // str q20, [sp,#80]
+	WORD $0x3dc017f4 // ldr q20, [sp,#80]
+	WORD $0x3d801ff4 // str q20, [sp,#112]
+	WORD $0x3dc01ff4 // ldr q20, [sp,#112]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V21
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V22
+	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
+	WORD $0x3d801ff4 // str q20, [sp,#112]
+	VMOVQ $0x200, $0x200, V20
+	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
+	WORD $0x6ee68e94 // cmeq v20.2d, v20.2d, v6.2d
+	WORD $0x3dc01ff5 // ldr q21, [sp,#112]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V22
+	WORD $0x6ef41ed5 // bif v21.16b, v22.16b, v20.16b
+	WORD $0x3d801ff5 // str q21, [sp,#112]
+	WORD $0x4eb41e95 // mov v21.16b, v20.16b
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V22
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V23
+	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
+	VMOVQ $0x100, $0x100, V22
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+	WORD $0x6ee68ed6 // cmeq v22.2d, v22.2d, v6.2d
+	WORD $0x3dc01ff7 // ldr q23, [sp,#112]
+	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
+	WORD $0x3d801ff7 // str q23, [sp,#112]
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x3d801bf7 // str q23, [sp,#96]
+	WORD $0x3dc01bf7 // ldr q23, [sp,#96]
 	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0x5, $0x5, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0x6, $0x6, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0x7, $0x7, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0x8, $0x8, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	WORD $0x3d801bf7 // str q23, [sp,#96]
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
 	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0x9, $0x9, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0xa, $0xa, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0xb, $0xb, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0xc, $0xc, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0xd, $0xd, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0xe, $0xe, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0xf, $0xf, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0x10, $0x10, V23
-	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	VMOVQ $0x11, $0x11, V22
-	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V24
-	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
-	VMOVQ $0x12, $0x12, V23
-	WORD $0x6ef78eb5 // cmeq v21.2d, v21.2d, v23.2d
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V23
-	WORD $0x6e761ef5 // bsl v21.16b, v23.16b, v22.16b
-	VMOVQ $0x3f, $0x3f, V22
-	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef336d6 // cmhi v22.2d, v22.2d, v19.2d
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6e771e76 // bsl v22.16b, v19.16b, v23.16b
-	WORD $0x6ef646b7 // ushl v23.2d, v21.2d, v22.2d
-	VMOVQ $0x3, $0x3, V24
-	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
-	VMOVQ $0x4, $0x4, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0x5, $0x5, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0x6, $0x6, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0x7, $0x7, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0x8, $0x8, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0x9, $0x9, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0xa, $0xa, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0xb, $0xb, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0xc, $0xc, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0xd, $0xd, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0xe, $0xe, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0xf, $0xf, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0x10, $0x10, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0x11, $0x11, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	VMOVQ $0x12, $0x12, V25
-	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V27
-	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
-	VMOVQ $0x13, $0x13, V26
-	WORD $0x6efa8f18 // cmeq v24.2d, v24.2d, v26.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
+	WORD $0x6eb61f17 // bit v23.16b, v24.16b, v22.16b
+	VMOVQ $0x80, $0x80, V24
+	WORD $0x4e381e78 // and v24.16b, v19.16b, v24.16b
+	WORD $0x6ee68f18 // cmeq v24.2d, v24.2d, v6.2d
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x3dc017f8 // ldr q24, [sp,#80]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
 	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V26
-	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef33739 // cmhi v25.2d, v25.2d, v19.2d
-	VMOVQ $0x40, $0x40, V26
-	WORD $0x6e7a1e79 // bsl v25.16b, v19.16b, v26.16b
-	WORD $0x6ee0bb33 // neg v19.2d, v25.2d
-	WORD $0x6ef34718 // ushl v24.2d, v24.2d, v19.2d
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
-	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V25
-	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
-	WORD $0x0ea12979 // xtn v25.2s, v11.2d
-	WORD $0x2eb8c33a // umull v26.2d, v25.2s, v24.2s
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V25
+	WORD $0x6ef41f38 // bif v24.16b, v25.16b, v20.16b
+	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V26
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x6ef61f38 // bif v24.16b, v25.16b, v22.16b
+	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x6eb61f3a // bit v26.16b, v25.16b, v22.16b
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6ebb1f1a // bit v26.16b, v24.16b, v27.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x4e3b1e7b // and v27.16b, v19.16b, v27.16b
+	WORD $0x6ee68f7b // cmeq v27.2d, v27.2d, v6.2d
+	WORD $0x3d800ffb // str q27, [sp,#48]
+	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1e73 // and v19.16b, v19.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef3379c // cmhi v28.2d, v28.2d, v19.2d
+	WORD $0x3d8007fc // str q28, [sp,#16]
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1e7c // bsl v28.16b, v19.16b, v29.16b
+	WORD $0x3d8007fc // str q28, [sp,#16]
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6efc477c // ushl v28.2d, v27.2d, v28.2d
+	WORD $0x4eb41e9d // mov v29.16b, v20.16b
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x6ef61fb5 // bif v21.16b, v29.16b, v22.16b
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x6efd1eb7 // bif v23.16b, v21.16b, v29.16b
+	WORD $0x3dc00ff5 // ldr q21, [sp,#48]
+	WORD $0x6ef51efa // bif v26.16b, v23.16b, v21.16b
+	VMOVQ $0x40, $0x40, V21
+	WORD $0x6ef386b3 // sub v19.2d, v21.2d, v19.2d
+	VMOVQ $0x40, $0x40, V21
+	WORD $0x6ef336b5 // cmhi v21.2d, v21.2d, v19.2d
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6e771e75 // bsl v21.16b, v19.16b, v23.16b
+	WORD $0x6ee0bab3 // neg v19.2d, v21.2d
+	WORD $0x6ef34755 // ushl v21.2d, v26.2d, v19.2d
+	WORD $0x4eb51f95 // orr v21.16b, v28.16b, v21.16b
+	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
+	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V26
+	WORD $0x4eba1d6b // orr v11.16b, v11.16b, v26.16b
+	WORD $0x0ea1297a // xtn v26.2s, v11.2d
+	WORD $0x2eb7c35c // umull v28.2d, v26.2s, v23.2s
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
 	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eb8c178 // umull v24.2d, v11.2s, v24.2s
-	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
-	VMOVQ $0xffffffff, $0xffffffff, V26
-	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c33b // umull v27.2d, v25.2s, v23.2s
-	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
 	WORD $0x2eb7c177 // umull v23.2d, v11.2s, v23.2s
-	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
-	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
-	VMOVQ $0x1, $0x1, V24
-	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
-	VMOVQ $0x2, $0x2, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	VMOVQ $0x3, $0x3, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x4, $0x4, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x5, $0x5, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x6, $0x6, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x7, $0x7, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x8, $0x8, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x9, $0x9, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xa, $0xa, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xb, $0xb, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xc, $0xc, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xd, $0xd, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xe, $0xe, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xf, $0xf, V27
-	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x10, $0x10, V26
-	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x11, $0x11, V27
-	WORD $0x6efb8f18 // cmeq v24.2d, v24.2d, v27.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
-	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
-	WORD $0x6ef6471a // ushl v26.2d, v24.2d, v22.2d
-	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
-	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
-	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
+	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
 	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c17c // umull v28.2d, v11.2s, v21.2s
+	WORD $0x2eb5c35d // umull v29.2d, v26.2s, v21.2s
+	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x2eb5c175 // umull v21.2d, v11.2s, v21.2s
+	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
+	WORD $0x4efc86b5 // add v21.2d, v21.2d, v28.2d
+	WORD $0x3dc017f7 // ldr q23, [sp,#80]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f97 // bsl v23.16b, v28.16b, v29.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	WORD $0x6ef41f97 // bif v23.16b, v28.16b, v20.16b
+	WORD $0x6ef61f37 // bif v23.16b, v25.16b, v22.16b
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x6eb91ef8 // bit v24.16b, v23.16b, v25.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x6ef94718 // ushl v24.2d, v24.2d, v25.2d
+	WORD $0x6ef34779 // ushl v25.2d, v27.2d, v19.2d
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c35b // umull v27.2d, v26.2s, v25.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c17c // umull v28.2d, v11.2s, v24.2s
 	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
 	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
-	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
-	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
-	WORD $0x6ef737bd // cmhi v29.2d, v29.2d, v23.2d
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
+	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
+	WORD $0x4efd871d // add v29.2d, v24.2d, v29.2d
+	WORD $0x4ef587b5 // add v21.2d, v29.2d, v21.2d
+	WORD $0x6ef537bd // cmhi v29.2d, v29.2d, v21.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
 	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
 	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x2ebac17a // umull v26.2d, v11.2s, v26.2s
-	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
-	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
-	WORD $0x4ee68694 // add v20.2d, v20.2d, v6.2d
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
-	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
-	VMOVQ $0x2, $0x2, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x3, $0x3, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x4, $0x4, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x5, $0x5, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x6, $0x6, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x7, $0x7, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x8, $0x8, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x9, $0x9, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xa, $0xa, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xb, $0xb, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xc, $0xc, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xd, $0xd, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0xe, $0xe, V27
-	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0xf, $0xf, V26
-	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V28
-	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
-	VMOVQ $0x10, $0x10, V27
-	WORD $0x6efb8e94 // cmeq v20.2d, v20.2d, v27.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
-	WORD $0x6e7a1f74 // bsl v20.16b, v27.16b, v26.16b
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb9c179 // umull v25.2d, v11.2s, v25.2s
+	WORD $0x4ef88738 // add v24.2d, v25.2d, v24.2d
+	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	WORD $0x6e7b1f34 // bsl v20.16b, v25.16b, v27.16b
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	WORD $0x6e791e96 // bsl v22.16b, v20.16b, v25.16b
+	WORD $0x3dc013f4 // ldr q20, [sp,#64]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x6e791ed4 // bsl v20.16b, v22.16b, v25.16b
+	WORD $0x3d8013f4 // str q20, [sp,#64]
+	WORD $0x3dc00ff4 // ldr q20, [sp,#48]
+	WORD $0x3dc013f6 // ldr q22, [sp,#64]
+	WORD $0x6e771ed4 // bsl v20.16b, v22.16b, v23.16b
+	WORD $0x3d800ff4 // str q20, [sp,#48]
+	WORD $0x3dc00ff4 // ldr q20, [sp,#48]
+	WORD $0x3dc007f6 // ldr q22, [sp,#16]
 	WORD $0x6ef64694 // ushl v20.2d, v20.2d, v22.2d
-	WORD $0x6ef34713 // ushl v19.2d, v24.2d, v19.2d
+	WORD $0x3dc00bf6 // ldr q22, [sp,#32]
+	WORD $0x6ef346d3 // ushl v19.2d, v22.2d, v19.2d
 	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
 	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
 	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c334 // umull v20.2d, v25.2s, v20.2s
+	WORD $0x2eb4c354 // umull v20.2d, v26.2s, v20.2s
 	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
 	WORD $0x2eb3c16b // umull v11.2d, v11.2s, v19.2s
 	WORD $0x4eeb868b // add v11.2d, v20.2d, v11.2d
 	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
+	WORD $0x2eb3c353 // umull v19.2d, v26.2s, v19.2s
 	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
-	WORD $0x4ef5856b // add v11.2d, v11.2d, v21.2d
+	WORD $0x4ef8856b // add v11.2d, v11.2d, v24.2d
 	VMOVQ $0x1, $0x1, V19
 	WORD $0x4ef38573 // add v19.2d, v11.2d, v19.2d
 	WORD $0x6e6b1e7d // bsl v29.16b, v19.16b, v11.16b
@@ -6696,7 +6284,7 @@ rare10:
 	WORD $0x4eab1d6f // mov v15.16b, v11.16b
 	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
 	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
-	WORD $0x6f5606ec // ushr v12.2d, v23.2d, #42
+	WORD $0x6f5606ac // ushr v12.2d, v21.2d, #42
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
@@ -6712,12 +6300,12 @@ rare10:
 	WORD $0x6ead1e90 // bit v16.16b, v20.16b, v13.16b
 	WORD $0x4eb01e11 // mov v17.16b, v16.16b
 	WORD $0x4eecd670 // fsub v16.2d, v19.2d, v12.2d
-	WORD $0x4ef0d675 // fsub v21.2d, v19.2d, v16.2d
-	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
+	WORD $0x4ef0d676 // fsub v22.2d, v19.2d, v16.2d
+	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
 	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
 	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
-	WORD $0x4e2c1eec // and v12.16b, v23.16b, v12.16b
+	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V16
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d

@@ -293,6 +293,369 @@ func SqrtFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 // SqrtFloat64AVX2 is a kernel.Func.
 func SqrtFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// SqrtComplex32AVX2 is a kernel.Func.
+func SqrtComplex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SqrtComplex64AVX2 is a kernel.Func.
+func SqrtComplex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SqrtComplex128AVX2 is a kernel.Func.
+func SqrtComplex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat8E4M3AVX2 is a kernel.Func.
+func FMAFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat8E5M2AVX2 is a kernel.Func.
+func FMAFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat16AVX2 is a kernel.Func.
+func FMAFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMABFloat16AVX2 is a kernel.Func.
+func FMABFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat32AVX2 is a kernel.Func.
+func FMAFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat64AVX2 is a kernel.Func.
+func FMAFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat8E4M3AVX2 is a kernel.Func.
+func RoundFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat8E5M2AVX2 is a kernel.Func.
+func RoundFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat16AVX2 is a kernel.Func.
+func RoundFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundBFloat16AVX2 is a kernel.Func.
+func RoundBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat32AVX2 is a kernel.Func.
+func RoundFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat64AVX2 is a kernel.Func.
+func RoundFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat8E4M3AVX2 is a kernel.Func.
+func CopySignFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat16AVX2 is a kernel.Func.
+func CopySignFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat32AVX2 is a kernel.Func.
+func CopySignFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat64AVX2 is a kernel.Func.
+func CopySignFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat8E4M3AVX2 is a kernel.Func.
+func IsNaNFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat8E5M2AVX2 is a kernel.Func.
+func IsNaNFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat16AVX2 is a kernel.Func.
+func IsNaNFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNBFloat16AVX2 is a kernel.Func.
+func IsNaNBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat32AVX2 is a kernel.Func.
+func IsNaNFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat64AVX2 is a kernel.Func.
+func IsNaNFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat8E4M3AVX2 is a kernel.Func.
+func IsFiniteFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat8E5M2AVX2 is a kernel.Func.
+func IsFiniteFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat16AVX2 is a kernel.Func.
+func IsFiniteFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteBFloat16AVX2 is a kernel.Func.
+func IsFiniteBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat32AVX2 is a kernel.Func.
+func IsFiniteFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat64AVX2 is a kernel.Func.
+func IsFiniteFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt8AVX2 is a kernel.Func.
+func AddSatInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt16AVX2 is a kernel.Func.
+func AddSatInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt32AVX2 is a kernel.Func.
+func AddSatInt32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt64AVX2 is a kernel.Func.
+func AddSatInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint8AVX2 is a kernel.Func.
+func AddSatUint8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint16AVX2 is a kernel.Func.
+func AddSatUint16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint32AVX2 is a kernel.Func.
+func AddSatUint32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint64AVX2 is a kernel.Func.
+func AddSatUint64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt8AVX2 is a kernel.Func.
+func AddSatScalarInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt16AVX2 is a kernel.Func.
+func AddSatScalarInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt32AVX2 is a kernel.Func.
+func AddSatScalarInt32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt64AVX2 is a kernel.Func.
+func AddSatScalarInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint8AVX2 is a kernel.Func.
+func AddSatScalarUint8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint16AVX2 is a kernel.Func.
+func AddSatScalarUint16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint32AVX2 is a kernel.Func.
+func AddSatScalarUint32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint64AVX2 is a kernel.Func.
+func AddSatScalarUint64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt8AVX2 is a kernel.Func.
+func SubSatInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt16AVX2 is a kernel.Func.
+func SubSatInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt32AVX2 is a kernel.Func.
+func SubSatInt32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt64AVX2 is a kernel.Func.
+func SubSatInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint8AVX2 is a kernel.Func.
+func SubSatUint8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint16AVX2 is a kernel.Func.
+func SubSatUint16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint32AVX2 is a kernel.Func.
+func SubSatUint32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint64AVX2 is a kernel.Func.
+func SubSatUint64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt8AVX2 is a kernel.Func.
+func SubSatScalarInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt16AVX2 is a kernel.Func.
+func SubSatScalarInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt32AVX2 is a kernel.Func.
+func SubSatScalarInt32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt64AVX2 is a kernel.Func.
+func SubSatScalarInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint8AVX2 is a kernel.Func.
+func SubSatScalarUint8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint16AVX2 is a kernel.Func.
+func SubSatScalarUint16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint32AVX2 is a kernel.Func.
+func SubSatScalarUint32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint64AVX2 is a kernel.Func.
+func SubSatScalarUint64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt8AVX2 is a kernel.Func.
+func OnesCountInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt16AVX2 is a kernel.Func.
+func OnesCountInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt32AVX2 is a kernel.Func.
+func OnesCountInt32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt64AVX2 is a kernel.Func.
+func OnesCountInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt8AVX2 is a kernel.Func.
+func LeadingZerosInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt16AVX2 is a kernel.Func.
+func LeadingZerosInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt32AVX2 is a kernel.Func.
+func LeadingZerosInt32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt64AVX2 is a kernel.Func.
+func LeadingZerosInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt8AVX2 is a kernel.Func.
+func TrailingZerosInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt16AVX2 is a kernel.Func.
+func TrailingZerosInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt32AVX2 is a kernel.Func.
+func TrailingZerosInt32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt64AVX2 is a kernel.Func.
+func TrailingZerosInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpFloat32AVX2 is a kernel.Func.
+func ExpFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpFloat64AVX2 is a kernel.Func.
+func ExpFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpComplex64AVX2 is a kernel.Func.
+func ExpComplex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpComplex128AVX2 is a kernel.Func.
+func ExpComplex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Exp2Float32AVX2 is a kernel.Func.
+func Exp2Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Exp2Float64AVX2 is a kernel.Func.
+func Exp2Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Expm1Float32AVX2 is a kernel.Func.
+func Expm1Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Expm1Float64AVX2 is a kernel.Func.
+func Expm1Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanhFloat32AVX2 is a kernel.Func.
+func TanhFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanhFloat64AVX2 is a kernel.Func.
+func TanhFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SigmoidFloat32AVX2 is a kernel.Func.
+func SigmoidFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SigmoidFloat64AVX2 is a kernel.Func.
+func SigmoidFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfFloat32AVX2 is a kernel.Func.
+func ErfFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfFloat64AVX2 is a kernel.Func.
+func ErfFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfcFloat32AVX2 is a kernel.Func.
+func ErfcFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfcFloat64AVX2 is a kernel.Func.
+func ErfcFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogFloat32AVX2 is a kernel.Func.
+func LogFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogFloat64AVX2 is a kernel.Func.
+func LogFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogComplex64AVX2 is a kernel.Func.
+func LogComplex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogComplex128AVX2 is a kernel.Func.
+func LogComplex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log2Float32AVX2 is a kernel.Func.
+func Log2Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log2Float64AVX2 is a kernel.Func.
+func Log2Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log10Float32AVX2 is a kernel.Func.
+func Log10Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log10Float64AVX2 is a kernel.Func.
+func Log10Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log1pFloat32AVX2 is a kernel.Func.
+func Log1pFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log1pFloat64AVX2 is a kernel.Func.
+func Log1pFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowFloat32AVX2 is a kernel.Func.
+func PowFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowFloat64AVX2 is a kernel.Func.
+func PowFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowScalarFloat32AVX2 is a kernel.Func.
+func PowScalarFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowScalarFloat64AVX2 is a kernel.Func.
+func PowScalarFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SinFloat32AVX2 is a kernel.Func.
+func SinFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SinFloat64AVX2 is a kernel.Func.
+func SinFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CosFloat32AVX2 is a kernel.Func.
+func CosFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CosFloat64AVX2 is a kernel.Func.
+func CosFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanFloat32AVX2 is a kernel.Func.
+func TanFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanFloat64AVX2 is a kernel.Func.
+func TanFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AsinFloat32AVX2 is a kernel.Func.
+func AsinFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AsinFloat64AVX2 is a kernel.Func.
+func AsinFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AcosFloat32AVX2 is a kernel.Func.
+func AcosFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AcosFloat64AVX2 is a kernel.Func.
+func AcosFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AtanFloat32AVX2 is a kernel.Func.
+func AtanFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AtanFloat64AVX2 is a kernel.Func.
+func AtanFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Atan2Float32AVX2 is a kernel.Func.
+func Atan2Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Atan2Float64AVX2 is a kernel.Func.
+func Atan2Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// HypotFloat32AVX2 is a kernel.Func.
+func HypotFloat32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// HypotFloat64AVX2 is a kernel.Func.
+func HypotFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // DivInt8AVX2 is a kernel.Func.
 func DivInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -3241,6 +3604,369 @@ func SqrtFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 
 // SqrtFloat64AVX512 is a kernel.Func.
 func SqrtFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SqrtComplex32AVX512 is a kernel.Func.
+func SqrtComplex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SqrtComplex64AVX512 is a kernel.Func.
+func SqrtComplex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SqrtComplex128AVX512 is a kernel.Func.
+func SqrtComplex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat8E4M3AVX512 is a kernel.Func.
+func FMAFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat8E5M2AVX512 is a kernel.Func.
+func FMAFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat16AVX512 is a kernel.Func.
+func FMAFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMABFloat16AVX512 is a kernel.Func.
+func FMABFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat32AVX512 is a kernel.Func.
+func FMAFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat64AVX512 is a kernel.Func.
+func FMAFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat8E4M3AVX512 is a kernel.Func.
+func RoundFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat8E5M2AVX512 is a kernel.Func.
+func RoundFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat16AVX512 is a kernel.Func.
+func RoundFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundBFloat16AVX512 is a kernel.Func.
+func RoundBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat32AVX512 is a kernel.Func.
+func RoundFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat64AVX512 is a kernel.Func.
+func RoundFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat8E4M3AVX512 is a kernel.Func.
+func CopySignFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat16AVX512 is a kernel.Func.
+func CopySignFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat32AVX512 is a kernel.Func.
+func CopySignFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat64AVX512 is a kernel.Func.
+func CopySignFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat8E4M3AVX512 is a kernel.Func.
+func IsNaNFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat8E5M2AVX512 is a kernel.Func.
+func IsNaNFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat16AVX512 is a kernel.Func.
+func IsNaNFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNBFloat16AVX512 is a kernel.Func.
+func IsNaNBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat32AVX512 is a kernel.Func.
+func IsNaNFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat64AVX512 is a kernel.Func.
+func IsNaNFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat8E4M3AVX512 is a kernel.Func.
+func IsFiniteFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat8E5M2AVX512 is a kernel.Func.
+func IsFiniteFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat16AVX512 is a kernel.Func.
+func IsFiniteFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteBFloat16AVX512 is a kernel.Func.
+func IsFiniteBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat32AVX512 is a kernel.Func.
+func IsFiniteFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat64AVX512 is a kernel.Func.
+func IsFiniteFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt8AVX512 is a kernel.Func.
+func AddSatInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt16AVX512 is a kernel.Func.
+func AddSatInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt32AVX512 is a kernel.Func.
+func AddSatInt32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt64AVX512 is a kernel.Func.
+func AddSatInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint8AVX512 is a kernel.Func.
+func AddSatUint8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint16AVX512 is a kernel.Func.
+func AddSatUint16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint32AVX512 is a kernel.Func.
+func AddSatUint32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint64AVX512 is a kernel.Func.
+func AddSatUint64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt8AVX512 is a kernel.Func.
+func AddSatScalarInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt16AVX512 is a kernel.Func.
+func AddSatScalarInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt32AVX512 is a kernel.Func.
+func AddSatScalarInt32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt64AVX512 is a kernel.Func.
+func AddSatScalarInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint8AVX512 is a kernel.Func.
+func AddSatScalarUint8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint16AVX512 is a kernel.Func.
+func AddSatScalarUint16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint32AVX512 is a kernel.Func.
+func AddSatScalarUint32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint64AVX512 is a kernel.Func.
+func AddSatScalarUint64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt8AVX512 is a kernel.Func.
+func SubSatInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt16AVX512 is a kernel.Func.
+func SubSatInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt32AVX512 is a kernel.Func.
+func SubSatInt32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt64AVX512 is a kernel.Func.
+func SubSatInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint8AVX512 is a kernel.Func.
+func SubSatUint8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint16AVX512 is a kernel.Func.
+func SubSatUint16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint32AVX512 is a kernel.Func.
+func SubSatUint32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint64AVX512 is a kernel.Func.
+func SubSatUint64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt8AVX512 is a kernel.Func.
+func SubSatScalarInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt16AVX512 is a kernel.Func.
+func SubSatScalarInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt32AVX512 is a kernel.Func.
+func SubSatScalarInt32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt64AVX512 is a kernel.Func.
+func SubSatScalarInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint8AVX512 is a kernel.Func.
+func SubSatScalarUint8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint16AVX512 is a kernel.Func.
+func SubSatScalarUint16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint32AVX512 is a kernel.Func.
+func SubSatScalarUint32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint64AVX512 is a kernel.Func.
+func SubSatScalarUint64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt8AVX512 is a kernel.Func.
+func OnesCountInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt16AVX512 is a kernel.Func.
+func OnesCountInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt32AVX512 is a kernel.Func.
+func OnesCountInt32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt64AVX512 is a kernel.Func.
+func OnesCountInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt8AVX512 is a kernel.Func.
+func LeadingZerosInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt16AVX512 is a kernel.Func.
+func LeadingZerosInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt32AVX512 is a kernel.Func.
+func LeadingZerosInt32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt64AVX512 is a kernel.Func.
+func LeadingZerosInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt8AVX512 is a kernel.Func.
+func TrailingZerosInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt16AVX512 is a kernel.Func.
+func TrailingZerosInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt32AVX512 is a kernel.Func.
+func TrailingZerosInt32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt64AVX512 is a kernel.Func.
+func TrailingZerosInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpFloat32AVX512 is a kernel.Func.
+func ExpFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpFloat64AVX512 is a kernel.Func.
+func ExpFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpComplex64AVX512 is a kernel.Func.
+func ExpComplex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpComplex128AVX512 is a kernel.Func.
+func ExpComplex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Exp2Float32AVX512 is a kernel.Func.
+func Exp2Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Exp2Float64AVX512 is a kernel.Func.
+func Exp2Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Expm1Float32AVX512 is a kernel.Func.
+func Expm1Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Expm1Float64AVX512 is a kernel.Func.
+func Expm1Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanhFloat32AVX512 is a kernel.Func.
+func TanhFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanhFloat64AVX512 is a kernel.Func.
+func TanhFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SigmoidFloat32AVX512 is a kernel.Func.
+func SigmoidFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SigmoidFloat64AVX512 is a kernel.Func.
+func SigmoidFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfFloat32AVX512 is a kernel.Func.
+func ErfFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfFloat64AVX512 is a kernel.Func.
+func ErfFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfcFloat32AVX512 is a kernel.Func.
+func ErfcFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfcFloat64AVX512 is a kernel.Func.
+func ErfcFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogFloat32AVX512 is a kernel.Func.
+func LogFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogFloat64AVX512 is a kernel.Func.
+func LogFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogComplex64AVX512 is a kernel.Func.
+func LogComplex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogComplex128AVX512 is a kernel.Func.
+func LogComplex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log2Float32AVX512 is a kernel.Func.
+func Log2Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log2Float64AVX512 is a kernel.Func.
+func Log2Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log10Float32AVX512 is a kernel.Func.
+func Log10Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log10Float64AVX512 is a kernel.Func.
+func Log10Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log1pFloat32AVX512 is a kernel.Func.
+func Log1pFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log1pFloat64AVX512 is a kernel.Func.
+func Log1pFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowFloat32AVX512 is a kernel.Func.
+func PowFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowFloat64AVX512 is a kernel.Func.
+func PowFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowScalarFloat32AVX512 is a kernel.Func.
+func PowScalarFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowScalarFloat64AVX512 is a kernel.Func.
+func PowScalarFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SinFloat32AVX512 is a kernel.Func.
+func SinFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SinFloat64AVX512 is a kernel.Func.
+func SinFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CosFloat32AVX512 is a kernel.Func.
+func CosFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CosFloat64AVX512 is a kernel.Func.
+func CosFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanFloat32AVX512 is a kernel.Func.
+func TanFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanFloat64AVX512 is a kernel.Func.
+func TanFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AsinFloat32AVX512 is a kernel.Func.
+func AsinFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AsinFloat64AVX512 is a kernel.Func.
+func AsinFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AcosFloat32AVX512 is a kernel.Func.
+func AcosFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AcosFloat64AVX512 is a kernel.Func.
+func AcosFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AtanFloat32AVX512 is a kernel.Func.
+func AtanFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AtanFloat64AVX512 is a kernel.Func.
+func AtanFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Atan2Float32AVX512 is a kernel.Func.
+func Atan2Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Atan2Float64AVX512 is a kernel.Func.
+func Atan2Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// HypotFloat32AVX512 is a kernel.Func.
+func HypotFloat32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// HypotFloat64AVX512 is a kernel.Func.
+func HypotFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // DivInt8AVX512 is a kernel.Func.
 func DivInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)

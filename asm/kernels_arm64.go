@@ -287,6 +287,369 @@ func SqrtFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 // SqrtFloat64NEON is a kernel.Func.
 func SqrtFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// SqrtComplex32NEON is a kernel.Func.
+func SqrtComplex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SqrtComplex64NEON is a kernel.Func.
+func SqrtComplex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SqrtComplex128NEON is a kernel.Func.
+func SqrtComplex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat8E4M3NEON is a kernel.Func.
+func FMAFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat8E5M2NEON is a kernel.Func.
+func FMAFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat16NEON is a kernel.Func.
+func FMAFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMABFloat16NEON is a kernel.Func.
+func FMABFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat32NEON is a kernel.Func.
+func FMAFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// FMAFloat64NEON is a kernel.Func.
+func FMAFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat8E4M3NEON is a kernel.Func.
+func RoundFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat8E5M2NEON is a kernel.Func.
+func RoundFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat16NEON is a kernel.Func.
+func RoundFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundBFloat16NEON is a kernel.Func.
+func RoundBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat32NEON is a kernel.Func.
+func RoundFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// RoundFloat64NEON is a kernel.Func.
+func RoundFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat8E4M3NEON is a kernel.Func.
+func CopySignFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat16NEON is a kernel.Func.
+func CopySignFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat32NEON is a kernel.Func.
+func CopySignFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CopySignFloat64NEON is a kernel.Func.
+func CopySignFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat8E4M3NEON is a kernel.Func.
+func IsNaNFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat8E5M2NEON is a kernel.Func.
+func IsNaNFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat16NEON is a kernel.Func.
+func IsNaNFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNBFloat16NEON is a kernel.Func.
+func IsNaNBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat32NEON is a kernel.Func.
+func IsNaNFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsNaNFloat64NEON is a kernel.Func.
+func IsNaNFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat8E4M3NEON is a kernel.Func.
+func IsFiniteFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat8E5M2NEON is a kernel.Func.
+func IsFiniteFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat16NEON is a kernel.Func.
+func IsFiniteFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteBFloat16NEON is a kernel.Func.
+func IsFiniteBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat32NEON is a kernel.Func.
+func IsFiniteFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// IsFiniteFloat64NEON is a kernel.Func.
+func IsFiniteFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt8NEON is a kernel.Func.
+func AddSatInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt16NEON is a kernel.Func.
+func AddSatInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt32NEON is a kernel.Func.
+func AddSatInt32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatInt64NEON is a kernel.Func.
+func AddSatInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint8NEON is a kernel.Func.
+func AddSatUint8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint16NEON is a kernel.Func.
+func AddSatUint16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint32NEON is a kernel.Func.
+func AddSatUint32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatUint64NEON is a kernel.Func.
+func AddSatUint64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt8NEON is a kernel.Func.
+func AddSatScalarInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt16NEON is a kernel.Func.
+func AddSatScalarInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt32NEON is a kernel.Func.
+func AddSatScalarInt32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarInt64NEON is a kernel.Func.
+func AddSatScalarInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint8NEON is a kernel.Func.
+func AddSatScalarUint8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint16NEON is a kernel.Func.
+func AddSatScalarUint16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint32NEON is a kernel.Func.
+func AddSatScalarUint32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AddSatScalarUint64NEON is a kernel.Func.
+func AddSatScalarUint64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt8NEON is a kernel.Func.
+func SubSatInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt16NEON is a kernel.Func.
+func SubSatInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt32NEON is a kernel.Func.
+func SubSatInt32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatInt64NEON is a kernel.Func.
+func SubSatInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint8NEON is a kernel.Func.
+func SubSatUint8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint16NEON is a kernel.Func.
+func SubSatUint16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint32NEON is a kernel.Func.
+func SubSatUint32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatUint64NEON is a kernel.Func.
+func SubSatUint64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt8NEON is a kernel.Func.
+func SubSatScalarInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt16NEON is a kernel.Func.
+func SubSatScalarInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt32NEON is a kernel.Func.
+func SubSatScalarInt32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarInt64NEON is a kernel.Func.
+func SubSatScalarInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint8NEON is a kernel.Func.
+func SubSatScalarUint8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint16NEON is a kernel.Func.
+func SubSatScalarUint16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint32NEON is a kernel.Func.
+func SubSatScalarUint32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SubSatScalarUint64NEON is a kernel.Func.
+func SubSatScalarUint64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt8NEON is a kernel.Func.
+func OnesCountInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt16NEON is a kernel.Func.
+func OnesCountInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt32NEON is a kernel.Func.
+func OnesCountInt32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OnesCountInt64NEON is a kernel.Func.
+func OnesCountInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt8NEON is a kernel.Func.
+func LeadingZerosInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt16NEON is a kernel.Func.
+func LeadingZerosInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt32NEON is a kernel.Func.
+func LeadingZerosInt32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LeadingZerosInt64NEON is a kernel.Func.
+func LeadingZerosInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt8NEON is a kernel.Func.
+func TrailingZerosInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt16NEON is a kernel.Func.
+func TrailingZerosInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt32NEON is a kernel.Func.
+func TrailingZerosInt32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TrailingZerosInt64NEON is a kernel.Func.
+func TrailingZerosInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpFloat32NEON is a kernel.Func.
+func ExpFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpFloat64NEON is a kernel.Func.
+func ExpFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpComplex64NEON is a kernel.Func.
+func ExpComplex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ExpComplex128NEON is a kernel.Func.
+func ExpComplex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Exp2Float32NEON is a kernel.Func.
+func Exp2Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Exp2Float64NEON is a kernel.Func.
+func Exp2Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Expm1Float32NEON is a kernel.Func.
+func Expm1Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Expm1Float64NEON is a kernel.Func.
+func Expm1Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanhFloat32NEON is a kernel.Func.
+func TanhFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanhFloat64NEON is a kernel.Func.
+func TanhFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SigmoidFloat32NEON is a kernel.Func.
+func SigmoidFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SigmoidFloat64NEON is a kernel.Func.
+func SigmoidFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfFloat32NEON is a kernel.Func.
+func ErfFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfFloat64NEON is a kernel.Func.
+func ErfFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfcFloat32NEON is a kernel.Func.
+func ErfcFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ErfcFloat64NEON is a kernel.Func.
+func ErfcFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogFloat32NEON is a kernel.Func.
+func LogFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogFloat64NEON is a kernel.Func.
+func LogFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogComplex64NEON is a kernel.Func.
+func LogComplex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// LogComplex128NEON is a kernel.Func.
+func LogComplex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log2Float32NEON is a kernel.Func.
+func Log2Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log2Float64NEON is a kernel.Func.
+func Log2Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log10Float32NEON is a kernel.Func.
+func Log10Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log10Float64NEON is a kernel.Func.
+func Log10Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log1pFloat32NEON is a kernel.Func.
+func Log1pFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Log1pFloat64NEON is a kernel.Func.
+func Log1pFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowFloat32NEON is a kernel.Func.
+func PowFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowFloat64NEON is a kernel.Func.
+func PowFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowScalarFloat32NEON is a kernel.Func.
+func PowScalarFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// PowScalarFloat64NEON is a kernel.Func.
+func PowScalarFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SinFloat32NEON is a kernel.Func.
+func SinFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// SinFloat64NEON is a kernel.Func.
+func SinFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CosFloat32NEON is a kernel.Func.
+func CosFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// CosFloat64NEON is a kernel.Func.
+func CosFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanFloat32NEON is a kernel.Func.
+func TanFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// TanFloat64NEON is a kernel.Func.
+func TanFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AsinFloat32NEON is a kernel.Func.
+func AsinFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AsinFloat64NEON is a kernel.Func.
+func AsinFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AcosFloat32NEON is a kernel.Func.
+func AcosFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AcosFloat64NEON is a kernel.Func.
+func AcosFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AtanFloat32NEON is a kernel.Func.
+func AtanFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AtanFloat64NEON is a kernel.Func.
+func AtanFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Atan2Float32NEON is a kernel.Func.
+func Atan2Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// Atan2Float64NEON is a kernel.Func.
+func Atan2Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// HypotFloat32NEON is a kernel.Func.
+func HypotFloat32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// HypotFloat64NEON is a kernel.Func.
+func HypotFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // DivInt8NEON is a kernel.Func.
 func DivInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 

@@ -1047,3 +1047,208 @@ KERNEL void SqrtFloat64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 
 	}
 }
 #endif
+
+INLINE void eachSqrtComplex32(pair16 *y0, pair16 x1, u64 s0, u64 s1) {
+	f32 v1 = half_to_f32(x1.im);
+	u32 v2 = bits_u32(v1) & 0x7fffffffu;
+	f32 v3 = half_to_f32(x1.re);
+	u32 v4 = bits_u32(v3) & 0x7fffffffu;
+	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v4));
+	u32 v6 = v5 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
+	int v7 = bits_f32(v6) < bits_f32(0x2b800000u);
+	int v8 = (i32)0x5d800000u < (i32)v6;
+	int v9 = v8 | v7;
+	int v10 = !v9;
+	f32 v11 = v7 ? bits_f32(0x71800000u) : bits_f32(0xd800000u);
+	f32 v12 = v10 ? bits_f32(0x3f800000u) : v11;
+	int v13 = (i32)bits_u32(bits_f32(v4)) < (i32)bits_u32(bits_f32(v2));
+	u32 v14 = v13 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
+	f32 v15 = bits_f32(v14) * v12;
+	f32 v16 = v15 * v15;
+	f32 v17 = bits_f32(v6) * v12;
+	f32 v18 = fma_f32(v17, v17, v16);
+	f32 v19 = sqrt_f32(v18);
+	f32 v20 = fma_f32(bits_f32(v4), v12, v19);
+	f32 v21 = v20 * bits_f32(0x3f000000u);
+	f32 v22 = sqrt_f32(v21);
+	f32 v23 = v7 ? bits_f32(0x26800000u) : bits_f32(0x58800000u);
+	f32 v24 = v10 ? bits_f32(0x3f800000u) : v23;
+	f32 v25 = v22 * v24;
+	int v26 = bits_f32(v6) == bits_f32(0x7f800000u);
+	int v27 = bits_f32(v14) == bits_f32(0x7f800000u);
+	int v28 = v26 | v27;
+	f32 v29 = v28 ? bits_f32(0x7f800000u) : v25;
+	f32 v30 = v29 + v29;
+	f32 v31 = bits_f32(v2) / v30;
+	f32 v32 = bits_f32(v2) + bits_f32(v2);
+	int v33 = v32 == bits_f32(v2);
+	f32 v34 = v33 ? bits_f32(v2) : v31;
+	int v35 = v3 < bits_f32(0x0u);
+	f32 v36 = v35 ? v34 : v29;
+	u16 v37 = f32_to_half(v36);
+	f32 v38 = v35 ? v29 : v34;
+	u32 v39 = (u32)x1.im & 0x8000u;
+	u32 v40 = shl_u32((u32)(u16)v39, 0x10u);
+	int v41 = v1 == v1;
+	f32 v42 = v41 ? bits_f32(v40) : bits_f32(0x0u);
+	u32 v43 = bits_u32(v38) | bits_u32(v42);
+	u16 v44 = f32_to_half(bits_f32(v43));
+	(*y0).re = v37;
+	(*y0).im = v44;
+}
+KERNEL void SqrtComplex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 4 + member;
+		TILE(u128, pair16) y0;
+		TILE(u128, pair16) x1[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 1; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 4; k++) eachSqrtComplex32(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 1024;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		pair16 y0;
+		pair16 x1 = AT(pair16, p1, i);
+		eachSqrtComplex32(&y0, x1, s0, s1);
+		AT(pair16, p0, i) = y0;
+	}
+}
+
+INLINE void eachSqrtComplex64(pair32 *y0, pair32 x1, u64 s0, u64 s1) {
+	u32 v1 = x1.im & 0x7fffffffu;
+	u32 v2 = x1.re & 0x7fffffffu;
+	int v3 = (i32)bits_u32(bits_f32(v1)) < (i32)bits_u32(bits_f32(v2));
+	u32 v4 = v3 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
+	int v5 = bits_f32(v4) < bits_f32(0x2b800000u);
+	int v6 = (i32)0x5d800000u < (i32)v4;
+	int v7 = v6 | v5;
+	int v8 = !v7;
+	f32 v9 = v5 ? bits_f32(0x71800000u) : bits_f32(0xd800000u);
+	f32 v10 = v8 ? bits_f32(0x3f800000u) : v9;
+	int v11 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v1));
+	u32 v12 = v11 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
+	f32 v13 = bits_f32(v12) * v10;
+	f32 v14 = v13 * v13;
+	f32 v15 = bits_f32(v4) * v10;
+	f32 v16 = fma_f32(v15, v15, v14);
+	f32 v17 = sqrt_f32(v16);
+	f32 v18 = fma_f32(bits_f32(v2), v10, v17);
+	f32 v19 = v18 * bits_f32(0x3f000000u);
+	f32 v20 = sqrt_f32(v19);
+	f32 v21 = v5 ? bits_f32(0x26800000u) : bits_f32(0x58800000u);
+	f32 v22 = v8 ? bits_f32(0x3f800000u) : v21;
+	f32 v23 = v20 * v22;
+	int v24 = bits_f32(v4) == bits_f32(0x7f800000u);
+	int v25 = bits_f32(v12) == bits_f32(0x7f800000u);
+	int v26 = v24 | v25;
+	f32 v27 = v26 ? bits_f32(0x7f800000u) : v23;
+	f32 v28 = v27 + v27;
+	f32 v29 = bits_f32(v1) / v28;
+	f32 v30 = bits_f32(v1) + bits_f32(v1);
+	int v31 = v30 == bits_f32(v1);
+	f32 v32 = v31 ? bits_f32(v1) : v29;
+	int v33 = bits_f32(x1.re) < bits_f32(0x0u);
+	f32 v34 = v33 ? v32 : v27;
+	f32 v35 = v33 ? v27 : v32;
+	int v36 = bits_f32(x1.im) == bits_f32(x1.im);
+	u32 v37 = x1.im & 0x80000000u;
+	f32 v38 = v36 ? bits_f32(v37) : bits_f32(0x0u);
+	u32 v39 = bits_u32(v35) | bits_u32(v38);
+	(*y0).re = bits_u32(v34);
+	(*y0).im = v39;
+}
+KERNEL void SqrtComplex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 2 + member;
+		TILE(u128, pair32) y0;
+		TILE(u128, pair32) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 2; k++) eachSqrtComplex64(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 1024;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		pair32 y0;
+		pair32 x1 = AT(pair32, p1, i);
+		eachSqrtComplex64(&y0, x1, s0, s1);
+		AT(pair32, p0, i) = y0;
+	}
+}
+
+#ifndef NO_FLOAT64
+INLINE void eachSqrtComplex128(pair64 *y0, pair64 x1, u64 s0, u64 s1) {
+	u64 v1 = x1.im & 0x7ffffffffffffffful;
+	u64 v2 = x1.re & 0x7ffffffffffffffful;
+	int v3 = (i64)bits_u64(bits_f64(v1)) < (i64)bits_u64(bits_f64(v2));
+	u64 v4 = v3 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
+	int v5 = bits_f64(v4) < bits_f64(0x23d0000000000000ul);
+	int v6 = (i64)0x5f30000000000000ul < (i64)v4;
+	int v7 = v6 | v5;
+	int v8 = !v7;
+	f64 v9 = v5 ? bits_f64(0x6bb0000000000000ul) : bits_f64(0x1430000000000000ul);
+	f64 v10 = v8 ? bits_f64(0x3ff0000000000000ul) : v9;
+	int v11 = (i64)bits_u64(bits_f64(v2)) < (i64)bits_u64(bits_f64(v1));
+	u64 v12 = v11 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
+	f64 v13 = bits_f64(v12) * v10;
+	f64 v14 = v13 * v13;
+	f64 v15 = bits_f64(v4) * v10;
+	f64 v16 = fma_f64(v15, v15, v14);
+	f64 v17 = sqrt_f64(v16);
+	f64 v18 = fma_f64(bits_f64(v2), v10, v17);
+	f64 v19 = v18 * bits_f64(0x3fe0000000000000ul);
+	f64 v20 = sqrt_f64(v19);
+	f64 v21 = v5 ? bits_f64(0x2a10000000000000ul) : bits_f64(0x55d0000000000000ul);
+	f64 v22 = v8 ? bits_f64(0x3ff0000000000000ul) : v21;
+	f64 v23 = v20 * v22;
+	int v24 = bits_f64(v4) == bits_f64(0x7ff0000000000000ul);
+	int v25 = bits_f64(v12) == bits_f64(0x7ff0000000000000ul);
+	int v26 = v24 | v25;
+	f64 v27 = v26 ? bits_f64(0x7ff0000000000000ul) : v23;
+	f64 v28 = v27 + v27;
+	f64 v29 = bits_f64(v1) / v28;
+	f64 v30 = bits_f64(v1) + bits_f64(v1);
+	int v31 = v30 == bits_f64(v1);
+	f64 v32 = v31 ? bits_f64(v1) : v29;
+	int v33 = bits_f64(x1.re) < bits_f64(0x0ul);
+	f64 v34 = v33 ? v32 : v27;
+	f64 v35 = v33 ? v27 : v32;
+	int v36 = bits_f64(x1.im) == bits_f64(x1.im);
+	u64 v37 = x1.im & 0x8000000000000000ul;
+	f64 v38 = v36 ? bits_f64(v37) : bits_f64(0x0ul);
+	u64 v39 = bits_u64(v35) | bits_u64(v38);
+	(*y0).re = bits_u64(v34);
+	(*y0).im = v39;
+}
+KERNEL void SqrtComplex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 512 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 1 + member;
+		TILE(u128, pair64) y0;
+		TILE(u128, pair64) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 1; k++) eachSqrtComplex128(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 512;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		pair64 y0;
+		pair64 x1 = AT(pair64, p1, i);
+		eachSqrtComplex128(&y0, x1, s0, s1);
+		AT(pair64, p0, i) = y0;
+	}
+}
+#endif

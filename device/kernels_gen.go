@@ -164,8 +164,10 @@ func Neg[T num.Number](dst, a *Vector[T]) error {
 //
 //	for i := range dst { dst[i] = sqrt(a[i]) }
 //
-// The root is correctly rounded.
-func Sqrt[T num.Float](dst, a *Vector[T]) error {
+// A real root is correctly rounded. Each part of a complex result is within 3
+// ulp of the result's magnitude, with no overflow on the way, and its special
+// values are those of [math/cmplx.Sqrt].
+func Sqrt[T num.Inexact](dst, a *Vector[T]) error {
 	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
 	if typeT >= kernel.NumTypes {
 		typeT = num.TypeOf[T]()
@@ -178,6 +180,721 @@ func Sqrt[T num.Float](dst, a *Vector[T]) error {
 		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
 	}
 	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// FMA does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = fma(a[i], b[i], c[i]) }
+//
+// It is a[i]*b[i] + c[i], rounded once, in small floats too.
+func FMA[T num.Float](dst, a, b, c *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.FMA[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	p2, n2 := b.view().Host()
+	p3, n3 := c.view().Host()
+	if n1 == n && n2 == n && n3 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p2, unsafe.Sizeof(*new(T))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p3, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, p2, p3, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view(), b.view(), c.view())
+}
+
+// Round does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = round(a[i]) }
+//
+// It rounds to the nearest whole number, ties away from zero.
+func Round[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Round[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// CopySign does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = copySign(a[i], b[i]) }
+//
+// It gives a[i] the sign bit of b[i]. The sign of a computed NaN differs
+// between machines.
+func CopySign[T num.Float](dst, a, b *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.CopySign[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	p2, n2 := b.view().Host()
+	if n1 == n && n2 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p2, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, p2, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view(), b.view())
+}
+
+// IsNaN does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = a[i] != a[i] }
+func IsNaN[T num.Float](dst *Vector[bool], a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.IsNaN[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(bool)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(bool)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// IsFinite does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = isFinite(a[i]) }
+//
+// It is false for NaN and the infinities.
+func IsFinite[T num.Float](dst *Vector[bool], a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.IsFinite[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(bool)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(bool)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// AddSat does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = addSat(a[i], b[i]) }
+//
+// It is the sum, clamped to the range of T.
+func AddSat[T num.Integer](dst, a, b *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.AddSat[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	p2, n2 := b.view().Host()
+	if n1 == n && n2 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p2, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, p2, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view(), b.view())
+}
+
+// AddSatScalar does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = addSat(a[i], s) }
+//
+// It is the sum, clamped to the range of T.
+func AddSatScalar[T num.Integer](dst, a *Vector[T], s T) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.AddSatScalar[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Pack(s), false))
+	}
+	return run(k, kernel.Pack(s), dst.view(), a.view())
+}
+
+// SubSat does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = subSat(a[i], b[i]) }
+//
+// It is the difference, clamped to the range of T.
+func SubSat[T num.Integer](dst, a, b *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.SubSat[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	p2, n2 := b.view().Host()
+	if n1 == n && n2 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p2, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, p2, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view(), b.view())
+}
+
+// SubSatScalar does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = subSat(a[i], s) }
+//
+// It is the difference, clamped to the range of T.
+func SubSatScalar[T num.Integer](dst, a *Vector[T], s T) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.SubSatScalar[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Pack(s), false))
+	}
+	return run(k, kernel.Pack(s), dst.view(), a.view())
+}
+
+// OnesCount does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = onesCount(a[i]) }
+//
+// It counts the bits that are set, in the width of T.
+func OnesCount[T num.Integer](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.OnesCount[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// LeadingZeros does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = leadingZeros(a[i]) }
+//
+// It counts the clear bits above the highest set one, in the width of T.
+func LeadingZeros[T num.Integer](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.LeadingZeros[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// TrailingZeros does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = trailingZeros(a[i]) }
+//
+// It counts the clear bits below the lowest set one, in the width of T.
+func TrailingZeros[T num.Integer](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.TrailingZeros[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Exp does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = exp(a[i]) }
+//
+// The error is under 1 ulp, so a result that the type can hold is exact.
+// Special values are those of [math.Exp]. A small float gets the float32
+// result, rounded once. Each part of a complex result is within 3 ulp of the
+// result's magnitude, with no overflow on the way, and its special values are
+// those of [math/cmplx.Exp].
+func Exp[T num.Inexact](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Exp[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Exp2 does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = exp2(a[i]) }
+//
+// The error is under 1 ulp, so a result that the type can hold is exact.
+// Special values are those of [math.Exp2]. A small float gets the float32
+// result, rounded once.
+func Exp2[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Exp2[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Expm1 does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = expm1(a[i]) }
+//
+// It is exp(a[i]) - 1, without the loss of digits near 0. The error is under 1
+// ulp, so a result that the type can hold is exact. Special values are those
+// of [math.Expm1]. A small float gets the float32 result, rounded once.
+func Expm1[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Expm1[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Tanh does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = tanh(a[i]) }
+//
+// The error is at most 2 ulp. Special values are those of [math.Tanh]. A small
+// float gets the float32 result, rounded once.
+func Tanh[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Tanh[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Sigmoid does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = 1 / (1 + exp(-a[i])) }
+//
+// The error is at most 3 ulp. The result never leaves [0, 1]. A small float
+// gets the float32 result, rounded once.
+func Sigmoid[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Sigmoid[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Erf does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = erf(a[i]) }
+//
+// The error is at most 2 ulp. Special values are those of [math.Erf]. A small
+// float gets the float32 result, rounded once.
+func Erf[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Erf[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Erfc does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = erfc(a[i]) }
+//
+// It is 1 - erf(a[i]), without the loss of digits for a large operand. The
+// error is at most 4 ulp. Special values are those of [math.Erfc]. A small
+// float gets the float32 result, rounded once.
+func Erfc[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Erfc[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Log does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = log(a[i]) }
+//
+// The error is under 1 ulp, so a result that the type can hold is exact.
+// Special values are those of [math.Log]. A small float gets the float32
+// result, rounded once. Each part of a complex result is within 3 ulp of the
+// result's magnitude, with no overflow on the way, and its special values are
+// those of [math/cmplx.Log].
+func Log[T num.Inexact](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Log[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Log2 does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = log2(a[i]) }
+//
+// The error is under 1 ulp, so a result that the type can hold is exact.
+// Special values are those of [math.Log2]. A small float gets the float32
+// result, rounded once.
+func Log2[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Log2[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Log10 does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = log10(a[i]) }
+//
+// The error is under 1 ulp, so a result that the type can hold is exact.
+// Special values are those of [math.Log10]. A small float gets the float32
+// result, rounded once.
+func Log10[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Log10[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Log1p does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = log1p(a[i]) }
+//
+// It is log(1 + a[i]), without the loss of digits near 0. The error is under 1
+// ulp, so a result that the type can hold is exact. Special values are those
+// of [math.Log1p]. A small float gets the float32 result, rounded once.
+func Log1p[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Log1p[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Pow does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = pow(a[i], b[i]) }
+//
+// The error is under 1 ulp, so a result that the type can hold is exact.
+// Special values are those of [math.Pow]. A small float gets the float32
+// result, rounded once.
+func Pow[T num.Float](dst, a, b *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Pow[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	p2, n2 := b.view().Host()
+	if n1 == n && n2 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p2, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, p2, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view(), b.view())
+}
+
+// PowScalar does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = pow(a[i], s) }
+//
+// The error is under 1 ulp, so a result that the type can hold is exact.
+// Special values are those of [math.Pow]. A small float gets the float32
+// result, rounded once.
+func PowScalar[T num.Float](dst, a *Vector[T], s T) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.PowScalar[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Pack(s), false))
+	}
+	return run(k, kernel.Pack(s), dst.view(), a.view())
+}
+
+// Sin does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = sin(a[i]) }
+//
+// The error is under 1 ulp for any finite angle, in radians. Special values
+// are those of [math.Sin]. A small float gets the float32 result, rounded
+// once.
+func Sin[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Sin[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Cos does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = cos(a[i]) }
+//
+// The error is under 1 ulp for any finite angle, in radians. Special values
+// are those of [math.Cos]. A small float gets the float32 result, rounded
+// once.
+func Cos[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Cos[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Tan does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = tan(a[i]) }
+//
+// The error is at most 2 ulp for any finite angle, in radians. Special values
+// are those of [math.Tan]. A small float gets the float32 result, rounded
+// once.
+func Tan[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Tan[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Asin does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = asin(a[i]) }
+//
+// The error is at most 2 ulp. Special values are those of [math.Asin]. A small
+// float gets the float32 result, rounded once.
+func Asin[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Asin[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Acos does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = acos(a[i]) }
+//
+// The error is at most 2 ulp. Special values are those of [math.Acos]. A small
+// float gets the float32 result, rounded once.
+func Acos[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Acos[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Atan does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = atan(a[i]) }
+//
+// The error is at most 2 ulp. Special values are those of [math.Atan]. A small
+// float gets the float32 result, rounded once.
+func Atan[T num.Float](dst, a *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Atan[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	if n1 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, nil, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view())
+}
+
+// Atan2 does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = atan2(a[i], b[i]) }
+//
+// It is the angle of the point (b[i], a[i]). The error is at most 2 ulp.
+// Special values are those of [math.Atan2]. A small float gets the float32
+// result, rounded once.
+func Atan2[T num.Float](dst, a, b *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Atan2[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	p2, n2 := b.view().Host()
+	if n1 == n && n2 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p2, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, p2, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view(), b.view())
+}
+
+// Hypot does, on vectors of one place and length, the loop
+//
+//	for i := range dst { dst[i] = hypot(a[i], b[i]) }
+//
+// Nothing overflows or underflows on the way. The error is under 1 ulp, so a
+// result that the type can hold is exact. Special values are those of
+// [math.Hypot]. A small float gets the float32 result, rounded once.
+func Hypot[T num.Float](dst, a, b *Vector[T]) error {
+	typeT := kernel.OfKind(reflect.TypeFor[T]().Kind())
+	if typeT >= kernel.NumTypes {
+		typeT = num.TypeOf[T]()
+	}
+	k := &generated.Hypot[typeT]
+	p0, n := dst.view().Host()
+	p1, n1 := a.view().Host()
+	p2, n2 := b.view().Host()
+	if n1 == n && n2 == n && host.Short(n, max(unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)), unsafe.Sizeof(*new(T)))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p1, unsafe.Sizeof(*new(T))) &&
+		host.Safe(n, p0, unsafe.Sizeof(*new(T)), p2, unsafe.Sizeof(*new(T))) {
+		return host.Fault(k.Funcs[asm.Level](n, p0, p1, p2, nil, kernel.Words{}, false))
+	}
+	return run(k, kernel.Words{}, dst.view(), a.view(), b.view())
 }
 
 // Div does, on vectors of one place and length, the loop

@@ -128,90 +128,85 @@ func absFloat16Complex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		v37 := math.Float32bits(v36)
 		v38 := uint32(min(int32(v18), int32(v37)))
 		v39 := math.Float32frombits(v38)
-		v40 := float32(v39 * v39)
-		v41 := uint32(max(int32(v18), int32(v37)))
-		v42 := math.Float32frombits(v41)
-		v43 := kernel.FMA32(v42, v42, v40)
-		v44 := float32(math.Sqrt(float64(v43)))
-		v45 := float32(v44 * v44)
-		v46 := float32(-v45)
-		v47 := kernel.FMA32(v42, v42, v46)
-		v48 := kernel.FMA32(v39, v39, v47)
-		v49 := kernel.FMA32(v44, v44, v46)
-		v50 := float32(v48 - v49)
-		v51 := math.Float32bits(v44)
-		v52 := uint32(0x7e70a3d7) - v51
-		v53 := math.Float32frombits(v52)
-		v54 := kernel.FMA32(v50, v53, v44)
-		v55 := v42 < float32(9.094947e-13)
-		v56 := v42 == float32(0)
-		v57 := v55 && !v56
-		v58 := int32(1568669696) < int32(v41)
-		v59 := v58 || v57
-		v60 := v54
-		if v59 {
-			v61 := float32(7.888609e-31)
-			if v55 {
-				v61 = float32(1.2676506e+30)
+		v40 := uint32(max(int32(v18), int32(v37)))
+		v41 := math.Float32frombits(v40)
+		v42 := v41 < float32(9.094947e-13)
+		v43 := v41 == float32(0)
+		v44 := v42 && !v43
+		v45 := int32(1568669696) < int32(v40)
+		v46 := v45 || v44
+		v47 := float32(1)
+		v48 := v39
+		v49 := v41
+		if v46 {
+			v50 := v41 == math.Float32frombits(0x7f800000)
+			v51 := v39 == math.Float32frombits(0x7f800000)
+			v52 := v50 || v51
+			v53 := float32(1.2676506e+30)
+			if v42 {
+				v53 = float32(7.888609e-31)
 			}
-			v62 := float32(v39 * v61)
-			v63 := float32(v62 * v62)
-			v64 := float32(v42 * v61)
-			v65 := kernel.FMA32(v64, v64, v63)
-			v66 := float32(math.Sqrt(float64(v65)))
-			v67 := float32(v66 * v66)
-			v68 := float32(-v67)
-			v69 := kernel.FMA32(v64, v64, v68)
-			v70 := kernel.FMA32(v62, v62, v69)
-			v71 := kernel.FMA32(v66, v66, v68)
-			v72 := float32(v70 - v71)
-			v73 := math.Float32bits(v66)
-			v74 := uint32(0x7e70a3d7) - v73
-			v75 := math.Float32frombits(v74)
-			v76 := kernel.FMA32(v72, v75, v66)
-			v77 := float32(1.2676506e+30)
-			if v55 {
-				v77 = float32(7.888609e-31)
+			v54 := v53
+			if v52 {
+				v54 = math.Float32frombits(0x7f800000)
 			}
-			v78 := float32(v76 * v77)
-			v79 := v41 &^ uint32(0x80000000)
-			v80 := math.Float32frombits(v79)
-			v81 := v80 == math.Float32frombits(0x7f800000)
-			v82 := v38 &^ uint32(0x80000000)
-			v83 := math.Float32frombits(v82)
-			v84 := v83 == math.Float32frombits(0x7f800000)
-			v85 := v81 || v84
-			v86 := v78
-			if v85 {
-				v86 = math.Float32frombits(0x7f800000)
+			v47 = v54
+			v55 := float32(7.888609e-31)
+			if v42 {
+				v55 = float32(1.2676506e+30)
 			}
-			v60 = v86
+			v56 := float32(v39 * v55)
+			v57 := v56
+			if v52 {
+				v57 = float32(1)
+			}
+			v48 = v57
+			v58 := float32(v41 * v55)
+			v59 := v58
+			if v52 {
+				v59 = float32(1)
+			}
+			v49 = v59
 		}
-		v87 := math.Float32bits(v60)
-		v88 := v87 &^ uint32(0x80000000)
-		v89 := math.Float32frombits(v88)
-		v90 := math.Float32bits(v89)
-		v91 := uint32(min(int32(v90), int32(1199570944)))
-		v92 := v91 & uint32(0x7f800000)
-		v93 := uint32(max(int32(v92), int32(947912704)))
-		v94 := v93 + uint32(0x6800000)
-		v95 := math.Float32frombits(v94)
-		v96 := math.Float32frombits(v91)
-		v97 := float32(v96 + v95)
-		v98 := math.Float32bits(v97)
-		v99 := v93 - uint32(0x38800000)
-		v100 := uint32(int32(v99) >> uint32(0xd))
-		v101 := v98 + v100
-		v102 := v60 != v60
-		v103 := v101
-		if v102 {
-			v103 = uint32(0x7fff)
+		v60 := float32(v48 * v48)
+		v61 := kernel.FMA32(v49, v49, v60)
+		v62 := float32(math.Sqrt(float64(v61)))
+		v63 := float32(v62 * v62)
+		v64 := float32(-v63)
+		v65 := kernel.FMA32(v49, v49, v64)
+		v66 := kernel.FMA32(v48, v48, v65)
+		v67 := kernel.FMA32(v62, v62, v64)
+		v68 := float32(v66 - v67)
+		v69 := math.Float32bits(v62)
+		v70 := uint32(0x7e70a3d7) - v69
+		v71 := math.Float32frombits(v70)
+		v72 := kernel.FMA32(v68, v71, v62)
+		v73 := float32(v72 * v47)
+		v74 := math.Float32bits(v73)
+		v75 := v74 &^ uint32(0x80000000)
+		v76 := math.Float32frombits(v75)
+		v77 := math.Float32bits(v76)
+		v78 := uint32(min(int32(v77), int32(1199570944)))
+		v79 := v78 & uint32(0x7f800000)
+		v80 := uint32(max(int32(v79), int32(947912704)))
+		v81 := v80 + uint32(0x6800000)
+		v82 := math.Float32frombits(v81)
+		v83 := math.Float32frombits(v78)
+		v84 := float32(v83 + v82)
+		v85 := math.Float32bits(v84)
+		v86 := v80 - uint32(0x38800000)
+		v87 := uint32(int32(v86) >> uint32(0xd))
+		v88 := v85 + v87
+		v89 := v73 != v73
+		v90 := v88
+		if v89 {
+			v90 = uint32(0x7fff)
 		}
-		v104 := v87 >> uint32(0x10)
-		v105 := v104 & uint32(0x8000)
-		v106 := v103 | v105
-		v107 := uint16(v106)
-		dst[i] = v107
+		v91 := v74 >> uint32(0x10)
+		v92 := v91 & uint32(0x8000)
+		v93 := v90 | v92
+		v94 := uint16(v93)
+		dst[i] = v94
 	}
 	return result
 }
@@ -241,67 +236,62 @@ func absFloat32Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		v7 := math.Float32bits(v6)
 		v8 := uint32(min(int32(v3), int32(v7)))
 		v9 := math.Float32frombits(v8)
-		v10 := float32(v9 * v9)
-		v11 := uint32(max(int32(v3), int32(v7)))
-		v12 := math.Float32frombits(v11)
-		v13 := kernel.FMA32(v12, v12, v10)
-		v14 := float32(math.Sqrt(float64(v13)))
-		v15 := float32(v14 * v14)
-		v16 := float32(-v15)
-		v17 := kernel.FMA32(v12, v12, v16)
-		v18 := kernel.FMA32(v9, v9, v17)
-		v19 := kernel.FMA32(v14, v14, v16)
-		v20 := float32(v18 - v19)
-		v21 := math.Float32bits(v14)
-		v22 := uint32(0x7e70a3d7) - v21
-		v23 := math.Float32frombits(v22)
-		v24 := kernel.FMA32(v20, v23, v14)
-		v25 := v12 < float32(9.094947e-13)
-		v26 := v12 == float32(0)
-		v27 := v25 && !v26
-		v28 := int32(1568669696) < int32(v11)
-		v29 := v28 || v27
-		v30 := v24
-		if v29 {
-			v31 := float32(7.888609e-31)
-			if v25 {
-				v31 = float32(1.2676506e+30)
+		v10 := uint32(max(int32(v3), int32(v7)))
+		v11 := math.Float32frombits(v10)
+		v12 := v11 < float32(9.094947e-13)
+		v13 := v11 == float32(0)
+		v14 := v12 && !v13
+		v15 := int32(1568669696) < int32(v10)
+		v16 := v15 || v14
+		v17 := float32(1)
+		v18 := v9
+		v19 := v11
+		if v16 {
+			v20 := v11 == math.Float32frombits(0x7f800000)
+			v21 := v9 == math.Float32frombits(0x7f800000)
+			v22 := v20 || v21
+			v23 := float32(1.2676506e+30)
+			if v12 {
+				v23 = float32(7.888609e-31)
 			}
-			v32 := float32(v9 * v31)
-			v33 := float32(v32 * v32)
-			v34 := float32(v12 * v31)
-			v35 := kernel.FMA32(v34, v34, v33)
-			v36 := float32(math.Sqrt(float64(v35)))
-			v37 := float32(v36 * v36)
-			v38 := float32(-v37)
-			v39 := kernel.FMA32(v34, v34, v38)
-			v40 := kernel.FMA32(v32, v32, v39)
-			v41 := kernel.FMA32(v36, v36, v38)
-			v42 := float32(v40 - v41)
-			v43 := math.Float32bits(v36)
-			v44 := uint32(0x7e70a3d7) - v43
-			v45 := math.Float32frombits(v44)
-			v46 := kernel.FMA32(v42, v45, v36)
-			v47 := float32(1.2676506e+30)
-			if v25 {
-				v47 = float32(7.888609e-31)
+			v24 := v23
+			if v22 {
+				v24 = math.Float32frombits(0x7f800000)
 			}
-			v48 := float32(v46 * v47)
-			v49 := v11 &^ uint32(0x80000000)
-			v50 := math.Float32frombits(v49)
-			v51 := v50 == math.Float32frombits(0x7f800000)
-			v52 := v8 &^ uint32(0x80000000)
-			v53 := math.Float32frombits(v52)
-			v54 := v53 == math.Float32frombits(0x7f800000)
-			v55 := v51 || v54
-			v56 := v48
-			if v55 {
-				v56 = math.Float32frombits(0x7f800000)
+			v17 = v24
+			v25 := float32(7.888609e-31)
+			if v12 {
+				v25 = float32(1.2676506e+30)
 			}
-			v30 = v56
+			v26 := float32(v9 * v25)
+			v27 := v26
+			if v22 {
+				v27 = float32(1)
+			}
+			v18 = v27
+			v28 := float32(v11 * v25)
+			v29 := v28
+			if v22 {
+				v29 = float32(1)
+			}
+			v19 = v29
 		}
-		v57 := math.Float32bits(v30)
-		dst[i] = v57
+		v30 := float32(v18 * v18)
+		v31 := kernel.FMA32(v19, v19, v30)
+		v32 := float32(math.Sqrt(float64(v31)))
+		v33 := float32(v32 * v32)
+		v34 := float32(-v33)
+		v35 := kernel.FMA32(v19, v19, v34)
+		v36 := kernel.FMA32(v18, v18, v35)
+		v37 := kernel.FMA32(v32, v32, v34)
+		v38 := float32(v36 - v37)
+		v39 := math.Float32bits(v32)
+		v40 := uint32(0x7e70a3d7) - v39
+		v41 := math.Float32frombits(v40)
+		v42 := kernel.FMA32(v38, v41, v32)
+		v43 := float32(v42 * v17)
+		v44 := math.Float32bits(v43)
+		dst[i] = v44
 	}
 	return result
 }
@@ -331,67 +321,62 @@ func absFloat64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 		v7 := math.Float64bits(v6)
 		v8 := uint64(min(int64(v3), int64(v7)))
 		v9 := math.Float64frombits(v8)
-		v10 := float64(v9 * v9)
-		v11 := uint64(max(int64(v3), int64(v7)))
-		v12 := math.Float64frombits(v11)
-		v13 := math.FMA(v12, v12, v10)
-		v14 := float64(math.Sqrt(float64(v13)))
-		v15 := float64(v14 * v14)
-		v16 := float64(-v15)
-		v17 := math.FMA(v12, v12, v16)
-		v18 := math.FMA(v9, v9, v17)
-		v19 := math.FMA(v14, v14, v16)
-		v20 := float64(v18 - v19)
-		v21 := math.Float64bits(v14)
-		v22 := uint64(0x7fce147ae147ae14) - v21
-		v23 := math.Float64frombits(v22)
-		v24 := math.FMA(v20, v23, v14)
-		v25 := v12 < float64(3.4395525670743494e-136)
-		v26 := v12 == float64(0)
-		v27 := v25 && !v26
-		v28 := int64(6858982232485265408) < int64(v11)
-		v29 := v28 || v27
-		v30 := v24
-		if v29 {
-			v31 := float64(1.90109156629516e-211)
-			if v25 {
-				v31 = float64(5.260135901548374e+210)
+		v10 := uint64(max(int64(v3), int64(v7)))
+		v11 := math.Float64frombits(v10)
+		v12 := v11 < float64(3.4395525670743494e-136)
+		v13 := v11 == float64(0)
+		v14 := v12 && !v13
+		v15 := int64(6858982232485265408) < int64(v10)
+		v16 := v15 || v14
+		v17 := float64(1)
+		v18 := v9
+		v19 := v11
+		if v16 {
+			v20 := v11 == math.Float64frombits(0x7ff0000000000000)
+			v21 := v9 == math.Float64frombits(0x7ff0000000000000)
+			v22 := v20 || v21
+			v23 := float64(5.260135901548374e+210)
+			if v12 {
+				v23 = float64(1.90109156629516e-211)
 			}
-			v32 := float64(v9 * v31)
-			v33 := float64(v32 * v32)
-			v34 := float64(v12 * v31)
-			v35 := math.FMA(v34, v34, v33)
-			v36 := float64(math.Sqrt(float64(v35)))
-			v37 := float64(v36 * v36)
-			v38 := float64(-v37)
-			v39 := math.FMA(v34, v34, v38)
-			v40 := math.FMA(v32, v32, v39)
-			v41 := math.FMA(v36, v36, v38)
-			v42 := float64(v40 - v41)
-			v43 := math.Float64bits(v36)
-			v44 := uint64(0x7fce147ae147ae14) - v43
-			v45 := math.Float64frombits(v44)
-			v46 := math.FMA(v42, v45, v36)
-			v47 := float64(5.260135901548374e+210)
-			if v25 {
-				v47 = float64(1.90109156629516e-211)
+			v24 := v23
+			if v22 {
+				v24 = math.Float64frombits(0x7ff0000000000000)
 			}
-			v48 := float64(v46 * v47)
-			v49 := v11 &^ uint64(0x8000000000000000)
-			v50 := math.Float64frombits(v49)
-			v51 := v50 == math.Float64frombits(0x7ff0000000000000)
-			v52 := v8 &^ uint64(0x8000000000000000)
-			v53 := math.Float64frombits(v52)
-			v54 := v53 == math.Float64frombits(0x7ff0000000000000)
-			v55 := v51 || v54
-			v56 := v48
-			if v55 {
-				v56 = math.Float64frombits(0x7ff0000000000000)
+			v17 = v24
+			v25 := float64(1.90109156629516e-211)
+			if v12 {
+				v25 = float64(5.260135901548374e+210)
 			}
-			v30 = v56
+			v26 := float64(v9 * v25)
+			v27 := v26
+			if v22 {
+				v27 = float64(1)
+			}
+			v18 = v27
+			v28 := float64(v11 * v25)
+			v29 := v28
+			if v22 {
+				v29 = float64(1)
+			}
+			v19 = v29
 		}
-		v57 := math.Float64bits(v30)
-		dst[i] = v57
+		v30 := float64(v18 * v18)
+		v31 := math.FMA(v19, v19, v30)
+		v32 := float64(math.Sqrt(float64(v31)))
+		v33 := float64(v32 * v32)
+		v34 := float64(-v33)
+		v35 := math.FMA(v19, v19, v34)
+		v36 := math.FMA(v18, v18, v35)
+		v37 := math.FMA(v32, v32, v34)
+		v38 := float64(v36 - v37)
+		v39 := math.Float64bits(v32)
+		v40 := uint64(0x7fce147ae147ae14) - v39
+		v41 := math.Float64frombits(v40)
+		v42 := math.FMA(v38, v41, v32)
+		v43 := float64(v42 * v17)
+		v44 := math.Float64bits(v43)
+		dst[i] = v44
 	}
 	return result
 }

@@ -3443,3 +3443,348 @@ func sqrtFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 	}
 	return result
 }
+
+func sqrtComplex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*[2]uint16)(p0), n)
+	a := unsafe.Slice((*[2]uint16)(p1), n)
+	for i := range n {
+		v0 := a[i][0]
+		v1 := uint32(v0)
+		v2 := v1 & uint32(0x7fff)
+		v3 := v2 << uint32(0xd)
+		v4 := math.Float32frombits(v3)
+		v5 := float32(v4 * float32(5.192297e+33))
+		v6 := v3 | uint32(0x7f800000)
+		v7 := math.Float32frombits(v6)
+		v8 := v2 < uint32(0x7c00)
+		v9 := v7
+		if v8 {
+			v9 = v5
+		}
+		v10 := math.Float32bits(v9)
+		v11 := v1 << uint32(0x10)
+		v12 := v11 & uint32(0x80000000)
+		v13 := v10 | v12
+		v14 := math.Float32frombits(v13)
+		v15 := math.Float32bits(v14)
+		v16 := v15 &^ uint32(0x80000000)
+		v17 := math.Float32frombits(v16)
+		v18 := math.Float32bits(v17)
+		v19 := a[i][1]
+		v20 := uint32(v19)
+		v21 := v20 & uint32(0x7fff)
+		v22 := v21 << uint32(0xd)
+		v23 := math.Float32frombits(v22)
+		v24 := float32(v23 * float32(5.192297e+33))
+		v25 := v22 | uint32(0x7f800000)
+		v26 := math.Float32frombits(v25)
+		v27 := v21 < uint32(0x7c00)
+		v28 := v26
+		if v27 {
+			v28 = v24
+		}
+		v29 := math.Float32bits(v28)
+		v30 := v20 << uint32(0x10)
+		v31 := v30 & uint32(0x80000000)
+		v32 := v29 | v31
+		v33 := math.Float32frombits(v32)
+		v34 := math.Float32bits(v33)
+		v35 := v34 &^ uint32(0x80000000)
+		v36 := math.Float32frombits(v35)
+		v37 := math.Float32bits(v36)
+		v38 := uint32(max(int32(v18), int32(v37)))
+		v39 := math.Float32frombits(v38)
+		v40 := v39 < float32(9.094947e-13)
+		v41 := int32(1568669696) < int32(v38)
+		v42 := v41 || v40
+		v43 := !v42
+		v44 := float32(7.888609e-31)
+		if v40 {
+			v44 = float32(1.2676506e+30)
+		}
+		v45 := v44
+		if v43 {
+			v45 = float32(1)
+		}
+		v46 := uint32(min(int32(v18), int32(v37)))
+		v47 := math.Float32frombits(v46)
+		v48 := float32(v47 * v45)
+		v49 := float32(v48 * v48)
+		v50 := float32(v39 * v45)
+		v51 := kernel.FMA32(v50, v50, v49)
+		v52 := float32(math.Sqrt(float64(v51)))
+		v53 := kernel.FMA32(v17, v45, v52)
+		v54 := float32(v53 * float32(0.5))
+		v55 := float32(math.Sqrt(float64(v54)))
+		v56 := float32(1.1258999e+15)
+		if v40 {
+			v56 = float32(8.881784e-16)
+		}
+		v57 := v56
+		if v43 {
+			v57 = float32(1)
+		}
+		v58 := float32(v55 * v57)
+		v59 := v39 == math.Float32frombits(0x7f800000)
+		v60 := v47 == math.Float32frombits(0x7f800000)
+		v61 := v59 || v60
+		v62 := v58
+		if v61 {
+			v62 = math.Float32frombits(0x7f800000)
+		}
+		v63 := float32(v62 + v62)
+		v64 := float32(v36 / v63)
+		v65 := float32(v36 + v36)
+		v66 := v65 == v36
+		v67 := v64
+		if v66 {
+			v67 = v36
+		}
+		v68 := v14 < float32(0)
+		v69 := v62
+		if v68 {
+			v69 = v67
+		}
+		v70 := math.Float32bits(v69)
+		v71 := v70 &^ uint32(0x80000000)
+		v72 := math.Float32frombits(v71)
+		v73 := math.Float32bits(v72)
+		v74 := uint32(min(int32(v73), int32(1199570944)))
+		v75 := v74 & uint32(0x7f800000)
+		v76 := uint32(max(int32(v75), int32(947912704)))
+		v77 := v76 + uint32(0x6800000)
+		v78 := math.Float32frombits(v77)
+		v79 := math.Float32frombits(v74)
+		v80 := float32(v79 + v78)
+		v81 := math.Float32bits(v80)
+		v82 := v76 - uint32(0x38800000)
+		v83 := uint32(int32(v82) >> uint32(0xd))
+		v84 := v81 + v83
+		v85 := v69 != v69
+		v86 := v84
+		if v85 {
+			v86 = uint32(0x7fff)
+		}
+		v87 := v70 >> uint32(0x10)
+		v88 := v87 & uint32(0x8000)
+		v89 := v86 | v88
+		v90 := uint16(v89)
+		v91 := v67
+		if v68 {
+			v91 = v62
+		}
+		v92 := math.Float32bits(v91)
+		v93 := v34 & uint32(0x80000000)
+		v94 := math.Float32frombits(v93)
+		v95 := v33 == v33
+		v96 := float32(0)
+		if v95 {
+			v96 = v94
+		}
+		v97 := math.Float32bits(v96)
+		v98 := v92 | v97
+		v99 := v98 &^ uint32(0x80000000)
+		v100 := math.Float32frombits(v99)
+		v101 := math.Float32bits(v100)
+		v102 := uint32(min(int32(v101), int32(1199570944)))
+		v103 := v102 & uint32(0x7f800000)
+		v104 := uint32(max(int32(v103), int32(947912704)))
+		v105 := v104 + uint32(0x6800000)
+		v106 := math.Float32frombits(v105)
+		v107 := math.Float32frombits(v102)
+		v108 := float32(v107 + v106)
+		v109 := math.Float32bits(v108)
+		v110 := v104 - uint32(0x38800000)
+		v111 := uint32(int32(v110) >> uint32(0xd))
+		v112 := v109 + v111
+		v113 := math.Float32frombits(v98)
+		v114 := v113 != v113
+		v115 := v112
+		if v114 {
+			v115 = uint32(0x7fff)
+		}
+		v116 := v98 >> uint32(0x10)
+		v117 := v116 & uint32(0x8000)
+		v118 := v115 | v117
+		v119 := uint16(v118)
+		dst[i][0] = v90
+		dst[i][1] = v119
+	}
+	return result
+}
+
+func sqrtComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*[2]uint32)(p0), n)
+	a := unsafe.Slice((*[2]uint32)(p1), n)
+	for i := range n {
+		v0 := a[i][0]
+		v1 := v0 &^ uint32(0x80000000)
+		v2 := math.Float32frombits(v1)
+		v3 := math.Float32bits(v2)
+		v4 := a[i][1]
+		v5 := v4 &^ uint32(0x80000000)
+		v6 := math.Float32frombits(v5)
+		v7 := math.Float32bits(v6)
+		v8 := uint32(max(int32(v3), int32(v7)))
+		v9 := math.Float32frombits(v8)
+		v10 := v9 < float32(9.094947e-13)
+		v11 := int32(1568669696) < int32(v8)
+		v12 := v11 || v10
+		v13 := !v12
+		v14 := float32(7.888609e-31)
+		if v10 {
+			v14 = float32(1.2676506e+30)
+		}
+		v15 := v14
+		if v13 {
+			v15 = float32(1)
+		}
+		v16 := uint32(min(int32(v3), int32(v7)))
+		v17 := math.Float32frombits(v16)
+		v18 := float32(v17 * v15)
+		v19 := float32(v18 * v18)
+		v20 := float32(v9 * v15)
+		v21 := kernel.FMA32(v20, v20, v19)
+		v22 := float32(math.Sqrt(float64(v21)))
+		v23 := kernel.FMA32(v2, v15, v22)
+		v24 := float32(v23 * float32(0.5))
+		v25 := float32(math.Sqrt(float64(v24)))
+		v26 := float32(1.1258999e+15)
+		if v10 {
+			v26 = float32(8.881784e-16)
+		}
+		v27 := v26
+		if v13 {
+			v27 = float32(1)
+		}
+		v28 := float32(v25 * v27)
+		v29 := v9 == math.Float32frombits(0x7f800000)
+		v30 := v17 == math.Float32frombits(0x7f800000)
+		v31 := v29 || v30
+		v32 := v28
+		if v31 {
+			v32 = math.Float32frombits(0x7f800000)
+		}
+		v33 := float32(v32 + v32)
+		v34 := float32(v6 / v33)
+		v35 := float32(v6 + v6)
+		v36 := v35 == v6
+		v37 := v34
+		if v36 {
+			v37 = v6
+		}
+		v38 := math.Float32frombits(v0)
+		v39 := v38 < float32(0)
+		v40 := v32
+		if v39 {
+			v40 = v37
+		}
+		v41 := math.Float32bits(v40)
+		v42 := v37
+		if v39 {
+			v42 = v32
+		}
+		v43 := math.Float32bits(v42)
+		v44 := math.Float32frombits(v4)
+		v45 := v44 == v44
+		v46 := v4 & uint32(0x80000000)
+		v47 := math.Float32frombits(v46)
+		v48 := float32(0)
+		if v45 {
+			v48 = v47
+		}
+		v49 := math.Float32bits(v48)
+		v50 := v43 | v49
+		dst[i][0] = v41
+		dst[i][1] = v50
+	}
+	return result
+}
+
+func sqrtComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*[2]uint64)(p0), n)
+	a := unsafe.Slice((*[2]uint64)(p1), n)
+	for i := range n {
+		v0 := a[i][0]
+		v1 := v0 &^ uint64(0x8000000000000000)
+		v2 := math.Float64frombits(v1)
+		v3 := math.Float64bits(v2)
+		v4 := a[i][1]
+		v5 := v4 &^ uint64(0x8000000000000000)
+		v6 := math.Float64frombits(v5)
+		v7 := math.Float64bits(v6)
+		v8 := uint64(max(int64(v3), int64(v7)))
+		v9 := math.Float64frombits(v8)
+		v10 := v9 < float64(3.4395525670743494e-136)
+		v11 := int64(6858982232485265408) < int64(v8)
+		v12 := v11 || v10
+		v13 := !v12
+		v14 := float64(1.90109156629516e-211)
+		if v10 {
+			v14 = float64(5.260135901548374e+210)
+		}
+		v15 := v14
+		if v13 {
+			v15 = float64(1)
+		}
+		v16 := uint64(min(int64(v3), int64(v7)))
+		v17 := math.Float64frombits(v16)
+		v18 := float64(v17 * v15)
+		v19 := float64(v18 * v18)
+		v20 := float64(v9 * v15)
+		v21 := math.FMA(v20, v20, v19)
+		v22 := float64(math.Sqrt(float64(v21)))
+		v23 := math.FMA(v2, v15, v22)
+		v24 := float64(v23 * float64(0.5))
+		v25 := float64(math.Sqrt(float64(v24)))
+		v26 := float64(2.2934986159900715e+105)
+		if v10 {
+			v26 = float64(4.3601508761683463e-106)
+		}
+		v27 := v26
+		if v13 {
+			v27 = float64(1)
+		}
+		v28 := float64(v25 * v27)
+		v29 := v9 == math.Float64frombits(0x7ff0000000000000)
+		v30 := v17 == math.Float64frombits(0x7ff0000000000000)
+		v31 := v29 || v30
+		v32 := v28
+		if v31 {
+			v32 = math.Float64frombits(0x7ff0000000000000)
+		}
+		v33 := float64(v32 + v32)
+		v34 := float64(v6 / v33)
+		v35 := float64(v6 + v6)
+		v36 := v35 == v6
+		v37 := v34
+		if v36 {
+			v37 = v6
+		}
+		v38 := math.Float64frombits(v0)
+		v39 := v38 < float64(0)
+		v40 := v32
+		if v39 {
+			v40 = v37
+		}
+		v41 := math.Float64bits(v40)
+		v42 := v37
+		if v39 {
+			v42 = v32
+		}
+		v43 := math.Float64bits(v42)
+		v44 := math.Float64frombits(v4)
+		v45 := v44 == v44
+		v46 := v4 & uint64(0x8000000000000000)
+		v47 := math.Float64frombits(v46)
+		v48 := float64(0)
+		if v45 {
+			v48 = v47
+		}
+		v49 := math.Float64bits(v48)
+		v50 := v43 | v49
+		dst[i][0] = v41
+		dst[i][1] = v50
+	}
+	return result
+}

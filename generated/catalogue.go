@@ -72,6 +72,270 @@ var opSqrt = kernel.Op{
 	TypeOperands: []int{0},
 }
 
+var opFMA = kernel.Op{
+	Name:         "FMA",
+	Shape:        kernel.Map,
+	Vectors:      4,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}, {Name: "b", Role: kernel.In}, {Name: "c", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opRound = kernel.Op{
+	Name:         "Round",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opCopySign = kernel.Op{
+	Name:         "CopySign",
+	Shape:        kernel.Map,
+	Vectors:      3,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}, {Name: "b", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opIsNaN = kernel.Op{
+	Name:         "IsNaN",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{1},
+}
+
+var opIsFinite = kernel.Op{
+	Name:         "IsFinite",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{1},
+}
+
+var opAddSat = kernel.Op{
+	Name:         "AddSat",
+	Shape:        kernel.Map,
+	Vectors:      3,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}, {Name: "b", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opAddSatScalar = kernel.Op{
+	Name:         "AddSatScalar",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}, {Name: "s", Role: kernel.Scalar}},
+	TypeOperands: []int{0},
+}
+
+var opSubSat = kernel.Op{
+	Name:         "SubSat",
+	Shape:        kernel.Map,
+	Vectors:      3,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}, {Name: "b", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opSubSatScalar = kernel.Op{
+	Name:         "SubSatScalar",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}, {Name: "s", Role: kernel.Scalar}},
+	TypeOperands: []int{0},
+}
+
+var opOnesCount = kernel.Op{
+	Name:         "OnesCount",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opLeadingZeros = kernel.Op{
+	Name:         "LeadingZeros",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opTrailingZeros = kernel.Op{
+	Name:         "TrailingZeros",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opExp = kernel.Op{
+	Name:         "Exp",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opExp2 = kernel.Op{
+	Name:         "Exp2",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opExpm1 = kernel.Op{
+	Name:         "Expm1",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opTanh = kernel.Op{
+	Name:         "Tanh",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opSigmoid = kernel.Op{
+	Name:         "Sigmoid",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opErf = kernel.Op{
+	Name:         "Erf",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opErfc = kernel.Op{
+	Name:         "Erfc",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opLog = kernel.Op{
+	Name:         "Log",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opLog2 = kernel.Op{
+	Name:         "Log2",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opLog10 = kernel.Op{
+	Name:         "Log10",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opLog1p = kernel.Op{
+	Name:         "Log1p",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opPow = kernel.Op{
+	Name:         "Pow",
+	Shape:        kernel.Map,
+	Vectors:      3,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}, {Name: "b", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opPowScalar = kernel.Op{
+	Name:         "PowScalar",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}, {Name: "s", Role: kernel.Scalar}},
+	TypeOperands: []int{0},
+}
+
+var opSin = kernel.Op{
+	Name:         "Sin",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opCos = kernel.Op{
+	Name:         "Cos",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opTan = kernel.Op{
+	Name:         "Tan",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opAsin = kernel.Op{
+	Name:         "Asin",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opAcos = kernel.Op{
+	Name:         "Acos",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opAtan = kernel.Op{
+	Name:         "Atan",
+	Shape:        kernel.Map,
+	Vectors:      2,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opAtan2 = kernel.Op{
+	Name:         "Atan2",
+	Shape:        kernel.Map,
+	Vectors:      3,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}, {Name: "b", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
+var opHypot = kernel.Op{
+	Name:         "Hypot",
+	Shape:        kernel.Map,
+	Vectors:      3,
+	Operands:     []kernel.Operand{{Name: "dst", Role: kernel.Out}, {Name: "a", Role: kernel.In}, {Name: "b", Role: kernel.In}},
+	TypeOperands: []int{0},
+}
+
 var opDiv = kernel.Op{
 	Name:         "Div",
 	Shape:        kernel.Map,
@@ -651,6 +915,227 @@ var catalogue = []*kernel.Kernel{
 	&Sqrt[kernel.BFloat16],
 	&Sqrt[kernel.Float32],
 	&Sqrt[kernel.Float64],
+	&Sqrt[kernel.Complex32],
+	&Sqrt[kernel.Complex64],
+	&Sqrt[kernel.Complex128],
+	&FMA[kernel.Float8E4M3],
+	&FMA[kernel.Float8E5M2],
+	&FMA[kernel.Float16],
+	&FMA[kernel.BFloat16],
+	&FMA[kernel.Float32],
+	&FMA[kernel.Float64],
+	&Round[kernel.Float8E4M3],
+	&Round[kernel.Float8E5M2],
+	&Round[kernel.Float16],
+	&Round[kernel.BFloat16],
+	&Round[kernel.Float32],
+	&Round[kernel.Float64],
+	&CopySign[kernel.Float8E4M3],
+	&CopySign[kernel.Float8E5M2],
+	&CopySign[kernel.Float16],
+	&CopySign[kernel.BFloat16],
+	&CopySign[kernel.Float32],
+	&CopySign[kernel.Float64],
+	&IsNaN[kernel.Float8E4M3],
+	&IsNaN[kernel.Float8E5M2],
+	&IsNaN[kernel.Float16],
+	&IsNaN[kernel.BFloat16],
+	&IsNaN[kernel.Float32],
+	&IsNaN[kernel.Float64],
+	&IsFinite[kernel.Float8E4M3],
+	&IsFinite[kernel.Float8E5M2],
+	&IsFinite[kernel.Float16],
+	&IsFinite[kernel.BFloat16],
+	&IsFinite[kernel.Float32],
+	&IsFinite[kernel.Float64],
+	&AddSat[kernel.Int8],
+	&AddSat[kernel.Int16],
+	&AddSat[kernel.Int32],
+	&AddSat[kernel.Int64],
+	&AddSat[kernel.Uint8],
+	&AddSat[kernel.Uint16],
+	&AddSat[kernel.Uint32],
+	&AddSat[kernel.Uint64],
+	&AddSatScalar[kernel.Int8],
+	&AddSatScalar[kernel.Int16],
+	&AddSatScalar[kernel.Int32],
+	&AddSatScalar[kernel.Int64],
+	&AddSatScalar[kernel.Uint8],
+	&AddSatScalar[kernel.Uint16],
+	&AddSatScalar[kernel.Uint32],
+	&AddSatScalar[kernel.Uint64],
+	&SubSat[kernel.Int8],
+	&SubSat[kernel.Int16],
+	&SubSat[kernel.Int32],
+	&SubSat[kernel.Int64],
+	&SubSat[kernel.Uint8],
+	&SubSat[kernel.Uint16],
+	&SubSat[kernel.Uint32],
+	&SubSat[kernel.Uint64],
+	&SubSatScalar[kernel.Int8],
+	&SubSatScalar[kernel.Int16],
+	&SubSatScalar[kernel.Int32],
+	&SubSatScalar[kernel.Int64],
+	&SubSatScalar[kernel.Uint8],
+	&SubSatScalar[kernel.Uint16],
+	&SubSatScalar[kernel.Uint32],
+	&SubSatScalar[kernel.Uint64],
+	&OnesCount[kernel.Int8],
+	&OnesCount[kernel.Int16],
+	&OnesCount[kernel.Int32],
+	&OnesCount[kernel.Int64],
+	&OnesCount[kernel.Uint8],
+	&OnesCount[kernel.Uint16],
+	&OnesCount[kernel.Uint32],
+	&OnesCount[kernel.Uint64],
+	&LeadingZeros[kernel.Int8],
+	&LeadingZeros[kernel.Int16],
+	&LeadingZeros[kernel.Int32],
+	&LeadingZeros[kernel.Int64],
+	&LeadingZeros[kernel.Uint8],
+	&LeadingZeros[kernel.Uint16],
+	&LeadingZeros[kernel.Uint32],
+	&LeadingZeros[kernel.Uint64],
+	&TrailingZeros[kernel.Int8],
+	&TrailingZeros[kernel.Int16],
+	&TrailingZeros[kernel.Int32],
+	&TrailingZeros[kernel.Int64],
+	&TrailingZeros[kernel.Uint8],
+	&TrailingZeros[kernel.Uint16],
+	&TrailingZeros[kernel.Uint32],
+	&TrailingZeros[kernel.Uint64],
+	&Exp[kernel.Float8E4M3],
+	&Exp[kernel.Float8E5M2],
+	&Exp[kernel.Float16],
+	&Exp[kernel.BFloat16],
+	&Exp[kernel.Float32],
+	&Exp[kernel.Float64],
+	&Exp[kernel.Complex32],
+	&Exp[kernel.Complex64],
+	&Exp[kernel.Complex128],
+	&Exp2[kernel.Float8E4M3],
+	&Exp2[kernel.Float8E5M2],
+	&Exp2[kernel.Float16],
+	&Exp2[kernel.BFloat16],
+	&Exp2[kernel.Float32],
+	&Exp2[kernel.Float64],
+	&Expm1[kernel.Float8E4M3],
+	&Expm1[kernel.Float8E5M2],
+	&Expm1[kernel.Float16],
+	&Expm1[kernel.BFloat16],
+	&Expm1[kernel.Float32],
+	&Expm1[kernel.Float64],
+	&Tanh[kernel.Float8E4M3],
+	&Tanh[kernel.Float8E5M2],
+	&Tanh[kernel.Float16],
+	&Tanh[kernel.BFloat16],
+	&Tanh[kernel.Float32],
+	&Tanh[kernel.Float64],
+	&Sigmoid[kernel.Float8E4M3],
+	&Sigmoid[kernel.Float8E5M2],
+	&Sigmoid[kernel.Float16],
+	&Sigmoid[kernel.BFloat16],
+	&Sigmoid[kernel.Float32],
+	&Sigmoid[kernel.Float64],
+	&Erf[kernel.Float8E4M3],
+	&Erf[kernel.Float8E5M2],
+	&Erf[kernel.Float16],
+	&Erf[kernel.BFloat16],
+	&Erf[kernel.Float32],
+	&Erf[kernel.Float64],
+	&Erfc[kernel.Float8E4M3],
+	&Erfc[kernel.Float8E5M2],
+	&Erfc[kernel.Float16],
+	&Erfc[kernel.BFloat16],
+	&Erfc[kernel.Float32],
+	&Erfc[kernel.Float64],
+	&Log[kernel.Float8E4M3],
+	&Log[kernel.Float8E5M2],
+	&Log[kernel.Float16],
+	&Log[kernel.BFloat16],
+	&Log[kernel.Float32],
+	&Log[kernel.Float64],
+	&Log[kernel.Complex32],
+	&Log[kernel.Complex64],
+	&Log[kernel.Complex128],
+	&Log2[kernel.Float8E4M3],
+	&Log2[kernel.Float8E5M2],
+	&Log2[kernel.Float16],
+	&Log2[kernel.BFloat16],
+	&Log2[kernel.Float32],
+	&Log2[kernel.Float64],
+	&Log10[kernel.Float8E4M3],
+	&Log10[kernel.Float8E5M2],
+	&Log10[kernel.Float16],
+	&Log10[kernel.BFloat16],
+	&Log10[kernel.Float32],
+	&Log10[kernel.Float64],
+	&Log1p[kernel.Float8E4M3],
+	&Log1p[kernel.Float8E5M2],
+	&Log1p[kernel.Float16],
+	&Log1p[kernel.BFloat16],
+	&Log1p[kernel.Float32],
+	&Log1p[kernel.Float64],
+	&Pow[kernel.Float8E4M3],
+	&Pow[kernel.Float8E5M2],
+	&Pow[kernel.Float16],
+	&Pow[kernel.BFloat16],
+	&Pow[kernel.Float32],
+	&Pow[kernel.Float64],
+	&PowScalar[kernel.Float8E4M3],
+	&PowScalar[kernel.Float8E5M2],
+	&PowScalar[kernel.Float16],
+	&PowScalar[kernel.BFloat16],
+	&PowScalar[kernel.Float32],
+	&PowScalar[kernel.Float64],
+	&Sin[kernel.Float8E4M3],
+	&Sin[kernel.Float8E5M2],
+	&Sin[kernel.Float16],
+	&Sin[kernel.BFloat16],
+	&Sin[kernel.Float32],
+	&Sin[kernel.Float64],
+	&Cos[kernel.Float8E4M3],
+	&Cos[kernel.Float8E5M2],
+	&Cos[kernel.Float16],
+	&Cos[kernel.BFloat16],
+	&Cos[kernel.Float32],
+	&Cos[kernel.Float64],
+	&Tan[kernel.Float8E4M3],
+	&Tan[kernel.Float8E5M2],
+	&Tan[kernel.Float16],
+	&Tan[kernel.BFloat16],
+	&Tan[kernel.Float32],
+	&Tan[kernel.Float64],
+	&Asin[kernel.Float8E4M3],
+	&Asin[kernel.Float8E5M2],
+	&Asin[kernel.Float16],
+	&Asin[kernel.BFloat16],
+	&Asin[kernel.Float32],
+	&Asin[kernel.Float64],
+	&Acos[kernel.Float8E4M3],
+	&Acos[kernel.Float8E5M2],
+	&Acos[kernel.Float16],
+	&Acos[kernel.BFloat16],
+	&Acos[kernel.Float32],
+	&Acos[kernel.Float64],
+	&Atan[kernel.Float8E4M3],
+	&Atan[kernel.Float8E5M2],
+	&Atan[kernel.Float16],
+	&Atan[kernel.BFloat16],
+	&Atan[kernel.Float32],
+	&Atan[kernel.Float64],
+	&Atan2[kernel.Float8E4M3],
+	&Atan2[kernel.Float8E5M2],
+	&Atan2[kernel.Float16],
+	&Atan2[kernel.BFloat16],
+	&Atan2[kernel.Float32],
+	&Atan2[kernel.Float64],
+	&Hypot[kernel.Float8E4M3],
+	&Hypot[kernel.Float8E5M2],
+	&Hypot[kernel.Float16],
+	&Hypot[kernel.BFloat16],
+	&Hypot[kernel.Float32],
+	&Hypot[kernel.Float64],
 	&Div[kernel.Int8],
 	&Div[kernel.Int16],
 	&Div[kernel.Int32],

@@ -574,223 +574,214 @@ func polarComplex32Float16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 			v30 := math.Float64bits(v18)
 			v31 := v30 >> uint64(0x34)
 			v32 := v31 + uint64(0xfffffffffffffc0b)
-			v33 := v32 >> uint64(0x6)
-			v34 := v33 + uint64(0x1)
-			v35 := v34 == uint64(0x2)
-			v36 := uint64(0xa2f9836e4e441529)
-			if v35 {
+			v33 := v32 & uint64(0x80)
+			v34 := v33 == uint64(0x0)
+			v35 := uint64(0xdb6295993c439041)
+			if v34 {
+				v35 = uint64(0xa2f9836e4e441529)
+			}
+			v36 := uint64(0xfe5163abdebbc561)
+			if v34 {
 				v36 = uint64(0xfc2757d1f534ddc0)
 			}
-			v37 := v34 == uint64(0x3)
-			v38 := v36
-			if v37 {
-				v38 = uint64(0xdb6295993c439041)
+			v37 := v32 & uint64(0x40)
+			v38 := v37 == uint64(0x0)
+			v39 := v36
+			if v38 {
+				v39 = v35
 			}
-			v39 := v32 & uint64(0x3f)
-			v40 := v38 << v39
-			v41 := v33 + uint64(0x2)
-			v42 := v41 == uint64(0x3)
-			v43 := uint64(0xfc2757d1f534ddc0)
-			if v42 {
-				v43 = uint64(0xdb6295993c439041)
+			v40 := v32 & uint64(0x3f)
+			v41 := v39 << v40
+			v42 := uint64(0xb7246e3a424dd2e0)
+			if v34 {
+				v42 = uint64(0xdb6295993c439041)
 			}
-			v44 := v41 == uint64(0x4)
-			v45 := v43
-			if v44 {
-				v45 = uint64(0xfe5163abdebbc561)
+			v43 := v42
+			if v38 {
+				v43 = v36
 			}
-			v46 := uint64(0x40) - v39
-			v47 := v45 >> v46
-			v48 := v40 | v47
-			v49 := v30 & uint64(0xfffffffffffff)
-			v50 := v49 | uint64(0x10000000000000)
-			v51 := v50 * v48
-			v52 := v45 << v39
-			v53 := v33 + uint64(0x3)
-			v54 := v53 == uint64(0x4)
-			v55 := uint64(0xdb6295993c439041)
-			if v54 {
-				v55 = uint64(0xfe5163abdebbc561)
+			v44 := uint64(0x40) - v40
+			v45 := v43 >> v44
+			v46 := v41 | v45
+			v47 := v30 & uint64(0xfffffffffffff)
+			v48 := v47 | uint64(0x10000000000000)
+			v49 := v48 * v46
+			v50 := v43 << v40
+			v51 := uint64(0xfe5163abdebbc561)
+			if v38 {
+				v51 = v42
 			}
-			v56 := v53 == uint64(0x5)
-			v57 := v55
+			v52 := v51 >> v44
+			v53 := v50 | v52
+			v54 := kernel.MulHigh(v48, v53)
+			v55 := v49 + v54
+			v56 := v55 < v49
+			v57 := uint64(0xfc2757d1f534ddc0)
+			if v34 {
+				v57 = uint64(0x0)
+			}
+			v58 := v35
+			if v38 {
+				v58 = v57
+			}
+			v59 := v58 << v40
+			v60 := v39 >> v44
+			v61 := v59 | v60
+			v62 := v48 * v61
+			v63 := kernel.MulHigh(v48, v46)
+			v64 := v62 + v63
+			v65 := v64 + uint64(0x1)
+			v66 := v64
 			if v56 {
-				v57 = uint64(0xb7246e3a424dd2e0)
+				v66 = v65
 			}
-			v58 := v57 >> v46
-			v59 := v52 | v58
-			v60 := kernel.MulHigh(v50, v59)
-			v61 := v51 + v60
-			v62 := v61 < v51
-			v63 := v33 + uint64(0x0)
-			v64 := v63 == uint64(0x1)
-			v65 := uint64(0x0)
-			if v64 {
-				v65 = uint64(0xa2f9836e4e441529)
-			}
-			v66 := v63 == uint64(0x2)
-			v67 := v65
-			if v66 {
-				v67 = uint64(0xfc2757d1f534ddc0)
-			}
-			v68 := v67 << v39
-			v69 := v38 >> v46
-			v70 := v68 | v69
-			v71 := v50 * v70
-			v72 := kernel.MulHigh(v50, v48)
-			v73 := v71 + v72
-			v74 := v73 + uint64(0x1)
-			v75 := v73
-			if v62 {
-				v75 = v74
-			}
-			v76 := v75 + uint64(0x2000000000000000)
-			v77 := v76 >> uint64(0x3e)
-			v28 = v77
-			v78 := v75 << uint64(0x2c)
-			v79 := v78 >> uint64(0x16)
-			v80 := v61 >> uint64(0x2a)
-			v81 := v79 | v80
-			v82 := float64(int64(v81))
-			v83 := float64(v82 * float64(5.169878828456423e-26))
-			v84 := v75 << uint64(0x2)
-			v85 := uint64(int64(v84) >> uint64(0x16))
+			v67 := v66 + uint64(0x2000000000000000)
+			v68 := v67 >> uint64(0x3e)
+			v28 = v68
+			v69 := v66 << uint64(0x2c)
+			v70 := v69 >> uint64(0x16)
+			v71 := v55 >> uint64(0x2a)
+			v72 := v70 | v71
+			v73 := float64(int64(v72))
+			v74 := float64(v73 * float64(5.169878828456423e-26))
+			v75 := v66 << uint64(0x2)
+			v76 := uint64(int64(v75) >> uint64(0x16))
+			v77 := float64(int64(v76))
+			v78 := float64(v77 * float64(2.2737367544323206e-13))
+			v79 := float64(v78 + v74)
+			v80 := float64(v79 - v78)
+			v81 := float64(v79 - v80)
+			v82 := float64(v78 - v81)
+			v83 := float64(v74 - v80)
+			v84 := float64(v82 + v83)
+			v85 := v55 & uint64(0x3ffffffffff)
 			v86 := float64(int64(v85))
-			v87 := float64(v86 * float64(2.2737367544323206e-13))
-			v88 := float64(v87 + v83)
-			v89 := float64(v88 - v87)
-			v90 := float64(v88 - v89)
-			v91 := float64(v87 - v90)
-			v92 := float64(v83 - v89)
-			v93 := float64(v91 + v92)
-			v94 := v61 & uint64(0x3ffffffffff)
-			v95 := float64(int64(v94))
-			v96 := float64(v95 * float64(1.1754943508222875e-38))
-			v97 := float64(v93 + v96)
-			v98 := float64(v88 * float64(1.5707963267948966))
-			v99 := float64(-v98)
-			v100 := math.FMA(v88, float64(1.5707963267948966), v99)
-			v101 := math.FMA(v88, float64(6.123233995736766e-17), v100)
-			v102 := math.FMA(v97, float64(1.5707963267948966), v101)
-			v103 := float64(v98 + v102)
-			v29 = v103
+			v87 := float64(v86 * float64(1.1754943508222875e-38))
+			v88 := float64(v84 + v87)
+			v89 := float64(v79 * float64(1.5707963267948966))
+			v90 := float64(-v89)
+			v91 := math.FMA(v79, float64(1.5707963267948966), v90)
+			v92 := math.FMA(v79, float64(6.123233995736766e-17), v91)
+			v93 := math.FMA(v88, float64(1.5707963267948966), v92)
+			v94 := float64(v89 + v93)
+			v29 = v94
 		}
-		v104 := float64(v29 * v29)
-		v105 := math.FMA(float64(2.7245925767403274e-06), v104, float64(-0.00019840055745349263))
-		v106 := math.FMA(v105, v104, float64(0.008333331817139855))
-		v107 := math.FMA(v106, v104, float64(-0.16666666663707022))
-		v108 := float64(v29 * v104)
-		v109 := math.FMA(v108, v107, v29)
-		v110 := math.FMA(float64(2.4544659319103966e-05), v104, float64(-0.001388828782273545))
-		v111 := math.FMA(v110, v104, float64(0.0416666645815543))
-		v112 := math.FMA(v111, v104, float64(-0.5))
-		v113 := math.FMA(v112, v104, float64(1))
-		v114 := v28 << uint64(0x3f)
-		v115 := int64(v114) < int64(0)
-		v116 := v113
-		if v115 {
-			v116 = v109
+		v95 := float64(v29 * v29)
+		v96 := math.FMA(float64(2.7245925767403274e-06), v95, float64(-0.00019840055745349263))
+		v97 := math.FMA(v96, v95, float64(0.008333331817139855))
+		v98 := math.FMA(v97, v95, float64(-0.16666666663707022))
+		v99 := float64(v29 * v95)
+		v100 := math.FMA(v99, v98, v29)
+		v101 := math.FMA(float64(2.4544659319103966e-05), v95, float64(-0.001388828782273545))
+		v102 := math.FMA(v101, v95, float64(0.0416666645815543))
+		v103 := math.FMA(v102, v95, float64(-0.5))
+		v104 := math.FMA(v103, v95, float64(1))
+		v105 := v28 << uint64(0x3f)
+		v106 := int64(v105) < int64(0)
+		v107 := v104
+		if v106 {
+			v107 = v100
 		}
-		v117 := math.Float64bits(v116)
-		v118 := v28 << uint64(0x3e)
-		v119 := v118 ^ v114
-		v120 := v119 & uint64(0x8000000000000000)
-		v121 := v117 ^ v120
-		v122 := math.Float64frombits(v121)
-		v123 := r[i]
-		v124 := uint32(v123)
-		v125 := v124 & uint32(0x7fff)
-		v126 := v125 << uint32(0xd)
-		v127 := math.Float32frombits(v126)
-		v128 := float32(v127 * float32(5.192297e+33))
-		v129 := v126 | uint32(0x7f800000)
-		v130 := math.Float32frombits(v129)
-		v131 := v125 < uint32(0x7c00)
-		v132 := v130
-		if v131 {
-			v132 = v128
+		v108 := math.Float64bits(v107)
+		v109 := v28 << uint64(0x3e)
+		v110 := v109 ^ v105
+		v111 := v110 & uint64(0x8000000000000000)
+		v112 := v108 ^ v111
+		v113 := math.Float64frombits(v112)
+		v114 := r[i]
+		v115 := uint32(v114)
+		v116 := v115 & uint32(0x7fff)
+		v117 := v116 << uint32(0xd)
+		v118 := math.Float32frombits(v117)
+		v119 := float32(v118 * float32(5.192297e+33))
+		v120 := v117 | uint32(0x7f800000)
+		v121 := math.Float32frombits(v120)
+		v122 := v116 < uint32(0x7c00)
+		v123 := v121
+		if v122 {
+			v123 = v119
 		}
-		v133 := math.Float32bits(v132)
-		v134 := v124 << uint32(0x10)
-		v135 := v134 & uint32(0x80000000)
-		v136 := v133 | v135
-		v137 := math.Float32frombits(v136)
-		v138 := float64(v137)
-		v139 := float64(v138 * v122)
-		v140 := math.Float64bits(v139)
-		v141 := v140 & uint64(0xffffffffff)
-		v142 := v141 + uint64(0xffffffffff)
-		v143 := v140 | v142
-		v144 := v143 &^ uint64(0xffffffffff)
-		v145 := math.Float64frombits(v144)
-		v146 := float32(v145)
-		v147 := math.Float32bits(v146)
-		v148 := v147 &^ uint32(0x80000000)
-		v149 := math.Float32frombits(v148)
-		v150 := math.Float32bits(v149)
-		v151 := uint32(min(int32(v150), int32(1199570944)))
-		v152 := v151 & uint32(0x7f800000)
-		v153 := uint32(max(int32(v152), int32(947912704)))
-		v154 := v153 + uint32(0x6800000)
-		v155 := math.Float32frombits(v154)
-		v156 := math.Float32frombits(v151)
-		v157 := float32(v156 + v155)
-		v158 := math.Float32bits(v157)
-		v159 := v153 - uint32(0x38800000)
-		v160 := uint32(int32(v159) >> uint32(0xd))
-		v161 := v158 + v160
-		v162 := v146 != v146
-		v163 := v161
-		if v162 {
-			v163 = uint32(0x7fff)
+		v124 := math.Float32bits(v123)
+		v125 := v115 << uint32(0x10)
+		v126 := v125 & uint32(0x80000000)
+		v127 := v124 | v126
+		v128 := math.Float32frombits(v127)
+		v129 := float64(v128)
+		v130 := float64(v129 * v113)
+		v131 := math.Float64bits(v130)
+		v132 := v131 & uint64(0xffffffffff)
+		v133 := v132 + uint64(0xffffffffff)
+		v134 := v131 | v133
+		v135 := v134 &^ uint64(0xffffffffff)
+		v136 := math.Float64frombits(v135)
+		v137 := float32(v136)
+		v138 := math.Float32bits(v137)
+		v139 := v138 &^ uint32(0x80000000)
+		v140 := math.Float32frombits(v139)
+		v141 := math.Float32bits(v140)
+		v142 := uint32(min(int32(v141), int32(1199570944)))
+		v143 := v142 & uint32(0x7f800000)
+		v144 := uint32(max(int32(v143), int32(947912704)))
+		v145 := v144 + uint32(0x6800000)
+		v146 := math.Float32frombits(v145)
+		v147 := math.Float32frombits(v142)
+		v148 := float32(v147 + v146)
+		v149 := math.Float32bits(v148)
+		v150 := v144 - uint32(0x38800000)
+		v151 := uint32(int32(v150) >> uint32(0xd))
+		v152 := v149 + v151
+		v153 := v137 != v137
+		v154 := v152
+		if v153 {
+			v154 = uint32(0x7fff)
 		}
-		v164 := v147 >> uint32(0x10)
-		v165 := v164 & uint32(0x8000)
-		v166 := v163 | v165
-		v167 := uint16(v166)
-		v168 := v109
-		if v115 {
-			v168 = v113
+		v155 := v138 >> uint32(0x10)
+		v156 := v155 & uint32(0x8000)
+		v157 := v154 | v156
+		v158 := uint16(v157)
+		v159 := v100
+		if v106 {
+			v159 = v104
 		}
-		v169 := math.Float64bits(v168)
-		v170 := v118 ^ v16
-		v171 := v170 & uint64(0x8000000000000000)
-		v172 := v169 ^ v171
-		v173 := math.Float64frombits(v172)
-		v174 := float64(v138 * v173)
-		v175 := math.Float64bits(v174)
-		v176 := v175 & uint64(0xffffffffff)
-		v177 := v176 + uint64(0xffffffffff)
-		v178 := v175 | v177
-		v179 := v178 &^ uint64(0xffffffffff)
-		v180 := math.Float64frombits(v179)
-		v181 := float32(v180)
-		v182 := math.Float32bits(v181)
-		v183 := v182 &^ uint32(0x80000000)
-		v184 := math.Float32frombits(v183)
-		v185 := math.Float32bits(v184)
-		v186 := uint32(min(int32(v185), int32(1199570944)))
-		v187 := v186 & uint32(0x7f800000)
-		v188 := uint32(max(int32(v187), int32(947912704)))
-		v189 := v188 + uint32(0x6800000)
-		v190 := math.Float32frombits(v189)
-		v191 := math.Float32frombits(v186)
-		v192 := float32(v191 + v190)
-		v193 := math.Float32bits(v192)
-		v194 := v188 - uint32(0x38800000)
-		v195 := uint32(int32(v194) >> uint32(0xd))
-		v196 := v193 + v195
-		v197 := v181 != v181
-		v198 := v196
-		if v197 {
-			v198 = uint32(0x7fff)
+		v160 := math.Float64bits(v159)
+		v161 := v109 ^ v16
+		v162 := v161 & uint64(0x8000000000000000)
+		v163 := v160 ^ v162
+		v164 := math.Float64frombits(v163)
+		v165 := float64(v129 * v164)
+		v166 := math.Float64bits(v165)
+		v167 := v166 & uint64(0xffffffffff)
+		v168 := v167 + uint64(0xffffffffff)
+		v169 := v166 | v168
+		v170 := v169 &^ uint64(0xffffffffff)
+		v171 := math.Float64frombits(v170)
+		v172 := float32(v171)
+		v173 := math.Float32bits(v172)
+		v174 := v173 &^ uint32(0x80000000)
+		v175 := math.Float32frombits(v174)
+		v176 := math.Float32bits(v175)
+		v177 := uint32(min(int32(v176), int32(1199570944)))
+		v178 := v177 & uint32(0x7f800000)
+		v179 := uint32(max(int32(v178), int32(947912704)))
+		v180 := v179 + uint32(0x6800000)
+		v181 := math.Float32frombits(v180)
+		v182 := math.Float32frombits(v177)
+		v183 := float32(v182 + v181)
+		v184 := math.Float32bits(v183)
+		v185 := v179 - uint32(0x38800000)
+		v186 := uint32(int32(v185) >> uint32(0xd))
+		v187 := v184 + v186
+		v188 := v172 != v172
+		v189 := v187
+		if v188 {
+			v189 = uint32(0x7fff)
 		}
-		v199 := v182 >> uint32(0x10)
-		v200 := v199 & uint32(0x8000)
-		v201 := v198 | v200
-		v202 := uint16(v201)
-		dst[i][0] = v167
-		dst[i][1] = v202
+		v190 := v173 >> uint32(0x10)
+		v191 := v190 & uint32(0x8000)
+		v192 := v189 | v191
+		v193 := uint16(v192)
+		dst[i][0] = v158
+		dst[i][1] = v193
 	}
 	return result
 }
@@ -848,292 +839,283 @@ func polarComplex64Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 			v38 := math.Float64bits(v26)
 			v39 := v38 >> uint64(0x34)
 			v40 := v39 + uint64(0xfffffffffffffc0b)
-			v41 := v40 >> uint64(0x6)
-			v42 := v41 + uint64(0x1)
-			v43 := v42 == uint64(0x2)
-			v44 := uint64(0xa2f9836e4e441529)
-			if v43 {
+			v41 := v40 & uint64(0x80)
+			v42 := v41 == uint64(0x0)
+			v43 := uint64(0xdb6295993c439041)
+			if v42 {
+				v43 = uint64(0xa2f9836e4e441529)
+			}
+			v44 := uint64(0xfe5163abdebbc561)
+			if v42 {
 				v44 = uint64(0xfc2757d1f534ddc0)
 			}
-			v45 := v42 == uint64(0x3)
-			v46 := v44
-			if v45 {
-				v46 = uint64(0xdb6295993c439041)
+			v45 := v40 & uint64(0x40)
+			v46 := v45 == uint64(0x0)
+			v47 := v44
+			if v46 {
+				v47 = v43
 			}
-			v47 := v40 & uint64(0x3f)
-			v48 := v46 << v47
-			v49 := v41 + uint64(0x2)
-			v50 := v49 == uint64(0x3)
-			v51 := uint64(0xfc2757d1f534ddc0)
-			if v50 {
-				v51 = uint64(0xdb6295993c439041)
+			v48 := v40 & uint64(0x3f)
+			v49 := v47 << v48
+			v50 := uint64(0xb7246e3a424dd2e0)
+			if v42 {
+				v50 = uint64(0xdb6295993c439041)
 			}
-			v52 := v49 == uint64(0x4)
-			v53 := v51
-			if v52 {
-				v53 = uint64(0xfe5163abdebbc561)
+			v51 := v50
+			if v46 {
+				v51 = v44
 			}
-			v54 := uint64(0x40) - v47
-			v55 := v53 >> v54
-			v56 := v48 | v55
-			v57 := v38 & uint64(0xfffffffffffff)
-			v58 := v57 | uint64(0x10000000000000)
-			v59 := v58 * v56
-			v60 := v53 << v47
-			v61 := v41 + uint64(0x3)
-			v62 := v61 == uint64(0x4)
-			v63 := uint64(0xdb6295993c439041)
-			if v62 {
-				v63 = uint64(0xfe5163abdebbc561)
+			v52 := uint64(0x40) - v48
+			v53 := v51 >> v52
+			v54 := v49 | v53
+			v55 := v38 & uint64(0xfffffffffffff)
+			v56 := v55 | uint64(0x10000000000000)
+			v57 := v56 * v54
+			v58 := v51 << v48
+			v59 := uint64(0xfe5163abdebbc561)
+			if v46 {
+				v59 = v50
 			}
-			v64 := v61 == uint64(0x5)
-			v65 := v63
+			v60 := v59 >> v52
+			v61 := v58 | v60
+			v62 := kernel.MulHigh(v56, v61)
+			v63 := v57 + v62
+			v64 := v63 < v57
+			v65 := uint64(0xfc2757d1f534ddc0)
+			if v42 {
+				v65 = uint64(0x0)
+			}
+			v66 := v43
+			if v46 {
+				v66 = v65
+			}
+			v67 := v66 << v48
+			v68 := v47 >> v52
+			v69 := v67 | v68
+			v70 := v56 * v69
+			v71 := kernel.MulHigh(v56, v54)
+			v72 := v70 + v71
+			v73 := v72 + uint64(0x1)
+			v74 := v72
 			if v64 {
-				v65 = uint64(0xb7246e3a424dd2e0)
+				v74 = v73
 			}
-			v66 := v65 >> v54
-			v67 := v60 | v66
-			v68 := kernel.MulHigh(v58, v67)
-			v69 := v59 + v68
-			v70 := v69 < v59
-			v71 := v41 + uint64(0x0)
-			v72 := v71 == uint64(0x1)
-			v73 := uint64(0x0)
-			if v72 {
-				v73 = uint64(0xa2f9836e4e441529)
-			}
-			v74 := v71 == uint64(0x2)
-			v75 := v73
-			if v74 {
-				v75 = uint64(0xfc2757d1f534ddc0)
-			}
-			v76 := v75 << v47
-			v77 := v46 >> v54
-			v78 := v76 | v77
-			v79 := v58 * v78
-			v80 := kernel.MulHigh(v58, v56)
-			v81 := v79 + v80
-			v82 := v81 + uint64(0x1)
-			v83 := v81
-			if v70 {
-				v83 = v82
-			}
-			v84 := v83 + uint64(0x2000000000000000)
-			v85 := v84 >> uint64(0x3e)
-			v36 = v85
-			v86 := v83 << uint64(0x2c)
-			v87 := v86 >> uint64(0x16)
-			v88 := v69 >> uint64(0x2a)
-			v89 := v87 | v88
-			v90 := float64(int64(v89))
-			v91 := float64(v90 * float64(5.169878828456423e-26))
-			v92 := v83 << uint64(0x2)
-			v93 := uint64(int64(v92) >> uint64(0x16))
+			v75 := v74 + uint64(0x2000000000000000)
+			v76 := v75 >> uint64(0x3e)
+			v36 = v76
+			v77 := v74 << uint64(0x2c)
+			v78 := v77 >> uint64(0x16)
+			v79 := v63 >> uint64(0x2a)
+			v80 := v78 | v79
+			v81 := float64(int64(v80))
+			v82 := float64(v81 * float64(5.169878828456423e-26))
+			v83 := v74 << uint64(0x2)
+			v84 := uint64(int64(v83) >> uint64(0x16))
+			v85 := float64(int64(v84))
+			v86 := float64(v85 * float64(2.2737367544323206e-13))
+			v87 := float64(v86 + v82)
+			v88 := float64(v87 - v86)
+			v89 := float64(v87 - v88)
+			v90 := float64(v86 - v89)
+			v91 := float64(v82 - v88)
+			v92 := float64(v90 + v91)
+			v93 := v63 & uint64(0x3ffffffffff)
 			v94 := float64(int64(v93))
-			v95 := float64(v94 * float64(2.2737367544323206e-13))
-			v96 := float64(v95 + v91)
-			v97 := float64(v96 - v95)
-			v98 := float64(v96 - v97)
-			v99 := float64(v95 - v98)
-			v100 := float64(v91 - v97)
-			v101 := float64(v99 + v100)
-			v102 := v69 & uint64(0x3ffffffffff)
-			v103 := float64(int64(v102))
-			v104 := float64(v103 * float64(1.1754943508222875e-38))
-			v105 := float64(v101 + v104)
-			v106 := float64(v96 * float64(1.5707963267948966))
-			v107 := float64(-v106)
-			v108 := math.FMA(v96, float64(1.5707963267948966), v107)
-			v109 := math.FMA(v96, float64(6.123233995736766e-17), v108)
-			v110 := math.FMA(v105, float64(1.5707963267948966), v109)
-			v111 := float64(v106 + v110)
-			v37 = v111
+			v95 := float64(v94 * float64(1.1754943508222875e-38))
+			v96 := float64(v92 + v95)
+			v97 := float64(v87 * float64(1.5707963267948966))
+			v98 := float64(-v97)
+			v99 := math.FMA(v87, float64(1.5707963267948966), v98)
+			v100 := math.FMA(v87, float64(6.123233995736766e-17), v99)
+			v101 := math.FMA(v96, float64(1.5707963267948966), v100)
+			v102 := float64(v97 + v101)
+			v37 = v102
 		}
-		v112 := float64(v37 * v37)
-		v113 := math.FMA(float64(2.7245925767403274e-06), v112, float64(-0.00019840055745349263))
-		v114 := math.FMA(v113, v112, float64(0.008333331817139855))
-		v115 := math.FMA(v114, v112, float64(-0.16666666663707022))
-		v116 := float64(v37 * v112)
-		v117 := math.FMA(v116, v115, v37)
-		v118 := math.FMA(float64(2.4544659319103966e-05), v112, float64(-0.001388828782273545))
-		v119 := math.FMA(v118, v112, float64(0.0416666645815543))
-		v120 := math.FMA(v119, v112, float64(-0.5))
-		v121 := math.FMA(v120, v112, float64(1))
-		v122 := v36 << uint64(0x3f)
-		v123 := int64(v122) < int64(0)
-		v124 := v121
-		if v123 {
-			v124 = v117
+		v103 := float64(v37 * v37)
+		v104 := math.FMA(float64(2.7245925767403274e-06), v103, float64(-0.00019840055745349263))
+		v105 := math.FMA(v104, v103, float64(0.008333331817139855))
+		v106 := math.FMA(v105, v103, float64(-0.16666666663707022))
+		v107 := float64(v37 * v103)
+		v108 := math.FMA(v107, v106, v37)
+		v109 := math.FMA(float64(2.4544659319103966e-05), v103, float64(-0.001388828782273545))
+		v110 := math.FMA(v109, v103, float64(0.0416666645815543))
+		v111 := math.FMA(v110, v103, float64(-0.5))
+		v112 := math.FMA(v111, v103, float64(1))
+		v113 := v36 << uint64(0x3f)
+		v114 := int64(v113) < int64(0)
+		v115 := v112
+		if v114 {
+			v115 = v108
 		}
-		v125 := math.Float64bits(v124)
-		v126 := v36 << uint64(0x3e)
-		v127 := v126 ^ v122
-		v128 := v127 & uint64(0x8000000000000000)
-		v129 := v125 ^ v128
-		v130 := math.Float64frombits(v129)
-		v131 := r[i]
-		v132 := uint16(int8(v131))
-		v133 := v132 << uint16(0x7)
-		v134 := v133 & uint16(0x3f80)
-		v135 := v134 == uint16(0x3f80)
-		v136 := v133 | uint16(0x4000)
-		v137 := v133 &^ uint16(0x4000)
-		v138 := v137
-		if v135 {
-			v138 = v136
+		v116 := math.Float64bits(v115)
+		v117 := v36 << uint64(0x3e)
+		v118 := v117 ^ v113
+		v119 := v118 & uint64(0x8000000000000000)
+		v120 := v116 ^ v119
+		v121 := math.Float64frombits(v120)
+		v122 := r[i]
+		v123 := uint16(int8(v122))
+		v124 := v123 << uint16(0x7)
+		v125 := v124 & uint16(0x3f80)
+		v126 := v125 == uint16(0x3f80)
+		v127 := v124 | uint16(0x4000)
+		v128 := v124 &^ uint16(0x4000)
+		v129 := v128
+		if v126 {
+			v129 = v127
 		}
-		v139 := uint32(v138)
-		v140 := v139 & uint32(0x7fff)
-		v141 := v140 << uint32(0xd)
-		v142 := math.Float32frombits(v141)
-		v143 := float32(v142 * float32(5.192297e+33))
-		v144 := v141 | uint32(0x7f800000)
-		v145 := math.Float32frombits(v144)
-		v146 := v140 < uint32(0x7c00)
-		v147 := v145
-		if v146 {
-			v147 = v143
+		v130 := uint32(v129)
+		v131 := v130 & uint32(0x7fff)
+		v132 := v131 << uint32(0xd)
+		v133 := math.Float32frombits(v132)
+		v134 := float32(v133 * float32(5.192297e+33))
+		v135 := v132 | uint32(0x7f800000)
+		v136 := math.Float32frombits(v135)
+		v137 := v131 < uint32(0x7c00)
+		v138 := v136
+		if v137 {
+			v138 = v134
 		}
-		v148 := math.Float32bits(v147)
-		v149 := v139 << uint32(0x10)
-		v150 := v149 & uint32(0x80000000)
-		v151 := v148 | v150
-		v152 := math.Float32frombits(v151)
-		v153 := float32(v152 * float32(256))
-		v154 := float64(v153)
-		v155 := float64(v154 * v130)
-		v156 := math.Float64bits(v155)
-		v157 := v156 & uint64(0x7fffffffffff)
-		v158 := v157 + uint64(0x7fffffffffff)
-		v159 := v156 | v158
-		v160 := v159 &^ uint64(0x7fffffffffff)
-		v161 := math.Float64frombits(v160)
-		v162 := float32(v161)
-		v163 := math.Float32bits(v162)
-		v164 := v163 &^ uint32(0x80000000)
-		v165 := math.Float32frombits(v164)
-		v166 := math.Float32bits(v165)
-		v167 := uint32(min(int32(v166), int32(1138753536)))
-		v168 := v167 & uint32(0x7f800000)
-		v169 := uint32(max(int32(v168), int32(1015021568)))
-		v170 := v169 + uint32(0xa000000)
-		v171 := math.Float32frombits(v170)
-		v172 := math.Float32frombits(v167)
-		v173 := float32(v172 + v171)
-		v174 := math.Float32bits(v173)
-		v175 := v169 - uint32(0x3c800000)
-		v176 := uint32(int32(v175) >> uint32(0x14))
-		v177 := v174 + v176
-		v178 := v162 != v162
-		v179 := v177
+		v139 := math.Float32bits(v138)
+		v140 := v130 << uint32(0x10)
+		v141 := v140 & uint32(0x80000000)
+		v142 := v139 | v141
+		v143 := math.Float32frombits(v142)
+		v144 := float32(v143 * float32(256))
+		v145 := float64(v144)
+		v146 := float64(v145 * v121)
+		v147 := math.Float64bits(v146)
+		v148 := v147 & uint64(0x7fffffffffff)
+		v149 := v148 + uint64(0x7fffffffffff)
+		v150 := v147 | v149
+		v151 := v150 &^ uint64(0x7fffffffffff)
+		v152 := math.Float64frombits(v151)
+		v153 := float32(v152)
+		v154 := math.Float32bits(v153)
+		v155 := v154 &^ uint32(0x80000000)
+		v156 := math.Float32frombits(v155)
+		v157 := math.Float32bits(v156)
+		v158 := uint32(min(int32(v157), int32(1138753536)))
+		v159 := v158 & uint32(0x7f800000)
+		v160 := uint32(max(int32(v159), int32(1015021568)))
+		v161 := v160 + uint32(0xa000000)
+		v162 := math.Float32frombits(v161)
+		v163 := math.Float32frombits(v158)
+		v164 := float32(v163 + v162)
+		v165 := math.Float32bits(v164)
+		v166 := v160 - uint32(0x3c800000)
+		v167 := uint32(int32(v166) >> uint32(0x14))
+		v168 := v165 + v167
+		v169 := v153 != v153
+		v170 := v168
+		if v169 {
+			v170 = uint32(0x7f)
+		}
+		v171 := v154 >> uint32(0x18)
+		v172 := v171 & uint32(0x80)
+		v173 := v170 | v172
+		v174 := uint8(v173)
+		v175 := uint16(int8(v174))
+		v176 := v175 << uint16(0x7)
+		v177 := v176 & uint16(0x3f80)
+		v178 := v177 == uint16(0x3f80)
+		v179 := v176 | uint16(0x4000)
+		v180 := v176 &^ uint16(0x4000)
+		v181 := v180
 		if v178 {
-			v179 = uint32(0x7f)
+			v181 = v179
 		}
-		v180 := v163 >> uint32(0x18)
-		v181 := v180 & uint32(0x80)
-		v182 := v179 | v181
-		v183 := uint8(v182)
-		v184 := uint16(int8(v183))
-		v185 := v184 << uint16(0x7)
-		v186 := v185 & uint16(0x3f80)
-		v187 := v186 == uint16(0x3f80)
-		v188 := v185 | uint16(0x4000)
-		v189 := v185 &^ uint16(0x4000)
-		v190 := v189
-		if v187 {
-			v190 = v188
+		v182 := uint32(v181)
+		v183 := v182 & uint32(0x7fff)
+		v184 := v183 << uint32(0xd)
+		v185 := math.Float32frombits(v184)
+		v186 := float32(v185 * float32(5.192297e+33))
+		v187 := v184 | uint32(0x7f800000)
+		v188 := math.Float32frombits(v187)
+		v189 := v183 < uint32(0x7c00)
+		v190 := v188
+		if v189 {
+			v190 = v186
 		}
-		v191 := uint32(v190)
-		v192 := v191 & uint32(0x7fff)
-		v193 := v192 << uint32(0xd)
-		v194 := math.Float32frombits(v193)
-		v195 := float32(v194 * float32(5.192297e+33))
-		v196 := v193 | uint32(0x7f800000)
-		v197 := math.Float32frombits(v196)
-		v198 := v192 < uint32(0x7c00)
-		v199 := v197
-		if v198 {
-			v199 = v195
+		v191 := math.Float32bits(v190)
+		v192 := v182 << uint32(0x10)
+		v193 := v192 & uint32(0x80000000)
+		v194 := v191 | v193
+		v195 := math.Float32frombits(v194)
+		v196 := float32(v195 * float32(256))
+		v197 := math.Float32bits(v196)
+		v198 := v108
+		if v114 {
+			v198 = v112
 		}
-		v200 := math.Float32bits(v199)
-		v201 := v191 << uint32(0x10)
-		v202 := v201 & uint32(0x80000000)
-		v203 := v200 | v202
-		v204 := math.Float32frombits(v203)
-		v205 := float32(v204 * float32(256))
-		v206 := math.Float32bits(v205)
-		v207 := v117
-		if v123 {
-			v207 = v121
+		v199 := math.Float64bits(v198)
+		v200 := v117 ^ v24
+		v201 := v200 & uint64(0x8000000000000000)
+		v202 := v199 ^ v201
+		v203 := math.Float64frombits(v202)
+		v204 := float64(v145 * v203)
+		v205 := math.Float64bits(v204)
+		v206 := v205 & uint64(0x7fffffffffff)
+		v207 := v206 + uint64(0x7fffffffffff)
+		v208 := v205 | v207
+		v209 := v208 &^ uint64(0x7fffffffffff)
+		v210 := math.Float64frombits(v209)
+		v211 := float32(v210)
+		v212 := math.Float32bits(v211)
+		v213 := v212 &^ uint32(0x80000000)
+		v214 := math.Float32frombits(v213)
+		v215 := math.Float32bits(v214)
+		v216 := uint32(min(int32(v215), int32(1138753536)))
+		v217 := v216 & uint32(0x7f800000)
+		v218 := uint32(max(int32(v217), int32(1015021568)))
+		v219 := v218 + uint32(0xa000000)
+		v220 := math.Float32frombits(v219)
+		v221 := math.Float32frombits(v216)
+		v222 := float32(v221 + v220)
+		v223 := math.Float32bits(v222)
+		v224 := v218 - uint32(0x3c800000)
+		v225 := uint32(int32(v224) >> uint32(0x14))
+		v226 := v223 + v225
+		v227 := v211 != v211
+		v228 := v226
+		if v227 {
+			v228 = uint32(0x7f)
 		}
-		v208 := math.Float64bits(v207)
-		v209 := v126 ^ v24
-		v210 := v209 & uint64(0x8000000000000000)
-		v211 := v208 ^ v210
-		v212 := math.Float64frombits(v211)
-		v213 := float64(v154 * v212)
-		v214 := math.Float64bits(v213)
-		v215 := v214 & uint64(0x7fffffffffff)
-		v216 := v215 + uint64(0x7fffffffffff)
-		v217 := v214 | v216
-		v218 := v217 &^ uint64(0x7fffffffffff)
-		v219 := math.Float64frombits(v218)
-		v220 := float32(v219)
-		v221 := math.Float32bits(v220)
-		v222 := v221 &^ uint32(0x80000000)
-		v223 := math.Float32frombits(v222)
-		v224 := math.Float32bits(v223)
-		v225 := uint32(min(int32(v224), int32(1138753536)))
-		v226 := v225 & uint32(0x7f800000)
-		v227 := uint32(max(int32(v226), int32(1015021568)))
-		v228 := v227 + uint32(0xa000000)
-		v229 := math.Float32frombits(v228)
-		v230 := math.Float32frombits(v225)
-		v231 := float32(v230 + v229)
-		v232 := math.Float32bits(v231)
-		v233 := v227 - uint32(0x3c800000)
-		v234 := uint32(int32(v233) >> uint32(0x14))
-		v235 := v232 + v234
-		v236 := v220 != v220
-		v237 := v235
+		v229 := v212 >> uint32(0x18)
+		v230 := v229 & uint32(0x80)
+		v231 := v228 | v230
+		v232 := uint8(v231)
+		v233 := uint16(int8(v232))
+		v234 := v233 << uint16(0x7)
+		v235 := v234 & uint16(0x3f80)
+		v236 := v235 == uint16(0x3f80)
+		v237 := v234 | uint16(0x4000)
+		v238 := v234 &^ uint16(0x4000)
+		v239 := v238
 		if v236 {
-			v237 = uint32(0x7f)
+			v239 = v237
 		}
-		v238 := v221 >> uint32(0x18)
-		v239 := v238 & uint32(0x80)
-		v240 := v237 | v239
-		v241 := uint8(v240)
-		v242 := uint16(int8(v241))
-		v243 := v242 << uint16(0x7)
-		v244 := v243 & uint16(0x3f80)
-		v245 := v244 == uint16(0x3f80)
-		v246 := v243 | uint16(0x4000)
-		v247 := v243 &^ uint16(0x4000)
-		v248 := v247
-		if v245 {
-			v248 = v246
+		v240 := uint32(v239)
+		v241 := v240 & uint32(0x7fff)
+		v242 := v241 << uint32(0xd)
+		v243 := math.Float32frombits(v242)
+		v244 := float32(v243 * float32(5.192297e+33))
+		v245 := v242 | uint32(0x7f800000)
+		v246 := math.Float32frombits(v245)
+		v247 := v241 < uint32(0x7c00)
+		v248 := v246
+		if v247 {
+			v248 = v244
 		}
-		v249 := uint32(v248)
-		v250 := v249 & uint32(0x7fff)
-		v251 := v250 << uint32(0xd)
-		v252 := math.Float32frombits(v251)
-		v253 := float32(v252 * float32(5.192297e+33))
-		v254 := v251 | uint32(0x7f800000)
-		v255 := math.Float32frombits(v254)
-		v256 := v250 < uint32(0x7c00)
-		v257 := v255
-		if v256 {
-			v257 = v253
-		}
-		v258 := math.Float32bits(v257)
-		v259 := v249 << uint32(0x10)
-		v260 := v259 & uint32(0x80000000)
-		v261 := v258 | v260
-		v262 := math.Float32frombits(v261)
-		v263 := float32(v262 * float32(256))
-		v264 := math.Float32bits(v263)
-		dst[i][0] = v206
-		dst[i][1] = v264
+		v249 := math.Float32bits(v248)
+		v250 := v240 << uint32(0x10)
+		v251 := v250 & uint32(0x80000000)
+		v252 := v249 | v251
+		v253 := math.Float32frombits(v252)
+		v254 := float32(v253 * float32(256))
+		v255 := math.Float32bits(v254)
+		dst[i][0] = v197
+		dst[i][1] = v255
 	}
 	return result
 }
@@ -1182,265 +1164,256 @@ func polarComplex64Float8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 			v32 := math.Float64bits(v20)
 			v33 := v32 >> uint64(0x34)
 			v34 := v33 + uint64(0xfffffffffffffc0b)
-			v35 := v34 >> uint64(0x6)
-			v36 := v35 + uint64(0x1)
-			v37 := v36 == uint64(0x2)
-			v38 := uint64(0xa2f9836e4e441529)
-			if v37 {
+			v35 := v34 & uint64(0x80)
+			v36 := v35 == uint64(0x0)
+			v37 := uint64(0xdb6295993c439041)
+			if v36 {
+				v37 = uint64(0xa2f9836e4e441529)
+			}
+			v38 := uint64(0xfe5163abdebbc561)
+			if v36 {
 				v38 = uint64(0xfc2757d1f534ddc0)
 			}
-			v39 := v36 == uint64(0x3)
-			v40 := v38
-			if v39 {
-				v40 = uint64(0xdb6295993c439041)
+			v39 := v34 & uint64(0x40)
+			v40 := v39 == uint64(0x0)
+			v41 := v38
+			if v40 {
+				v41 = v37
 			}
-			v41 := v34 & uint64(0x3f)
-			v42 := v40 << v41
-			v43 := v35 + uint64(0x2)
-			v44 := v43 == uint64(0x3)
-			v45 := uint64(0xfc2757d1f534ddc0)
-			if v44 {
-				v45 = uint64(0xdb6295993c439041)
+			v42 := v34 & uint64(0x3f)
+			v43 := v41 << v42
+			v44 := uint64(0xb7246e3a424dd2e0)
+			if v36 {
+				v44 = uint64(0xdb6295993c439041)
 			}
-			v46 := v43 == uint64(0x4)
-			v47 := v45
-			if v46 {
-				v47 = uint64(0xfe5163abdebbc561)
+			v45 := v44
+			if v40 {
+				v45 = v38
 			}
-			v48 := uint64(0x40) - v41
-			v49 := v47 >> v48
-			v50 := v42 | v49
-			v51 := v32 & uint64(0xfffffffffffff)
-			v52 := v51 | uint64(0x10000000000000)
-			v53 := v52 * v50
-			v54 := v47 << v41
-			v55 := v35 + uint64(0x3)
-			v56 := v55 == uint64(0x4)
-			v57 := uint64(0xdb6295993c439041)
-			if v56 {
-				v57 = uint64(0xfe5163abdebbc561)
+			v46 := uint64(0x40) - v42
+			v47 := v45 >> v46
+			v48 := v43 | v47
+			v49 := v32 & uint64(0xfffffffffffff)
+			v50 := v49 | uint64(0x10000000000000)
+			v51 := v50 * v48
+			v52 := v45 << v42
+			v53 := uint64(0xfe5163abdebbc561)
+			if v40 {
+				v53 = v44
 			}
-			v58 := v55 == uint64(0x5)
-			v59 := v57
+			v54 := v53 >> v46
+			v55 := v52 | v54
+			v56 := kernel.MulHigh(v50, v55)
+			v57 := v51 + v56
+			v58 := v57 < v51
+			v59 := uint64(0xfc2757d1f534ddc0)
+			if v36 {
+				v59 = uint64(0x0)
+			}
+			v60 := v37
+			if v40 {
+				v60 = v59
+			}
+			v61 := v60 << v42
+			v62 := v41 >> v46
+			v63 := v61 | v62
+			v64 := v50 * v63
+			v65 := kernel.MulHigh(v50, v48)
+			v66 := v64 + v65
+			v67 := v66 + uint64(0x1)
+			v68 := v66
 			if v58 {
-				v59 = uint64(0xb7246e3a424dd2e0)
+				v68 = v67
 			}
-			v60 := v59 >> v48
-			v61 := v54 | v60
-			v62 := kernel.MulHigh(v52, v61)
-			v63 := v53 + v62
-			v64 := v63 < v53
-			v65 := v35 + uint64(0x0)
-			v66 := v65 == uint64(0x1)
-			v67 := uint64(0x0)
-			if v66 {
-				v67 = uint64(0xa2f9836e4e441529)
-			}
-			v68 := v65 == uint64(0x2)
-			v69 := v67
-			if v68 {
-				v69 = uint64(0xfc2757d1f534ddc0)
-			}
-			v70 := v69 << v41
-			v71 := v40 >> v48
-			v72 := v70 | v71
-			v73 := v52 * v72
-			v74 := kernel.MulHigh(v52, v50)
-			v75 := v73 + v74
-			v76 := v75 + uint64(0x1)
-			v77 := v75
-			if v64 {
-				v77 = v76
-			}
-			v78 := v77 + uint64(0x2000000000000000)
-			v79 := v78 >> uint64(0x3e)
-			v30 = v79
-			v80 := v77 << uint64(0x2c)
-			v81 := v80 >> uint64(0x16)
-			v82 := v63 >> uint64(0x2a)
-			v83 := v81 | v82
-			v84 := float64(int64(v83))
-			v85 := float64(v84 * float64(5.169878828456423e-26))
-			v86 := v77 << uint64(0x2)
-			v87 := uint64(int64(v86) >> uint64(0x16))
+			v69 := v68 + uint64(0x2000000000000000)
+			v70 := v69 >> uint64(0x3e)
+			v30 = v70
+			v71 := v68 << uint64(0x2c)
+			v72 := v71 >> uint64(0x16)
+			v73 := v57 >> uint64(0x2a)
+			v74 := v72 | v73
+			v75 := float64(int64(v74))
+			v76 := float64(v75 * float64(5.169878828456423e-26))
+			v77 := v68 << uint64(0x2)
+			v78 := uint64(int64(v77) >> uint64(0x16))
+			v79 := float64(int64(v78))
+			v80 := float64(v79 * float64(2.2737367544323206e-13))
+			v81 := float64(v80 + v76)
+			v82 := float64(v81 - v80)
+			v83 := float64(v81 - v82)
+			v84 := float64(v80 - v83)
+			v85 := float64(v76 - v82)
+			v86 := float64(v84 + v85)
+			v87 := v57 & uint64(0x3ffffffffff)
 			v88 := float64(int64(v87))
-			v89 := float64(v88 * float64(2.2737367544323206e-13))
-			v90 := float64(v89 + v85)
-			v91 := float64(v90 - v89)
-			v92 := float64(v90 - v91)
-			v93 := float64(v89 - v92)
-			v94 := float64(v85 - v91)
-			v95 := float64(v93 + v94)
-			v96 := v63 & uint64(0x3ffffffffff)
-			v97 := float64(int64(v96))
-			v98 := float64(v97 * float64(1.1754943508222875e-38))
-			v99 := float64(v95 + v98)
-			v100 := float64(v90 * float64(1.5707963267948966))
-			v101 := float64(-v100)
-			v102 := math.FMA(v90, float64(1.5707963267948966), v101)
-			v103 := math.FMA(v90, float64(6.123233995736766e-17), v102)
-			v104 := math.FMA(v99, float64(1.5707963267948966), v103)
-			v105 := float64(v100 + v104)
-			v31 = v105
+			v89 := float64(v88 * float64(1.1754943508222875e-38))
+			v90 := float64(v86 + v89)
+			v91 := float64(v81 * float64(1.5707963267948966))
+			v92 := float64(-v91)
+			v93 := math.FMA(v81, float64(1.5707963267948966), v92)
+			v94 := math.FMA(v81, float64(6.123233995736766e-17), v93)
+			v95 := math.FMA(v90, float64(1.5707963267948966), v94)
+			v96 := float64(v91 + v95)
+			v31 = v96
 		}
-		v106 := float64(v31 * v31)
-		v107 := math.FMA(float64(2.7245925767403274e-06), v106, float64(-0.00019840055745349263))
-		v108 := math.FMA(v107, v106, float64(0.008333331817139855))
-		v109 := math.FMA(v108, v106, float64(-0.16666666663707022))
-		v110 := float64(v31 * v106)
-		v111 := math.FMA(v110, v109, v31)
-		v112 := math.FMA(float64(2.4544659319103966e-05), v106, float64(-0.001388828782273545))
-		v113 := math.FMA(v112, v106, float64(0.0416666645815543))
-		v114 := math.FMA(v113, v106, float64(-0.5))
-		v115 := math.FMA(v114, v106, float64(1))
-		v116 := v30 << uint64(0x3f)
-		v117 := int64(v116) < int64(0)
-		v118 := v115
-		if v117 {
-			v118 = v111
+		v97 := float64(v31 * v31)
+		v98 := math.FMA(float64(2.7245925767403274e-06), v97, float64(-0.00019840055745349263))
+		v99 := math.FMA(v98, v97, float64(0.008333331817139855))
+		v100 := math.FMA(v99, v97, float64(-0.16666666663707022))
+		v101 := float64(v31 * v97)
+		v102 := math.FMA(v101, v100, v31)
+		v103 := math.FMA(float64(2.4544659319103966e-05), v97, float64(-0.001388828782273545))
+		v104 := math.FMA(v103, v97, float64(0.0416666645815543))
+		v105 := math.FMA(v104, v97, float64(-0.5))
+		v106 := math.FMA(v105, v97, float64(1))
+		v107 := v30 << uint64(0x3f)
+		v108 := int64(v107) < int64(0)
+		v109 := v106
+		if v108 {
+			v109 = v102
 		}
-		v119 := math.Float64bits(v118)
-		v120 := v30 << uint64(0x3e)
-		v121 := v120 ^ v116
-		v122 := v121 & uint64(0x8000000000000000)
-		v123 := v119 ^ v122
-		v124 := math.Float64frombits(v123)
-		v125 := r[i]
-		v126 := uint16(v125)
-		v127 := v126 << uint16(0x8)
-		v128 := uint32(v127)
-		v129 := v128 & uint32(0x7fff)
-		v130 := v129 << uint32(0xd)
-		v131 := math.Float32frombits(v130)
-		v132 := float32(v131 * float32(5.192297e+33))
-		v133 := v130 | uint32(0x7f800000)
-		v134 := math.Float32frombits(v133)
-		v135 := v129 < uint32(0x7c00)
-		v136 := v134
-		if v135 {
-			v136 = v132
+		v110 := math.Float64bits(v109)
+		v111 := v30 << uint64(0x3e)
+		v112 := v111 ^ v107
+		v113 := v112 & uint64(0x8000000000000000)
+		v114 := v110 ^ v113
+		v115 := math.Float64frombits(v114)
+		v116 := r[i]
+		v117 := uint16(v116)
+		v118 := v117 << uint16(0x8)
+		v119 := uint32(v118)
+		v120 := v119 & uint32(0x7fff)
+		v121 := v120 << uint32(0xd)
+		v122 := math.Float32frombits(v121)
+		v123 := float32(v122 * float32(5.192297e+33))
+		v124 := v121 | uint32(0x7f800000)
+		v125 := math.Float32frombits(v124)
+		v126 := v120 < uint32(0x7c00)
+		v127 := v125
+		if v126 {
+			v127 = v123
 		}
-		v137 := math.Float32bits(v136)
-		v138 := v128 << uint32(0x10)
-		v139 := v138 & uint32(0x80000000)
-		v140 := v137 | v139
-		v141 := math.Float32frombits(v140)
-		v142 := float64(v141)
-		v143 := float64(v142 * v124)
-		v144 := math.Float64bits(v143)
-		v145 := v144 & uint64(0xffffffffffff)
-		v146 := v145 + uint64(0xffffffffffff)
-		v147 := v144 | v146
-		v148 := v147 &^ uint64(0xffffffffffff)
-		v149 := math.Float64frombits(v148)
-		v150 := float32(v149)
-		v151 := math.Float32bits(v150)
-		v152 := v151 &^ uint32(0x80000000)
-		v153 := math.Float32frombits(v152)
-		v154 := math.Float32bits(v153)
-		v155 := uint32(min(int32(v154), int32(1199570944)))
-		v156 := v155 & uint32(0x7f800000)
-		v157 := uint32(max(int32(v156), int32(947912704)))
-		v158 := v157 + uint32(0xa800000)
-		v159 := math.Float32frombits(v158)
-		v160 := math.Float32frombits(v155)
-		v161 := float32(v160 + v159)
-		v162 := math.Float32bits(v161)
-		v163 := v157 - uint32(0x38800000)
-		v164 := uint32(int32(v163) >> uint32(0x15))
-		v165 := v162 + v164
-		v166 := v150 != v150
-		v167 := v165
-		if v166 {
-			v167 = uint32(0x7f)
+		v128 := math.Float32bits(v127)
+		v129 := v119 << uint32(0x10)
+		v130 := v129 & uint32(0x80000000)
+		v131 := v128 | v130
+		v132 := math.Float32frombits(v131)
+		v133 := float64(v132)
+		v134 := float64(v133 * v115)
+		v135 := math.Float64bits(v134)
+		v136 := v135 & uint64(0xffffffffffff)
+		v137 := v136 + uint64(0xffffffffffff)
+		v138 := v135 | v137
+		v139 := v138 &^ uint64(0xffffffffffff)
+		v140 := math.Float64frombits(v139)
+		v141 := float32(v140)
+		v142 := math.Float32bits(v141)
+		v143 := v142 &^ uint32(0x80000000)
+		v144 := math.Float32frombits(v143)
+		v145 := math.Float32bits(v144)
+		v146 := uint32(min(int32(v145), int32(1199570944)))
+		v147 := v146 & uint32(0x7f800000)
+		v148 := uint32(max(int32(v147), int32(947912704)))
+		v149 := v148 + uint32(0xa800000)
+		v150 := math.Float32frombits(v149)
+		v151 := math.Float32frombits(v146)
+		v152 := float32(v151 + v150)
+		v153 := math.Float32bits(v152)
+		v154 := v148 - uint32(0x38800000)
+		v155 := uint32(int32(v154) >> uint32(0x15))
+		v156 := v153 + v155
+		v157 := v141 != v141
+		v158 := v156
+		if v157 {
+			v158 = uint32(0x7f)
 		}
-		v168 := v151 >> uint32(0x18)
-		v169 := v168 & uint32(0x80)
-		v170 := v167 | v169
-		v171 := uint8(v170)
-		v172 := uint16(v171)
-		v173 := v172 << uint16(0x8)
-		v174 := uint32(v173)
-		v175 := v174 & uint32(0x7fff)
-		v176 := v175 << uint32(0xd)
-		v177 := math.Float32frombits(v176)
-		v178 := float32(v177 * float32(5.192297e+33))
-		v179 := v176 | uint32(0x7f800000)
-		v180 := math.Float32frombits(v179)
-		v181 := v175 < uint32(0x7c00)
-		v182 := v180
-		if v181 {
-			v182 = v178
+		v159 := v142 >> uint32(0x18)
+		v160 := v159 & uint32(0x80)
+		v161 := v158 | v160
+		v162 := uint8(v161)
+		v163 := uint16(v162)
+		v164 := v163 << uint16(0x8)
+		v165 := uint32(v164)
+		v166 := v165 & uint32(0x7fff)
+		v167 := v166 << uint32(0xd)
+		v168 := math.Float32frombits(v167)
+		v169 := float32(v168 * float32(5.192297e+33))
+		v170 := v167 | uint32(0x7f800000)
+		v171 := math.Float32frombits(v170)
+		v172 := v166 < uint32(0x7c00)
+		v173 := v171
+		if v172 {
+			v173 = v169
 		}
-		v183 := math.Float32bits(v182)
-		v184 := v174 << uint32(0x10)
-		v185 := v184 & uint32(0x80000000)
-		v186 := v183 | v185
-		v187 := math.Float32frombits(v186)
-		v188 := math.Float32bits(v187)
-		v189 := v111
-		if v117 {
-			v189 = v115
+		v174 := math.Float32bits(v173)
+		v175 := v165 << uint32(0x10)
+		v176 := v175 & uint32(0x80000000)
+		v177 := v174 | v176
+		v178 := math.Float32frombits(v177)
+		v179 := math.Float32bits(v178)
+		v180 := v102
+		if v108 {
+			v180 = v106
 		}
-		v190 := math.Float64bits(v189)
-		v191 := v120 ^ v18
-		v192 := v191 & uint64(0x8000000000000000)
-		v193 := v190 ^ v192
-		v194 := math.Float64frombits(v193)
-		v195 := float64(v142 * v194)
-		v196 := math.Float64bits(v195)
-		v197 := v196 & uint64(0xffffffffffff)
-		v198 := v197 + uint64(0xffffffffffff)
-		v199 := v196 | v198
-		v200 := v199 &^ uint64(0xffffffffffff)
-		v201 := math.Float64frombits(v200)
-		v202 := float32(v201)
-		v203 := math.Float32bits(v202)
-		v204 := v203 &^ uint32(0x80000000)
-		v205 := math.Float32frombits(v204)
-		v206 := math.Float32bits(v205)
-		v207 := uint32(min(int32(v206), int32(1199570944)))
-		v208 := v207 & uint32(0x7f800000)
-		v209 := uint32(max(int32(v208), int32(947912704)))
-		v210 := v209 + uint32(0xa800000)
-		v211 := math.Float32frombits(v210)
-		v212 := math.Float32frombits(v207)
-		v213 := float32(v212 + v211)
-		v214 := math.Float32bits(v213)
-		v215 := v209 - uint32(0x38800000)
-		v216 := uint32(int32(v215) >> uint32(0x15))
-		v217 := v214 + v216
-		v218 := v202 != v202
-		v219 := v217
-		if v218 {
-			v219 = uint32(0x7f)
+		v181 := math.Float64bits(v180)
+		v182 := v111 ^ v18
+		v183 := v182 & uint64(0x8000000000000000)
+		v184 := v181 ^ v183
+		v185 := math.Float64frombits(v184)
+		v186 := float64(v133 * v185)
+		v187 := math.Float64bits(v186)
+		v188 := v187 & uint64(0xffffffffffff)
+		v189 := v188 + uint64(0xffffffffffff)
+		v190 := v187 | v189
+		v191 := v190 &^ uint64(0xffffffffffff)
+		v192 := math.Float64frombits(v191)
+		v193 := float32(v192)
+		v194 := math.Float32bits(v193)
+		v195 := v194 &^ uint32(0x80000000)
+		v196 := math.Float32frombits(v195)
+		v197 := math.Float32bits(v196)
+		v198 := uint32(min(int32(v197), int32(1199570944)))
+		v199 := v198 & uint32(0x7f800000)
+		v200 := uint32(max(int32(v199), int32(947912704)))
+		v201 := v200 + uint32(0xa800000)
+		v202 := math.Float32frombits(v201)
+		v203 := math.Float32frombits(v198)
+		v204 := float32(v203 + v202)
+		v205 := math.Float32bits(v204)
+		v206 := v200 - uint32(0x38800000)
+		v207 := uint32(int32(v206) >> uint32(0x15))
+		v208 := v205 + v207
+		v209 := v193 != v193
+		v210 := v208
+		if v209 {
+			v210 = uint32(0x7f)
 		}
-		v220 := v203 >> uint32(0x18)
-		v221 := v220 & uint32(0x80)
-		v222 := v219 | v221
-		v223 := uint8(v222)
-		v224 := uint16(v223)
-		v225 := v224 << uint16(0x8)
-		v226 := uint32(v225)
-		v227 := v226 & uint32(0x7fff)
-		v228 := v227 << uint32(0xd)
-		v229 := math.Float32frombits(v228)
-		v230 := float32(v229 * float32(5.192297e+33))
-		v231 := v228 | uint32(0x7f800000)
-		v232 := math.Float32frombits(v231)
-		v233 := v227 < uint32(0x7c00)
-		v234 := v232
-		if v233 {
-			v234 = v230
+		v211 := v194 >> uint32(0x18)
+		v212 := v211 & uint32(0x80)
+		v213 := v210 | v212
+		v214 := uint8(v213)
+		v215 := uint16(v214)
+		v216 := v215 << uint16(0x8)
+		v217 := uint32(v216)
+		v218 := v217 & uint32(0x7fff)
+		v219 := v218 << uint32(0xd)
+		v220 := math.Float32frombits(v219)
+		v221 := float32(v220 * float32(5.192297e+33))
+		v222 := v219 | uint32(0x7f800000)
+		v223 := math.Float32frombits(v222)
+		v224 := v218 < uint32(0x7c00)
+		v225 := v223
+		if v224 {
+			v225 = v221
 		}
-		v235 := math.Float32bits(v234)
-		v236 := v226 << uint32(0x10)
-		v237 := v236 & uint32(0x80000000)
-		v238 := v235 | v237
-		v239 := math.Float32frombits(v238)
-		v240 := math.Float32bits(v239)
-		dst[i][0] = v188
-		dst[i][1] = v240
+		v226 := math.Float32bits(v225)
+		v227 := v217 << uint32(0x10)
+		v228 := v227 & uint32(0x80000000)
+		v229 := v226 | v228
+		v230 := math.Float32frombits(v229)
+		v231 := math.Float32bits(v230)
+		dst[i][0] = v179
+		dst[i][1] = v231
 	}
 	return result
 }
@@ -1473,189 +1446,180 @@ func polarComplex64BFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 			v19 := math.Float64bits(v7)
 			v20 := v19 >> uint64(0x34)
 			v21 := v20 + uint64(0xfffffffffffffc0b)
-			v22 := v21 >> uint64(0x6)
-			v23 := v22 + uint64(0x1)
-			v24 := v23 == uint64(0x2)
-			v25 := uint64(0xa2f9836e4e441529)
-			if v24 {
+			v22 := v21 & uint64(0x80)
+			v23 := v22 == uint64(0x0)
+			v24 := uint64(0xdb6295993c439041)
+			if v23 {
+				v24 = uint64(0xa2f9836e4e441529)
+			}
+			v25 := uint64(0xfe5163abdebbc561)
+			if v23 {
 				v25 = uint64(0xfc2757d1f534ddc0)
 			}
-			v26 := v23 == uint64(0x3)
-			v27 := v25
-			if v26 {
-				v27 = uint64(0xdb6295993c439041)
+			v26 := v21 & uint64(0x40)
+			v27 := v26 == uint64(0x0)
+			v28 := v25
+			if v27 {
+				v28 = v24
 			}
-			v28 := v21 & uint64(0x3f)
-			v29 := v27 << v28
-			v30 := v22 + uint64(0x2)
-			v31 := v30 == uint64(0x3)
-			v32 := uint64(0xfc2757d1f534ddc0)
-			if v31 {
-				v32 = uint64(0xdb6295993c439041)
+			v29 := v21 & uint64(0x3f)
+			v30 := v28 << v29
+			v31 := uint64(0xb7246e3a424dd2e0)
+			if v23 {
+				v31 = uint64(0xdb6295993c439041)
 			}
-			v33 := v30 == uint64(0x4)
-			v34 := v32
-			if v33 {
-				v34 = uint64(0xfe5163abdebbc561)
+			v32 := v31
+			if v27 {
+				v32 = v25
 			}
-			v35 := uint64(0x40) - v28
-			v36 := v34 >> v35
-			v37 := v29 | v36
-			v38 := v19 & uint64(0xfffffffffffff)
-			v39 := v38 | uint64(0x10000000000000)
-			v40 := v39 * v37
-			v41 := v34 << v28
-			v42 := v22 + uint64(0x3)
-			v43 := v42 == uint64(0x4)
-			v44 := uint64(0xdb6295993c439041)
-			if v43 {
-				v44 = uint64(0xfe5163abdebbc561)
+			v33 := uint64(0x40) - v29
+			v34 := v32 >> v33
+			v35 := v30 | v34
+			v36 := v19 & uint64(0xfffffffffffff)
+			v37 := v36 | uint64(0x10000000000000)
+			v38 := v37 * v35
+			v39 := v32 << v29
+			v40 := uint64(0xfe5163abdebbc561)
+			if v27 {
+				v40 = v31
 			}
-			v45 := v42 == uint64(0x5)
-			v46 := v44
+			v41 := v40 >> v33
+			v42 := v39 | v41
+			v43 := kernel.MulHigh(v37, v42)
+			v44 := v38 + v43
+			v45 := v44 < v38
+			v46 := uint64(0xfc2757d1f534ddc0)
+			if v23 {
+				v46 = uint64(0x0)
+			}
+			v47 := v24
+			if v27 {
+				v47 = v46
+			}
+			v48 := v47 << v29
+			v49 := v28 >> v33
+			v50 := v48 | v49
+			v51 := v37 * v50
+			v52 := kernel.MulHigh(v37, v35)
+			v53 := v51 + v52
+			v54 := v53 + uint64(0x1)
+			v55 := v53
 			if v45 {
-				v46 = uint64(0xb7246e3a424dd2e0)
+				v55 = v54
 			}
-			v47 := v46 >> v35
-			v48 := v41 | v47
-			v49 := kernel.MulHigh(v39, v48)
-			v50 := v40 + v49
-			v51 := v50 < v40
-			v52 := v22 + uint64(0x0)
-			v53 := v52 == uint64(0x1)
-			v54 := uint64(0x0)
-			if v53 {
-				v54 = uint64(0xa2f9836e4e441529)
-			}
-			v55 := v52 == uint64(0x2)
-			v56 := v54
-			if v55 {
-				v56 = uint64(0xfc2757d1f534ddc0)
-			}
-			v57 := v56 << v28
-			v58 := v27 >> v35
-			v59 := v57 | v58
-			v60 := v39 * v59
-			v61 := kernel.MulHigh(v39, v37)
-			v62 := v60 + v61
-			v63 := v62 + uint64(0x1)
-			v64 := v62
-			if v51 {
-				v64 = v63
-			}
-			v65 := v64 + uint64(0x2000000000000000)
-			v66 := v65 >> uint64(0x3e)
-			v17 = v66
-			v67 := v64 << uint64(0x2c)
-			v68 := v67 >> uint64(0x16)
-			v69 := v50 >> uint64(0x2a)
-			v70 := v68 | v69
-			v71 := float64(int64(v70))
-			v72 := float64(v71 * float64(5.169878828456423e-26))
-			v73 := v64 << uint64(0x2)
-			v74 := uint64(int64(v73) >> uint64(0x16))
+			v56 := v55 + uint64(0x2000000000000000)
+			v57 := v56 >> uint64(0x3e)
+			v17 = v57
+			v58 := v55 << uint64(0x2c)
+			v59 := v58 >> uint64(0x16)
+			v60 := v44 >> uint64(0x2a)
+			v61 := v59 | v60
+			v62 := float64(int64(v61))
+			v63 := float64(v62 * float64(5.169878828456423e-26))
+			v64 := v55 << uint64(0x2)
+			v65 := uint64(int64(v64) >> uint64(0x16))
+			v66 := float64(int64(v65))
+			v67 := float64(v66 * float64(2.2737367544323206e-13))
+			v68 := float64(v67 + v63)
+			v69 := float64(v68 - v67)
+			v70 := float64(v68 - v69)
+			v71 := float64(v67 - v70)
+			v72 := float64(v63 - v69)
+			v73 := float64(v71 + v72)
+			v74 := v44 & uint64(0x3ffffffffff)
 			v75 := float64(int64(v74))
-			v76 := float64(v75 * float64(2.2737367544323206e-13))
-			v77 := float64(v76 + v72)
-			v78 := float64(v77 - v76)
-			v79 := float64(v77 - v78)
-			v80 := float64(v76 - v79)
-			v81 := float64(v72 - v78)
-			v82 := float64(v80 + v81)
-			v83 := v50 & uint64(0x3ffffffffff)
-			v84 := float64(int64(v83))
-			v85 := float64(v84 * float64(1.1754943508222875e-38))
-			v86 := float64(v82 + v85)
-			v87 := float64(v77 * float64(1.5707963267948966))
-			v88 := float64(-v87)
-			v89 := math.FMA(v77, float64(1.5707963267948966), v88)
-			v90 := math.FMA(v77, float64(6.123233995736766e-17), v89)
-			v91 := math.FMA(v86, float64(1.5707963267948966), v90)
-			v92 := float64(v87 + v91)
-			v18 = v92
+			v76 := float64(v75 * float64(1.1754943508222875e-38))
+			v77 := float64(v73 + v76)
+			v78 := float64(v68 * float64(1.5707963267948966))
+			v79 := float64(-v78)
+			v80 := math.FMA(v68, float64(1.5707963267948966), v79)
+			v81 := math.FMA(v68, float64(6.123233995736766e-17), v80)
+			v82 := math.FMA(v77, float64(1.5707963267948966), v81)
+			v83 := float64(v78 + v82)
+			v18 = v83
 		}
-		v93 := float64(v18 * v18)
-		v94 := math.FMA(float64(2.7245925767403274e-06), v93, float64(-0.00019840055745349263))
-		v95 := math.FMA(v94, v93, float64(0.008333331817139855))
-		v96 := math.FMA(v95, v93, float64(-0.16666666663707022))
-		v97 := float64(v18 * v93)
-		v98 := math.FMA(v97, v96, v18)
-		v99 := math.FMA(float64(2.4544659319103966e-05), v93, float64(-0.001388828782273545))
-		v100 := math.FMA(v99, v93, float64(0.0416666645815543))
-		v101 := math.FMA(v100, v93, float64(-0.5))
-		v102 := math.FMA(v101, v93, float64(1))
-		v103 := v17 << uint64(0x3f)
-		v104 := int64(v103) < int64(0)
-		v105 := v102
-		if v104 {
-			v105 = v98
+		v84 := float64(v18 * v18)
+		v85 := math.FMA(float64(2.7245925767403274e-06), v84, float64(-0.00019840055745349263))
+		v86 := math.FMA(v85, v84, float64(0.008333331817139855))
+		v87 := math.FMA(v86, v84, float64(-0.16666666663707022))
+		v88 := float64(v18 * v84)
+		v89 := math.FMA(v88, v87, v18)
+		v90 := math.FMA(float64(2.4544659319103966e-05), v84, float64(-0.001388828782273545))
+		v91 := math.FMA(v90, v84, float64(0.0416666645815543))
+		v92 := math.FMA(v91, v84, float64(-0.5))
+		v93 := math.FMA(v92, v84, float64(1))
+		v94 := v17 << uint64(0x3f)
+		v95 := int64(v94) < int64(0)
+		v96 := v93
+		if v95 {
+			v96 = v89
 		}
-		v106 := math.Float64bits(v105)
-		v107 := v17 << uint64(0x3e)
-		v108 := v107 ^ v103
-		v109 := v108 & uint64(0x8000000000000000)
-		v110 := v106 ^ v109
-		v111 := math.Float64frombits(v110)
-		v112 := r[i]
-		v113 := uint32(v112)
-		v114 := v113 << uint32(0x10)
-		v115 := math.Float32frombits(v114)
-		v116 := float64(v115)
-		v117 := float64(v116 * v111)
-		v118 := math.Float64bits(v117)
-		v119 := v118 & uint64(0x7ffffffffff)
-		v120 := v119 + uint64(0x7ffffffffff)
-		v121 := v118 | v120
-		v122 := v121 &^ uint64(0x7ffffffffff)
-		v123 := math.Float64frombits(v122)
-		v124 := float32(v123)
-		v125 := math.Float32bits(v124)
-		v126 := v125 >> uint32(0x10)
-		v127 := v126 & uint32(0x1)
-		v128 := v125 + uint32(0x7fff)
-		v129 := v128 + v127
-		v130 := v124 != v124
-		v131 := v129
-		if v130 {
-			v131 = uint32(0x7fc00000)
+		v97 := math.Float64bits(v96)
+		v98 := v17 << uint64(0x3e)
+		v99 := v98 ^ v94
+		v100 := v99 & uint64(0x8000000000000000)
+		v101 := v97 ^ v100
+		v102 := math.Float64frombits(v101)
+		v103 := r[i]
+		v104 := uint32(v103)
+		v105 := v104 << uint32(0x10)
+		v106 := math.Float32frombits(v105)
+		v107 := float64(v106)
+		v108 := float64(v107 * v102)
+		v109 := math.Float64bits(v108)
+		v110 := v109 & uint64(0x7ffffffffff)
+		v111 := v110 + uint64(0x7ffffffffff)
+		v112 := v109 | v111
+		v113 := v112 &^ uint64(0x7ffffffffff)
+		v114 := math.Float64frombits(v113)
+		v115 := float32(v114)
+		v116 := math.Float32bits(v115)
+		v117 := v116 >> uint32(0x10)
+		v118 := v117 & uint32(0x1)
+		v119 := v116 + uint32(0x7fff)
+		v120 := v119 + v118
+		v121 := v115 != v115
+		v122 := v120
+		if v121 {
+			v122 = uint32(0x7fc00000)
 		}
-		v132 := v131 >> uint32(0x10)
-		v133 := uint16(v132)
-		v134 := uint32(v133)
-		v135 := v134 << uint32(0x10)
-		v136 := v98
-		if v104 {
-			v136 = v102
+		v123 := v122 >> uint32(0x10)
+		v124 := uint16(v123)
+		v125 := uint32(v124)
+		v126 := v125 << uint32(0x10)
+		v127 := v89
+		if v95 {
+			v127 = v93
 		}
-		v137 := math.Float64bits(v136)
-		v138 := v107 ^ v5
-		v139 := v138 & uint64(0x8000000000000000)
-		v140 := v137 ^ v139
-		v141 := math.Float64frombits(v140)
-		v142 := float64(v116 * v141)
-		v143 := math.Float64bits(v142)
-		v144 := v143 & uint64(0x7ffffffffff)
-		v145 := v144 + uint64(0x7ffffffffff)
-		v146 := v143 | v145
-		v147 := v146 &^ uint64(0x7ffffffffff)
-		v148 := math.Float64frombits(v147)
-		v149 := float32(v148)
-		v150 := math.Float32bits(v149)
-		v151 := v150 >> uint32(0x10)
-		v152 := v151 & uint32(0x1)
-		v153 := v150 + uint32(0x7fff)
-		v154 := v153 + v152
-		v155 := v149 != v149
-		v156 := v154
-		if v155 {
-			v156 = uint32(0x7fc00000)
+		v128 := math.Float64bits(v127)
+		v129 := v98 ^ v5
+		v130 := v129 & uint64(0x8000000000000000)
+		v131 := v128 ^ v130
+		v132 := math.Float64frombits(v131)
+		v133 := float64(v107 * v132)
+		v134 := math.Float64bits(v133)
+		v135 := v134 & uint64(0x7ffffffffff)
+		v136 := v135 + uint64(0x7ffffffffff)
+		v137 := v134 | v136
+		v138 := v137 &^ uint64(0x7ffffffffff)
+		v139 := math.Float64frombits(v138)
+		v140 := float32(v139)
+		v141 := math.Float32bits(v140)
+		v142 := v141 >> uint32(0x10)
+		v143 := v142 & uint32(0x1)
+		v144 := v141 + uint32(0x7fff)
+		v145 := v144 + v143
+		v146 := v140 != v140
+		v147 := v145
+		if v146 {
+			v147 = uint32(0x7fc00000)
 		}
-		v157 := v156 >> uint32(0x10)
-		v158 := uint16(v157)
-		v159 := uint32(v158)
-		v160 := v159 << uint32(0x10)
-		dst[i][0] = v135
-		dst[i][1] = v160
+		v148 := v147 >> uint32(0x10)
+		v149 := uint16(v148)
+		v150 := uint32(v149)
+		v151 := v150 << uint32(0x10)
+		dst[i][0] = v126
+		dst[i][1] = v151
 	}
 	return result
 }
@@ -1686,149 +1650,140 @@ func polarComplex64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 			v17 := math.Float64bits(v5)
 			v18 := v17 >> uint64(0x34)
 			v19 := v18 + uint64(0xfffffffffffffc0b)
-			v20 := v19 >> uint64(0x6)
-			v21 := v20 + uint64(0x1)
-			v22 := v21 == uint64(0x2)
-			v23 := uint64(0xa2f9836e4e441529)
-			if v22 {
+			v20 := v19 & uint64(0x80)
+			v21 := v20 == uint64(0x0)
+			v22 := uint64(0xdb6295993c439041)
+			if v21 {
+				v22 = uint64(0xa2f9836e4e441529)
+			}
+			v23 := uint64(0xfe5163abdebbc561)
+			if v21 {
 				v23 = uint64(0xfc2757d1f534ddc0)
 			}
-			v24 := v21 == uint64(0x3)
-			v25 := v23
-			if v24 {
-				v25 = uint64(0xdb6295993c439041)
+			v24 := v19 & uint64(0x40)
+			v25 := v24 == uint64(0x0)
+			v26 := v23
+			if v25 {
+				v26 = v22
 			}
-			v26 := v19 & uint64(0x3f)
-			v27 := v25 << v26
-			v28 := v20 + uint64(0x2)
-			v29 := v28 == uint64(0x3)
-			v30 := uint64(0xfc2757d1f534ddc0)
-			if v29 {
-				v30 = uint64(0xdb6295993c439041)
+			v27 := v19 & uint64(0x3f)
+			v28 := v26 << v27
+			v29 := uint64(0xb7246e3a424dd2e0)
+			if v21 {
+				v29 = uint64(0xdb6295993c439041)
 			}
-			v31 := v28 == uint64(0x4)
-			v32 := v30
-			if v31 {
-				v32 = uint64(0xfe5163abdebbc561)
+			v30 := v29
+			if v25 {
+				v30 = v23
 			}
-			v33 := uint64(0x40) - v26
-			v34 := v32 >> v33
-			v35 := v27 | v34
-			v36 := v17 & uint64(0xfffffffffffff)
-			v37 := v36 | uint64(0x10000000000000)
-			v38 := v37 * v35
-			v39 := v32 << v26
-			v40 := v20 + uint64(0x3)
-			v41 := v40 == uint64(0x4)
-			v42 := uint64(0xdb6295993c439041)
-			if v41 {
-				v42 = uint64(0xfe5163abdebbc561)
+			v31 := uint64(0x40) - v27
+			v32 := v30 >> v31
+			v33 := v28 | v32
+			v34 := v17 & uint64(0xfffffffffffff)
+			v35 := v34 | uint64(0x10000000000000)
+			v36 := v35 * v33
+			v37 := v30 << v27
+			v38 := uint64(0xfe5163abdebbc561)
+			if v25 {
+				v38 = v29
 			}
-			v43 := v40 == uint64(0x5)
-			v44 := v42
+			v39 := v38 >> v31
+			v40 := v37 | v39
+			v41 := kernel.MulHigh(v35, v40)
+			v42 := v36 + v41
+			v43 := v42 < v36
+			v44 := uint64(0xfc2757d1f534ddc0)
+			if v21 {
+				v44 = uint64(0x0)
+			}
+			v45 := v22
+			if v25 {
+				v45 = v44
+			}
+			v46 := v45 << v27
+			v47 := v26 >> v31
+			v48 := v46 | v47
+			v49 := v35 * v48
+			v50 := kernel.MulHigh(v35, v33)
+			v51 := v49 + v50
+			v52 := v51 + uint64(0x1)
+			v53 := v51
 			if v43 {
-				v44 = uint64(0xb7246e3a424dd2e0)
+				v53 = v52
 			}
-			v45 := v44 >> v33
-			v46 := v39 | v45
-			v47 := kernel.MulHigh(v37, v46)
-			v48 := v38 + v47
-			v49 := v48 < v38
-			v50 := v20 + uint64(0x0)
-			v51 := v50 == uint64(0x1)
-			v52 := uint64(0x0)
-			if v51 {
-				v52 = uint64(0xa2f9836e4e441529)
-			}
-			v53 := v50 == uint64(0x2)
-			v54 := v52
-			if v53 {
-				v54 = uint64(0xfc2757d1f534ddc0)
-			}
-			v55 := v54 << v26
-			v56 := v25 >> v33
-			v57 := v55 | v56
-			v58 := v37 * v57
-			v59 := kernel.MulHigh(v37, v35)
-			v60 := v58 + v59
-			v61 := v60 + uint64(0x1)
-			v62 := v60
-			if v49 {
-				v62 = v61
-			}
-			v63 := v62 + uint64(0x2000000000000000)
-			v64 := v63 >> uint64(0x3e)
-			v15 = v64
-			v65 := v62 << uint64(0x2c)
-			v66 := v65 >> uint64(0x16)
-			v67 := v48 >> uint64(0x2a)
-			v68 := v66 | v67
-			v69 := float64(int64(v68))
-			v70 := float64(v69 * float64(5.169878828456423e-26))
-			v71 := v62 << uint64(0x2)
-			v72 := uint64(int64(v71) >> uint64(0x16))
+			v54 := v53 + uint64(0x2000000000000000)
+			v55 := v54 >> uint64(0x3e)
+			v15 = v55
+			v56 := v53 << uint64(0x2c)
+			v57 := v56 >> uint64(0x16)
+			v58 := v42 >> uint64(0x2a)
+			v59 := v57 | v58
+			v60 := float64(int64(v59))
+			v61 := float64(v60 * float64(5.169878828456423e-26))
+			v62 := v53 << uint64(0x2)
+			v63 := uint64(int64(v62) >> uint64(0x16))
+			v64 := float64(int64(v63))
+			v65 := float64(v64 * float64(2.2737367544323206e-13))
+			v66 := float64(v65 + v61)
+			v67 := float64(v66 - v65)
+			v68 := float64(v66 - v67)
+			v69 := float64(v65 - v68)
+			v70 := float64(v61 - v67)
+			v71 := float64(v69 + v70)
+			v72 := v42 & uint64(0x3ffffffffff)
 			v73 := float64(int64(v72))
-			v74 := float64(v73 * float64(2.2737367544323206e-13))
-			v75 := float64(v74 + v70)
-			v76 := float64(v75 - v74)
-			v77 := float64(v75 - v76)
-			v78 := float64(v74 - v77)
-			v79 := float64(v70 - v76)
-			v80 := float64(v78 + v79)
-			v81 := v48 & uint64(0x3ffffffffff)
-			v82 := float64(int64(v81))
-			v83 := float64(v82 * float64(1.1754943508222875e-38))
-			v84 := float64(v80 + v83)
-			v85 := float64(v75 * float64(1.5707963267948966))
-			v86 := float64(-v85)
-			v87 := math.FMA(v75, float64(1.5707963267948966), v86)
-			v88 := math.FMA(v75, float64(6.123233995736766e-17), v87)
-			v89 := math.FMA(v84, float64(1.5707963267948966), v88)
-			v90 := float64(v85 + v89)
-			v16 = v90
+			v74 := float64(v73 * float64(1.1754943508222875e-38))
+			v75 := float64(v71 + v74)
+			v76 := float64(v66 * float64(1.5707963267948966))
+			v77 := float64(-v76)
+			v78 := math.FMA(v66, float64(1.5707963267948966), v77)
+			v79 := math.FMA(v66, float64(6.123233995736766e-17), v78)
+			v80 := math.FMA(v75, float64(1.5707963267948966), v79)
+			v81 := float64(v76 + v80)
+			v16 = v81
 		}
-		v91 := float64(v16 * v16)
-		v92 := math.FMA(float64(2.7245925767403274e-06), v91, float64(-0.00019840055745349263))
-		v93 := math.FMA(v92, v91, float64(0.008333331817139855))
-		v94 := math.FMA(v93, v91, float64(-0.16666666663707022))
-		v95 := float64(v16 * v91)
-		v96 := math.FMA(v95, v94, v16)
-		v97 := math.FMA(float64(2.4544659319103966e-05), v91, float64(-0.001388828782273545))
-		v98 := math.FMA(v97, v91, float64(0.0416666645815543))
-		v99 := math.FMA(v98, v91, float64(-0.5))
-		v100 := math.FMA(v99, v91, float64(1))
-		v101 := v15 << uint64(0x3f)
-		v102 := int64(v101) < int64(0)
-		v103 := v100
-		if v102 {
-			v103 = v96
+		v82 := float64(v16 * v16)
+		v83 := math.FMA(float64(2.7245925767403274e-06), v82, float64(-0.00019840055745349263))
+		v84 := math.FMA(v83, v82, float64(0.008333331817139855))
+		v85 := math.FMA(v84, v82, float64(-0.16666666663707022))
+		v86 := float64(v16 * v82)
+		v87 := math.FMA(v86, v85, v16)
+		v88 := math.FMA(float64(2.4544659319103966e-05), v82, float64(-0.001388828782273545))
+		v89 := math.FMA(v88, v82, float64(0.0416666645815543))
+		v90 := math.FMA(v89, v82, float64(-0.5))
+		v91 := math.FMA(v90, v82, float64(1))
+		v92 := v15 << uint64(0x3f)
+		v93 := int64(v92) < int64(0)
+		v94 := v91
+		if v93 {
+			v94 = v87
 		}
-		v104 := math.Float64bits(v103)
-		v105 := v15 << uint64(0x3e)
-		v106 := v105 ^ v101
-		v107 := v106 & uint64(0x8000000000000000)
-		v108 := v104 ^ v107
-		v109 := math.Float64frombits(v108)
-		v110 := r[i]
-		v111 := math.Float32frombits(v110)
-		v112 := float64(v111)
-		v113 := float64(v112 * v109)
+		v95 := math.Float64bits(v94)
+		v96 := v15 << uint64(0x3e)
+		v97 := v96 ^ v92
+		v98 := v97 & uint64(0x8000000000000000)
+		v99 := v95 ^ v98
+		v100 := math.Float64frombits(v99)
+		v101 := r[i]
+		v102 := math.Float32frombits(v101)
+		v103 := float64(v102)
+		v104 := float64(v103 * v100)
+		v105 := float32(v104)
+		v106 := math.Float32bits(v105)
+		v107 := v87
+		if v93 {
+			v107 = v91
+		}
+		v108 := math.Float64bits(v107)
+		v109 := v96 ^ v3
+		v110 := v109 & uint64(0x8000000000000000)
+		v111 := v108 ^ v110
+		v112 := math.Float64frombits(v111)
+		v113 := float64(v103 * v112)
 		v114 := float32(v113)
 		v115 := math.Float32bits(v114)
-		v116 := v96
-		if v102 {
-			v116 = v100
-		}
-		v117 := math.Float64bits(v116)
-		v118 := v105 ^ v3
-		v119 := v118 & uint64(0x8000000000000000)
-		v120 := v117 ^ v119
-		v121 := math.Float64frombits(v120)
-		v122 := float64(v112 * v121)
-		v123 := float32(v122)
-		v124 := math.Float32bits(v123)
-		dst[i][0] = v115
-		dst[i][1] = v124
+		dst[i][0] = v106
+		dst[i][1] = v115
 	}
 	return result
 }
@@ -1866,441 +1821,250 @@ func polarComplex128Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 			v24 := math.Float64bits(v2)
 			v25 := v24 >> uint64(0x34)
 			v26 := v25 + uint64(0xfffffffffffffc0b)
-			v27 := v26 >> uint64(0x6)
-			v28 := v27 + uint64(0x1)
-			v29 := v28 == uint64(0x2)
-			v30 := uint64(0xa2f9836e4e441529)
-			if v29 {
-				v30 = uint64(0xfc2757d1f534ddc0)
+			v27 := v26 & uint64(0x400)
+			v28 := v27 == uint64(0x0)
+			v29 := uint64(0x3d0739f78a5292ea)
+			if v28 {
+				v29 = uint64(0xa2f9836e4e441529)
 			}
-			v31 := v28 == uint64(0x3)
-			v32 := v30
+			v30 := v26 & uint64(0x200)
+			v31 := v30 == uint64(0x0)
+			v32 := uint64(0xe99c7026b45f7e41)
 			if v31 {
-				v32 = uint64(0xdb6295993c439041)
+				v32 = v29
 			}
-			v33 := v28 == uint64(0x4)
-			v34 := v32
-			if v33 {
-				v34 = uint64(0xfe5163abdebbc561)
+			v33 := uint64(0xef2f118b5a0a6d1f)
+			if v31 {
+				v33 = uint64(0xb7246e3a424dd2e0)
 			}
-			v35 := v28 == uint64(0x5)
-			v36 := v34
+			v34 := v26 & uint64(0x100)
+			v35 := v34 == uint64(0x0)
+			v36 := v33
 			if v35 {
-				v36 = uint64(0xb7246e3a424dd2e0)
+				v36 = v32
 			}
-			v37 := v28 == uint64(0x6)
-			v38 := v36
-			if v37 {
-				v38 = uint64(0x6492eea09d1921c)
+			v37 := uint64(0x56033046fc7b6bab)
+			if v28 {
+				v37 = uint64(0xdb6295993c439041)
 			}
-			v39 := v28 == uint64(0x7)
-			v40 := v38
-			if v39 {
-				v40 = uint64(0xfe1deb1cb129a73e)
+			v38 := uint64(0x9c845f8bbdf9283b)
+			if v31 {
+				v38 = v37
 			}
-			v41 := v28 == uint64(0x8)
-			v42 := v40
-			if v41 {
-				v42 = uint64(0xe88235f52ebb4484)
+			v39 := uint64(0x4f463f669e5fea2d)
+			if v31 {
+				v39 = uint64(0xfe1deb1cb129a73e)
 			}
-			v43 := v28 == uint64(0x9)
-			v44 := v42
-			if v43 {
-				v44 = uint64(0xe99c7026b45f7e41)
+			v40 := v39
+			if v35 {
+				v40 = v38
 			}
-			v45 := v28 == uint64(0xa)
-			v46 := v44
-			if v45 {
-				v46 = uint64(0x3991d639835339f4)
+			v41 := v26 & uint64(0x80)
+			v42 := v41 == uint64(0x0)
+			v43 := v40
+			if v42 {
+				v43 = v36
 			}
-			v47 := v28 == uint64(0xb)
-			v48 := v46
-			if v47 {
-				v48 = uint64(0x9c845f8bbdf9283b)
+			v44 := uint64(0x6bfb5fb11f8d5d08)
+			if v28 {
+				v44 = uint64(0xfc2757d1f534ddc0)
 			}
-			v49 := v28 == uint64(0xc)
-			v50 := v48
-			if v49 {
-				v50 = uint64(0x1ff897ffde05980f)
+			v45 := uint64(0x3991d639835339f4)
+			if v31 {
+				v45 = v44
 			}
-			v51 := v28 == uint64(0xd)
-			v52 := v50
-			if v51 {
-				v52 = uint64(0xef2f118b5a0a6d1f)
+			v46 := uint64(0x6d367ecf27cb09b7)
+			if v31 {
+				v46 = uint64(0x6492eea09d1921c)
 			}
-			v53 := v28 == uint64(0xe)
-			v54 := v52
+			v47 := v46
+			if v35 {
+				v47 = v45
+			}
+			v48 := uint64(0x1ff897ffde05980f)
+			if v31 {
+				v48 = uint64(0xfe5163abdebbc561)
+			}
+			v49 := uint64(0x7527bac7ebe5f17b)
+			if v31 {
+				v49 = uint64(0xe88235f52ebb4484)
+			}
+			v50 := v49
+			if v35 {
+				v50 = v48
+			}
+			v51 := v50
+			if v42 {
+				v51 = v47
+			}
+			v52 := v26 & uint64(0x40)
+			v53 := v52 == uint64(0x0)
+			v54 := v51
 			if v53 {
-				v54 = uint64(0x6d367ecf27cb09b7)
+				v54 = v43
 			}
-			v55 := v28 == uint64(0xf)
-			v56 := v54
-			if v55 {
-				v56 = uint64(0x4f463f669e5fea2d)
+			v55 := v26 & uint64(0x3f)
+			v56 := v54 << v55
+			v57 := uint64(0x3d0739f78a5292ea)
+			if v31 {
+				v57 = uint64(0xe99c7026b45f7e41)
 			}
-			v57 := v28 == uint64(0x10)
-			v58 := v56
-			if v57 {
-				v58 = uint64(0x7527bac7ebe5f17b)
+			v58 := v57
+			if v35 {
+				v58 = v33
 			}
-			v59 := v28 == uint64(0x11)
-			v60 := v58
-			if v59 {
-				v60 = uint64(0x3d0739f78a5292ea)
+			v59 := v58
+			if v42 {
+				v59 = v40
 			}
-			v61 := v26 & uint64(0x3f)
-			v62 := v60 << v61
-			v63 := v27 + uint64(0x2)
-			v64 := v63 == uint64(0x3)
-			v65 := uint64(0xfc2757d1f534ddc0)
-			if v64 {
-				v65 = uint64(0xdb6295993c439041)
+			v60 := v59
+			if v53 {
+				v60 = v51
 			}
-			v66 := v63 == uint64(0x4)
-			v67 := v65
-			if v66 {
-				v67 = uint64(0xfe5163abdebbc561)
+			v61 := uint64(0x40) - v55
+			v62 := v60 >> v61
+			v63 := v56 | v62
+			v64 := v24 & uint64(0xfffffffffffff)
+			v65 := v64 | uint64(0x10000000000000)
+			v66 := v65 * v63
+			v67 := v60 << v55
+			v68 := uint64(0x6bfb5fb11f8d5d08)
+			if v31 {
+				v68 = uint64(0x3991d639835339f4)
 			}
-			v68 := v63 == uint64(0x5)
-			v69 := v67
-			if v68 {
-				v69 = uint64(0xb7246e3a424dd2e0)
+			v69 := v68
+			if v35 {
+				v69 = v46
 			}
-			v70 := v63 == uint64(0x6)
-			v71 := v69
-			if v70 {
-				v71 = uint64(0x6492eea09d1921c)
+			v70 := v69
+			if v42 {
+				v70 = v50
 			}
-			v72 := v63 == uint64(0x7)
-			v73 := v71
-			if v72 {
-				v73 = uint64(0xfe1deb1cb129a73e)
+			v71 := v70
+			if v53 {
+				v71 = v59
 			}
-			v74 := v63 == uint64(0x8)
-			v75 := v73
-			if v74 {
-				v75 = uint64(0xe88235f52ebb4484)
+			v72 := v71 >> v61
+			v73 := v67 | v72
+			v74 := kernel.MulHigh(v65, v73)
+			v75 := v66 + v74
+			v76 := v75 < v66
+			v77 := uint64(0x7527bac7ebe5f17b)
+			if v28 {
+				v77 = uint64(0x0)
 			}
-			v76 := v63 == uint64(0x9)
-			v77 := v75
-			if v76 {
-				v77 = uint64(0xe99c7026b45f7e41)
+			v78 := uint64(0xe88235f52ebb4484)
+			if v31 {
+				v78 = v77
 			}
-			v78 := v63 == uint64(0xa)
-			v79 := v77
-			if v78 {
-				v79 = uint64(0x3991d639835339f4)
+			v79 := v48
+			if v35 {
+				v79 = v78
 			}
-			v80 := v63 == uint64(0xb)
-			v81 := v79
-			if v80 {
-				v81 = uint64(0x9c845f8bbdf9283b)
+			v80 := v47
+			if v42 {
+				v80 = v79
 			}
-			v82 := v63 == uint64(0xc)
-			v83 := v81
-			if v82 {
-				v83 = uint64(0x1ff897ffde05980f)
+			v81 := v43
+			if v53 {
+				v81 = v80
 			}
-			v84 := v63 == uint64(0xd)
-			v85 := v83
-			if v84 {
-				v85 = uint64(0xef2f118b5a0a6d1f)
-			}
-			v86 := v63 == uint64(0xe)
-			v87 := v85
-			if v86 {
-				v87 = uint64(0x6d367ecf27cb09b7)
-			}
-			v88 := v63 == uint64(0xf)
+			v82 := v81 << v55
+			v83 := v54 >> v61
+			v84 := v82 | v83
+			v85 := v65 * v84
+			v86 := kernel.MulHigh(v65, v63)
+			v87 := v85 + v86
+			v88 := v87 + uint64(0x1)
 			v89 := v87
-			if v88 {
-				v89 = uint64(0x4f463f669e5fea2d)
+			if v76 {
+				v89 = v88
 			}
-			v90 := v63 == uint64(0x10)
-			v91 := v89
-			if v90 {
-				v91 = uint64(0x7527bac7ebe5f17b)
-			}
-			v92 := v63 == uint64(0x11)
-			v93 := v91
-			if v92 {
-				v93 = uint64(0x3d0739f78a5292ea)
-			}
-			v94 := v63 == uint64(0x12)
-			v95 := v93
-			if v94 {
-				v95 = uint64(0x6bfb5fb11f8d5d08)
-			}
-			v96 := uint64(0x40) - v61
-			v97 := v95 >> v96
-			v98 := v62 | v97
-			v99 := v24 & uint64(0xfffffffffffff)
-			v100 := v99 | uint64(0x10000000000000)
-			v101 := v100 * v98
-			v102 := v95 << v61
-			v103 := v27 + uint64(0x3)
-			v104 := v103 == uint64(0x4)
-			v105 := uint64(0xdb6295993c439041)
-			if v104 {
-				v105 = uint64(0xfe5163abdebbc561)
-			}
-			v106 := v103 == uint64(0x5)
-			v107 := v105
-			if v106 {
-				v107 = uint64(0xb7246e3a424dd2e0)
-			}
-			v108 := v103 == uint64(0x6)
-			v109 := v107
-			if v108 {
-				v109 = uint64(0x6492eea09d1921c)
-			}
-			v110 := v103 == uint64(0x7)
-			v111 := v109
-			if v110 {
-				v111 = uint64(0xfe1deb1cb129a73e)
-			}
-			v112 := v103 == uint64(0x8)
-			v113 := v111
-			if v112 {
-				v113 = uint64(0xe88235f52ebb4484)
-			}
-			v114 := v103 == uint64(0x9)
-			v115 := v113
-			if v114 {
-				v115 = uint64(0xe99c7026b45f7e41)
-			}
-			v116 := v103 == uint64(0xa)
-			v117 := v115
-			if v116 {
-				v117 = uint64(0x3991d639835339f4)
-			}
-			v118 := v103 == uint64(0xb)
-			v119 := v117
-			if v118 {
-				v119 = uint64(0x9c845f8bbdf9283b)
-			}
-			v120 := v103 == uint64(0xc)
-			v121 := v119
-			if v120 {
-				v121 = uint64(0x1ff897ffde05980f)
-			}
-			v122 := v103 == uint64(0xd)
-			v123 := v121
-			if v122 {
-				v123 = uint64(0xef2f118b5a0a6d1f)
-			}
-			v124 := v103 == uint64(0xe)
-			v125 := v123
-			if v124 {
-				v125 = uint64(0x6d367ecf27cb09b7)
-			}
-			v126 := v103 == uint64(0xf)
-			v127 := v125
-			if v126 {
-				v127 = uint64(0x4f463f669e5fea2d)
-			}
-			v128 := v103 == uint64(0x10)
-			v129 := v127
-			if v128 {
-				v129 = uint64(0x7527bac7ebe5f17b)
-			}
-			v130 := v103 == uint64(0x11)
-			v131 := v129
-			if v130 {
-				v131 = uint64(0x3d0739f78a5292ea)
-			}
-			v132 := v103 == uint64(0x12)
-			v133 := v131
-			if v132 {
-				v133 = uint64(0x6bfb5fb11f8d5d08)
-			}
-			v134 := v103 == uint64(0x13)
-			v135 := v133
-			if v134 {
-				v135 = uint64(0x56033046fc7b6bab)
-			}
-			v136 := v135 >> v96
-			v137 := v102 | v136
-			v138 := kernel.MulHigh(v100, v137)
-			v139 := v101 + v138
-			v140 := v139 < v101
-			v141 := v27 + uint64(0x0)
-			v142 := v141 == uint64(0x1)
-			v143 := uint64(0x0)
-			if v142 {
-				v143 = uint64(0xa2f9836e4e441529)
-			}
-			v144 := v141 == uint64(0x2)
-			v145 := v143
-			if v144 {
-				v145 = uint64(0xfc2757d1f534ddc0)
-			}
-			v146 := v141 == uint64(0x3)
-			v147 := v145
-			if v146 {
-				v147 = uint64(0xdb6295993c439041)
-			}
-			v148 := v141 == uint64(0x4)
-			v149 := v147
-			if v148 {
-				v149 = uint64(0xfe5163abdebbc561)
-			}
-			v150 := v141 == uint64(0x5)
-			v151 := v149
-			if v150 {
-				v151 = uint64(0xb7246e3a424dd2e0)
-			}
-			v152 := v141 == uint64(0x6)
-			v153 := v151
-			if v152 {
-				v153 = uint64(0x6492eea09d1921c)
-			}
-			v154 := v141 == uint64(0x7)
-			v155 := v153
-			if v154 {
-				v155 = uint64(0xfe1deb1cb129a73e)
-			}
-			v156 := v141 == uint64(0x8)
-			v157 := v155
-			if v156 {
-				v157 = uint64(0xe88235f52ebb4484)
-			}
-			v158 := v141 == uint64(0x9)
-			v159 := v157
-			if v158 {
-				v159 = uint64(0xe99c7026b45f7e41)
-			}
-			v160 := v141 == uint64(0xa)
-			v161 := v159
-			if v160 {
-				v161 = uint64(0x3991d639835339f4)
-			}
-			v162 := v141 == uint64(0xb)
-			v163 := v161
-			if v162 {
-				v163 = uint64(0x9c845f8bbdf9283b)
-			}
-			v164 := v141 == uint64(0xc)
-			v165 := v163
-			if v164 {
-				v165 = uint64(0x1ff897ffde05980f)
-			}
-			v166 := v141 == uint64(0xd)
-			v167 := v165
-			if v166 {
-				v167 = uint64(0xef2f118b5a0a6d1f)
-			}
-			v168 := v141 == uint64(0xe)
-			v169 := v167
-			if v168 {
-				v169 = uint64(0x6d367ecf27cb09b7)
-			}
-			v170 := v141 == uint64(0xf)
-			v171 := v169
-			if v170 {
-				v171 = uint64(0x4f463f669e5fea2d)
-			}
-			v172 := v141 == uint64(0x10)
-			v173 := v171
-			if v172 {
-				v173 = uint64(0x7527bac7ebe5f17b)
-			}
-			v174 := v173 << v61
-			v175 := v60 >> v96
-			v176 := v174 | v175
-			v177 := v100 * v176
-			v178 := kernel.MulHigh(v100, v98)
-			v179 := v177 + v178
-			v180 := v179 + uint64(0x1)
-			v181 := v179
-			if v140 {
-				v181 = v180
-			}
-			v182 := v181 + uint64(0x2000000000000000)
-			v183 := v182 >> uint64(0x3e)
-			v21 = v183
-			v184 := v181 << uint64(0x2c)
-			v185 := v184 >> uint64(0x16)
-			v186 := v139 >> uint64(0x2a)
-			v187 := v185 | v186
-			v188 := float64(int64(v187))
-			v189 := float64(v188 * float64(5.169878828456423e-26))
-			v190 := v181 << uint64(0x2)
-			v191 := uint64(int64(v190) >> uint64(0x16))
-			v192 := float64(int64(v191))
-			v193 := float64(v192 * float64(2.2737367544323206e-13))
-			v194 := float64(v193 + v189)
-			v195 := float64(v194 * float64(1.5707963267948966))
-			v22 = v195
-			v196 := float64(v194 - v193)
-			v197 := float64(v194 - v196)
-			v198 := float64(v193 - v197)
-			v199 := float64(v189 - v196)
-			v200 := float64(v198 + v199)
-			v201 := v139 & uint64(0x3ffffffffff)
-			v202 := float64(int64(v201))
-			v203 := float64(v202 * float64(1.1754943508222875e-38))
-			v204 := float64(v200 + v203)
-			v205 := float64(-v195)
-			v206 := math.FMA(v194, float64(1.5707963267948966), v205)
-			v207 := math.FMA(v194, float64(6.123233995736766e-17), v206)
-			v208 := math.FMA(v204, float64(1.5707963267948966), v207)
-			v23 = v208
+			v90 := v89 + uint64(0x2000000000000000)
+			v91 := v90 >> uint64(0x3e)
+			v21 = v91
+			v92 := v89 << uint64(0x2c)
+			v93 := v92 >> uint64(0x16)
+			v94 := v75 >> uint64(0x2a)
+			v95 := v93 | v94
+			v96 := float64(int64(v95))
+			v97 := float64(v96 * float64(5.169878828456423e-26))
+			v98 := v89 << uint64(0x2)
+			v99 := uint64(int64(v98) >> uint64(0x16))
+			v100 := float64(int64(v99))
+			v101 := float64(v100 * float64(2.2737367544323206e-13))
+			v102 := float64(v101 + v97)
+			v103 := float64(v102 * float64(1.5707963267948966))
+			v22 = v103
+			v104 := float64(v102 - v101)
+			v105 := float64(v102 - v104)
+			v106 := float64(v101 - v105)
+			v107 := float64(v97 - v104)
+			v108 := float64(v106 + v107)
+			v109 := v75 & uint64(0x3ffffffffff)
+			v110 := float64(int64(v109))
+			v111 := float64(v110 * float64(1.1754943508222875e-38))
+			v112 := float64(v108 + v111)
+			v113 := float64(-v103)
+			v114 := math.FMA(v102, float64(1.5707963267948966), v113)
+			v115 := math.FMA(v102, float64(6.123233995736766e-17), v114)
+			v116 := math.FMA(v112, float64(1.5707963267948966), v115)
+			v23 = v116
 		}
-		v209 := float64(v22 * v22)
-		v210 := math.FMA(float64(-7.585903335154604e-13), v209, float64(1.6058518067578753e-10))
-		v211 := math.FMA(v210, v209, float64(-2.5052106146411073e-08))
-		v212 := math.FMA(v211, v209, float64(2.755731921908993e-06))
-		v213 := math.FMA(v212, v209, float64(-0.00019841269841264743))
-		v214 := math.FMA(v213, v209, float64(0.008333333333333331))
-		v215 := math.FMA(v214, v209, float64(-0.16666666666666666))
-		v216 := float64(v22 * float64(-0.5))
-		v217 := math.FMA(v216, v22, float64(1))
-		v218 := float64(v23 * v217)
-		v219 := float64(v22 * v209)
-		v220 := math.FMA(v219, v215, v218)
-		v221 := float64(v22 + v220)
-		v222 := math.FMA(float64(-1.1381476530057819e-11), v209, float64(2.0876130124957697e-09))
-		v223 := math.FMA(v222, v209, float64(-2.755731719379758e-07))
-		v224 := math.FMA(v223, v209, float64(2.4801587298614545e-05))
-		v225 := math.FMA(v224, v209, float64(-0.0013888888888887298))
-		v226 := math.FMA(v225, v209, float64(0.041666666666666664))
-		v227 := float64(float64(1) - v217)
-		v228 := math.FMA(v216, v22, v227)
-		v229 := float64(-v22)
-		v230 := math.FMA(v229, v23, v228)
-		v231 := float64(v209 * v209)
-		v232 := math.FMA(v231, v226, v230)
-		v233 := float64(v217 + v232)
-		v234 := v21 << uint64(0x3f)
-		v235 := int64(v234) < int64(0)
-		v236 := v233
-		if v235 {
-			v236 = v221
+		v117 := float64(v22 * v22)
+		v118 := math.FMA(float64(-7.585903335154604e-13), v117, float64(1.6058518067578753e-10))
+		v119 := math.FMA(v118, v117, float64(-2.5052106146411073e-08))
+		v120 := math.FMA(v119, v117, float64(2.755731921908993e-06))
+		v121 := math.FMA(v120, v117, float64(-0.00019841269841264743))
+		v122 := math.FMA(v121, v117, float64(0.008333333333333331))
+		v123 := math.FMA(v122, v117, float64(-0.16666666666666666))
+		v124 := float64(v22 * float64(-0.5))
+		v125 := math.FMA(v124, v22, float64(1))
+		v126 := float64(v23 * v125)
+		v127 := float64(v22 * v117)
+		v128 := math.FMA(v127, v123, v126)
+		v129 := float64(v22 + v128)
+		v130 := math.FMA(float64(-1.1381476530057819e-11), v117, float64(2.0876130124957697e-09))
+		v131 := math.FMA(v130, v117, float64(-2.755731719379758e-07))
+		v132 := math.FMA(v131, v117, float64(2.4801587298614545e-05))
+		v133 := math.FMA(v132, v117, float64(-0.0013888888888887298))
+		v134 := math.FMA(v133, v117, float64(0.041666666666666664))
+		v135 := float64(float64(1) - v125)
+		v136 := math.FMA(v124, v22, v135)
+		v137 := float64(-v22)
+		v138 := math.FMA(v137, v23, v136)
+		v139 := float64(v117 * v117)
+		v140 := math.FMA(v139, v134, v138)
+		v141 := float64(v125 + v140)
+		v142 := v21 << uint64(0x3f)
+		v143 := int64(v142) < int64(0)
+		v144 := v141
+		if v143 {
+			v144 = v129
 		}
-		v237 := math.Float64bits(v236)
-		v238 := v21 << uint64(0x3e)
-		v239 := v238 ^ v234
-		v240 := v239 & uint64(0x8000000000000000)
-		v241 := v237 ^ v240
-		v242 := math.Float64frombits(v241)
-		v243 := r[i]
-		v244 := math.Float64frombits(v243)
-		v245 := float64(v244 * v242)
-		v246 := math.Float64bits(v245)
-		v247 := v221
-		if v235 {
-			v247 = v233
+		v145 := math.Float64bits(v144)
+		v146 := v21 << uint64(0x3e)
+		v147 := v146 ^ v142
+		v148 := v147 & uint64(0x8000000000000000)
+		v149 := v145 ^ v148
+		v150 := math.Float64frombits(v149)
+		v151 := r[i]
+		v152 := math.Float64frombits(v151)
+		v153 := float64(v152 * v150)
+		v154 := math.Float64bits(v153)
+		v155 := v129
+		if v143 {
+			v155 = v141
 		}
-		v248 := math.Float64bits(v247)
-		v249 := v238 ^ v0
-		v250 := v249 & uint64(0x8000000000000000)
-		v251 := v248 ^ v250
-		v252 := math.Float64frombits(v251)
-		v253 := float64(v244 * v252)
-		v254 := math.Float64bits(v253)
-		dst[i][0] = v246
-		dst[i][1] = v254
+		v156 := math.Float64bits(v155)
+		v157 := v146 ^ v0
+		v158 := v157 & uint64(0x8000000000000000)
+		v159 := v156 ^ v158
+		v160 := math.Float64frombits(v159)
+		v161 := float64(v152 * v160)
+		v162 := math.Float64bits(v161)
+		dst[i][0] = v154
+		dst[i][1] = v162
 	}
 	return result
 }

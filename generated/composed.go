@@ -8,6 +8,522 @@ import (
 	"unsafe"
 )
 
+var expFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: expFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: expFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: expFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: expFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expComplex32Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertComplex64Complex32}}, Core: expComplex64, Outputs: []compose.Conversion{{Operand: 0, Convert: convertComplex32Complex64}}, Sizes: [kernel.MaxOperands]uint8{4, 4}, Tile: compose.TileBytes / 8}
+
+func expComplex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expComplex32Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: exp2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func exp2Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: exp2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func exp2Float8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: exp2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func exp2Float16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2BFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: exp2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func exp2BFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2BFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: expm1Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expm1Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: expm1Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expm1Float8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: expm1Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expm1Float16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1BFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: expm1Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expm1BFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1BFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: tanhFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanhFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: tanhFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanhFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: tanhFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanhFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: tanhFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanhBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: sigmoidFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: sigmoidFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: sigmoidFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: sigmoidFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sigmoidBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: erfFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: erfFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: erfFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: erfFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: erfcFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfcFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: erfcFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfcFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: erfcFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfcFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: erfcFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfcBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: logFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func logFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: logFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func logFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: logFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func logFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: logFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func logBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logComplex32Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertComplex64Complex32}}, Core: logComplex64, Outputs: []compose.Conversion{{Operand: 0, Convert: convertComplex32Complex64}}, Sizes: [kernel.MaxOperands]uint8{4, 4}, Tile: compose.TileBytes / 8}
+
+func logComplex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logComplex32Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: log2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log2Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: log2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log2Float8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: log2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log2Float16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2BFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: log2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log2BFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2BFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: log10Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log10Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: log10Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log10Float8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: log10Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log10Float16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10BFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: log10Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log10BFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10BFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: log1pFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log1pFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: log1pFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log1pFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: log1pFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log1pFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: log1pFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log1pBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}, {Operand: 2, Convert: convertFloat32Float8E4M3}}, Core: powFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func powFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}, {Operand: 2, Convert: convertFloat32Float8E5M2}}, Core: powFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func powFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}, {Operand: 2, Convert: convertFloat32Float16}}, Core: powFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func powFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}, {Operand: 2, Convert: convertFloat32BFloat16}}, Core: powFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func powBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat8E4M3Line = compose.Line{Scalar: castFloat32Float8E4M3, Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: powScalarFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat8E5M2Line = compose.Line{Scalar: castFloat32Float8E5M2, Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: powScalarFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat16Line = compose.Line{Scalar: castFloat32Float16, Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: powScalarFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarBFloat16Line = compose.Line{Scalar: castFloat32BFloat16, Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: powScalarFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func powScalarBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: sinFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sinFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: sinFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sinFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: sinFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sinFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: sinFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sinBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: cosFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func cosFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: cosFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func cosFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: cosFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func cosFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: cosFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func cosBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: tanFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: tanFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: tanFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: tanFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: asinFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func asinFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: asinFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func asinFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: asinFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func asinFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: asinFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func asinBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: acosFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func acosFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: acosFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func acosFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: acosFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func acosFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: acosFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func acosBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}}, Core: atanFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func atanFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}}, Core: atanFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func atanFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}}, Core: atanFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func atanFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}}, Core: atanFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func atanBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}, {Operand: 2, Convert: convertFloat32Float8E4M3}}, Core: atan2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func atan2Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}, {Operand: 2, Convert: convertFloat32Float8E5M2}}, Core: atan2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func atan2Float8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}, {Operand: 2, Convert: convertFloat32Float16}}, Core: atan2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func atan2Float16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2BFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}, {Operand: 2, Convert: convertFloat32BFloat16}}, Core: atan2Float32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func atan2BFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2BFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat8E4M3Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E4M3}, {Operand: 2, Convert: convertFloat32Float8E4M3}}, Core: hypotFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E4M3Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func hypotFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat8E4M3Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat8E5M2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float8E5M2}, {Operand: 2, Convert: convertFloat32Float8E5M2}}, Core: hypotFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat8E5M2Float32}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func hypotFloat8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat8E5M2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32Float16}, {Operand: 2, Convert: convertFloat32Float16}}, Core: hypotFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func hypotFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotBFloat16Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: convertFloat32BFloat16}, {Operand: 2, Convert: convertFloat32BFloat16}}, Core: hypotFloat32, Outputs: []compose.Conversion{{Operand: 0, Convert: convertBFloat16Float32}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func hypotBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotBFloat16Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
 var absInt8Int16Line = compose.Line{Core: absInt16Int16, Outputs: []compose.Conversion{{Operand: 0, Convert: convertInt8Int16}}, Sizes: [kernel.MaxOperands]uint8{1, 2}, Tile: compose.TileBytes / 2}
 
 func absInt8Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {

@@ -10,6 +10,1038 @@ import (
 	"unsafe"
 )
 
+var expFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.ExpFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.ExpFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.ExpFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.ExpFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.ExpFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.ExpFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.ExpFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.ExpFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expComplex32AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertComplex64Complex32AVX2}}, Core: asm.ExpComplex64AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertComplex32Complex64AVX2}}, Sizes: [kernel.MaxOperands]uint8{4, 4}, Tile: compose.TileBytes / 8}
+
+func expComplex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expComplex32AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expComplex32AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertComplex64Complex32AVX512}}, Core: asm.ExpComplex64AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertComplex32Complex64AVX512}}, Sizes: [kernel.MaxOperands]uint8{4, 4}, Tile: compose.TileBytes / 8}
+
+func expComplex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expComplex32AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.Exp2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func exp2Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.Exp2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func exp2Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.Exp2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func exp2Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.Exp2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func exp2Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.Exp2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func exp2Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.Exp2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func exp2Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2BFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.Exp2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func exp2BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2BFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2BFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.Exp2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func exp2BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2BFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.Expm1Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expm1Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.Expm1Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expm1Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.Expm1Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expm1Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.Expm1Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expm1Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.Expm1Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expm1Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.Expm1Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expm1Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1BFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.Expm1Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expm1BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1BFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1BFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.Expm1Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expm1BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1BFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.TanhFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanhFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.TanhFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanhFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.TanhFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanhFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.TanhFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanhFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.TanhFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanhFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.TanhFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanhFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.TanhFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanhBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.TanhFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanhBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.SigmoidFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.SigmoidFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.SigmoidFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.SigmoidFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.SigmoidFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.SigmoidFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.SigmoidFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sigmoidBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.SigmoidFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sigmoidBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.ErfFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.ErfFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.ErfFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.ErfFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.ErfFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.ErfFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.ErfFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.ErfFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.ErfcFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfcFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.ErfcFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfcFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.ErfcFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfcFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.ErfcFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfcFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.ErfcFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfcFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.ErfcFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfcFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.ErfcFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfcBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.ErfcFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfcBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.LogFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func logFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.LogFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func logFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.LogFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func logFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.LogFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func logFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.LogFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func logFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.LogFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func logFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.LogFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func logBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.LogFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func logBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logComplex32AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertComplex64Complex32AVX2}}, Core: asm.LogComplex64AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertComplex32Complex64AVX2}}, Sizes: [kernel.MaxOperands]uint8{4, 4}, Tile: compose.TileBytes / 8}
+
+func logComplex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logComplex32AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logComplex32AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertComplex64Complex32AVX512}}, Core: asm.LogComplex64AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertComplex32Complex64AVX512}}, Sizes: [kernel.MaxOperands]uint8{4, 4}, Tile: compose.TileBytes / 8}
+
+func logComplex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logComplex32AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.Log2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log2Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.Log2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log2Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.Log2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log2Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.Log2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log2Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.Log2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log2Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.Log2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log2Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2BFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.Log2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log2BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2BFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2BFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.Log2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log2BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2BFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.Log10Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log10Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.Log10Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log10Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.Log10Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log10Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.Log10Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log10Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.Log10Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log10Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.Log10Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log10Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10BFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.Log10Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log10BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10BFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10BFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.Log10Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log10BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10BFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.Log1pFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log1pFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.Log1pFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log1pFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.Log1pFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log1pFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.Log1pFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log1pFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.Log1pFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log1pFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.Log1pFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log1pFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.Log1pFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log1pBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.Log1pFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log1pBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}, {Operand: 2, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.PowFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func powFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}, {Operand: 2, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.PowFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func powFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}, {Operand: 2, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.PowFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func powFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}, {Operand: 2, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.PowFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func powFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}, {Operand: 2, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.PowFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func powFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}, {Operand: 2, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.PowFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func powFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}, {Operand: 2, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.PowFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func powBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}, {Operand: 2, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.PowFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func powBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat8E4M3AVX2Line = compose.Line{Scalar: castFloat32Float8E4M3, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.PowScalarFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat8E4M3AVX512Line = compose.Line{Scalar: castFloat32Float8E4M3, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.PowScalarFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat8E5M2AVX2Line = compose.Line{Scalar: castFloat32Float8E5M2, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.PowScalarFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat8E5M2AVX512Line = compose.Line{Scalar: castFloat32Float8E5M2, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.PowScalarFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat16AVX2Line = compose.Line{Scalar: castFloat32Float16, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.PowScalarFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat16AVX512Line = compose.Line{Scalar: castFloat32Float16, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.PowScalarFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarBFloat16AVX2Line = compose.Line{Scalar: castFloat32BFloat16, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.PowScalarFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func powScalarBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarBFloat16AVX512Line = compose.Line{Scalar: castFloat32BFloat16, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.PowScalarFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func powScalarBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.SinFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sinFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.SinFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sinFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.SinFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sinFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.SinFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sinFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.SinFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sinFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.SinFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sinFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.SinFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sinBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.SinFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sinBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.CosFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func cosFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.CosFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func cosFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.CosFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func cosFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.CosFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func cosFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.CosFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func cosFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.CosFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func cosFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.CosFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func cosBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.CosFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func cosBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.TanFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.TanFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.TanFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.TanFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.TanFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.TanFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.TanFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.TanFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.AsinFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func asinFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.AsinFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func asinFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.AsinFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func asinFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.AsinFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func asinFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.AsinFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func asinFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.AsinFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func asinFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.AsinFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func asinBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.AsinFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func asinBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.AcosFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func acosFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.AcosFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func acosFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.AcosFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func acosFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.AcosFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func acosFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.AcosFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func acosFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.AcosFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func acosFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.AcosFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func acosBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.AcosFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func acosBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.AtanFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func atanFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.AtanFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func atanFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.AtanFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func atanFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.AtanFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func atanFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.AtanFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func atanFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.AtanFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func atanFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.AtanFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func atanBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.AtanFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func atanBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}, {Operand: 2, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.Atan2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func atan2Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}, {Operand: 2, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.Atan2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func atan2Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}, {Operand: 2, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.Atan2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func atan2Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}, {Operand: 2, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.Atan2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func atan2Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}, {Operand: 2, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.Atan2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func atan2Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}, {Operand: 2, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.Atan2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func atan2Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2BFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}, {Operand: 2, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.Atan2Float32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func atan2BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2BFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2BFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}, {Operand: 2, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.Atan2Float32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func atan2BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2BFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat8E4M3AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX2}, {Operand: 2, Convert: asm.ConvertFloat32Float8E4M3AVX2}}, Core: asm.HypotFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func hypotFloat8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat8E4M3AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat8E4M3AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3AVX512}, {Operand: 2, Convert: asm.ConvertFloat32Float8E4M3AVX512}}, Core: asm.HypotFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func hypotFloat8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat8E4M3AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat8E5M2AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX2}, {Operand: 2, Convert: asm.ConvertFloat32Float8E5M2AVX2}}, Core: asm.HypotFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func hypotFloat8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat8E5M2AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat8E5M2AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2AVX512}, {Operand: 2, Convert: asm.ConvertFloat32Float8E5M2AVX512}}, Core: asm.HypotFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func hypotFloat8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat8E5M2AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX2}, {Operand: 2, Convert: asm.ConvertFloat32Float16AVX2}}, Core: asm.HypotFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func hypotFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16AVX512}, {Operand: 2, Convert: asm.ConvertFloat32Float16AVX512}}, Core: asm.HypotFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func hypotFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotBFloat16AVX2Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX2}, {Operand: 2, Convert: asm.ConvertFloat32BFloat16AVX2}}, Core: asm.HypotFloat32AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX2}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func hypotBFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotBFloat16AVX2Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotBFloat16AVX512Line = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16AVX512}, {Operand: 2, Convert: asm.ConvertFloat32BFloat16AVX512}}, Core: asm.HypotFloat32AVX512, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32AVX512}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func hypotBFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotBFloat16AVX512Line.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
 var absInt8Int16AVX2Line = compose.Line{Core: asm.AbsInt16Int16AVX2, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertInt8Int16AVX2}}, Sizes: [kernel.MaxOperands]uint8{1, 2}, Tile: compose.TileBytes / 2}
 
 func absInt8Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {

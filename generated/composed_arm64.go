@@ -10,6 +10,522 @@ import (
 	"unsafe"
 )
 
+var expFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.ExpFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.ExpFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.ExpFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.ExpFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expComplex32NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertComplex64Complex32NEON}}, Core: asm.ExpComplex64NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertComplex32Complex64NEON}}, Sizes: [kernel.MaxOperands]uint8{4, 4}, Tile: compose.TileBytes / 8}
+
+func expComplex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expComplex32NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.Exp2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func exp2Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.Exp2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func exp2Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2Float16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.Exp2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func exp2Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2Float16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var exp2BFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.Exp2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func exp2BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return exp2BFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.Expm1Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expm1Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.Expm1Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func expm1Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1Float16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.Expm1Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expm1Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1Float16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var expm1BFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.Expm1Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func expm1BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return expm1BFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.TanhFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanhFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.TanhFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanhFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.TanhFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanhFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanhBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.TanhFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanhBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanhBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.SigmoidFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.SigmoidFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.SigmoidFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sigmoidFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sigmoidBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.SigmoidFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sigmoidBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sigmoidBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.ErfFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.ErfFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.ErfFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.ErfFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.ErfcFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfcFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.ErfcFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func erfcFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.ErfcFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfcFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var erfcBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.ErfcFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func erfcBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return erfcBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.LogFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func logFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.LogFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func logFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.LogFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func logFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.LogFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func logBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var logComplex32NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertComplex64Complex32NEON}}, Core: asm.LogComplex64NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertComplex32Complex64NEON}}, Sizes: [kernel.MaxOperands]uint8{4, 4}, Tile: compose.TileBytes / 8}
+
+func logComplex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return logComplex32NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.Log2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log2Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.Log2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log2Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2Float16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.Log2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log2Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2Float16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log2BFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.Log2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log2BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log2BFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.Log10Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log10Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.Log10Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log10Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10Float16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.Log10Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log10Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10Float16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log10BFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.Log10Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log10BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log10BFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.Log1pFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log1pFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.Log1pFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func log1pFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.Log1pFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log1pFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var log1pBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.Log1pFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func log1pBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return log1pBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}, {Operand: 2, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.PowFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func powFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}, {Operand: 2, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.PowFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func powFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}, {Operand: 2, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.PowFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func powFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}, {Operand: 2, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.PowFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func powBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat8E4M3NEONLine = compose.Line{Scalar: castFloat32Float8E4M3, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.PowScalarFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat8E5M2NEONLine = compose.Line{Scalar: castFloat32Float8E5M2, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.PowScalarFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarFloat16NEONLine = compose.Line{Scalar: castFloat32Float16, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.PowScalarFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func powScalarFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var powScalarBFloat16NEONLine = compose.Line{Scalar: castFloat32BFloat16, Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.PowScalarFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func powScalarBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return powScalarBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.SinFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sinFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.SinFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func sinFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.SinFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sinFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var sinBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.SinFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func sinBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return sinBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.CosFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func cosFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.CosFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func cosFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.CosFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func cosFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var cosBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.CosFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func cosBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return cosBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.TanFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.TanFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func tanFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.TanFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var tanBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.TanFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func tanBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return tanBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.AsinFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func asinFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.AsinFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func asinFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.AsinFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func asinFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var asinBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.AsinFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func asinBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return asinBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.AcosFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func acosFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.AcosFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func acosFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.AcosFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func acosFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var acosBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.AcosFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func acosBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return acosBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.AtanFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func atanFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.AtanFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1}, Tile: compose.TileBytes / 4}
+
+func atanFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.AtanFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func atanFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atanBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.AtanFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2}, Tile: compose.TileBytes / 4}
+
+func atanBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atanBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}, {Operand: 2, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.Atan2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func atan2Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}, {Operand: 2, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.Atan2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func atan2Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2Float16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}, {Operand: 2, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.Atan2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func atan2Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2Float16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var atan2BFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}, {Operand: 2, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.Atan2Float32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func atan2BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return atan2BFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat8E4M3NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E4M3NEON}, {Operand: 2, Convert: asm.ConvertFloat32Float8E4M3NEON}}, Core: asm.HypotFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E4M3Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func hypotFloat8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat8E4M3NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat8E5M2NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float8E5M2NEON}, {Operand: 2, Convert: asm.ConvertFloat32Float8E5M2NEON}}, Core: asm.HypotFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat8E5M2Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 1, 1}, Tile: compose.TileBytes / 4}
+
+func hypotFloat8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat8E5M2NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32Float16NEON}, {Operand: 2, Convert: asm.ConvertFloat32Float16NEON}}, Core: asm.HypotFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func hypotFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
+var hypotBFloat16NEONLine = compose.Line{Inputs: []compose.Conversion{{Operand: 1, Convert: asm.ConvertFloat32BFloat16NEON}, {Operand: 2, Convert: asm.ConvertFloat32BFloat16NEON}}, Core: asm.HypotFloat32NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertBFloat16Float32NEON}}, Sizes: [kernel.MaxOperands]uint8{2, 2, 2}, Tile: compose.TileBytes / 4}
+
+func hypotBFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	return hypotBFloat16NEONLine.Run(n, p0, p1, p2, p3, scalars, stream)
+}
+
 var absInt8Int16NEONLine = compose.Line{Core: asm.AbsInt16Int16NEON, Outputs: []compose.Conversion{{Operand: 0, Convert: asm.ConvertInt8Int16NEON}}, Sizes: [kernel.MaxOperands]uint8{1, 2}, Tile: compose.TileBytes / 2}
 
 func absInt8Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {

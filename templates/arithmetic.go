@@ -1,6 +1,9 @@
 package templates
 
-import "github.com/lanewise-go/lanewise/templates/lane"
+import (
+	"github.com/lanewise-go/lanewise/templates/elementary"
+	"github.com/lanewise-go/lanewise/templates/lane"
+)
 
 var (
 	add = partwise(numeric(lane.Value.Add))
@@ -98,14 +101,12 @@ func not(a Value) Value {
 func abs(a Value) Value {
 	switch a.Type.Class {
 	case ComplexPair:
-		return rounded(a.Type.Part, hypot(a.real().number(), a.imag().number()))
+		return rounded(a.Type.Part, elementary.Hypot(a.real().number(), a.imag().number()))
 	case Floating:
 		return Value{Type: a.Type, Re: signless(a)}
 	}
 	return rounded(a.Type, a.number().Abs())
 }
-
-func sqrt(a Value) Value { return rounded(a.Type, a.number().Sqrt()) }
 
 func whole(direction lane.Rounding) func(Value) Value {
 	return func(a Value) Value { return rounded(a.Type, a.number().Round(direction)) }

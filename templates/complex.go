@@ -3,6 +3,7 @@ package templates
 import (
 	"math"
 
+	"github.com/lanewise-go/lanewise/templates/elementary"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
@@ -29,11 +30,11 @@ func norm(z Value) Value {
 func conj(z Value) Value { return Value{z.Type, z.Re, neg(z.imag()).Re} }
 
 func arg(z Value) Value {
-	return rounded(z.Type.Part, atan2(z.imag().number(), z.real().number()))
+	return rounded(z.Type.Part, elementary.Atan2(z.imag().number(), z.real().number()))
 }
 
 func polar(to *Type, r, theta Value) Value {
-	sin, cos := sincos(theta.number())
+	sin, cos := elementary.WideSincos(theta.number())
 	radius := r.number().Resize(64)
 	return join(to, rounded(r.Type, radius.Mul(cos)), rounded(r.Type, radius.Mul(sin)))
 }
@@ -122,11 +123,9 @@ func specialDiv(a, b, c, d lane.Value) (re, im lane.Value) {
 
 // tame replaces a complex infinity by its direction, with parts of ±1 or ±0.
 func tame(re, im lane.Value) (tameRe, tameIm, infinite lane.Value) {
-	infinite = isInf(re).Or(isInf(im))
+	infinite = elementary.IsInf(re).Or(elementary.IsInf(im))
 	direction := func(x lane.Value) lane.Value {
-		return infinite.Select(isInf(x).Select(x.Const(1), x.Bits(0)).Or(x.SignBit()), x)
+		return infinite.Select(elementary.IsInf(x).Select(x.Const(1), x.Bits(0)).Or(x.SignBit()), x)
 	}
 	return direction(re), direction(im), infinite
 }
-
-func isInf(x lane.Value) lane.Value { return x.Abs().Eq(x.Const(math.Inf(1))) }

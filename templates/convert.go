@@ -3,6 +3,7 @@ package templates
 import (
 	"math"
 
+	"github.com/lanewise-go/lanewise/templates/elementary"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
@@ -68,7 +69,7 @@ func saturate(x lane.Value, bits int, signed bool) lane.Value {
 
 // Compound is the rule that replaces each compound op by its definition.
 func Compound(n lane.Node) lane.Value {
-	x, _, _ := n.Operands()
+	x, y, _ := n.Operands()
 	switch d := n.Def(); d.Op {
 	case lane.ToHalf:
 		return encode(Float16, x)
@@ -78,6 +79,16 @@ func Compound(n lane.Node) lane.Value {
 		return encodeBrain(x)
 	case lane.Saturate:
 		return saturate(x, d.Type.Bits, d.Signed)
+	case lane.Scale:
+		return elementary.Scale(x, y, d.Exact)
+	case lane.AddSat:
+		return addSat(x, y)
+	case lane.SubSat:
+		return subSat(x, y)
+	case lane.OnesCount:
+		return onesCount(x)
+	case lane.LeadingZeros:
+		return leadingZeros(x)
 	}
 	return lane.Value{}
 }

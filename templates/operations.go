@@ -16,6 +16,8 @@ const (
 	wraps     = "Integers wrap on overflow."
 	byZero    = "An integer zero divisor leaves that element its dividend; the others are computed, and the error is [ErrDivideByZero]."
 	nanWins   = "As with Go's built-in, NaN wins and -0 is below +0."
+	clamped   = "clamped to the range of T."
+	ownWidth  = "in the width of T."
 	converted = "The result is computed in the operand's precision, then converted as by [Convert]."
 )
 
@@ -26,8 +28,27 @@ var Families = []Family{
 		operator("Sub", Number, binary(sub), "a[i] - b[i]", wraps),
 		operator("Mul", Number, binary(mul), "a[i] * b[i]", wraps+" Complex products are formed in float64, never fused, then rounded.")),
 		function("Neg", Number, neg, "-a[i]", wraps),
-		function("Sqrt", Float, sqrt, "sqrt(a[i])", "The root is correctly rounded."),
+		squareRoot,
 	)},
+	{"float", []*Operation{
+		{"FMA", over(Float, out("dst"), in("a"), in("b"), in("c")), fusedMulAdd,
+			"dst[i] = fma(a[i], b[i], c[i])", "It is a[i]*b[i] + c[i], rounded once, in small floats too."},
+		function("Round", Float, onNumber(roundAway), "round(a[i])", "It rounds to the nearest whole number, ties away from zero."),
+		operator("CopySign", Float, binary(copySign), "copySign(a[i], b[i])",
+			"It gives a[i] the sign bit of b[i]. The sign of a computed NaN differs between machines."),
+		question("IsNaN", Float, isNaN, "a[i] != a[i]", ""),
+		question("IsFinite", Float, isFinite, "isFinite(a[i])", "It is false for NaN and the infinities."),
+	}},
+	{"integer", append(withScalarForms(
+		operator("AddSat", Integer, binary(numeric(lane.Value.AddSat)), "addSat(a[i], b[i])", "It is the sum, "+clamped),
+		operator("SubSat", Integer, binary(numeric(lane.Value.SubSat)), "subSat(a[i], b[i])", "It is the difference, "+clamped)),
+		function("OnesCount", Integer, onNumber(lane.Value.OnesCount), "onesCount(a[i])", "It counts the bits that are set, "+ownWidth),
+		function("LeadingZeros", Integer, onNumber(lane.Value.LeadingZeros), "leadingZeros(a[i])", "It counts the clear bits above the highest set one, "+ownWidth),
+		function("TrailingZeros", Integer, onNumber(trailingZeros), "trailingZeros(a[i])", "It counts the clear bits below the lowest set one, "+ownWidth),
+	)},
+	{"exponential", exponentials},
+	{"logarithm", logarithms},
+	{"trigonometry", trigonometry},
 	{"divide", withScalarForms(
 		operator("Div", Number, dividing(div), "a[i] / b[i]", "Integers round towards zero, floats are correctly rounded, and complex quotients are within 4 ulp of their magnitude. "+byZero),
 		operator("Mod", Integer, dividing(numeric(remainder)), "a[i] % b[i]", "The remainder has the dividend's sign. "+byZero),

@@ -106,6 +106,12 @@ func comparison(name string, set Set, meaning Meaning, symbol string) *Operation
 	return op
 }
 
+// question is the row of a function with a bool result.
+func question(name string, set Set, f func(Value) lane.Value, formula, note string) *Operation {
+	meaning := func(_ *Type, in []Value) lane.Program { return stores(boolean(f(in[0]))) }
+	return &Operation{name, over(set, out("dst").flags(), in("a")), meaning, "dst[i] = " + formula, note}
+}
+
 // withScalarForms follows each operator with its form whose right side is a scalar.
 func withScalarForms(operators ...*Operation) []*Operation {
 	var rows []*Operation

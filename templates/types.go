@@ -66,6 +66,7 @@ var (
 	Float   = Set{"Float", []*Type{Float8E4M3, Float8E5M2, Float16, BFloat16, Float32, Float64}}
 	Complex = Set{"Complex", []*Type{Complex32, Complex64, Complex128}}
 	Real    = Set{"Real", slices.Concat(Integer.Types, Float.Types)}
+	Inexact = Set{"Inexact", slices.Concat(Float.Types, Complex.Types)}
 	Number  = Set{"Number", slices.Concat(Real.Types, Complex.Types)}
 	Logical = Set{"Logical", slices.Concat([]*Type{Bool}, Integer.Types)}
 	Element = Set{"Element", slices.Concat([]*Type{Bool}, Number.Types)}

@@ -91,3 +91,8 @@ func partwise(f func(a, b Value) Value) func(a, b Value) Value {
 func numeric(f func(a, b lane.Value) lane.Value) func(a, b Value) Value {
 	return func(a, b Value) Value { return rounded(a.Type, f(a.number(), b.number())) }
 }
+
+// onNumber is numeric for a function of one real element.
+func onNumber(f func(lane.Value) lane.Value) func(Value) Value {
+	return func(a Value) Value { return rounded(a.Type, f(a.number())) }
+}

@@ -106,10 +106,442 @@ func Neg[T num.Number](a Expr[T]) Expr[T] {
 // computes:
 //
 //	dst[i] = sqrt(a[i])
-func Sqrt[T num.Float](a Expr[T]) Expr[T] {
+func Sqrt[T num.Inexact](a Expr[T]) Expr[T] {
 	call := node{
 		args:    arguments{nodeOf(a)},
 		kernel:  &generated.Sqrt[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// FMA is the formula for what [github.com/lanewise-go/lanewise/device.FMA]
+// computes:
+//
+//	dst[i] = fma(a[i], b[i], c[i])
+func FMA[T num.Float](a, b, c Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a), nodeOf(b), nodeOf(c)},
+		kernel:  &generated.FMA[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Round is the formula for what [github.com/lanewise-go/lanewise/device.Round]
+// computes:
+//
+//	dst[i] = round(a[i])
+func Round[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Round[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// CopySign is the formula for what
+// [github.com/lanewise-go/lanewise/device.CopySign] computes:
+//
+//	dst[i] = copySign(a[i], b[i])
+func CopySign[T num.Float](a, b Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a), nodeOf(b)},
+		kernel:  &generated.CopySign[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// IsNaN is the formula for what [github.com/lanewise-go/lanewise/device.IsNaN]
+// computes:
+//
+//	dst[i] = a[i] != a[i]
+func IsNaN[T num.Float](a Expr[T]) Expr[bool] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.IsNaN[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[bool](call, 0)
+}
+
+// IsFinite is the formula for what
+// [github.com/lanewise-go/lanewise/device.IsFinite] computes:
+//
+//	dst[i] = isFinite(a[i])
+func IsFinite[T num.Float](a Expr[T]) Expr[bool] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.IsFinite[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[bool](call, 0)
+}
+
+// AddSat is the formula for what
+// [github.com/lanewise-go/lanewise/device.AddSat] computes:
+//
+//	dst[i] = addSat(a[i], b[i])
+func AddSat[T num.Integer](a, b Expr[T]) Expr[T] {
+	call := node{
+		args:       arguments{nodeOf(a), nodeOf(b)},
+		kernel:     &generated.AddSat[num.TypeOf[T]()],
+		scalarForm: &generated.AddSatScalar[num.TypeOf[T]()],
+		scalars:    kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// AddSatScalar is the formula for what
+// [github.com/lanewise-go/lanewise/device.AddSatScalar] computes:
+//
+//	dst[i] = addSat(a[i], s)
+func AddSatScalar[T num.Integer](a Expr[T], s T) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.AddSatScalar[num.TypeOf[T]()],
+		scalars: kernel.Pack(s),
+	}
+	return output[T](call, 0)
+}
+
+// SubSat is the formula for what
+// [github.com/lanewise-go/lanewise/device.SubSat] computes:
+//
+//	dst[i] = subSat(a[i], b[i])
+func SubSat[T num.Integer](a, b Expr[T]) Expr[T] {
+	call := node{
+		args:       arguments{nodeOf(a), nodeOf(b)},
+		kernel:     &generated.SubSat[num.TypeOf[T]()],
+		scalarForm: &generated.SubSatScalar[num.TypeOf[T]()],
+		scalars:    kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// SubSatScalar is the formula for what
+// [github.com/lanewise-go/lanewise/device.SubSatScalar] computes:
+//
+//	dst[i] = subSat(a[i], s)
+func SubSatScalar[T num.Integer](a Expr[T], s T) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.SubSatScalar[num.TypeOf[T]()],
+		scalars: kernel.Pack(s),
+	}
+	return output[T](call, 0)
+}
+
+// OnesCount is the formula for what
+// [github.com/lanewise-go/lanewise/device.OnesCount] computes:
+//
+//	dst[i] = onesCount(a[i])
+func OnesCount[T num.Integer](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.OnesCount[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// LeadingZeros is the formula for what
+// [github.com/lanewise-go/lanewise/device.LeadingZeros] computes:
+//
+//	dst[i] = leadingZeros(a[i])
+func LeadingZeros[T num.Integer](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.LeadingZeros[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// TrailingZeros is the formula for what
+// [github.com/lanewise-go/lanewise/device.TrailingZeros] computes:
+//
+//	dst[i] = trailingZeros(a[i])
+func TrailingZeros[T num.Integer](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.TrailingZeros[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Exp is the formula for what [github.com/lanewise-go/lanewise/device.Exp]
+// computes:
+//
+//	dst[i] = exp(a[i])
+func Exp[T num.Inexact](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Exp[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Exp2 is the formula for what [github.com/lanewise-go/lanewise/device.Exp2]
+// computes:
+//
+//	dst[i] = exp2(a[i])
+func Exp2[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Exp2[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Expm1 is the formula for what [github.com/lanewise-go/lanewise/device.Expm1]
+// computes:
+//
+//	dst[i] = expm1(a[i])
+func Expm1[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Expm1[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Tanh is the formula for what [github.com/lanewise-go/lanewise/device.Tanh]
+// computes:
+//
+//	dst[i] = tanh(a[i])
+func Tanh[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Tanh[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Sigmoid is the formula for what
+// [github.com/lanewise-go/lanewise/device.Sigmoid] computes:
+//
+//	dst[i] = 1 / (1 + exp(-a[i]))
+func Sigmoid[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Sigmoid[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Erf is the formula for what [github.com/lanewise-go/lanewise/device.Erf]
+// computes:
+//
+//	dst[i] = erf(a[i])
+func Erf[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Erf[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Erfc is the formula for what [github.com/lanewise-go/lanewise/device.Erfc]
+// computes:
+//
+//	dst[i] = erfc(a[i])
+func Erfc[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Erfc[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Log is the formula for what [github.com/lanewise-go/lanewise/device.Log]
+// computes:
+//
+//	dst[i] = log(a[i])
+func Log[T num.Inexact](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Log[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Log2 is the formula for what [github.com/lanewise-go/lanewise/device.Log2]
+// computes:
+//
+//	dst[i] = log2(a[i])
+func Log2[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Log2[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Log10 is the formula for what [github.com/lanewise-go/lanewise/device.Log10]
+// computes:
+//
+//	dst[i] = log10(a[i])
+func Log10[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Log10[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Log1p is the formula for what [github.com/lanewise-go/lanewise/device.Log1p]
+// computes:
+//
+//	dst[i] = log1p(a[i])
+func Log1p[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Log1p[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Pow is the formula for what [github.com/lanewise-go/lanewise/device.Pow]
+// computes:
+//
+//	dst[i] = pow(a[i], b[i])
+func Pow[T num.Float](a, b Expr[T]) Expr[T] {
+	call := node{
+		args:       arguments{nodeOf(a), nodeOf(b)},
+		kernel:     &generated.Pow[num.TypeOf[T]()],
+		scalarForm: &generated.PowScalar[num.TypeOf[T]()],
+		scalars:    kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// PowScalar is the formula for what
+// [github.com/lanewise-go/lanewise/device.PowScalar] computes:
+//
+//	dst[i] = pow(a[i], s)
+func PowScalar[T num.Float](a Expr[T], s T) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.PowScalar[num.TypeOf[T]()],
+		scalars: kernel.Pack(s),
+	}
+	return output[T](call, 0)
+}
+
+// Sin is the formula for what [github.com/lanewise-go/lanewise/device.Sin]
+// computes:
+//
+//	dst[i] = sin(a[i])
+func Sin[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Sin[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Cos is the formula for what [github.com/lanewise-go/lanewise/device.Cos]
+// computes:
+//
+//	dst[i] = cos(a[i])
+func Cos[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Cos[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Tan is the formula for what [github.com/lanewise-go/lanewise/device.Tan]
+// computes:
+//
+//	dst[i] = tan(a[i])
+func Tan[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Tan[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Asin is the formula for what [github.com/lanewise-go/lanewise/device.Asin]
+// computes:
+//
+//	dst[i] = asin(a[i])
+func Asin[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Asin[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Acos is the formula for what [github.com/lanewise-go/lanewise/device.Acos]
+// computes:
+//
+//	dst[i] = acos(a[i])
+func Acos[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Acos[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Atan is the formula for what [github.com/lanewise-go/lanewise/device.Atan]
+// computes:
+//
+//	dst[i] = atan(a[i])
+func Atan[T num.Float](a Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a)},
+		kernel:  &generated.Atan[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Atan2 is the formula for what [github.com/lanewise-go/lanewise/device.Atan2]
+// computes:
+//
+//	dst[i] = atan2(a[i], b[i])
+func Atan2[T num.Float](a, b Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a), nodeOf(b)},
+		kernel:  &generated.Atan2[num.TypeOf[T]()],
+		scalars: kernel.Words{},
+	}
+	return output[T](call, 0)
+}
+
+// Hypot is the formula for what [github.com/lanewise-go/lanewise/device.Hypot]
+// computes:
+//
+//	dst[i] = hypot(a[i], b[i])
+func Hypot[T num.Float](a, b Expr[T]) Expr[T] {
+	call := node{
+		args:    arguments{nodeOf(a), nodeOf(b)},
+		kernel:  &generated.Hypot[num.TypeOf[T]()],
 		scalars: kernel.Words{},
 	}
 	return output[T](call, 0)

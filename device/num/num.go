@@ -38,6 +38,9 @@ type Complex interface {
 	Complex32 | ~complex64 | ~complex128
 }
 
+// Inexact is the floats and the complex types.
+type Inexact interface{ Float | Complex }
+
 // Number is every element type but bool.
 type Number interface{ Real | Complex }
 

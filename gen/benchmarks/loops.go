@@ -101,8 +101,10 @@ var (
 	names = regexp.MustCompile(`\w+(\[i\])?`)
 
 	// definedCalls are those that Go or package workload has.
-	definedCalls = []string{"min(", "max(", "complex(", "real(", "imag(", "sqrt(", "floor(", "ceil(", "trunc(", "roundToEven("}
-	logical      = strings.NewReplacer("&^", "&& !", "&", "&&", "|", "||", " ^ ", " != ", "^", "!")
+	definedCalls = strings.Fields(`min( max( complex( real( imag( sqrt( floor( ceil( trunc( roundToEven( round(
+		fma( copySign( isFinite( addSat( subSat( onesCount( leadingZeros( trailingZeros(
+		exp( exp2( expm1( tanh( erf( erfc( log( log2( log10( log1p( pow( sin( cos( tan( asin( acos( atan( atan2( hypot(`)
+	logical = strings.NewReplacer("&^", "&& !", "&", "&&", "|", "||", " ^ ", " != ", "^", "!")
 )
 
 // formula returns one element of a map's result, before it is converted to dst.
@@ -129,6 +131,9 @@ func formula(k templates.Kernel, dst *templates.Type, in []value) value {
 	case "Join":
 		part := working(dst).Part
 		return value{fmt.Sprintf("complex(%s, %s)", a.to(part), in[1].to(part)), working(dst)}
+	}
+	if a.Class == templates.ComplexPair && slices.Contains([]string{"Exp", "Log", "Sqrt"}, k.Name) {
+		return a.to(templates.Complex128).call("complex"+k.Name, templates.Complex128)
 	}
 	// The rest are as their documentation has them.
 	text, isMap := strings.CutPrefix(k.Loop, "dst[i] = ")

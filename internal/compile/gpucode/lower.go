@@ -32,7 +32,7 @@ func promote(n lane.Node) lane.Value {
 		return lane.Value{}
 	}
 	switch d.Op {
-	case lane.Resize, lane.FromHalf, lane.Splat:
+	case lane.Resize, lane.FromHalf, lane.Splat, lane.AddSat, lane.SubSat, lane.OnesCount, lane.LeadingZeros:
 		return lane.Value{}
 	}
 	for i, arg := range args {

@@ -34,7 +34,8 @@ func keepsPrecision(k *kernel.Kernel) bool {
 // The rig enforces the bounds, and equal bits on all levels, in every test. This
 // one spends longer on them, and with -v reports the worst errors.
 func TestUlpBounds(t *testing.T) {
-	eachKernel(t, keepsPrecision, func(r *rig) {
+	// TestFunctionBounds does this for the functions.
+	eachKernel(t, func(k *kernel.Kernel) bool { return keepsPrecision(k) && !isFunction(k) }, func(r *rig) {
 		var worst float64
 		var worstRow oracle.Row
 		measure := func(rows []oracle.Row) {
@@ -77,8 +78,8 @@ func TestApproximateResultsAreComputedThenConverted(t *testing.T) {
 	eachKernel(t, func(k *kernel.Kernel) bool { return baseOf(k) >= 0 }, func(r *rig) {
 		base, output := plain[baseOf(r.k)], r.k.Types[0]
 		rows := r.source.Rows(r.k, effort(2000, 100))
-		unconverted := portableResults(base, rows)
-		for i, got := range portableResults(r.k, rows) {
+		unconverted := resultsAt(0, base, rows)
+		for i, got := range resultsAt(0, r.k, rows) {
 			want := oracle.Convert(output, base.Types[0], unconverted[i])
 			if err := sample.Compare(output, got, oracle.Exactly(want)); err != nil {
 				r.err = fmt.Errorf("%w as %v gave, for %s", err, base, sample.RowText(r.k, rows[i]))
@@ -121,7 +122,7 @@ func checksum(k *kernel.Kernel) uint64 {
 		calls = 64
 	}
 	for range calls {
-		results := portableResults(k, source.Rows(k, 64))
+		results := resultsAt(0, k, source.Rows(k, 64))
 		for i, x := range results {
 			results[i] = withOneNaN(k.Types[0], x)
 		}
@@ -141,8 +142,8 @@ func withOneNaN(t kernel.Type, x kernel.Words) kernel.Words {
 	return oracle.FromParts(t, canonical(re), canonical(im))
 }
 
-// portableResults runs a Map kernel with one output, and judges nothing.
-func portableResults(k *kernel.Kernel, rows []oracle.Row) []kernel.Words {
+// resultsAt runs a Map kernel with one output on one level, and judges nothing.
+func resultsAt(level int, k *kernel.Kernel, rows []oracle.Row) []kernel.Words {
 	w := acquireWorkspace()
 	defer w.release()
 	var regions [kernel.MaxOperands]region
@@ -152,7 +153,7 @@ func portableResults(k *kernel.Kernel, rows []oracle.Row) []kernel.Words {
 			sample.Store(t, regions[i].data, j, row[i])
 		}
 	}
-	k.Funcs[0](len(rows), regions[0].pointer, regions[1].pointer, regions[2].pointer, regions[3].pointer, scalarsOf(k, rows[0]), false)
+	k.Funcs[level](len(rows), regions[0].pointer, regions[1].pointer, regions[2].pointer, regions[3].pointer, scalarsOf(k, rows[0]), false)
 	results := make([]kernel.Words, len(rows))
 	for i := range results {
 		results[i] = sample.Load(k.Types[0], regions[0].data, i)

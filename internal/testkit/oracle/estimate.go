@@ -59,8 +59,13 @@ func (m *Meaning) approximate(x Row) Result {
 			parts[i][j] = convertPart(PartType(output), working, bits)
 		}
 	}
-	limit := func(j int) kernel.Words { return FromParts(output, parts[0][j], parts[1][j]) }
-	return Result{Outputs: [2]Range{{Low: limit(0), Nearest: limit(1), High: limit(2)}}, estimates: estimates}
+	return Result{Outputs: [2]Range{rangeOf(output, parts)}, estimates: estimates}
+}
+
+// rangeOf joins the limits of two parts.
+func rangeOf(t kernel.Type, parts [2][3]uint64) Range {
+	limit := func(j int) kernel.Words { return FromParts(t, parts[0][j], parts[1][j]) }
+	return Range{Low: limit(0), Nearest: limit(1), High: limit(2)}
 }
 
 // Ulps returns how far got is from the true result of an approximate kernel

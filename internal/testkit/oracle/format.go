@@ -56,12 +56,14 @@ func (f Format) minExponent() int { return 2 - 1<<(f.ExponentBits-1) }
 
 // UlpExponent returns log2 of the spacing of values at x, as if none overflowed.
 func (f Format) UlpExponent(x *big.Float) int {
-	exponent := f.minExponent()
-	if x.Sign() != 0 {
-		exponent = max(exponent, x.MantExp(nil)-1)
+	if x.Sign() == 0 {
+		return f.ulpAt(f.minExponent())
 	}
-	return exponent - f.FractionBits
+	return f.ulpAt(x.MantExp(nil) - 1)
 }
+
+// ulpAt is UlpExponent for the values from 2^binade up to twice that.
+func (f Format) ulpAt(binade int) int { return max(binade, f.minExponent()) - f.FractionBits }
 
 // Decode returns the exact value of bits.
 func (f Format) Decode(bits uint64) float64 {
@@ -91,7 +93,22 @@ func (f Format) Encode(x float64) uint64 {
 	case f == formats[kernel.Float64]:
 		return math.Float64bits(x)
 	}
-	return f.round(big.NewFloat(x), big.ToNearestEven)
+	return f.roundFloat(x, math.RoundToEven)
+}
+
+// roundFloat is round for a format narrower than float64. It counts the ulps in
+// |x|, and lets toWhole round that count.
+func (f Format) roundFloat(x float64, toWhole func(float64) float64) uint64 {
+	var sign uint64
+	if math.Signbit(x) {
+		sign = f.SignBit()
+	}
+	ulp := f.ulpAt(math.Ilogb(x))
+	binade := uint64(ulp + f.FractionBits - f.minExponent())
+	if binade >= 1<<f.ExponentBits {
+		return sign | f.Overflow()
+	}
+	return sign | min(binade<<f.FractionBits+uint64(toWhole(math.Ldexp(math.Abs(x), -ulp))), f.Overflow())
 }
 
 // round rounds to nearest even or towards an infinity. In every mode it first

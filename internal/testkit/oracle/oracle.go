@@ -33,20 +33,28 @@ type Result struct {
 type Meaning struct {
 	kernel *kernel.Kernel
 	definition
+	function *function // if set, it replaces all of the definition but its ulps
 }
 
 const whereToAdd = "add it to the table in internal/testkit/oracle/table.go"
 
 // For returns the meaning of k. It looks only at the names, shape and types.
 func For(k *kernel.Kernel) (*Meaning, error) {
-	d, known := definitions[strings.TrimSuffix(k.Op.Name, "Scalar")]
-	if !known || d.shape != k.Op.Shape {
+	name := strings.TrimSuffix(k.Op.Name, "Scalar")
+	d, defined := definitions[name]
+	f := functions[name]
+	if !defined && f == nil || d.shape != k.Op.Shape {
 		return nil, fmt.Errorf("the oracle does not know the operation %s: %s", k.Op.Name, whereToAdd)
 	}
-	if !slices.ContainsFunc(k.Types[:len(k.Op.Operands)], IsComplex) {
+	switch onComplex := slices.ContainsFunc(k.Types[:len(k.Op.Operands)], IsComplex); {
+	case f != nil && onComplex:
+		return &Meaning{k, definition{ulps: complexUlps}, f}, nil
+	case !defined:
+		return &Meaning{k, definition{ulps: f.ulps}, f}, nil
+	case !onComplex:
 		d.estimate, d.ulps = nil, 0
 	}
-	return &Meaning{k, d}, nil
+	return &Meaning{k, d, nil}, nil
 }
 
 // UlpBound returns the error that the kernel is allowed, or 0 if it must be exact.
@@ -54,7 +62,10 @@ func (m *Meaning) UlpBound() float64 { return m.ulps }
 
 // Map returns the result of a Map kernel for one element.
 func (m *Meaning) Map(x Row) Result {
-	if m.estimate != nil {
+	switch {
+	case m.function != nil:
+		return m.approximateFunction(x)
+	case m.estimate != nil:
 		return m.approximate(x)
 	}
 	return m.element(m.kernel.Types, x)

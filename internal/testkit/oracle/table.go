@@ -26,7 +26,7 @@ type definition struct {
 	sums bool
 }
 
-// definitions has one entry for each operation in the catalogue.
+// definitions has one entry for each operation in the catalogue that is not in functions.
 var definitions = map[string]definition{
 	"Add":    {element: add.element},
 	"Sub":    {element: subtract.element},
@@ -51,6 +51,18 @@ var definitions = map[string]definition{
 	"Ceil":        {element: onFloats(math.Ceil)},
 	"Trunc":       {element: onFloats(math.Trunc)},
 	"RoundToEven": {element: onFloats(math.RoundToEven)},
+	"Round":       {element: onFloats(math.Round)},
+
+	"FMA":      {element: fusedMulAdd},
+	"CopySign": {element: copySign},
+	"IsNaN":    {element: asking(math.IsNaN)},
+	"IsFinite": {element: asking(isFinite)},
+
+	"AddSat":        {element: saturating(1)},
+	"SubSat":        {element: saturating(-1)},
+	"OnesCount":     {element: counting(onesCount)},
+	"LeadingZeros":  {element: counting(leadingZeros)},
+	"TrailingZeros": {element: counting(trailingZeros)},
 
 	"Swap":    {element: func(_ operandTypes, x Row) Result { return copies(x[1], x[0]) }},
 	"Fill":    {element: func(_ operandTypes, x Row) Result { return copies(x[1]) }},

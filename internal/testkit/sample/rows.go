@@ -39,6 +39,7 @@ func (s *Source) Rows(k *kernel.Kernel, n int) []oracle.Row {
 				row[first] = s.relative(t, row[last])
 			}
 		}
+		s.harden(name, k.Types[last], row, i > 0 && last >= k.Op.Vectors)
 	}
 	return rows
 }

@@ -80,12 +80,328 @@ func callNeg[T num.Number](args *Args, times int) {
 	}
 }
 
-func callSqrt[T num.Float](args *Args, times int) {
+func callSqrt[T num.Inexact](args *Args, times int) {
 	dst := Vector[T](args, 0)
 	a := Vector[T](args, 1)
 	a = a[:len(dst)]
 	for range times {
 		cpu.Sqrt[T](dst, a)
+	}
+}
+
+func callFMA[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	b := Vector[T](args, 2)
+	b = b[:len(dst)]
+	c := Vector[T](args, 3)
+	c = c[:len(dst)]
+	for range times {
+		cpu.FMA[T](dst, a, b, c)
+	}
+}
+
+func callRound[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Round[T](dst, a)
+	}
+}
+
+func callCopySign[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	b := Vector[T](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		cpu.CopySign[T](dst, a, b)
+	}
+}
+
+func callIsNaN[T num.Float](args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.IsNaN[T](dst, a)
+	}
+}
+
+func callIsFinite[T num.Float](args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.IsFinite[T](dst, a)
+	}
+}
+
+func callAddSat[T num.Integer](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	b := Vector[T](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		cpu.AddSat[T](dst, a, b)
+	}
+}
+
+func callAddSatScalar[T num.Integer](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	s := *Single[T](args, 2)
+	for range times {
+		cpu.AddSatScalar[T](dst, a, s)
+	}
+}
+
+func callSubSat[T num.Integer](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	b := Vector[T](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		cpu.SubSat[T](dst, a, b)
+	}
+}
+
+func callSubSatScalar[T num.Integer](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	s := *Single[T](args, 2)
+	for range times {
+		cpu.SubSatScalar[T](dst, a, s)
+	}
+}
+
+func callOnesCount[T num.Integer](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.OnesCount[T](dst, a)
+	}
+}
+
+func callLeadingZeros[T num.Integer](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.LeadingZeros[T](dst, a)
+	}
+}
+
+func callTrailingZeros[T num.Integer](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.TrailingZeros[T](dst, a)
+	}
+}
+
+func callExp[T num.Inexact](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Exp[T](dst, a)
+	}
+}
+
+func callExp2[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Exp2[T](dst, a)
+	}
+}
+
+func callExpm1[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Expm1[T](dst, a)
+	}
+}
+
+func callTanh[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Tanh[T](dst, a)
+	}
+}
+
+func callSigmoid[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Sigmoid[T](dst, a)
+	}
+}
+
+func callErf[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Erf[T](dst, a)
+	}
+}
+
+func callErfc[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Erfc[T](dst, a)
+	}
+}
+
+func callLog[T num.Inexact](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Log[T](dst, a)
+	}
+}
+
+func callLog2[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Log2[T](dst, a)
+	}
+}
+
+func callLog10[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Log10[T](dst, a)
+	}
+}
+
+func callLog1p[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Log1p[T](dst, a)
+	}
+}
+
+func callPow[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	b := Vector[T](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		cpu.Pow[T](dst, a, b)
+	}
+}
+
+func callPowScalar[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	s := *Single[T](args, 2)
+	for range times {
+		cpu.PowScalar[T](dst, a, s)
+	}
+}
+
+func callSin[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Sin[T](dst, a)
+	}
+}
+
+func callCos[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Cos[T](dst, a)
+	}
+}
+
+func callTan[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Tan[T](dst, a)
+	}
+}
+
+func callAsin[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Asin[T](dst, a)
+	}
+}
+
+func callAcos[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Acos[T](dst, a)
+	}
+}
+
+func callAtan[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		cpu.Atan[T](dst, a)
+	}
+}
+
+func callAtan2[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	b := Vector[T](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		cpu.Atan2[T](dst, a, b)
+	}
+}
+
+func callHypot[T num.Float](args *Args, times int) {
+	dst := Vector[T](args, 0)
+	a := Vector[T](args, 1)
+	a = a[:len(dst)]
+	b := Vector[T](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		cpu.Hypot[T](dst, a, b)
 	}
 }
 
@@ -788,6 +1104,227 @@ var Cases = []*Case{
 	{"Sqrt/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callSqrt[num.BFloat16], loopSqrtBFloat16},
 	{"Sqrt/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callSqrt[float32], loopSqrtFloat32},
 	{"Sqrt/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callSqrt[float64], loopSqrtFloat64},
+	{"Sqrt/Complex32", []Operand{{"dst", Out, kernel.Complex32}, {"a", In, kernel.Complex32}}, callSqrt[num.Complex32], loopSqrtComplex32},
+	{"Sqrt/complex64", []Operand{{"dst", Out, kernel.Complex64}, {"a", In, kernel.Complex64}}, callSqrt[complex64], loopSqrtComplex64},
+	{"Sqrt/complex128", []Operand{{"dst", Out, kernel.Complex128}, {"a", In, kernel.Complex128}}, callSqrt[complex128], loopSqrtComplex128},
+	{"FMA/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}, {"b", In, kernel.Float8E4M3}, {"c", In, kernel.Float8E4M3}}, callFMA[num.Float8E4M3], loopFMAFloat8E4M3},
+	{"FMA/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}, {"b", In, kernel.Float8E5M2}, {"c", In, kernel.Float8E5M2}}, callFMA[num.Float8E5M2], loopFMAFloat8E5M2},
+	{"FMA/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}, {"b", In, kernel.Float16}, {"c", In, kernel.Float16}}, callFMA[num.Float16], loopFMAFloat16},
+	{"FMA/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}, {"b", In, kernel.BFloat16}, {"c", In, kernel.BFloat16}}, callFMA[num.BFloat16], loopFMABFloat16},
+	{"FMA/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}, {"b", In, kernel.Float32}, {"c", In, kernel.Float32}}, callFMA[float32], loopFMAFloat32},
+	{"FMA/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}, {"b", In, kernel.Float64}, {"c", In, kernel.Float64}}, callFMA[float64], loopFMAFloat64},
+	{"Round/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callRound[num.Float8E4M3], loopRoundFloat8E4M3},
+	{"Round/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callRound[num.Float8E5M2], loopRoundFloat8E5M2},
+	{"Round/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callRound[num.Float16], loopRoundFloat16},
+	{"Round/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callRound[num.BFloat16], loopRoundBFloat16},
+	{"Round/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callRound[float32], loopRoundFloat32},
+	{"Round/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callRound[float64], loopRoundFloat64},
+	{"CopySign/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}, {"b", In, kernel.Float8E4M3}}, callCopySign[num.Float8E4M3], loopCopySignFloat8E4M3},
+	{"CopySign/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}, {"b", In, kernel.Float8E5M2}}, callCopySign[num.Float8E5M2], loopCopySignFloat8E5M2},
+	{"CopySign/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}, {"b", In, kernel.Float16}}, callCopySign[num.Float16], loopCopySignFloat16},
+	{"CopySign/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}, {"b", In, kernel.BFloat16}}, callCopySign[num.BFloat16], loopCopySignBFloat16},
+	{"CopySign/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}, {"b", In, kernel.Float32}}, callCopySign[float32], loopCopySignFloat32},
+	{"CopySign/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}, {"b", In, kernel.Float64}}, callCopySign[float64], loopCopySignFloat64},
+	{"IsNaN/Float8E4M3", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.Float8E4M3}}, callIsNaN[num.Float8E4M3], loopIsNaNFloat8E4M3},
+	{"IsNaN/Float8E5M2", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.Float8E5M2}}, callIsNaN[num.Float8E5M2], loopIsNaNFloat8E5M2},
+	{"IsNaN/Float16", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.Float16}}, callIsNaN[num.Float16], loopIsNaNFloat16},
+	{"IsNaN/BFloat16", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.BFloat16}}, callIsNaN[num.BFloat16], loopIsNaNBFloat16},
+	{"IsNaN/float32", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.Float32}}, callIsNaN[float32], loopIsNaNFloat32},
+	{"IsNaN/float64", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.Float64}}, callIsNaN[float64], loopIsNaNFloat64},
+	{"IsFinite/Float8E4M3", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.Float8E4M3}}, callIsFinite[num.Float8E4M3], loopIsFiniteFloat8E4M3},
+	{"IsFinite/Float8E5M2", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.Float8E5M2}}, callIsFinite[num.Float8E5M2], loopIsFiniteFloat8E5M2},
+	{"IsFinite/Float16", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.Float16}}, callIsFinite[num.Float16], loopIsFiniteFloat16},
+	{"IsFinite/BFloat16", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.BFloat16}}, callIsFinite[num.BFloat16], loopIsFiniteBFloat16},
+	{"IsFinite/float32", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.Float32}}, callIsFinite[float32], loopIsFiniteFloat32},
+	{"IsFinite/float64", []Operand{{"dst", Out, kernel.Bool}, {"a", In, kernel.Float64}}, callIsFinite[float64], loopIsFiniteFloat64},
+	{"AddSat/int8", []Operand{{"dst", Out, kernel.Int8}, {"a", In, kernel.Int8}, {"b", In, kernel.Int8}}, callAddSat[int8], loopAddSatInt8},
+	{"AddSat/int16", []Operand{{"dst", Out, kernel.Int16}, {"a", In, kernel.Int16}, {"b", In, kernel.Int16}}, callAddSat[int16], loopAddSatInt16},
+	{"AddSat/int32", []Operand{{"dst", Out, kernel.Int32}, {"a", In, kernel.Int32}, {"b", In, kernel.Int32}}, callAddSat[int32], loopAddSatInt32},
+	{"AddSat/int64", []Operand{{"dst", Out, kernel.Int64}, {"a", In, kernel.Int64}, {"b", In, kernel.Int64}}, callAddSat[int64], loopAddSatInt64},
+	{"AddSat/uint8", []Operand{{"dst", Out, kernel.Uint8}, {"a", In, kernel.Uint8}, {"b", In, kernel.Uint8}}, callAddSat[uint8], loopAddSatUint8},
+	{"AddSat/uint16", []Operand{{"dst", Out, kernel.Uint16}, {"a", In, kernel.Uint16}, {"b", In, kernel.Uint16}}, callAddSat[uint16], loopAddSatUint16},
+	{"AddSat/uint32", []Operand{{"dst", Out, kernel.Uint32}, {"a", In, kernel.Uint32}, {"b", In, kernel.Uint32}}, callAddSat[uint32], loopAddSatUint32},
+	{"AddSat/uint64", []Operand{{"dst", Out, kernel.Uint64}, {"a", In, kernel.Uint64}, {"b", In, kernel.Uint64}}, callAddSat[uint64], loopAddSatUint64},
+	{"AddSatScalar/int8", []Operand{{"dst", Out, kernel.Int8}, {"a", In, kernel.Int8}, {"s", Scalar, kernel.Int8}}, callAddSatScalar[int8], loopAddSatScalarInt8},
+	{"AddSatScalar/int16", []Operand{{"dst", Out, kernel.Int16}, {"a", In, kernel.Int16}, {"s", Scalar, kernel.Int16}}, callAddSatScalar[int16], loopAddSatScalarInt16},
+	{"AddSatScalar/int32", []Operand{{"dst", Out, kernel.Int32}, {"a", In, kernel.Int32}, {"s", Scalar, kernel.Int32}}, callAddSatScalar[int32], loopAddSatScalarInt32},
+	{"AddSatScalar/int64", []Operand{{"dst", Out, kernel.Int64}, {"a", In, kernel.Int64}, {"s", Scalar, kernel.Int64}}, callAddSatScalar[int64], loopAddSatScalarInt64},
+	{"AddSatScalar/uint8", []Operand{{"dst", Out, kernel.Uint8}, {"a", In, kernel.Uint8}, {"s", Scalar, kernel.Uint8}}, callAddSatScalar[uint8], loopAddSatScalarUint8},
+	{"AddSatScalar/uint16", []Operand{{"dst", Out, kernel.Uint16}, {"a", In, kernel.Uint16}, {"s", Scalar, kernel.Uint16}}, callAddSatScalar[uint16], loopAddSatScalarUint16},
+	{"AddSatScalar/uint32", []Operand{{"dst", Out, kernel.Uint32}, {"a", In, kernel.Uint32}, {"s", Scalar, kernel.Uint32}}, callAddSatScalar[uint32], loopAddSatScalarUint32},
+	{"AddSatScalar/uint64", []Operand{{"dst", Out, kernel.Uint64}, {"a", In, kernel.Uint64}, {"s", Scalar, kernel.Uint64}}, callAddSatScalar[uint64], loopAddSatScalarUint64},
+	{"SubSat/int8", []Operand{{"dst", Out, kernel.Int8}, {"a", In, kernel.Int8}, {"b", In, kernel.Int8}}, callSubSat[int8], loopSubSatInt8},
+	{"SubSat/int16", []Operand{{"dst", Out, kernel.Int16}, {"a", In, kernel.Int16}, {"b", In, kernel.Int16}}, callSubSat[int16], loopSubSatInt16},
+	{"SubSat/int32", []Operand{{"dst", Out, kernel.Int32}, {"a", In, kernel.Int32}, {"b", In, kernel.Int32}}, callSubSat[int32], loopSubSatInt32},
+	{"SubSat/int64", []Operand{{"dst", Out, kernel.Int64}, {"a", In, kernel.Int64}, {"b", In, kernel.Int64}}, callSubSat[int64], loopSubSatInt64},
+	{"SubSat/uint8", []Operand{{"dst", Out, kernel.Uint8}, {"a", In, kernel.Uint8}, {"b", In, kernel.Uint8}}, callSubSat[uint8], loopSubSatUint8},
+	{"SubSat/uint16", []Operand{{"dst", Out, kernel.Uint16}, {"a", In, kernel.Uint16}, {"b", In, kernel.Uint16}}, callSubSat[uint16], loopSubSatUint16},
+	{"SubSat/uint32", []Operand{{"dst", Out, kernel.Uint32}, {"a", In, kernel.Uint32}, {"b", In, kernel.Uint32}}, callSubSat[uint32], loopSubSatUint32},
+	{"SubSat/uint64", []Operand{{"dst", Out, kernel.Uint64}, {"a", In, kernel.Uint64}, {"b", In, kernel.Uint64}}, callSubSat[uint64], loopSubSatUint64},
+	{"SubSatScalar/int8", []Operand{{"dst", Out, kernel.Int8}, {"a", In, kernel.Int8}, {"s", Scalar, kernel.Int8}}, callSubSatScalar[int8], loopSubSatScalarInt8},
+	{"SubSatScalar/int16", []Operand{{"dst", Out, kernel.Int16}, {"a", In, kernel.Int16}, {"s", Scalar, kernel.Int16}}, callSubSatScalar[int16], loopSubSatScalarInt16},
+	{"SubSatScalar/int32", []Operand{{"dst", Out, kernel.Int32}, {"a", In, kernel.Int32}, {"s", Scalar, kernel.Int32}}, callSubSatScalar[int32], loopSubSatScalarInt32},
+	{"SubSatScalar/int64", []Operand{{"dst", Out, kernel.Int64}, {"a", In, kernel.Int64}, {"s", Scalar, kernel.Int64}}, callSubSatScalar[int64], loopSubSatScalarInt64},
+	{"SubSatScalar/uint8", []Operand{{"dst", Out, kernel.Uint8}, {"a", In, kernel.Uint8}, {"s", Scalar, kernel.Uint8}}, callSubSatScalar[uint8], loopSubSatScalarUint8},
+	{"SubSatScalar/uint16", []Operand{{"dst", Out, kernel.Uint16}, {"a", In, kernel.Uint16}, {"s", Scalar, kernel.Uint16}}, callSubSatScalar[uint16], loopSubSatScalarUint16},
+	{"SubSatScalar/uint32", []Operand{{"dst", Out, kernel.Uint32}, {"a", In, kernel.Uint32}, {"s", Scalar, kernel.Uint32}}, callSubSatScalar[uint32], loopSubSatScalarUint32},
+	{"SubSatScalar/uint64", []Operand{{"dst", Out, kernel.Uint64}, {"a", In, kernel.Uint64}, {"s", Scalar, kernel.Uint64}}, callSubSatScalar[uint64], loopSubSatScalarUint64},
+	{"OnesCount/int8", []Operand{{"dst", Out, kernel.Int8}, {"a", In, kernel.Int8}}, callOnesCount[int8], loopOnesCountInt8},
+	{"OnesCount/int16", []Operand{{"dst", Out, kernel.Int16}, {"a", In, kernel.Int16}}, callOnesCount[int16], loopOnesCountInt16},
+	{"OnesCount/int32", []Operand{{"dst", Out, kernel.Int32}, {"a", In, kernel.Int32}}, callOnesCount[int32], loopOnesCountInt32},
+	{"OnesCount/int64", []Operand{{"dst", Out, kernel.Int64}, {"a", In, kernel.Int64}}, callOnesCount[int64], loopOnesCountInt64},
+	{"OnesCount/uint8", []Operand{{"dst", Out, kernel.Uint8}, {"a", In, kernel.Uint8}}, callOnesCount[uint8], loopOnesCountUint8},
+	{"OnesCount/uint16", []Operand{{"dst", Out, kernel.Uint16}, {"a", In, kernel.Uint16}}, callOnesCount[uint16], loopOnesCountUint16},
+	{"OnesCount/uint32", []Operand{{"dst", Out, kernel.Uint32}, {"a", In, kernel.Uint32}}, callOnesCount[uint32], loopOnesCountUint32},
+	{"OnesCount/uint64", []Operand{{"dst", Out, kernel.Uint64}, {"a", In, kernel.Uint64}}, callOnesCount[uint64], loopOnesCountUint64},
+	{"LeadingZeros/int8", []Operand{{"dst", Out, kernel.Int8}, {"a", In, kernel.Int8}}, callLeadingZeros[int8], loopLeadingZerosInt8},
+	{"LeadingZeros/int16", []Operand{{"dst", Out, kernel.Int16}, {"a", In, kernel.Int16}}, callLeadingZeros[int16], loopLeadingZerosInt16},
+	{"LeadingZeros/int32", []Operand{{"dst", Out, kernel.Int32}, {"a", In, kernel.Int32}}, callLeadingZeros[int32], loopLeadingZerosInt32},
+	{"LeadingZeros/int64", []Operand{{"dst", Out, kernel.Int64}, {"a", In, kernel.Int64}}, callLeadingZeros[int64], loopLeadingZerosInt64},
+	{"LeadingZeros/uint8", []Operand{{"dst", Out, kernel.Uint8}, {"a", In, kernel.Uint8}}, callLeadingZeros[uint8], loopLeadingZerosUint8},
+	{"LeadingZeros/uint16", []Operand{{"dst", Out, kernel.Uint16}, {"a", In, kernel.Uint16}}, callLeadingZeros[uint16], loopLeadingZerosUint16},
+	{"LeadingZeros/uint32", []Operand{{"dst", Out, kernel.Uint32}, {"a", In, kernel.Uint32}}, callLeadingZeros[uint32], loopLeadingZerosUint32},
+	{"LeadingZeros/uint64", []Operand{{"dst", Out, kernel.Uint64}, {"a", In, kernel.Uint64}}, callLeadingZeros[uint64], loopLeadingZerosUint64},
+	{"TrailingZeros/int8", []Operand{{"dst", Out, kernel.Int8}, {"a", In, kernel.Int8}}, callTrailingZeros[int8], loopTrailingZerosInt8},
+	{"TrailingZeros/int16", []Operand{{"dst", Out, kernel.Int16}, {"a", In, kernel.Int16}}, callTrailingZeros[int16], loopTrailingZerosInt16},
+	{"TrailingZeros/int32", []Operand{{"dst", Out, kernel.Int32}, {"a", In, kernel.Int32}}, callTrailingZeros[int32], loopTrailingZerosInt32},
+	{"TrailingZeros/int64", []Operand{{"dst", Out, kernel.Int64}, {"a", In, kernel.Int64}}, callTrailingZeros[int64], loopTrailingZerosInt64},
+	{"TrailingZeros/uint8", []Operand{{"dst", Out, kernel.Uint8}, {"a", In, kernel.Uint8}}, callTrailingZeros[uint8], loopTrailingZerosUint8},
+	{"TrailingZeros/uint16", []Operand{{"dst", Out, kernel.Uint16}, {"a", In, kernel.Uint16}}, callTrailingZeros[uint16], loopTrailingZerosUint16},
+	{"TrailingZeros/uint32", []Operand{{"dst", Out, kernel.Uint32}, {"a", In, kernel.Uint32}}, callTrailingZeros[uint32], loopTrailingZerosUint32},
+	{"TrailingZeros/uint64", []Operand{{"dst", Out, kernel.Uint64}, {"a", In, kernel.Uint64}}, callTrailingZeros[uint64], loopTrailingZerosUint64},
+	{"Exp/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callExp[num.Float8E4M3], loopExpFloat8E4M3},
+	{"Exp/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callExp[num.Float8E5M2], loopExpFloat8E5M2},
+	{"Exp/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callExp[num.Float16], loopExpFloat16},
+	{"Exp/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callExp[num.BFloat16], loopExpBFloat16},
+	{"Exp/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callExp[float32], loopExpFloat32},
+	{"Exp/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callExp[float64], loopExpFloat64},
+	{"Exp/Complex32", []Operand{{"dst", Out, kernel.Complex32}, {"a", In, kernel.Complex32}}, callExp[num.Complex32], loopExpComplex32},
+	{"Exp/complex64", []Operand{{"dst", Out, kernel.Complex64}, {"a", In, kernel.Complex64}}, callExp[complex64], loopExpComplex64},
+	{"Exp/complex128", []Operand{{"dst", Out, kernel.Complex128}, {"a", In, kernel.Complex128}}, callExp[complex128], loopExpComplex128},
+	{"Exp2/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callExp2[num.Float8E4M3], loopExp2Float8E4M3},
+	{"Exp2/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callExp2[num.Float8E5M2], loopExp2Float8E5M2},
+	{"Exp2/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callExp2[num.Float16], loopExp2Float16},
+	{"Exp2/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callExp2[num.BFloat16], loopExp2BFloat16},
+	{"Exp2/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callExp2[float32], loopExp2Float32},
+	{"Exp2/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callExp2[float64], loopExp2Float64},
+	{"Expm1/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callExpm1[num.Float8E4M3], loopExpm1Float8E4M3},
+	{"Expm1/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callExpm1[num.Float8E5M2], loopExpm1Float8E5M2},
+	{"Expm1/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callExpm1[num.Float16], loopExpm1Float16},
+	{"Expm1/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callExpm1[num.BFloat16], loopExpm1BFloat16},
+	{"Expm1/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callExpm1[float32], loopExpm1Float32},
+	{"Expm1/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callExpm1[float64], loopExpm1Float64},
+	{"Tanh/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callTanh[num.Float8E4M3], loopTanhFloat8E4M3},
+	{"Tanh/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callTanh[num.Float8E5M2], loopTanhFloat8E5M2},
+	{"Tanh/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callTanh[num.Float16], loopTanhFloat16},
+	{"Tanh/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callTanh[num.BFloat16], loopTanhBFloat16},
+	{"Tanh/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callTanh[float32], loopTanhFloat32},
+	{"Tanh/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callTanh[float64], loopTanhFloat64},
+	{"Sigmoid/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callSigmoid[num.Float8E4M3], loopSigmoidFloat8E4M3},
+	{"Sigmoid/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callSigmoid[num.Float8E5M2], loopSigmoidFloat8E5M2},
+	{"Sigmoid/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callSigmoid[num.Float16], loopSigmoidFloat16},
+	{"Sigmoid/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callSigmoid[num.BFloat16], loopSigmoidBFloat16},
+	{"Sigmoid/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callSigmoid[float32], loopSigmoidFloat32},
+	{"Sigmoid/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callSigmoid[float64], loopSigmoidFloat64},
+	{"Erf/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callErf[num.Float8E4M3], loopErfFloat8E4M3},
+	{"Erf/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callErf[num.Float8E5M2], loopErfFloat8E5M2},
+	{"Erf/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callErf[num.Float16], loopErfFloat16},
+	{"Erf/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callErf[num.BFloat16], loopErfBFloat16},
+	{"Erf/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callErf[float32], loopErfFloat32},
+	{"Erf/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callErf[float64], loopErfFloat64},
+	{"Erfc/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callErfc[num.Float8E4M3], loopErfcFloat8E4M3},
+	{"Erfc/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callErfc[num.Float8E5M2], loopErfcFloat8E5M2},
+	{"Erfc/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callErfc[num.Float16], loopErfcFloat16},
+	{"Erfc/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callErfc[num.BFloat16], loopErfcBFloat16},
+	{"Erfc/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callErfc[float32], loopErfcFloat32},
+	{"Erfc/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callErfc[float64], loopErfcFloat64},
+	{"Log/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callLog[num.Float8E4M3], loopLogFloat8E4M3},
+	{"Log/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callLog[num.Float8E5M2], loopLogFloat8E5M2},
+	{"Log/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callLog[num.Float16], loopLogFloat16},
+	{"Log/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callLog[num.BFloat16], loopLogBFloat16},
+	{"Log/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callLog[float32], loopLogFloat32},
+	{"Log/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callLog[float64], loopLogFloat64},
+	{"Log/Complex32", []Operand{{"dst", Out, kernel.Complex32}, {"a", In, kernel.Complex32}}, callLog[num.Complex32], loopLogComplex32},
+	{"Log/complex64", []Operand{{"dst", Out, kernel.Complex64}, {"a", In, kernel.Complex64}}, callLog[complex64], loopLogComplex64},
+	{"Log/complex128", []Operand{{"dst", Out, kernel.Complex128}, {"a", In, kernel.Complex128}}, callLog[complex128], loopLogComplex128},
+	{"Log2/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callLog2[num.Float8E4M3], loopLog2Float8E4M3},
+	{"Log2/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callLog2[num.Float8E5M2], loopLog2Float8E5M2},
+	{"Log2/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callLog2[num.Float16], loopLog2Float16},
+	{"Log2/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callLog2[num.BFloat16], loopLog2BFloat16},
+	{"Log2/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callLog2[float32], loopLog2Float32},
+	{"Log2/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callLog2[float64], loopLog2Float64},
+	{"Log10/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callLog10[num.Float8E4M3], loopLog10Float8E4M3},
+	{"Log10/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callLog10[num.Float8E5M2], loopLog10Float8E5M2},
+	{"Log10/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callLog10[num.Float16], loopLog10Float16},
+	{"Log10/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callLog10[num.BFloat16], loopLog10BFloat16},
+	{"Log10/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callLog10[float32], loopLog10Float32},
+	{"Log10/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callLog10[float64], loopLog10Float64},
+	{"Log1p/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callLog1p[num.Float8E4M3], loopLog1pFloat8E4M3},
+	{"Log1p/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callLog1p[num.Float8E5M2], loopLog1pFloat8E5M2},
+	{"Log1p/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callLog1p[num.Float16], loopLog1pFloat16},
+	{"Log1p/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callLog1p[num.BFloat16], loopLog1pBFloat16},
+	{"Log1p/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callLog1p[float32], loopLog1pFloat32},
+	{"Log1p/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callLog1p[float64], loopLog1pFloat64},
+	{"Pow/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}, {"b", In, kernel.Float8E4M3}}, callPow[num.Float8E4M3], loopPowFloat8E4M3},
+	{"Pow/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}, {"b", In, kernel.Float8E5M2}}, callPow[num.Float8E5M2], loopPowFloat8E5M2},
+	{"Pow/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}, {"b", In, kernel.Float16}}, callPow[num.Float16], loopPowFloat16},
+	{"Pow/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}, {"b", In, kernel.BFloat16}}, callPow[num.BFloat16], loopPowBFloat16},
+	{"Pow/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}, {"b", In, kernel.Float32}}, callPow[float32], loopPowFloat32},
+	{"Pow/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}, {"b", In, kernel.Float64}}, callPow[float64], loopPowFloat64},
+	{"PowScalar/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}, {"s", Scalar, kernel.Float8E4M3}}, callPowScalar[num.Float8E4M3], loopPowScalarFloat8E4M3},
+	{"PowScalar/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}, {"s", Scalar, kernel.Float8E5M2}}, callPowScalar[num.Float8E5M2], loopPowScalarFloat8E5M2},
+	{"PowScalar/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}, {"s", Scalar, kernel.Float16}}, callPowScalar[num.Float16], loopPowScalarFloat16},
+	{"PowScalar/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}, {"s", Scalar, kernel.BFloat16}}, callPowScalar[num.BFloat16], loopPowScalarBFloat16},
+	{"PowScalar/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}, {"s", Scalar, kernel.Float32}}, callPowScalar[float32], loopPowScalarFloat32},
+	{"PowScalar/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}, {"s", Scalar, kernel.Float64}}, callPowScalar[float64], loopPowScalarFloat64},
+	{"Sin/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callSin[num.Float8E4M3], loopSinFloat8E4M3},
+	{"Sin/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callSin[num.Float8E5M2], loopSinFloat8E5M2},
+	{"Sin/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callSin[num.Float16], loopSinFloat16},
+	{"Sin/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callSin[num.BFloat16], loopSinBFloat16},
+	{"Sin/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callSin[float32], loopSinFloat32},
+	{"Sin/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callSin[float64], loopSinFloat64},
+	{"Cos/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callCos[num.Float8E4M3], loopCosFloat8E4M3},
+	{"Cos/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callCos[num.Float8E5M2], loopCosFloat8E5M2},
+	{"Cos/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callCos[num.Float16], loopCosFloat16},
+	{"Cos/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callCos[num.BFloat16], loopCosBFloat16},
+	{"Cos/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callCos[float32], loopCosFloat32},
+	{"Cos/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callCos[float64], loopCosFloat64},
+	{"Tan/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callTan[num.Float8E4M3], loopTanFloat8E4M3},
+	{"Tan/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callTan[num.Float8E5M2], loopTanFloat8E5M2},
+	{"Tan/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callTan[num.Float16], loopTanFloat16},
+	{"Tan/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callTan[num.BFloat16], loopTanBFloat16},
+	{"Tan/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callTan[float32], loopTanFloat32},
+	{"Tan/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callTan[float64], loopTanFloat64},
+	{"Asin/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callAsin[num.Float8E4M3], loopAsinFloat8E4M3},
+	{"Asin/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callAsin[num.Float8E5M2], loopAsinFloat8E5M2},
+	{"Asin/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callAsin[num.Float16], loopAsinFloat16},
+	{"Asin/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callAsin[num.BFloat16], loopAsinBFloat16},
+	{"Asin/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callAsin[float32], loopAsinFloat32},
+	{"Asin/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callAsin[float64], loopAsinFloat64},
+	{"Acos/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callAcos[num.Float8E4M3], loopAcosFloat8E4M3},
+	{"Acos/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callAcos[num.Float8E5M2], loopAcosFloat8E5M2},
+	{"Acos/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callAcos[num.Float16], loopAcosFloat16},
+	{"Acos/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callAcos[num.BFloat16], loopAcosBFloat16},
+	{"Acos/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callAcos[float32], loopAcosFloat32},
+	{"Acos/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callAcos[float64], loopAcosFloat64},
+	{"Atan/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}}, callAtan[num.Float8E4M3], loopAtanFloat8E4M3},
+	{"Atan/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}}, callAtan[num.Float8E5M2], loopAtanFloat8E5M2},
+	{"Atan/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}}, callAtan[num.Float16], loopAtanFloat16},
+	{"Atan/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}}, callAtan[num.BFloat16], loopAtanBFloat16},
+	{"Atan/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}}, callAtan[float32], loopAtanFloat32},
+	{"Atan/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}}, callAtan[float64], loopAtanFloat64},
+	{"Atan2/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}, {"b", In, kernel.Float8E4M3}}, callAtan2[num.Float8E4M3], loopAtan2Float8E4M3},
+	{"Atan2/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}, {"b", In, kernel.Float8E5M2}}, callAtan2[num.Float8E5M2], loopAtan2Float8E5M2},
+	{"Atan2/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}, {"b", In, kernel.Float16}}, callAtan2[num.Float16], loopAtan2Float16},
+	{"Atan2/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}, {"b", In, kernel.BFloat16}}, callAtan2[num.BFloat16], loopAtan2BFloat16},
+	{"Atan2/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}, {"b", In, kernel.Float32}}, callAtan2[float32], loopAtan2Float32},
+	{"Atan2/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}, {"b", In, kernel.Float64}}, callAtan2[float64], loopAtan2Float64},
+	{"Hypot/Float8E4M3", []Operand{{"dst", Out, kernel.Float8E4M3}, {"a", In, kernel.Float8E4M3}, {"b", In, kernel.Float8E4M3}}, callHypot[num.Float8E4M3], loopHypotFloat8E4M3},
+	{"Hypot/Float8E5M2", []Operand{{"dst", Out, kernel.Float8E5M2}, {"a", In, kernel.Float8E5M2}, {"b", In, kernel.Float8E5M2}}, callHypot[num.Float8E5M2], loopHypotFloat8E5M2},
+	{"Hypot/Float16", []Operand{{"dst", Out, kernel.Float16}, {"a", In, kernel.Float16}, {"b", In, kernel.Float16}}, callHypot[num.Float16], loopHypotFloat16},
+	{"Hypot/BFloat16", []Operand{{"dst", Out, kernel.BFloat16}, {"a", In, kernel.BFloat16}, {"b", In, kernel.BFloat16}}, callHypot[num.BFloat16], loopHypotBFloat16},
+	{"Hypot/float32", []Operand{{"dst", Out, kernel.Float32}, {"a", In, kernel.Float32}, {"b", In, kernel.Float32}}, callHypot[float32], loopHypotFloat32},
+	{"Hypot/float64", []Operand{{"dst", Out, kernel.Float64}, {"a", In, kernel.Float64}, {"b", In, kernel.Float64}}, callHypot[float64], loopHypotFloat64},
 	{"Div/int8", []Operand{{"dst", Out, kernel.Int8}, {"a", In, kernel.Int8}, {"b", In, kernel.Int8}}, callDiv[int8], loopDivInt8},
 	{"Div/int16", []Operand{{"dst", Out, kernel.Int16}, {"a", In, kernel.Int16}, {"b", In, kernel.Int16}}, callDiv[int16], loopDivInt16},
 	{"Div/int32", []Operand{{"dst", Out, kernel.Int32}, {"a", In, kernel.Int32}, {"b", In, kernel.Int32}}, callDiv[int32], loopDivInt32},

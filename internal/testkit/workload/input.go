@@ -20,6 +20,8 @@ const (
 	unit              // so that repeated products neither overflow nor become subnormal
 	divisor           // positive, and up to half as wide as the type
 	shiftCount        // below the width less one, where Arrow stops for signed types
+	belowOne          // in magnitude
+	belowFour         // in magnitude, where functions that level off have not yet done so
 )
 
 // source describes the values of an input. They are finite, and in the range of
@@ -37,9 +39,14 @@ func (c *Case) source(i int, inPlace bool) source {
 	o, target := c.Operands[i], c.Target()
 	s := source{t: o.Type, seed: i, bits: magnitudeBits(o.Type)}
 	// Libraries disagree on how negative quotients round.
-	s.positive = c.Is("Sqrt", "Polar") || c.Is("Div", "Mod") && IsInteger(o.Type) || IsUnsigned(o.Type) || IsUnsigned(target) && !c.Is("Abs")
+	s.positive = c.Is("Polar") || c.Is("Sqrt", "Log", "Log2", "Log10", "Log1p") && !IsComplex(o.Type) || c.Is("Pow") && i == 1 ||
+		c.Is("Div", "Mod") && IsInteger(o.Type) || IsUnsigned(o.Type) || IsUnsigned(target) && !c.Is("Abs")
 	last := i == len(c.Operands)-1
 	switch {
+	case c.Is("Asin", "Acos"):
+		s.spread = belowOne
+	case c.Is("Tanh", "Erf", "Erfc"), c.Is("Pow") && last:
+		s.spread = belowFour
 	case c.Is("Equal"):
 		s.seed = 0 // so that it reads to the end
 	case c.Is("Eq", "Ne") || c.Is("Convert") && target == kernel.Bool:
@@ -88,6 +95,10 @@ func (s source) draw(r *rand.Rand) kernel.Words {
 		return fromComplex(s.t, complex(float64(r.IntN(3)), float64(r.IntN(2))))
 	case s.spread == unit:
 		return fromComplex(s.t, complex(float64(sign()), 0))
+	case s.spread == belowOne:
+		return fromComplex(s.t, complex(2*r.Float64()-1, 0))
+	case s.spread == belowFour:
+		return fromComplex(s.t, complex(8*r.Float64()-4, 0))
 	case s.spread == divisor:
 		return kernel.Words{Lo: 1 + r.Uint64N(2<<r.IntN(width/2))}
 	case s.spread == shiftCount:
@@ -111,6 +122,8 @@ func (s source) scalar(name string) kernel.Words {
 		return fromComplex(s.t, 2+1i)
 	case s.spread == divisor:
 		return fromComplex(s.t, 7)
+	case s.spread == belowFour:
+		return fromComplex(s.t, 2.2)
 	case namedScalars[name] != 0:
 		return fromComplex(s.t, namedScalars[name])
 	}

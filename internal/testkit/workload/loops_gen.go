@@ -1547,6 +1547,2567 @@ func loopSqrtFloat64(args *Args, times int) {
 	}
 }
 
+func loopSqrtComplex32(args *Args, times int) {
+	dst := Vector[num.Complex32](args, 0)
+	a := Vector[num.Complex32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToComplex32(complex64(complexSqrt(complex128(FromComplex32(a[i])))))
+		}
+	}
+}
+
+func loopSqrtComplex64(args *Args, times int) {
+	dst := Vector[complex64](args, 0)
+	a := Vector[complex64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = complex64(complexSqrt(complex128(a[i])))
+		}
+	}
+}
+
+func loopSqrtComplex128(args *Args, times int) {
+	dst := Vector[complex128](args, 0)
+	a := Vector[complex128](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = complexSqrt(a[i])
+		}
+	}
+}
+
+func loopFMAFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float8E4M3](args, 2)
+	b = b[:len(dst)]
+	c := Vector[num.Float8E4M3](args, 3)
+	c = c[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(fma(FromFloat8E4M3(a[i]), FromFloat8E4M3(b[i]), FromFloat8E4M3(c[i])))
+		}
+	}
+}
+
+func loopFMAFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float8E5M2](args, 2)
+	b = b[:len(dst)]
+	c := Vector[num.Float8E5M2](args, 3)
+	c = c[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(fma(FromFloat8E5M2(a[i]), FromFloat8E5M2(b[i]), FromFloat8E5M2(c[i])))
+		}
+	}
+}
+
+func loopFMAFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float16](args, 2)
+	b = b[:len(dst)]
+	c := Vector[num.Float16](args, 3)
+	c = c[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(fma(FromFloat16(a[i]), FromFloat16(b[i]), FromFloat16(c[i])))
+		}
+	}
+}
+
+func loopFMABFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.BFloat16](args, 2)
+	b = b[:len(dst)]
+	c := Vector[num.BFloat16](args, 3)
+	c = c[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(fma(FromBFloat16(a[i]), FromBFloat16(b[i]), FromBFloat16(c[i])))
+		}
+	}
+}
+
+func loopFMAFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	b := Vector[float32](args, 2)
+	b = b[:len(dst)]
+	c := Vector[float32](args, 3)
+	c = c[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = fma(a[i], b[i], c[i])
+		}
+	}
+}
+
+func loopFMAFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	b := Vector[float64](args, 2)
+	b = b[:len(dst)]
+	c := Vector[float64](args, 3)
+	c = c[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = fma(a[i], b[i], c[i])
+		}
+	}
+}
+
+func loopRoundFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(round(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopRoundFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(round(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopRoundFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(round(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopRoundBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(round(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopRoundFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = round(a[i])
+		}
+	}
+}
+
+func loopRoundFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = round(a[i])
+		}
+	}
+}
+
+func loopCopySignFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float8E4M3](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(copySign(FromFloat8E4M3(a[i]), FromFloat8E4M3(b[i])))
+		}
+	}
+}
+
+func loopCopySignFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float8E5M2](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(copySign(FromFloat8E5M2(a[i]), FromFloat8E5M2(b[i])))
+		}
+	}
+}
+
+func loopCopySignFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(copySign(FromFloat16(a[i]), FromFloat16(b[i])))
+		}
+	}
+}
+
+func loopCopySignBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.BFloat16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(copySign(FromBFloat16(a[i]), FromBFloat16(b[i])))
+		}
+	}
+}
+
+func loopCopySignFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	b := Vector[float32](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = copySign(a[i], b[i])
+		}
+	}
+}
+
+func loopCopySignFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	b := Vector[float64](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = copySign(a[i], b[i])
+		}
+	}
+}
+
+func loopIsNaNFloat8E4M3(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = FromFloat8E4M3(a[i]) != FromFloat8E4M3(a[i])
+		}
+	}
+}
+
+func loopIsNaNFloat8E5M2(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = FromFloat8E5M2(a[i]) != FromFloat8E5M2(a[i])
+		}
+	}
+}
+
+func loopIsNaNFloat16(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = FromFloat16(a[i]) != FromFloat16(a[i])
+		}
+	}
+}
+
+func loopIsNaNBFloat16(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = FromBFloat16(a[i]) != FromBFloat16(a[i])
+		}
+	}
+}
+
+func loopIsNaNFloat32(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = a[i] != a[i]
+		}
+	}
+}
+
+func loopIsNaNFloat64(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = a[i] != a[i]
+		}
+	}
+}
+
+func loopIsFiniteFloat8E4M3(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = isFinite(FromFloat8E4M3(a[i]))
+		}
+	}
+}
+
+func loopIsFiniteFloat8E5M2(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = isFinite(FromFloat8E5M2(a[i]))
+		}
+	}
+}
+
+func loopIsFiniteFloat16(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = isFinite(FromFloat16(a[i]))
+		}
+	}
+}
+
+func loopIsFiniteBFloat16(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = isFinite(FromBFloat16(a[i]))
+		}
+	}
+}
+
+func loopIsFiniteFloat32(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = isFinite(a[i])
+		}
+	}
+}
+
+func loopIsFiniteFloat64(args *Args, times int) {
+	dst := Vector[bool](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = isFinite(a[i])
+		}
+	}
+}
+
+func loopAddSatInt8(args *Args, times int) {
+	dst := Vector[int8](args, 0)
+	a := Vector[int8](args, 1)
+	a = a[:len(dst)]
+	b := Vector[int8](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], b[i])
+		}
+	}
+}
+
+func loopAddSatInt16(args *Args, times int) {
+	dst := Vector[int16](args, 0)
+	a := Vector[int16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[int16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], b[i])
+		}
+	}
+}
+
+func loopAddSatInt32(args *Args, times int) {
+	dst := Vector[int32](args, 0)
+	a := Vector[int32](args, 1)
+	a = a[:len(dst)]
+	b := Vector[int32](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], b[i])
+		}
+	}
+}
+
+func loopAddSatInt64(args *Args, times int) {
+	dst := Vector[int64](args, 0)
+	a := Vector[int64](args, 1)
+	a = a[:len(dst)]
+	b := Vector[int64](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], b[i])
+		}
+	}
+}
+
+func loopAddSatUint8(args *Args, times int) {
+	dst := Vector[uint8](args, 0)
+	a := Vector[uint8](args, 1)
+	a = a[:len(dst)]
+	b := Vector[uint8](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], b[i])
+		}
+	}
+}
+
+func loopAddSatUint16(args *Args, times int) {
+	dst := Vector[uint16](args, 0)
+	a := Vector[uint16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[uint16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], b[i])
+		}
+	}
+}
+
+func loopAddSatUint32(args *Args, times int) {
+	dst := Vector[uint32](args, 0)
+	a := Vector[uint32](args, 1)
+	a = a[:len(dst)]
+	b := Vector[uint32](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], b[i])
+		}
+	}
+}
+
+func loopAddSatUint64(args *Args, times int) {
+	dst := Vector[uint64](args, 0)
+	a := Vector[uint64](args, 1)
+	a = a[:len(dst)]
+	b := Vector[uint64](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], b[i])
+		}
+	}
+}
+
+func loopAddSatScalarInt8(args *Args, times int) {
+	dst := Vector[int8](args, 0)
+	a := Vector[int8](args, 1)
+	a = a[:len(dst)]
+	s := *Single[int8](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], s)
+		}
+	}
+}
+
+func loopAddSatScalarInt16(args *Args, times int) {
+	dst := Vector[int16](args, 0)
+	a := Vector[int16](args, 1)
+	a = a[:len(dst)]
+	s := *Single[int16](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], s)
+		}
+	}
+}
+
+func loopAddSatScalarInt32(args *Args, times int) {
+	dst := Vector[int32](args, 0)
+	a := Vector[int32](args, 1)
+	a = a[:len(dst)]
+	s := *Single[int32](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], s)
+		}
+	}
+}
+
+func loopAddSatScalarInt64(args *Args, times int) {
+	dst := Vector[int64](args, 0)
+	a := Vector[int64](args, 1)
+	a = a[:len(dst)]
+	s := *Single[int64](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], s)
+		}
+	}
+}
+
+func loopAddSatScalarUint8(args *Args, times int) {
+	dst := Vector[uint8](args, 0)
+	a := Vector[uint8](args, 1)
+	a = a[:len(dst)]
+	s := *Single[uint8](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], s)
+		}
+	}
+}
+
+func loopAddSatScalarUint16(args *Args, times int) {
+	dst := Vector[uint16](args, 0)
+	a := Vector[uint16](args, 1)
+	a = a[:len(dst)]
+	s := *Single[uint16](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], s)
+		}
+	}
+}
+
+func loopAddSatScalarUint32(args *Args, times int) {
+	dst := Vector[uint32](args, 0)
+	a := Vector[uint32](args, 1)
+	a = a[:len(dst)]
+	s := *Single[uint32](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], s)
+		}
+	}
+}
+
+func loopAddSatScalarUint64(args *Args, times int) {
+	dst := Vector[uint64](args, 0)
+	a := Vector[uint64](args, 1)
+	a = a[:len(dst)]
+	s := *Single[uint64](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = addSat(a[i], s)
+		}
+	}
+}
+
+func loopSubSatInt8(args *Args, times int) {
+	dst := Vector[int8](args, 0)
+	a := Vector[int8](args, 1)
+	a = a[:len(dst)]
+	b := Vector[int8](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], b[i])
+		}
+	}
+}
+
+func loopSubSatInt16(args *Args, times int) {
+	dst := Vector[int16](args, 0)
+	a := Vector[int16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[int16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], b[i])
+		}
+	}
+}
+
+func loopSubSatInt32(args *Args, times int) {
+	dst := Vector[int32](args, 0)
+	a := Vector[int32](args, 1)
+	a = a[:len(dst)]
+	b := Vector[int32](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], b[i])
+		}
+	}
+}
+
+func loopSubSatInt64(args *Args, times int) {
+	dst := Vector[int64](args, 0)
+	a := Vector[int64](args, 1)
+	a = a[:len(dst)]
+	b := Vector[int64](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], b[i])
+		}
+	}
+}
+
+func loopSubSatUint8(args *Args, times int) {
+	dst := Vector[uint8](args, 0)
+	a := Vector[uint8](args, 1)
+	a = a[:len(dst)]
+	b := Vector[uint8](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], b[i])
+		}
+	}
+}
+
+func loopSubSatUint16(args *Args, times int) {
+	dst := Vector[uint16](args, 0)
+	a := Vector[uint16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[uint16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], b[i])
+		}
+	}
+}
+
+func loopSubSatUint32(args *Args, times int) {
+	dst := Vector[uint32](args, 0)
+	a := Vector[uint32](args, 1)
+	a = a[:len(dst)]
+	b := Vector[uint32](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], b[i])
+		}
+	}
+}
+
+func loopSubSatUint64(args *Args, times int) {
+	dst := Vector[uint64](args, 0)
+	a := Vector[uint64](args, 1)
+	a = a[:len(dst)]
+	b := Vector[uint64](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], b[i])
+		}
+	}
+}
+
+func loopSubSatScalarInt8(args *Args, times int) {
+	dst := Vector[int8](args, 0)
+	a := Vector[int8](args, 1)
+	a = a[:len(dst)]
+	s := *Single[int8](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], s)
+		}
+	}
+}
+
+func loopSubSatScalarInt16(args *Args, times int) {
+	dst := Vector[int16](args, 0)
+	a := Vector[int16](args, 1)
+	a = a[:len(dst)]
+	s := *Single[int16](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], s)
+		}
+	}
+}
+
+func loopSubSatScalarInt32(args *Args, times int) {
+	dst := Vector[int32](args, 0)
+	a := Vector[int32](args, 1)
+	a = a[:len(dst)]
+	s := *Single[int32](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], s)
+		}
+	}
+}
+
+func loopSubSatScalarInt64(args *Args, times int) {
+	dst := Vector[int64](args, 0)
+	a := Vector[int64](args, 1)
+	a = a[:len(dst)]
+	s := *Single[int64](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], s)
+		}
+	}
+}
+
+func loopSubSatScalarUint8(args *Args, times int) {
+	dst := Vector[uint8](args, 0)
+	a := Vector[uint8](args, 1)
+	a = a[:len(dst)]
+	s := *Single[uint8](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], s)
+		}
+	}
+}
+
+func loopSubSatScalarUint16(args *Args, times int) {
+	dst := Vector[uint16](args, 0)
+	a := Vector[uint16](args, 1)
+	a = a[:len(dst)]
+	s := *Single[uint16](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], s)
+		}
+	}
+}
+
+func loopSubSatScalarUint32(args *Args, times int) {
+	dst := Vector[uint32](args, 0)
+	a := Vector[uint32](args, 1)
+	a = a[:len(dst)]
+	s := *Single[uint32](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], s)
+		}
+	}
+}
+
+func loopSubSatScalarUint64(args *Args, times int) {
+	dst := Vector[uint64](args, 0)
+	a := Vector[uint64](args, 1)
+	a = a[:len(dst)]
+	s := *Single[uint64](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = subSat(a[i], s)
+		}
+	}
+}
+
+func loopOnesCountInt8(args *Args, times int) {
+	dst := Vector[int8](args, 0)
+	a := Vector[int8](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = onesCount(a[i])
+		}
+	}
+}
+
+func loopOnesCountInt16(args *Args, times int) {
+	dst := Vector[int16](args, 0)
+	a := Vector[int16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = onesCount(a[i])
+		}
+	}
+}
+
+func loopOnesCountInt32(args *Args, times int) {
+	dst := Vector[int32](args, 0)
+	a := Vector[int32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = onesCount(a[i])
+		}
+	}
+}
+
+func loopOnesCountInt64(args *Args, times int) {
+	dst := Vector[int64](args, 0)
+	a := Vector[int64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = onesCount(a[i])
+		}
+	}
+}
+
+func loopOnesCountUint8(args *Args, times int) {
+	dst := Vector[uint8](args, 0)
+	a := Vector[uint8](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = onesCount(a[i])
+		}
+	}
+}
+
+func loopOnesCountUint16(args *Args, times int) {
+	dst := Vector[uint16](args, 0)
+	a := Vector[uint16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = onesCount(a[i])
+		}
+	}
+}
+
+func loopOnesCountUint32(args *Args, times int) {
+	dst := Vector[uint32](args, 0)
+	a := Vector[uint32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = onesCount(a[i])
+		}
+	}
+}
+
+func loopOnesCountUint64(args *Args, times int) {
+	dst := Vector[uint64](args, 0)
+	a := Vector[uint64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = onesCount(a[i])
+		}
+	}
+}
+
+func loopLeadingZerosInt8(args *Args, times int) {
+	dst := Vector[int8](args, 0)
+	a := Vector[int8](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = leadingZeros(a[i])
+		}
+	}
+}
+
+func loopLeadingZerosInt16(args *Args, times int) {
+	dst := Vector[int16](args, 0)
+	a := Vector[int16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = leadingZeros(a[i])
+		}
+	}
+}
+
+func loopLeadingZerosInt32(args *Args, times int) {
+	dst := Vector[int32](args, 0)
+	a := Vector[int32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = leadingZeros(a[i])
+		}
+	}
+}
+
+func loopLeadingZerosInt64(args *Args, times int) {
+	dst := Vector[int64](args, 0)
+	a := Vector[int64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = leadingZeros(a[i])
+		}
+	}
+}
+
+func loopLeadingZerosUint8(args *Args, times int) {
+	dst := Vector[uint8](args, 0)
+	a := Vector[uint8](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = leadingZeros(a[i])
+		}
+	}
+}
+
+func loopLeadingZerosUint16(args *Args, times int) {
+	dst := Vector[uint16](args, 0)
+	a := Vector[uint16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = leadingZeros(a[i])
+		}
+	}
+}
+
+func loopLeadingZerosUint32(args *Args, times int) {
+	dst := Vector[uint32](args, 0)
+	a := Vector[uint32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = leadingZeros(a[i])
+		}
+	}
+}
+
+func loopLeadingZerosUint64(args *Args, times int) {
+	dst := Vector[uint64](args, 0)
+	a := Vector[uint64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = leadingZeros(a[i])
+		}
+	}
+}
+
+func loopTrailingZerosInt8(args *Args, times int) {
+	dst := Vector[int8](args, 0)
+	a := Vector[int8](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = trailingZeros(a[i])
+		}
+	}
+}
+
+func loopTrailingZerosInt16(args *Args, times int) {
+	dst := Vector[int16](args, 0)
+	a := Vector[int16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = trailingZeros(a[i])
+		}
+	}
+}
+
+func loopTrailingZerosInt32(args *Args, times int) {
+	dst := Vector[int32](args, 0)
+	a := Vector[int32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = trailingZeros(a[i])
+		}
+	}
+}
+
+func loopTrailingZerosInt64(args *Args, times int) {
+	dst := Vector[int64](args, 0)
+	a := Vector[int64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = trailingZeros(a[i])
+		}
+	}
+}
+
+func loopTrailingZerosUint8(args *Args, times int) {
+	dst := Vector[uint8](args, 0)
+	a := Vector[uint8](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = trailingZeros(a[i])
+		}
+	}
+}
+
+func loopTrailingZerosUint16(args *Args, times int) {
+	dst := Vector[uint16](args, 0)
+	a := Vector[uint16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = trailingZeros(a[i])
+		}
+	}
+}
+
+func loopTrailingZerosUint32(args *Args, times int) {
+	dst := Vector[uint32](args, 0)
+	a := Vector[uint32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = trailingZeros(a[i])
+		}
+	}
+}
+
+func loopTrailingZerosUint64(args *Args, times int) {
+	dst := Vector[uint64](args, 0)
+	a := Vector[uint64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = trailingZeros(a[i])
+		}
+	}
+}
+
+func loopExpFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(exp(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopExpFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(exp(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopExpFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(exp(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopExpBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(exp(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopExpFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = exp(a[i])
+		}
+	}
+}
+
+func loopExpFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = exp(a[i])
+		}
+	}
+}
+
+func loopExpComplex32(args *Args, times int) {
+	dst := Vector[num.Complex32](args, 0)
+	a := Vector[num.Complex32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToComplex32(complex64(complexExp(complex128(FromComplex32(a[i])))))
+		}
+	}
+}
+
+func loopExpComplex64(args *Args, times int) {
+	dst := Vector[complex64](args, 0)
+	a := Vector[complex64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = complex64(complexExp(complex128(a[i])))
+		}
+	}
+}
+
+func loopExpComplex128(args *Args, times int) {
+	dst := Vector[complex128](args, 0)
+	a := Vector[complex128](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = complexExp(a[i])
+		}
+	}
+}
+
+func loopExp2Float8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(exp2(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopExp2Float8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(exp2(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopExp2Float16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(exp2(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopExp2BFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(exp2(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopExp2Float32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = exp2(a[i])
+		}
+	}
+}
+
+func loopExp2Float64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = exp2(a[i])
+		}
+	}
+}
+
+func loopExpm1Float8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(expm1(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopExpm1Float8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(expm1(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopExpm1Float16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(expm1(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopExpm1BFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(expm1(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopExpm1Float32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = expm1(a[i])
+		}
+	}
+}
+
+func loopExpm1Float64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = expm1(a[i])
+		}
+	}
+}
+
+func loopTanhFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(tanh(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopTanhFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(tanh(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopTanhFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(tanh(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopTanhBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(tanh(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopTanhFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = tanh(a[i])
+		}
+	}
+}
+
+func loopTanhFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = tanh(a[i])
+		}
+	}
+}
+
+func loopSigmoidFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(1 / (1 + exp(-FromFloat8E4M3(a[i]))))
+		}
+	}
+}
+
+func loopSigmoidFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(1 / (1 + exp(-FromFloat8E5M2(a[i]))))
+		}
+	}
+}
+
+func loopSigmoidFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(1 / (1 + exp(-FromFloat16(a[i]))))
+		}
+	}
+}
+
+func loopSigmoidBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(1 / (1 + exp(-FromBFloat16(a[i]))))
+		}
+	}
+}
+
+func loopSigmoidFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = 1 / (1 + exp(-a[i]))
+		}
+	}
+}
+
+func loopSigmoidFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = 1 / (1 + exp(-a[i]))
+		}
+	}
+}
+
+func loopErfFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(erf(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopErfFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(erf(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopErfFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(erf(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopErfBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(erf(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopErfFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = erf(a[i])
+		}
+	}
+}
+
+func loopErfFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = erf(a[i])
+		}
+	}
+}
+
+func loopErfcFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(erfc(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopErfcFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(erfc(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopErfcFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(erfc(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopErfcBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(erfc(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopErfcFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = erfc(a[i])
+		}
+	}
+}
+
+func loopErfcFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = erfc(a[i])
+		}
+	}
+}
+
+func loopLogFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(log(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopLogFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(log(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopLogFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(log(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopLogBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(log(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopLogFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = log(a[i])
+		}
+	}
+}
+
+func loopLogFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = log(a[i])
+		}
+	}
+}
+
+func loopLogComplex32(args *Args, times int) {
+	dst := Vector[num.Complex32](args, 0)
+	a := Vector[num.Complex32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToComplex32(complex64(complexLog(complex128(FromComplex32(a[i])))))
+		}
+	}
+}
+
+func loopLogComplex64(args *Args, times int) {
+	dst := Vector[complex64](args, 0)
+	a := Vector[complex64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = complex64(complexLog(complex128(a[i])))
+		}
+	}
+}
+
+func loopLogComplex128(args *Args, times int) {
+	dst := Vector[complex128](args, 0)
+	a := Vector[complex128](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = complexLog(a[i])
+		}
+	}
+}
+
+func loopLog2Float8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(log2(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopLog2Float8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(log2(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopLog2Float16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(log2(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopLog2BFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(log2(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopLog2Float32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = log2(a[i])
+		}
+	}
+}
+
+func loopLog2Float64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = log2(a[i])
+		}
+	}
+}
+
+func loopLog10Float8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(log10(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopLog10Float8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(log10(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopLog10Float16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(log10(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopLog10BFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(log10(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopLog10Float32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = log10(a[i])
+		}
+	}
+}
+
+func loopLog10Float64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = log10(a[i])
+		}
+	}
+}
+
+func loopLog1pFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(log1p(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopLog1pFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(log1p(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopLog1pFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(log1p(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopLog1pBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(log1p(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopLog1pFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = log1p(a[i])
+		}
+	}
+}
+
+func loopLog1pFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = log1p(a[i])
+		}
+	}
+}
+
+func loopPowFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float8E4M3](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(pow(FromFloat8E4M3(a[i]), FromFloat8E4M3(b[i])))
+		}
+	}
+}
+
+func loopPowFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float8E5M2](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(pow(FromFloat8E5M2(a[i]), FromFloat8E5M2(b[i])))
+		}
+	}
+}
+
+func loopPowFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(pow(FromFloat16(a[i]), FromFloat16(b[i])))
+		}
+	}
+}
+
+func loopPowBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.BFloat16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(pow(FromBFloat16(a[i]), FromBFloat16(b[i])))
+		}
+	}
+}
+
+func loopPowFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	b := Vector[float32](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = pow(a[i], b[i])
+		}
+	}
+}
+
+func loopPowFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	b := Vector[float64](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = pow(a[i], b[i])
+		}
+	}
+}
+
+func loopPowScalarFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	s := *Single[num.Float8E4M3](args, 2)
+	for range times {
+		s := FromFloat8E4M3(s)
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(pow(FromFloat8E4M3(a[i]), s))
+		}
+	}
+}
+
+func loopPowScalarFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	s := *Single[num.Float8E5M2](args, 2)
+	for range times {
+		s := FromFloat8E5M2(s)
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(pow(FromFloat8E5M2(a[i]), s))
+		}
+	}
+}
+
+func loopPowScalarFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	s := *Single[num.Float16](args, 2)
+	for range times {
+		s := FromFloat16(s)
+		for i := range dst {
+			dst[i] = ToFloat16(pow(FromFloat16(a[i]), s))
+		}
+	}
+}
+
+func loopPowScalarBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	s := *Single[num.BFloat16](args, 2)
+	for range times {
+		s := FromBFloat16(s)
+		for i := range dst {
+			dst[i] = ToBFloat16(pow(FromBFloat16(a[i]), s))
+		}
+	}
+}
+
+func loopPowScalarFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	s := *Single[float32](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = pow(a[i], s)
+		}
+	}
+}
+
+func loopPowScalarFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	s := *Single[float64](args, 2)
+	for range times {
+		for i := range dst {
+			dst[i] = pow(a[i], s)
+		}
+	}
+}
+
+func loopSinFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(sin(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopSinFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(sin(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopSinFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(sin(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopSinBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(sin(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopSinFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = sin(a[i])
+		}
+	}
+}
+
+func loopSinFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = sin(a[i])
+		}
+	}
+}
+
+func loopCosFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(cos(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopCosFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(cos(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopCosFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(cos(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopCosBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(cos(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopCosFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = cos(a[i])
+		}
+	}
+}
+
+func loopCosFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = cos(a[i])
+		}
+	}
+}
+
+func loopTanFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(tan(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopTanFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(tan(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopTanFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(tan(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopTanBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(tan(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopTanFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = tan(a[i])
+		}
+	}
+}
+
+func loopTanFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = tan(a[i])
+		}
+	}
+}
+
+func loopAsinFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(asin(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopAsinFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(asin(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopAsinFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(asin(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopAsinBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(asin(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopAsinFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = asin(a[i])
+		}
+	}
+}
+
+func loopAsinFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = asin(a[i])
+		}
+	}
+}
+
+func loopAcosFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(acos(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopAcosFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(acos(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopAcosFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(acos(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopAcosBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(acos(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopAcosFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = acos(a[i])
+		}
+	}
+}
+
+func loopAcosFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = acos(a[i])
+		}
+	}
+}
+
+func loopAtanFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(atan(FromFloat8E4M3(a[i])))
+		}
+	}
+}
+
+func loopAtanFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(atan(FromFloat8E5M2(a[i])))
+		}
+	}
+}
+
+func loopAtanFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(atan(FromFloat16(a[i])))
+		}
+	}
+}
+
+func loopAtanBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(atan(FromBFloat16(a[i])))
+		}
+	}
+}
+
+func loopAtanFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = atan(a[i])
+		}
+	}
+}
+
+func loopAtanFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = atan(a[i])
+		}
+	}
+}
+
+func loopAtan2Float8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float8E4M3](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(atan2(FromFloat8E4M3(a[i]), FromFloat8E4M3(b[i])))
+		}
+	}
+}
+
+func loopAtan2Float8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float8E5M2](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(atan2(FromFloat8E5M2(a[i]), FromFloat8E5M2(b[i])))
+		}
+	}
+}
+
+func loopAtan2Float16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(atan2(FromFloat16(a[i]), FromFloat16(b[i])))
+		}
+	}
+}
+
+func loopAtan2BFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.BFloat16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(atan2(FromBFloat16(a[i]), FromBFloat16(b[i])))
+		}
+	}
+}
+
+func loopAtan2Float32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	b := Vector[float32](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = atan2(a[i], b[i])
+		}
+	}
+}
+
+func loopAtan2Float64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	b := Vector[float64](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = atan2(a[i], b[i])
+		}
+	}
+}
+
+func loopHypotFloat8E4M3(args *Args, times int) {
+	dst := Vector[num.Float8E4M3](args, 0)
+	a := Vector[num.Float8E4M3](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float8E4M3](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E4M3(hypot(FromFloat8E4M3(a[i]), FromFloat8E4M3(b[i])))
+		}
+	}
+}
+
+func loopHypotFloat8E5M2(args *Args, times int) {
+	dst := Vector[num.Float8E5M2](args, 0)
+	a := Vector[num.Float8E5M2](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float8E5M2](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat8E5M2(hypot(FromFloat8E5M2(a[i]), FromFloat8E5M2(b[i])))
+		}
+	}
+}
+
+func loopHypotFloat16(args *Args, times int) {
+	dst := Vector[num.Float16](args, 0)
+	a := Vector[num.Float16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.Float16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToFloat16(hypot(FromFloat16(a[i]), FromFloat16(b[i])))
+		}
+	}
+}
+
+func loopHypotBFloat16(args *Args, times int) {
+	dst := Vector[num.BFloat16](args, 0)
+	a := Vector[num.BFloat16](args, 1)
+	a = a[:len(dst)]
+	b := Vector[num.BFloat16](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = ToBFloat16(hypot(FromBFloat16(a[i]), FromBFloat16(b[i])))
+		}
+	}
+}
+
+func loopHypotFloat32(args *Args, times int) {
+	dst := Vector[float32](args, 0)
+	a := Vector[float32](args, 1)
+	a = a[:len(dst)]
+	b := Vector[float32](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = hypot(a[i], b[i])
+		}
+	}
+}
+
+func loopHypotFloat64(args *Args, times int) {
+	dst := Vector[float64](args, 0)
+	a := Vector[float64](args, 1)
+	a = a[:len(dst)]
+	b := Vector[float64](args, 2)
+	b = b[:len(dst)]
+	for range times {
+		for i := range dst {
+			dst[i] = hypot(a[i], b[i])
+		}
+	}
+}
+
 func loopDivInt8(args *Args, times int) {
 	dst := Vector[int8](args, 0)
 	a := Vector[int8](args, 1)

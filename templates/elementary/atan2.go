@@ -1,20 +1,16 @@
-package templates
+package elementary
 
 import "github.com/lanewise-go/lanewise/templates/lane"
 
-// atan2 returns the angle of (x, y) within 2 ulp, as a number of eighth turns
+// Atan2 returns the angle of (x, y) within 2 ulp, as a number of eighth turns
 // plus the arctangent of a ratio no larger than 1/2.
-func atan2(y, x lane.Value) lane.Value {
-	terms, huge := 6, 0x1p126
-	if x.Type() == lane.F64 {
-		terms, huge = 13, 0x1p1022
-	}
+func Atan2(y, x lane.Value) lane.Value {
 	zero, one, quarter := x.Bits(0), x.Const(1), x.Const(0.25)
 	large, small := bySize(x, y)
-	overflows := large.Ge(x.Const(huge))
+	overflows := large.Ge(x.Const(either(x, 0x1p126, 0x1p1022)))
 	large, small =
-		overflows.Rare(isInf(large).Select(one, large.Mul(quarter)), large),
-		overflows.Rare(isInf(large).Select(isInf(small).Select(one, zero), small.Mul(quarter)), small)
+		overflows.Rare(IsInf(large).Select(one, large.Mul(quarter)), large),
+		overflows.Rare(IsInf(large).Select(IsInf(small).Select(one, zero), small.Mul(quarter)), small)
 
 	diagonal := small.Add(small).Gt(large)
 	nonzero := large.Signed().Max(x.Bits(1).Signed()).Float()
@@ -26,9 +22,9 @@ func atan2(y, x lane.Value) lane.Value {
 	eighths = left.Select(x.Const(4).Sub(eighths), eighths)
 	t = steep.Xor(left).Select(t.Neg(), t)
 
-	eighth := splitPi(0.25, x.Type(), 2)
+	eighth := []float64{halfPi.like(x)[0] / 2, halfPi.like(x)[1] / 2}
 	square := t.Mul(t)
 	head := eighths.FMA(x.Const(eighth[0]), t)
-	tail := t.Mul(square).FMA(horner(square, economize(atanSeries, 0.25, terms)), eighths.Mul(x.Const(eighth[1])))
+	tail := t.Mul(square).FMA(horner(square, atan2Terms.like(x)), eighths.Mul(x.Const(eighth[1])))
 	return head.Add(tail).Or(y.SignBit())
 }
