@@ -25,7 +25,7 @@ func TestFaultInAMappedFileCanBeRecovered(t *testing.T) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	for range 10 {
 		func() {
-			defer func() { require.Implements(t, (*interface{ Addr() uintptr })(nil), recover()) }()
+			defer func() { require.Implements(t, (*runtime.Error)(nil), recover()) }()
 			cpu.Sum[int](mapped)
 		}()
 	}

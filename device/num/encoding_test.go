@@ -43,7 +43,7 @@ func survivesEncoders[T num.Number](t *testing.T) {
 	require.Equal(t, keyed, back)
 
 	var quoted struct {
-		X T `json:",string"`
+		X T `json:",string"` //nolint:staticcheck // users write this, as for a float32
 	}
 	require.NoError(t, json.Unmarshal([]byte(`{"X":"1.5"}`), &quoted))
 	require.Equal(t, num.Cast[T](1.5), quoted.X)

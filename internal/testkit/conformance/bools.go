@@ -9,6 +9,7 @@ import (
 	"github.com/lanewise-go/lanewise/device"
 	"github.com/lanewise-go/lanewise/device/expr"
 	"github.com/lanewise-go/lanewise/device/num"
+	"github.com/lanewise-go/lanewise/internal/testkit/sample"
 )
 
 // asBools returns bytes as a mask from C or a file is: not all of them 0 or 1.
@@ -55,7 +56,13 @@ func boolBytes(s suite) {
 		whole := zeros[uint8](s, a.Len())
 		s.must.NoError(device.Convert(whole, a))
 		holds(s, whole, long(0, 0, 1, 1, 1, 1, 1)...)
+
+		s.must.NoError(device.Fill(dst, false))
+		kept, err := device.Filter(view(s, dst, 0, count), a, b)
+		s.must.Equal(count, kept, err)
+		holdsBytes(s, dst, append(long(0, 255, 1, 2, 9), long(0, 0)...)...)
 	}
+	filterByFullBytes(s)
 	boolBytesOneByOne(s)
 }
 
@@ -68,4 +75,13 @@ func boolBytesOneByOne(s suite) {
 	holds(s, whole, 1)
 	holdsBytes(s, v, 4, 254, 0)
 	holdsBytes(s, device.Wrap(here), 2)
+}
+
+// filterByFullBytes has a mask whose bytes, if they were added up, would count far past dst.
+func filterByFullBytes(s suite) {
+	const n = 70_000
+	values, dst := draw[float32](sample.New(4).Ordinary, n), zeros[float32](s, n+64)
+	kept, err := device.Filter(view(s, dst, 0, n), vec(s, asBools(bytes.Repeat([]byte{255}, n)...)...), vec(s, values...))
+	s.must.Equal(n, kept, err)
+	holds(s, dst, append(values, make([]float32, 64)...)...)
 }

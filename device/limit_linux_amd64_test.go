@@ -1,5 +1,7 @@
 //go:build !race
 
+// These tests are for one architecture because the others run under an emulator, which ignores the limit.
+
 package device_test
 
 import (
@@ -18,9 +20,6 @@ import (
 // limitAddressSpace lets a process of the test's own map only some more bytes. It
 // reports whether this is that process.
 func limitAddressSpace(t *testing.T, more uint64) bool {
-	if testing.Short() {
-		t.Skip("emulators do not apply the limit")
-	}
 	// The C library would reserve 64 MB for each new thread.
 	if !need.OwnProcess(t, 1, "MALLOC_ARENA_MAX=1", "GOMAXPROCS=2") {
 		return false
@@ -50,7 +49,7 @@ func exhaust(t *testing.T, size int) (all []*device.Vector[uint8]) {
 func TestExhaustedMemoryIsAnErrorAndComesBack(t *testing.T) {
 	for _, size := range []int{100_000, 60 << 20, 200 << 20} {
 		t.Run(fmt.Sprint(size), func(t *testing.T) {
-			if !limitAddressSpace(t, 400<<20) {
+			if !limitAddressSpace(t, 480<<20) {
 				return
 			}
 			all := exhaust(t, size)
@@ -77,7 +76,7 @@ func TestExhaustedMemoryIsAnErrorAndComesBack(t *testing.T) {
 
 func TestNoRoomToCopyAnOverlapIsAnError(t *testing.T) {
 	const n = 200 << 20
-	if !limitAddressSpace(t, 400<<20) {
+	if !limitAddressSpace(t, 480<<20) {
 		return
 	}
 	v, err := device.New[uint8](device.CPU(), n+2)
