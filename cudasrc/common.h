@@ -11,21 +11,32 @@ typedef float f32;
 typedef double f64;
 #endif
 
-// A complex element, which Go aligns only to one part.
-typedef struct { u16 re, im; } pair16;
-typedef struct { u32 re, im; } pair32;
-typedef struct { u64 re, im; } pair64;
-
 // OpenCL cannot point into a buffer from the host, so an offset comes with each.
 #define VECTOR(name) GLOBAL u8 *name, u64 name##_offset
 #define OPEN(name) name += name##_offset
-#define ALIGNED(type, vector) ((size_t)(vector) % sizeof(type) == 0)
-#define THREAD (GROUP * GROUP_SIZE + MEMBER)
 
-// The elements that one access moves.
-#define TILE(chunk, element) union { chunk whole; element part[sizeof(chunk) / sizeof(element)]; }
+// A thread's own array, and the wide access that starts at an element of a buffer.
+#define ARRAY(type, length, chunk) union { chunk whole[length * sizeof(type) / sizeof(chunk)]; type part[length]; }
+#define CHUNK(chunk, type, vector, index) AT(chunk, vector + (index) * sizeof(type), 0)
 
-INLINE u64 least(u64 a, u64 b) { return a < b ? a : b; }
+#ifndef GET
+#define GET(shared, index) shared[index]
+#define PUT(shared, index, value) shared[index] = value
+#define SLOT(shared, index) &shared[index]
+#endif
+
+#ifndef SHUFFLE
+// Without an instruction for it, a shuffle goes through shared memory.
+#define SHUFFLES SHARED u64 exchange[GROUP_SIZE]
+#define SHUFFLE(value, from) shuffle_through(exchange, value, from)
+INLINE u64 shuffle_through(LOCAL u64 *exchange, u64 value, u32 from) {
+	PUT(exchange, MEMBER, value);
+	BARRIER;
+	value = GET(exchange, MEMBER / WARP_SIZE * WARP_SIZE + from % WARP_SIZE);
+	BARRIER;
+	return value;
+}
+#endif
 
 // C leaves a count of the width or more undefined, and OpenCL wraps it.
 INLINE u32 shl_u32(u32 x, u32 count) { return count < 32 ? x << count : 0; }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpuloop"
 )
 
 // The hand-written text that goes before a module.
@@ -20,29 +20,23 @@ var (
 	OpenCLPrelude string
 	//go:embed common.h
 	Common string
-	//go:embed filter.h
-	filter string
 )
 
-// The modules that do not hold a family's loops.
-const (
-	FilterModule     = "filter"
-	FoldModule       = "fold"
-	ReferencesModule = "references"
-)
+// ReferencesModule holds the kernel References, which does a batch of calls on one
+// element each. Its buffers are ReferenceBuffers of those that the calls use, and then
+// their records. Its word is how many there are.
+const ReferencesModule = "references"
 
 // Entry says where a kernel of the catalogue is, and how to launch it.
 type Entry struct {
 	Kernel       string // as templates.Kernel.Ident gives it
 	Module, Body string
-	Traits       gpucode.Traits
+	Traits       gpuloop.Traits
 	// Reference is the kernel's number in a batch of references, or 0.
 	Reference int
-	// Combine is the suffix of the kernels that fold a reduction's partial results.
-	Combine string
 }
 
-// Find returns the entry of a kernel, or nil if it is composed and so has no code here.
+// Find returns the entry of a kernel, or nil if it has no code here, being composed or a filter.
 func Find(kernel string) *Entry {
 	i, found := slices.BinarySearchFunc(entries[:], kernel, func(e Entry, name string) int { return strings.Compare(e.Kernel, name) })
 	if !found {
@@ -54,9 +48,6 @@ func Find(kernel string) *Entry {
 // Source returns a module's kernels in C, to follow a prelude and [Common].
 func Source(module string) (string, error) {
 	text, err := sources.ReadFile(module + ".cu")
-	if module == FilterModule {
-		return filter + string(text), err
-	}
 	return string(text), err
 }
 

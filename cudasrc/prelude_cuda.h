@@ -7,17 +7,30 @@ typedef uint4 u128;
 #define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE)
 #define INLINE static __device__ __forceinline__
 #define GLOBAL
-#define GROUP ((u64)blockIdx.x)
-#define MEMBER ((u64)threadIdx.x)
+#define GROUP blockIdx.x
+#define MEMBER threadIdx.x
 #define AT(type, vector, index) (((type *)(vector))[index])
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
+
+#define SHARED __shared__
+#define BARRIER __syncthreads()
+#define SHUFFLES
+#define SHUFFLE(value, from) __shfl_sync(0xffffffffu, value, from)
+#define ATOMIC(op, bits, pointer, value) atomic_##op(pointer, (u##bits)(value))
+#define atomic_add atomicAdd
+#define atomic_min atomicMin
+#define atomic_max atomicMax
+#define atomic_or atomicOr
 
 #define bits_f32 __uint_as_float
 #define bits_u32 __float_as_uint
 #define bits_f64(x) __longlong_as_double((i64)(x))
 #define bits_u64(x) (u64)__double_as_longlong(x)
-#define popcount_u32 __popc
+#define onescount_u32 __popc
+#define onescount_u64 __popcll
+#define leadingzeros_u32(x) __clz((int)(x))
+#define leadingzeros_u64(x) __clzll((i64)(x))
 #define mulhigh_u32 __umulhi
 #define mulhigh_u64 __umul64hi
 #define fma_f32 __fmaf_rn

@@ -4,6 +4,10 @@
 #ifndef NO_FLOAT64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
 
 typedef ulong u64;
 typedef long i64;
@@ -12,17 +16,27 @@ typedef uint4 u128;
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #define INLINE static inline __attribute__((always_inline))
 #define GLOBAL __global
-#define GROUP ((u64)get_group_id(0))
-#define MEMBER ((u64)get_local_id(0))
+#define GROUP ((u32)get_group_id(0))
+#define MEMBER ((u32)get_local_id(0))
 #define AT(type, vector, index) (((__global type *)(vector))[index])
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
+
+#define SHARED __local
+#define LOCAL __local
+#define BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define ATOMIC(op, bits, pointer, value) ATOMIC##bits(_##op)(pointer, (u##bits)(value))
+#define ATOMIC32(op) atomic##op
+#define ATOMIC64(op) atom##op
 
 #define bits_f32 as_float
 #define bits_u32 as_uint
 #define bits_f64 as_double
 #define bits_u64 as_ulong
-#define popcount_u32 popcount
+#define onescount_u32 popcount
+#define onescount_u64 popcount
+#define leadingzeros_u32 clz
+#define leadingzeros_u64 clz
 #define mulhigh_u32 mul_hi
 #define mulhigh_u64 mul_hi
 #define fma_f32 fma

@@ -8,18 +8,19 @@ import (
 )
 
 // Count returns how many places of a kind can hold vectors. It is 0 if the driver,
-// the device or the back end's import is missing.
-func Count(k Kind) int {
-	switch k {
-	case KindCPU, KindMeta:
-		return 1
-	case KindPinned:
-		return min(Count(KindCUDA), 1)
+// the device or the back end's import is missing. A device that is too old keeps its
+// index but is not counted, so use [Available] to list them.
+func Count(k Kind) int { return len(usable(k)) }
+
+// usable returns the indexes of the places of a kind that can hold vectors.
+func usable(k Kind) []int {
+	if k == KindCPU || k == KindMeta || k == KindPinned && Count(KindCUDA) > 0 {
+		return []int{0}
 	}
 	if b, ok := backend.Lookup(k.String()); ok {
-		return b.Count()
+		return b.Usable()
 	}
-	return 0
+	return nil
 }
 
 // Available returns, in order, the places that can hold data, which meta cannot.
@@ -27,7 +28,7 @@ func Count(k Kind) int {
 func Available() []Place {
 	var places []Place
 	for k := KindCPU; k.defined(); k++ {
-		for i := range Count(k) {
+		for _, i := range usable(k) {
 			if k != KindMeta {
 				places = append(places, place(k, i).resolved())
 			}
@@ -67,6 +68,13 @@ func (p Place) open() (backend.Device, error) {
 		return nil, fmt.Errorf("%w: %v has a negative index", ErrNoDevice, p)
 	}
 	device, err := b.Open(p.index)
+	if err != nil && p.kind == KindPinned { // any device can lock memory for all of them
+		for _, index := range b.Usable() {
+			if other, otherErr := b.Open(index); otherErr == nil {
+				return other, nil
+			}
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%v: %w", p, err)
 	}

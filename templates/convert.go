@@ -75,6 +75,12 @@ func Compound(n lane.Node) lane.Value {
 		return encode(Float16, x)
 	case lane.FromHalf:
 		return decodeHalf(x)
+	case lane.ToE4M3:
+		return encode(Float8E4M3, x)
+	case lane.FromE4M3:
+		return decodeE4M3(x)
+	case lane.ToE5M2:
+		return encode(Float8E5M2, x)
 	case lane.ToBrain:
 		return encodeBrain(x)
 	case lane.Saturate:

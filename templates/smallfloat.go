@@ -14,13 +14,7 @@ func widenSmall(t *Type, bits lane.Value) lane.Value {
 	case Float8E5M2:
 		bits = bits.Unsigned().Resize(16).ShlBy(8)
 	case Float8E4M3:
-		// Sign extension fills the exponent bit that a Float16 has over; it must be set only for NaN.
-		half := bits.Signed().Resize(16).ShlBy(7)
-		spare := half.Bits(0x4000)
-		magnitude := half.Bits(0x3f80)
-		half = half.And(magnitude).Eq(magnitude).Select(half.Or(spare), half.AndNot(spare))
-		scaled := half.Apply(lane.FromHalf, lane.F32)
-		return scaled.Mul(scaled.Const(math.Ldexp(1, Float16.bias()-t.bias())))
+		return bits.Apply(lane.FromE4M3, lane.F32)
 	}
 	return bits.Apply(lane.FromHalf, lane.F32)
 }
@@ -36,8 +30,10 @@ func narrowSmall(t *Type, x lane.Value) lane.Value {
 		return x.Apply(lane.ToHalf, lane.IntOf(16))
 	case BFloat16:
 		return x.Apply(lane.ToBrain, lane.IntOf(16))
+	case Float8E4M3:
+		return x.Apply(lane.ToE4M3, lane.IntOf(8))
 	}
-	return encode(t, x)
+	return x.Apply(lane.ToE5M2, lane.IntOf(8))
 }
 
 // encode rounds a float32 to a format with a narrower exponent. Adding a power
@@ -77,6 +73,16 @@ func unlessNaN(x, code lane.Value, nan uint64) lane.Value {
 		return code
 	}
 	return x.IsNaN().Select(code.Bits(nan), code)
+}
+
+func decodeE4M3(bits lane.Value) lane.Value {
+	// Sign extension fills the exponent bit that a Float16 has over; it must be set only for NaN.
+	half := bits.Signed().Resize(16).ShlBy(7)
+	spare := half.Bits(0x4000)
+	magnitude := half.Bits(0x3f80)
+	half = half.And(magnitude).Eq(magnitude).Select(half.Or(spare), half.AndNot(spare))
+	scaled := half.Apply(lane.FromHalf, lane.F32)
+	return scaled.Mul(scaled.Const(math.Ldexp(1, Float16.bias()-Float8E4M3.bias())))
 }
 
 func decodeHalf(half lane.Value) lane.Value {

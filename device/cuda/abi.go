@@ -24,7 +24,9 @@ var (
 	cuCtxPushCurrent         = functions.Add("cuCtxPushCurrent_v2", "8")
 	cuCtxPopCurrent          = functions.Add("cuCtxPopCurrent_v2", "8")
 	cuStreamCreate           = functions.Add("cuStreamCreate", "84")
-	cuStreamSynchronize      = functions.Add("cuStreamSynchronize", "8")
+	cuEventCreate            = functions.Add("cuEventCreate", "84")
+	cuEventRecord            = functions.Add("cuEventRecord", "88")
+	cuEventSynchronize       = functions.Add("cuEventSynchronize", "8")
 
 	cuMemGetInfo            = functions.Add("cuMemGetInfo_v2", "88")
 	cuMemPoolCreate         = functions.Add("cuMemPoolCreate", "88")
@@ -33,6 +35,10 @@ var (
 	cuMemPoolTrimTo         = functions.Add("cuMemPoolTrimTo", "88")
 	cuMemAllocFromPoolAsync = functions.Add("cuMemAllocFromPoolAsync", "8888")
 	cuMemFreeAsync          = functions.Add("cuMemFreeAsync", "88")
+	cuMemAlloc              = functions.Add("cuMemAlloc_v2", "88")
+	cuMemFree               = functions.Add("cuMemFree_v2", "8")
+	cuMemGetAddressRange    = functions.Add("cuMemGetAddressRange_v2", "888")
+	cuMemHostAlloc          = functions.Add("cuMemHostAlloc", "884")
 	cuMemHostRegister       = functions.Add("cuMemHostRegister_v2", "884")
 	cuMemHostUnregister     = functions.Add("cuMemHostUnregister", "8")
 	cuPointerGetAttribute   = functions.Add("cuPointerGetAttribute", "848")
@@ -49,7 +55,9 @@ var (
 const (
 	errorInvalidValue = 1
 	errorOutOfMemory  = 2
+	errorNotFound     = 500
 
+	attributeMode  = 20
 	attributeMajor = 75
 	attributeMinor = 76
 	attributePools = 115
@@ -61,7 +69,6 @@ const (
 	pointerMemoryType = 2
 	pointerOrdinal    = 9
 	pointerRangeStart = 11
-	pointerRangeSize  = 12
 
 	jitErrorLog     = 5
 	jitErrorLogSize = 6
@@ -71,6 +78,8 @@ const (
 	memoryDevice     = 2
 	registerPortable = 1
 	streamDefault    = 0
+	eventUntimed     = 2
+	modeProhibited   = 2
 )
 
 // poolProperties is CUmemPoolProps.

@@ -35,23 +35,44 @@ func (c *card) Adopt(addr uint64, bytes int) (backend.Buffer, error) {
 	})
 }
 
+// checkRange goes by what is mapped, since a range of addresses that is only reserved may
+// have gaps. Allocators that grow in place map several pieces one after another.
 func (d *driver) checkRange(addr, bytes uint64) error {
+	end, err := d.endOfMapping(addr)
+	for err == nil && end-addr < bytes {
+		mapped := end
+		if end, err = d.endOfMapping(mapped); errors.Is(err, fault.ErrPlaceMismatch) || err == nil && !d.sameRange(addr, mapped) {
+			return fmt.Errorf("%w: %d bytes at %#x, where the allocation has %d left", fault.ErrOutOfRange, bytes, addr, mapped-addr)
+		}
+	}
+	return err
+}
+
+// sameRange reports whether two addresses are in one allocation or reservation.
+func (d *driver) sameRange(a, b uint64) bool {
+	var starts [2]uint64
+	err := cmp.Or(
+		d.call(cuPointerGetAttribute, uintptr(unsafe.Pointer(&starts[0])), pointerRangeStart, uintptr(a)),
+		d.call(cuPointerGetAttribute, uintptr(unsafe.Pointer(&starts[1])), pointerRangeStart, uintptr(b)))
+	return err == nil && starts[0] == starts[1]
+}
+
+// endOfMapping returns where the piece of this device's memory that holds addr ends.
+func (d *driver) endOfMapping(addr uint64) (uint64, error) {
 	var kind, ordinal int32
 	var start, size uint64
 	err := cmp.Or(
 		d.call(cuPointerGetAttribute, uintptr(unsafe.Pointer(&kind)), pointerMemoryType, uintptr(addr)),
-		d.call(cuPointerGetAttribute, uintptr(unsafe.Pointer(&ordinal)), pointerOrdinal, uintptr(addr)),
-		d.call(cuPointerGetAttribute, uintptr(unsafe.Pointer(&start)), pointerRangeStart, uintptr(addr)),
-		d.call(cuPointerGetAttribute, uintptr(unsafe.Pointer(&size)), pointerRangeSize, uintptr(addr)))
-	switch {
-	case errors.Is(err, driverError{cuPointerGetAttribute.Name, errorInvalidValue}), err == nil && kind != memoryDevice:
-		return fmt.Errorf("%w: %#x is not an address in CUDA device memory", fault.ErrPlaceMismatch, addr)
-	case err != nil:
-		return err
-	case int(ordinal) != d.ordinal:
-		return fmt.Errorf("%w: %#x is on cuda:%d, not cuda:%d", fault.ErrPlaceMismatch, addr, ordinal, d.ordinal)
-	case bytes > start+size-addr:
-		return fmt.Errorf("%w: %d bytes at %#x, where the allocation has %d left", fault.ErrOutOfRange, bytes, addr, start+size-addr)
+		d.call(cuPointerGetAttribute, uintptr(unsafe.Pointer(&ordinal)), pointerOrdinal, uintptr(addr)))
+	if err == nil && kind == memoryDevice {
+		if int(ordinal) != d.ordinal {
+			return 0, fmt.Errorf("%w: %#x is on cuda:%d, not cuda:%d", fault.ErrPlaceMismatch, addr, ordinal, d.ordinal)
+		}
+		err = d.call(cuMemGetAddressRange, uintptr(unsafe.Pointer(&start)), uintptr(unsafe.Pointer(&size)), uintptr(addr))
 	}
-	return nil
+	refusal, _ := errors.AsType[driverError](err)
+	if refusal.code == errorInvalidValue || refusal.code == errorNotFound || err == nil && start+size <= addr {
+		return 0, fmt.Errorf("%w: %#x is not an address in CUDA device memory", fault.ErrPlaceMismatch, addr)
+	}
+	return start + size, err
 }

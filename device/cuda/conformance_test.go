@@ -24,7 +24,10 @@ var (
 var gpu0, gpu1 = device.CUDA(0), device.CUDA(1)
 
 func TestConformance(t *testing.T) {
-	standin.Use(t, *source)
+	if standin.Use(t, *source); *source {
+		printPTX = standin.FromC
+		defer func() { printPTX = gpucode.PTX }()
+	}
 	conformance.Run(t, gpu1)
 	conformance.Queued(t, gpu1)
 	t.Run("Pinned", func(t *testing.T) { conformance.Run(t, device.Pinned()) })
@@ -46,15 +49,20 @@ func TestFormulas(t *testing.T) {
 	t.Run("Random", func(t *testing.T) { conformance.RandomFormulas(t, gpu0, random) })
 	t.Run("Wide", func(t *testing.T) { conformance.WideFormula(t, gpu0, inputs) })
 
-	// One module for many formulas saves starting ptxas for each. It checks them as well unoptimised.
-	loaded := standin.TakeFormulas()
-	header, _, _ := strings.Cut(loaded, ".visible")
-	entries := strings.Split(loaded, header)[1:]
-	require.Greater(t, len(entries), random)
+	assembleAll(t, standin.TakeFormulas(), random, "--opt-level=0") // it checks them as well unoptimised
+}
+
+// assembleAll assembles the kernels of some modules, of which there must be at least a few.
+// Putting many in one module saves starting ptxas for each.
+func assembleAll(t *testing.T, modules string, atLeast int, flags ...string) {
+	const start = ".visible .entry "
+	header, _, _ := strings.Cut(modules, start)
+	entries := strings.Split(strings.ReplaceAll(modules, header, ""), start)[1:]
+	require.Greater(t, len(entries), atLeast)
 	for i := range entries {
-		entries[i] = strings.Replace(entries[i], gpucode.FormulaName, fmt.Sprint("F", i), 1)
+		entries[i] = fmt.Sprint(start, "K", i, entries[i])
 	}
 	for some := range slices.Chunk(entries, 100) {
-		assemble(t, "formulas", header+strings.Join(some, ""), "--opt-level=0")
+		assemble(t, "formulas", header+strings.Join(some, ""), flags...)
 	}
 }

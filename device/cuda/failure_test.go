@@ -53,7 +53,7 @@ func TestUnusableDrivers(t *testing.T) {
 	}{
 		"TooOld":   {func(t *testing.T) { standin.Version.Set(t, 12020) }, 0, "this one is for CUDA 12.2"},
 		"NoDevice": {func(*testing.T) { standin.Fail("cuInit", errorNoDevice, 1) }, 0, "cuInit: CUDA_ERROR_NO_DEVICE"},
-		"OldCard":  {func(t *testing.T) { standin.Capability.Set(t, 70) }, 2, "compute capability 7.0"},
+		"OldCard":  {func(t *testing.T) { standin.Capability.Set(t, 70) }, 0, "compute capability 7.0"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if standin.Use(t, false); !need.OwnProcess(t, 1) {
@@ -116,9 +116,9 @@ func TestFailedLaunch(t *testing.T) {
 	}
 	require.Equal(t, live, settle(t))
 
-	standin.Fail("cuStreamSynchronize", errorLaunchFailed, 1)
+	standin.Fail("cuEventSynchronize", errorLaunchFailed, 1)
 	require.ErrorContains(t, device.Synchronize(gpu0), "CUDA_ERROR_LAUNCH_FAILED")
-	standin.Fail("cuStreamSynchronize", 9999, 1)
+	standin.Fail("cuEventSynchronize", 9999, 1)
 	require.ErrorContains(t, device.Synchronize(gpu0), "CUDA error 9999")
 }
 

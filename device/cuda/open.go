@@ -3,7 +3,6 @@ package cuda
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"runtime"
 	"sync"
 	"unsafe"
@@ -57,10 +56,18 @@ var start = sync.OnceValues(func() (int, error) {
 	return int(count), nil
 })
 
-func (r *registry) Count() int {
+// usable lists the devices that can run our kernels, without making a context on any.
+var usable = sync.OnceValue(func() (indexes []int) {
 	count, _ := start()
-	return count
-}
+	for index := range count {
+		if _, err := identify(index); err == nil {
+			indexes = append(indexes, index)
+		}
+	}
+	return indexes
+})
+
+func (r *registry) Usable() []int { return usable() }
 
 func (r *registry) Open(index int) (backend.Device, error) {
 	c, err := r.open(index)
@@ -81,56 +88,55 @@ func (r *registry) open(index int) (*card, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.opened[index] == nil {
-		d := &driver{ordinal: index}
-		if err := d.identify(); err != nil {
+		d, err := identify(index)
+		if err != nil {
 			return nil, fmt.Errorf("%w: %w", fault.ErrNoDevice, err)
 		}
 		if err := d.connect(); err != nil {
 			return nil, err
 		}
-		r.opened[index] = &card{gpu.New(d, gpu.Limits{Features: gpucode.AllFeatures, Parameters: gpucode.PTXParameters}), d}
+		limits := gpu.Limits{Features: gpucode.AllFeatures, Parameters: gpucode.PTXParameters, Target: gpucode.TargetOf(d.facts.Major, d.facts.Minor)}
+		r.opened[index] = &card{gpu.New(d, limits), d}
 	}
 	return r.opened[index], nil
 }
 
-// identify finds the device, and checks that it can run our kernels.
-func (d *driver) identify() error {
-	var name [256]byte
-	var major, minor, pools int32
-	if err := call(cuDeviceGet, uintptr(unsafe.Pointer(&d.device)), uintptr(d.ordinal)); err != nil {
-		return err
+// identify finds a device, and checks that it can run our kernels.
+func identify(ordinal int) (*driver, error) {
+	d := &driver{ordinal: ordinal, spare: map[int][]uint64{}}
+	if err := call(cuDeviceGet, uintptr(unsafe.Pointer(&d.device)), uintptr(ordinal)); err != nil {
+		return nil, err
 	}
-	err := cmp.Or(
-		call(cuDeviceGetName, uintptr(unsafe.Pointer(&name)), uintptr(len(name)), uintptr(d.device)),
-		call(cuDeviceGetAttribute, uintptr(unsafe.Pointer(&major)), attributeMajor, uintptr(d.device)),
-		call(cuDeviceGetAttribute, uintptr(unsafe.Pointer(&minor)), attributeMinor, uintptr(d.device)),
-		call(cuDeviceGetAttribute, uintptr(unsafe.Pointer(&pools)), attributePools, uintptr(d.device)))
-	d.facts = backend.Description{Name: dynlib.GoString(name[:]), Major: int(major), Minor: int(minor)}
+	var name [256]byte
+	err := call(cuDeviceGetName, uintptr(unsafe.Pointer(&name)), uintptr(len(name)), uintptr(d.device))
+	attribute := func(which uintptr) int {
+		var value int32
+		err = cmp.Or(err, call(cuDeviceGetAttribute, uintptr(unsafe.Pointer(&value)), which, uintptr(d.device)))
+		return int(value)
+	}
+	major, minor, mode := attribute(attributeMajor), attribute(attributeMinor), attribute(attributeMode)
+	d.facts, d.hasPools = backend.Description{Name: dynlib.GoString(name[:]), Major: major, Minor: minor}, attribute(attributePools) != 0
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case 10*major+minor < oldestCapability:
-		return fmt.Errorf("%s has compute capability %d.%d, and the kernels need 7.5", d.facts.Name, major, minor)
-	case pools == 0:
-		return fmt.Errorf("the driver has no stream-ordered memory pools for %s", d.facts.Name)
+		return nil, fmt.Errorf("%s has compute capability %d.%d, and the kernels need 7.5", d.facts.Name, major, minor)
+	case mode == modeProhibited:
+		return nil, fmt.Errorf("the compute mode of %s prohibits all use", d.facts.Name)
 	}
-	return nil
+	return d, nil
 }
 
-// connect joins the primary context, which other libraries in the process share. The
-// pool is our own, so that keeping freed memory changes nothing for them.
+// connect joins the primary context, which other libraries in the process share.
 func (d *driver) connect() error {
 	if err := call(cuDevicePrimaryCtxRetain, uintptr(unsafe.Pointer(&d.context[0])), uintptr(d.device)); err != nil {
 		return err
 	}
 	d.popped[0] = uintptr(unsafe.Pointer(&d.previous))
-	properties := poolProperties{allocationType: allocationPinned, locationType: locationDevice, locationID: int32(d.ordinal)}
-	if err := d.call(cuMemPoolCreate, uintptr(unsafe.Pointer(&d.pool)), uintptr(unsafe.Pointer(&properties))); err != nil {
-		return err
-	}
-	keepAll := uint64(math.MaxUint64)
-	if err := d.call(cuMemPoolSetAttribute, d.pool, poolReleaseThreshold, uintptr(unsafe.Pointer(&keepAll))); err != nil {
-		return err
+	if d.hasPools {
+		if err := d.createPool(); err != nil {
+			return err
+		}
 	}
 	// A stream of this kind is in order with the default stream, which most libraries use.
 	return d.call(cuStreamCreate, uintptr(unsafe.Pointer(&d.stream)), streamDefault)

@@ -16,7 +16,7 @@ import (
 // cost returns how many launches and waits some work takes.
 func cost(t *testing.T, work func() error) [2]int {
 	t.Helper()
-	count := func() [2]int { return [2]int{standin.Calls("cuLaunchKernel"), standin.Calls("cuStreamSynchronize")} }
+	count := func() [2]int { return [2]int{standin.Calls("cuLaunchKernel"), standin.Waits.Get()} }
 	before := count()
 	require.NoError(t, work())
 	after := count()

@@ -25,8 +25,9 @@ func TestOthersWorkIsInOrder(t *testing.T) {
 	holds(t, b, -2, -3)
 
 	// Work on one device leaves another's context current.
+	c := vec[int32](t, gpu0, 1, 2)
 	require.NoError(t, Do(gpu0, func(h Handles) error {
-		return errors.Join(device.Neg(b, b), call(cuStreamSynchronize, uintptr(h.Stream)))
+		return errors.Join(device.Neg(b, b), call(cuMemcpyDtoDAsync, c.Ptr(0).Addr(), c.Ptr(1).Addr(), 4, uintptr(h.Stream)))
 	}))
 	require.ErrorIs(t, Do(device.CPU(), nil), device.ErrPlaceMismatch)
 	require.ErrorIs(t, Trim(device.CUDA(2)), device.ErrNoDevice)
@@ -64,8 +65,8 @@ func TestStandInIsStrict(t *testing.T) {
 	c, err := cardOf(gpu0)
 	require.NoError(t, err)
 
-	require.ErrorContains(t, call(cuStreamSynchronize, c.driver.stream), "INVALID_CONTEXT")
-	require.ErrorContains(t, Do(gpu1, func(Handles) error { return call(cuStreamSynchronize, c.driver.stream) }), "INVALID_HANDLE")
+	require.ErrorContains(t, call(cuMemPoolTrimTo, c.driver.pool, 0), "INVALID_CONTEXT")
+	require.ErrorContains(t, Do(gpu1, func(Handles) error { return call(cuMemPoolTrimTo, c.driver.pool, 0) }), "INVALID_HANDLE")
 	require.ErrorContains(t, copyRaw(gpu0, addr, onHost, 8), "INVALID_VALUE")
 
 	early := new(int32)
@@ -86,7 +87,7 @@ func TestStandInIsStrict(t *testing.T) {
 	for name, bad := range map[string]uintptr{
 		"out of bounds": addr + 4, "misaligned": addr + 1, "freed": freedAddr, "host": onHost, "other device": other.Ptr(0).Addr(),
 	} {
-		require.NoError(t, launchRaw(c, ptx, not.Body, uint64(bad), 0, uint64(addr), 0, 2, 2, 0, 0, 0), name)
+		require.NoError(t, launchRaw(c, ptx, not.Body, uint64(bad), 0, uint64(addr), 0, 1, 2, 2048, 1, 0, 0), name)
 		require.ErrorContains(t, device.Synchronize(gpu0), "_ADDRESS", name)
 		require.ErrorContains(t, device.Neg(v, v), "_ADDRESS", "a fault lasts")
 		standin.Recover()

@@ -34,7 +34,8 @@ func TestABIMatchesHeader(t *testing.T) {
 		"CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED": attributePools, "CU_MEMPOOL_ATTR_RELEASE_THRESHOLD": poolReleaseThreshold,
 		"CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT": poolReserved, "CU_MEMPOOL_ATTR_USED_MEM_CURRENT": poolUsed,
 		"CU_POINTER_ATTRIBUTE_MEMORY_TYPE": pointerMemoryType, "CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL": pointerOrdinal,
-		"CU_POINTER_ATTRIBUTE_RANGE_START_ADDR": pointerRangeStart, "CU_POINTER_ATTRIBUTE_RANGE_SIZE": pointerRangeSize,
+		"CU_POINTER_ATTRIBUTE_RANGE_START_ADDR": pointerRangeStart, "CUDA_ERROR_NOT_FOUND": errorNotFound,
+		"CU_DEVICE_ATTRIBUTE_COMPUTE_MODE": attributeMode, "CU_COMPUTEMODE_PROHIBITED": modeProhibited, "CU_EVENT_DISABLE_TIMING": eventUntimed,
 		"CU_JIT_ERROR_LOG_BUFFER": jitErrorLog, "CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES": jitErrorLogSize, "sizeof(CUjit_option)": 4,
 		"CU_MEM_ALLOCATION_TYPE_PINNED": allocationPinned, "CU_MEM_LOCATION_TYPE_DEVICE": locationDevice,
 		"CU_MEMORYTYPE_DEVICE": memoryDevice, "CU_MEMHOSTREGISTER_PORTABLE": registerPortable, "CU_STREAM_DEFAULT": streamDefault,
@@ -104,13 +105,14 @@ func TestComplexLayoutInDeviceCode(t *testing.T) {
 	holds(t, doubles, 2+2i, 4+6i, 6+10i, 4.56+2.46i)
 }
 
-// assemble requires that ptxas takes a module, for the oldest card and a recent one.
+// assemble requires that ptxas takes a module, for the oldest card that it allows and a recent one.
 func assemble(t *testing.T, name, ptx string, flags ...string) {
 	ptxas, err := toolkit.Tool("ptxas")
 	need.Have(t, err)
 	in := filepath.Join(t.TempDir(), name+".ptx")
 	require.NoError(t, os.WriteFile(in, []byte(ptx), 0o666))
-	for _, architecture := range []string{"sm_75", "sm_90"} {
+	oldest := regexp.MustCompile(`sm_\d+`).FindString(ptx)
+	for _, architecture := range []string{oldest, "sm_90"} {
 		_, err := toolkit.Run(exec.Command(ptxas, append(flags, "--warning-as-error", "--gpu-name", architecture, "-o", in+".cubin", in)...))
 		require.NoError(t, err)
 	}

@@ -18,7 +18,10 @@ var (
 	clCreateContext      = functions.Add("clCreateContext", "848888")
 	clCreateCommandQueue = functions.Add("clCreateCommandQueue", "8888")
 	clFlush              = functions.Add("clFlush", "8")
-	clFinish             = functions.Add("clFinish", "8")
+
+	clEnqueueMarkerWithWaitList = functions.Add("clEnqueueMarkerWithWaitList", "8488")
+	clWaitForEvents             = functions.Add("clWaitForEvents", "48")
+	clReleaseEvent              = functions.Add("clReleaseEvent", "8")
 
 	clCreateBuffer       = functions.Add("clCreateBuffer", "88888")
 	clReleaseMemObject   = functions.Add("clReleaseMemObject", "8")
@@ -52,6 +55,7 @@ const (
 	deviceLittleEndian  = 0x1026
 	deviceName          = 0x102b
 	deviceProfile       = 0x102e
+	deviceExtensions    = 0x1030
 	deviceFloat64       = 0x1032
 	programBuildLog     = 0x1183
 
@@ -121,12 +125,12 @@ func list(f *dynlib.Function, args ...uintptr) ([]uintptr, error) {
 }
 
 // info returns a fact about a device, or zero if the runtime does not tell.
-func info[T uint32 | uint64 | [1024]byte](device, name uintptr) (value T) {
+func info[T uint32 | uint64 | [8192]byte](device, name uintptr) (value T) {
 	clGetDeviceInfo.Call(device, name, unsafe.Sizeof(value), uintptr(unsafe.Pointer(&value)), 0)
 	return value
 }
 
 func textInfo(device, name uintptr) string {
-	text := info[[1024]byte](device, name)
+	text := info[[8192]byte](device, name)
 	return dynlib.GoString(text[:])
 }

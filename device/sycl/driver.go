@@ -3,6 +3,7 @@ package sycl
 import (
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/cudasrc"
@@ -21,9 +22,11 @@ type driver struct {
 	// Some runtimes hand out more than the device has, so the count is kept here.
 	used, total uint64
 	largest     uint64 // the most bytes in one buffer
-	released    uint64 // bytes given up since the last wait, which queued work may still hold
 	lastAddr    uint64 // OpenCL has no addresses, so buffers get numbers that serve as such
-	queued      int    // commands since the last wait
+
+	// These count from the last wait, which any goroutine may make.
+	released atomic.Uint64 // bytes given up, which queued work may still hold
+	queued   atomic.Int32  // commands
 
 	// Arguments live here so that a launch allocates nothing.
 	args          [9]uintptr
@@ -32,7 +35,7 @@ type driver struct {
 }
 
 func (d *driver) transfer(f *dynlib.Function, p gpu.Pointer, memory []byte) error {
-	d.queued, d.released = 0, 0
+	d.startWaiting()
 	return call(f, d.queue, uintptr(p.Handle), blocking, uintptr(p.Offset), uintptr(len(memory)), uintptr(unsafe.Pointer(&memory[0])), 0, 0, 0)
 }
 
@@ -60,7 +63,7 @@ func (d *driver) enqueue(f *dynlib.Function, args ...uintptr) error {
 	if err := d.quick(f, args...); err != nil {
 		return err
 	}
-	if d.queued++; d.queued >= mostQueued {
+	if d.queued.Add(1) >= mostQueued {
 		return d.Synchronize()
 	}
 	return d.quick(clFlush, d.queue)
@@ -74,7 +77,9 @@ func (d *driver) Load(module string) (gpu.Module, error) {
 	return d.build(kernels)
 }
 
-func (d *driver) Compile(p *gpucode.Program) (gpu.Module, error) { return d.build(p.C()) }
+func (d *driver) Compile(kernels []*gpucode.Kernel) (gpu.Module, error) {
+	return d.build(gpucode.C(kernels...))
+}
 
 func (d *driver) build(kernels string) (gpu.Module, error) {
 	options := "-cl-std=CL1.2 -w"
@@ -105,11 +110,14 @@ func (d *driver) Function(m gpu.Module, name string) (gpu.Function, error) {
 	return gpu.Function(f), err
 }
 
-func (d *driver) Unload(m gpu.Module, f gpu.Function) error {
-	return errors.Join(call(clReleaseKernel, uintptr(f)), call(clReleaseProgram, uintptr(m)))
+func (d *driver) Unload(m gpu.Module, kernels []gpu.Function) (err error) {
+	for _, f := range kernels {
+		err = errors.Join(err, call(clReleaseKernel, uintptr(f)))
+	}
+	return errors.Join(err, call(clReleaseProgram, uintptr(m)))
 }
 
-func (d *driver) Launch(f gpu.Function, groups int, vectors []gpu.Pointer, words []uint64) (err error) {
+func (d *driver) Launch(f gpu.Function, groups int, buffers []gpu.Pointer, words []uint64) (err error) {
 	index := uintptr(0)
 	set := func(value uint64) {
 		if err == nil {
@@ -118,7 +126,7 @@ func (d *driver) Launch(f gpu.Function, groups int, vectors []gpu.Pointer, words
 			index++
 		}
 	}
-	for _, v := range vectors {
+	for _, v := range buffers {
 		set(v.Handle)
 		set(v.Offset)
 	}
@@ -132,9 +140,19 @@ func (d *driver) Launch(f gpu.Function, groups int, vectors []gpu.Pointer, words
 	return d.enqueue(clEnqueueNDRangeKernel, d.queue, uintptr(f), 1, 0, uintptr(unsafe.Pointer(&d.global)), uintptr(unsafe.Pointer(&d.local)), 0, 0, 0)
 }
 
+func (d *driver) startWaiting() {
+	d.queued.Store(0)
+	d.released.Store(0)
+}
+
+// Synchronize waits for a marker, and so not for what other goroutines queue meanwhile.
 func (d *driver) Synchronize() error {
-	d.queued, d.released = 0, 0
-	return d.quick(clFinish, d.queue)
+	d.startWaiting()
+	var marker uintptr
+	if err := call(clEnqueueMarkerWithWaitList, d.queue, 0, 0, uintptr(unsafe.Pointer(&marker))); err != nil {
+		return err
+	}
+	return errors.Join(call(clWaitForEvents, 1, uintptr(unsafe.Pointer(&marker))), call(clReleaseEvent, marker))
 }
 
 func (d *driver) Describe() (backend.Description, error) {

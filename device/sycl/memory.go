@@ -41,7 +41,8 @@ func (d *driver) buffer(bytes int, flags uintptr, contents *byte) (gpu.Memory, e
 	addr := d.lastAddr/alignment*alignment + alignment
 	d.used, d.lastAddr = d.used+size, addr+size
 	return gpu.Memory{Handle: uint64(handle), Addr: addr, Release: func() error {
-		d.used, d.released = d.used-size, d.released+size
+		d.used -= size
+		d.released.Add(size)
 		return call(clReleaseMemObject, handle)
 	}}, nil
 }
@@ -55,7 +56,7 @@ func (d *driver) makeRoom(size uint64) error {
 		return fmt.Errorf("%w: %d bytes, where one vector may have %d (CL_DEVICE_MAX_MEM_ALLOC_SIZE)", fault.ErrOutOfMemory, size, d.largest)
 	case size > d.total-d.used:
 		return fmt.Errorf("%w: %d bytes, with %d of %d in use", fault.ErrOutOfMemory, size, d.used, d.total)
-	case d.released > mostReleased:
+	case d.released.Load() > mostReleased:
 		return d.Synchronize()
 	}
 	return nil

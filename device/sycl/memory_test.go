@@ -32,7 +32,7 @@ func TestDroppedVectorsDoNotPileUp(t *testing.T) {
 		_, err := own.Alloc(32 << 20)
 		require.NoError(t, err)
 		require.NoError(t, own.Do(func() error {
-			require.LessOrEqual(t, d.used+d.released, uint64(320<<20))
+			require.LessOrEqual(t, d.used+d.released.Load(), uint64(320<<20))
 			return nil
 		}))
 	}

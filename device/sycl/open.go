@@ -3,6 +3,7 @@ package sycl
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
@@ -11,11 +12,16 @@ import (
 )
 
 func open(id uintptr) (backend.Device, error) {
-	d, err := connect(id, featuresOf(info[uint64](id, deviceFloat32), info[uint64](id, deviceFloat64)))
+	features := featuresOf(info[uint64](id, deviceFloat32), info[uint64](id, deviceFloat64))
+	if extensions := textInfo(id, deviceExtensions); strings.Contains(extensions, "cl_khr_int64_base_atomics") &&
+		strings.Contains(extensions, "cl_khr_int64_extended_atomics") {
+		features |= gpucode.WideAtomics
+	}
+	d, err := connect(id, features)
 	if err != nil {
 		return nil, err
 	}
-	return gpu.New(d, gpu.Limits{Features: d.features, Parameters: int(info[uint64](id, deviceParameterSize) / 8)}), nil
+	return gpu.New(d, gpu.Limits{Features: features, Parameters: int(info[uint64](id, deviceParameterSize) / 8), Target: gpucode.Portable}), nil
 }
 
 // featuresOf reads a device's float32 and float64 configurations. OpenCL allows no
@@ -33,9 +39,8 @@ func featuresOf(single, double uint64) (features gpucode.Features) {
 	return features
 }
 
-func connect(id uintptr, features gpucode.Features) (d *driver, err error) {
-	d = &driver{device: id, features: features, name: textInfo(id, deviceName), total: info[uint64](id, deviceMemory)}
-	d.largest = info[uint64](id, deviceLargestBuffer)
+// refusal returns why a device cannot run our kernels, or nil.
+func refusal(id uintptr) error {
 	for _, need := range []struct {
 		met  bool
 		what string
@@ -46,9 +51,18 @@ func connect(id uintptr, features gpucode.Features) (d *driver, err error) {
 		{info[uint64](id, deviceGroupSize) >= gpucode.GroupSize, fmt.Sprint("work-groups of ", gpucode.GroupSize)},
 	} {
 		if !need.met {
-			return nil, fmt.Errorf("%w: %s lacks %s", errors.ErrUnsupported, d.name, need.what)
+			return fmt.Errorf("%w: %s lacks %s", errors.ErrUnsupported, textInfo(id, deviceName), need.what)
 		}
 	}
+	return nil
+}
+
+func connect(id uintptr, features gpucode.Features) (d *driver, err error) {
+	if err := refusal(id); err != nil {
+		return nil, err
+	}
+	d = &driver{device: id, features: features, name: textInfo(id, deviceName), total: info[uint64](id, deviceMemory)}
+	d.largest = info[uint64](id, deviceLargestBuffer)
 	keepingSignals(func() {
 		if d.context, err = create(clCreateContext, 0, 1, uintptr(unsafe.Pointer(&d.device)), 0, 0); err == nil {
 			d.queue, err = create(clCreateCommandQueue, d.context, id, 0)

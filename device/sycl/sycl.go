@@ -31,8 +31,9 @@ const whatToInstall = "install an OpenCL runtime: the GPU maker's, or for the CP
 
 // found is a device that a platform lists.
 type found struct {
-	types deviceTypes
-	open  func() (backend.Device, error)
+	types  deviceTypes
+	usable bool
+	open   func() (backend.Device, error)
 }
 
 // discover loads OpenCL and returns its devices, GPUs first.
@@ -55,7 +56,7 @@ func listDevices() ([]found, error) {
 		// A platform with no devices reports an error, which must not hide the others.
 		ids, _ := list(clGetDeviceIDs, platform, typeAll)
 		for _, id := range ids {
-			device := found{deviceTypes(info[uint64](id, deviceType)), sync.OnceValues(func() (backend.Device, error) { return open(id) })}
+			device := found{deviceTypes(info[uint64](id, deviceType)), refusal(id) == nil, sync.OnceValues(func() (backend.Device, error) { return open(id) })}
 			if device.types&typeGPU != 0 {
 				gpus = append(gpus, device)
 			} else {
@@ -74,9 +75,14 @@ func (t deviceTypes) devices() ([]found, error) {
 	return slices.DeleteFunc(slices.Clone(all), func(d found) bool { return d.types&t == 0 }), err
 }
 
-func (t deviceTypes) Count() int {
+func (t deviceTypes) Usable() (indexes []int) {
 	devices, _ := t.devices()
-	return len(devices)
+	for i, device := range devices {
+		if device.usable {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }
 
 func (t deviceTypes) Open(index int) (backend.Device, error) {

@@ -3,8 +3,10 @@ package sycl
 import (
 	"errors"
 	"flag"
+	"maps"
 	"math"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -122,13 +124,13 @@ func TestStandardHalf(t *testing.T) {
 // lesser is a back end whose device N is the CPU with the features N.
 type lesser map[int]backend.Device
 
-func (l lesser) Count() int { return len(l) }
+func (l lesser) Usable() []int { return slices.Sorted(maps.Keys(l)) }
 
 func (l lesser) Open(features int) (backend.Device, error) { return l[features], nil }
 
 func TestMissingFeatures(t *testing.T) {
 	needDevice(t)
-	require.Equal(t, gpucode.AllFeatures, featuresOf(0xbf, 0x3f))
+	require.Equal(t, gpucode.AllFeatures&^gpucode.WideAtomics, featuresOf(0xbf, 0x3f))
 	require.Equal(t, gpucode.Subnormals, featuresOf(0x3f, 0))
 	require.Equal(t, gpucode.Float64, featuresOf(0x06, 0x3f))
 
@@ -141,7 +143,7 @@ func TestMissingFeatures(t *testing.T) {
 		d, err := connect(ids[0], features)
 		require.NoError(t, err)
 		devices[int(features)] = gpu.New(d, gpu.Limits{Features: features, Parameters: 128})
-		for _, module := range []string{cudasrc.FoldModule, cudasrc.ReferencesModule, cudasrc.Find("ConvertFloat64Int8").Module} {
+		for _, module := range []string{cudasrc.Find("SumFloat64Int8").Module, cudasrc.ReferencesModule, cudasrc.Find("ConvertFloat64Int8").Module} {
 			if *full && features == 0 { // with the type f64 undefined, any unguarded use fails
 				_, err := d.Load(module)
 				require.NoError(t, err)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -16,22 +17,22 @@ import (
 	"github.com/lanewise-go/lanewise/gen/emit"
 	"github.com/lanewise-go/lanewise/gen/plan"
 	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpuloop"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
 const directory = "cudasrc/"
 
-// moduleLines bounds a module, counting a body once for each element of its tile.
+// moduleSteps bounds a module, by the sum of its kernels' gpuloop.Pass.Steps.
 // The first use of a kernel waits for the driver to compile its whole module.
-const moduleLines = 6000
+const moduleSteps = 6000
 
 // placed is a body with its place in the emitted code.
 type placed struct {
 	*plan.Body
 	module    string
-	program   *gpucode.Program // nil for a filter
+	traits    gpuloop.Traits
 	reference int
-	combine   string
 }
 
 // Kernels emits the files under cudasrc.
@@ -40,7 +41,7 @@ func Kernels() (emit.Files, error) { return kernels(os.DirFS(".")) }
 // kernels is Kernels given the tree in which to look for PTX that is still good.
 func kernels(previous fs.FS) (emit.Files, error) {
 	bodies, modules := arrange()
-	modules["fold"], modules["references"] = folds(bodies), references(bodies)
+	modules["references"] = references(bodies)
 	files := emit.Files{}
 	for name, text := range modules {
 		files[directory+name+".cu"] = []byte("// " + emit.Header + "\n" + text)
@@ -55,31 +56,27 @@ func kernels(previous fs.FS) (emit.Files, error) {
 func arrange() (bodies []*placed, modules map[string]string) {
 	modules = map[string]string{}
 	for _, family := range plan.Get().Families {
-		part, size := 0, moduleLines
+		part, size := 0, moduleSteps
 		for _, body := range family.Bodies {
-			b := &placed{Body: body, module: "filter"}
-			bodies = append(bodies, b)
-			if body.Program.Shape == lane.Filter {
-				modules[b.module] += fmt.Sprintf("FILTER(%s, %s)\n", b.Name, gpucode.CElement(body.Program.Operands[0].Layout))
+			if body.Program.Shape == lane.Filter { // the back ends build those as they need them
 				continue
 			}
-			b.program = gpucode.New(b.Name, body.Program)
-			var each gpucode.Text
-			b.program.CEach(&each)
-			if size >= moduleLines {
+			pass := gpuloop.Build(body.Name, gpuloop.AsMap(body.Program), gpuloop.Class{}, gpucode.Portable)[0]
+			if size >= moduleSteps {
 				part, size = part+1, 0
 			}
-			size += (b.program.Tile + 1) * strings.Count(each.String(), "\n")
-			b.module = fmt.Sprint(family.Name, part)
-			modules[b.module] += "\n" + b.program.C()
+			size += pass.Steps
+			b := &placed{Body: body, module: fmt.Sprint(family.Name, part), traits: pass.Traits}
+			bodies = append(bodies, b)
+			modules[b.module] += "\n" + gpucode.C(pass.Kernel)
 		}
 	}
 	return bodies, modules
 }
 
 func writeIndex(f *jen.File, bodies []*placed, modules []string) {
-	const code = emit.Module + "/internal/compile/gpucode"
-	f.ImportName(code, "gpucode")
+	const loops = emit.Module + "/internal/compile/gpuloop"
+	f.ImportName(loops, "gpuloop")
 	f.Comment("//go:embed *.cu")
 	f.Var().Id("sources").Qual("embed", "FS").Line()
 	f.Comment("//go:embed ptx")
@@ -93,14 +90,9 @@ func writeIndex(f *jen.File, bodies []*placed, modules []string) {
 
 	rows := map[string]jen.Code{}
 	for _, b := range bodies {
-		var t gpucode.Traits
-		if b.program != nil {
-			t = b.program.Traits
-		}
-		traits := jen.Qual(code, "Traits").Values(jen.Id(fmt.Sprintf(
-			"Tile: %d, Lanes: %d, Flags: %t, Doubled: %t, Needs: %d", t.Tile, t.Lanes, t.Flags, t.Doubled, t.Needs)))
+		traits := jen.Qual(loops, "Traits").Values(jen.Id(fieldsOf(b.traits)))
 		for _, k := range b.Kernels {
-			rows[k.Ident()] = jen.Values(jen.Lit(k.Ident()), jen.Lit(b.module), jen.Lit(b.Name), traits, jen.Lit(b.reference), jen.Lit(b.combine))
+			rows[k.Ident()] = jen.Values(jen.Lit(k.Ident()), jen.Lit(b.module), jen.Lit(b.Name), traits, jen.Lit(b.reference))
 		}
 	}
 	f.Var().Id("entries").Op("=").Index(jen.Op("...")).Id("Entry").ValuesFunc(func(g *jen.Group) {
@@ -109,4 +101,19 @@ func writeIndex(f *jen.File, bodies []*placed, modules []string) {
 		}
 		g.Line()
 	})
+}
+
+// fieldsOf spells the fields of a struct that are not zero, which are numbers and bools.
+func fieldsOf(t gpuloop.Traits) string {
+	var fields []string
+	for field, value := range reflect.ValueOf(t).Fields() {
+		switch {
+		case value.IsZero():
+		case value.Kind() == reflect.Bool:
+			fields = append(fields, field.Name+": true")
+		default:
+			fields = append(fields, fmt.Sprintf("%s: %d", field.Name, value.Interface()))
+		}
+	}
+	return strings.Join(fields, ", ")
 }

@@ -30,9 +30,9 @@ func TestOnlyStalePTXNeedsNVCC(t *testing.T) {
 		require.True(t, err == nil && bytes.Equal(committed, text), "%s is stale: run go generate", name)
 		previous[name] = &fstest.MapFile{Data: text}
 	}
-	previous[directory+"ptx/fold.ptx.gz"] = previous[directory+"ptx/filter.ptx.gz"]
+	previous[directory+"ptx/move1.ptx.gz"] = previous[directory+"ptx/bits1.ptx.gz"]
 	_, err = kernels(previous)
-	require.ErrorContains(t, err, "fold.ptx.gz is stale")
+	require.ErrorContains(t, err, "move1.ptx.gz is stale")
 	require.ErrorContains(t, err, "micromamba create")
 }
 

@@ -30,8 +30,7 @@ var options = []string{"-std=c++17", "-ptx", "-arch=compute_75", "--fmad=false",
 func addPTX(files emit.Files, modules []string, previous fs.FS) error {
 	prelude, preludeErr := os.ReadFile(directory + "prelude_cuda.h")
 	common, commonErr := os.ReadFile(directory + "common.h")
-	filter, filterErr := os.ReadFile(directory + "filter.h")
-	if err := errors.Join(preludeErr, commonErr, filterErr); err != nil {
+	if err := errors.Join(preludeErr, commonErr); err != nil {
 		return err
 	}
 	name := func(module string) string { return directory + "ptx/" + module + ".ptx.gz" }
@@ -40,11 +39,7 @@ func addPTX(files emit.Files, modules []string, previous fs.FS) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, module := range modules {
-		kernels := string(files[directory+module+".cu"])
-		if module == "filter" {
-			kernels = string(filter) + kernels
-		}
-		source := gpucode.Unit(string(prelude), string(common), kernels)
+		source := gpucode.Unit(string(prelude), string(common), string(files[directory+module+".cu"]))
 		stamp := fmt.Sprintf("%s Source: %s sha256:%x", emit.Header, module, sha256.Sum256(fmt.Append(nil, toolkit.Release, options, source)))
 		group.Go(func() error {
 			if results[i], _ = fs.ReadFile(previous, name(module)); stampOf(results[i]) == stamp {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpuloop"
 	"github.com/lanewise-go/lanewise/templates"
 )
 
@@ -26,12 +27,15 @@ func references(bodies []*placed) string {
 		}
 		number++
 		b.reference = number
-		gpucode.CGuard(&out, b.program.Needs, func() { b.program.CEach(&out) })
-		gpucode.CGuard(&cases, b.program.Needs, func() {
-			cases.Line("case %d: {", number)
-			b.program.COne(&cases)
-			cases.Line("break;")
-			cases.Line("}")
+		single := gpuloop.Single(b.Name, b.Program)
+		gpucode.CInline(&out, single)
+		gpucode.CGuard(&cases, single.Needs, func() {
+			// Only a doubled kernel is run for a second part, so i counts its operands' parts.
+			var buffers []string
+			for i, o := range b.Program.Operands {
+				buffers = append(buffers, fmt.Sprintf("p%d + i * %d", i, o.Bytes()))
+			}
+			cases.Line("case %d: %s(%s, s0, s1); break;", number, b.Name, strings.Join(buffers, ", "))
 		})
 	}
 	out.Line("INLINE void apply(u32 number, GLOBAL u8 *p0, GLOBAL u8 *p1, u64 i, u64 s0, u64 s1) {")
@@ -40,13 +44,15 @@ func references(bodies []*placed) string {
 	out.Line("}")
 	out.Line("}")
 
-	const records = gpucode.ReferenceBuffers
+	const records = gpuloop.ReferenceBuffers
 	var buffers []string
 	for i := range records {
 		buffers = append(buffers, fmt.Sprint("p", i))
 	}
-	gpucode.CBegin(&out, "References", records+1, "n")
-	out.Line("if (THREAD != 0) return;")
+	all := append(slices.Clone(buffers), fmt.Sprint("p", records))
+	out.Line("KERNEL void References(VECTOR(%s), u64 n) {", strings.Join(all, "), VECTOR("))
+	out.Line("OPEN(%s);", strings.Join(all, "), OPEN("))
+	out.Line("if (MEMBER != 0) return;")
 	out.Line("GLOBAL u8 *buffers[] = {%s};", strings.Join(buffers, ", "))
 	out.Line("ROLLED for (u64 at = 0; at < 5 * n; at += 5) {")
 	out.Line("u64 head = AT(u64, p%d, at), s0 = AT(u64, p%[1]d, at + 3), s1 = AT(u64, p%[1]d, at + 4);", records)

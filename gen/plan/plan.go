@@ -87,7 +87,13 @@ func (p *Plan) Bodies() []*Body {
 func (b *Body) Cost() int {
 	const slowOp = 16 // a division or a root takes as long as this many others
 	cost := 0
-	p := b.Program.Rewrite(templates.DivideByUniform)
+	float8 := func(n lane.Node) lane.Value { // no CPU has instructions for these
+		if op := n.Op(); op == lane.ToE4M3 || op == lane.FromE4M3 || op == lane.ToE5M2 {
+			return templates.Compound(n)
+		}
+		return lane.Value{}
+	}
+	p := b.Program.Rewrite(lane.FirstOf(float8, templates.DivideByUniform))
 	lane.Order(p.Body(), lane.Node.Uniform).Usual(func(step lane.Step) {
 		switch n := step.Node; {
 		case step.Action != lane.Compute || n.Op() == lane.Bitcast || n.Op() == lane.Load:

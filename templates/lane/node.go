@@ -110,6 +110,9 @@ const (
 	ToHalf   Op = "tohalf"   // f32 to the 16 bits of a Float16
 	FromHalf Op = "fromhalf" // and back
 	ToBrain  Op = "tobrain"  // f32 to the 16 bits of a BFloat16
+	ToE4M3   Op = "toe4m3"   // f32 to the 8 bits of a Float8E4M3
+	FromE4M3 Op = "frome4m3" // and back
+	ToE5M2   Op = "toe5m2"   // f32 to the 8 bits of a Float8E5M2
 	Saturate Op = "saturate" // ToInt for any width, clamped to the range, with NaN as 0
 )
 

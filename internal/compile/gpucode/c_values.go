@@ -8,7 +8,7 @@ import (
 
 var cOperators = map[lane.Op]string{
 	lane.Add: "+", lane.Sub: "-", lane.Mul: "*", lane.Div: "/", lane.And: "&", lane.Or: "|", lane.Xor: "^",
-	lane.Eq: "==", lane.Ne: "!=", lane.Lt: "<", lane.Le: "<=",
+	lane.Eq: "==", lane.Ne: "!=", lane.Lt: "<", lane.Le: "<=", lane.Shl: "<<", lane.Shr: ">>",
 }
 
 var cRoundings = map[lane.Rounding]string{lane.NearestEven: "rint", lane.Down: "floor", lane.Up: "ceil", lane.TowardZero: "trunc"}
@@ -26,29 +26,18 @@ func cType(t lane.Type, signed bool) string {
 	return fmt.Sprint("u", t.Bits)
 }
 
-// CElement names the C type of an element.
-func CElement(l lane.Layout) string {
-	if l.Parts == 2 {
-		return fmt.Sprint("pair", l.Bits)
-	}
-	return fmt.Sprint("u", l.Bits)
-}
+func (c *cPrinter) value(n lane.Node) string { return c.values(n)[0] }
 
-func cPart(element string, l lane.Layout, part int) string {
-	if l.Parts == 2 {
-		return element + []string{".re", ".im"}[part]
-	}
-	return element
-}
+// values writes the statements that compute roots, and returns an expression for each.
+func (c *cPrinter) values(roots ...lane.Node) []string { return c.scheduled(lane.Order(roots, isLeaf)) }
 
-// cValues writes the statements that compute roots, and returns an expression for each.
-func cValues(out *Text, roots []lane.Node, leaf func(lane.Def) string) map[lane.Node]string {
-	schedule := lane.Order(roots, func(lane.Node) bool { return false })
-	values, count := make([]string, len(schedule.Steps)), 0
-	declare := func(n lane.Node, value string) string {
-		count++
-		out.Line("%s v%d = %s;", cType(n.Type(), false), count, value)
-		return fmt.Sprint("v", count)
+func (c *cPrinter) scheduled(schedule lane.Schedule) []string {
+	uses := usesOf(schedule)
+	values := make([]string, len(schedule.Steps))
+	name := func(n lane.Node, value string) string {
+		c.temporaries++
+		c.Line("%s t%d = %s;", cType(n.Type(), false), c.temporaries, value)
+		return fmt.Sprint("t", c.temporaries)
 	}
 	for i, step := range schedule.Steps {
 		var args []string
@@ -56,33 +45,120 @@ func cValues(out *Text, roots []lane.Node, leaf func(lane.Def) string) map[lane.
 			args = append(args, values[arg])
 		}
 		switch n := step.Node; {
+		case step.Action == lane.Given:
+			values[i] = c.leaf(n)
 		case step.Action == lane.Copy:
-			values[i] = declare(n, args[0])
+			values[i] = name(n, args[0])
 		case step.Action == lane.If:
-			out.Line("if (%s) {", args[0])
+			c.Line("if (%s) {", args[0])
 		case step.Action == lane.Assign:
-			out.Line("%s = %s;", args[0], args[1])
+			c.Line("%s = %s;", args[0], args[1])
 		case step.Action == lane.End:
-			out.Line("}")
+			c.Line("}")
 		case n.Op() == lane.Const:
 			values[i] = cConstant(n.Def())
-		case len(args) == 0:
-			values[i] = leaf(n.Def())
-		case (n.Op() == lane.Bitcast || n.Op() == lane.Resize) && len(args[0]) < 40: // a short cast needs no name
-			values[i] = cExpression(n.Def(), args)
 		default:
-			values[i] = declare(n, cExpression(n.Def(), args))
+			if values[i] = c.expression(n.Def(), args); !fitsInPlace(n, values[i], uses[i]) {
+				values[i] = name(n, values[i])
+			}
 		}
 	}
-	results := map[lane.Node]string{}
-	for i, root := range roots {
-		results[root] = values[schedule.Roots[i]]
+	results := make([]string, len(schedule.Roots))
+	for i, root := range schedule.Roots {
+		results[i] = values[root]
 	}
 	return results
 }
 
+// usesOf counts the uses of each step. A side of a Select counts twice, so that it gets
+// a name: left in place, it would be computed under a branch.
+func usesOf(schedule lane.Schedule) []int {
+	uses := make([]int, len(schedule.Steps))
+	for _, step := range schedule.Steps {
+		for i, arg := range step.Args {
+			if uses[arg]++; step.Node.Op() == lane.Select && i > 0 {
+				uses[arg]++
+			}
+		}
+	}
+	for _, root := range schedule.Roots {
+		uses[root]++
+	}
+	return uses
+}
+
+// fitsInPlace reports whether an expression needs no name of its own.
+func fitsInPlace(n lane.Node, text string, uses int) bool {
+	switch {
+	case n.Op() == lane.Bitcast || n.Op() == lane.Resize:
+		return len(text) < 24 || uses == 1 && len(text) < 80
+	case n.Op() == lane.Mul && n.Type().Kind == lane.Float: // C may fuse it into a sum in the same expression
+		return false
+	}
+	return uses == 1 && len(text) < 80
+}
+
+// enclosed returns an expression in a form that can be an operand.
+func enclosed(expression string) string {
+	depth := 0
+	for _, letter := range expression {
+		switch letter {
+		case '(', '[':
+			depth++
+		case ')', ']':
+			depth--
+		case ' ', '-':
+			if depth == 0 {
+				return "(" + expression + ")"
+			}
+		}
+	}
+	return expression
+}
+
+func (c *cPrinter) leaf(n lane.Node) string {
+	if name, isParameter := c.parameters[n]; isParameter {
+		return name
+	}
+	switch d := n.Def(); d.Op {
+	case opMember:
+		return "MEMBER"
+	case opGroup:
+		return "GROUP"
+	case opWord:
+		return fmt.Sprint("w", d.Index)
+	case opVariable:
+		return fmt.Sprint("v", d.Index)
+	case opAddress:
+		return fmt.Sprint("(u64)p", d.Index)
+	}
+	panic("gpucode: nothing stands for " + n.Op())
+}
+
+// place spells the type, buffer and index of an element.
+func (c *cPrinter) place(d lane.Def, args []string) string {
+	buffer := fmt.Sprint("p", d.Index)
+	if len(args) > 1 {
+		buffer += " + " + enclosed(args[1])
+	}
+	return commas([]string{cType(d.Type, false), buffer, args[0]})
+}
+
+func (c *cPrinter) element(d lane.Def, args []string) string {
+	switch c.kernel.memories[d.Index].space {
+	case shared:
+		return fmt.Sprintf("GET(s%d, %s)", d.Index, args[0])
+	case private:
+		return fmt.Sprintf("a%d.part[%s]", d.Index, args[0])
+	}
+	return "AT(" + c.place(d, args) + ")"
+}
+
 func cConstant(d lane.Def) string {
 	bits := fmt.Sprintf("%#xu", d.Bits)
+	if d.Bits <= 1<<16 {
+		bits = fmt.Sprint(d.Bits, "u")
+	}
 	if d.Type.Bits == 64 {
 		bits += "l"
 	}
@@ -92,19 +168,27 @@ func cConstant(d lane.Def) string {
 	return bits
 }
 
-// cExpression spells a primitive. The functions that it calls are the prelude's.
-func cExpression(d lane.Def, args []string) string {
+// expression spells a primitive. The functions that it calls are the prelude's.
+func (c *cPrinter) expression(d lane.Def, args []string) string {
 	from, to := d.Args[0].Type(), cType(d.Type, false)
 	call := func(name string) string { return fmt.Sprintf("%s_%s(%s)", name, cType(d.Type, d.Signed), commas(args)) }
-	signed := func(arg string) string {
+	operand := func(i int) string {
 		if d.Signed {
-			return "(" + cType(from, true) + ")" + arg
+			return "(" + cType(from, true) + ")" + enclosed(args[i])
 		}
-		return arg
+		return enclosed(args[i])
 	}
 	switch d.Op {
-	case lane.MulHigh, lane.FMA, lane.Sqrt, lane.Shl, lane.Shr:
+	case opElement:
+		return c.element(d, args)
+	case lane.Shl, lane.Shr:
+		if count, constant := d.Args[1].Constant(); !constant || count >= uint64(d.Type.Bits) || d.Signed {
+			return call(string(d.Op))
+		}
+	case lane.MulHigh, lane.FMA, lane.Sqrt:
 		return call(string(d.Op))
+	case lane.OnesCount, lane.LeadingZeros:
+		return "(" + to + ")" + call(string(d.Op))
 	case lane.Round:
 		return call(cRoundings[d.Rounding])
 	case lane.Bitcast:
@@ -112,63 +196,27 @@ func cExpression(d lane.Def, args []string) string {
 	case lane.FromHalf:
 		return "half_to_f32(" + args[0] + ")"
 	case lane.ToInt, lane.Saturate:
-		return call(cType(from, false) + "_to")
+		return "(" + to + ")" + call(cType(from, false)+"_to")
 	case lane.ToHalf:
 		return "f32_to_half(" + args[0] + ")"
 	case lane.Resize, lane.ToFloat:
 		if from.Kind == lane.Float {
 			return call(cType(from, false) + "_to")
 		}
-		return "(" + to + ")" + signed(args[0])
+		return "(" + to + ")" + operand(0)
 	case lane.Select:
-		return fmt.Sprintf("%s ? %s : %s", args[0], args[1], args[2])
+		return fmt.Sprintf("%s ? %s : %s", operand(0), operand(1), operand(2))
 	case lane.Neg:
-		return "-" + args[0]
+		return "-" + enclosed(args[0])
 	case lane.Not:
 		if from.Kind == lane.Mask {
-			return "!" + args[0]
+			return "!" + operand(0)
 		}
-		return "~" + args[0]
+		return "~" + operand(0)
 	}
 	operator, known := cOperators[d.Op]
 	if !known {
 		panic("gpucode: no C for " + d.Op)
 	}
-	return signed(args[0]) + " " + operator + " " + signed(args[1])
-}
-
-// CCombine writes the function name(a, b) that joins two results of a reduction,
-// and returns their layout and what the function needs.
-func CCombine(out *Text, name string, combine lane.Pair) (layout lane.Layout, needs Features) {
-	combine, layout = combine.Map(lower.Rewriter()), layoutOf(combine)
-	lane.Walk(combine.Parts(), func(n lane.Node) bool {
-		needs |= featuresOf(n)
-		return true
-	})
-	CGuard(out, needs, func() {
-		out.Line("INLINE %s %s(%[1]s a, %[1]s b) {", CElement(layout), name)
-		values := cValues(out, combine.Parts(), func(d lane.Def) string {
-			return cPart([]string{"a", "b"}[d.Index], layout, d.Part)
-		})
-		out.Line("%s total;", CElement(layout))
-		cAssign(out, "total", combine, values)
-		out.Line("return total;")
-		out.Line("}")
-	})
-	return layout, needs
-}
-
-func cAssign(out *Text, element string, pair lane.Pair, values map[lane.Node]string) {
-	for part, n := range pair.Parts() {
-		out.Line("%s = %s;", cPart(element, layoutOf(pair), part), values[n])
-	}
-}
-
-// CGuard hides what write adds from a device that could not compile it.
-func CGuard(out *Text, needs Features, write func()) {
-	if needs&Float64 != 0 {
-		out.Line("#ifndef NO_FLOAT64")
-		defer out.Line("#endif")
-	}
-	write()
+	return operand(0) + " " + operator + " " + operand(1)
 }

@@ -1,12 +1,96 @@
 package gpucode
 
 import (
+	"math/bits"
+
 	"github.com/lanewise-go/lanewise/templates"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
-// lower leaves only the primitives that C and PTX both define as the IR does.
-var lower = lane.FirstOf(keepSign, promote, templates.DivideByUniform, expand)
+// The rules in this file leave only the primitives that C and PTX both define as the
+// IR does, and the conversions that a kernel's target has.
+
+// The conversions of the target Float8. The first two are named as PTX names their formats.
+const (
+	opToFiniteE4M3 lane.Op = "e4m3" // rounds a float32, and clamps it to the finite range
+	opToFiniteE5M2 lane.Op = "e5m2"
+	opE4M3ToHalf   lane.Op = "e4m3tohalf"
+)
+
+// convertSmall uses the target's instruction for a small float, or notes that a later
+// target has one.
+func (k *Kernel) convertSmall(n lane.Node) lane.Value {
+	first := Float8
+	switch n.Op() {
+	case lane.ToBrain:
+		first = BFloat16
+	case lane.ToE4M3, lane.ToE5M2, lane.FromE4M3:
+	default:
+		return lane.Value{}
+	}
+	if k.target < first {
+		if k.Better == 0 || first < k.Better {
+			k.Better = first
+		}
+		return templates.Compound(n)
+	}
+	switch x, _, _ := n.Operands(); n.Op() {
+	case lane.ToE4M3:
+		return x.Apply(opToFiniteE4M3, U8)
+	case lane.ToE5M2:
+		// Infinity has the code after the largest number's, and takes what is halfway to 2^16 or more.
+		code := x.Apply(opToFiniteE5M2, U8)
+		return x.Abs().Ge(x.Const(61440)).Select(code.Add(code.Bits(1)), code)
+	case lane.FromE4M3:
+		return x.Apply(opE4M3ToHalf, U16).Apply(lane.FromHalf, lane.F32)
+	}
+	return lane.Value{}
+}
+
+// divideByUniform shifts for an unsigned constant power of two, and otherwise multiplies
+// where a program's divisor is the same for every element.
+func divideByUniform(n lane.Node) lane.Value {
+	if n.Op() != lane.Div || n.Type().Kind != lane.Int {
+		return lane.Value{}
+	}
+	a, b, _ := n.Operands()
+	switch divisor, constant := b.Constant(); {
+	case !constant || a.IsSigned() || bits.OnesCount64(divisor) != 1:
+		return templates.DivideByUniform(n)
+	case divisor == 1:
+		return a
+	default:
+		return a.ShrBy(bits.TrailingZeros64(divisor))
+	}
+}
+
+// simplify drops what building an index from constants leaves behind.
+func simplify(n lane.Node) lane.Value {
+	if n.Type().Kind != lane.Int || n.Op() != lane.Add && n.Op() != lane.Mul && n.Op() != lane.Resize {
+		return lane.Value{}
+	}
+	a, b, _ := n.Operands()
+	x, constant := a.Constant()
+	if n.Op() == lane.Resize {
+		if constant && !a.IsSigned() {
+			return lane.Bits(n.Type(), x)
+		}
+		return lane.Value{}
+	}
+	neutral := a.Bits(0).Node
+	if n.Op() == lane.Mul {
+		neutral = a.Bits(1).Node
+	}
+	switch {
+	case b.Node == neutral:
+		return a
+	case a.Node == neutral:
+		return b
+	case n.Op() == lane.Mul && constant && x == 0:
+		return a
+	}
+	return lane.Value{}
+}
 
 // keepSign reads the sign of a widened float from the bits that it came from,
 // since a GPU's conversions may replace a NaN by one of their own.
@@ -18,11 +102,11 @@ func keepSign(n lane.Node) lane.Value {
 	for x.Op() == lane.Bitcast {
 		x, _, _ = x.Operands()
 	}
-	if x.Op() != lane.FromHalf && (x.Op() != lane.Resize || x.Type() != lane.F64) {
+	if x.Op() != lane.FromHalf && x.Op() != lane.FromE4M3 && (x.Op() != lane.Resize || x.Type() != lane.F64) {
 		return lane.Value{}
 	}
 	narrow, _, _ := x.Operands()
-	return narrow.Unsigned().SignBit().Resize(n.Type().Bits).ShlBy(narrow.Type().Bits)
+	return narrow.Unsigned().SignBit().Resize(n.Type().Bits).ShlBy(n.Type().Bits - narrow.Type().Bits)
 }
 
 // promote does 8-bit and 16-bit arithmetic in 32 bits, the width of a register.
@@ -32,7 +116,7 @@ func promote(n lane.Node) lane.Value {
 		return lane.Value{}
 	}
 	switch d.Op {
-	case lane.Resize, lane.FromHalf, lane.Splat, lane.AddSat, lane.SubSat, lane.OnesCount, lane.LeadingZeros:
+	case lane.Resize, lane.FromHalf, opE4M3ToHalf, lane.Splat, lane.Lookup:
 		return lane.Value{}
 	}
 	for i, arg := range args {
@@ -41,9 +125,12 @@ func promote(n lane.Node) lane.Value {
 	}
 	bits := d.Type.Bits
 	d.Type.Bits = 32
-	if d.Op == lane.MulHigh {
+	switch d.Op {
+	case lane.MulHigh:
 		d.Op = lane.Mul
 		return lane.Make(d).Value().ShrBy(bits).Resize(bits)
+	case lane.LeadingZeros:
+		return lane.Make(d).Value().Sub(Uint32(32 - bits)).Resize(bits)
 	}
 	return lane.Make(d).Value().Resize(bits)
 }
@@ -65,10 +152,6 @@ func expand(n lane.Node) lane.Value {
 	switch op := n.Op(); {
 	case op == lane.Splat, op == lane.Resize && n.Type().Kind == lane.Mask:
 		return a
-	case op == lane.ToHalf, op == lane.FromHalf:
-		return lane.Value{}
-	case op == lane.Saturate && n.Type().Bits == 32 && a.Type() == lane.F32: // at other widths a NaN does not give 0
-		return lane.Value{}
 	case op == lane.AndNot:
 		return a.And(b.Not())
 	case op == lane.Abs && float: // the instruction leaves the sign of a NaN open
@@ -87,6 +170,18 @@ func expand(n lane.Node) lane.Value {
 		return a.Lt(b).Select(a, b)
 	case op == lane.Max:
 		return b.Lt(a).Select(a, b)
+	}
+	return lane.Value{}
+}
+
+// expandCompound replaces the compound primitives that have no instruction. It comes
+// before promote, since what some of them mean depends on their width.
+func expandCompound(n lane.Node) lane.Value {
+	switch op := n.Op(); {
+	case op == lane.ToHalf, op == lane.FromHalf, op == lane.ToBrain, op == lane.OnesCount, op == lane.LeadingZeros:
+		return lane.Value{}
+	case op == lane.Saturate && n.Type().Bits == 32 && n.Args()[0].Type() == lane.F32: // at other widths a NaN does not give 0
+		return lane.Value{}
 	}
 	return templates.Compound(n)
 }

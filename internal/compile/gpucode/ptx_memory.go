@@ -1,9 +1,16 @@
 package gpucode
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/lanewise-go/lanewise/templates/lane"
+)
 
 // access describes a load or store of some parts, which lie packed in its registers.
-type access struct{ bits, parts int }
+type access struct {
+	space       string
+	bits, parts int
+}
 
 // form returns the suffix of the instruction, and the size and number of its registers.
 func (m access) form() (suffix string, wordBits, words int) {
@@ -22,7 +29,51 @@ func registerList(registers []string) string {
 	return "{" + commas(registers) + "}"
 }
 
-func address(base string, offset int) string { return fmt.Sprintf("[%s+%d]", base, offset) }
+// address returns the state space and the address of an element that is not private,
+// given the registers of its arguments.
+func (p *ptxPrinter) address(d lane.Def, args []string) (space, address string) {
+	index, size, wide := args[0], fmt.Sprint(d.Type.Bytes()), d.Args[0].Type() == U64
+	if p.kernel.memories[d.Index].space == shared {
+		if wide {
+			index = p.into("b32", "cvt.u32.u64", index)
+		}
+		return ".shared", "[" + p.into("b32", "mad.lo.u32", index, size, p.bases[d.Index]) + "]"
+	}
+	base := p.bases[d.Index]
+	if len(args) > 1 {
+		base = p.into("b64", "add.u64", base, args[1])
+	}
+	if !wide {
+		index = p.into("b64", "cvt.u64.u32", index)
+	}
+	return ".global", "[" + p.into("b64", "mad.lo.u64", index, size, base) + "]"
+}
+
+func (p *ptxPrinter) addressOf(element lane.Node) (space, address string) {
+	return p.address(element.Def(), p.values(element.Args()...))
+}
+
+// privateFrom returns the registers of a private array, from an element on.
+func (p *ptxPrinter) privateFrom(element lane.Node) []string {
+	index, constant := p.constant(element.Args()[0])
+	if !constant {
+		panic("gpucode: the index of a private array is not constant in " + p.kernel.Name)
+	}
+	return p.arrays[element.Def().Index][index:]
+}
+
+func (p *ptxPrinter) move(s move) {
+	m := p.kernel.memories[s.private.Def().Index]
+	space, address := p.addressOf(s.buffer)
+	chunk, registers := access{space, m.t.Bits, m.chunk}, p.privateFrom(s.private)[:m.chunk]
+	if s.stores {
+		p.store(chunk, address, registers)
+		return
+	}
+	for i, part := range p.load(chunk, address) {
+		p.do("mov."+ptxType(m.t, "b"), registers[i], part)
+	}
+}
 
 // load returns a register for each part.
 func (a *assembler) load(m access, from string) (parts []string) {
@@ -31,7 +82,7 @@ func (a *assembler) load(m access, from string) (parts []string) {
 	for i := range words {
 		words[i] = a.register(fmt.Sprint("b", wordBits))
 	}
-	a.do("ld.global"+suffix, registerList(words), from)
+	a.do("ld"+m.space+suffix, registerList(words), from)
 	if count == m.parts {
 		return words
 	}
@@ -51,5 +102,5 @@ func (a *assembler) store(m access, to string, parts []string) {
 		}
 		words[word] = part
 	}
-	a.do("st.global"+suffix, to, registerList(words))
+	a.do("st"+m.space+suffix, to, registerList(words))
 }

@@ -57,10 +57,9 @@ func (a *assembler) label() string {
 	return fmt.Sprint("$L", a.labels)
 }
 
-// values writes the instructions that compute roots, and returns the register of each.
-// Known holds the nodes that are already in registers.
-func (a *assembler) values(roots []lane.Node, known map[lane.Node]string, leaf func(lane.Def) string) map[lane.Node]string {
-	schedule := lane.Order(roots, func(n lane.Node) bool { return known[n] != "" })
+// scheduled writes the instructions of a schedule, and returns the register of each
+// root. It asks given for the register of each node that is not to be computed.
+func (p *ptxPrinter) scheduled(schedule lane.Schedule, given func(lane.Node) string) []string {
 	registers := make([]string, len(schedule.Steps))
 	var ends []string
 	for i, step := range schedule.Steps {
@@ -70,30 +69,37 @@ func (a *assembler) values(roots []lane.Node, known map[lane.Node]string, leaf f
 		}
 		switch n, holds := step.Node, ptxType(step.Node.Type(), "b"); {
 		case step.Action == lane.Given:
-			registers[i] = known[n]
+			registers[i] = given(n)
 		case step.Action == lane.Copy:
-			registers[i] = a.into(holds, "mov."+holds, args[0])
+			registers[i] = p.into(holds, "mov."+holds, args[0])
 		case step.Action == lane.If:
-			ends = append(ends, a.label())
-			a.do("@!"+args[0]+" bra", ends[len(ends)-1])
+			ends = append(ends, p.label())
+			p.do("@!"+args[0]+" bra", ends[len(ends)-1])
 		case step.Action == lane.Assign:
-			a.do("mov."+holds, args...)
+			p.do("mov."+holds, args...)
 		case step.Action == lane.End:
-			a.Line("%s:", ends[len(ends)-1])
+			p.Line("%s:", ends[len(ends)-1])
 			ends = ends[:len(ends)-1]
 		case n.Op() == lane.Const:
-			registers[i] = a.into(holds, "mov."+holds, fmt.Sprintf("0x%x", n.Def().Bits))
-		case len(args) == 0:
-			registers[i] = leaf(n.Def())
+			registers[i] = p.number(n.Type(), n.Def().Bits)
+		case n.Op() == opElement:
+			space, address := p.address(n.Def(), args)
+			registers[i] = p.load(access{space, n.Type().Bits, 1}, address)[0]
 		default:
-			registers[i] = a.primitive(n.Def(), args)
+			registers[i] = p.primitive(n.Def(), args)
 		}
 	}
-	results := map[lane.Node]string{}
-	for i, root := range roots {
-		results[root] = registers[schedule.Roots[i]]
+	results := make([]string, len(schedule.Roots))
+	for i, root := range schedule.Roots {
+		results[i] = registers[root]
 	}
 	return results
+}
+
+// number returns a register that holds some bits.
+func (a *assembler) number(t lane.Type, bits uint64) string {
+	holds := ptxType(t, "b")
+	return a.into(holds, "mov."+holds, fmt.Sprintf("0x%x", bits))
 }
 
 // primitive writes one primitive. A float instruction with an explicit rounding is
@@ -119,6 +125,10 @@ func (a *assembler) primitive(d lane.Def, args []string) string {
 		return emit(op + "." + to)
 	case lane.MulHigh:
 		return emit("mul.hi." + to)
+	case lane.OnesCount: // these two give 32 bits at either width
+		return a.resize(a.into("b32", "popc."+holds, args[0]), 32, d.Type.Bits, "u")
+	case lane.LeadingZeros:
+		return a.resize(a.into("b32", "clz."+holds, args[0]), 32, d.Type.Bits, "u")
 	case lane.Neg:
 		return emit("neg." + ptxType(d.Type, "s"))
 	case lane.And, lane.Or, lane.Xor, lane.Not:
@@ -148,6 +158,13 @@ func (a *assembler) primitive(d lane.Def, args []string) string {
 		return a.into(holds, "cvt.u32.u16", a.into("b16", "cvt.rn.f16.f32", args[0]))
 	case lane.FromHalf:
 		return a.into(holds, "cvt.f32.f16", a.into("b16", "cvt.u16.u32", args[0]))
+	case lane.ToBrain:
+		return a.into(holds, "cvt.u32.u16", a.into("b16", "cvt.rn.bf16.f32", args[0]))
+	case opToFiniteE4M3, opToFiniteE5M2: // these convert a pair, whose upper half is left zero
+		pair := a.into("b16", "cvt.rn.satfinite."+op+"x2.f32", a.number(lane.F32, 0), args[0])
+		return a.into(holds, "cvt.u32.u16", pair)
+	case opE4M3ToHalf:
+		return a.into(holds, "cvt.rn.f16x2.e4m3x2", a.into("b16", "cvt.u16.u32", args[0]))
 	case lane.Resize:
 		switch d.Type {
 		case lane.F32:

@@ -11,8 +11,9 @@ import (
 
 // Backend finds the devices of one kind of place.
 type Backend interface {
-	// Count is 0, and never a crash, with no driver.
-	Count() int
+	// Usable returns, in order, the indexes of the devices that Open will not refuse for
+	// what they are. There are none, and never a crash, with no driver.
+	Usable() []int
 	// Open returns the same Device each time for one device, or ErrNoDevice with the reason.
 	Open(index int) (Device, error)
 }
@@ -53,6 +54,8 @@ type Call struct {
 	N       int
 	Vectors [kernel.MaxOperands]Span
 	Scalars kernel.Words
+	// Locates asks a minimum or a maximum for the index of its first occurrence, in Lo.
+	Locates bool
 }
 
 // Device queues work and does it in order.
@@ -66,9 +69,10 @@ type Device interface {
 	Copy(dst, src Span, bytes int) error
 
 	// Run does what kernel.Func does, for any N: a reduction gives its whole result,
-	// in the order of host.Fold. A filter's output is apart from its inputs. Run
-	// waits only if it has a result to give: that of a reduction, of a search, or
-	// of a division by a vector. References come here too, as calls with N of 1.
+	// in the order of host.Fold. A filter's output is apart from its inputs; it is
+	// told the room there in Scalars.Lo, returns how many it keeps, and writes none
+	// unless all fit. Run waits only if it has a result to give: that of a reduction,
+	// a search, a filter or a division by a vector. References come here too, as calls with N of 1.
 	Run(c Call) (kernel.Words, error)
 	// Evaluate runs a formula. Its result is that of the last step, as from Run.
 	// If any step met a zero divisor, the error is ErrDivideByZero.

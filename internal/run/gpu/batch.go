@@ -2,12 +2,11 @@ package gpu
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/lanewise-go/lanewise/cudasrc"
-	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpuloop"
 	"github.com/lanewise-go/lanewise/internal/run/backend"
 )
 
@@ -19,16 +18,56 @@ import (
 type batch struct {
 	records []byte
 	buffers []*buffer
-	first   backend.Call
+
+	// A batch of one call runs as that call, which needs no upload.
+	first      backend.Call
+	firstLoop  *loop
+	references Function // once loaded
 }
 
 const (
-	recordBytes = 5 * 8
-	// batchRecords keeps a batch under 64 KiB, which drivers copy without waiting.
+	recordBytes  = 5 * 8
 	batchRecords = 1024
 )
 
-func (d *Device) enqueue(c *backend.Call, e *entry) error {
+// addToBatch first loads the code that will run the call, without the lock.
+func (d *Device) addToBatch(c *backend.Call, e *entry) error {
+	for {
+		added, alone, err := d.addIfLoaded(c, e)
+		switch {
+		case added:
+			return err
+		case alone:
+			_, err = d.loopOf(e, false)
+		default:
+			err = d.loadReferences()
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (d *Device) addIfLoaded(c *backend.Call, e *entry) (added, alone bool, err error) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if alone = len(d.batch.records) == 0; alone && e.loop.Load() == nil || !alone && d.batch.references == 0 {
+		return false, alone, nil
+	}
+	return true, alone, d.record(c, e)
+}
+
+func (d *Device) loadReferences() error {
+	f, err := d.library.embedded(cudasrc.ReferencesModule, "References")
+	if err == nil {
+		d.mutex.Lock()
+		d.batch.references = f
+		d.mutex.Unlock()
+	}
+	return err
+}
+
+func (d *Device) record(c *backend.Call, e *entry) error {
 	b, spans := &d.batch, c.Vectors[:c.Kernel.Op.Vectors]
 	buffers := len(b.buffers)
 	for i, s := range spans {
@@ -39,13 +78,13 @@ func (d *Device) enqueue(c *backend.Call, e *entry) error {
 			buffers++
 		}
 	}
-	if buffers > gpucode.ReferenceBuffers || len(b.records) == batchRecords*recordBytes {
+	if buffers > gpuloop.ReferenceBuffers || len(b.records) == batchRecords*recordBytes {
 		if err := d.flush(); err != nil {
 			return err
 		}
 	}
 	if len(b.records) == 0 {
-		b.first = *c
+		b.first, b.firstLoop = *c, e.loop.Load()
 	}
 	record := [...]uint64{uint64(e.Reference) | 1<<32, 0, 0, c.Scalars.Lo, c.Scalars.Hi}
 	if e.Traits.Doubled {
@@ -69,31 +108,29 @@ func (d *Device) enqueue(c *backend.Call, e *entry) error {
 func (d *Device) flush() (err error) {
 	b := &d.batch
 	count := len(b.records) / recordBytes
-	switch count {
-	case 0:
+	switch {
+	case count == 0:
 		return nil
-	case 1: // its own kernel needs no upload
-		_, err = d.run(&b.first, d.kernels[b.first.Kernel])
+	case count == 1 && b.firstLoop != nil:
+		err = d.queue.run(func(q *queue) { q.call(&b.first, b.firstLoop) })
 	default:
-		err = d.launchBatch(count)
+		err = d.queue.run(b.launch)
 	}
 	clear(b.buffers)
-	*b = batch{records: b.records[:0], buffers: b.buffers[:0]}
+	*b = batch{records: b.records[:0], buffers: b.buffers[:0], references: b.references}
 	if err != nil {
 		return fmt.Errorf("%d earlier operations on references were lost: %w", count, err)
 	}
 	return nil
 }
 
-func (d *Device) launchBatch(count int) error {
-	records, err := d.temporary(func() (Memory, error) { return d.driver.Stage(d.batch.records) })
-	if err != nil {
-		return err
+func (b *batch) launch(q *queue) {
+	records := q.temporary(func() (Memory, error) { return q.device.driver.Stage(b.records) })
+	var buffers [gpuloop.ReferenceBuffers + 1]Pointer
+	for i := range buffers {
+		if buffers[i] = records; i < len(b.buffers) { // the records stand in for those that are not used
+			buffers[i].Handle = b.buffers[i].Handle
+		}
 	}
-	// The records stand in for the buffers that are not used.
-	vectors := slices.Repeat([]Pointer{{Handle: records.Handle}}, gpucode.ReferenceBuffers+1)
-	for i, b := range d.batch.buffers {
-		vectors[i].Handle = b.Handle
-	}
-	return errors.Join(d.launchHelper(cudasrc.ReferencesModule, "References", 1, vectors, count), records.Release())
+	q.launch(b.references, 1, buffers[:], len(b.records)/recordBytes)
 }

@@ -1,51 +1,42 @@
 package gpu
 
 import (
+	"cmp"
 	"errors"
 	"sync"
 	"weak"
 
-	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/backend"
 )
 
 // Device is a backend.Device.
 type Device struct {
-	driver Driver
-	limits Limits
+	driver  Driver
+	library library
+	kernels sync.Map // the *entry of each *kernel.Kernel that has been used
 
-	// One lock covers the driver and all that follows. It is held while waiting too:
-	// the queue is in order, so later work could not have started anyway.
+	// The lock covers all that follows, and the driver's methods that need it. It is not
+	// held while compiling, or while a call waits for its result.
 	mutex sync.Mutex
 
 	live map[*allocation]weak.Pointer[buffer]
 	pace pace
 	late error // from freeing a forgotten buffer
 
-	modules   map[string]Module
-	functions map[[2]string]Function // by module and name
-	kernels   map[*kernel.Kernel]*entry
-	formulas  map[string]*fused
-
-	batch batch
-	job   job // reused, so that a launch allocates nothing
-
-	// A kernel that meets a zero divisor leaves its own stamp in the flag, which
-	// therefore never needs clearing.
-	flag  *Memory
-	stamp uint64
+	batch   batch
+	queue   queue
+	replies []*reply // that no call is using
 }
 
 // New returns the device that works through a driver.
 func New(driver Driver, limits Limits) *Device {
-	return &Device{
-		driver: driver, limits: limits,
-		live:      map[*allocation]weak.Pointer[buffer]{},
-		modules:   map[string]Module{},
-		functions: map[[2]string]Function{},
-		kernels:   map[*kernel.Kernel]*entry{},
-		formulas:  map[string]*fused{},
+	d := &Device{
+		driver:  driver,
+		library: library{driver: driver, limits: limits, codes: map[codeKey]*code{}},
+		live:    map[*allocation]weak.Pointer[buffer]{},
 	}
+	d.queue.device = d
+	return d
 }
 
 // Do calls f with the driver to itself, once all earlier work is in the driver's queue.
@@ -58,15 +49,26 @@ func (d *Device) Do(f func() error) error {
 	return f()
 }
 
-// transfer is Do for work on one span.
+// transfer calls f, which waits, without the lock. The span's memory stays until it returns.
 func (d *Device) transfer(s backend.Span, f func(Pointer) error) error {
-	return d.Do(func() error {
-		p, err := pointerTo(s)
-		if err != nil {
-			return err
+	var p Pointer
+	a := s.Buffer.(*buffer).allocation
+	err := d.Do(func() (err error) {
+		if p, err = pointerTo(s); err == nil {
+			a.transfers++
 		}
-		return f(p)
+		return err
 	})
+	if err != nil {
+		return err
+	}
+	err = f(p)
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if a.transfers--; a.transfers == 0 && a.freed {
+		err = errors.Join(err, a.Release())
+	}
+	return err
 }
 
 // Upload is as in backend.Device.
@@ -81,9 +83,10 @@ func (d *Device) Download(dst []byte, src backend.Span) error {
 
 // Copy is as in backend.Device.
 func (d *Device) Copy(dst, src backend.Span, bytes int) error {
-	return d.transfer(dst, func(to Pointer) error {
-		from, err := pointerTo(src)
-		if err != nil {
+	return d.Do(func() error {
+		to, dstErr := pointerTo(dst)
+		from, srcErr := pointerTo(src)
+		if err := cmp.Or(dstErr, srcErr); err != nil {
 			return err
 		}
 		return d.driver.Copy(to, from, bytes)
@@ -92,11 +95,15 @@ func (d *Device) Copy(dst, src backend.Span, bytes int) error {
 
 // Synchronize is as in backend.Device.
 func (d *Device) Synchronize() error {
-	return d.Do(func() error {
-		err := errors.Join(d.late, d.driver.Synchronize())
-		d.late = nil
-		return err
+	var late error
+	err := d.Do(func() error {
+		late, d.late = d.late, nil
+		return nil
 	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(late, d.driver.Synchronize())
 }
 
 // Describe is as in backend.Device.

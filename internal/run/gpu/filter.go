@@ -1,38 +1,33 @@
 package gpu
 
 import (
-	"github.com/lanewise-go/lanewise/cudasrc"
 	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpuloop"
+	"github.com/lanewise-go/lanewise/internal/kernel"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/templates"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
-// filter queues the stages of cudasrc/filter.h.
-func (d *Device) filter(j *job, e *entry, kept int) error {
-	dst, flags, src := j.operands[lane.FilterOutput].Pointer, j.operands[lane.FilterFlags].Pointer, j.operands[lane.FilterInput].Pointer
-	runs := pieces(j.n, gpucode.MarkWidth)
-	return d.withScratch((8+4)*runs, func(counts Pointer) error {
-		marks := Pointer{counts.Handle, uint64(8 * runs)}
-		if err := d.launchHelper(cudasrc.FilterModule, "Mark", runs, []Pointer{marks, counts, flags}, j.n); err != nil {
-			return err
-		}
-		if err := d.scan(counts, runs); err != nil {
-			return err
-		}
-		return d.launchHelper(cudasrc.FilterModule, e.Body, j.n, []Pointer{dst, src, marks, counts}, j.n, kept)
+// filter runs the two kernels of a filter, and returns how many elements it keeps.
+func (d *Device) filter(c *backend.Call) (kept kernel.Words, err error) {
+	layout := templates.Element.Types[c.Kernel.Types[lane.FilterInput]].Layout()
+	code, err := d.library.kernels(codeKey{kind: "filter", layout: layout}, func(target gpucode.Target) []*gpucode.Kernel {
+		return []*gpucode.Kernel{gpuloop.FilterCount(target), gpuloop.FilterMove(layout, target)}
 	})
-}
+	if err != nil {
+		return kept, err
+	}
+	defer d.library.release(code)
+	count, move := code.functions[0], code.functions[1]
 
-// scan replaces each of n counts by the sum of those before it.
-func (d *Device) scan(counts Pointer, n int) error {
-	runs := pieces(n, gpucode.FoldWidth)
-	return d.withScratch(8*runs, func(totals Pointer) error {
-		vectors := []Pointer{totals, counts}
-		if err := d.launchHelper(cudasrc.FilterModule, "Scan", runs, vectors, n); err != nil || runs == 1 {
-			return err
-		}
-		if err := d.scan(totals, runs); err != nil {
-			return err
-		}
-		return d.launchHelper(cudasrc.FilterModule, "Spread", n, vectors, n)
+	a, err := d.submit(func(q *queue) {
+		dst, mask, src := q.pointer(c.Vectors[lane.FilterOutput]), q.pointer(c.Vectors[lane.FilterFlags]), q.pointer(c.Vectors[lane.FilterInput])
+		header := gpuloop.Header{Rows: 1, Width: c.N, Cut: gpuloop.FilterCut(c.N)}
+		counts := q.scratch(8 * header.Groups)
+		q.buffers, q.words = append(q.buffers[:0], mask, counts), header.Append(q.words[:0], gpuloop.Class{})
+		q.launchPrepared(count, header.Groups)
+		q.launch(move, header.Groups, []Pointer{dst, mask, src, counts, q.result()}, c.N, header.Span, header.Groups, int(c.Scalars.Lo))
 	})
+	return kernel.Words{Lo: a.result.Lo}, err
 }

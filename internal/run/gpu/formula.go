@@ -2,52 +2,71 @@ package gpu
 
 import (
 	"errors"
-	"fmt"
 	"runtime"
 
-	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpuloop"
 	"github.com/lanewise-go/lanewise/internal/fault"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/backend"
 	"github.com/lanewise-go/lanewise/templates"
+	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
-// fused is a formula's kernel. It has no function if it would take too many parameters.
-type fused struct {
-	traits   gpucode.Traits
-	module   Module
-	function Function
-}
-
-// mostFormulas bounds the compiled formulas that a device keeps.
-const mostFormulas = 512
-
-// Fuse returns the program for a formula.
-func Fuse(f *backend.Formula) *gpucode.Program {
-	inputs, steps := make([]*templates.Type, len(f.Inputs)), make([]gpucode.Step, len(f.Steps))
-	for i, t := range f.Inputs {
-		inputs[i] = templates.Element.Types[t]
+// fuse returns the loop for a formula. Its operands are the inputs and then the result.
+func fuse(f *backend.Formula) lane.Program {
+	var p lane.Program
+	values, words := map[int]lane.Pair{}, 0
+	for i, input := range f.Inputs {
+		t := templates.Element.Types[input]
+		p.Operands = append(p.Operands, lane.Operand{Layout: t.Layout()})
+		values[i] = templates.Leaf(lane.Load, t, i).Pair()
 	}
-	for i, step := range f.Steps {
-		steps[i] = gpucode.Step{Kernel: Template(step.Kernel), Values: step.Values}
+	var last lane.Pair
+	for _, step := range f.Steps {
+		source := gpuloop.AsMap(Template(step.Kernel).Program())
+		bind := lane.Substitute(func(leaf lane.Def) lane.Node {
+			if leaf.Op == lane.Load && leaf.Index < kernel.MaxOperands {
+				return values[step.Values[leaf.Index]][leaf.Part]
+			} else if leaf.Op == lane.Param {
+				leaf.Index += words
+			}
+			return lane.Make(leaf)
+		})
+		if flag := bind(source.Flags[0]); flag.Exists() && p.Flags[0].Exists() {
+			p.Flags[0] = p.Flags[0].Value().Or(flag.Value()).Node
+		} else if flag.Exists() {
+			p.Flags[0] = flag
+		}
+		for i, o := range source.Operands {
+			if o.Written() {
+				copy(last[:], append(o.Store, lane.Node{}))
+				last = last.Map(bind)
+				values[step.Values[i]] = last
+			}
+		}
+		for _, fold := range source.Folds {
+			fold.Step, fold.Into = fold.Step.Map(bind), len(p.Operands)
+			p.Folds, p.Operands = []lane.Fold{fold}, append(p.Operands, source.Operands[len(source.Operands)-1])
+		}
+		if hasScalars(step.Kernel) {
+			words += 2
+		}
 	}
-	return gpucode.Fuse(inputs, steps)
+	if p.Folds == nil {
+		p.Operands = append(p.Operands, lane.Operand{Layout: gpuloop.LayoutOf(last), Store: last.Parts()})
+	}
+	return p
 }
 
 // Evaluate is as in backend.Device.
 func (d *Device) Evaluate(e backend.Evaluation) (result kernel.Words, err error) {
-	var f *fused
 	var flagged bool
-	err = d.Do(func() (err error) {
-		if f, err = d.compile(e.Formula); err == nil && f.function != 0 {
-			result, flagged, err = d.evaluate(&e, f)
-		}
-		return err
-	})
-	runtime.KeepAlive(&e) // as in Run
-	if err == nil && f.function == 0 {
+	if (len(e.Inputs)+1)*backend.OperandWords+2*len(e.Scalars) > d.Room() {
 		result, flagged, err = d.stepByStep(&e)
+	} else {
+		result, flagged, err = d.evaluate(&e)
 	}
+	runtime.KeepAlive(&e) // as in Run
 	for i, step := range e.Formula.Steps {
 		flagged = flagged || byScalarZero(step.Kernel, e.Scalars[i])
 	}
@@ -57,66 +76,34 @@ func (d *Device) Evaluate(e backend.Evaluation) (result kernel.Words, err error)
 	return result, err
 }
 
-func (d *Device) evaluate(e *backend.Evaluation, f *fused) (result kernel.Words, flagged bool, err error) {
-	j, steps := d.newJob(f.traits, e.N), e.Formula.Steps
-	j.function = f.function
-	for i, input := range e.Inputs {
-		if err := j.addOperand(input, e.Formula.Inputs[i]); err != nil {
-			return result, false, err
+func (d *Device) evaluate(e *backend.Evaluation) (result kernel.Words, flagged bool, err error) {
+	c, err := d.library.get(codeKey{kind: "formula", name: e.Formula.Key}, func(c *code) error {
+		return d.library.compileLoop(c, "Formula", fuse(e.Formula), gpuloop.Class{})
+	})
+	if err != nil {
+		return result, false, err
+	}
+	defer d.library.release(c)
+	steps := e.Formula.Steps
+	last := backend.Call{Kernel: steps[len(steps)-1].Kernel, N: e.N}
+	a, err := d.submit(func(q *queue) {
+		for i, input := range e.Inputs {
+			q.addOperand(input, lane.Dense, e.Formula.Inputs[i].Size())
 		}
-	}
-	last := steps[len(steps)-1].Kernel
-	if last.Op.Shape == kernel.Map {
-		if err := j.addOperand(e.Dst, last.Types[0]); err != nil {
-			return result, false, err
+		if size := resultSize(&last); size > 0 {
+			q.operands = append(q.operands, operand{Pointer: q.result(), access: lane.PerRow, size: size})
+		} else {
+			q.addOperand(e.Dst, lane.Dense, last.Kernel.Types[0].Size())
 		}
-	}
-	for i, step := range steps {
-		if hasScalars(step.Kernel) {
-			j.words = append(j.words, e.Scalars[i].Lo, e.Scalars[i].Hi)
+		scalars := make([]uint64, 0, 160)
+		for i, step := range steps {
+			if hasScalars(step.Kernel) {
+				scalars = append(scalars, e.Scalars[i].Lo, e.Scalars[i].Hi)
+			}
 		}
-	}
-	return d.execute(j, last)
-}
-
-func (d *Device) compile(formula *backend.Formula) (f *fused, err error) {
-	if f = d.formulas[formula.Key]; f != nil {
-		return f, nil
-	}
-	for _, step := range formula.Steps {
-		if _, err := d.entryOf(step.Kernel); err != nil {
-			return nil, err
-		}
-	}
-	if len(d.formulas) >= mostFormulas {
-		if err := d.forgetFormulas(); err != nil {
-			return nil, err
-		}
-	}
-	program := Fuse(formula)
-	if f = (&fused{traits: program.Traits}); program.Parameters() <= d.limits.Parameters {
-		if f.module, err = d.driver.Compile(program); err == nil {
-			f.function, err = d.driver.Function(f.module, program.Name)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("compiling the formula: %w", err)
-		}
-	}
-	d.formulas[formula.Key] = f
-	return f, nil
-}
-
-func (d *Device) forgetFormulas() (err error) {
-	if err := d.driver.Synchronize(); err != nil {
-		return err
-	}
-	for _, f := range d.formulas {
-		if f.function != 0 {
-			err = errors.Join(err, d.driver.Unload(f.module, f.function))
-		}
-	}
-	clear(d.formulas)
-	return err
+		q.loop(&c.loop, extent{1, 1, e.N}, scalars)
+	})
+	return resultOf(&last, a.result), a.flags[lane.ZeroDivisor], err
 }
 
 // stepByStep runs a formula through temporary vectors, each freed after its last use.

@@ -1,21 +1,23 @@
 package gpu
 
 import (
-	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/lanewise-go/lanewise/cudasrc"
 	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpuloop"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/templates"
 )
 
 // entry is a kernel of the catalogue that this device can run.
 type entry struct {
-	*cudasrc.Entry
-	program  *gpucode.Program // of a composed kernel, which is compiled at its first use
-	function Function         // once loaded
+	cudasrc.Entry // zero if package cudasrc does not have it
+	template      templates.Kernel
+	// These are set on first use, and are never unloaded. The second is for ArgMin and ArgMax.
+	loop, locating atomic.Pointer[loop]
 }
 
 // Template returns the row of the operation table that k was made from.
@@ -29,71 +31,68 @@ func Template(k *kernel.Kernel) templates.Kernel {
 }
 
 func (d *Device) entryOf(k *kernel.Kernel) (*entry, error) {
-	e := d.kernels[k]
-	if e == nil {
-		t := Template(k)
-		if e = (&entry{Entry: cudasrc.Find(t.Ident())}); e.Entry == nil {
-			e.program = gpucode.New(t.Ident(), t.Program().Flatten())
-			e.Entry = &cudasrc.Entry{Traits: e.program.Traits}
-		}
-		if err := d.supports(e.Traits.Needs); err != nil {
-			return nil, fmt.Errorf("%v: %w", k, err)
-		}
-		d.kernels[k] = e
+	if known, ok := d.kernels.Load(k); ok {
+		return known.(*entry), nil
 	}
-	return e, nil
+	e := &entry{template: Template(k)}
+	if embedded := cudasrc.Find(e.template.Ident()); embedded != nil {
+		e.Entry = *embedded
+	}
+	if err := d.library.limits.supports(e.Traits.Needs); err != nil {
+		return nil, fmt.Errorf("%v: %w", k, err)
+	}
+	known, _ := d.kernels.LoadOrStore(k, e)
+	return known.(*entry), nil
 }
 
-// load returns the function of an entry.
-func (d *Device) load(e *entry) (Function, error) {
-	if e.program == nil {
-		return d.function(e.Module, e.Body)
+// loopOf returns the loop of a kernel, which it loads on first use. The caller must not
+// hold the device's lock.
+func (d *Device) loopOf(e *entry, locates bool) (l *loop, err error) {
+	slot := &e.loop
+	if locates {
+		slot = &e.locating
 	}
-	m, err := d.driver.Compile(e.program)
+	if l = slot.Load(); l != nil {
+		return l, nil
+	}
+	// The embedded code is for the oldest cards, and has no use for newer conversions.
+	outdated := e.Traits.Better != 0 && e.Traits.Better <= d.library.limits.Target
+	if locates || outdated || e.Module == "" {
+		l, err = d.library.compileKernel(e.template, locates)
+	} else {
+		l, err = d.library.loadKernel(e)
+	}
 	if err != nil {
-		return 0, fmt.Errorf("compiling %s: %w", e.program.Name, err)
+		return nil, err
 	}
-	return d.driver.Function(m, e.program.Name)
+	slot.Store(l)
+	return l, nil
 }
 
-func (d *Device) supports(needs gpucode.Features) error {
-	if missing := needs &^ d.limits.Features; missing != 0 {
-		return fmt.Errorf("%w: the device lacks %v", errors.ErrUnsupported, missing)
+func (l *library) compileKernel(t templates.Kernel, locates bool) (*loop, error) {
+	name, p := t.Ident(), t.Program().Flatten()
+	if locates {
+		name, p = "Locate"+name, gpuloop.Locate(p)
 	}
-	return nil
+	c, err := l.get(codeKey{kind: "kernel", name: name}, func(c *code) error {
+		return l.compileLoop(c, name, gpuloop.AsMap(p), gpuloop.Class{})
+	})
+	return &c.loop, err
 }
 
-// function returns a kernel of package cudasrc, loading its module on first use.
-func (d *Device) function(module, name string) (f Function, err error) {
-	key := [2]string{module, name}
-	if f, loaded := d.functions[key]; loaded {
-		return f, nil
-	}
-	m, loaded := d.modules[module]
-	if !loaded {
-		if m, err = d.driver.Load(module); err != nil {
-			return 0, fmt.Errorf("loading the module %s: %w", module, err)
+func (l *library) loadKernel(e *entry) (*loop, error) {
+	f, err := l.embedded(e.Module, e.Body)
+	p := pass{Traits: e.Traits, function: f}
+	if err == nil && p.HasFolds {
+		// Reductions with one way of combining their results share the kernel for it.
+		folds := gpuloop.AsMap(e.template.Program()).Folds
+		var c *code
+		c, err = l.kernels(codeKey{kind: "combine", combine: folds[0].Combine}, func(target gpucode.Target) []*gpucode.Kernel {
+			return []*gpucode.Kernel{gpuloop.Combine("Combine", folds, target)}
+		})
+		if err == nil {
+			p.combine, p.results = c.functions[0], []int{folds[0].Into}
 		}
-		d.modules[module] = m
 	}
-	if f, err = d.driver.Function(m, name); err == nil {
-		d.functions[key] = f
-	}
-	return f, err
+	return &loop{passes: []pass{p}}, err
 }
-
-// launchHelper runs a kernel that has one thread for each of some items.
-func (d *Device) launchHelper(module, name string, threads int, vectors []Pointer, words ...int) error {
-	f, err := d.function(module, name)
-	if err != nil {
-		return err
-	}
-	wide := make([]uint64, len(words))
-	for i, word := range words {
-		wide[i] = uint64(word)
-	}
-	return d.driver.Launch(f, pieces(threads, gpucode.GroupSize), vectors, wide)
-}
-
-// pieces returns how many pieces of a size cover n, which is above 0.
-func pieces(n, size int) int { return (n-1)/size + 1 }

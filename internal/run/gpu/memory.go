@@ -19,7 +19,8 @@ type buffer struct {
 
 type allocation struct {
 	Memory
-	freed bool
+	freed     bool
+	transfers int // in progress; the last of them releases memory that has been freed
 }
 
 // pace tells when to look for forgotten buffers. The collector sees only a few bytes of
@@ -52,6 +53,9 @@ func (d *Device) release(a *allocation) error {
 	a.freed = true
 	delete(d.live, a)
 	d.pace.held -= a.Bytes
+	if a.transfers > 0 {
+		return nil
+	}
 	return a.Release()
 }
 
@@ -106,24 +110,6 @@ func (d *Device) Own(acquire func() (Memory, error)) (backend.Buffer, error) {
 		d.releaseForgotten(a)
 	}, b.allocation)
 	return b, nil
-}
-
-// temporary returns memory that the caller releases before it unlocks.
-func (d *Device) temporary(acquire func() (Memory, error)) (Memory, error) {
-	memory, err := acquire()
-	if errors.Is(err, fault.ErrOutOfMemory) {
-		return d.collectAndRetry(acquire)
-	}
-	return memory, err
-}
-
-// withScratch gives f some bytes for the work that it queues.
-func (d *Device) withScratch(bytes int, f func(Pointer) error) error {
-	memory, err := d.temporary(func() (Memory, error) { return d.driver.Alloc(bytes) })
-	if err != nil {
-		return err
-	}
-	return errors.Join(f(Pointer{Handle: memory.Handle}), memory.Release())
 }
 
 func (d *Device) collectAndRetry(acquire func() (Memory, error)) (Memory, error) {

@@ -3,7 +3,6 @@ package store
 import (
 	"errors"
 
-	"github.com/lanewise-go/lanewise/generated"
 	"github.com/lanewise-go/lanewise/internal/fault"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/backend"
@@ -16,7 +15,8 @@ type Call struct {
 	N       int
 	Regions [kernel.MaxOperands]Region
 	Scalars kernel.Words
-	room    int // in a filter's output
+	room    int  // in a filter's output
+	locates bool // as in backend.Call
 }
 
 // Bind checks that the views are open, on one place and of one length.
@@ -44,7 +44,7 @@ func (c *Call) onHost() host.Call {
 }
 
 func (c *Call) onDevice() (kernel.Words, error) {
-	call := backend.Call{Kernel: c.Kernel, N: c.N, Scalars: c.Scalars}
+	call := backend.Call{Kernel: c.Kernel, N: c.N, Scalars: c.Scalars, Locates: c.locates}
 	for i := range c.Kernel.Op.Vectors {
 		call.Vectors[i] = c.Regions[i].Span()
 	}
@@ -112,16 +112,12 @@ func (c *Call) Reduce() (kernel.Words, error) {
 	return h.Result(), nil
 }
 
-// Locate runs a minimum or maximum, and returns where it first occurs, or -1. It makes
-// two whole passes; for host memory, host.Locate is quicker.
+// Locate runs a minimum or maximum, and returns where it first occurs, or -1. For host
+// memory that has elements, there is host.Locate.
 func (c *Call) Locate() (int, error) {
-	extreme, err := c.Reduce()
-	if err != nil || c.N == 0 {
-		return -1, err
-	}
-	c.Kernel, c.Scalars = &generated.Find[c.Kernel.Result], extreme
+	c.locates = true
 	at, err := c.Reduce()
-	if err != nil {
+	if err != nil || c.N == 0 {
 		return -1, err
 	}
 	return int(at.Lo), nil
@@ -129,27 +125,29 @@ func (c *Call) Locate() (int, error) {
 
 // Filter runs a filter, and returns how many elements it kept.
 func (c *Call) Filter() (int, error) {
-	if c.Regions[0].OnHost() {
+	switch site := &c.Regions[0].Site; {
+	case site.OnHost():
 		h := c.onHost()
 		return h.Filter(c.room)
-	}
-	count := Call{Kernel: &generated.Sum[kernel.Int64][kernel.Bool], N: c.N}
-	count.Regions[0] = c.Regions[1]
-	total, err := count.Reduce()
-	kept := int(total.Lo)
-	if err == nil {
-		err = kernel.CheckRoom(c.room, kept)
-	}
-	if err != nil || kept == 0 {
-		return 0, err
+	case site.Meta:
+		return 0, fault.ErrNoData
+	case c.N == 0:
+		return 0, nil
 	}
 	var overwritten [kernel.MaxOperands]bool
-	for i := 1; i < c.Kernel.Op.Vectors; i++ {
-		overwritten[i] = kernel.Collide(c.Regions[0].Addr(), kept*c.Kernel.Types[0].Size(), c.Regions[i].Addr(), c.N*c.Kernel.Types[i].Size())
+	written := min(c.room, c.N) * c.Kernel.Types[0].Size()
+	for i := 1; i < c.Kernel.Op.Vectors && written > 0; i++ {
+		overwritten[i] = kernel.Collide(c.Regions[0].Addr(), written, c.Regions[i].Addr(), c.N*c.Kernel.Types[i].Size())
 	}
-	c.Scalars = total
-	if _, err = c.staged(overwritten); err != nil {
+	if c.Scalars.Lo = uint64(c.room); c.room == 0 {
+		c.Regions[0] = c.Regions[2] // an empty vector has no memory, and nothing will be written
+	}
+	kept, err := c.staged(overwritten)
+	if err == nil {
+		err = kernel.CheckRoom(c.room, int(kept.Lo))
+	}
+	if err != nil {
 		return 0, err
 	}
-	return kept, nil
+	return int(kept.Lo), nil
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,30 +32,51 @@ func buildDriver(header string) (library string, err error) {
 	for _, name := range names {
 		text, _ := driverFiles.ReadFile(name)
 		files[filepath.Base(name)] = string(text)
+		if filepath.Ext(name) == ".cpp" { // as one file, they share the time that C++'s headers take
+			files["all.cpp"] += fmt.Sprintf("#include %q\n", filepath.Base(name))
+		}
 	}
 	dir, err := build(files, [][]string{{
-		"-O1", "-I", filepath.Dir(header), "-Wl,-soname,libcuda.so.1", "-o", "libcuda.so.1", "driver.cpp", "decode.cpp", "interpret.cpp", "-ldl",
+		"-O1", "-fno-semantic-interposition", "-I", filepath.Dir(header), "-Wl,-soname,libcuda.so.1", "-o", "libcuda.so.1", "all.cpp", "-ldl",
 	}})
 	return filepath.Join(dir, "libcuda.so.1"), err
 }
 
 // buildModules returns a directory with a library for each module of package cudasrc.
-// Undefined behaviour in one ends the process.
-func buildModules(driver string) (string, error) {
+func buildModules() (string, error) {
+	modules := map[string]string{}
+	for _, module := range cudasrc.Modules {
+		var err error
+		if modules[module], err = cudasrc.Source(module); err != nil {
+			return "", err
+		}
+	}
+	return buildKernels(modules)
+}
+
+// buildKernels returns a directory with a library for each text of C. Undefined behaviour
+// in one ends the process.
+func buildKernels(modules map[string]string) (string, error) {
 	prelude, _ := driverFiles.ReadFile("driver/prelude_host.h")
 	files := map[string]string{}
 	var commands [][]string
-	for _, module := range cudasrc.Modules {
-		kernels, err := cudasrc.Source(module)
-		if err != nil {
-			return "", err
-		}
-		files[module+".cpp"] = gpucode.Unit(string(prelude), cudasrc.Common, kernels)
+	for _, module := range slices.Sorted(maps.Keys(modules)) {
+		files[module+".cpp"] = gpucode.Unit(string(prelude), cudasrc.Common, modules[module])
 		commands = append(commands, []string{
-			"-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all", "-o", module + ".so", module + ".cpp", driver,
+			"-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all", "-o", module + ".so", module + ".cpp", library,
 		})
 	}
 	return build(files, commands)
+}
+
+// FromC stands in for gpucode.PTX. What it returns makes the stand-in run the kernels' C,
+// if it runs that of package cudasrc.
+func FromC(kernels ...*gpucode.Kernel) string {
+	dir, err := buildKernels(map[string]string{"kernels": gpucode.C(kernels...)})
+	if err != nil {
+		panic(err)
+	}
+	return fmt.Sprintf("// Source: %s sha256:\n%s", filepath.Join(dir, "kernels.so"), gpucode.PTX(kernels...))
 }
 
 // build runs g++ with each list of arguments in a directory of files, and returns the

@@ -6,7 +6,9 @@
 // device's, and any access that is misaligned, out of bounds or to freed memory.
 //
 // It runs kernels by interpreting their PTX or, if told to, by compiling their C for the
-// host under UBSan. A formula's PTX is always interpreted.
+// host under UBSan. Groups and their threads run in a shuffled order, with real barriers
+// and shuffles. A race on shared memory faults the launch, as does a barrier or a shuffle
+// that not every thread reaches.
 package standin
 
 import (
@@ -32,7 +34,9 @@ var (
 	set        = controls.Add("standin_set", "88")
 	fail       = controls.Add("standin_fail", "848")
 	take       = controls.Add("standin_take_formulas", "88")
-	clearFault = controls.Add("standin_recover", "")
+	clearFault = controls.Add("standin_recover", "88")
+	hold       = controls.Add("standin_hold", "88")
+	reserve    = controls.Add("standin_reserve", "8")
 
 	load    sync.Once
 	library string
@@ -56,7 +60,7 @@ func Use(t testing.TB, source bool) {
 			loadErr = controls.Load(library)
 		}
 		if loadErr == nil && source {
-			modules, loadErr = buildModules(library)
+			modules, loadErr = buildModules()
 			useSources.Call(uintptr(unsafe.Pointer(dynlib.CString(modules))))
 		}
 	})
@@ -87,12 +91,17 @@ type Setting string
 
 // The settings.
 const (
-	Version    Setting = "version"    // of the driver, such as 12040
-	Capability Setting = "capability" // such as 90
-	Capacity   Setting = "capacity"   // bytes on each device
-	Discard    Setting = "discard"    // if not 0, a launch is checked and dropped
-	Live       Setting = "live"       // allocations and pins that have not been freed
-	Modules    Setting = "modules"    // how many are loaded
+	Version         Setting = "version"          // of the driver, such as 12040
+	Capability      Setting = "capability"       // such as 90
+	FirstCapability Setting = "first capability" // if not 0, that of device 0
+	FirstMode       Setting = "first mode"       // device 0's CUcomputemode
+	Pools           Setting = "pools"            // 0 for cards that have no memory pools
+	Seed            Setting = "seed"             // for the order of threads; each launch adds 1
+	Waits           Setting = "waits"            // how many calls have found work to wait for
+	Capacity        Setting = "capacity"         // bytes on each device
+	Discard         Setting = "discard"          // if not 0, a launch is checked and dropped
+	Live            Setting = "live"             // allocations and pins that have not been freed
+	Modules         Setting = "modules"          // how many are loaded
 )
 
 // Get returns the setting's value.
@@ -114,5 +123,25 @@ func Fail(function string, result, times int) {
 	fail.Call(uintptr(unsafe.Pointer(dynlib.CString(function))), uintptr(result), uintptr(times))
 }
 
+// Hold makes the next call of a function stop, without holding up other threads. It
+// returns a function that says whether one has, and another that lets it go on.
+func Hold(function string) (stopped func() bool, release func()) {
+	const notHeld, holdNext, held, unchanged = 0, 1, 2, ^uintptr(0)
+	change := func(to uintptr) uintptr { return hold.Call(uintptr(unsafe.Pointer(dynlib.CString(function))), to) }
+	change(holdNext)
+	return func() bool { return change(unchanged) == held }, func() { change(notHeld) }
+}
+
+// PieceBytes is the size of the pieces that Reserve maps.
+const PieceBytes = 4096
+
+// Reserve returns the first of 64 pieces of addresses on device 0. As with
+// cuMemAddressReserve, only some have memory: those whose bit is set in a mask.
+func Reserve(mapped uint32) uintptr { return reserve.Call(uintptr(mapped)) }
+
 // Recover clears the error that a faulting kernel leaves, which on a GPU lasts for good.
-func Recover() { clearFault.Call() }
+// It returns the report of any race or unmet barrier that caused it.
+func Recover() string {
+	report := make([]byte, 1024)
+	return string(report[:clearFault.Call(uintptr(unsafe.Pointer(&report[0])), uintptr(len(report)))])
+}

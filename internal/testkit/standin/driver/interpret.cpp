@@ -63,6 +63,22 @@ u64 convert(const Instruction &in, u64 x) {
 	return value >= double(beyond) ? beyond - 1 : value <= double(lowest) ? lowest : Whole(value);
 }
 
+// Rounds a float32 to a format with fewer bits, given the code of its largest magnitude.
+u64 narrowed(u64 bits, int exponentBits, int fractionBits, u64 highest) {
+	double x = real(bits, 32);
+	u64 signBit = 1ul << (exponentBits + fractionBits), sign = std::signbit(x) ? signBit : 0;
+	if (x != x) return signBit - 1;
+	if (std::isinf(x)) return sign | highest;
+	int lowest = 2 - (1 << (exponentBits - 1)), exponent = x == 0 ? lowest : std::max(ilogb(x), lowest);
+	return sign | std::min((u64(exponent - lowest) << fractionBits) + u64(rint(ldexp(fabs(x), fractionBits - exponent))), highest);
+}
+
+u64 halfOfE4M3(uint8_t code) {
+	int exponent = code >> 3 & 15, fraction = code & 7;
+	double x = (code & 127) == 127 ? NAN : exponent ? ldexp(8 + fraction, exponent - 10) : ldexp(fraction, -9);
+	return rounded(code & 128 ? -x : x, 16);
+}
+
 inline u64 floating(const Instruction &in, u64 x, u64 y, u64 z) {
 	int bits = in.type.bits;
 	double a = real(x, bits), b = real(y, bits);
@@ -107,6 +123,7 @@ inline u64 integer(const Instruction &in, u64 x, u64 y, u64 z, u64 w) {
 	case op_shl: return (unsigned __int128)a << count;
 	case op_shr: return a >> count;
 	case op_popc: return __builtin_popcountl(a);
+	case op_clz: return a ? __builtin_clzl(a) - (64 - t.bits) : t.bits;
 	case op_setp: return compare(in.modifier, a, b);
 	case op_bfe: return uint8_t(z) ? extend(a >> count, {t.kind, uint8_t(z)}) : 0;
 	case op_bfi: return (y & ~(field(uint8_t(w)) << uint8_t(z))) | (x & field(uint8_t(w))) << uint8_t(z);
@@ -123,15 +140,25 @@ inline u64 integer(const Instruction &in, u64 x, u64 y, u64 z, u64 w) {
 	}
 }
 
-void run(const Instruction *code, u64 *r, const u64 *parameters) {
+char *inShared(const Code &code, uint32_t address, u64 bytes, Touch touch) {
+	alignas(16) static char memory[sharedBytes];
+	u64 number = address / sharedStride - 1, offset = address % sharedStride;
+	if (number >= code.arrays.size() || offset + bytes > code.arrays[number].size || offset % bytes)
+		return report("an access to shared memory that is out of bounds or misaligned"), memory;
+	return (char *)standin_shared(memory + code.arrays[number].start + offset, bytes, touch);
+}
+
+void run(const Code &whole, u64 *r, const u64 *parameters) {
 	char local[256];
+	const Instruction *code = whole.instructions.data();
 	r[groupRegister] = standin_group, r[memberRegister] = standin_member;
 	for (const Instruction *next = code;;) {
 		const Instruction &in = *next++;
 		const int *o = in.operands, size = in.type.bits / 8;
 		if (bool(r[in.guard] & 1) != in.wanted) continue;
-		auto memory = [&](u64 base) {
-			if (in.modifier == mod_local) return local + (base + in.offset) % sizeof local;
+		auto memory = [&](u64 base, Touch touch) {
+			if (in.space == localSpace) return local + (base + in.offset) % sizeof local;
+			if (in.space == sharedSpace) return inShared(whole, base + in.offset, size * in.count, touch);
 			return (char *)standin_at(base + in.offset, size * in.count, size * in.count);
 		};
 		switch (in.operation) {
@@ -140,6 +167,26 @@ void run(const Instruction *code, u64 *r, const u64 *parameters) {
 		case op_mov: case op_cvta: r[o[0]] = r[o[1]]; break;
 		case op_selp: r[o[0]] = r[o[3]] & 1 ? r[o[1]] : r[o[2]]; break;
 		case op_cvt: r[o[0]] = extend(convert(in, r[o[1]]), in.type); break;
+		case op_toBrain: r[o[0]] = narrowed(r[o[1]], 8, 7, 0x7f80); break;
+		case op_toE4M3: r[o[0]] = narrowed(r[o[1]], 4, 3, 0x7e) << 8 | narrowed(r[o[2]], 4, 3, 0x7e); break;
+		case op_toE5M2: r[o[0]] = narrowed(r[o[1]], 5, 2, 0x7b) << 8 | narrowed(r[o[2]], 5, 2, 0x7b); break;
+		case op_fromE4M3: r[o[0]] = halfOfE4M3(r[o[1]] >> 8) << 16 | halfOfE4M3(r[o[1]]); break;
+		case op_bar: standin_barrier(next - code); break;
+		case op_shfl:
+			if (uint32_t(r[o[3]]) != warpSize - 1 || uint32_t(r[o[4]]) != -1u) report("a shuffle of less than a warp");
+			r[o[0]] = standin_shuffle(next - code, r[o[1]], r[o[2]]);
+			break;
+		case op_atom: case op_red: {
+			const int *given = o + (in.operation == op_atom);
+			char *at = memory(r[given[0]], touchAtomic);
+			Instruction update = {.operation = in.update, .type = in.type};
+			u64 old = 0;
+			memcpy(&old, at, size);
+			u64 updated = integer(update, old, r[given[1]], 0, 0);
+			memcpy(at, &updated, size);
+			if (in.operation == op_atom) r[o[0]] = old;
+			break;
+		}
 		case op_pack:
 			r[o[0]] = 0;
 			for (int i = 0, bits = in.type.bits / in.count; i < in.count; i++) r[o[0]] |= (r[o[1 + i]] & field(bits)) << i * bits;
@@ -148,7 +195,7 @@ void run(const Instruction *code, u64 *r, const u64 *parameters) {
 			for (int i = 0, bits = in.type.bits / in.count; i < in.count; i++) r[o[i]] = r[o[in.count]] >> i * bits & field(bits);
 			break;
 		case op_ld: {
-			const char *from = in.modifier == mod_param ? (const char *)&parameters[in.offset] : memory(r[o[in.count]]);
+			const char *from = in.space == paramSpace ? (const char *)&parameters[in.offset] : memory(r[o[in.count]], touchRead);
 			for (int i = 0; i < in.count; i++, from += size) {
 				u64 x = size == 8 ? *(const u64 *)from : size == 4 ? *(const uint32_t *)from : size == 2 ? *(const uint16_t *)from : *from;
 				r[o[i]] = extend(x, in.type);
@@ -156,7 +203,7 @@ void run(const Instruction *code, u64 *r, const u64 *parameters) {
 			break;
 		}
 		case op_st: {
-			char *to = memory(r[o[0]]);
+			char *to = memory(r[o[0]], touchWrite);
 			for (int i = 0; i < in.count; i++) memcpy(to + i * size, &r[o[1 + i]], size);
 			break;
 		}
@@ -168,6 +215,14 @@ void run(const Instruction *code, u64 *r, const u64 *parameters) {
 
 } // namespace
 
-Kernel interpret(const std::string &body) {
-	return [code = decode(body)](const u64 *parameters) mutable { run(code.instructions.data(), code.registers.data(), parameters); };
+// Each stack has registers, which need setting up only when the kernel changes.
+Kernel interpret(const std::string &body, int target) {
+	struct Registers { u64 kernel; std::vector<u64> values; };
+	static Registers *files = new Registers[mostMembers]();
+	static u64 kernels;
+	return [code = decode(body, target), number = ++kernels](const u64 *parameters) {
+		Registers &file = files[runningStack];
+		if (file.kernel != number) file.kernel = number, file.values = code.registers;
+		run(code, file.values.data(), parameters);
+	};
 }

@@ -1,12 +1,15 @@
-// What the kernels need to run on the host, one thread at a time. common.h follows.
+// What the kernels need to run on the host. Shuffles go through shared memory, as on OpenCL.
+// common.h follows.
 
 typedef unsigned long u64;
 typedef long i64;
 typedef unsigned long size_t;
 struct alignas(16) u128 { u64 low, high; };
 
-extern "C" u64 standin_group, standin_member;
+extern "C" unsigned standin_group, standin_member;
 extern "C" void *standin_at(u64 address, u64 bytes, u64 alignment);
+extern "C" void *standin_shared(void *memory, u64 bytes, int touch);
+extern "C" void standin_barrier(u64 site);
 
 #define KERNEL extern "C"
 #define INLINE static inline
@@ -17,11 +20,29 @@ extern "C" void *standin_at(u64 address, u64 bytes, u64 alignment);
 #define UNROLLED
 #define ROLLED
 
+// The numbers are those of Touch in machine.h.
+#define SHARED static
+#define LOCAL
+#define TOUCH(element, touch) ((decltype(&element))standin_shared(&element, sizeof element, touch))
+#define GET(shared, index) (*TOUCH(shared[index], 0))
+#define PUT(shared, index, value) *TOUCH(shared[index], 1) = value
+#define SLOT(shared, index) TOUCH(shared[index], 2)
+#define BARRIER standin_barrier(__COUNTER__)
+#define ATOMIC(op, bits, pointer, value) atomic_##op<u##bits>(pointer, value)
+template <class T> INLINE T exchanged(T *p, T x) { T old = *p; return *p = x, old; }
+template <class T> INLINE T atomic_add(T *p, T x) { return exchanged(p, *p + x); }
+template <class T> INLINE T atomic_or(T *p, T x) { return exchanged(p, *p | x); }
+template <class T> INLINE T atomic_min(T *p, T x) { return exchanged(p, x < *p ? x : *p); }
+template <class T> INLINE T atomic_max(T *p, T x) { return exchanged(p, x > *p ? x : *p); }
+
 #define bits_f32(x) __builtin_bit_cast(float, (unsigned)(x))
 #define bits_u32(x) __builtin_bit_cast(unsigned, x)
 #define bits_f64(x) __builtin_bit_cast(double, (u64)(x))
 #define bits_u64(x) __builtin_bit_cast(u64, x)
-#define popcount_u32 __builtin_popcount
+#define onescount_u32 __builtin_popcount
+#define onescount_u64 __builtin_popcountl
+#define leadingzeros_u32(x) ((x) ? __builtin_clz(x) : 32)
+#define leadingzeros_u64(x) ((x) ? __builtin_clzl(x) : 64)
 #define mulhigh_u32(a, b) (unsigned)((u64)(a) * (b) >> 32)
 #define mulhigh_u64(a, b) (u64)((unsigned __int128)(a) * (b) >> 64)
 #define fma_f32 __builtin_fmaf
