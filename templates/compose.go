@@ -48,8 +48,8 @@ func Conversion(to, from *Type) Kernel {
 	return Kernel{operations[at], []*Type{to, from}}
 }
 
-// apply returns k's meaning for an element of each operand that is read.
-func (k Kernel) apply(in []Value) lane.Program {
+// Apply returns k's meaning for an element of each operand that is read.
+func (k Kernel) Apply(in []Value) lane.Program {
 	core, composed := k.CoreKernel()
 	if !composed {
 		return k.Meaning(k.TypeArgs[0], in)
@@ -60,7 +60,7 @@ func (k Kernel) apply(in []Value) lane.Program {
 			converted = append(converted, convert(core.TypeOf(o), in[len(converted)]))
 		}
 	}
-	p := core.apply(converted)
+	p := core.Apply(converted)
 	for i, stored := range p.Operands {
 		o := k.Operands[i]
 		result := Value{Type: core.TypeOf(o), Re: stored.Store[0].Value()}

@@ -124,7 +124,7 @@ func (k Kernel) Program() lane.Program {
 			in = append(in, Leaf(lane.Load, k.TypeOf(o), i))
 		}
 	}
-	p := k.apply(in)
+	p := k.Apply(in)
 	for i, o := range p.Operands {
 		operands[i].Store, operands[i].Streams = o.Store, i == 0
 	}

@@ -4,7 +4,7 @@ package expr
 
 import (
 	"github.com/lanewise-go/lanewise/device/num"
-	"github.com/lanewise-go/lanewise/generated"
+	"github.com/lanewise-go/lanewise/internal/compile/graph"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 )
 
@@ -13,13 +13,7 @@ import (
 //
 //	dst[i] = a[i] + b[i]
 func Add[T num.Number](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Add[num.TypeOf[T]()],
-		scalarForm: &generated.AddScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Add, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // AddScalar is the formula for what
@@ -27,12 +21,7 @@ func Add[T num.Number](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] + s
 func AddScalar[T num.Number](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.AddScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.AddScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Sub is the formula for what [github.com/lanewise-go/lanewise/device.Sub]
@@ -40,13 +29,7 @@ func AddScalar[T num.Number](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] - b[i]
 func Sub[T num.Number](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Sub[num.TypeOf[T]()],
-		scalarForm: &generated.SubScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Sub, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // SubScalar is the formula for what
@@ -54,12 +37,7 @@ func Sub[T num.Number](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] - s
 func SubScalar[T num.Number](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.SubScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.SubScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Mul is the formula for what [github.com/lanewise-go/lanewise/device.Mul]
@@ -67,13 +45,7 @@ func SubScalar[T num.Number](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] * b[i]
 func Mul[T num.Number](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Mul[num.TypeOf[T]()],
-		scalarForm: &generated.MulScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Mul, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // MulScalar is the formula for what
@@ -81,12 +53,7 @@ func Mul[T num.Number](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] * s
 func MulScalar[T num.Number](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.MulScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.MulScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Neg is the formula for what [github.com/lanewise-go/lanewise/device.Neg]
@@ -94,12 +61,7 @@ func MulScalar[T num.Number](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = -a[i]
 func Neg[T num.Number](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Neg[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Neg, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Sqrt is the formula for what [github.com/lanewise-go/lanewise/device.Sqrt]
@@ -107,12 +69,7 @@ func Neg[T num.Number](a Expr[T]) Expr[T] {
 //
 //	dst[i] = sqrt(a[i])
 func Sqrt[T num.Inexact](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Sqrt[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Sqrt, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // FMA is the formula for what [github.com/lanewise-go/lanewise/device.FMA]
@@ -120,12 +77,7 @@ func Sqrt[T num.Inexact](a Expr[T]) Expr[T] {
 //
 //	dst[i] = fma(a[i], b[i], c[i])
 func FMA[T num.Float](a, b, c Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a), nodeOf(b), nodeOf(c)},
-		kernel:  &generated.FMA[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.FMA, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nodeOf(c))
 }
 
 // Round is the formula for what [github.com/lanewise-go/lanewise/device.Round]
@@ -133,12 +85,7 @@ func FMA[T num.Float](a, b, c Expr[T]) Expr[T] {
 //
 //	dst[i] = round(a[i])
 func Round[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Round[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Round, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // CopySign is the formula for what
@@ -146,12 +93,7 @@ func Round[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = copySign(a[i], b[i])
 func CopySign[T num.Float](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a), nodeOf(b)},
-		kernel:  &generated.CopySign[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.CopySign, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // IsNaN is the formula for what [github.com/lanewise-go/lanewise/device.IsNaN]
@@ -159,12 +101,7 @@ func CopySign[T num.Float](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] != a[i]
 func IsNaN[T num.Float](a Expr[T]) Expr[bool] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.IsNaN[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.IsNaN, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // IsFinite is the formula for what
@@ -172,12 +109,7 @@ func IsNaN[T num.Float](a Expr[T]) Expr[bool] {
 //
 //	dst[i] = isFinite(a[i])
 func IsFinite[T num.Float](a Expr[T]) Expr[bool] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.IsFinite[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.IsFinite, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // AddSat is the formula for what
@@ -185,13 +117,7 @@ func IsFinite[T num.Float](a Expr[T]) Expr[bool] {
 //
 //	dst[i] = addSat(a[i], b[i])
 func AddSat[T num.Integer](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.AddSat[num.TypeOf[T]()],
-		scalarForm: &generated.AddSatScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.AddSat, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // AddSatScalar is the formula for what
@@ -199,12 +125,7 @@ func AddSat[T num.Integer](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = addSat(a[i], s)
 func AddSatScalar[T num.Integer](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.AddSatScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.AddSatScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // SubSat is the formula for what
@@ -212,13 +133,7 @@ func AddSatScalar[T num.Integer](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = subSat(a[i], b[i])
 func SubSat[T num.Integer](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.SubSat[num.TypeOf[T]()],
-		scalarForm: &generated.SubSatScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.SubSat, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // SubSatScalar is the formula for what
@@ -226,12 +141,7 @@ func SubSat[T num.Integer](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = subSat(a[i], s)
 func SubSatScalar[T num.Integer](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.SubSatScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.SubSatScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // OnesCount is the formula for what
@@ -239,12 +149,7 @@ func SubSatScalar[T num.Integer](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = onesCount(a[i])
 func OnesCount[T num.Integer](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.OnesCount[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.OnesCount, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // LeadingZeros is the formula for what
@@ -252,12 +157,7 @@ func OnesCount[T num.Integer](a Expr[T]) Expr[T] {
 //
 //	dst[i] = leadingZeros(a[i])
 func LeadingZeros[T num.Integer](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.LeadingZeros[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.LeadingZeros, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // TrailingZeros is the formula for what
@@ -265,12 +165,7 @@ func LeadingZeros[T num.Integer](a Expr[T]) Expr[T] {
 //
 //	dst[i] = trailingZeros(a[i])
 func TrailingZeros[T num.Integer](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.TrailingZeros[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.TrailingZeros, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Exp is the formula for what [github.com/lanewise-go/lanewise/device.Exp]
@@ -278,12 +173,7 @@ func TrailingZeros[T num.Integer](a Expr[T]) Expr[T] {
 //
 //	dst[i] = exp(a[i])
 func Exp[T num.Inexact](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Exp[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Exp, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Exp2 is the formula for what [github.com/lanewise-go/lanewise/device.Exp2]
@@ -291,12 +181,7 @@ func Exp[T num.Inexact](a Expr[T]) Expr[T] {
 //
 //	dst[i] = exp2(a[i])
 func Exp2[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Exp2[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Exp2, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Expm1 is the formula for what [github.com/lanewise-go/lanewise/device.Expm1]
@@ -304,12 +189,7 @@ func Exp2[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = expm1(a[i])
 func Expm1[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Expm1[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Expm1, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Tanh is the formula for what [github.com/lanewise-go/lanewise/device.Tanh]
@@ -317,12 +197,7 @@ func Expm1[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = tanh(a[i])
 func Tanh[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Tanh[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Tanh, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Sigmoid is the formula for what
@@ -330,12 +205,7 @@ func Tanh[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = 1 / (1 + exp(-a[i]))
 func Sigmoid[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Sigmoid[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Sigmoid, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Erf is the formula for what [github.com/lanewise-go/lanewise/device.Erf]
@@ -343,12 +213,7 @@ func Sigmoid[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = erf(a[i])
 func Erf[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Erf[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Erf, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Erfc is the formula for what [github.com/lanewise-go/lanewise/device.Erfc]
@@ -356,12 +221,7 @@ func Erf[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = erfc(a[i])
 func Erfc[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Erfc[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Erfc, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Log is the formula for what [github.com/lanewise-go/lanewise/device.Log]
@@ -369,12 +229,7 @@ func Erfc[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = log(a[i])
 func Log[T num.Inexact](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Log[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Log, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Log2 is the formula for what [github.com/lanewise-go/lanewise/device.Log2]
@@ -382,12 +237,7 @@ func Log[T num.Inexact](a Expr[T]) Expr[T] {
 //
 //	dst[i] = log2(a[i])
 func Log2[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Log2[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Log2, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Log10 is the formula for what [github.com/lanewise-go/lanewise/device.Log10]
@@ -395,12 +245,7 @@ func Log2[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = log10(a[i])
 func Log10[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Log10[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Log10, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Log1p is the formula for what [github.com/lanewise-go/lanewise/device.Log1p]
@@ -408,12 +253,7 @@ func Log10[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = log1p(a[i])
 func Log1p[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Log1p[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Log1p, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Pow is the formula for what [github.com/lanewise-go/lanewise/device.Pow]
@@ -421,13 +261,7 @@ func Log1p[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = pow(a[i], b[i])
 func Pow[T num.Float](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Pow[num.TypeOf[T]()],
-		scalarForm: &generated.PowScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Pow, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // PowScalar is the formula for what
@@ -435,12 +269,7 @@ func Pow[T num.Float](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = pow(a[i], s)
 func PowScalar[T num.Float](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.PowScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.PowScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Sin is the formula for what [github.com/lanewise-go/lanewise/device.Sin]
@@ -448,12 +277,7 @@ func PowScalar[T num.Float](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = sin(a[i])
 func Sin[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Sin[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Sin, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Cos is the formula for what [github.com/lanewise-go/lanewise/device.Cos]
@@ -461,12 +285,7 @@ func Sin[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = cos(a[i])
 func Cos[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Cos[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Cos, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Tan is the formula for what [github.com/lanewise-go/lanewise/device.Tan]
@@ -474,12 +293,7 @@ func Cos[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = tan(a[i])
 func Tan[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Tan[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Tan, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Asin is the formula for what [github.com/lanewise-go/lanewise/device.Asin]
@@ -487,12 +301,7 @@ func Tan[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = asin(a[i])
 func Asin[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Asin[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Asin, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Acos is the formula for what [github.com/lanewise-go/lanewise/device.Acos]
@@ -500,12 +309,7 @@ func Asin[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = acos(a[i])
 func Acos[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Acos[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Acos, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Atan is the formula for what [github.com/lanewise-go/lanewise/device.Atan]
@@ -513,12 +317,7 @@ func Acos[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = atan(a[i])
 func Atan[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Atan[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Atan, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Atan2 is the formula for what [github.com/lanewise-go/lanewise/device.Atan2]
@@ -526,12 +325,7 @@ func Atan[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = atan2(a[i], b[i])
 func Atan2[T num.Float](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a), nodeOf(b)},
-		kernel:  &generated.Atan2[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Atan2, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // Hypot is the formula for what [github.com/lanewise-go/lanewise/device.Hypot]
@@ -539,12 +333,7 @@ func Atan2[T num.Float](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = hypot(a[i], b[i])
 func Hypot[T num.Float](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a), nodeOf(b)},
-		kernel:  &generated.Hypot[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Hypot, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // Div is the formula for what [github.com/lanewise-go/lanewise/device.Div]
@@ -552,13 +341,7 @@ func Hypot[T num.Float](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] / b[i]
 func Div[T num.Number](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Div[num.TypeOf[T]()],
-		scalarForm: &generated.DivScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Div, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // DivScalar is the formula for what
@@ -566,12 +349,7 @@ func Div[T num.Number](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] / s
 func DivScalar[T num.Number](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.DivScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.DivScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Mod is the formula for what [github.com/lanewise-go/lanewise/device.Mod]
@@ -579,13 +357,7 @@ func DivScalar[T num.Number](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] % b[i]
 func Mod[T num.Integer](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Mod[num.TypeOf[T]()],
-		scalarForm: &generated.ModScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Mod, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // ModScalar is the formula for what
@@ -593,12 +365,7 @@ func Mod[T num.Integer](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] % s
 func ModScalar[T num.Integer](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.ModScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.ModScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Shl is the formula for what [github.com/lanewise-go/lanewise/device.Shl]
@@ -606,13 +373,7 @@ func ModScalar[T num.Integer](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] << b[i]
 func Shl[T num.Integer](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Shl[num.TypeOf[T]()],
-		scalarForm: &generated.ShlScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Shl, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // ShlScalar is the formula for what
@@ -620,12 +381,7 @@ func Shl[T num.Integer](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] << s
 func ShlScalar[T num.Integer](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.ShlScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.ShlScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Shr is the formula for what [github.com/lanewise-go/lanewise/device.Shr]
@@ -633,13 +389,7 @@ func ShlScalar[T num.Integer](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] >> b[i]
 func Shr[T num.Integer](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Shr[num.TypeOf[T]()],
-		scalarForm: &generated.ShrScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Shr, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // ShrScalar is the formula for what
@@ -647,12 +397,7 @@ func Shr[T num.Integer](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] >> s
 func ShrScalar[T num.Integer](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.ShrScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.ShrScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // And is the formula for what [github.com/lanewise-go/lanewise/device.And]
@@ -660,13 +405,7 @@ func ShrScalar[T num.Integer](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] & b[i]
 func And[T num.Logical](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.And[num.TypeOf[T]()],
-		scalarForm: &generated.AndScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.And, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // AndScalar is the formula for what
@@ -674,12 +413,7 @@ func And[T num.Logical](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] & s
 func AndScalar[T num.Logical](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.AndScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.AndScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Or is the formula for what [github.com/lanewise-go/lanewise/device.Or]
@@ -687,13 +421,7 @@ func AndScalar[T num.Logical](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] | b[i]
 func Or[T num.Logical](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Or[num.TypeOf[T]()],
-		scalarForm: &generated.OrScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Or, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // OrScalar is the formula for what
@@ -701,12 +429,7 @@ func Or[T num.Logical](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] | s
 func OrScalar[T num.Logical](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.OrScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.OrScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Xor is the formula for what [github.com/lanewise-go/lanewise/device.Xor]
@@ -714,13 +437,7 @@ func OrScalar[T num.Logical](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] ^ b[i]
 func Xor[T num.Logical](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Xor[num.TypeOf[T]()],
-		scalarForm: &generated.XorScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Xor, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // XorScalar is the formula for what
@@ -728,12 +445,7 @@ func Xor[T num.Logical](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] ^ s
 func XorScalar[T num.Logical](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.XorScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.XorScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // AndNot is the formula for what
@@ -741,13 +453,7 @@ func XorScalar[T num.Logical](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] &^ b[i]
 func AndNot[T num.Logical](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.AndNot[num.TypeOf[T]()],
-		scalarForm: &generated.AndNotScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.AndNot, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // AndNotScalar is the formula for what
@@ -755,12 +461,7 @@ func AndNot[T num.Logical](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] &^ s
 func AndNotScalar[T num.Logical](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.AndNotScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.AndNotScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Not is the formula for what [github.com/lanewise-go/lanewise/device.Not]
@@ -768,12 +469,7 @@ func AndNotScalar[T num.Logical](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = ^a[i]
 func Not[T num.Logical](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Not[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Not, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Min is the formula for what [github.com/lanewise-go/lanewise/device.Min]
@@ -781,13 +477,7 @@ func Not[T num.Logical](a Expr[T]) Expr[T] {
 //
 //	dst[i] = min(a[i], b[i])
 func Min[T num.Real](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Min[num.TypeOf[T]()],
-		scalarForm: &generated.MinScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Min, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // MinScalar is the formula for what
@@ -795,12 +485,7 @@ func Min[T num.Real](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = min(a[i], s)
 func MinScalar[T num.Real](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.MinScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.MinScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Max is the formula for what [github.com/lanewise-go/lanewise/device.Max]
@@ -808,13 +493,7 @@ func MinScalar[T num.Real](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = max(a[i], b[i])
 func Max[T num.Real](a, b Expr[T]) Expr[T] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Max[num.TypeOf[T]()],
-		scalarForm: &generated.MaxScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Max, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // MaxScalar is the formula for what
@@ -822,12 +501,7 @@ func Max[T num.Real](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = max(a[i], s)
 func MaxScalar[T num.Real](a Expr[T], s T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.MaxScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.MaxScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Clamp is the formula for what [github.com/lanewise-go/lanewise/device.Clamp]
@@ -835,12 +509,7 @@ func MaxScalar[T num.Real](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = min(max(a[i], lo), hi)
 func Clamp[T num.Real](a Expr[T], lo, hi T) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Clamp[num.TypeOf[T]()],
-		scalars: kernel.Words{Lo: kernel.Pack(lo).Lo, Hi: kernel.Pack(hi).Lo},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Clamp, 0, kernel.Words{Lo: kernel.Pack(lo).Lo, Hi: kernel.Pack(hi).Lo}, nodeOf(a), nil, nil)
 }
 
 // Floor is the formula for what [github.com/lanewise-go/lanewise/device.Floor]
@@ -848,12 +517,7 @@ func Clamp[T num.Real](a Expr[T], lo, hi T) Expr[T] {
 //
 //	dst[i] = floor(a[i])
 func Floor[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Floor[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Floor, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Ceil is the formula for what [github.com/lanewise-go/lanewise/device.Ceil]
@@ -861,12 +525,7 @@ func Floor[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = ceil(a[i])
 func Ceil[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Ceil[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Ceil, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Trunc is the formula for what [github.com/lanewise-go/lanewise/device.Trunc]
@@ -874,12 +533,7 @@ func Ceil[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = trunc(a[i])
 func Trunc[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Trunc[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Trunc, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // RoundToEven is the formula for what
@@ -887,12 +541,7 @@ func Trunc[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = roundToEven(a[i])
 func RoundToEven[T num.Float](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.RoundToEven[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.RoundToEven, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Lt is the formula for what [github.com/lanewise-go/lanewise/device.Lt]
@@ -900,13 +549,7 @@ func RoundToEven[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] < b[i]
 func Lt[T num.Real](a, b Expr[T]) Expr[bool] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Lt[num.TypeOf[T]()],
-		scalarForm: &generated.LtScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.Lt, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // LtScalar is the formula for what
@@ -914,12 +557,7 @@ func Lt[T num.Real](a, b Expr[T]) Expr[bool] {
 //
 //	dst[i] = a[i] < s
 func LtScalar[T num.Real](a Expr[T], s T) Expr[bool] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.LtScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.LtScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Le is the formula for what [github.com/lanewise-go/lanewise/device.Le]
@@ -927,13 +565,7 @@ func LtScalar[T num.Real](a Expr[T], s T) Expr[bool] {
 //
 //	dst[i] = a[i] <= b[i]
 func Le[T num.Real](a, b Expr[T]) Expr[bool] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Le[num.TypeOf[T]()],
-		scalarForm: &generated.LeScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.Le, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // LeScalar is the formula for what
@@ -941,12 +573,7 @@ func Le[T num.Real](a, b Expr[T]) Expr[bool] {
 //
 //	dst[i] = a[i] <= s
 func LeScalar[T num.Real](a Expr[T], s T) Expr[bool] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.LeScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.LeScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Gt is the formula for what [github.com/lanewise-go/lanewise/device.Gt]
@@ -954,13 +581,7 @@ func LeScalar[T num.Real](a Expr[T], s T) Expr[bool] {
 //
 //	dst[i] = a[i] > b[i]
 func Gt[T num.Real](a, b Expr[T]) Expr[bool] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Gt[num.TypeOf[T]()],
-		scalarForm: &generated.GtScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.Gt, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // GtScalar is the formula for what
@@ -968,12 +589,7 @@ func Gt[T num.Real](a, b Expr[T]) Expr[bool] {
 //
 //	dst[i] = a[i] > s
 func GtScalar[T num.Real](a Expr[T], s T) Expr[bool] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.GtScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.GtScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Ge is the formula for what [github.com/lanewise-go/lanewise/device.Ge]
@@ -981,13 +597,7 @@ func GtScalar[T num.Real](a Expr[T], s T) Expr[bool] {
 //
 //	dst[i] = a[i] >= b[i]
 func Ge[T num.Real](a, b Expr[T]) Expr[bool] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Ge[num.TypeOf[T]()],
-		scalarForm: &generated.GeScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.Ge, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // GeScalar is the formula for what
@@ -995,12 +605,7 @@ func Ge[T num.Real](a, b Expr[T]) Expr[bool] {
 //
 //	dst[i] = a[i] >= s
 func GeScalar[T num.Real](a Expr[T], s T) Expr[bool] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.GeScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.GeScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Eq is the formula for what [github.com/lanewise-go/lanewise/device.Eq]
@@ -1008,13 +613,7 @@ func GeScalar[T num.Real](a Expr[T], s T) Expr[bool] {
 //
 //	dst[i] = a[i] == b[i]
 func Eq[T num.Element](a, b Expr[T]) Expr[bool] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Eq[num.TypeOf[T]()],
-		scalarForm: &generated.EqScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.Eq, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // EqScalar is the formula for what
@@ -1022,12 +621,7 @@ func Eq[T num.Element](a, b Expr[T]) Expr[bool] {
 //
 //	dst[i] = a[i] == s
 func EqScalar[T num.Element](a Expr[T], s T) Expr[bool] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.EqScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.EqScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Ne is the formula for what [github.com/lanewise-go/lanewise/device.Ne]
@@ -1035,13 +629,7 @@ func EqScalar[T num.Element](a Expr[T], s T) Expr[bool] {
 //
 //	dst[i] = a[i] != b[i]
 func Ne[T num.Element](a, b Expr[T]) Expr[bool] {
-	call := node{
-		args:       arguments{nodeOf(a), nodeOf(b)},
-		kernel:     &generated.Ne[num.TypeOf[T]()],
-		scalarForm: &generated.NeScalar[num.TypeOf[T]()],
-		scalars:    kernel.Words{},
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.Ne, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
 }
 
 // NeScalar is the formula for what
@@ -1049,12 +637,7 @@ func Ne[T num.Element](a, b Expr[T]) Expr[bool] {
 //
 //	dst[i] = a[i] != s
 func NeScalar[T num.Element](a Expr[T], s T) Expr[bool] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.NeScalar[num.TypeOf[T]()],
-		scalars: kernel.Pack(s),
-	}
-	return output[bool](call, 0)
+	return step[bool, T](&graph.NeScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
 }
 
 // Fill is the formula for what [github.com/lanewise-go/lanewise/device.Fill]
@@ -1062,12 +645,7 @@ func NeScalar[T num.Element](a Expr[T], s T) Expr[bool] {
 //
 //	dst[i] = x
 func Fill[T num.Element](x T) Expr[T] {
-	call := node{
-		args:    arguments{},
-		kernel:  &generated.Fill[num.TypeOf[T]()],
-		scalars: kernel.Pack(x),
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Fill, 0, kernel.Pack(x), nil, nil, nil)
 }
 
 // Select is the formula for what
@@ -1075,12 +653,7 @@ func Fill[T num.Element](x T) Expr[T] {
 //
 //	if mask[i] { dst[i] = a[i] } else { dst[i] = b[i] }
 func Select[T num.Element](mask Expr[bool], a, b Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(mask), nodeOf(a), nodeOf(b)},
-		kernel:  &generated.Select[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Select, 0, kernel.Words{}, nodeOf(mask), nodeOf(a), nodeOf(b))
 }
 
 // Convert is the formula for what
@@ -1088,12 +661,7 @@ func Select[T num.Element](mask Expr[bool], a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = D(src[i])
 func Convert[D num.Element, S num.Element](src Expr[S]) Expr[D] {
-	call := node{
-		args:    arguments{nodeOf(src)},
-		kernel:  &generated.Convert[num.TypeOf[D]()][num.TypeOf[S]()],
-		scalars: kernel.Words{},
-	}
-	return output[D](call, 0)
+	return step[D, S](&graph.Convert, 0, kernel.Words{}, nodeOf(src), nil, nil)
 }
 
 // Abs is the formula for what [github.com/lanewise-go/lanewise/device.Abs]
@@ -1101,12 +669,7 @@ func Convert[D num.Element, S num.Element](src Expr[S]) Expr[D] {
 //
 //	dst[i] = R(abs(a[i]))
 func Abs[R num.Real, T num.Number](a Expr[T]) Expr[R] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Abs[num.TypeOf[R]()][num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[R](call, 0)
+	return step[R, T](&graph.Abs, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Conj is the formula for what [github.com/lanewise-go/lanewise/device.Conj]
@@ -1114,12 +677,7 @@ func Abs[R num.Real, T num.Number](a Expr[T]) Expr[R] {
 //
 //	dst[i] = complex(real(a[i]), -imag(a[i]))
 func Conj[T num.Complex](a Expr[T]) Expr[T] {
-	call := node{
-		args:    arguments{nodeOf(a)},
-		kernel:  &generated.Conj[num.TypeOf[T]()],
-		scalars: kernel.Words{},
-	}
-	return output[T](call, 0)
+	return step[T, T](&graph.Conj, 0, kernel.Words{}, nodeOf(a), nil, nil)
 }
 
 // Arg is the formula for what [github.com/lanewise-go/lanewise/device.Arg]
@@ -1127,12 +685,7 @@ func Conj[T num.Complex](a Expr[T]) Expr[T] {
 //
 //	dst[i] = R(atan2(imag(z[i]), real(z[i])))
 func Arg[R num.Float, C num.Complex](z Expr[C]) Expr[R] {
-	call := node{
-		args:    arguments{nodeOf(z)},
-		kernel:  &generated.Arg[num.TypeOf[R]()][num.TypeOf[C]()],
-		scalars: kernel.Words{},
-	}
-	return output[R](call, 0)
+	return step[R, C](&graph.Arg, 0, kernel.Words{}, nodeOf(z), nil, nil)
 }
 
 // Norm is the formula for what [github.com/lanewise-go/lanewise/device.Norm]
@@ -1140,12 +693,7 @@ func Arg[R num.Float, C num.Complex](z Expr[C]) Expr[R] {
 //
 //	dst[i] = R(real(z[i] * conj(z[i])))
 func Norm[R num.Float, C num.Complex](z Expr[C]) Expr[R] {
-	call := node{
-		args:    arguments{nodeOf(z)},
-		kernel:  &generated.Norm[num.TypeOf[R]()][num.TypeOf[C]()],
-		scalars: kernel.Words{},
-	}
-	return output[R](call, 0)
+	return step[R, C](&graph.Norm, 0, kernel.Words{}, nodeOf(z), nil, nil)
 }
 
 // Polar is the formula for what [github.com/lanewise-go/lanewise/device.Polar]
@@ -1153,12 +701,7 @@ func Norm[R num.Float, C num.Complex](z Expr[C]) Expr[R] {
 //
 //	dst[i] = C(complex(r[i]*cos(theta[i]), r[i]*sin(theta[i])))
 func Polar[C num.Complex, R num.Float](r, theta Expr[R]) Expr[C] {
-	call := node{
-		args:    arguments{nodeOf(r), nodeOf(theta)},
-		kernel:  &generated.Polar[num.TypeOf[C]()][num.TypeOf[R]()],
-		scalars: kernel.Words{},
-	}
-	return output[C](call, 0)
+	return step[C, R](&graph.Polar, 0, kernel.Words{}, nodeOf(r), nodeOf(theta), nil)
 }
 
 // Join is the formula for what [github.com/lanewise-go/lanewise/device.Join]
@@ -1166,12 +709,7 @@ func Polar[C num.Complex, R num.Float](r, theta Expr[R]) Expr[C] {
 //
 //	dst[i] = C(complex(re[i], im[i]))
 func Join[C num.Complex, R num.Float](re, im Expr[R]) Expr[C] {
-	call := node{
-		args:    arguments{nodeOf(re), nodeOf(im)},
-		kernel:  &generated.Join[num.TypeOf[C]()][num.TypeOf[R]()],
-		scalars: kernel.Words{},
-	}
-	return output[C](call, 0)
+	return step[C, R](&graph.Join, 0, kernel.Words{}, nodeOf(re), nodeOf(im), nil)
 }
 
 // Split is the formula for what [github.com/lanewise-go/lanewise/device.Split]
@@ -1179,10 +717,5 @@ func Join[C num.Complex, R num.Float](re, im Expr[R]) Expr[C] {
 //
 //	re[i], im[i] = R(real(z[i])), R(imag(z[i]))
 func Split[R num.Float, C num.Complex](z Expr[C]) (Expr[R], Expr[R]) {
-	call := node{
-		args:    arguments{nodeOf(z)},
-		kernel:  &generated.Split[num.TypeOf[R]()][num.TypeOf[C]()],
-		scalars: kernel.Words{},
-	}
-	return output[R](call, 0), output[R](call, 1)
+	return step[R, C](&graph.Split, 0, kernel.Words{}, nodeOf(z), nil, nil), step[R, C](&graph.Split, 1, kernel.Words{}, nodeOf(z), nil, nil)
 }

@@ -1,158 +1,90 @@
 package expr
 
 import (
-	"errors"
-	"fmt"
-	"sync"
+	"unsafe"
 
-	"github.com/lanewise-go/lanewise/internal/fault"
+	"github.com/lanewise-go/lanewise/device"
+	"github.com/lanewise-go/lanewise/device/num"
+	"github.com/lanewise-go/lanewise/generated"
+	"github.com/lanewise-go/lanewise/internal/compile/graph"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/run/backend"
-	"github.com/lanewise-go/lanewise/internal/run/host"
+	"github.com/lanewise-go/lanewise/internal/run/evaluate"
 	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
-// request is what a search looks for, and a block before which it is not.
-type request struct {
-	target kernel.Words
-	from   int
-}
+// Assignment is a destination and its value, for [Run]. It can be kept and run again.
+type Assignment struct{ dst, value *graph.Node }
 
-type outcome struct {
-	host.Partial
-	computed bool // there were elements, and no error but a zero divisor
-}
+func (f *formula[T]) Assign(value Expr[T]) Assignment { return Assignment{f.node(), nodeOf(value)} }
 
-// run is one evaluation. Runs are pooled for the sake of their slices.
-type run struct {
-	*plan
-	request
-	n      int
-	site   *store.Site
-	dst    store.Region
-	inputs []store.Region
-	staged []store.Region
-	spans  []backend.Span
-	words  []kernel.Words
-	tiler  tiler
-}
-
-var runs = sync.Pool{New: func() any { return new(run) }}
-
-func evaluate(e ending, dst *store.View, req request) (o outcome, err error) {
-	p, err := planFor(e)
-	if err != nil {
-		return o, err
-	}
-	r := runs.Get().(*run)
-	if result, short := r.tiler.short(p, dst, req); short {
-		o, err = outcome{result, true}, r.tiler.end()
-		runs.Put(r)
-		return o, err
-	}
-	r.plan, r.request = p, req
-	if err = r.bind(dst); err == nil {
-		o, err = r.execute()
-	}
-	for _, region := range r.staged {
-		if failure := region.Release(); failure != nil {
-			err = errors.Join(err, failure)
-		}
-	}
-	r.recycle()
-	return o, err
-}
-
-// recycle returns r to the pool, holding on to none of the user's memory.
-func (r *run) recycle() {
-	clear(r.inputs)
-	clear(r.staged)
-	clear(r.spans)
-	r.inputs, r.staged, r.spans, r.words = r.inputs[:0], r.staged[:0], r.spans[:0], r.words[:0]
-	r.plan, r.site, r.dst = nil, nil, store.Region{}
-	runs.Put(r)
-}
-
-// bind checks that every vector is open, on one place and of one length.
-func (r *run) bind(dst *store.View) (err error) {
-	if r.kernel == nil {
-		if r.dst, r.n, err = dst.Open(); err != nil {
-			return store.Named("dst", err)
-		}
-		r.site = &r.dst.Site
-	}
-	for _, v := range r.vectors {
-		region, n, err := v.Open()
-		if err != nil {
-			return err
-		}
-		if r.site == nil {
-			r.site, r.n = &region.Site, n
-		}
-		if err := r.site.Mixes(&region.Site); err != nil {
-			return err
-		}
-		if n != r.n {
-			return fmt.Errorf("%w: vectors of %d and %d elements", fault.ErrLength, r.n, n)
-		}
-		r.inputs = append(r.inputs, region)
-	}
-	if r.site == nil {
-		return fmt.Errorf("%w: the formula has no vector to give it one", fault.ErrLength)
+// Run does assignments in one pass. They may have different shapes and types.
+//
+// Everything is read before anything is written, so a destination may be, or overlap,
+// memory that any of the values reads. Destinations may interleave, but two that share a
+// byte (for [Bits], a bit) are [device.ErrOverlap]. The bytes between a destination's
+// columns are not written, even with their old values.
+func Run(all ...Assignment) error {
+	pairs := unsafe.Slice((**graph.Node)(unsafe.Pointer(unsafe.SliceData(all))), 2*len(all))
+	if err := evaluate.Assign(pairs); err != nil {
+		return store.Failed("expr.", "Run", err)
 	}
 	return nil
 }
 
-// stage copies the inputs that the destination overlaps in part, and reports whether it is any of them.
-func (r *run) stage() (inPlace bool, err error) {
-	out, outSize := r.dst.Addr(), r.args[0].t.Size()
-	for i, input := range r.inputs {
-		switch in, inSize := input.Addr(), r.Inputs[i].Size(); {
-		case in == out && inSize == outSize:
-			inPlace = true
-		case kernel.Collide(out, r.n*outSize, in, r.n*inSize):
-			if r.inputs[i], err = input.Stage(r.n * inSize); err != nil {
-				return false, err
-			}
-			r.staged = append(r.staged, r.inputs[i])
-		}
+// Eval sets dst to e. It is Run(Of(dst).Assign(e)).
+func Eval[T num.Element](dst *device.Vector[T], e Expr[T]) error {
+	if err := evaluate.Into(viewOf(dst), num.TypeOf[T](), nodeOf(e)); err != nil {
+		return store.Failed("expr.", "Eval", err)
 	}
-	return inPlace, nil
+	return nil
 }
 
-func (r *run) execute() (o outcome, err error) {
-	var inPlace bool
-	switch {
-	case r.site.Meta && r.kernel != nil:
-		return o, fault.ErrNoData
-	case r.site.Meta || r.n == 0:
-		return o, nil
-	case r.kernel == nil:
-		if inPlace, err = r.stage(); err != nil {
-			return o, err
-		}
-	}
-	if r.site.Device == nil {
-		o.Partial, err = r.onHost(inPlace)
-	} else {
-		o.Total, err = r.onDevice()
-	}
-	o.computed = finished(err)
-	return o, err
+// Sum is [device.Sum] of a formula, with the same bits. Like the other reductions that
+// return a value, it sees rows as one flat run of elements.
+func Sum[A num.Number, T num.Element](e Expr[T]) (A, error) {
+	return total[A](&graph.Sum, num.TypeOf[T](), nodeOf(e), nil)
 }
 
-func (r *run) onDevice() (kernel.Words, error) {
-	for _, input := range r.inputs {
-		r.spans = append(r.spans, input.Span())
-	}
-	for _, scalars := range r.scalars {
-		r.words = append(r.words, *scalars)
-	}
-	e := backend.Evaluation{Formula: &r.Formula, N: r.n, Inputs: r.spans, Scalars: r.words}
-	if r.kernel == nil {
-		e.Dst = r.dst.Span()
-	} else {
-		r.words[len(r.words)-1] = r.target
-	}
-	return r.site.Device.Evaluate(e)
+// Dot is [device.Dot] of two formulas, with the same bits.
+func Dot[A num.Number, T num.Element](a, b Expr[T]) (A, error) {
+	return total[A](&graph.Dot, num.TypeOf[T](), nodeOf(a), nodeOf(b))
 }
+
+func total[A num.Number](op *graph.Op, from kernel.Type, a, b *graph.Node) (A, error) {
+	to := num.TypeOf[A]()
+	k := kernel.Summing(op.Pairs, to, from)
+	o, err := evaluate.Reduce(graph.Ending{Op: op, Kernel: k}, a, b)
+	return kernel.Unpack[A](generated.Cast[to][k.Result](o.Total)), store.Failed("expr.", op.Name, err)
+}
+
+// MinOf is [device.MinOf] of a formula.
+func MinOf[T num.Real](e Expr[T]) (x T, ok bool, err error) { return extreme(&graph.MinOf, e) }
+
+// MaxOf is [device.MaxOf] of a formula.
+func MaxOf[T num.Real](e Expr[T]) (x T, ok bool, err error) { return extreme(&graph.MaxOf, e) }
+
+func endingIn[T num.Real](op *graph.Op) graph.Ending {
+	return graph.Ending{Op: op, Kernel: &op.Kernels[num.TypeOf[T]()]}
+}
+
+func extreme[T num.Real](op *graph.Op, e Expr[T]) (x T, ok bool, err error) {
+	o, err := evaluate.Reduce(endingIn[T](op), nodeOf(e), nil)
+	return kernel.Unpack[T](o.Total), o.Computed, store.Failed("expr.", op.Name, err)
+}
+
+// ArgMin is [device.ArgMin] of a formula.
+func ArgMin[T num.Real](e Expr[T]) (int, error) {
+	at, err := evaluate.Locate(endingIn[T](&graph.MinOf), nodeOf(e))
+	return at, store.Failed("expr.", "ArgMin", err)
+}
+
+// ArgMax is [device.ArgMax] of a formula.
+func ArgMax[T num.Real](e Expr[T]) (int, error) {
+	at, err := evaluate.Locate(endingIn[T](&graph.MaxOf), nodeOf(e))
+	return at, store.Failed("expr.", "ArgMax", err)
+}
+
+// inlined lets callers inline what an evaluation uses; see the same in package cpu.
+func inlined(v *device.Vector[int]) { _ = Eval(v, Of(v)) }
+
+var _ = inlined

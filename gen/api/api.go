@@ -29,6 +29,8 @@ func Wrappers() (emit.Files, error) {
 		each("device/cpu/kernels_gen.go", writeSliceFunc),
 		each("device/kernels_gen.go", writeVectorFunc),
 		each("device/expr/kernels_gen.go", writeFormulaFunc),
+		files.Go("device/expr/methods_gen.go", "", writeFormulaMethods),
+		files.Go("internal/compile/graph/ops_gen.go", "", writeFormulaOps),
 		files.Go("device/num/floats_gen.go", "", writeSmallFloats),
 	)
 }
@@ -60,7 +62,12 @@ func (w wrapper) header(name string, operands []templates.Operand, vector func(e
 		for _, param := range w.TypeParams {
 			g.Id(param.Name).Qual(emit.Num, param.Set.Name)
 		}
-	}).ParamsFunc(func(g *jen.Group) {
+	}).Add(w.parameters(operands, vector))
+}
+
+// parameters returns a parameter list, given the type of a vector.
+func (w wrapper) parameters(operands []templates.Operand, vector func(element jen.Code) *jen.Statement) *jen.Statement {
+	return jen.ParamsFunc(func(g *jen.Group) {
 		for i, o := range operands {
 			scalar := o.Role == templates.Scalar
 			switch rest := operands[i+1:]; {

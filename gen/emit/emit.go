@@ -19,6 +19,7 @@ const (
 	Asm       = Module + "/asm"
 	Compose   = Module + "/internal/run/compose"
 	Generated = Module + "/generated"
+	Graph     = Module + "/internal/compile/graph"
 	Host      = Module + "/internal/run/host"
 	Kernel    = Module + "/internal/kernel"
 	Num       = Module + "/device/num"
@@ -38,7 +39,7 @@ func (files Files) Go(name, constraint string, fill func(*jen.File)) error {
 	if constraint != "" {
 		f.HeaderComment("//go:build " + constraint)
 	}
-	for _, p := range []string{Asm, Compose, Generated, Host, Kernel, Num} {
+	for _, p := range []string{Asm, Compose, Generated, Graph, Host, Kernel, Num} {
 		f.ImportName(p, path.Base(p))
 	}
 	fill(f)

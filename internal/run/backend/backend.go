@@ -74,9 +74,7 @@ type Device interface {
 	// unless all fit. Run waits only if it has a result to give: that of a reduction,
 	// a search, a filter or a division by a vector. References come here too, as calls with N of 1.
 	Run(c Call) (kernel.Words, error)
-	// Evaluate runs a formula. Its result is that of the last step, as from Run.
-	// If any step met a zero divisor, the error is ErrDivideByZero.
-	Evaluate(e Evaluation) (kernel.Words, error)
+	Looper
 	// Synchronize waits for all queued work.
 	Synchronize() error
 

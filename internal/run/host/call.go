@@ -24,6 +24,9 @@ type Call struct {
 // preemption: tens of microseconds.
 const PieceBytes = 256 << 10
 
+// Racing is set if the race detector is on.
+const Racing = raceEnabled
+
 // Short reports whether n elements of a size may go straight to a kernel.
 func Short(n int, size uintptr) bool { return !raceEnabled && uintptr(n) <= PieceBytes/4/size }
 

@@ -23,7 +23,7 @@ func Catalogue(t *testing.T, p device.Place, kernels []*kernel.Kernel) {
 // leaves out the kernels that no formula can end with.
 func CatalogueAsFormulas(t *testing.T, p device.Place, kernels []*kernel.Kernel) {
 	eachKernel(t, p, slices.DeleteFunc(slices.Clone(kernels), func(k *kernel.Kernel) bool {
-		return k.Op.Shape == kernel.Filter || k.Op.Vectors > 1 && k.Op.Operands[1].Role&kernel.Out != 0
+		return k.Op.Shape == kernel.Filter || k.Op.Shape == kernel.Search || k.Op.Vectors > 1 && k.Op.Operands[1].Role&kernel.Out != 0
 	}), asFormula)
 }
 

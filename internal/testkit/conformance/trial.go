@@ -7,12 +7,14 @@ import (
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/device"
+	"github.com/lanewise-go/lanewise/internal/compile/graph"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/evaluate"
 	"github.com/lanewise-go/lanewise/internal/run/host"
 	"github.com/lanewise-go/lanewise/internal/run/store"
 	"github.com/lanewise-go/lanewise/internal/testkit/oracle"
 	"github.com/lanewise-go/lanewise/internal/testkit/sample"
+	"github.com/lanewise-go/lanewise/templates"
 )
 
 // trial is one call of a kernel. Its operands lie in one arena, with guard bytes round
@@ -142,13 +144,18 @@ func (t *trial) portable(memory []byte) kernel.Words {
 	return run(0, t.n).Total
 }
 
-func (t *trial) bind(start, n int) store.Call {
-	c, views := store.Call{Kernel: t.kernel, Scalars: t.scalars}, make([]*store.View, t.kernel.Op.Vectors)
+func (t *trial) views(start, n int) []*store.View {
+	views := make([]*store.View, t.kernel.Op.Vectors)
 	for i := range views {
 		views[i] = new(store.View)
 		views[i].Share(t.arena, t.kernel.Types[i], t.offsets[i]+start*t.kernel.Types[i].Size(), n)
 	}
-	t.must.NoError(c.Bind(views...))
+	return views
+}
+
+func (t *trial) bind(start, n int) store.Call {
+	c := store.Call{Kernel: t.kernel, Scalars: t.scalars}
+	t.must.NoError(c.Bind(t.views(start, n)...))
 	return c
 }
 
@@ -167,18 +174,25 @@ func asKernel(t *trial, start, n int) (kernel.Words, error) {
 
 // asFormula runs the kernel as the only step of a formula.
 func asFormula(t *trial, start, n int) (kernel.Words, error) {
-	k, c := t.kernel, t.bind(start, n)
-	e := backend.Evaluation{Formula: &backend.Formula{Key: k.String()}, N: n, Scalars: []kernel.Words{t.scalars}}
-	step := backend.Step{Kernel: k}
-	for _, i := range sample.Inputs(k) {
-		if i < k.Op.Vectors {
-			step.Values[i] = len(e.Inputs)
-			e.Formula.Inputs, e.Inputs = append(e.Formula.Inputs, k.Types[i]), append(e.Inputs, c.Regions[i].Span())
+	k, views := t.kernel, t.views(start, n)
+	var args [3]*graph.Node
+	op := &graph.Op{Name: k.Op.Name, Words: len(k.Op.Operands) > k.Op.Vectors, Kernels: &[kernel.NumTypes]kernel.Kernel{*k}}
+	op.Row = slices.IndexFunc(templates.Operations(), func(row *templates.Operation) bool { return row.Name == op.Name })
+	for i, view := range views {
+		if k.Op.Operands[i].Role == kernel.In {
+			source := graph.Leaf(&graph.Of, view.Type, unsafe.Pointer(view), graph.Bound(graph.ToVector, 0))
+			args[op.Inputs] = &source
+			op.Inputs++
 		}
 	}
-	if k.Op.Shape == kernel.Map {
-		e.Dst, step.Values[0] = c.Regions[0].Span(), len(e.Inputs)
+	switch {
+	case k.Op.Shape == kernel.Reduce:
+		outcome, err := evaluate.Reduce(graph.Ending{Op: op, Kernel: k}, args[0], args[1])
+		return outcome.Total, err
+	case op.Inputs == 0:
+		op = &graph.Fill
 	}
-	e.Formula.Steps = []backend.Step{step}
-	return c.Regions[0].Device.Evaluate(e)
+	// The table has the kernel in its first entry, whatever the operand's type is.
+	value := graph.New(op, graph.Types{Result: k.Types[0]}, t.scalars, args[0], args[1], args[2])
+	return kernel.Words{}, evaluate.Into(views[0], k.Types[0], value)
 }
