@@ -8,66 +8,102 @@ TEXT ·AbsInt8Int8AVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $128
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VPABSB (CX), Y0
-	VPABSB 32(CX), Y1
-	VPABSB 64(CX), Y2
-	VPABSB 96(CX), Y3
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $128, DX
-	CMPQ DX, $128
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y0, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VMOVNTPS Y2, 64(AX)
-	VMOVNTPS Y3, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $128, DX
-	CMPQ DX, $128
-	JGE main1
-
-after_main3:
 	CMPQ DX, $32
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $32, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*1), SI
+	LEAQ (DI)(BX*1), DI
+	VPABSB (DI), Y0
+	CMPQ DX, $128
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $512
+	JLT main3
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $31, DI
+	TESTQ DI, DI
+	JEQ main3
+	MOVQ AX, R8
+	MOVQ CX, R9
+	LEAQ (R8)(DI*1), R8
+	LEAQ (R9)(DI*1), R9
+	VPABSB (R9), Y1
+	VPABSB (CX), Y2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y1, (R8)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	SUBQ DI, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	PCALIGN $32
 
-single4:
-	VPABSB (CX), Y0
-	VMOVUPS Y0, (AX)
+main3:
+	VPABSB (CX), Y1
+	VPABSB 32(CX), Y2
+	VPABSB 64(CX), Y3
+	VPABSB 96(CX), Y4
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main3
+
+after_main5:
+	CMPQ DX, $32
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VPABSB (CX), Y1
+	VMOVUPS Y1, (AX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $32, DX
 	CMPQ DX, $32
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (SI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $16
-	JLT fewer7
+	JLT fewer9
 	VPABSB (CX), X0
 	VMOVUPS X0, (AX)
 	ADDQ $16, AX
 	ADDQ $16, CX
 	SUBQ $16, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $8
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X0
 	VPABSB X0, X0
 	VMOVSD X0, (AX)
@@ -75,9 +111,9 @@ fewer7:
 	ADDQ $8, CX
 	SUBQ $8, DX
 
-fewer8:
+fewer10:
 	CMPQ DX, $4
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X0
 	VPABSB X0, X0
 	VMOVSS X0, (AX)
@@ -85,9 +121,9 @@ fewer8:
 	ADDQ $4, CX
 	SUBQ $4, DX
 
-fewer9:
+fewer11:
 	CMPQ DX, $2
-	JLT fewer10
+	JLT fewer12
 	VPBROADCASTW (CX), X0
 	VPABSB X0, X0
 	VPEXTRW $0, X0, (AX)
@@ -95,16 +131,18 @@ fewer9:
 	ADDQ $2, CX
 	SUBQ $2, DX
 
-fewer10:
+fewer12:
 	CMPQ DX, $1
-	JLT fewer11
+	JLT fewer13
 	VPBROADCASTB (CX), X0
 	VPABSB X0, X0
 	VPEXTRB $0, X0, (AX)
 
-fewer11:
+fewer13:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -115,66 +153,103 @@ TEXT ·AbsInt16Int16AVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $64
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VPABSW (CX), Y0
-	VPABSW 32(CX), Y1
-	VPABSW 64(CX), Y2
-	VPABSW 96(CX), Y3
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $64, DX
-	CMPQ DX, $64
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y0, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VMOVNTPS Y2, 64(AX)
-	VMOVNTPS Y3, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $64, DX
-	CMPQ DX, $64
-	JGE main1
-
-after_main3:
 	CMPQ DX, $16
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $16, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*2), SI
+	LEAQ (DI)(BX*2), DI
+	VPABSW (DI), Y0
+	CMPQ DX, $64
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $256
+	JLT main3
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $30, DI
+	TESTQ DI, DI
+	JEQ main3
+	SHRQ $1, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	LEAQ (R8)(DI*2), R8
+	LEAQ (R9)(DI*2), R9
+	VPABSW (R9), Y1
+	VPABSW (CX), Y2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y1, (R8)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	SUBQ DI, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	PCALIGN $32
 
-single4:
-	VPABSW (CX), Y0
-	VMOVUPS Y0, (AX)
+main3:
+	VPABSW (CX), Y1
+	VPABSW 32(CX), Y2
+	VPABSW 64(CX), Y3
+	VPABSW 96(CX), Y4
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main3
+
+after_main5:
+	CMPQ DX, $16
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VPABSW (CX), Y1
+	VMOVUPS Y1, (AX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $16, DX
 	CMPQ DX, $16
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (SI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $8
-	JLT fewer7
+	JLT fewer9
 	VPABSW (CX), X0
 	VMOVUPS X0, (AX)
 	ADDQ $16, AX
 	ADDQ $16, CX
 	SUBQ $8, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $4
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X0
 	VPABSW X0, X0
 	VMOVSD X0, (AX)
@@ -182,9 +257,9 @@ fewer7:
 	ADDQ $8, CX
 	SUBQ $4, DX
 
-fewer8:
+fewer10:
 	CMPQ DX, $2
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X0
 	VPABSW X0, X0
 	VMOVSS X0, (AX)
@@ -192,16 +267,18 @@ fewer8:
 	ADDQ $4, CX
 	SUBQ $2, DX
 
-fewer9:
+fewer11:
 	CMPQ DX, $1
-	JLT fewer10
+	JLT fewer12
 	VPBROADCASTW (CX), X0
 	VPABSW X0, X0
 	VPEXTRW $0, X0, (AX)
 
-fewer10:
+fewer12:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -212,66 +289,103 @@ TEXT ·AbsInt32Int32AVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $32
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VPABSD (CX), Y0
-	VPABSD 32(CX), Y1
-	VPABSD 64(CX), Y2
-	VPABSD 96(CX), Y3
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $32, DX
-	CMPQ DX, $32
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y0, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VMOVNTPS Y2, 64(AX)
-	VMOVNTPS Y3, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $32, DX
-	CMPQ DX, $32
-	JGE main1
-
-after_main3:
 	CMPQ DX, $8
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $8, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*4), SI
+	LEAQ (DI)(BX*4), DI
+	VPABSD (DI), Y0
+	CMPQ DX, $32
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $128
+	JLT main3
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $28, DI
+	TESTQ DI, DI
+	JEQ main3
+	SHRQ $2, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	LEAQ (R8)(DI*4), R8
+	LEAQ (R9)(DI*4), R9
+	VPABSD (R9), Y1
+	VPABSD (CX), Y2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y1, (R8)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	SUBQ DI, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	PCALIGN $32
 
-single4:
-	VPABSD (CX), Y0
-	VMOVUPS Y0, (AX)
+main3:
+	VPABSD (CX), Y1
+	VPABSD 32(CX), Y2
+	VPABSD 64(CX), Y3
+	VPABSD 96(CX), Y4
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main3
+
+after_main5:
+	CMPQ DX, $8
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VPABSD (CX), Y1
+	VMOVUPS Y1, (AX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $8, DX
 	CMPQ DX, $8
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (SI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $4
-	JLT fewer7
+	JLT fewer9
 	VPABSD (CX), X0
 	VMOVUPS X0, (AX)
 	ADDQ $16, AX
 	ADDQ $16, CX
 	SUBQ $4, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $2
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X0
 	VPABSD X0, X0
 	VMOVSD X0, (AX)
@@ -279,16 +393,18 @@ fewer7:
 	ADDQ $8, CX
 	SUBQ $2, DX
 
-fewer8:
+fewer10:
 	CMPQ DX, $1
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X0
 	VPABSD X0, X0
 	VMOVSS X0, (AX)
 
-fewer9:
+fewer11:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -300,72 +416,118 @@ TEXT ·AbsInt64Int64AVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $16
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VMOVUPS (CX), Y1
-	VMOVUPS 32(CX), Y2
-	VMOVUPS 64(CX), Y3
-	VMOVUPS 96(CX), Y4
-	VPSUBQ Y1, Y0, Y5
-	VPSUBQ Y2, Y0, Y6
-	VPSUBQ Y3, Y0, Y7
-	VPSUBQ Y4, Y0, Y8
-	VPCMPGTQ Y1, Y0, Y9
-	VPCMPGTQ Y2, Y0, Y10
-	VPCMPGTQ Y3, Y0, Y11
-	VPCMPGTQ Y4, Y0, Y12
-	VPBLENDVB Y9, Y5, Y1, Y1
-	VPBLENDVB Y10, Y6, Y2, Y2
-	VPBLENDVB Y11, Y7, Y3, Y3
-	VPBLENDVB Y12, Y8, Y4, Y4
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, 32(AX)
-	VMOVUPS Y3, 64(AX)
-	VMOVUPS Y4, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $16, DX
-	CMPQ DX, $16
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y1, (AX)
-	VMOVNTPS Y2, 32(AX)
-	VMOVNTPS Y3, 64(AX)
-	VMOVNTPS Y4, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $16, DX
-	CMPQ DX, $16
-	JGE main1
-
-after_main3:
 	CMPQ DX, $4
-	JLT after_single5
-
-single4:
-	VMOVUPS (CX), Y1
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $4, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*8), SI
+	LEAQ (DI)(BX*8), DI
+	VMOVUPS (DI), Y1
 	VPSUBQ Y1, Y0, Y2
 	VPCMPGTQ Y1, Y0, Y3
 	VPBLENDVB Y3, Y2, Y1, Y1
-	VMOVUPS Y1, (AX)
+	CMPQ DX, $16
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $64
+	JLT main3
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $24, DI
+	TESTQ DI, DI
+	JEQ main3
+	SHRQ $3, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	LEAQ (R8)(DI*8), R8
+	LEAQ (R9)(DI*8), R9
+	VMOVUPS (R9), Y2
+	VPSUBQ Y2, Y0, Y3
+	VPCMPGTQ Y2, Y0, Y4
+	VPBLENDVB Y4, Y3, Y2, Y2
+	VMOVUPS (CX), Y3
+	VPSUBQ Y3, Y0, Y4
+	VPCMPGTQ Y3, Y0, Y5
+	VPBLENDVB Y5, Y4, Y3, Y3
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y2, (R8)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	SUBQ DI, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	PCALIGN $32
+
+main3:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPSUBQ Y2, Y0, Y6
+	VPSUBQ Y3, Y0, Y7
+	VPSUBQ Y4, Y0, Y8
+	VPSUBQ Y5, Y0, Y9
+	VPCMPGTQ Y2, Y0, Y10
+	VPCMPGTQ Y3, Y0, Y11
+	VPCMPGTQ Y4, Y0, Y12
+	VPCMPGTQ Y5, Y0, Y13
+	VPBLENDVB Y10, Y6, Y2, Y2
+	VPBLENDVB Y11, Y7, Y3, Y3
+	VPBLENDVB Y12, Y8, Y4, Y4
+	VPBLENDVB Y13, Y9, Y5, Y5
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main3
+
+after_main5:
+	CMPQ DX, $4
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VMOVUPS (CX), Y2
+	VPSUBQ Y2, Y0, Y3
+	VPCMPGTQ Y2, Y0, Y4
+	VPBLENDVB Y4, Y3, Y2, Y2
+	VMOVUPS Y2, (AX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $4, DX
 	CMPQ DX, $4
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y1, (SI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $2
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS (CX), X1
 	VPSUBQ X1, X0, X2
 	VPCMPGTQ X1, X0, X3
@@ -375,18 +537,20 @@ after_single5:
 	ADDQ $16, CX
 	SUBQ $2, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $1
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X1
 	VPSUBQ X1, X0, X2
 	VPCMPGTQ X1, X0, X0
 	VPBLENDVB X0, X2, X1, X0
 	VMOVSD X0, (AX)
 
-fewer8:
+fewer10:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -398,66 +562,102 @@ TEXT ·AbsFloat8E4M3Float8E4M3AVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $128
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VPANDN (CX), Y0, Y1
-	VPANDN 32(CX), Y0, Y2
-	VPANDN 64(CX), Y0, Y3
-	VPANDN 96(CX), Y0, Y4
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, 32(AX)
-	VMOVUPS Y3, 64(AX)
-	VMOVUPS Y4, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $128, DX
-	CMPQ DX, $128
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y1, (AX)
-	VMOVNTPS Y2, 32(AX)
-	VMOVNTPS Y3, 64(AX)
-	VMOVNTPS Y4, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $128, DX
-	CMPQ DX, $128
-	JGE main1
-
-after_main3:
 	CMPQ DX, $32
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $32, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*1), SI
+	LEAQ (DI)(BX*1), DI
+	VPANDN (DI), Y0, Y1
+	CMPQ DX, $128
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $512
+	JLT main3
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $31, DI
+	TESTQ DI, DI
+	JEQ main3
+	MOVQ AX, R8
+	MOVQ CX, R9
+	LEAQ (R8)(DI*1), R8
+	LEAQ (R9)(DI*1), R9
+	VPANDN (R9), Y0, Y2
+	VPANDN (CX), Y0, Y3
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y2, (R8)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	SUBQ DI, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	PCALIGN $32
 
-single4:
-	VPANDN (CX), Y0, Y1
-	VMOVUPS Y1, (AX)
+main3:
+	VPANDN (CX), Y0, Y2
+	VPANDN 32(CX), Y0, Y3
+	VPANDN 64(CX), Y0, Y4
+	VPANDN 96(CX), Y0, Y5
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main3
+
+after_main5:
+	CMPQ DX, $32
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VPANDN (CX), Y0, Y2
+	VMOVUPS Y2, (AX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $32, DX
 	CMPQ DX, $32
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y1, (SI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $16
-	JLT fewer7
+	JLT fewer9
 	VPANDN (CX), X0, X1
 	VMOVUPS X1, (AX)
 	ADDQ $16, AX
 	ADDQ $16, CX
 	SUBQ $16, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $8
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X1
 	VPANDN X1, X0, X1
 	VMOVSD X1, (AX)
@@ -465,9 +665,9 @@ fewer7:
 	ADDQ $8, CX
 	SUBQ $8, DX
 
-fewer8:
+fewer10:
 	CMPQ DX, $4
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X1
 	VPANDN X1, X0, X1
 	VMOVSS X1, (AX)
@@ -475,9 +675,9 @@ fewer8:
 	ADDQ $4, CX
 	SUBQ $4, DX
 
-fewer9:
+fewer11:
 	CMPQ DX, $2
-	JLT fewer10
+	JLT fewer12
 	VPBROADCASTW (CX), X1
 	VPANDN X1, X0, X1
 	VPEXTRW $0, X1, (AX)
@@ -485,16 +685,18 @@ fewer9:
 	ADDQ $2, CX
 	SUBQ $2, DX
 
-fewer10:
+fewer12:
 	CMPQ DX, $1
-	JLT fewer11
+	JLT fewer13
 	VPBROADCASTB (CX), X1
 	VPANDN X1, X0, X0
 	VPEXTRB $0, X0, (AX)
 
-fewer11:
+fewer13:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -506,66 +708,103 @@ TEXT ·AbsFloat16Float16AVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $64
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VPANDN (CX), Y0, Y1
-	VPANDN 32(CX), Y0, Y2
-	VPANDN 64(CX), Y0, Y3
-	VPANDN 96(CX), Y0, Y4
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, 32(AX)
-	VMOVUPS Y3, 64(AX)
-	VMOVUPS Y4, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $64, DX
-	CMPQ DX, $64
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y1, (AX)
-	VMOVNTPS Y2, 32(AX)
-	VMOVNTPS Y3, 64(AX)
-	VMOVNTPS Y4, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $64, DX
-	CMPQ DX, $64
-	JGE main1
-
-after_main3:
 	CMPQ DX, $16
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $16, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*2), SI
+	LEAQ (DI)(BX*2), DI
+	VPANDN (DI), Y0, Y1
+	CMPQ DX, $64
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $256
+	JLT main3
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $30, DI
+	TESTQ DI, DI
+	JEQ main3
+	SHRQ $1, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	LEAQ (R8)(DI*2), R8
+	LEAQ (R9)(DI*2), R9
+	VPANDN (R9), Y0, Y2
+	VPANDN (CX), Y0, Y3
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y2, (R8)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	SUBQ DI, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	PCALIGN $32
 
-single4:
-	VPANDN (CX), Y0, Y1
-	VMOVUPS Y1, (AX)
+main3:
+	VPANDN (CX), Y0, Y2
+	VPANDN 32(CX), Y0, Y3
+	VPANDN 64(CX), Y0, Y4
+	VPANDN 96(CX), Y0, Y5
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main3
+
+after_main5:
+	CMPQ DX, $16
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VPANDN (CX), Y0, Y2
+	VMOVUPS Y2, (AX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $16, DX
 	CMPQ DX, $16
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y1, (SI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $8
-	JLT fewer7
+	JLT fewer9
 	VPANDN (CX), X0, X1
 	VMOVUPS X1, (AX)
 	ADDQ $16, AX
 	ADDQ $16, CX
 	SUBQ $8, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $4
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X1
 	VPANDN X1, X0, X1
 	VMOVSD X1, (AX)
@@ -573,9 +812,9 @@ fewer7:
 	ADDQ $8, CX
 	SUBQ $4, DX
 
-fewer8:
+fewer10:
 	CMPQ DX, $2
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X1
 	VPANDN X1, X0, X1
 	VMOVSS X1, (AX)
@@ -583,16 +822,18 @@ fewer8:
 	ADDQ $4, CX
 	SUBQ $2, DX
 
-fewer9:
+fewer11:
 	CMPQ DX, $1
-	JLT fewer10
+	JLT fewer12
 	VPBROADCASTW (CX), X1
 	VPANDN X1, X0, X0
 	VPEXTRW $0, X0, (AX)
 
-fewer10:
+fewer12:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -612,6 +853,7 @@ TEXT ·AbsFloat16Complex32AVX2(SB), NOSPLIT, $0-80
 	CMPQ DX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Y6
@@ -696,6 +938,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Y6
@@ -743,6 +986,7 @@ usual6:
 after_single5:
 	TESTQ DX, DX
 	JEQ after_tail8
+	PCALIGN $32
 
 tail9:
 	VMOVSS (CX), X6
@@ -846,66 +1090,103 @@ TEXT ·AbsFloat32Float32AVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $32
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VPANDN (CX), Y0, Y1
-	VPANDN 32(CX), Y0, Y2
-	VPANDN 64(CX), Y0, Y3
-	VPANDN 96(CX), Y0, Y4
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, 32(AX)
-	VMOVUPS Y3, 64(AX)
-	VMOVUPS Y4, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $32, DX
-	CMPQ DX, $32
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y1, (AX)
-	VMOVNTPS Y2, 32(AX)
-	VMOVNTPS Y3, 64(AX)
-	VMOVNTPS Y4, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $32, DX
-	CMPQ DX, $32
-	JGE main1
-
-after_main3:
 	CMPQ DX, $8
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $8, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*4), SI
+	LEAQ (DI)(BX*4), DI
+	VPANDN (DI), Y0, Y1
+	CMPQ DX, $32
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $128
+	JLT main3
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $28, DI
+	TESTQ DI, DI
+	JEQ main3
+	SHRQ $2, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	LEAQ (R8)(DI*4), R8
+	LEAQ (R9)(DI*4), R9
+	VPANDN (R9), Y0, Y2
+	VPANDN (CX), Y0, Y3
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y2, (R8)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	SUBQ DI, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	PCALIGN $32
 
-single4:
-	VPANDN (CX), Y0, Y1
-	VMOVUPS Y1, (AX)
+main3:
+	VPANDN (CX), Y0, Y2
+	VPANDN 32(CX), Y0, Y3
+	VPANDN 64(CX), Y0, Y4
+	VPANDN 96(CX), Y0, Y5
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main3
+
+after_main5:
+	CMPQ DX, $8
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VPANDN (CX), Y0, Y2
+	VMOVUPS Y2, (AX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $8, DX
 	CMPQ DX, $8
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y1, (SI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $4
-	JLT fewer7
+	JLT fewer9
 	VPANDN (CX), X0, X1
 	VMOVUPS X1, (AX)
 	ADDQ $16, AX
 	ADDQ $16, CX
 	SUBQ $4, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $2
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X1
 	VPANDN X1, X0, X1
 	VMOVSD X1, (AX)
@@ -913,16 +1194,18 @@ fewer7:
 	ADDQ $8, CX
 	SUBQ $2, DX
 
-fewer8:
+fewer10:
 	CMPQ DX, $1
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X1
 	VPANDN X1, X0, X0
 	VMOVSS X0, (AX)
 
-fewer9:
+fewer11:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -942,6 +1225,7 @@ TEXT ·AbsFloat32Complex64AVX2(SB), NOSPLIT, $0-80
 	CMPQ DX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Y6
@@ -1024,6 +1308,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Y6
@@ -1070,6 +1355,7 @@ usual6:
 after_single5:
 	TESTQ DX, DX
 	JEQ after_tail8
+	PCALIGN $32
 
 tail9:
 	VMOVSD (CX), X6
@@ -1170,73 +1456,112 @@ TEXT ·AbsFloat64Float64AVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $16
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VPANDN (CX), Y0, Y1
-	VPANDN 32(CX), Y0, Y2
-	VPANDN 64(CX), Y0, Y3
-	VPANDN 96(CX), Y0, Y4
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, 32(AX)
-	VMOVUPS Y3, 64(AX)
-	VMOVUPS Y4, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $16, DX
-	CMPQ DX, $16
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y1, (AX)
-	VMOVNTPS Y2, 32(AX)
-	VMOVNTPS Y3, 64(AX)
-	VMOVNTPS Y4, 96(AX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $16, DX
-	CMPQ DX, $16
-	JGE main1
-
-after_main3:
 	CMPQ DX, $4
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $4, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*8), SI
+	LEAQ (DI)(BX*8), DI
+	VPANDN (DI), Y0, Y1
+	CMPQ DX, $16
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $64
+	JLT main3
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $24, DI
+	TESTQ DI, DI
+	JEQ main3
+	SHRQ $3, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	LEAQ (R8)(DI*8), R8
+	LEAQ (R9)(DI*8), R9
+	VPANDN (R9), Y0, Y2
+	VPANDN (CX), Y0, Y3
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y2, (R8)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	SUBQ DI, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	PCALIGN $32
 
-single4:
-	VPANDN (CX), Y0, Y1
-	VMOVUPS Y1, (AX)
+main3:
+	VPANDN (CX), Y0, Y2
+	VPANDN 32(CX), Y0, Y3
+	VPANDN 64(CX), Y0, Y4
+	VPANDN 96(CX), Y0, Y5
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main3
+
+after_main5:
+	CMPQ DX, $4
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VPANDN (CX), Y0, Y2
+	VMOVUPS Y2, (AX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $4, DX
 	CMPQ DX, $4
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y1, (SI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $2
-	JLT fewer7
+	JLT fewer9
 	VPANDN (CX), X0, X1
 	VMOVUPS X1, (AX)
 	ADDQ $16, AX
 	ADDQ $16, CX
 	SUBQ $2, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $1
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X1
 	VPANDN X1, X0, X0
 	VMOVSD X0, (AX)
 
-fewer8:
+fewer10:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -1256,6 +1581,7 @@ TEXT ·AbsFloat64Complex128AVX2(SB), NOSPLIT, $0-80
 	CMPQ DX, $8
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Y6
@@ -1342,6 +1668,7 @@ stream2:
 after_main3:
 	CMPQ DX, $4
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Y6
@@ -1390,6 +1717,7 @@ usual6:
 after_single5:
 	TESTQ DX, DX
 	JEQ after_tail8
+	PCALIGN $32
 
 tail9:
 	VMOVUPS (CX), X6

@@ -11,7 +11,7 @@ TEXT ·AbsInt8Int8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -27,6 +27,7 @@ TEXT ·AbsInt8Int8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPABSB (CX), Z0
@@ -60,6 +61,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPABSB (CX), Z0
@@ -94,7 +96,7 @@ TEXT ·AbsInt16Int16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -111,6 +113,7 @@ TEXT ·AbsInt16Int16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPABSW (CX), Z0
@@ -144,6 +147,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPABSW (CX), Z0
@@ -178,7 +182,7 @@ TEXT ·AbsInt32Int32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -195,6 +199,7 @@ TEXT ·AbsInt32Int32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPABSD (CX), Z0
@@ -228,6 +233,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPABSD (CX), Z0
@@ -262,7 +268,7 @@ TEXT ·AbsInt64Int64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -279,6 +285,7 @@ TEXT ·AbsInt64Int64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPABSQ (CX), Z0
@@ -312,6 +319,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPABSQ (CX), Z0
@@ -347,7 +355,7 @@ TEXT ·AbsFloat8E4M3Float8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -363,6 +371,7 @@ TEXT ·AbsFloat8E4M3Float8E4M3AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z1
@@ -396,6 +405,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z1
@@ -431,7 +441,7 @@ TEXT ·AbsFloat16Float16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -448,6 +458,7 @@ TEXT ·AbsFloat16Float16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z1
@@ -481,6 +492,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z1
@@ -523,6 +535,7 @@ TEXT ·AbsFloat16Complex32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z8
@@ -605,6 +618,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z8
@@ -761,7 +775,7 @@ TEXT ·AbsFloat32Float32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -778,6 +792,7 @@ TEXT ·AbsFloat32Float32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z1
@@ -811,6 +826,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z1
@@ -853,6 +869,7 @@ TEXT ·AbsFloat32Complex64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z8
@@ -935,6 +952,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z8
@@ -1090,7 +1108,7 @@ TEXT ·AbsFloat64Float64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1107,6 +1125,7 @@ TEXT ·AbsFloat64Float64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z1
@@ -1140,6 +1159,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z1
@@ -1182,6 +1202,7 @@ TEXT ·AbsFloat64Complex128AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z8
@@ -1264,6 +1285,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z8

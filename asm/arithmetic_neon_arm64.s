@@ -9,53 +9,70 @@ TEXT ·AddInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e248400 // add v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e258421 // add v1.16b, v1.16b, v5.16b
 	WORD $0x4e268442 // add v2.16b, v2.16b, v6.16b
 	WORD $0x4e278463 // add v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
@@ -65,9 +82,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
@@ -77,9 +94,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
@@ -89,17 +106,19 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -110,53 +129,70 @@ TEXT ·AddInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e648400 // add v0.8h, v0.8h, v4.8h
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e658421 // add v1.8h, v1.8h, v5.8h
 	WORD $0x4e668442 // add v2.8h, v2.8h, v6.8h
 	WORD $0x4e678463 // add v3.8h, v3.8h, v7.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e688484 // add v4.8h, v4.8h, v8.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
@@ -166,9 +202,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
@@ -178,17 +214,19 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -199,53 +237,70 @@ TEXT ·AddInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -255,17 +310,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -276,61 +333,80 @@ TEXT ·AddInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
 	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
 	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -350,99 +426,17 @@ TEXT ·AddFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0xbd40042a // ldr s10, [x1,#4]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11d2d // orr v13.16b, v9.16b, v1.16b
-	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e691dab // bsl v11.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x0e217969 // fcvtl v9.4s, v11.4h
-	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0xbd40004b // ldr s11, [x2]
-	WORD $0xbd40044c // ldr s12, [x2,#4]
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
-	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
-	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
-	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
-	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
-	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
-	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
-	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
-	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
-	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
-	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
-	WORD $0x4e241d6d // and v13.16b, v11.16b, v4.16b
-	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
-	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
-	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea685af // add v15.4s, v13.4s, v6.4s
-	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
-	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x6e671d6d // bsl v13.16b, v11.16b, v7.16b
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0xbd00040a // str s10, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400029 // ldr s9, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c9 // ldr s9, [x6]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -452,7 +446,7 @@ single3:
 	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0xbd40004a // ldr s10, [x2]
+	WORD $0xbd4000ea // ldr s10, [x7]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
@@ -479,18 +473,152 @@ single3:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
+	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0xbd40004c // ldr s12, [x2]
+	WORD $0xbd40044d // ldr s13, [x2,#4]
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4f1755ad // shl v13.8h, v13.8h, #7
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
+	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
+	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
+	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
+	WORD $0x4ea11db1 // orr v17.16b, v13.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e2f // bsl v15.16b, v17.16b, v13.16b
+	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
+	WORD $0x0e2179ed // fcvtl v13.4s, v15.4h
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
+	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
+	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
+	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0xbd00040b // str s11, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0xbd40004b // ldr s11, [x2]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11d6d // orr v13.16b, v11.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x0e21798b // fcvtl v11.4s, v12.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0xbd00000a // str s10, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a9 // str s9, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -534,9 +662,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -553,79 +683,21 @@ TEXT ·AddFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0xbd400427 // ldr s7, [x1,#4]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0xbd400048 // ldr s8, [x2]
-	WORD $0xbd400449 // ldr s9, [x2,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea3854c // add v12.4s, v10.4s, v3.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0xbd000407 // str s7, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400026 // ldr s6, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c6 // ldr s6, [x6]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0xbd400047 // ldr s7, [x2]
+	WORD $0xbd4000e7 // ldr s7, [x7]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -646,18 +718,116 @@ single3:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0xbd40044a // ldr s10, [x2,#4]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0xbd400048 // ldr s8, [x2]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbd000007 // str s7, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a6 // str s6, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -689,9 +859,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -702,68 +874,88 @@ TEXT ·AddFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400421 // ldr d1, [x1,#8]
-	WORD $0xfd400822 // ldr d2, [x1,#16]
-	WORD $0xfd400c23 // ldr d3, [x1,#24]
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c0 // ldr d0, [x6]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0xfd4000e1 // ldr d1, [x7]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0xfd400445 // ldr d5, [x2,#8]
-	WORD $0xfd400846 // ldr d6, [x2,#16]
-	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0xfd000401 // str d1, [x0,#8]
-	WORD $0xfd000802 // str d2, [x0,#16]
-	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400041 // ldr d1, [x2]
+single5:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a0 // str d0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0xbd400041 // ldr s1, [x2]
@@ -776,9 +968,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x7d400041 // ldr h1, [x2]
@@ -787,9 +979,11 @@ fewer6:
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -803,90 +997,20 @@ TEXT ·AddBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0xfd400424 // ldr d4, [x1,#8]
-	WORD $0xfd400825 // ldr d5, [x1,#16]
-	WORD $0xfd400c26 // ldr d6, [x1,#24]
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0xfd400448 // ldr d8, [x2,#8]
-	WORD $0xfd400849 // ldr d9, [x2,#16]
-	WORD $0xfd400c4a // ldr d10, [x2,#24]
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
-	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4ea1846b // add v11.4s, v3.4s, v1.4s
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400023 // ldr d3, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c3 // ldr d3, [x6]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd4000e4 // ldr d4, [x7]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
@@ -898,18 +1022,117 @@ single3:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0xfd400048 // ldr d8, [x2]
+	WORD $0xfd400449 // ldr d9, [x2,#8]
+	WORD $0xfd40084a // ldr d10, [x2,#16]
+	WORD $0xfd400c4b // ldr d11, [x2,#24]
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
+	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a3 // str d3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -931,9 +1154,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -951,9 +1174,11 @@ fewer6:
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -964,53 +1189,70 @@ TEXT ·AddFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
@@ -1020,17 +1262,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1041,61 +1285,80 @@ TEXT ·AddFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1107,68 +1370,88 @@ TEXT ·AddComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	WORD $0x8b030063 // add x3, x3, x3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400421 // ldr d1, [x1,#8]
-	WORD $0xfd400822 // ldr d2, [x1,#16]
-	WORD $0xfd400c23 // ldr d3, [x1,#24]
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c0 // ldr d0, [x6]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0xfd4000e1 // ldr d1, [x7]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0xfd400445 // ldr d5, [x2,#8]
-	WORD $0xfd400846 // ldr d6, [x2,#16]
-	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0xfd000401 // str d1, [x0,#8]
-	WORD $0xfd000802 // str d2, [x0,#16]
-	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400041 // ldr d1, [x2]
+single5:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a0 // str d0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0xbd400041 // ldr s1, [x2]
@@ -1181,9 +1464,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x7d400041 // ldr h1, [x2]
@@ -1192,9 +1475,11 @@ fewer6:
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1206,53 +1491,70 @@ TEXT ·AddComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	WORD $0x8b030063 // add x3, x3, x3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
@@ -1262,17 +1564,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1284,61 +1588,80 @@ TEXT ·AddComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	WORD $0x8b030063 // add x3, x3, x3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1350,46 +1673,60 @@ TEXT ·AddScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e208442 // add v2.16b, v2.16b, v0.16b
 	WORD $0x4e208463 // add v3.16b, v3.16b, v0.16b
 	WORD $0x4e208484 // add v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e2084a5 // add v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e208442 // add v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -1397,9 +1734,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -1407,9 +1744,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -1417,16 +1754,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x4e208420 // add v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1438,46 +1777,60 @@ TEXT ·AddScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
 	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
 	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
@@ -1485,9 +1838,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
@@ -1495,16 +1848,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e608420 // add v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1516,46 +1871,60 @@ TEXT ·AddScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -1563,16 +1932,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1584,53 +1955,69 @@ TEXT ·AddScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ee08442 // add v2.2d, v2.2d, v0.2d
 	WORD $0x4ee08463 // add v3.2d, v3.2d, v0.2d
 	WORD $0x4ee08484 // add v4.2d, v4.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ee084a5 // add v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ee08442 // add v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1660,10 +2047,1738 @@ TEXT ·AddScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000aa // ldr s10, [x5]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
+	WORD $0xbd40002b // ldr s11, [x1]
+	WORD $0xbd40042c // ldr s12, [x1,#4]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
+	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4ea36dce // smin v14.4s, v14.4s, v3.4s
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4e241dd0 // and v16.16b, v14.16b, v4.16b
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
+	WORD $0x4ea68612 // add v18.4s, v16.4s, v6.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
+	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
+	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
+	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
+	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0x0e21298c // xtn v12.8b, v12.8h
+	WORD $0xbd00000b // str s11, [x0]
+	WORD $0xbd00040c // str s12, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40002b // ldr s11, [x1]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11d6d // orr v13.16b, v11.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x0e21798b // fcvtl v11.4s, v12.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
+	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
+	WORD $0x4ea685ae // add v14.4s, v13.4s, v6.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
+	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
+	WORD $0x6e671d8d // bsl v13.16b, v12.16b, v7.16b
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0xbd00000b // str s11, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd00008a // str s10, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0x3d40002a // ldr b10, [x1]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x3d00000a // str b10, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·AddScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
+	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
+	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
+	VMOVQ $0x8000000080, $0x8000000080, V5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c46 // dup v6.16b, w2
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a7 // ldr s7, [x5]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0xbd400429 // ldr s9, [x1,#4]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4ea06d6b // smin v11.4s, v11.4s, v0.4s
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4e211d6d // and v13.16b, v11.16b, v1.16b
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4ea385af // add v15.4s, v13.4s, v3.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x6ea285ad // sub v13.4s, v13.4s, v2.4s
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4f2b05ad // sshr v13.4s, v13.4s, #21
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0xbd000409 // str s9, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4ea0f909 // fabs v9.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4e211d2a // and v10.16b, v9.16b, v1.16b
+	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
+	WORD $0x4ea3854b // add v11.4s, v10.4s, v3.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
+	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	WORD $0x4e28e50a // fcmeq v10.4s, v8.4s, v8.4s
+	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000087 // str s7, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0x3d400027 // ldr b7, [x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x3d000007 // str b7, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·AddScalarFloat16NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a1 // ldr d1, [x5]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xfd000081 // str d1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·AddScalarBFloat16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c43 // dup v3.8h, w2
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a4 // ldr d4, [x5]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd400426 // ldr d6, [x1,#8]
+	WORD $0xfd400827 // ldr d7, [x1,#16]
+	WORD $0xfd400c28 // ldr d8, [x1,#24]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x6f30050c // ushr v12.4s, v8.4s, #16
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea18510 // add v16.4s, v8.4s, v1.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4eac860c // add v12.4s, v16.4s, v12.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6e621d88 // bsl v8.16b, v12.16b, v2.16b
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xfd000406 // str d6, [x0,#8]
+	WORD $0xfd000807 // str d7, [x0,#16]
+	WORD $0xfd000c08 // str d8, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea184a7 // add v7.4s, v5.4s, v1.4s
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xfd000084 // str d4, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x7d400024 // ldr h4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·AddScalarFloat32NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·AddScalarFloat64NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
+	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
+	WORD $0x4e60d4a5 // fadd v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·AddScalarComplex32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
+	VMOVQ $0x302808001008080, $0x706808005048080, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd350fc42 // lsr x2, x2, #16
+	WORD $0x4e020c45 // dup v5.8h, w2
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a6 // ldr q6, [x5]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00028 // ldr q8, [x1]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x3dc0042a // ldr q10, [x1,#16]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x3dc0082c // ldr q12, [x1,#32]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x3dc00c2e // ldr q14, [x1,#48]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
+	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
+	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0x4e020129 // tbl v9.16b, {v9.16b}, v2.16b
+	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x4e020168 // tbl v8.16b, {v11.16b}, v2.16b
+	WORD $0x4e030149 // tbl v9.16b, {v10.16b}, v3.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x4e0201a8 // tbl v8.16b, {v13.16b}, v2.16b
+	WORD $0x4e030189 // tbl v9.16b, {v12.16b}, v3.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x4e0201e8 // tbl v8.16b, {v15.16b}, v2.16b
+	WORD $0x4e0301c9 // tbl v9.16b, {v14.16b}, v3.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00028 // ldr q8, [x1]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
+	WORD $0x4e020129 // tbl v9.16b, {v9.16b}, v2.16b
+	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x4e0200e0 // tbl v0.16b, {v7.16b}, v2.16b
+	WORD $0x4e0300c1 // tbl v1.16b, {v6.16b}, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	VMOVQ $0x302808001008080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·AddScalarComplex64NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd360fc42 // lsr x2, x2, #32
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x3dc004a3 // ldr q3, [x5,#16]
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4e20d483 // fadd v3.4s, v4.4s, v0.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x3dc01027 // ldr q7, [x1,#64]
+	WORD $0x3dc01429 // ldr q9, [x1,#80]
+	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x3dc01829 // ldr q9, [x1,#96]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4e8b192c // uzp1 v12.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e20d58b // fadd v11.4s, v12.4s, v0.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e8438cc // zip1 v12.4s, v6.4s, v4.4s
+	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x4e853904 // zip1 v4.4s, v8.4s, v5.4s
+	WORD $0x4e857905 // zip2 v5.4s, v8.4s, v5.4s
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e873944 // zip1 v4.4s, v10.4s, v7.4s
+	WORD $0x4e877945 // zip2 v5.4s, v10.4s, v7.4s
+	WORD $0x3d801004 // str q4, [x0,#64]
+	WORD $0x3d801405 // str q5, [x0,#80]
+	WORD $0x4e893964 // zip1 v4.4s, v11.4s, v9.4s
+	WORD $0x4e897965 // zip2 v5.4s, v11.4s, v9.4s
+	WORD $0x3d801804 // str q4, [x0,#96]
+	WORD $0x3d801c05 // str q5, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e20d4c5 // fadd v5.4s, v6.4s, v0.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e8438a6 // zip1 v6.4s, v5.4s, v4.4s
+	WORD $0x4e8478a4 // zip2 v4.4s, v5.4s, v4.4s
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x4e823864 // zip1 v4.4s, v3.4s, v2.4s
+	WORD $0x4e827862 // zip2 v2.4s, v3.4s, v2.4s
+	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800482 // str q2, [x4,#16]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x3dc00022 // ldr q2, [x1]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V4
+	WORD $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
+	VMOVQ $0x302010080808080, $0x706050480808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xfd400022 // ldr d2, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·AddScalarComplex128NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0xaa0303e6 // mov x6, x3
+	WORD $0xd2800207 // mov x7, #0x10
+	WORD $0x9b077cc6 // mul x6, x6, x7
+	WORD $0x8b060084 // add x4, x4, x6
+	WORD $0xd2800206 // mov x6, #0x10
+	WORD $0x9b067c63 // mul x3, x3, x6
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x3dc004a3 // ldr q3, [x5,#16]
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4e60d483 // fadd v3.2d, v4.2d, v0.2d
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
+	WORD $0x3dc01027 // ldr q7, [x1,#64]
+	WORD $0x3dc01429 // ldr q9, [x1,#80]
+	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
+	WORD $0x3dc01829 // ldr q9, [x1,#96]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4ecb192c // uzp1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb5929 // uzp2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
+	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
+	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
+	WORD $0x4e60d58b // fadd v11.2d, v12.2d, v0.2d
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
+	WORD $0x4ec438cc // zip1 v12.2d, v6.2d, v4.2d
+	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x4ec53904 // zip1 v4.2d, v8.2d, v5.2d
+	WORD $0x4ec57905 // zip2 v5.2d, v8.2d, v5.2d
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4ec73944 // zip1 v4.2d, v10.2d, v7.2d
+	WORD $0x4ec77945 // zip2 v5.2d, v10.2d, v7.2d
+	WORD $0x3d801004 // str q4, [x0,#64]
+	WORD $0x3d801405 // str q5, [x0,#80]
+	WORD $0x4ec93964 // zip1 v4.2d, v11.2d, v9.2d
+	WORD $0x4ec97965 // zip2 v5.2d, v11.2d, v9.2d
+	WORD $0x3d801804 // str q4, [x0,#96]
+	WORD $0x3d801c05 // str q5, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e60d4c5 // fadd v5.2d, v6.2d, v0.2d
+	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
+	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
+	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
+	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
+	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800482 // str q2, [x4,#16]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x3dc00022 // ldr q2, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800000 // str q0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubInt8NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x6e258421 // sub v1.16b, v1.16b, v5.16b
+	WORD $0x6e268442 // sub v2.16b, v2.16b, v6.16b
+	WORD $0x6e278463 // sub v3.16b, v3.16b, v7.16b
+	WORD $0x6e288484 // sub v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e228421 // sub v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubInt16NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x6e658421 // sub v1.8h, v1.8h, v5.8h
+	WORD $0x6e668442 // sub v2.8h, v2.8h, v6.8h
+	WORD $0x6e678463 // sub v3.8h, v3.8h, v7.8h
+	WORD $0x6e688484 // sub v4.8h, v4.8h, v8.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e628421 // sub v1.8h, v1.8h, v2.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer8:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer9:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer10
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubInt32NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
+	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubInt64NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
+	WORD $0x6ee68442 // sub v2.2d, v2.2d, v6.2d
+	WORD $0x6ee78463 // sub v3.2d, v3.2d, v7.2d
+	WORD $0x6ee88484 // sub v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubFloat8E4M3NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
+	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
+	VMOVQ $0x8000000080, $0x8000000080, V8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c9 // ldr s9, [x6]
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
+	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0xbd4000ea // ldr s10, [x7]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x4ea36d4a // smin v10.4s, v10.4s, v3.4s
+	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
+	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
+	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
+	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
+	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
 	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0xbd40042b // ldr s11, [x1,#4]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
@@ -1684,8 +3799,28 @@ main1:
 	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0xbd40004c // ldr s12, [x2]
+	WORD $0xbd40044d // ldr s13, [x2,#4]
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4f1755ad // shl v13.8h, v13.8h, #7
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
+	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
+	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
+	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
+	WORD $0x4ea11db1 // orr v17.16b, v13.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e2f // bsl v15.16b, v17.16b, v13.16b
+	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
+	WORD $0x0e2179ed // fcvtl v13.4s, v15.4h
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
@@ -1722,15 +3857,16 @@ main1:
 	WORD $0xbd00040b // str s11, [x0,#4]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
 
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
@@ -1741,7 +3877,17 @@ single3:
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0xbd40004b // ldr s11, [x2]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11d6d // orr v13.16b, v11.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x0e21798b // fcvtl v11.4s, v12.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
 	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
@@ -1761,1419 +3907,19 @@ single3:
 	WORD $0xbd00000a // str s10, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-
-tail6:
-	WORD $0x3d40002a // ldr b10, [x1]
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
-	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
-	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
-	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x3d00000a // str b10, [x0]
-	WORD $0x91000400 // add x0, x0, #0x1
-	WORD $0x91000421 // add x1, x1, #0x1
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·AddScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
-	VMOVQ $0x8000000080, $0x8000000080, V5
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e010c46 // dup v6.16b, w2
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400027 // ldr s7, [x1]
-	WORD $0xbd400428 // ldr s8, [x1,#4]
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0xbd000007 // str s7, [x0]
-	WORD $0xbd000408 // str s8, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400027 // ldr s7, [x1]
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
-	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
-	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
-	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000007 // str s7, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-
-tail6:
-	WORD $0x3d400027 // ldr b7, [x1]
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
-	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
-	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
-	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x3d000007 // str b7, [x0]
-	WORD $0x91000400 // add x0, x0, #0x1
-	WORD $0x91000421 // add x1, x1, #0x1
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·AddScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c40 // dup v0.8h, w2
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000000 // str h0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·AddScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x100000001, $0x100000001, V0
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c43 // dup v3.8h, w2
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0xfd400425 // ldr d5, [x1,#8]
-	WORD $0xfd400826 // ldr d6, [x1,#16]
-	WORD $0xfd400c27 // ldr d7, [x1,#24]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0xfd000004 // str d4, [x0]
-	WORD $0xfd000405 // str d5, [x0,#8]
-	WORD $0xfd000806 // str d6, [x0,#16]
-	WORD $0xfd000c07 // str d7, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xfd000004 // str d4, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0x7d400024 // ldr h4, [x1]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x7d000000 // str h0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·AddScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c40 // dup v0.4s, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·AddScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c40 // dup v0.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·AddScalarComplex32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
-	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
-	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
-	VMOVQ $0x302808001008080, $0x706808005048080, V3
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c44 // dup v4.8h, w2
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0xd350fc42 // lsr x2, x2, #16
-	WORD $0x4e020c45 // dup v5.8h, w2
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
-	WORD $0x3dc0082a // ldr q10, [x1,#32]
-	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
-	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
-	WORD $0x3dc00c2c // ldr q12, [x1,#48]
-	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
-	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
-	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
-	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
-	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
-	WORD $0x4e0200e7 // tbl v7.16b, {v7.16b}, v2.16b
-	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x4e020126 // tbl v6.16b, {v9.16b}, v2.16b
-	WORD $0x4e030107 // tbl v7.16b, {v8.16b}, v3.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x4e020166 // tbl v6.16b, {v11.16b}, v2.16b
-	WORD $0x4e030147 // tbl v7.16b, {v10.16b}, v3.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x4e0201a6 // tbl v6.16b, {v13.16b}, v2.16b
-	WORD $0x4e030187 // tbl v7.16b, {v12.16b}, v3.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800c06 // str q6, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
-	WORD $0x4e0200e7 // tbl v7.16b, {v7.16b}, v2.16b
-	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808007060302, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	VMOVQ $0x302808001008080, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808080800302, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·AddScalarComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c40 // dup v0.4s, w2
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0xd360fc42 // lsr x2, x2, #32
-	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x3dc01025 // ldr q5, [x1,#64]
-	WORD $0x3dc01427 // ldr q7, [x1,#80]
-	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x3dc01827 // ldr q7, [x1,#96]
-	WORD $0x3dc01c29 // ldr q9, [x1,#112]
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	WORD $0x4e20d549 // fadd v9.4s, v10.4s, v0.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e82388a // zip1 v10.4s, v4.4s, v2.4s
-	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x4e8338c2 // zip1 v2.4s, v6.4s, v3.4s
-	WORD $0x4e8378c3 // zip2 v3.4s, v6.4s, v3.4s
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x4e853902 // zip1 v2.4s, v8.4s, v5.4s
-	WORD $0x4e857903 // zip2 v3.4s, v8.4s, v5.4s
-	WORD $0x3d801002 // str q2, [x0,#64]
-	WORD $0x3d801403 // str q3, [x0,#80]
-	WORD $0x4e873922 // zip1 v2.4s, v9.4s, v7.4s
-	WORD $0x4e877923 // zip2 v3.4s, v9.4s, v7.4s
-	WORD $0x3d801802 // str q2, [x0,#96]
-	WORD $0x3d801c03 // str q3, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e20d483 // fadd v3.4s, v4.4s, v0.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e823864 // zip1 v4.4s, v3.4s, v2.4s
-	WORD $0x4e827862 // zip2 v2.4s, v3.4s, v2.4s
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0x3dc00022 // ldr q2, [x1]
-	VMOVQ $0xb0a090803020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V4
-	WORD $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
-	VMOVQ $0x302010080808080, $0x706050480808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xfd400022 // ldr d2, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·AddScalarComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c40 // dup v0.2d, x2
-	MOVD scalars_Hi+48(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x3dc01025 // ldr q5, [x1,#64]
-	WORD $0x3dc01427 // ldr q7, [x1,#80]
-	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x3dc01827 // ldr q7, [x1,#96]
-	WORD $0x3dc01c29 // ldr q9, [x1,#112]
-	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	WORD $0x4e60d549 // fadd v9.2d, v10.2d, v0.2d
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
-	WORD $0x4ec2388a // zip1 v10.2d, v4.2d, v2.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x4ec338c2 // zip1 v2.2d, v6.2d, v3.2d
-	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x4ec53902 // zip1 v2.2d, v8.2d, v5.2d
-	WORD $0x4ec57903 // zip2 v3.2d, v8.2d, v5.2d
-	WORD $0x3d801002 // str q2, [x0,#64]
-	WORD $0x3d801403 // str q3, [x0,#80]
-	WORD $0x4ec73922 // zip1 v2.2d, v9.2d, v7.2d
-	WORD $0x4ec77923 // zip2 v3.2d, v9.2d, v7.2d
-	WORD $0x3d801802 // str q2, [x0,#96]
-	WORD $0x3d801c03 // str q3, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4e60d483 // fadd v3.2d, v4.2d, v0.2d
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
-	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0x3dc00022 // ldr q2, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x706050403020100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x8080808080808080, $0x706050403020100, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubInt8NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e248400 // sub v0.16b, v0.16b, v4.16b
-	WORD $0x6e258421 // sub v1.16b, v1.16b, v5.16b
-	WORD $0x6e268442 // sub v2.16b, v2.16b, v6.16b
-	WORD $0x6e278463 // sub v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0xbd000000 // str s0, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
-	WORD $0x7d400020 // ldr h0, [x1]
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x7d000000 // str h0, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400020 // ldr b0, [x1]
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubInt16NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e648400 // sub v0.8h, v0.8h, v4.8h
-	WORD $0x6e658421 // sub v1.8h, v1.8h, v5.8h
-	WORD $0x6e668442 // sub v2.8h, v2.8h, v6.8h
-	WORD $0x6e678463 // sub v3.8h, v3.8h, v7.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer6:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	WORD $0xbd000000 // str s0, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer7:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
-	WORD $0x7d400020 // ldr h0, [x1]
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	WORD $0x7d000000 // str h0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubInt32NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
-	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer6:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubInt64NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6ee48400 // sub v0.2d, v0.2d, v4.2d
-	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
-	WORD $0x6ee68442 // sub v2.2d, v2.2d, v6.2d
-	WORD $0x6ee78463 // sub v3.2d, v3.2d, v7.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0xbd40042a // ldr s10, [x1,#4]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11d2d // orr v13.16b, v9.16b, v1.16b
-	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e691dab // bsl v11.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x0e217969 // fcvtl v9.4s, v11.4h
-	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0xbd40004b // ldr s11, [x2]
-	WORD $0xbd40044c // ldr s12, [x2,#4]
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
-	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
-	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
-	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
-	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
-	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
-	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
-	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
-	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
-	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
-	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
-	WORD $0x4e241d6d // and v13.16b, v11.16b, v4.16b
-	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
-	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
-	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea685af // add v15.4s, v13.4s, v6.4s
-	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
-	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x6e671d6d // bsl v13.16b, v11.16b, v7.16b
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0xbd00040a // str s10, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
-	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0xbd40004a // ldr s10, [x2]
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x4ea36d4a // smin v10.4s, v10.4s, v3.4s
-	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
-	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
-	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
-	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a9 // str s9, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -3217,9 +3963,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3236,79 +3984,21 @@ TEXT ·SubFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0xbd400427 // ldr s7, [x1,#4]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0xbd400048 // ldr s8, [x2]
-	WORD $0xbd400449 // ldr s9, [x2,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea3854c // add v12.4s, v10.4s, v3.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0xbd000407 // str s7, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400026 // ldr s6, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c6 // ldr s6, [x6]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0xbd400047 // ldr s7, [x2]
+	WORD $0xbd4000e7 // ldr s7, [x7]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -3329,18 +4019,116 @@ single3:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0xbd40044a // ldr s10, [x2,#4]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0xbd400048 // ldr s8, [x2]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbd000007 // str s7, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a6 // str s6, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -3372,9 +4160,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3385,68 +4175,88 @@ TEXT ·SubFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400421 // ldr d1, [x1,#8]
-	WORD $0xfd400822 // ldr d2, [x1,#16]
-	WORD $0xfd400c23 // ldr d3, [x1,#24]
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c0 // ldr d0, [x6]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0xfd4000e1 // ldr d1, [x7]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0xfd400445 // ldr d5, [x2,#8]
-	WORD $0xfd400846 // ldr d6, [x2,#16]
-	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0xfd000401 // str d1, [x0,#8]
-	WORD $0xfd000802 // str d2, [x0,#16]
-	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400041 // ldr d1, [x2]
+single5:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a0 // str d0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0xbd400041 // ldr s1, [x2]
@@ -3459,9 +4269,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x7d400041 // ldr h1, [x2]
@@ -3470,9 +4280,11 @@ fewer6:
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3486,90 +4298,20 @@ TEXT ·SubBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0xfd400424 // ldr d4, [x1,#8]
-	WORD $0xfd400825 // ldr d5, [x1,#16]
-	WORD $0xfd400c26 // ldr d6, [x1,#24]
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0xfd400448 // ldr d8, [x2,#8]
-	WORD $0xfd400849 // ldr d9, [x2,#16]
-	WORD $0xfd400c4a // ldr d10, [x2,#24]
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
-	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4ea1846b // add v11.4s, v3.4s, v1.4s
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400023 // ldr d3, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c3 // ldr d3, [x6]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd4000e4 // ldr d4, [x7]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
@@ -3581,18 +4323,117 @@ single3:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0xfd400048 // ldr d8, [x2]
+	WORD $0xfd400449 // ldr d9, [x2,#8]
+	WORD $0xfd40084a // ldr d10, [x2,#16]
+	WORD $0xfd400c4b // ldr d11, [x2,#24]
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
+	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a3 // str d3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -3614,9 +4455,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -3634,9 +4475,11 @@ fewer6:
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3647,53 +4490,70 @@ TEXT ·SubFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
@@ -3703,17 +4563,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3724,61 +4586,80 @@ TEXT ·SubFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
 	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3790,68 +4671,88 @@ TEXT ·SubComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	WORD $0x8b030063 // add x3, x3, x3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400421 // ldr d1, [x1,#8]
-	WORD $0xfd400822 // ldr d2, [x1,#16]
-	WORD $0xfd400c23 // ldr d3, [x1,#24]
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c0 // ldr d0, [x6]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0xfd4000e1 // ldr d1, [x7]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0xfd400445 // ldr d5, [x2,#8]
-	WORD $0xfd400846 // ldr d6, [x2,#16]
-	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0xfd000401 // str d1, [x0,#8]
-	WORD $0xfd000802 // str d2, [x0,#16]
-	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400041 // ldr d1, [x2]
+single5:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a0 // str d0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0xbd400041 // ldr s1, [x2]
@@ -3864,9 +4765,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x7d400041 // ldr h1, [x2]
@@ -3875,9 +4776,11 @@ fewer6:
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3889,53 +4792,70 @@ TEXT ·SubComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	WORD $0x8b030063 // add x3, x3, x3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
@@ -3945,17 +4865,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3967,61 +4889,80 @@ TEXT ·SubComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	WORD $0x8b030063 // add x3, x3, x3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
 	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4033,46 +4974,60 @@ TEXT ·SubScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e208442 // sub v2.16b, v2.16b, v0.16b
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e208442 // sub v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -4080,9 +5035,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -4090,9 +5045,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -4100,16 +5055,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e208420 // sub v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4121,46 +5078,60 @@ TEXT ·SubScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e608442 // sub v2.8h, v2.8h, v0.8h
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e608442 // sub v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
@@ -4168,9 +5139,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
@@ -4178,16 +5149,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e608420 // sub v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4199,46 +5172,60 @@ TEXT ·SubScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -4246,16 +5233,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4267,53 +5256,69 @@ TEXT ·SubScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6ee08421 // sub v1.2d, v1.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ee08442 // sub v2.2d, v2.2d, v0.2d
 	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ee08421 // sub v1.2d, v1.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee08442 // sub v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4343,10 +5348,1654 @@ TEXT ·SubScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000aa // ldr s10, [x5]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
+	WORD $0xbd40002b // ldr s11, [x1]
+	WORD $0xbd40042c // ldr s12, [x1,#4]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
+	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4ea36dce // smin v14.4s, v14.4s, v3.4s
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4e241dd0 // and v16.16b, v14.16b, v4.16b
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
+	WORD $0x4ea68612 // add v18.4s, v16.4s, v6.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
+	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
+	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
+	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
+	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0x0e21298c // xtn v12.8b, v12.8h
+	WORD $0xbd00000b // str s11, [x0]
+	WORD $0xbd00040c // str s12, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40002b // ldr s11, [x1]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11d6d // orr v13.16b, v11.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x0e21798b // fcvtl v11.4s, v12.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
+	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
+	WORD $0x4ea685ae // add v14.4s, v13.4s, v6.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
+	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
+	WORD $0x6e671d8d // bsl v13.16b, v12.16b, v7.16b
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0xbd00000b // str s11, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd00008a // str s10, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0x3d40002a // ldr b10, [x1]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x3d00000a // str b10, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
+	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
+	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
+	VMOVQ $0x8000000080, $0x8000000080, V5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c46 // dup v6.16b, w2
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a7 // ldr s7, [x5]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0xbd400429 // ldr s9, [x1,#4]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4ea06d6b // smin v11.4s, v11.4s, v0.4s
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4e211d6d // and v13.16b, v11.16b, v1.16b
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4ea385af // add v15.4s, v13.4s, v3.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x6ea285ad // sub v13.4s, v13.4s, v2.4s
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4f2b05ad // sshr v13.4s, v13.4s, #21
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0xbd000409 // str s9, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4ea0f909 // fabs v9.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4e211d2a // and v10.16b, v9.16b, v1.16b
+	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
+	WORD $0x4ea3854b // add v11.4s, v10.4s, v3.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
+	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	WORD $0x4e28e50a // fcmeq v10.4s, v8.4s, v8.4s
+	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000087 // str s7, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0x3d400027 // ldr b7, [x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x3d000007 // str b7, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubScalarFloat16NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a1 // ldr d1, [x5]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xfd000081 // str d1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubScalarBFloat16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c43 // dup v3.8h, w2
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a4 // ldr d4, [x5]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd400426 // ldr d6, [x1,#8]
+	WORD $0xfd400827 // ldr d7, [x1,#16]
+	WORD $0xfd400c28 // ldr d8, [x1,#24]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x6f30050c // ushr v12.4s, v8.4s, #16
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea18510 // add v16.4s, v8.4s, v1.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4eac860c // add v12.4s, v16.4s, v12.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6e621d88 // bsl v8.16b, v12.16b, v2.16b
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xfd000406 // str d6, [x0,#8]
+	WORD $0xfd000807 // str d7, [x0,#16]
+	WORD $0xfd000c08 // str d8, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea184a7 // add v7.4s, v5.4s, v1.4s
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xfd000084 // str d4, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x7d400024 // ldr h4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubScalarFloat32NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubScalarFloat64NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
+	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
+	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
+	WORD $0x4ee0d4a5 // fsub v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubScalarComplex32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
+	VMOVQ $0x302808001008080, $0x706808005048080, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd350fc42 // lsr x2, x2, #16
+	WORD $0x4e020c45 // dup v5.8h, w2
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a6 // ldr q6, [x5]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00028 // ldr q8, [x1]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x3dc0042a // ldr q10, [x1,#16]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x3dc0082c // ldr q12, [x1,#32]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x3dc00c2e // ldr q14, [x1,#48]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
+	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
+	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
+	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
+	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
+	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0x4e020129 // tbl v9.16b, {v9.16b}, v2.16b
+	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x4e020168 // tbl v8.16b, {v11.16b}, v2.16b
+	WORD $0x4e030149 // tbl v9.16b, {v10.16b}, v3.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x4e0201a8 // tbl v8.16b, {v13.16b}, v2.16b
+	WORD $0x4e030189 // tbl v9.16b, {v12.16b}, v3.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x4e0201e8 // tbl v8.16b, {v15.16b}, v2.16b
+	WORD $0x4e0301c9 // tbl v9.16b, {v14.16b}, v3.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00028 // ldr q8, [x1]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
+	WORD $0x4e020129 // tbl v9.16b, {v9.16b}, v2.16b
+	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x4e0200e0 // tbl v0.16b, {v7.16b}, v2.16b
+	WORD $0x4e0300c1 // tbl v1.16b, {v6.16b}, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	VMOVQ $0x302808001008080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubScalarComplex64NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd360fc42 // lsr x2, x2, #32
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x3dc004a3 // ldr q3, [x5,#16]
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4ea0d483 // fsub v3.4s, v4.4s, v0.4s
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x3dc01027 // ldr q7, [x1,#64]
+	WORD $0x3dc01429 // ldr q9, [x1,#80]
+	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x3dc01829 // ldr q9, [x1,#96]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4e8b192c // uzp1 v12.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
+	WORD $0x4ea0d58b // fsub v11.4s, v12.4s, v0.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	WORD $0x4e8438cc // zip1 v12.4s, v6.4s, v4.4s
+	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x4e853904 // zip1 v4.4s, v8.4s, v5.4s
+	WORD $0x4e857905 // zip2 v5.4s, v8.4s, v5.4s
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e873944 // zip1 v4.4s, v10.4s, v7.4s
+	WORD $0x4e877945 // zip2 v5.4s, v10.4s, v7.4s
+	WORD $0x3d801004 // str q4, [x0,#64]
+	WORD $0x3d801405 // str q5, [x0,#80]
+	WORD $0x4e893964 // zip1 v4.4s, v11.4s, v9.4s
+	WORD $0x4e897965 // zip2 v5.4s, v11.4s, v9.4s
+	WORD $0x3d801804 // str q4, [x0,#96]
+	WORD $0x3d801c05 // str q5, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4ea0d4c5 // fsub v5.4s, v6.4s, v0.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x4e8438a6 // zip1 v6.4s, v5.4s, v4.4s
+	WORD $0x4e8478a4 // zip2 v4.4s, v5.4s, v4.4s
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x4e823864 // zip1 v4.4s, v3.4s, v2.4s
+	WORD $0x4e827862 // zip2 v2.4s, v3.4s, v2.4s
+	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800482 // str q2, [x4,#16]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x3dc00022 // ldr q2, [x1]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V4
+	WORD $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
+	VMOVQ $0x302010080808080, $0x706050480808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xfd400022 // ldr d2, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SubScalarComplex128NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0xaa0303e6 // mov x6, x3
+	WORD $0xd2800207 // mov x7, #0x10
+	WORD $0x9b077cc6 // mul x6, x6, x7
+	WORD $0x8b060084 // add x4, x4, x6
+	WORD $0xd2800206 // mov x6, #0x10
+	WORD $0x9b067c63 // mul x3, x3, x6
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x3dc004a3 // ldr q3, [x5,#16]
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ee0d483 // fsub v3.2d, v4.2d, v0.2d
+	WORD $0x4ee1d442 // fsub v2.2d, v2.2d, v1.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
+	WORD $0x3dc01027 // ldr q7, [x1,#64]
+	WORD $0x3dc01429 // ldr q9, [x1,#80]
+	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
+	WORD $0x3dc01829 // ldr q9, [x1,#96]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4ecb192c // uzp1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb5929 // uzp2 v9.2d, v9.2d, v11.2d
+	WORD $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
+	WORD $0x4ee0d508 // fsub v8.2d, v8.2d, v0.2d
+	WORD $0x4ee0d54a // fsub v10.2d, v10.2d, v0.2d
+	WORD $0x4ee0d58b // fsub v11.2d, v12.2d, v0.2d
+	WORD $0x4ee1d484 // fsub v4.2d, v4.2d, v1.2d
+	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
+	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
+	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
+	WORD $0x4ec438cc // zip1 v12.2d, v6.2d, v4.2d
+	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x4ec53904 // zip1 v4.2d, v8.2d, v5.2d
+	WORD $0x4ec57905 // zip2 v5.2d, v8.2d, v5.2d
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4ec73944 // zip1 v4.2d, v10.2d, v7.2d
+	WORD $0x4ec77945 // zip2 v5.2d, v10.2d, v7.2d
+	WORD $0x3d801004 // str q4, [x0,#64]
+	WORD $0x3d801405 // str q5, [x0,#80]
+	WORD $0x4ec93964 // zip1 v4.2d, v11.2d, v9.2d
+	WORD $0x4ec97965 // zip2 v5.2d, v11.2d, v9.2d
+	WORD $0x3d801804 // str q4, [x0,#96]
+	WORD $0x3d801c05 // str q5, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ee0d4c5 // fsub v5.2d, v6.2d, v0.2d
+	WORD $0x4ee1d484 // fsub v4.2d, v4.2d, v1.2d
+	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
+	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
+	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
+	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800482 // str q2, [x4,#16]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x3dc00022 // ldr q2, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800000 // str q0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulInt8NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4e259c21 // mul v1.16b, v1.16b, v5.16b
+	WORD $0x4e269c42 // mul v2.16b, v2.16b, v6.16b
+	WORD $0x4e279c63 // mul v3.16b, v3.16b, v7.16b
+	WORD $0x4e289c84 // mul v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e229c21 // mul v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulInt16NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4e659c21 // mul v1.8h, v1.8h, v5.8h
+	WORD $0x4e669c42 // mul v2.8h, v2.8h, v6.8h
+	WORD $0x4e679c63 // mul v3.8h, v3.8h, v7.8h
+	WORD $0x4e689c84 // mul v4.8h, v4.8h, v8.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e629c21 // mul v1.8h, v1.8h, v2.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer8:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer9:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer10
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulInt32NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
+	WORD $0x4ea79c63 // mul v3.4s, v3.4s, v7.4s
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulFloat8E4M3NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
+	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
+	VMOVQ $0x8000000080, $0x8000000080, V8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c9 // ldr s9, [x6]
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
+	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0xbd4000ea // ldr s10, [x7]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x4ea36d4a // smin v10.4s, v10.4s, v3.4s
+	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
+	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
+	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
+	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
+	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
 	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0xbd40042b // ldr s11, [x1,#4]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
@@ -4367,8 +7016,28 @@ main1:
 	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0xbd40004c // ldr s12, [x2]
+	WORD $0xbd40044d // ldr s13, [x2,#4]
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4f1755ad // shl v13.8h, v13.8h, #7
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
+	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
+	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
+	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
+	WORD $0x4ea11db1 // orr v17.16b, v13.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e2f // bsl v15.16b, v17.16b, v13.16b
+	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
+	WORD $0x0e2179ed // fcvtl v13.4s, v15.4h
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
@@ -4405,15 +7074,16 @@ main1:
 	WORD $0xbd00040b // str s11, [x0,#4]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
 
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
@@ -4424,7 +7094,17 @@ single3:
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0xbd40004b // ldr s11, [x2]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11d6d // orr v13.16b, v11.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x0e21798b // fcvtl v11.4s, v12.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
 	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
@@ -4444,1354 +7124,19 @@ single3:
 	WORD $0xbd00000a // str s10, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-
-tail6:
-	WORD $0x3d40002a // ldr b10, [x1]
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
-	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
-	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
-	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x3d00000a // str b10, [x0]
-	WORD $0x91000400 // add x0, x0, #0x1
-	WORD $0x91000421 // add x1, x1, #0x1
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
-	VMOVQ $0x8000000080, $0x8000000080, V5
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e010c46 // dup v6.16b, w2
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400027 // ldr s7, [x1]
-	WORD $0xbd400428 // ldr s8, [x1,#4]
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0xbd000007 // str s7, [x0]
-	WORD $0xbd000408 // str s8, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400027 // ldr s7, [x1]
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
-	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
-	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
-	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000007 // str s7, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-
-tail6:
-	WORD $0x3d400027 // ldr b7, [x1]
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
-	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
-	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
-	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x3d000007 // str b7, [x0]
-	WORD $0x91000400 // add x0, x0, #0x1
-	WORD $0x91000421 // add x1, x1, #0x1
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c40 // dup v0.8h, w2
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000000 // str h0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x100000001, $0x100000001, V0
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c43 // dup v3.8h, w2
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0xfd400425 // ldr d5, [x1,#8]
-	WORD $0xfd400826 // ldr d6, [x1,#16]
-	WORD $0xfd400c27 // ldr d7, [x1,#24]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0xfd000004 // str d4, [x0]
-	WORD $0xfd000405 // str d5, [x0,#8]
-	WORD $0xfd000806 // str d6, [x0,#16]
-	WORD $0xfd000c07 // str d7, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xfd000004 // str d4, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0x7d400024 // ldr h4, [x1]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x7d000000 // str h0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c40 // dup v0.4s, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c40 // dup v0.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
-	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
-	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
-	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubScalarComplex32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
-	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
-	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
-	VMOVQ $0x302808001008080, $0x706808005048080, V3
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c44 // dup v4.8h, w2
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0xd350fc42 // lsr x2, x2, #16
-	WORD $0x4e020c45 // dup v5.8h, w2
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
-	WORD $0x3dc0082a // ldr q10, [x1,#32]
-	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
-	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
-	WORD $0x3dc00c2c // ldr q12, [x1,#48]
-	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
-	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
-	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
-	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
-	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
-	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
-	WORD $0x4e0200e7 // tbl v7.16b, {v7.16b}, v2.16b
-	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x4e020126 // tbl v6.16b, {v9.16b}, v2.16b
-	WORD $0x4e030107 // tbl v7.16b, {v8.16b}, v3.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x4e020166 // tbl v6.16b, {v11.16b}, v2.16b
-	WORD $0x4e030147 // tbl v7.16b, {v10.16b}, v3.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x4e0201a6 // tbl v6.16b, {v13.16b}, v2.16b
-	WORD $0x4e030187 // tbl v7.16b, {v12.16b}, v3.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800c06 // str q6, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
-	WORD $0x4e0200e7 // tbl v7.16b, {v7.16b}, v2.16b
-	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808007060302, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	VMOVQ $0x302808001008080, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808080800302, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubScalarComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c40 // dup v0.4s, w2
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0xd360fc42 // lsr x2, x2, #32
-	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x3dc01025 // ldr q5, [x1,#64]
-	WORD $0x3dc01427 // ldr q7, [x1,#80]
-	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x3dc01827 // ldr q7, [x1,#96]
-	WORD $0x3dc01c29 // ldr q9, [x1,#112]
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	WORD $0x4ea0d549 // fsub v9.4s, v10.4s, v0.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x4e82388a // zip1 v10.4s, v4.4s, v2.4s
-	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x4e8338c2 // zip1 v2.4s, v6.4s, v3.4s
-	WORD $0x4e8378c3 // zip2 v3.4s, v6.4s, v3.4s
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x4e853902 // zip1 v2.4s, v8.4s, v5.4s
-	WORD $0x4e857903 // zip2 v3.4s, v8.4s, v5.4s
-	WORD $0x3d801002 // str q2, [x0,#64]
-	WORD $0x3d801403 // str q3, [x0,#80]
-	WORD $0x4e873922 // zip1 v2.4s, v9.4s, v7.4s
-	WORD $0x4e877923 // zip2 v3.4s, v9.4s, v7.4s
-	WORD $0x3d801802 // str q2, [x0,#96]
-	WORD $0x3d801c03 // str q3, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4ea0d483 // fsub v3.4s, v4.4s, v0.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x4e823864 // zip1 v4.4s, v3.4s, v2.4s
-	WORD $0x4e827862 // zip2 v2.4s, v3.4s, v2.4s
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0x3dc00022 // ldr q2, [x1]
-	VMOVQ $0xb0a090803020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V4
-	WORD $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
-	VMOVQ $0x302010080808080, $0x706050480808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xfd400022 // ldr d2, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SubScalarComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c40 // dup v0.2d, x2
-	MOVD scalars_Hi+48(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x3dc01025 // ldr q5, [x1,#64]
-	WORD $0x3dc01427 // ldr q7, [x1,#80]
-	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x3dc01827 // ldr q7, [x1,#96]
-	WORD $0x3dc01c29 // ldr q9, [x1,#112]
-	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
-	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
-	WORD $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
-	WORD $0x4ee0d508 // fsub v8.2d, v8.2d, v0.2d
-	WORD $0x4ee0d549 // fsub v9.2d, v10.2d, v0.2d
-	WORD $0x4ee1d442 // fsub v2.2d, v2.2d, v1.2d
-	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
-	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
-	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
-	WORD $0x4ec2388a // zip1 v10.2d, v4.2d, v2.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x4ec338c2 // zip1 v2.2d, v6.2d, v3.2d
-	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x4ec53902 // zip1 v2.2d, v8.2d, v5.2d
-	WORD $0x4ec57903 // zip2 v3.2d, v8.2d, v5.2d
-	WORD $0x3d801002 // str q2, [x0,#64]
-	WORD $0x3d801403 // str q3, [x0,#80]
-	WORD $0x4ec73922 // zip1 v2.2d, v9.2d, v7.2d
-	WORD $0x4ec77923 // zip2 v3.2d, v9.2d, v7.2d
-	WORD $0x3d801802 // str q2, [x0,#96]
-	WORD $0x3d801c03 // str q3, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ee0d483 // fsub v3.2d, v4.2d, v0.2d
-	WORD $0x4ee1d442 // fsub v2.2d, v2.2d, v1.2d
-	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
-	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0x3dc00022 // ldr q2, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	VMOVQ $0x706050403020100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x8080808080808080, $0x706050403020100, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·MulInt8NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e249c00 // mul v0.16b, v0.16b, v4.16b
-	WORD $0x4e259c21 // mul v1.16b, v1.16b, v5.16b
-	WORD $0x4e269c42 // mul v2.16b, v2.16b, v6.16b
-	WORD $0x4e279c63 // mul v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	WORD $0xbd000000 // str s0, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
-	WORD $0x7d400020 // ldr h0, [x1]
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	WORD $0x7d000000 // str h0, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400020 // ldr b0, [x1]
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·MulInt16NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e649c00 // mul v0.8h, v0.8h, v4.8h
-	WORD $0x4e659c21 // mul v1.8h, v1.8h, v5.8h
-	WORD $0x4e669c42 // mul v2.8h, v2.8h, v6.8h
-	WORD $0x4e679c63 // mul v3.8h, v3.8h, v7.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer6:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	WORD $0xbd000000 // str s0, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer7:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
-	WORD $0x7d400020 // ldr h0, [x1]
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	WORD $0x7d000000 // str h0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·MulInt32NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
-	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
-	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
-	WORD $0x4ea79c63 // mul v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer6:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·MulFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0xbd40042a // ldr s10, [x1,#4]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11d2d // orr v13.16b, v9.16b, v1.16b
-	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e691dab // bsl v11.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x0e217969 // fcvtl v9.4s, v11.4h
-	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0xbd40004b // ldr s11, [x2]
-	WORD $0xbd40044c // ldr s12, [x2,#4]
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
-	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
-	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
-	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
-	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
-	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
-	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
-	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
-	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
-	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
-	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
-	WORD $0x4e241d6d // and v13.16b, v11.16b, v4.16b
-	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
-	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
-	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea685af // add v15.4s, v13.4s, v6.4s
-	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
-	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x6e671d6d // bsl v13.16b, v11.16b, v7.16b
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0xbd00040a // str s10, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
-	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0xbd40004a // ldr s10, [x2]
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x4ea36d4a // smin v10.4s, v10.4s, v3.4s
-	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
-	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
-	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
-	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a9 // str s9, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -5835,9 +7180,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5854,79 +7201,21 @@ TEXT ·MulFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0xbd400427 // ldr s7, [x1,#4]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0xbd400048 // ldr s8, [x2]
-	WORD $0xbd400449 // ldr s9, [x2,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea3854c // add v12.4s, v10.4s, v3.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0xbd000407 // str s7, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400026 // ldr s6, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c6 // ldr s6, [x6]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0xbd400047 // ldr s7, [x2]
+	WORD $0xbd4000e7 // ldr s7, [x7]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -5947,18 +7236,116 @@ single3:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0xbd40044a // ldr s10, [x2,#4]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0xbd400048 // ldr s8, [x2]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbd000007 // str s7, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a6 // str s6, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -5990,9 +7377,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6003,68 +7392,88 @@ TEXT ·MulFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400421 // ldr d1, [x1,#8]
-	WORD $0xfd400822 // ldr d2, [x1,#16]
-	WORD $0xfd400c23 // ldr d3, [x1,#24]
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c0 // ldr d0, [x6]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0xfd4000e1 // ldr d1, [x7]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0xfd400445 // ldr d5, [x2,#8]
-	WORD $0xfd400846 // ldr d6, [x2,#16]
-	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0xfd000401 // str d1, [x0,#8]
-	WORD $0xfd000802 // str d2, [x0,#16]
-	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400041 // ldr d1, [x2]
+single5:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a0 // str d0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0xbd400041 // ldr s1, [x2]
@@ -6077,9 +7486,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x7d400041 // ldr h1, [x2]
@@ -6088,9 +7497,11 @@ fewer6:
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6104,90 +7515,20 @@ TEXT ·MulBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0xfd400424 // ldr d4, [x1,#8]
-	WORD $0xfd400825 // ldr d5, [x1,#16]
-	WORD $0xfd400c26 // ldr d6, [x1,#24]
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0xfd400448 // ldr d8, [x2,#8]
-	WORD $0xfd400849 // ldr d9, [x2,#16]
-	WORD $0xfd400c4a // ldr d10, [x2,#24]
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
-	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4ea1846b // add v11.4s, v3.4s, v1.4s
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400023 // ldr d3, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c3 // ldr d3, [x6]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd4000e4 // ldr d4, [x7]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
@@ -6199,18 +7540,117 @@ single3:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0xfd400048 // ldr d8, [x2]
+	WORD $0xfd400449 // ldr d9, [x2,#8]
+	WORD $0xfd40084a // ldr d10, [x2,#16]
+	WORD $0xfd400c4b // ldr d11, [x2,#24]
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
+	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a3 // str d3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -6232,9 +7672,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -6252,9 +7692,11 @@ fewer6:
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6265,53 +7707,70 @@ TEXT ·MulFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -6321,17 +7780,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6342,61 +7803,80 @@ TEXT ·MulFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
 	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6412,96 +7892,22 @@ TEXT ·MulComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
-	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
-	WORD $0xfd400427 // ldr d7, [x1,#8]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0xfd400049 // ldr d9, [x2]
-	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
-	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
-	WORD $0xfd40044b // ldr d11, [x2,#8]
-	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
-	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x6e6adccd // fmul v13.2d, v6.2d, v10.2d
-	WORD $0x6e6cdd0e // fmul v14.2d, v8.2d, v12.2d
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x4ee9ccad // fmls v13.2d, v5.2d, v9.2d
-	WORD $0x4eebccee // fmls v14.2d, v7.2d, v11.2d
-	WORD $0x4e221daf // and v15.16b, v13.16b, v2.16b
-	WORD $0x4e221dd0 // and v16.16b, v14.16b, v2.16b
-	WORD $0x4ee285ef // add v15.2d, v15.2d, v2.2d
-	WORD $0x4ee28610 // add v16.2d, v16.2d, v2.2d
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
-	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x4e6acca6 // fmla v6.2d, v5.2d, v10.2d
-	WORD $0x4e6ccce8 // fmla v8.2d, v7.2d, v12.2d
-	WORD $0x4e221cc5 // and v5.16b, v6.16b, v2.16b
-	WORD $0x4e221d07 // and v7.16b, v8.16b, v2.16b
-	WORD $0x4ee284a5 // add v5.2d, v5.2d, v2.2d
-	WORD $0x4ee284e7 // add v7.2d, v7.2d, v2.2d
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea71d06 // orr v6.16b, v8.16b, v7.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
-	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
-	WORD $0x4e0301a7 // tbl v7.16b, {v13.16b}, v3.16b
-	WORD $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
-	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD $0xfd000005 // str d5, [x0]
-	WORD $0x4e0301c5 // tbl v5.16b, {v14.16b}, v3.16b
-	WORD $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0xfd000405 // str d5, [x0,#8]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xf100107f // cmp x3, #0x4
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0xfd400025 // ldr d5, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0xfd4000c5 // ldr d5, [x6]
 	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
 	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0xfd400047 // ldr d7, [x2]
+	WORD $0xfd4000e7 // ldr d7, [x7]
 	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
 	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
@@ -6526,21 +7932,143 @@ single3:
 	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
-	WORD $0x4e030126 // tbl v6.16b, {v9.16b}, v3.16b
-	WORD $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main4
+
+main3:
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0xfd400428 // ldr d8, [x1,#8]
+	WORD $0x4e00010a // tbl v10.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0xfd40004b // ldr d11, [x2]
+	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
+	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
+	WORD $0xfd40044d // ldr d13, [x2,#8]
+	WORD $0x4e0001ae // tbl v14.16b, {v13.16b}, v0.16b
+	WORD $0x4e0101ad // tbl v13.16b, {v13.16b}, v1.16b
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x6e6cdcef // fmul v15.2d, v7.2d, v12.2d
+	WORD $0x6e6edd50 // fmul v16.2d, v10.2d, v14.2d
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4eebcccf // fmls v15.2d, v6.2d, v11.2d
+	WORD $0x4eedcd10 // fmls v16.2d, v8.2d, v13.2d
+	WORD $0x4e221df1 // and v17.16b, v15.16b, v2.16b
+	WORD $0x4e221e12 // and v18.16b, v16.16b, v2.16b
+	WORD $0x4ee28631 // add v17.2d, v17.2d, v2.2d
+	WORD $0x4ee28652 // add v18.2d, v18.2d, v2.2d
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x4e621def // bic v15.16b, v15.16b, v2.16b
+	WORD $0x4e621e10 // bic v16.16b, v16.16b, v2.16b
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
+	WORD $0x0e216a10 // fcvtn v16.4h, v16.4s
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
+	WORD $0x4e6cccc7 // fmla v7.2d, v6.2d, v12.2d
+	WORD $0x4e6ecd0a // fmla v10.2d, v8.2d, v14.2d
+	WORD $0x4e221ce6 // and v6.16b, v7.16b, v2.16b
+	WORD $0x4e221d48 // and v8.16b, v10.16b, v2.16b
+	WORD $0x4ee284c6 // add v6.2d, v6.2d, v2.2d
+	WORD $0x4ee28508 // add v8.2d, v8.2d, v2.2d
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea81d47 // orr v7.16b, v10.16b, v8.16b
+	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
+	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0x4e0301e8 // tbl v8.16b, {v15.16b}, v3.16b
+	WORD $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0xfd000006 // str d6, [x0]
+	WORD $0x4e030206 // tbl v6.16b, {v16.16b}, v3.16b
+	WORD $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0xfd000406 // str d6, [x0,#8]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0xfd400048 // ldr d8, [x2]
+	WORD $0x4e00010a // tbl v10.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x6e6adceb // fmul v11.2d, v7.2d, v10.2d
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4ee8cccb // fmls v11.2d, v6.2d, v8.2d
+	WORD $0x4e221d6c // and v12.16b, v11.16b, v2.16b
+	WORD $0x4ee2858c // add v12.2d, v12.2d, v2.2d
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD $0x4e6accc7 // fmla v7.2d, v6.2d, v10.2d
+	WORD $0x4e221ce6 // and v6.16b, v7.16b, v2.16b
+	WORD $0x4ee284c6 // add v6.2d, v6.2d, v2.2d
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0x4e030167 // tbl v7.16b, {v11.16b}, v3.16b
+	WORD $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0xfd000006 // str d6, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x4e030120 // tbl v0.16b, {v9.16b}, v3.16b
+	WORD $0x4e0400a1 // tbl v1.16b, {v5.16b}, v4.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xfd0000a0 // str d0, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0xbd400020 // ldr s0, [x1]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -6586,9 +8114,11 @@ tail6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6603,107 +8133,21 @@ TEXT ·MulComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
-	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x3dc00828 // ldr q8, [x1,#32]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
-	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
-	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
-	WORD $0x3dc0044e // ldr q14, [x2,#16]
-	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
-	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
-	WORD $0x3dc00850 // ldr q16, [x2,#32]
-	WORD $0x4e000211 // tbl v17.16b, {v16.16b}, v0.16b
-	WORD $0x4e010210 // tbl v16.16b, {v16.16b}, v1.16b
-	WORD $0x3dc00c52 // ldr q18, [x2,#48]
-	WORD $0x4e000253 // tbl v19.16b, {v18.16b}, v0.16b
-	WORD $0x4e010252 // tbl v18.16b, {v18.16b}, v1.16b
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	WORD $0x6e6ddcb4 // fmul v20.2d, v5.2d, v13.2d
-	WORD $0x6e6fdcf5 // fmul v21.2d, v7.2d, v15.2d
-	WORD $0x6e71dd36 // fmul v22.2d, v9.2d, v17.2d
-	WORD $0x6e73dd77 // fmul v23.2d, v11.2d, v19.2d
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x4eeccc94 // fmls v20.2d, v4.2d, v12.2d
-	WORD $0x4eeeccd5 // fmls v21.2d, v6.2d, v14.2d
-	WORD $0x4ef0cd16 // fmls v22.2d, v8.2d, v16.2d
-	WORD $0x4ef2cd57 // fmls v23.2d, v10.2d, v18.2d
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
-	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
-	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
-	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
-	WORD $0x4e6dcc85 // fmla v5.2d, v4.2d, v13.2d
-	WORD $0x4e6fccc7 // fmla v7.2d, v6.2d, v15.2d
-	WORD $0x4e71cd09 // fmla v9.2d, v8.2d, v17.2d
-	WORD $0x4e73cd4b // fmla v11.2d, v10.2d, v19.2d
-	WORD $0x0e6168a4 // fcvtn v4.2s, v5.2d
-	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
-	WORD $0x0e616926 // fcvtn v6.2s, v9.2d
-	WORD $0x0e616967 // fcvtn v7.2s, v11.2d
-	WORD $0x4e020288 // tbl v8.16b, {v20.16b}, v2.16b
-	WORD $0x4e030084 // tbl v4.16b, {v4.16b}, v3.16b
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x4e0202a4 // tbl v4.16b, {v21.16b}, v2.16b
-	WORD $0x4e0300a5 // tbl v5.16b, {v5.16b}, v3.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x4e0202c4 // tbl v4.16b, {v22.16b}, v2.16b
-	WORD $0x4e0300c5 // tbl v5.16b, {v6.16b}, v3.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x4e0202e4 // tbl v4.16b, {v23.16b}, v2.16b
-	WORD $0x4e0300e5 // tbl v5.16b, {v7.16b}, v3.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c4 // ldr q4, [x6]
 	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
 	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc000e6 // ldr q6, [x7]
 	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
 	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
@@ -6715,21 +8159,140 @@ single3:
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
 	WORD $0x0e6168a4 // fcvtn v4.2s, v5.2d
-	WORD $0x4e020105 // tbl v5.16b, {v8.16b}, v2.16b
-	WORD $0x4e030084 // tbl v4.16b, {v4.16b}, v3.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x4e0000e9 // tbl v9.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x3dc00c2c // ldr q12, [x1,#48]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x3dc0004e // ldr q14, [x2]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x3dc00450 // ldr q16, [x2,#16]
+	WORD $0x4e000211 // tbl v17.16b, {v16.16b}, v0.16b
+	WORD $0x4e010210 // tbl v16.16b, {v16.16b}, v1.16b
+	WORD $0x3dc00852 // ldr q18, [x2,#32]
+	WORD $0x4e000253 // tbl v19.16b, {v18.16b}, v0.16b
+	WORD $0x4e010252 // tbl v18.16b, {v18.16b}, v1.16b
+	WORD $0x3dc00c54 // ldr q20, [x2,#48]
+	WORD $0x4e000295 // tbl v21.16b, {v20.16b}, v0.16b
+	WORD $0x4e010294 // tbl v20.16b, {v20.16b}, v1.16b
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	WORD $0x6e6fdcd6 // fmul v22.2d, v6.2d, v15.2d
+	WORD $0x6e71dd37 // fmul v23.2d, v9.2d, v17.2d
+	WORD $0x6e73dd78 // fmul v24.2d, v11.2d, v19.2d
+	WORD $0x6e75ddb9 // fmul v25.2d, v13.2d, v21.2d
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x4eeeccb6 // fmls v22.2d, v5.2d, v14.2d
+	WORD $0x4ef0ccf7 // fmls v23.2d, v7.2d, v16.2d
+	WORD $0x4ef2cd58 // fmls v24.2d, v10.2d, v18.2d
+	WORD $0x4ef4cd99 // fmls v25.2d, v12.2d, v20.2d
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
+	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
+	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
+	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
+	WORD $0x4e6fcca6 // fmla v6.2d, v5.2d, v15.2d
+	WORD $0x4e71cce9 // fmla v9.2d, v7.2d, v17.2d
+	WORD $0x4e73cd4b // fmla v11.2d, v10.2d, v19.2d
+	WORD $0x4e75cd8d // fmla v13.2d, v12.2d, v21.2d
+	WORD $0x0e6168c5 // fcvtn v5.2s, v6.2d
+	WORD $0x0e616926 // fcvtn v6.2s, v9.2d
+	WORD $0x0e616967 // fcvtn v7.2s, v11.2d
+	WORD $0x0e6169a9 // fcvtn v9.2s, v13.2d
+	WORD $0x4e0202ca // tbl v10.16b, {v22.16b}, v2.16b
+	WORD $0x4e0300a5 // tbl v5.16b, {v5.16b}, v3.16b
+	WORD $0x4ea51d45 // orr v5.16b, v10.16b, v5.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x4e0202e5 // tbl v5.16b, {v23.16b}, v2.16b
+	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x4e020305 // tbl v5.16b, {v24.16b}, v2.16b
+	WORD $0x4e0300e6 // tbl v6.16b, {v7.16b}, v3.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x4e020325 // tbl v5.16b, {v25.16b}, v2.16b
+	WORD $0x4e030126 // tbl v6.16b, {v9.16b}, v3.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x4e0000e9 // tbl v9.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x6e69dcca // fmul v10.2d, v6.2d, v9.2d
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4ee7ccaa // fmls v10.2d, v5.2d, v7.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e69cca6 // fmla v6.2d, v5.2d, v9.2d
+	WORD $0x0e6168c5 // fcvtn v5.2s, v6.2d
+	WORD $0x4e020146 // tbl v6.16b, {v10.16b}, v2.16b
+	WORD $0x4e0300a5 // tbl v5.16b, {v5.16b}, v3.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x4e020100 // tbl v0.16b, {v8.16b}, v2.16b
+	WORD $0x4e030081 // tbl v1.16b, {v4.16b}, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -6757,9 +8320,11 @@ after_single4:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6770,105 +8335,31 @@ TEXT ·MulComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x3dc00821 // ldr q1, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	WORD $0x3dc01023 // ldr q3, [x1,#64]
-	WORD $0x3dc01425 // ldr q5, [x1,#80]
-	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x3dc01825 // ldr q5, [x1,#96]
-	WORD $0x3dc01c27 // ldr q7, [x1,#112]
-	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x6ee0f807 // fneg v7.2d, v0.2d
-	WORD $0x6ee0f829 // fneg v9.2d, v1.2d
-	WORD $0x6ee0f86a // fneg v10.2d, v3.2d
-	WORD $0x6ee0f8ab // fneg v11.2d, v5.2d
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ecd598c // uzp2 v12.2d, v12.2d, v13.2d
-	WORD $0x3dc0084d // ldr q13, [x2,#32]
-	WORD $0x3dc00c4f // ldr q15, [x2,#48]
-	WORD $0x4ecf19b0 // uzp1 v16.2d, v13.2d, v15.2d
-	WORD $0x4ecf59ad // uzp2 v13.2d, v13.2d, v15.2d
-	WORD $0x3dc0104f // ldr q15, [x2,#64]
-	WORD $0x3dc01451 // ldr q17, [x2,#80]
-	WORD $0x4ed119f2 // uzp1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed159ef // uzp2 v15.2d, v15.2d, v17.2d
-	WORD $0x3dc01851 // ldr q17, [x2,#96]
-	WORD $0x3dc01c53 // ldr q19, [x2,#112]
-	WORD $0x4ed31a34 // uzp1 v20.2d, v17.2d, v19.2d
-	WORD $0x4ed35a31 // uzp2 v17.2d, v17.2d, v19.2d
-	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
-	WORD $0x6e6edc53 // fmul v19.2d, v2.2d, v14.2d
-	WORD $0x6e70dc95 // fmul v21.2d, v4.2d, v16.2d
-	WORD $0x6e72dcd6 // fmul v22.2d, v6.2d, v18.2d
-	WORD $0x6e74dd17 // fmul v23.2d, v8.2d, v20.2d
-	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
-	WORD $0x4e69d6a9 // fadd v9.2d, v21.2d, v9.2d
-	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
-	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e6ddc84 // fmul v4.2d, v4.2d, v13.2d
-	WORD $0x6e6fdcc6 // fmul v6.2d, v6.2d, v15.2d
-	WORD $0x6e71dd08 // fmul v8.2d, v8.2d, v17.2d
-	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
-	WORD $0x6e70dc21 // fmul v1.2d, v1.2d, v16.2d
-	WORD $0x6e72dc63 // fmul v3.2d, v3.2d, v18.2d
-	WORD $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e63d4c2 // fadd v2.2d, v6.2d, v3.2d
-	WORD $0x4e65d503 // fadd v3.2d, v8.2d, v5.2d
-	WORD $0x4ec038e4 // zip1 v4.2d, v7.2d, v0.2d
-	WORD $0x4ec078e0 // zip2 v0.2d, v7.2d, v0.2d
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800400 // str q0, [x0,#16]
-	WORD $0x4ec13920 // zip1 v0.2d, v9.2d, v1.2d
-	WORD $0x4ec17921 // zip2 v1.2d, v9.2d, v1.2d
-	WORD $0x3d800800 // str q0, [x0,#32]
-	WORD $0x3d800c01 // str q1, [x0,#48]
-	WORD $0x4ec23940 // zip1 v0.2d, v10.2d, v2.2d
-	WORD $0x4ec27941 // zip2 v1.2d, v10.2d, v2.2d
-	WORD $0x3d801000 // str q0, [x0,#64]
-	WORD $0x3d801401 // str q1, [x0,#80]
-	WORD $0x4ec33960 // zip1 v0.2d, v11.2d, v3.2d
-	WORD $0x4ec37961 // zip2 v1.2d, v11.2d, v3.2d
-	WORD $0x3d801800 // str q0, [x0,#96]
-	WORD $0x3d801c01 // str q1, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0x91020042 // add x2, x2, #0x80
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0xaa0403e8 // mov x8, x4
+	WORD $0xd2800209 // mov x9, #0x10
+	WORD $0x9b097d08 // mul x8, x8, x9
+	WORD $0x8b0800a5 // add x5, x5, x8
+	WORD $0xaa0403e8 // mov x8, x4
+	WORD $0xd2800209 // mov x9, #0x10
+	WORD $0x9b097d08 // mul x8, x8, x9
+	WORD $0x8b0800c6 // add x6, x6, x8
+	WORD $0xd2800208 // mov x8, #0x10
+	WORD $0x9b087c84 // mul x4, x4, x8
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc004c1 // ldr q1, [x6,#16]
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x6ee0f801 // fneg v1.2d, v0.2d
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+	WORD $0x3dc000e3 // ldr q3, [x7]
+	WORD $0x3dc004e4 // ldr q4, [x7,#16]
 	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
@@ -6877,21 +8368,135 @@ single3:
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
-	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
+	WORD $0x3dc01025 // ldr q5, [x1,#64]
+	WORD $0x3dc01427 // ldr q7, [x1,#80]
+	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
+	WORD $0x3dc01827 // ldr q7, [x1,#96]
+	WORD $0x3dc01c29 // ldr q9, [x1,#112]
+	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
+	WORD $0x6ee0f849 // fneg v9.2d, v2.2d
+	WORD $0x6ee0f86b // fneg v11.2d, v3.2d
+	WORD $0x6ee0f8ac // fneg v12.2d, v5.2d
+	WORD $0x6ee0f8ed // fneg v13.2d, v7.2d
+	WORD $0x3dc0004e // ldr q14, [x2]
+	WORD $0x3dc0044f // ldr q15, [x2,#16]
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecf59ce // uzp2 v14.2d, v14.2d, v15.2d
+	WORD $0x3dc0084f // ldr q15, [x2,#32]
+	WORD $0x3dc00c51 // ldr q17, [x2,#48]
+	WORD $0x4ed119f2 // uzp1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed159ef // uzp2 v15.2d, v15.2d, v17.2d
+	WORD $0x3dc01051 // ldr q17, [x2,#64]
+	WORD $0x3dc01453 // ldr q19, [x2,#80]
+	WORD $0x4ed31a34 // uzp1 v20.2d, v17.2d, v19.2d
+	WORD $0x4ed35a31 // uzp2 v17.2d, v17.2d, v19.2d
+	WORD $0x3dc01853 // ldr q19, [x2,#96]
+	WORD $0x3dc01c55 // ldr q21, [x2,#112]
+	WORD $0x4ed51a76 // uzp1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed55a73 // uzp2 v19.2d, v19.2d, v21.2d
+	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x6e70dc95 // fmul v21.2d, v4.2d, v16.2d
+	WORD $0x6e72dcd7 // fmul v23.2d, v6.2d, v18.2d
+	WORD $0x6e74dd18 // fmul v24.2d, v8.2d, v20.2d
+	WORD $0x6e76dd59 // fmul v25.2d, v10.2d, v22.2d
+	WORD $0x4e69d6a9 // fadd v9.2d, v21.2d, v9.2d
+	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
+	WORD $0x4e6cd70c // fadd v12.2d, v24.2d, v12.2d
+	WORD $0x4e6dd72d // fadd v13.2d, v25.2d, v13.2d
+	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
+	WORD $0x6e6fdcc6 // fmul v6.2d, v6.2d, v15.2d
+	WORD $0x6e71dd08 // fmul v8.2d, v8.2d, v17.2d
+	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
+	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
+	WORD $0x6e72dc63 // fmul v3.2d, v3.2d, v18.2d
+	WORD $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
+	WORD $0x6e76dce7 // fmul v7.2d, v7.2d, v22.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e65d504 // fadd v4.2d, v8.2d, v5.2d
+	WORD $0x4e67d545 // fadd v5.2d, v10.2d, v7.2d
+	WORD $0x4ec23926 // zip1 v6.2d, v9.2d, v2.2d
+	WORD $0x4ec27922 // zip2 v2.2d, v9.2d, v2.2d
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x4ec33962 // zip1 v2.2d, v11.2d, v3.2d
+	WORD $0x4ec37963 // zip2 v3.2d, v11.2d, v3.2d
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ec43982 // zip1 v2.2d, v12.2d, v4.2d
+	WORD $0x4ec47983 // zip2 v3.2d, v12.2d, v4.2d
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
+	WORD $0x4ec539a2 // zip1 v2.2d, v13.2d, v5.2d
+	WORD $0x4ec579a3 // zip2 v3.2d, v13.2d, v5.2d
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x6ee0f843 // fneg v3.2d, v2.2d
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x6e67dc86 // fmul v6.2d, v4.2d, v7.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
+	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
+	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
+	WORD $0x3d8000a2 // str q2, [x5]
+	WORD $0x3d8004a0 // str q0, [x5,#16]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3dc00020 // ldr q0, [x1]
 	VMOVQ $0x706050403020100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -6916,9 +8521,11 @@ after_single4:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x3d800000 // str q0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6930,46 +8537,60 @@ TEXT ·MulScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e209c21 // mul v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e209c42 // mul v2.16b, v2.16b, v0.16b
 	WORD $0x4e209c63 // mul v3.16b, v3.16b, v0.16b
 	WORD $0x4e209c84 // mul v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e209ca5 // mul v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e209c21 // mul v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e209c42 // mul v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e209c21 // mul v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -6977,9 +8598,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e209c21 // mul v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -6987,9 +8608,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e209c21 // mul v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -6997,16 +8618,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x4e209c20 // mul v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7018,46 +8641,60 @@ TEXT ·MulScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e609c42 // mul v2.8h, v2.8h, v0.8h
 	WORD $0x4e609c63 // mul v3.8h, v3.8h, v0.8h
 	WORD $0x4e609c84 // mul v4.8h, v4.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e609ca5 // mul v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e609c42 // mul v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
@@ -7065,9 +8702,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
@@ -7075,16 +8712,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e609c20 // mul v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7096,46 +8735,60 @@ TEXT ·MulScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
 	WORD $0x4ea09c63 // mul v3.4s, v3.4s, v0.4s
 	WORD $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea09ca5 // mul v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -7143,16 +8796,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4ea09c20 // mul v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7182,10 +8837,2353 @@ TEXT ·MulScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000aa // ldr s10, [x5]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
+	WORD $0xbd40002b // ldr s11, [x1]
+	WORD $0xbd40042c // ldr s12, [x1,#4]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
+	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4ea36dce // smin v14.4s, v14.4s, v3.4s
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4e241dd0 // and v16.16b, v14.16b, v4.16b
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
+	WORD $0x4ea68612 // add v18.4s, v16.4s, v6.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
+	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
+	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
+	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
+	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0x0e21298c // xtn v12.8b, v12.8h
+	WORD $0xbd00000b // str s11, [x0]
+	WORD $0xbd00040c // str s12, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40002b // ldr s11, [x1]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11d6d // orr v13.16b, v11.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x0e21798b // fcvtl v11.4s, v12.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
+	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
+	WORD $0x4ea685ae // add v14.4s, v13.4s, v6.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
+	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
+	WORD $0x6e671d8d // bsl v13.16b, v12.16b, v7.16b
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0xbd00000b // str s11, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd00008a // str s10, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0x3d40002a // ldr b10, [x1]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x3d00000a // str b10, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
+	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
+	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
+	VMOVQ $0x8000000080, $0x8000000080, V5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c46 // dup v6.16b, w2
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a7 // ldr s7, [x5]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0xbd400429 // ldr s9, [x1,#4]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4ea06d6b // smin v11.4s, v11.4s, v0.4s
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4e211d6d // and v13.16b, v11.16b, v1.16b
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4ea385af // add v15.4s, v13.4s, v3.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x6ea285ad // sub v13.4s, v13.4s, v2.4s
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4f2b05ad // sshr v13.4s, v13.4s, #21
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0xbd000409 // str s9, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4ea0f909 // fabs v9.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4e211d2a // and v10.16b, v9.16b, v1.16b
+	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
+	WORD $0x4ea3854b // add v11.4s, v10.4s, v3.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
+	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	WORD $0x4e28e50a // fcmeq v10.4s, v8.4s, v8.4s
+	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000087 // str s7, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0x3d400027 // ldr b7, [x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x3d000007 // str b7, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulScalarFloat16NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a1 // ldr d1, [x5]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xfd000081 // str d1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulScalarBFloat16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c43 // dup v3.8h, w2
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a4 // ldr d4, [x5]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd400426 // ldr d6, [x1,#8]
+	WORD $0xfd400827 // ldr d7, [x1,#16]
+	WORD $0xfd400c28 // ldr d8, [x1,#24]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x6f30050c // ushr v12.4s, v8.4s, #16
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea18510 // add v16.4s, v8.4s, v1.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4eac860c // add v12.4s, v16.4s, v12.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6e621d88 // bsl v8.16b, v12.16b, v2.16b
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xfd000406 // str d6, [x0,#8]
+	WORD $0xfd000807 // str d7, [x0,#16]
+	WORD $0xfd000c08 // str d8, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea184a7 // add v7.4s, v5.4s, v1.4s
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xfd000084 // str d4, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x7d400024 // ldr h4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulScalarFloat32NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulScalarFloat64NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulScalarComplex32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V0
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V1
+	VMOVQ $0xffffffffff, $0xffffffffff, V2
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V3
+	VMOVQ $0x302808001008080, $0x8080808080808080, V4
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c45 // dup v5.8h, w2
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd350fc42 // lsr x2, x2, #16
+	WORD $0x4e020c46 // dup v6.8h, w2
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0xfd4000a7 // ldr d7, [x5]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e65dd09 // fmul v9.2d, v8.2d, v5.2d
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4ee6cce9 // fmls v9.2d, v7.2d, v6.2d
+	WORD $0x4e221d2a // and v10.16b, v9.16b, v2.16b
+	WORD $0x4ee2854a // add v10.2d, v10.2d, v2.2d
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x4e621d29 // bic v9.16b, v9.16b, v2.16b
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	WORD $0x4e221d07 // and v7.16b, v8.16b, v2.16b
+	WORD $0x4ee284e7 // add v7.2d, v7.2d, v2.2d
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main4
+
+main3:
+	WORD $0xfd400028 // ldr d8, [x1]
+	WORD $0x4e00010a // tbl v10.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0xfd40042b // ldr d11, [x1,#8]
+	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
+	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x6e65dd4d // fmul v13.2d, v10.2d, v5.2d
+	WORD $0x6e65dd8e // fmul v14.2d, v12.2d, v5.2d
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4ee6cd0d // fmls v13.2d, v8.2d, v6.2d
+	WORD $0x4ee6cd6e // fmls v14.2d, v11.2d, v6.2d
+	WORD $0x4e221daf // and v15.16b, v13.16b, v2.16b
+	WORD $0x4e221dd0 // and v16.16b, v14.16b, v2.16b
+	WORD $0x4ee285ef // add v15.2d, v15.2d, v2.2d
+	WORD $0x4ee28610 // add v16.2d, v16.2d, v2.2d
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
+	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
+	WORD $0x4e221d48 // and v8.16b, v10.16b, v2.16b
+	WORD $0x4e221d8b // and v11.16b, v12.16b, v2.16b
+	WORD $0x4ee28508 // add v8.2d, v8.2d, v2.2d
+	WORD $0x4ee2856b // add v11.2d, v11.2d, v2.2d
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x4eab1d8a // orr v10.16b, v12.16b, v11.16b
+	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
+	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x4e0301ab // tbl v11.16b, {v13.16b}, v3.16b
+	WORD $0x4e040108 // tbl v8.16b, {v8.16b}, v4.16b
+	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x4e0301c8 // tbl v8.16b, {v14.16b}, v3.16b
+	WORD $0x4e04014a // tbl v10.16b, {v10.16b}, v4.16b
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0xfd000408 // str d8, [x0,#8]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0xfd400028 // ldr d8, [x1]
+	WORD $0x4e00010a // tbl v10.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x6e65dd4b // fmul v11.2d, v10.2d, v5.2d
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4ee6cd0b // fmls v11.2d, v8.2d, v6.2d
+	WORD $0x4e221d6c // and v12.16b, v11.16b, v2.16b
+	WORD $0x4ee2858c // add v12.2d, v12.2d, v2.2d
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
+	WORD $0x4e221d48 // and v8.16b, v10.16b, v2.16b
+	WORD $0x4ee28508 // add v8.2d, v8.2d, v2.2d
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
+	WORD $0x4e03016a // tbl v10.16b, {v11.16b}, v3.16b
+	WORD $0x4e040108 // tbl v8.16b, {v8.16b}, v4.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x4e030120 // tbl v0.16b, {v9.16b}, v3.16b
+	WORD $0x4e0400e1 // tbl v1.16b, {v7.16b}, v4.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xfd000080 // str d0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x6e65dc23 // fmul v3.2d, v1.2d, v5.2d
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0x4ee6cc03 // fmls v3.2d, v0.2d, v6.2d
+	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
+	WORD $0x4ee28484 // add v4.2d, v4.2d, v2.2d
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
+	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulScalarComplex64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V1
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
+	VMOVQ $0x302010080808080, $0x706050480808080, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c44 // dup v4.4s, w2
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd360fc42 // lsr x2, x2, #32
+	WORD $0x4e040c45 // dup v5.4s, w2
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a6 // ldr q6, [x5]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e64dce8 // fmul v8.2d, v7.2d, v4.2d
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4ee5ccc8 // fmls v8.2d, v6.2d, v5.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	WORD $0x0e6168e6 // fcvtn v6.2s, v7.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e0000e9 // tbl v9.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x3dc0042a // ldr q10, [x1,#16]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x3dc0082c // ldr q12, [x1,#32]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x3dc00c2e // ldr q14, [x1,#48]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x6e64dd30 // fmul v16.2d, v9.2d, v4.2d
+	WORD $0x6e64dd71 // fmul v17.2d, v11.2d, v4.2d
+	WORD $0x6e64ddb2 // fmul v18.2d, v13.2d, v4.2d
+	WORD $0x6e64ddf3 // fmul v19.2d, v15.2d, v4.2d
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4ee5ccf0 // fmls v16.2d, v7.2d, v5.2d
+	WORD $0x4ee5cd51 // fmls v17.2d, v10.2d, v5.2d
+	WORD $0x4ee5cd92 // fmls v18.2d, v12.2d, v5.2d
+	WORD $0x4ee5cdd3 // fmls v19.2d, v14.2d, v5.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD $0x6e65ddad // fmul v13.2d, v13.2d, v5.2d
+	WORD $0x6e65ddef // fmul v15.2d, v15.2d, v5.2d
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	WORD $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
+	WORD $0x4e64cdcf // fmla v15.2d, v14.2d, v4.2d
+	WORD $0x0e616927 // fcvtn v7.2s, v9.2d
+	WORD $0x0e616969 // fcvtn v9.2s, v11.2d
+	WORD $0x0e6169aa // fcvtn v10.2s, v13.2d
+	WORD $0x0e6169eb // fcvtn v11.2s, v15.2d
+	WORD $0x4e02020c // tbl v12.16b, {v16.16b}, v2.16b
+	WORD $0x4e0300e7 // tbl v7.16b, {v7.16b}, v3.16b
+	WORD $0x4ea71d87 // orr v7.16b, v12.16b, v7.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x4e020227 // tbl v7.16b, {v17.16b}, v2.16b
+	WORD $0x4e030129 // tbl v9.16b, {v9.16b}, v3.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x4e020247 // tbl v7.16b, {v18.16b}, v2.16b
+	WORD $0x4e030149 // tbl v9.16b, {v10.16b}, v3.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x4e020267 // tbl v7.16b, {v19.16b}, v2.16b
+	WORD $0x4e030169 // tbl v9.16b, {v11.16b}, v3.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e0000e9 // tbl v9.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x6e64dd2a // fmul v10.2d, v9.2d, v4.2d
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4ee5ccea // fmls v10.2d, v7.2d, v5.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
+	WORD $0x0e616927 // fcvtn v7.2s, v9.2d
+	WORD $0x4e020149 // tbl v9.16b, {v10.16b}, v2.16b
+	WORD $0x4e0300e7 // tbl v7.16b, {v7.16b}, v3.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x4e020100 // tbl v0.16b, {v8.16b}, v2.16b
+	WORD $0x4e0300c1 // tbl v1.16b, {v6.16b}, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x6e64dc22 // fmul v2.2d, v1.2d, v4.2d
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0x4ee5cc02 // fmls v2.2d, v0.2d, v5.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
+	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MulScalarComplex128NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0xaa0303e6 // mov x6, x3
+	WORD $0xd2800207 // mov x7, #0x10
+	WORD $0x9b077cc6 // mul x6, x6, x7
+	WORD $0x8b060084 // add x4, x4, x6
+	WORD $0xd2800206 // mov x6, #0x10
+	WORD $0x9b067c63 // mul x3, x3, x6
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x3dc004a3 // ldr q3, [x5,#16]
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x6ee0f843 // fneg v3.2d, v2.2d
+	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	WORD $0x6e61dc85 // fmul v5.2d, v4.2d, v1.2d
+	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
+	WORD $0x3dc01027 // ldr q7, [x1,#64]
+	WORD $0x3dc01429 // ldr q9, [x1,#80]
+	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
+	WORD $0x3dc01829 // ldr q9, [x1,#96]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4ecb192c // uzp1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb5929 // uzp2 v9.2d, v9.2d, v11.2d
+	WORD $0x6ee0f88b // fneg v11.2d, v4.2d
+	WORD $0x6ee0f8ad // fneg v13.2d, v5.2d
+	WORD $0x6ee0f8ee // fneg v14.2d, v7.2d
+	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
+	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
+	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
+	WORD $0x6e60ddce // fmul v14.2d, v14.2d, v0.2d
+	WORD $0x6e60ddef // fmul v15.2d, v15.2d, v0.2d
+	WORD $0x6e61dcd0 // fmul v16.2d, v6.2d, v1.2d
+	WORD $0x6e61dd11 // fmul v17.2d, v8.2d, v1.2d
+	WORD $0x6e61dd52 // fmul v18.2d, v10.2d, v1.2d
+	WORD $0x6e61dd93 // fmul v19.2d, v12.2d, v1.2d
+	WORD $0x4e6bd60b // fadd v11.2d, v16.2d, v11.2d
+	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
+	WORD $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
+	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
+	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
+	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
+	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
+	WORD $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
+	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD $0x4e67d546 // fadd v6.2d, v10.2d, v7.2d
+	WORD $0x4e69d587 // fadd v7.2d, v12.2d, v9.2d
+	WORD $0x4ec43968 // zip1 v8.2d, v11.2d, v4.2d
+	WORD $0x4ec47964 // zip2 v4.2d, v11.2d, v4.2d
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x4ec539a4 // zip1 v4.2d, v13.2d, v5.2d
+	WORD $0x4ec579a5 // zip2 v5.2d, v13.2d, v5.2d
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4ec639c4 // zip1 v4.2d, v14.2d, v6.2d
+	WORD $0x4ec679c5 // zip2 v5.2d, v14.2d, v6.2d
+	WORD $0x3d801004 // str q4, [x0,#64]
+	WORD $0x3d801405 // str q5, [x0,#80]
+	WORD $0x4ec739e4 // zip1 v4.2d, v15.2d, v7.2d
+	WORD $0x4ec779e5 // zip2 v5.2d, v15.2d, v7.2d
+	WORD $0x3d801804 // str q4, [x0,#96]
+	WORD $0x3d801c05 // str q5, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x6ee0f885 // fneg v5.2d, v4.2d
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e61dcc7 // fmul v7.2d, v6.2d, v1.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
+	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
+	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
+	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
+	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
+	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800482 // str q2, [x4,#16]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x3dc00022 // ldr q2, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x6ee0f844 // fneg v4.2d, v2.2d
+	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	WORD $0x6e61dc65 // fmul v5.2d, v3.2d, v1.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VMOVQ $0x706050403020100, $0x8080808080808080, V1
+	WORD $0x4e010081 // tbl v1.16b, {v4.16b}, v1.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x3d800000 // str q0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NegInt8NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	WORD $0x6e20b884 // neg v4.16b, v4.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+
+fewer8:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer9:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer10
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer10:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer11
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NegInt16NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x6e60b800 // neg v0.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x6e60b821 // neg v1.8h, v1.8h
+	WORD $0x6e60b842 // neg v2.8h, v2.8h
+	WORD $0x6e60b863 // neg v3.8h, v3.8h
+	WORD $0x6e60b884 // neg v4.8h, v4.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e60b821 // neg v1.8h, v1.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x6e60b800 // neg v0.8h, v0.8h
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer8:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0x6e60b800 // neg v0.8h, v0.8h
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer9:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer10
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x6e60b800 // neg v0.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NegInt32NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x6ea0b800 // neg v0.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x6ea0b821 // neg v1.4s, v1.4s
+	WORD $0x6ea0b842 // neg v2.4s, v2.4s
+	WORD $0x6ea0b863 // neg v3.4s, v3.4s
+	WORD $0x6ea0b884 // neg v4.4s, v4.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6ea0b821 // neg v1.4s, v1.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x6ea0b800 // neg v0.4s, v0.4s
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0x6ea0b800 // neg v0.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NegInt64NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x6ee0b800 // neg v0.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x6ee0b821 // neg v1.2d, v1.2d
+	WORD $0x6ee0b842 // neg v2.2d, v2.2d
+	WORD $0x6ee0b863 // neg v3.2d, v3.2d
+	WORD $0x6ee0b884 // neg v4.2d, v4.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6ee0b821 // neg v1.2d, v1.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x6ee0b800 // neg v0.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NegFloat8E4M3NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x8080808080808080, $0x8080808080808080, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+
+fewer8:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer9:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer10:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer11
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NegFloat16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x8000800080008000, $0x8000800080008000, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer8:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer9:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NegFloat32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NegFloat64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NegComplex32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x8000800080008000, $0x8000800080008000, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer8:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer9:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NegComplex64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NegComplex128NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
+	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SqrtFloat8E4M3NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
+	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
+	VMOVQ $0x8000000080, $0x8000000080, V8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a9 // ldr s9, [x5]
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
+	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x4ea36d4a // smin v10.4s, v10.4s, v3.4s
+	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
+	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
+	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
+	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
+	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
 	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0xbd40042b // ldr s11, [x1,#4]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
@@ -7206,8 +11204,8 @@ main1:
 	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
@@ -7246,13 +11244,13 @@ main1:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
@@ -7263,7 +11261,7 @@ single3:
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
 	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
@@ -7285,53 +11283,59 @@ single3:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000089 // str s9, [x4]
+	B row_end2
 
-tail6:
-	WORD $0x3d40002a // ldr b10, [x1]
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
-	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
-	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
-	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x3d00000a // str b10, [x0]
+short1:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0x3d400029 // ldr b9, [x1]
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
+	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x4ea36d4a // smin v10.4s, v10.4s, v3.4s
+	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
+	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
+	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
+	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
+	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x3d000009 // str b9, [x0]
 	WORD $0x91000400 // add x0, x0, #0x1
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·MulScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
+TEXT ·SqrtFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
 	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
@@ -7340,16 +11344,41 @@ TEXT ·MulScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x8000000080, $0x8000000080, V5
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e010c46 // dup v6.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a6 // ldr s6, [x5]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	MOVD n+0(FP), R2
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x4ea06ce7 // smin v7.4s, v7.4s, v0.4s
+	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
+	WORD $0x4ea26508 // smax v8.4s, v8.4s, v2.4s
+	WORD $0x4ea38509 // add v9.4s, v8.4s, v3.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x4f2b0508 // sshr v8.4s, v8.4s, #21
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	WORD $0x4e26e4c8 // fcmeq v8.4s, v6.4s, v6.4s
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0xbd400428 // ldr s8, [x1,#4]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
@@ -7358,8 +11387,8 @@ main1:
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
 	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
 	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
 	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
@@ -7398,18 +11427,18 @@ main1:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
 	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
 	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
@@ -7431,57 +11460,72 @@ single3:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000086 // str s6, [x4]
+	B row_end2
 
-tail6:
-	WORD $0x3d400027 // ldr b7, [x1]
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
-	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
-	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
-	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x3d000007 // str b7, [x0]
+short1:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0x3d400026 // ldr b6, [x1]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
+	WORD $0x4ea06ce7 // smin v7.4s, v7.4s, v0.4s
+	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
+	WORD $0x4ea26508 // smax v8.4s, v8.4s, v2.4s
+	WORD $0x4ea38509 // add v9.4s, v8.4s, v3.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x4f2b0508 // sshr v8.4s, v8.4s, #21
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	WORD $0x4e26e4c8 // fcmeq v8.4s, v6.4s, v6.4s
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
+	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x3d000006 // str b6, [x0]
 	WORD $0x91000400 // add x0, x0, #0x1
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·MulScalarFloat16NEON(SB), NOSPLIT, $0-80
+TEXT ·SqrtFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c40 // dup v0.8h, w2
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a0 // ldr d0, [x5]
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400422 // ldr d2, [x1,#8]
 	WORD $0xfd400823 // ldr d3, [x1,#16]
@@ -7490,10 +11534,10 @@ main1:
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
@@ -7506,69 +11550,91 @@ main1:
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000080 // str d0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xbd000001 // str s1, [x0]
+	BLT fewer8
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	BLT fewer9
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·MulScalarBFloat16NEON(SB), NOSPLIT, $0-80
+TEXT ·SqrtBFloat16NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c43 // dup v3.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a3 // ldr d3, [x5]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	MOVD n+0(FP), R2
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
+	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
+	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
+	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0xfd400425 // ldr d5, [x1,#8]
 	WORD $0xfd400826 // ldr d6, [x1,#16]
@@ -7581,10 +11647,10 @@ main1:
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
 	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
 	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
 	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
@@ -7625,17 +11691,17 @@ main1:
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
@@ -7649,1875 +11715,16 @@ single3:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
+after_single6:
+	WORD $0xfd000083 // str d3, [x4]
+	B row_end2
 
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0x7d400024 // ldr h4, [x1]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x7d000000 // str h0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·MulScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c40 // dup v0.4s, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·MulScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c40 // dup v0.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·MulScalarComplex32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x8080808005040100, $0x8080808080808080, V0
-	VMOVQ $0x8080808007060302, $0x8080808080808080, V1
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	VMOVQ $0x8080030280800100, $0x8080808080808080, V3
-	VMOVQ $0x302808001008080, $0x8080808080808080, V4
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c45 // dup v5.8h, w2
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0xd350fc42 // lsr x2, x2, #16
-	WORD $0x4e020c46 // dup v6.8h, w2
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	MOVD n+0(FP), R2
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0xfd400027 // ldr d7, [x1]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0xfd400429 // ldr d9, [x1,#8]
-	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
-	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e65dd0b // fmul v11.2d, v8.2d, v5.2d
-	WORD $0x6e65dd4c // fmul v12.2d, v10.2d, v5.2d
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4ee6cceb // fmls v11.2d, v7.2d, v6.2d
-	WORD $0x4ee6cd2c // fmls v12.2d, v9.2d, v6.2d
-	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
-	WORD $0x4e221d8e // and v14.16b, v12.16b, v2.16b
-	WORD $0x4ee285ad // add v13.2d, v13.2d, v2.2d
-	WORD $0x4ee285ce // add v14.2d, v14.2d, v2.2d
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
-	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
-	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	WORD $0x4e221d07 // and v7.16b, v8.16b, v2.16b
-	WORD $0x4e221d49 // and v9.16b, v10.16b, v2.16b
-	WORD $0x4ee284e7 // add v7.2d, v7.2d, v2.2d
-	WORD $0x4ee28529 // add v9.2d, v9.2d, v2.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x4ea91d48 // orr v8.16b, v10.16b, v9.16b
-	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x4e030169 // tbl v9.16b, {v11.16b}, v3.16b
-	WORD $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0xfd000007 // str d7, [x0]
-	WORD $0x4e030187 // tbl v7.16b, {v12.16b}, v3.16b
-	WORD $0x4e040108 // tbl v8.16b, {v8.16b}, v4.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0xfd000407 // str d7, [x0,#8]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0xfd400027 // ldr d7, [x1]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x6e65dd09 // fmul v9.2d, v8.2d, v5.2d
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4ee6cce9 // fmls v9.2d, v7.2d, v6.2d
-	WORD $0x4e221d2a // and v10.16b, v9.16b, v2.16b
-	WORD $0x4ee2854a // add v10.2d, v10.2d, v2.2d
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e621d29 // bic v9.16b, v9.16b, v2.16b
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	WORD $0x4e221d07 // and v7.16b, v8.16b, v2.16b
-	WORD $0x4ee284e7 // add v7.2d, v7.2d, v2.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0x4e030128 // tbl v8.16b, {v9.16b}, v3.16b
-	WORD $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0xfd000007 // str d7, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-
-tail6:
-	WORD $0xbd400020 // ldr s0, [x1]
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808080800302, $0x8080808080808080, V3
-	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x6e65dc23 // fmul v3.2d, v1.2d, v5.2d
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee6cc03 // fmls v3.2d, v0.2d, v6.2d
-	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
-	WORD $0x4ee28484 // add v4.2d, v4.2d, v2.2d
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
-	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
-	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
-	VMOVQ $0x8080808001008080, $0x8080808080808080, V3
-	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xbd000000 // str s0, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·MulScalarComplex64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
-	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V1
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
-	VMOVQ $0x302010080808080, $0x706050480808080, V3
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c44 // dup v4.4s, w2
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0xd360fc42 // lsr x2, x2, #32
-	WORD $0x4e040c45 // dup v5.4s, w2
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
-	WORD $0x3dc0082a // ldr q10, [x1,#32]
-	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
-	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
-	WORD $0x3dc00c2c // ldr q12, [x1,#48]
-	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
-	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x6e64dcee // fmul v14.2d, v7.2d, v4.2d
-	WORD $0x6e64dd2f // fmul v15.2d, v9.2d, v4.2d
-	WORD $0x6e64dd70 // fmul v16.2d, v11.2d, v4.2d
-	WORD $0x6e64ddb1 // fmul v17.2d, v13.2d, v4.2d
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4ee5ccce // fmls v14.2d, v6.2d, v5.2d
-	WORD $0x4ee5cd0f // fmls v15.2d, v8.2d, v5.2d
-	WORD $0x4ee5cd50 // fmls v16.2d, v10.2d, v5.2d
-	WORD $0x4ee5cd91 // fmls v17.2d, v12.2d, v5.2d
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
-	WORD $0x6e65ddad // fmul v13.2d, v13.2d, v5.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
-	WORD $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
-	WORD $0x0e6168e6 // fcvtn v6.2s, v7.2d
-	WORD $0x0e616927 // fcvtn v7.2s, v9.2d
-	WORD $0x0e616968 // fcvtn v8.2s, v11.2d
-	WORD $0x0e6169a9 // fcvtn v9.2s, v13.2d
-	WORD $0x4e0201ca // tbl v10.16b, {v14.16b}, v2.16b
-	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x4e0201e6 // tbl v6.16b, {v15.16b}, v2.16b
-	WORD $0x4e0300e7 // tbl v7.16b, {v7.16b}, v3.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x4e020206 // tbl v6.16b, {v16.16b}, v2.16b
-	WORD $0x4e030107 // tbl v7.16b, {v8.16b}, v3.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x4e020226 // tbl v6.16b, {v17.16b}, v2.16b
-	WORD $0x4e030127 // tbl v7.16b, {v9.16b}, v3.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800c06 // str q6, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x6e64dce8 // fmul v8.2d, v7.2d, v4.2d
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4ee5ccc8 // fmls v8.2d, v6.2d, v5.2d
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x0e6168e6 // fcvtn v6.2s, v7.2d
-	WORD $0x4e020107 // tbl v7.16b, {v8.16b}, v2.16b
-	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x6e64dc22 // fmul v2.2d, v1.2d, v4.2d
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee5cc02 // fmls v2.2d, v0.2d, v5.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
-	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
-	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·MulScalarComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Hi+48(FP), R2
-	WORD $0x4e080c40 // dup v0.2d, x2
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x3dc01025 // ldr q5, [x1,#64]
-	WORD $0x3dc01427 // ldr q7, [x1,#80]
-	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x3dc01827 // ldr q7, [x1,#96]
-	WORD $0x3dc01c29 // ldr q9, [x1,#112]
-	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
-	WORD $0x6ee0f849 // fneg v9.2d, v2.2d
-	WORD $0x6ee0f86b // fneg v11.2d, v3.2d
-	WORD $0x6ee0f8ac // fneg v12.2d, v5.2d
-	WORD $0x6ee0f8ed // fneg v13.2d, v7.2d
-	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
-	WORD $0x6e60dd6b // fmul v11.2d, v11.2d, v0.2d
-	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
-	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
-	WORD $0x6e61dc8e // fmul v14.2d, v4.2d, v1.2d
-	WORD $0x6e61dccf // fmul v15.2d, v6.2d, v1.2d
-	WORD $0x6e61dd10 // fmul v16.2d, v8.2d, v1.2d
-	WORD $0x6e61dd51 // fmul v17.2d, v10.2d, v1.2d
-	WORD $0x4e69d5c9 // fadd v9.2d, v14.2d, v9.2d
-	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
-	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
-	WORD $0x6e60dd4a // fmul v10.2d, v10.2d, v0.2d
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
-	WORD $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e65d504 // fadd v4.2d, v8.2d, v5.2d
-	WORD $0x4e67d545 // fadd v5.2d, v10.2d, v7.2d
-	WORD $0x4ec23926 // zip1 v6.2d, v9.2d, v2.2d
-	WORD $0x4ec27922 // zip2 v2.2d, v9.2d, v2.2d
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x4ec33962 // zip1 v2.2d, v11.2d, v3.2d
-	WORD $0x4ec37963 // zip2 v3.2d, v11.2d, v3.2d
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x4ec43982 // zip1 v2.2d, v12.2d, v4.2d
-	WORD $0x4ec47983 // zip2 v3.2d, v12.2d, v4.2d
-	WORD $0x3d801002 // str q2, [x0,#64]
-	WORD $0x3d801403 // str q3, [x0,#80]
-	WORD $0x4ec539a2 // zip1 v2.2d, v13.2d, v5.2d
-	WORD $0x4ec579a3 // zip2 v3.2d, v13.2d, v5.2d
-	WORD $0x3d801802 // str q2, [x0,#96]
-	WORD $0x3d801c03 // str q3, [x0,#112]
-	WORD $0x91020000 // add x0, x0, #0x80
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x6ee0f843 // fneg v3.2d, v2.2d
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD $0x6e61dc85 // fmul v5.2d, v4.2d, v1.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
-	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0x3dc00022 // ldr q2, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V3
-	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	WORD $0x6ee0f844 // fneg v4.2d, v2.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD $0x6e61dc65 // fmul v5.2d, v3.2d, v1.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	VMOVQ $0x706050403020100, $0x8080808080808080, V1
-	WORD $0x4e010081 // tbl v1.16b, {v4.16b}, v1.16b
-	VMOVQ $0x8080808080808080, $0x706050403020100, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x3d800000 // str q0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NegInt8NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-
-fewer6:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0xbd000000 // str s0, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-
-fewer7:
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer8
-	WORD $0x7d400020 // ldr h0, [x1]
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0x7d000000 // str h0, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer8:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
-	WORD $0x3d400020 // ldr b0, [x1]
-	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NegInt16NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x6e60b800 // neg v0.8h, v0.8h
-	WORD $0x6e60b821 // neg v1.8h, v1.8h
-	WORD $0x6e60b842 // neg v2.8h, v2.8h
-	WORD $0x6e60b863 // neg v3.8h, v3.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6e60b800 // neg v0.8h, v0.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x6e60b800 // neg v0.8h, v0.8h
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-
-fewer6:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0x6e60b800 // neg v0.8h, v0.8h
-	WORD $0xbd000000 // str s0, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer7:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
-	WORD $0x7d400020 // ldr h0, [x1]
-	WORD $0x6e60b800 // neg v0.8h, v0.8h
-	WORD $0x7d000000 // str h0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NegInt32NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0x6ea0b842 // neg v2.4s, v2.4s
-	WORD $0x6ea0b863 // neg v3.4s, v3.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NegInt64NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x6ee0b800 // neg v0.2d, v0.2d
-	WORD $0x6ee0b821 // neg v1.2d, v1.2d
-	WORD $0x6ee0b842 // neg v2.2d, v2.2d
-	WORD $0x6ee0b863 // neg v3.2d, v3.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6ee0b800 // neg v0.2d, v0.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x6ee0b800 // neg v0.2d, v0.2d
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NegFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x8080808080808080, $0x8080808080808080, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-
-fewer6:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-
-fewer7:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer8:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NegFloat16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x8000800080008000, $0x8000800080008000, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-
-fewer6:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer7:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x7d000000 // str h0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NegFloat32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NegFloat64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NegComplex32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x8000800080008000, $0x8000800080008000, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0x8b020042 // add x2, x2, x2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-
-fewer6:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer7:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x7d000000 // str h0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NegComplex64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0x8b020042 // add x2, x2, x2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0xbd000000 // str s0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NegComplex128NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0x8b020042 // add x2, x2, x2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0xfd000000 // str d0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SqrtFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0xbd40042a // ldr s10, [x1,#4]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11d2d // orr v13.16b, v9.16b, v1.16b
-	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e691dab // bsl v11.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x0e217969 // fcvtl v9.4s, v11.4h
-	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
-	WORD $0x4e241d6d // and v13.16b, v11.16b, v4.16b
-	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
-	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
-	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea685af // add v15.4s, v13.4s, v6.4s
-	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
-	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x6e671d6d // bsl v13.16b, v11.16b, v7.16b
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0xbd00040a // str s10, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
-	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x4ea36d4a // smin v10.4s, v10.4s, v3.4s
-	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
-	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
-	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
-	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-
-tail6:
-	WORD $0x3d400029 // ldr b9, [x1]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
-	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x4ea36d4a // smin v10.4s, v10.4s, v3.4s
-	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
-	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
-	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
-	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x3d000009 // str b9, [x0]
-	WORD $0x91000400 // add x0, x0, #0x1
-	WORD $0x91000421 // add x1, x1, #0x1
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SqrtFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
-	VMOVQ $0x8000000080, $0x8000000080, V5
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0xbd400427 // ldr s7, [x1,#4]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea3854c // add v12.4s, v10.4s, v3.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0xbd000407 // str s7, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x4ea06ce7 // smin v7.4s, v7.4s, v0.4s
-	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
-	WORD $0x4ea26508 // smax v8.4s, v8.4s, v2.4s
-	WORD $0x4ea38509 // add v9.4s, v8.4s, v3.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
-	WORD $0x4f2b0508 // sshr v8.4s, v8.4s, #21
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x4e26e4c8 // fcmeq v8.4s, v6.4s, v6.4s
-	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-
-tail6:
-	WORD $0x3d400026 // ldr b6, [x1]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x4ea06ce7 // smin v7.4s, v7.4s, v0.4s
-	WORD $0x4e211ce8 // and v8.16b, v7.16b, v1.16b
-	WORD $0x4ea26508 // smax v8.4s, v8.4s, v2.4s
-	WORD $0x4ea38509 // add v9.4s, v8.4s, v3.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
-	WORD $0x4f2b0508 // sshr v8.4s, v8.4s, #21
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x4e26e4c8 // fcmeq v8.4s, v6.4s, v6.4s
-	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x3d000006 // str b6, [x0]
-	WORD $0x91000400 // add x0, x0, #0x1
-	WORD $0x91000421 // add x1, x1, #0x1
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SqrtFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400421 // ldr d1, [x1,#8]
-	WORD $0xfd400822 // ldr d2, [x1,#16]
-	WORD $0xfd400c23 // ldr d3, [x1,#24]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0xfd000401 // str d1, [x0,#8]
-	WORD $0xfd000802 // str d2, [x0,#16]
-	WORD $0xfd000c03 // str d3, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000000 // str s0, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0x7d400020 // ldr h0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000000 // str h0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·SqrtBFloat16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x100000001, $0x100000001, V0
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0xfd400424 // ldr d4, [x1,#8]
-	WORD $0xfd400825 // ldr d5, [x1,#16]
-	WORD $0xfd400c26 // ldr d6, [x1,#24]
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4ea1846b // add v11.4s, v3.4s, v1.4s
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -9535,9 +11742,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -9552,9 +11759,11 @@ fewer6:
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9564,46 +11773,60 @@ TEXT ·SqrtFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0xfd000000 // str d0, [x0]
@@ -9611,16 +11834,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9630,59 +11855,75 @@ TEXT ·SqrtFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·SqrtComplex32NEON(SB), NOSPLIT, $0-80
+TEXT ·SqrtComplex32NEON(SB), 0, $40-80
 	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
 	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
@@ -9696,10 +11937,71 @@ TEXT ·SqrtComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000aa // ldr q10, [x5]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
+	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V15
+	WORD $0x4eaf35cf // cmgt v15.4s, v14.4s, v15.4s
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V16
+	WORD $0x6eaee610 // fcmgt v16.4s, v16.4s, v14.4s
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V18
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V19
+	WORD $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
+	WORD $0x6eef1c51 // bif v17.16b, v2.16b, v15.16b
+	WORD $0x4ead6d92 // smin v18.4s, v12.4s, v13.4s
+	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x4e31cd93 // fmla v19.4s, v12.4s, v17.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V12
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e641c70 // bsl v16.16b, v3.16b, v4.16b
+	WORD $0x6e621e0f // bsl v15.16b, v16.16b, v2.16b
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e25e5ce // fcmeq v14.4s, v14.4s, v5.4s
+	WORD $0x4e25e64f // fcmeq v15.4s, v18.4s, v5.4s
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6e6c1cae // bsl v14.16b, v5.16b, v12.16b
+	WORD $0x4e2ed5cc // fadd v12.4s, v14.4s, v14.4s
+	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
+	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
+	WORD $0x4e2de5ef // fcmeq v15.4s, v15.4s, v13.4s
+	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
+	WORD $0x6eabe4cb // fcmgt v11.4s, v6.4s, v11.4s
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	WORD $0x3d8007ec // str q12, [sp,#16]
+	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
+	WORD $0x4e271d4c // and v12.16b, v10.16b, v7.16b
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x3d800bea // str q10, [sp,#32]
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc0002a // ldr q10, [x1]
 	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
 	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
@@ -9812,13 +12114,13 @@ main1:
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc0002a // ldr q10, [x1]
 	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
 	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
@@ -9877,12 +12179,21 @@ single3:
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3dc007e0 // ldr q0, [sp,#16]
+	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	WORD $0x3dc00be1 // ldr q1, [sp,#32]
+	WORD $0x4e090021 // tbl v1.16b, {v1.16b}, v9.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xbd400020 // ldr s0, [x1]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -9945,15 +12256,17 @@ tail6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·SqrtComplex64NEON(SB), NOSPLIT, $0-80
+TEXT ·SqrtComplex64NEON(SB), 0, $40-80
 	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V0
 	VMOVQ $0x7180000071800000, $0x7180000071800000, V1
 	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V2
@@ -9967,10 +12280,66 @@ TEXT ·SqrtComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000aa // ldr q10, [x5]
+	WORD $0x3dc004ab // ldr q11, [x5,#16]
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4ea0f98b // fabs v11.4s, v12.4s
+	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
+	WORD $0x4ead656e // smax v14.4s, v11.4s, v13.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V15
+	WORD $0x4eaf35cf // cmgt v15.4s, v14.4s, v15.4s
+	WORD $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
+	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
+	WORD $0x4ead6d72 // smin v18.4s, v11.4s, v13.4s
+	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
+	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x4e31cd73 // fmla v19.4s, v11.4s, v17.4s
+	WORD $0x6e24de6b // fmul v11.4s, v19.4s, v4.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
+	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x4e27e5ce // fcmeq v14.4s, v14.4s, v7.4s
+	WORD $0x4e27e64f // fcmeq v15.4s, v18.4s, v7.4s
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
+	WORD $0x4e2ed5cb // fadd v11.4s, v14.4s, v14.4s
+	WORD $0x6e2bfdab // fdiv v11.4s, v13.4s, v11.4s
+	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
+	WORD $0x4e2de5ef // fcmeq v15.4s, v15.4s, v13.4s
+	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	WORD $0x6eace50b // fcmgt v11.4s, v8.4s, v12.4s
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x3d8007ec // str q12, [sp,#16]
+	WORD $0x3dc007ec // ldr q12, [sp,#16]
+	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
+	WORD $0x3d8007ec // str q12, [sp,#16]
+	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
+	WORD $0x4e291d4c // and v12.16b, v10.16b, v9.16b
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x3d800bea // str q10, [sp,#32]
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc0002a // ldr q10, [x1]
 	WORD $0x3dc0042b // ldr q11, [x1,#16]
 	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
@@ -10069,13 +12438,13 @@ main1:
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc0002a // ldr q10, [x1]
 	WORD $0x3dc0042b // ldr q11, [x1,#16]
 	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
@@ -10127,12 +12496,23 @@ single3:
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3dc007ea // ldr q10, [sp,#16]
+	WORD $0x3dc00beb // ldr q11, [sp,#32]
+	WORD $0x4e8b394a // zip1 v10.4s, v10.4s, v11.4s
+	WORD $0x3dc007eb // ldr q11, [sp,#16]
+	WORD $0x3dc00bec // ldr q12, [sp,#32]
+	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
+	WORD $0x3d80008a // str q10, [x4]
+	WORD $0x3d80048b // str q11, [x4,#16]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xfd40002a // ldr d10, [x1]
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V11
 	WORD $0x4e0b014b // tbl v11.16b, {v10.16b}, v11.16b
@@ -10187,15 +12567,17 @@ tail6:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·SqrtComplex128NEON(SB), NOSPLIT, $0-80
+TEXT ·SqrtComplex128NEON(SB), 0, $40-80
 	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V0
 	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V1
 	VMOVQ $0x1430000000000000, $0x1430000000000000, V2
@@ -10209,10 +12591,73 @@ TEXT ·SqrtComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0xaa0303e6 // mov x6, x3
+	WORD $0xd2800207 // mov x7, #0x10
+	WORD $0x9b077cc6 // mul x6, x6, x7
+	WORD $0x8b060084 // add x4, x4, x6
+	WORD $0xd2800206 // mov x6, #0x10
+	WORD $0x9b067c63 // mul x3, x3, x6
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000aa // ldr q10, [x5]
+	WORD $0x3dc004ab // ldr q11, [x5,#16]
+	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
+	WORD $0x4ee0f98b // fabs v11.2d, v12.2d
+	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
+	WORD $0x4eed356e // cmgt v14.2d, v11.2d, v13.2d
+	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
+	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V15
+	WORD $0x4eef35cf // cmgt v15.2d, v14.2d, v15.2d
+	WORD $0x6eeee410 // fcmgt v16.2d, v0.2d, v14.2d
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
+	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
+	WORD $0x4eeb35b2 // cmgt v18.2d, v13.2d, v11.2d
+	WORD $0x6e6d1d72 // bsl v18.16b, v11.16b, v13.16b
+	WORD $0x6e71de53 // fmul v19.2d, v18.2d, v17.2d
+	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
+	WORD $0x6e71ddd4 // fmul v20.2d, v14.2d, v17.2d
+	WORD $0x4e74ce93 // fmla v19.2d, v20.2d, v20.2d
+	WORD $0x6ee1fa73 // fsqrt v19.2d, v19.2d
+	WORD $0x4e71cd73 // fmla v19.2d, v11.2d, v17.2d
+	WORD $0x6e64de6b // fmul v11.2d, v19.2d, v4.2d
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
+	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
+	WORD $0x4e67e64f // fcmeq v15.2d, v18.2d, v7.2d
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
+	WORD $0x4e6ed5cb // fadd v11.2d, v14.2d, v14.2d
+	WORD $0x6e6bfdab // fdiv v11.2d, v13.2d, v11.2d
+	WORD $0x4e6dd5af // fadd v15.2d, v13.2d, v13.2d
+	WORD $0x4e6de5ef // fcmeq v15.2d, v15.2d, v13.2d
+	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	WORD $0x6eece50b // fcmgt v11.2d, v8.2d, v12.2d
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x3d8007ec // str q12, [sp,#16]
+	WORD $0x3dc007ec // ldr q12, [sp,#16]
+	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
+	WORD $0x3d8007ec // str q12, [sp,#16]
+	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
+	WORD $0x4e291d4c // and v12.16b, v10.16b, v9.16b
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x3d800bea // str q10, [sp,#32]
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc0002a // ldr q10, [x1]
 	WORD $0x3dc0042b // ldr q11, [x1,#16]
 	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
@@ -10315,13 +12760,13 @@ main1:
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc0002a // ldr q10, [x1]
 	WORD $0x3dc0042b // ldr q11, [x1,#16]
 	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
@@ -10375,12 +12820,23 @@ single3:
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3dc007ea // ldr q10, [sp,#16]
+	WORD $0x3dc00beb // ldr q11, [sp,#32]
+	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
+	WORD $0x3dc007eb // ldr q11, [sp,#16]
+	WORD $0x3dc00bec // ldr q12, [sp,#32]
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	WORD $0x3d80008a // str q10, [x4]
+	WORD $0x3d80048b // str q11, [x4,#16]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3dc0002a // ldr q10, [x1]
 	VMOVQ $0x706050403020100, $0x8080808080808080, V11
 	WORD $0x4e0b014b // tbl v11.16b, {v10.16b}, v11.16b
@@ -10437,9 +12893,11 @@ tail6:
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)

@@ -14,12 +14,17 @@ TEXT ·ShlInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -37,6 +42,7 @@ TEXT ·ShlInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -100,6 +106,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -149,7 +156,7 @@ TEXT ·ShlInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -157,6 +164,11 @@ TEXT ·ShlInt16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -168,6 +180,7 @@ TEXT ·ShlInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -207,6 +220,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -245,7 +259,7 @@ TEXT ·ShlInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -253,6 +267,11 @@ TEXT ·ShlInt32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -264,6 +283,7 @@ TEXT ·ShlInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -303,6 +323,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -341,7 +362,7 @@ TEXT ·ShlInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -349,6 +370,11 @@ TEXT ·ShlInt64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -360,6 +386,7 @@ TEXT ·ShlInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -399,6 +426,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -452,7 +480,7 @@ TEXT ·ShlScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -469,6 +497,7 @@ TEXT ·ShlScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -510,6 +539,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -549,7 +579,7 @@ TEXT ·ShlScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -566,6 +596,7 @@ TEXT ·ShlScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -603,6 +634,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -640,7 +672,7 @@ TEXT ·ShlScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -657,6 +689,7 @@ TEXT ·ShlScalarInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -694,6 +727,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -731,7 +765,7 @@ TEXT ·ShlScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -748,6 +782,7 @@ TEXT ·ShlScalarInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -785,6 +820,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -823,12 +859,17 @@ TEXT ·ShrInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -847,6 +888,7 @@ TEXT ·ShrInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -914,6 +956,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -965,7 +1008,7 @@ TEXT ·ShrInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -973,6 +1016,11 @@ TEXT ·ShrInt16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -984,6 +1032,7 @@ TEXT ·ShrInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -1023,6 +1072,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -1061,7 +1111,7 @@ TEXT ·ShrInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1069,6 +1119,11 @@ TEXT ·ShrInt32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1080,6 +1135,7 @@ TEXT ·ShrInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -1119,6 +1175,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -1157,7 +1214,7 @@ TEXT ·ShrInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1165,6 +1222,11 @@ TEXT ·ShrInt64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1176,6 +1238,7 @@ TEXT ·ShrInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -1215,6 +1278,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -1255,12 +1319,17 @@ TEXT ·ShrUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -1278,6 +1347,7 @@ TEXT ·ShrUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -1341,6 +1411,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -1390,7 +1461,7 @@ TEXT ·ShrUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1398,6 +1469,11 @@ TEXT ·ShrUint16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1409,6 +1485,7 @@ TEXT ·ShrUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -1448,6 +1525,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -1486,7 +1564,7 @@ TEXT ·ShrUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1494,6 +1572,11 @@ TEXT ·ShrUint32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1505,6 +1588,7 @@ TEXT ·ShrUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -1544,6 +1628,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -1582,7 +1667,7 @@ TEXT ·ShrUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1590,6 +1675,11 @@ TEXT ·ShrUint64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1601,6 +1691,7 @@ TEXT ·ShrUint64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -1640,6 +1731,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -1704,7 +1796,7 @@ TEXT ·ShrScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1723,6 +1815,7 @@ TEXT ·ShrScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1772,6 +1865,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -1815,7 +1909,7 @@ TEXT ·ShrScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1832,6 +1926,7 @@ TEXT ·ShrScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -1869,6 +1964,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -1906,7 +2002,7 @@ TEXT ·ShrScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1923,6 +2019,7 @@ TEXT ·ShrScalarInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -1960,6 +2057,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -1997,7 +2095,7 @@ TEXT ·ShrScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2014,6 +2112,7 @@ TEXT ·ShrScalarInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -2051,6 +2150,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -2102,7 +2202,7 @@ TEXT ·ShrScalarUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2119,6 +2219,7 @@ TEXT ·ShrScalarUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -2160,6 +2261,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -2199,7 +2301,7 @@ TEXT ·ShrScalarUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2216,6 +2318,7 @@ TEXT ·ShrScalarUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -2253,6 +2356,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -2290,7 +2394,7 @@ TEXT ·ShrScalarUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2307,6 +2411,7 @@ TEXT ·ShrScalarUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -2344,6 +2449,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -2381,7 +2487,7 @@ TEXT ·ShrScalarUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2398,6 +2504,7 @@ TEXT ·ShrScalarUint64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -2435,6 +2542,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -2472,12 +2580,17 @@ TEXT ·AndBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -2492,6 +2605,7 @@ TEXT ·AndBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -2543,6 +2657,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -2586,12 +2701,17 @@ TEXT ·AndInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -2604,6 +2724,7 @@ TEXT ·AndInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -2643,6 +2764,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -2681,7 +2803,7 @@ TEXT ·AndInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -2689,6 +2811,11 @@ TEXT ·AndInt16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -2700,6 +2827,7 @@ TEXT ·AndInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -2739,6 +2867,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -2777,7 +2906,7 @@ TEXT ·AndInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -2785,6 +2914,11 @@ TEXT ·AndInt32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -2796,6 +2930,7 @@ TEXT ·AndInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -2835,6 +2970,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -2873,7 +3009,7 @@ TEXT ·AndInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -2881,6 +3017,11 @@ TEXT ·AndInt64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -2892,6 +3033,7 @@ TEXT ·AndInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -2931,6 +3073,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -2972,7 +3115,7 @@ TEXT ·AndScalarBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2989,6 +3132,7 @@ TEXT ·AndScalarBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -3030,6 +3174,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -3069,7 +3214,7 @@ TEXT ·AndScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3085,6 +3230,7 @@ TEXT ·AndScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -3122,6 +3268,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -3159,7 +3306,7 @@ TEXT ·AndScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3176,6 +3323,7 @@ TEXT ·AndScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -3213,6 +3361,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -3250,7 +3399,7 @@ TEXT ·AndScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3267,6 +3416,7 @@ TEXT ·AndScalarInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -3304,6 +3454,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -3341,7 +3492,7 @@ TEXT ·AndScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3358,6 +3509,7 @@ TEXT ·AndScalarInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -3395,6 +3547,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -3432,12 +3585,17 @@ TEXT ·OrBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -3452,6 +3610,7 @@ TEXT ·OrBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -3503,6 +3662,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -3546,12 +3706,17 @@ TEXT ·OrInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -3564,6 +3729,7 @@ TEXT ·OrInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3603,6 +3769,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3641,7 +3808,7 @@ TEXT ·OrInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3649,6 +3816,11 @@ TEXT ·OrInt16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -3660,6 +3832,7 @@ TEXT ·OrInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3699,6 +3872,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3737,7 +3911,7 @@ TEXT ·OrInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3745,6 +3919,11 @@ TEXT ·OrInt32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -3756,6 +3935,7 @@ TEXT ·OrInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3795,6 +3975,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3833,7 +4014,7 @@ TEXT ·OrInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3841,6 +4022,11 @@ TEXT ·OrInt64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -3852,6 +4038,7 @@ TEXT ·OrInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3891,6 +4078,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3932,7 +4120,7 @@ TEXT ·OrScalarBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3949,6 +4137,7 @@ TEXT ·OrScalarBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -3990,6 +4179,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -4029,7 +4219,7 @@ TEXT ·OrScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4045,6 +4235,7 @@ TEXT ·OrScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -4082,6 +4273,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -4119,7 +4311,7 @@ TEXT ·OrScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4136,6 +4328,7 @@ TEXT ·OrScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -4173,6 +4366,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -4210,7 +4404,7 @@ TEXT ·OrScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4227,6 +4421,7 @@ TEXT ·OrScalarInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -4264,6 +4459,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -4301,7 +4497,7 @@ TEXT ·OrScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4318,6 +4514,7 @@ TEXT ·OrScalarInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -4355,6 +4552,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -4392,12 +4590,17 @@ TEXT ·XorBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -4412,6 +4615,7 @@ TEXT ·XorBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -4463,6 +4667,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -4506,12 +4711,17 @@ TEXT ·XorInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -4524,6 +4734,7 @@ TEXT ·XorInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -4563,6 +4774,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -4601,7 +4813,7 @@ TEXT ·XorInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -4609,6 +4821,11 @@ TEXT ·XorInt16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -4620,6 +4837,7 @@ TEXT ·XorInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -4659,6 +4877,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -4697,7 +4916,7 @@ TEXT ·XorInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -4705,6 +4924,11 @@ TEXT ·XorInt32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -4716,6 +4940,7 @@ TEXT ·XorInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -4755,6 +4980,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -4793,7 +5019,7 @@ TEXT ·XorInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -4801,6 +5027,11 @@ TEXT ·XorInt64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -4812,6 +5043,7 @@ TEXT ·XorInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -4851,6 +5083,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -4892,7 +5125,7 @@ TEXT ·XorScalarBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4909,6 +5142,7 @@ TEXT ·XorScalarBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -4950,6 +5184,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -4989,7 +5224,7 @@ TEXT ·XorScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5005,6 +5240,7 @@ TEXT ·XorScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -5042,6 +5278,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5079,7 +5316,7 @@ TEXT ·XorScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5096,6 +5333,7 @@ TEXT ·XorScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -5133,6 +5371,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5170,7 +5409,7 @@ TEXT ·XorScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5187,6 +5426,7 @@ TEXT ·XorScalarInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -5224,6 +5464,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5261,7 +5502,7 @@ TEXT ·XorScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5278,6 +5519,7 @@ TEXT ·XorScalarInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -5315,6 +5557,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5352,12 +5595,17 @@ TEXT ·AndNotBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -5372,6 +5620,7 @@ TEXT ·AndNotBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z1
@@ -5423,6 +5672,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z1
@@ -5466,12 +5716,17 @@ TEXT ·AndNotInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -5484,6 +5739,7 @@ TEXT ·AndNotInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z0
@@ -5523,6 +5779,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z0
@@ -5561,7 +5818,7 @@ TEXT ·AndNotInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -5569,6 +5826,11 @@ TEXT ·AndNotInt16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -5580,6 +5842,7 @@ TEXT ·AndNotInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z0
@@ -5619,6 +5882,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z0
@@ -5657,7 +5921,7 @@ TEXT ·AndNotInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -5665,6 +5929,11 @@ TEXT ·AndNotInt32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -5676,6 +5945,7 @@ TEXT ·AndNotInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z0
@@ -5715,6 +5985,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z0
@@ -5753,7 +6024,7 @@ TEXT ·AndNotInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -5761,6 +6032,11 @@ TEXT ·AndNotInt64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -5772,6 +6048,7 @@ TEXT ·AndNotInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z0
@@ -5811,6 +6088,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z0
@@ -5852,7 +6130,7 @@ TEXT ·AndNotScalarBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5869,6 +6147,7 @@ TEXT ·AndNotScalarBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -5910,6 +6189,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -5949,7 +6229,7 @@ TEXT ·AndNotScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5965,6 +6245,7 @@ TEXT ·AndNotScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z1
@@ -5998,6 +6279,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z1
@@ -6034,7 +6316,7 @@ TEXT ·AndNotScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6051,6 +6333,7 @@ TEXT ·AndNotScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z1
@@ -6084,6 +6367,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z1
@@ -6120,7 +6404,7 @@ TEXT ·AndNotScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6137,6 +6421,7 @@ TEXT ·AndNotScalarInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z1
@@ -6170,6 +6455,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z1
@@ -6206,7 +6492,7 @@ TEXT ·AndNotScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6223,6 +6509,7 @@ TEXT ·AndNotScalarInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z1
@@ -6256,6 +6543,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z1
@@ -6291,7 +6579,7 @@ TEXT ·NotBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6308,6 +6596,7 @@ TEXT ·NotBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -6349,6 +6638,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -6387,7 +6677,7 @@ TEXT ·NotInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6403,6 +6693,7 @@ TEXT ·NotInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -6440,6 +6731,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -6476,7 +6768,7 @@ TEXT ·NotInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6493,6 +6785,7 @@ TEXT ·NotInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -6530,6 +6823,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -6566,7 +6860,7 @@ TEXT ·NotInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6583,6 +6877,7 @@ TEXT ·NotInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -6620,6 +6915,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -6656,7 +6952,7 @@ TEXT ·NotInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6673,6 +6969,7 @@ TEXT ·NotInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -6710,6 +7007,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1

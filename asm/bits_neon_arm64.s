@@ -10,58 +10,76 @@ TEXT ·ShlInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6e2144a1 // ushl v1.16b, v5.16b, v1.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6e2244c2 // ushl v2.16b, v6.16b, v2.16b
 	WORD $0x6e2344e3 // ushl v3.16b, v7.16b, v3.16b
 	WORD $0x6e244504 // ushl v4.16b, v8.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e254525 // ushl v5.16b, v9.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e224462 // ushl v2.16b, v3.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0xfd400022 // ldr d2, [x1]
@@ -72,9 +90,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0xbd400022 // ldr s2, [x1]
@@ -85,9 +103,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x7d400022 // ldr h2, [x1]
@@ -98,18 +116,20 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e204420 // ushl v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -121,58 +141,76 @@ TEXT ·ShlInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
 	WORD $0x6e606c63 // umin v3.8h, v3.8h, v0.8h
 	WORD $0x6e606c84 // umin v4.8h, v4.8h, v0.8h
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6e6144a1 // ushl v1.8h, v5.8h, v1.8h
+	WORD $0x6e606ca5 // umin v5.8h, v5.8h, v0.8h
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6e6244c2 // ushl v2.8h, v6.8h, v2.8h
 	WORD $0x6e6344e3 // ushl v3.8h, v7.8h, v3.8h
 	WORD $0x6e644504 // ushl v4.8h, v8.8h, v4.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e654525 // ushl v5.8h, v9.8h, v5.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e624462 // ushl v2.8h, v3.8h, v2.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0xfd400022 // ldr d2, [x1]
@@ -183,9 +221,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0xbd400022 // ldr s2, [x1]
@@ -196,18 +234,20 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e606c20 // umin v0.8h, v1.8h, v0.8h
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e604420 // ushl v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -219,58 +259,76 @@ TEXT ·ShlInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6ea14441 // ushl v1.4s, v2.4s, v1.4s
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06c63 // umin v3.4s, v3.4s, v0.4s
 	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6ea144a1 // ushl v1.4s, v5.4s, v1.4s
+	WORD $0x6ea06ca5 // umin v5.4s, v5.4s, v0.4s
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6ea244c2 // ushl v2.4s, v6.4s, v2.4s
 	WORD $0x6ea344e3 // ushl v3.4s, v7.4s, v3.4s
 	WORD $0x6ea44504 // ushl v4.4s, v8.4s, v4.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ea54525 // ushl v5.4s, v9.4s, v5.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea14441 // ushl v1.4s, v2.4s, v1.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea24462 // ushl v2.4s, v3.4s, v2.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0xfd400022 // ldr d2, [x1]
@@ -281,18 +339,20 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6ea04420 // ushl v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -304,63 +364,82 @@ TEXT ·ShlInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x6ee24421 // ushl v1.2d, v1.2d, v2.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x6ee13405 // cmhi v5.2d, v0.2d, v1.2d
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6ee23406 // cmhi v6.2d, v0.2d, v2.2d
 	WORD $0x6ee33407 // cmhi v7.2d, v0.2d, v3.2d
 	WORD $0x6ee43408 // cmhi v8.2d, v0.2d, v4.2d
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x6ee53409 // cmhi v9.2d, v0.2d, v5.2d
 	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6ee54421 // ushl v1.2d, v1.2d, v5.2d
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ee64442 // ushl v2.2d, v2.2d, v6.2d
 	WORD $0x6ee74463 // ushl v3.2d, v3.2d, v7.2d
 	WORD $0x6ee84484 // ushl v4.2d, v4.2d, v8.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ee944a5 // ushl v5.2d, v5.2d, v9.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ee24421 // ushl v1.2d, v1.2d, v2.2d
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ee23403 // cmhi v3.2d, v0.2d, v2.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee34442 // ushl v2.2d, v2.2d, v3.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
@@ -368,9 +447,11 @@ after_single4:
 	WORD $0x6ee24400 // ushl v0.2d, v0.2d, v2.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -384,46 +465,60 @@ TEXT ·ShlScalarInt8NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x808080808080808, $0x808080808080808, V1
 	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e204442 // ushl v2.16b, v2.16b, v0.16b
 	WORD $0x6e204463 // ushl v3.16b, v3.16b, v0.16b
 	WORD $0x6e204484 // ushl v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e2044a5 // ushl v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e204442 // ushl v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -431,9 +526,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -441,9 +536,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -451,16 +546,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e204420 // ushl v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -474,46 +571,60 @@ TEXT ·ShlScalarInt16NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x10001000100010, $0x10001000100010, V1
 	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e604442 // ushl v2.8h, v2.8h, v0.8h
 	WORD $0x6e604463 // ushl v3.8h, v3.8h, v0.8h
 	WORD $0x6e604484 // ushl v4.8h, v4.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e6044a5 // ushl v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e604442 // ushl v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
@@ -521,9 +632,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
@@ -531,16 +642,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e604420 // ushl v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -554,46 +667,60 @@ TEXT ·ShlScalarInt32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x2000000020, $0x2000000020, V1
 	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ea04442 // ushl v2.4s, v2.4s, v0.4s
 	WORD $0x6ea04463 // ushl v3.4s, v3.4s, v0.4s
 	WORD $0x6ea04484 // ushl v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ea044a5 // ushl v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea04442 // ushl v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -601,16 +728,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6ea04420 // ushl v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -626,53 +755,69 @@ TEXT ·ShlScalarInt64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x40, $0x40, V2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x6ee14400 // ushl v0.2d, v0.2d, v1.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ee14442 // ushl v2.2d, v2.2d, v1.2d
 	WORD $0x6ee14463 // ushl v3.2d, v3.2d, v1.2d
 	WORD $0x6ee14484 // ushl v4.2d, v4.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ee144a5 // ushl v5.2d, v5.2d, v1.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6ee14400 // ushl v0.2d, v0.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee14442 // ushl v2.2d, v2.2d, v1.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6ee14400 // ushl v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -684,63 +829,82 @@ TEXT ·ShrInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x4e214441 // sshl v1.16b, v2.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4e2144a1 // sshl v1.16b, v5.16b, v1.16b
+	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x4e2244c2 // sshl v2.16b, v6.16b, v2.16b
 	WORD $0x4e2344e3 // sshl v3.16b, v7.16b, v3.16b
 	WORD $0x4e244504 // sshl v4.16b, v8.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e254525 // sshl v5.16b, v9.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e214441 // sshl v1.16b, v2.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e224462 // sshl v2.16b, v3.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -752,9 +916,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -766,9 +930,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -780,9 +944,9 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
@@ -790,9 +954,11 @@ fewer8:
 	WORD $0x4e204420 // sshl v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -804,63 +970,82 @@ TEXT ·ShrInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
+	WORD $0x6e60b821 // neg v1.8h, v1.8h
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x4e614441 // sshl v1.8h, v2.8h, v1.8h
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
 	WORD $0x6e606c63 // umin v3.8h, v3.8h, v0.8h
 	WORD $0x6e606c84 // umin v4.8h, v4.8h, v0.8h
-	WORD $0x6e60b821 // neg v1.8h, v1.8h
+	WORD $0x6e606ca5 // umin v5.8h, v5.8h, v0.8h
 	WORD $0x6e60b842 // neg v2.8h, v2.8h
 	WORD $0x6e60b863 // neg v3.8h, v3.8h
 	WORD $0x6e60b884 // neg v4.8h, v4.8h
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4e6144a1 // sshl v1.8h, v5.8h, v1.8h
+	WORD $0x6e60b8a5 // neg v5.8h, v5.8h
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x4e6244c2 // sshl v2.8h, v6.8h, v2.8h
 	WORD $0x4e6344e3 // sshl v3.8h, v7.8h, v3.8h
 	WORD $0x4e644504 // sshl v4.8h, v8.8h, v4.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e654525 // sshl v5.8h, v9.8h, v5.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0x6e60b821 // neg v1.8h, v1.8h
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e614441 // sshl v1.8h, v2.8h, v1.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
+	WORD $0x6e60b842 // neg v2.8h, v2.8h
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e624462 // sshl v2.8h, v3.8h, v2.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e60b821 // neg v1.8h, v1.8h
@@ -872,9 +1057,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e60b821 // neg v1.8h, v1.8h
@@ -886,9 +1071,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e606c20 // umin v0.8h, v1.8h, v0.8h
 	WORD $0x6e60b800 // neg v0.8h, v0.8h
@@ -896,9 +1081,11 @@ fewer7:
 	WORD $0x4e604420 // sshl v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -910,63 +1097,82 @@ TEXT ·ShrInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
+	WORD $0x6ea0b821 // neg v1.4s, v1.4s
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x4ea14441 // sshl v1.4s, v2.4s, v1.4s
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06c63 // umin v3.4s, v3.4s, v0.4s
 	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
-	WORD $0x6ea0b821 // neg v1.4s, v1.4s
+	WORD $0x6ea06ca5 // umin v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0b842 // neg v2.4s, v2.4s
 	WORD $0x6ea0b863 // neg v3.4s, v3.4s
 	WORD $0x6ea0b884 // neg v4.4s, v4.4s
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4ea144a1 // sshl v1.4s, v5.4s, v1.4s
+	WORD $0x6ea0b8a5 // neg v5.4s, v5.4s
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x4ea244c2 // sshl v2.4s, v6.4s, v2.4s
 	WORD $0x4ea344e3 // sshl v3.4s, v7.4s, v3.4s
 	WORD $0x4ea44504 // sshl v4.4s, v8.4s, v4.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea54525 // sshl v5.4s, v9.4s, v5.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ea14441 // sshl v1.4s, v2.4s, v1.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
+	WORD $0x6ea0b842 // neg v2.4s, v2.4s
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ea24462 // sshl v2.4s, v3.4s, v2.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0x6ea0b821 // neg v1.4s, v1.4s
@@ -978,9 +1184,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
@@ -988,9 +1194,11 @@ fewer6:
 	WORD $0x4ea04420 // sshl v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1002,68 +1210,88 @@ TEXT ·ShrInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x6ee0b841 // neg v1.2d, v2.2d
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x4ee14441 // sshl v1.2d, v2.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x6ee13405 // cmhi v5.2d, v0.2d, v1.2d
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6ee23406 // cmhi v6.2d, v0.2d, v2.2d
 	WORD $0x6ee33407 // cmhi v7.2d, v0.2d, v3.2d
 	WORD $0x6ee43408 // cmhi v8.2d, v0.2d, v4.2d
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x6ee53409 // cmhi v9.2d, v0.2d, v5.2d
 	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x6ee0b8a1 // neg v1.2d, v5.2d
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
 	WORD $0x6ee0b8c2 // neg v2.2d, v6.2d
 	WORD $0x6ee0b8e3 // neg v3.2d, v7.2d
 	WORD $0x6ee0b904 // neg v4.2d, v8.2d
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4ee144a1 // sshl v1.2d, v5.2d, v1.2d
+	WORD $0x6ee0b925 // neg v5.2d, v9.2d
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x4ee244c2 // sshl v2.2d, v6.2d, v2.2d
 	WORD $0x4ee344e3 // sshl v3.2d, v7.2d, v3.2d
 	WORD $0x4ee44504 // sshl v4.2d, v8.2d, v4.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ee54525 // sshl v5.2d, v9.2d, v5.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x6ee0b841 // neg v1.2d, v2.2d
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ee14441 // sshl v1.2d, v2.2d, v1.2d
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ee23403 // cmhi v3.2d, v0.2d, v2.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6ee0b862 // neg v2.2d, v3.2d
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ee24462 // sshl v2.2d, v3.2d, v2.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
@@ -1072,9 +1300,11 @@ after_single4:
 	WORD $0x4ee04420 // sshl v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1086,63 +1316,82 @@ TEXT ·ShrUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6e2144a1 // ushl v1.16b, v5.16b, v1.16b
+	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6e2244c2 // ushl v2.16b, v6.16b, v2.16b
 	WORD $0x6e2344e3 // ushl v3.16b, v7.16b, v3.16b
 	WORD $0x6e244504 // ushl v4.16b, v8.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e254525 // ushl v5.16b, v9.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e224462 // ushl v2.16b, v3.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -1154,9 +1403,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -1168,9 +1417,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
@@ -1182,9 +1431,9 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
@@ -1192,9 +1441,11 @@ fewer8:
 	WORD $0x6e204420 // ushl v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1206,63 +1457,82 @@ TEXT ·ShrUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
+	WORD $0x6e60b821 // neg v1.8h, v1.8h
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
 	WORD $0x6e606c63 // umin v3.8h, v3.8h, v0.8h
 	WORD $0x6e606c84 // umin v4.8h, v4.8h, v0.8h
-	WORD $0x6e60b821 // neg v1.8h, v1.8h
+	WORD $0x6e606ca5 // umin v5.8h, v5.8h, v0.8h
 	WORD $0x6e60b842 // neg v2.8h, v2.8h
 	WORD $0x6e60b863 // neg v3.8h, v3.8h
 	WORD $0x6e60b884 // neg v4.8h, v4.8h
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6e6144a1 // ushl v1.8h, v5.8h, v1.8h
+	WORD $0x6e60b8a5 // neg v5.8h, v5.8h
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6e6244c2 // ushl v2.8h, v6.8h, v2.8h
 	WORD $0x6e6344e3 // ushl v3.8h, v7.8h, v3.8h
 	WORD $0x6e644504 // ushl v4.8h, v8.8h, v4.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e654525 // ushl v5.8h, v9.8h, v5.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0x6e60b821 // neg v1.8h, v1.8h
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
+	WORD $0x6e60b842 // neg v2.8h, v2.8h
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e624462 // ushl v2.8h, v3.8h, v2.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e60b821 // neg v1.8h, v1.8h
@@ -1274,9 +1544,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e60b821 // neg v1.8h, v1.8h
@@ -1288,9 +1558,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e606c20 // umin v0.8h, v1.8h, v0.8h
 	WORD $0x6e60b800 // neg v0.8h, v0.8h
@@ -1298,9 +1568,11 @@ fewer7:
 	WORD $0x6e604420 // ushl v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1312,63 +1584,82 @@ TEXT ·ShrUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
+	WORD $0x6ea0b821 // neg v1.4s, v1.4s
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6ea14441 // ushl v1.4s, v2.4s, v1.4s
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06c63 // umin v3.4s, v3.4s, v0.4s
 	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
-	WORD $0x6ea0b821 // neg v1.4s, v1.4s
+	WORD $0x6ea06ca5 // umin v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0b842 // neg v2.4s, v2.4s
 	WORD $0x6ea0b863 // neg v3.4s, v3.4s
 	WORD $0x6ea0b884 // neg v4.4s, v4.4s
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6ea144a1 // ushl v1.4s, v5.4s, v1.4s
+	WORD $0x6ea0b8a5 // neg v5.4s, v5.4s
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6ea244c2 // ushl v2.4s, v6.4s, v2.4s
 	WORD $0x6ea344e3 // ushl v3.4s, v7.4s, v3.4s
 	WORD $0x6ea44504 // ushl v4.4s, v8.4s, v4.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ea54525 // ushl v5.4s, v9.4s, v5.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea14441 // ushl v1.4s, v2.4s, v1.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
+	WORD $0x6ea0b842 // neg v2.4s, v2.4s
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea24462 // ushl v2.4s, v3.4s, v2.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0x6ea0b821 // neg v1.4s, v1.4s
@@ -1380,9 +1671,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
@@ -1390,9 +1681,11 @@ fewer6:
 	WORD $0x6ea04420 // ushl v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1404,68 +1697,88 @@ TEXT ·ShrUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x6ee0b841 // neg v1.2d, v2.2d
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6ee14441 // ushl v1.2d, v2.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x6ee13405 // cmhi v5.2d, v0.2d, v1.2d
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x6ee23406 // cmhi v6.2d, v0.2d, v2.2d
 	WORD $0x6ee33407 // cmhi v7.2d, v0.2d, v3.2d
 	WORD $0x6ee43408 // cmhi v8.2d, v0.2d, v4.2d
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x6ee53409 // cmhi v9.2d, v0.2d, v5.2d
 	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x6ee0b8a1 // neg v1.2d, v5.2d
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
 	WORD $0x6ee0b8c2 // neg v2.2d, v6.2d
 	WORD $0x6ee0b8e3 // neg v3.2d, v7.2d
 	WORD $0x6ee0b904 // neg v4.2d, v8.2d
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6ee144a1 // ushl v1.2d, v5.2d, v1.2d
+	WORD $0x6ee0b925 // neg v5.2d, v9.2d
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6ee244c2 // ushl v2.2d, v6.2d, v2.2d
 	WORD $0x6ee344e3 // ushl v3.2d, v7.2d, v3.2d
 	WORD $0x6ee44504 // ushl v4.2d, v8.2d, v4.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ee54525 // ushl v5.2d, v9.2d, v5.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x6ee0b841 // neg v1.2d, v2.2d
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ee14441 // ushl v1.2d, v2.2d, v1.2d
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ee23403 // cmhi v3.2d, v0.2d, v2.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6ee0b862 // neg v2.2d, v3.2d
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee24462 // ushl v2.2d, v3.2d, v2.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
@@ -1474,9 +1787,11 @@ after_single4:
 	WORD $0x6ee04420 // ushl v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1491,46 +1806,60 @@ TEXT ·ShrScalarInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e204421 // sshl v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e204442 // sshl v2.16b, v2.16b, v0.16b
 	WORD $0x4e204463 // sshl v3.16b, v3.16b, v0.16b
 	WORD $0x4e204484 // sshl v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e2044a5 // sshl v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e204421 // sshl v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e204442 // sshl v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e204421 // sshl v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -1538,9 +1867,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e204421 // sshl v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -1548,9 +1877,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e204421 // sshl v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -1558,16 +1887,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x4e204420 // sshl v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1582,46 +1913,60 @@ TEXT ·ShrScalarInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
 	WORD $0x6e60b800 // neg v0.8h, v0.8h
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e604421 // sshl v1.8h, v1.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e604442 // sshl v2.8h, v2.8h, v0.8h
 	WORD $0x4e604463 // sshl v3.8h, v3.8h, v0.8h
 	WORD $0x4e604484 // sshl v4.8h, v4.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e6044a5 // sshl v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e604421 // sshl v1.8h, v1.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e604442 // sshl v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e604421 // sshl v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
@@ -1629,9 +1974,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e604421 // sshl v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
@@ -1639,16 +1984,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e604420 // sshl v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1663,46 +2010,60 @@ TEXT ·ShrScalarInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ea04421 // sshl v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ea04442 // sshl v2.4s, v2.4s, v0.4s
 	WORD $0x4ea04463 // sshl v3.4s, v3.4s, v0.4s
 	WORD $0x4ea04484 // sshl v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea044a5 // sshl v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ea04421 // sshl v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea04442 // sshl v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea04421 // sshl v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -1710,16 +2071,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4ea04420 // sshl v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1736,53 +2099,69 @@ TEXT ·ShrScalarInt64NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x6ee0b820 // neg v0.2d, v1.2d
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ee04421 // sshl v1.2d, v1.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ee04442 // sshl v2.2d, v2.2d, v0.2d
 	WORD $0x4ee04463 // sshl v3.2d, v3.2d, v0.2d
 	WORD $0x4ee04484 // sshl v4.2d, v4.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ee044a5 // sshl v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ee04421 // sshl v1.2d, v1.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ee04442 // sshl v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ee04420 // sshl v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1797,46 +2176,60 @@ TEXT ·ShrScalarUint8NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e204442 // ushl v2.16b, v2.16b, v0.16b
 	WORD $0x6e204463 // ushl v3.16b, v3.16b, v0.16b
 	WORD $0x6e204484 // ushl v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e2044a5 // ushl v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e204442 // ushl v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -1844,9 +2237,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -1854,9 +2247,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -1864,16 +2257,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e204420 // ushl v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1888,46 +2283,60 @@ TEXT ·ShrScalarUint16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
 	WORD $0x6e60b800 // neg v0.8h, v0.8h
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e604442 // ushl v2.8h, v2.8h, v0.8h
 	WORD $0x6e604463 // ushl v3.8h, v3.8h, v0.8h
 	WORD $0x6e604484 // ushl v4.8h, v4.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e6044a5 // ushl v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e604442 // ushl v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
@@ -1935,9 +2344,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
@@ -1945,16 +2354,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e604420 // ushl v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1969,46 +2380,60 @@ TEXT ·ShrScalarUint32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ea04442 // ushl v2.4s, v2.4s, v0.4s
 	WORD $0x6ea04463 // ushl v3.4s, v3.4s, v0.4s
 	WORD $0x6ea04484 // ushl v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ea044a5 // ushl v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea04442 // ushl v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -2016,16 +2441,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6ea04420 // ushl v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2042,53 +2469,69 @@ TEXT ·ShrScalarUint64NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x6ee0b820 // neg v0.2d, v1.2d
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6ee04421 // ushl v1.2d, v1.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ee04442 // ushl v2.2d, v2.2d, v0.2d
 	WORD $0x6ee04463 // ushl v3.2d, v3.2d, v0.2d
 	WORD $0x6ee04484 // ushl v4.2d, v4.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ee044a5 // ushl v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ee04421 // ushl v1.2d, v1.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee04442 // ushl v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ee04420 // ushl v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2100,26 +2543,171 @@ TEXT ·AndBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
+	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
+	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·AndInt8NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x3dc00823 // ldr q3, [x1,#32]
 	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
-	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
 	WORD $0x3dc00045 // ldr q5, [x2]
 	WORD $0x3dc00446 // ldr q6, [x2,#16]
 	WORD $0x3dc00847 // ldr q7, [x2,#32]
 	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
-	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
-	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
@@ -2133,17 +2721,15 @@ main1:
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -2151,121 +2737,16 @@ single3:
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
-	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·AndInt8NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -2275,9 +2756,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -2287,9 +2768,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -2299,17 +2780,19 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2320,53 +2803,70 @@ TEXT ·AndInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -2376,9 +2876,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -2388,17 +2888,19 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2409,53 +2911,70 @@ TEXT ·AndInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -2465,17 +2984,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2486,61 +3007,80 @@ TEXT ·AndInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2554,51 +3094,66 @@ TEXT ·AndScalarBoolNEON(SB), NOSPLIT, $0-80
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
 	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
 	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
@@ -2607,9 +3162,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
@@ -2618,9 +3173,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
@@ -2629,17 +3184,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2651,46 +3208,60 @@ TEXT ·AndScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -2698,9 +3269,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -2708,9 +3279,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -2718,16 +3289,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2739,46 +3312,60 @@ TEXT ·AndScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -2786,9 +3373,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -2796,16 +3383,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2817,46 +3406,60 @@ TEXT ·AndScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -2864,16 +3467,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2885,53 +3490,69 @@ TEXT ·AndScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2943,26 +3564,171 @@ TEXT ·OrBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
+	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
+	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·OrInt8NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x3dc00823 // ldr q3, [x1,#32]
 	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
-	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
 	WORD $0x3dc00045 // ldr q5, [x2]
 	WORD $0x3dc00446 // ldr q6, [x2,#16]
 	WORD $0x3dc00847 // ldr q7, [x2,#32]
 	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
-	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
-	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
@@ -2976,17 +3742,15 @@ main1:
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -2994,121 +3758,16 @@ single3:
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
-	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·OrInt8NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -3118,9 +3777,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -3130,9 +3789,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -3142,17 +3801,19 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3163,53 +3824,70 @@ TEXT ·OrInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -3219,9 +3897,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -3231,17 +3909,19 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3252,53 +3932,70 @@ TEXT ·OrInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
@@ -3308,17 +4005,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3329,61 +4028,80 @@ TEXT ·OrInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3397,51 +4115,66 @@ TEXT ·OrScalarBoolNEON(SB), NOSPLIT, $0-80
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
 	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
 	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
 	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
 	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
@@ -3450,9 +4183,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
@@ -3461,9 +4194,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
@@ -3472,17 +4205,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3494,46 +4229,60 @@ TEXT ·OrScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
 	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -3541,9 +4290,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -3551,9 +4300,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -3561,16 +4310,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3582,46 +4333,60 @@ TEXT ·OrScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
 	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -3629,9 +4394,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -3639,16 +4404,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3660,46 +4427,60 @@ TEXT ·OrScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
 	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -3707,16 +4488,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3728,53 +4511,69 @@ TEXT ·OrScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
 	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3786,26 +4585,171 @@ TEXT ·XorBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
+	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
+	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·XorInt8NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x3dc00823 // ldr q3, [x1,#32]
 	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
-	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
 	WORD $0x3dc00045 // ldr q5, [x2]
 	WORD $0x3dc00446 // ldr q6, [x2,#16]
 	WORD $0x3dc00847 // ldr q7, [x2,#32]
 	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
-	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
-	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
@@ -3819,17 +4763,15 @@ main1:
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -3837,121 +4779,16 @@ single3:
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
-	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·XorInt8NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
@@ -3961,9 +4798,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
@@ -3973,9 +4810,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
@@ -3985,17 +4822,19 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4006,53 +4845,70 @@ TEXT ·XorInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
@@ -4062,9 +4918,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
@@ -4074,17 +4930,19 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4095,53 +4953,70 @@ TEXT ·XorInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
@@ -4151,17 +5026,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4172,61 +5049,80 @@ TEXT ·XorInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4240,51 +5136,66 @@ TEXT ·XorScalarBoolNEON(SB), NOSPLIT, $0-80
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
 	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
 	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
 	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
 	WORD $0x6e211ca5 // eor v5.16b, v5.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
@@ -4293,9 +5204,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
@@ -4304,9 +5215,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
@@ -4315,17 +5226,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4337,46 +5250,60 @@ TEXT ·XorScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -4384,9 +5311,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -4394,9 +5321,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -4404,16 +5331,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4425,46 +5354,60 @@ TEXT ·XorScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -4472,9 +5415,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -4482,16 +5425,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4503,46 +5448,60 @@ TEXT ·XorScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -4550,16 +5509,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4571,53 +5532,69 @@ TEXT ·XorScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4629,26 +5606,171 @@ TEXT ·AndNotBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
+	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
+	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·AndNotInt8NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x3dc00823 // ldr q3, [x1,#32]
 	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
-	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
 	WORD $0x3dc00045 // ldr q5, [x2]
 	WORD $0x3dc00446 // ldr q6, [x2,#16]
 	WORD $0x3dc00847 // ldr q7, [x2,#32]
 	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
-	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
-	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
 	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
 	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
 	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
@@ -4662,17 +5784,15 @@ main1:
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -4680,121 +5800,16 @@ single3:
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
-	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
-	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·AndNotInt8NEON(SB), NOSPLIT, $0-80
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
-	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
@@ -4804,9 +5819,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
@@ -4816,9 +5831,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
@@ -4828,17 +5843,19 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4849,53 +5866,70 @@ TEXT ·AndNotInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
 	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
 	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
@@ -4905,9 +5939,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
@@ -4917,17 +5951,19 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4938,53 +5974,70 @@ TEXT ·AndNotInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
 	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
 	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
@@ -4994,17 +6047,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5015,61 +6070,80 @@ TEXT ·AndNotInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
 	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
 	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5083,51 +6157,66 @@ TEXT ·AndNotScalarBoolNEON(SB), NOSPLIT, $0-80
 	WORD $0x4e010c41 // dup v1.16b, w2
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
 	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
 	WORD $0x4e611c63 // bic v3.16b, v3.16b, v1.16b
 	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
 	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x4e611c63 // bic v3.16b, v3.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
@@ -5136,9 +6225,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
@@ -5147,9 +6236,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
@@ -5158,17 +6247,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5180,46 +6271,60 @@ TEXT ·AndNotScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -5227,9 +6332,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -5237,9 +6342,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -5247,16 +6352,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5268,46 +6375,60 @@ TEXT ·AndNotScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -5315,9 +6436,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -5325,16 +6446,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5346,46 +6469,60 @@ TEXT ·AndNotScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -5393,16 +6530,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5414,53 +6553,69 @@ TEXT ·AndNotScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5471,51 +6626,66 @@ TEXT ·NotBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
@@ -5524,9 +6694,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
@@ -5535,9 +6705,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
@@ -5546,17 +6716,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5566,46 +6738,60 @@ TEXT ·NotInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
@@ -5613,9 +6799,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0xbd000000 // str s0, [x0]
@@ -5623,9 +6809,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x7d000000 // str h0, [x0]
@@ -5633,16 +6819,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5652,46 +6840,60 @@ TEXT ·NotInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
@@ -5699,9 +6901,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0xbd000000 // str s0, [x0]
@@ -5709,16 +6911,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5728,46 +6932,60 @@ TEXT ·NotInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
@@ -5775,16 +6993,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5794,53 +7014,69 @@ TEXT ·NotInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)

@@ -14,12 +14,17 @@ TEXT ·LtInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -33,6 +38,7 @@ TEXT ·LtInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -76,6 +82,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -118,6 +125,7 @@ TEXT ·LtInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -161,6 +169,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -203,6 +212,7 @@ TEXT ·LtInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -246,6 +256,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -288,6 +299,7 @@ TEXT ·LtInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -331,6 +343,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -375,12 +388,17 @@ TEXT ·LtUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -394,6 +412,7 @@ TEXT ·LtUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -437,6 +456,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -479,6 +499,7 @@ TEXT ·LtUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -522,6 +543,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -564,6 +586,7 @@ TEXT ·LtUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -607,6 +630,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -649,6 +673,7 @@ TEXT ·LtUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -692,6 +717,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -739,6 +765,7 @@ TEXT ·LtFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y5
@@ -806,6 +833,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -858,6 +886,7 @@ TEXT ·LtFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y2
@@ -921,6 +950,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (CX), Y2
@@ -974,6 +1004,7 @@ TEXT ·LtFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z2
@@ -1021,6 +1052,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z2
@@ -1066,6 +1098,7 @@ TEXT ·LtBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z2
@@ -1121,6 +1154,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z2
@@ -1170,6 +1204,7 @@ TEXT ·LtFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -1213,6 +1248,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -1255,6 +1291,7 @@ TEXT ·LtFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -1298,6 +1335,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -1343,7 +1381,7 @@ TEXT ·LtScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1360,6 +1398,7 @@ TEXT ·LtScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1401,6 +1440,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -1442,6 +1482,7 @@ TEXT ·LtScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1483,6 +1524,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -1524,6 +1566,7 @@ TEXT ·LtScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1565,6 +1608,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -1606,6 +1650,7 @@ TEXT ·LtScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1647,6 +1692,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -1690,7 +1736,7 @@ TEXT ·LtScalarUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1707,6 +1753,7 @@ TEXT ·LtScalarUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1748,6 +1795,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -1789,6 +1837,7 @@ TEXT ·LtScalarUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1830,6 +1879,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -1871,6 +1921,7 @@ TEXT ·LtScalarUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1912,6 +1963,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -1953,6 +2005,7 @@ TEXT ·LtScalarUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1994,6 +2047,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -2049,6 +2103,7 @@ TEXT ·LtScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y6
@@ -2122,6 +2177,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVSXBW (CX), Y6
@@ -2183,6 +2239,7 @@ TEXT ·LtScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y3
@@ -2232,6 +2289,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (CX), Y3
@@ -2279,6 +2337,7 @@ TEXT ·LtScalarFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z3
@@ -2320,6 +2379,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z3
@@ -2364,6 +2424,7 @@ TEXT ·LtScalarBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z3
@@ -2409,6 +2470,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z3
@@ -2453,6 +2515,7 @@ TEXT ·LtScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -2494,6 +2557,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -2535,6 +2599,7 @@ TEXT ·LtScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -2576,6 +2641,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -2618,12 +2684,17 @@ TEXT ·LeInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -2637,6 +2708,7 @@ TEXT ·LeInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -2680,6 +2752,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -2722,6 +2795,7 @@ TEXT ·LeInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -2765,6 +2839,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -2807,6 +2882,7 @@ TEXT ·LeInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -2850,6 +2926,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -2892,6 +2969,7 @@ TEXT ·LeInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -2935,6 +3013,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -2979,12 +3058,17 @@ TEXT ·LeUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -2998,6 +3082,7 @@ TEXT ·LeUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -3041,6 +3126,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -3083,6 +3169,7 @@ TEXT ·LeUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -3126,6 +3213,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -3168,6 +3256,7 @@ TEXT ·LeUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -3211,6 +3300,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -3253,6 +3343,7 @@ TEXT ·LeUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -3296,6 +3387,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -3343,6 +3435,7 @@ TEXT ·LeFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y5
@@ -3410,6 +3503,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -3462,6 +3556,7 @@ TEXT ·LeFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y2
@@ -3525,6 +3620,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (CX), Y2
@@ -3578,6 +3674,7 @@ TEXT ·LeFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z2
@@ -3625,6 +3722,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z2
@@ -3670,6 +3768,7 @@ TEXT ·LeBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z2
@@ -3725,6 +3824,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z2
@@ -3774,6 +3874,7 @@ TEXT ·LeFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -3817,6 +3918,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -3859,6 +3961,7 @@ TEXT ·LeFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -3902,6 +4005,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -3947,7 +4051,7 @@ TEXT ·LeScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3964,6 +4068,7 @@ TEXT ·LeScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -4005,6 +4110,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -4046,6 +4152,7 @@ TEXT ·LeScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -4087,6 +4194,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -4128,6 +4236,7 @@ TEXT ·LeScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -4169,6 +4278,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -4210,6 +4320,7 @@ TEXT ·LeScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -4251,6 +4362,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -4294,7 +4406,7 @@ TEXT ·LeScalarUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4311,6 +4423,7 @@ TEXT ·LeScalarUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -4352,6 +4465,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -4393,6 +4507,7 @@ TEXT ·LeScalarUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -4434,6 +4549,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -4475,6 +4591,7 @@ TEXT ·LeScalarUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -4516,6 +4633,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -4557,6 +4675,7 @@ TEXT ·LeScalarUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -4598,6 +4717,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -4653,6 +4773,7 @@ TEXT ·LeScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y6
@@ -4726,6 +4847,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVSXBW (CX), Y6
@@ -4787,6 +4909,7 @@ TEXT ·LeScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y3
@@ -4836,6 +4959,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (CX), Y3
@@ -4883,6 +5007,7 @@ TEXT ·LeScalarFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z3
@@ -4924,6 +5049,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z3
@@ -4968,6 +5094,7 @@ TEXT ·LeScalarBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z3
@@ -5013,6 +5140,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z3
@@ -5057,6 +5185,7 @@ TEXT ·LeScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -5098,6 +5227,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -5139,6 +5269,7 @@ TEXT ·LeScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -5180,6 +5311,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -5222,12 +5354,17 @@ TEXT ·GtInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -5241,6 +5378,7 @@ TEXT ·GtInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -5284,6 +5422,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -5326,6 +5465,7 @@ TEXT ·GtInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -5369,6 +5509,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -5411,6 +5552,7 @@ TEXT ·GtInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -5454,6 +5596,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -5496,6 +5639,7 @@ TEXT ·GtInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -5539,6 +5683,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -5583,12 +5728,17 @@ TEXT ·GtUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -5602,6 +5752,7 @@ TEXT ·GtUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -5645,6 +5796,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -5687,6 +5839,7 @@ TEXT ·GtUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -5730,6 +5883,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -5772,6 +5926,7 @@ TEXT ·GtUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -5815,6 +5970,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -5857,6 +6013,7 @@ TEXT ·GtUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -5900,6 +6057,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -5947,6 +6105,7 @@ TEXT ·GtFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (DX), Y5
@@ -6014,6 +6173,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -6066,6 +6226,7 @@ TEXT ·GtFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (DX), Y2
@@ -6129,6 +6290,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (DX), Y2
@@ -6182,6 +6344,7 @@ TEXT ·GtFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (DX), Z2
@@ -6229,6 +6392,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (DX), Z2
@@ -6274,6 +6438,7 @@ TEXT ·GtBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (DX), Z2
@@ -6329,6 +6494,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (DX), Z2
@@ -6378,6 +6544,7 @@ TEXT ·GtFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -6421,6 +6588,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -6463,6 +6631,7 @@ TEXT ·GtFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -6506,6 +6675,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -6551,7 +6721,7 @@ TEXT ·GtScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6568,6 +6738,7 @@ TEXT ·GtScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPCMPB $1, (CX), Z2, K1
@@ -6605,6 +6776,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPB $1, (CX), Z2, K1
@@ -6645,6 +6817,7 @@ TEXT ·GtScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPW $1, (CX), Z2, K1
@@ -6682,6 +6855,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPW $1, (CX), Z2, K1
@@ -6722,6 +6896,7 @@ TEXT ·GtScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPD $1, (CX), Z2, K1
@@ -6759,6 +6934,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPD $1, (CX), Z2, K1
@@ -6799,6 +6975,7 @@ TEXT ·GtScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPQ $1, (CX), Z2, K1
@@ -6836,6 +7013,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPQ $1, (CX), Z2, K1
@@ -6878,7 +7056,7 @@ TEXT ·GtScalarUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6895,6 +7073,7 @@ TEXT ·GtScalarUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPCMPUB $1, (CX), Z2, K1
@@ -6932,6 +7111,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPUB $1, (CX), Z2, K1
@@ -6972,6 +7152,7 @@ TEXT ·GtScalarUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPUW $1, (CX), Z2, K1
@@ -7009,6 +7190,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPUW $1, (CX), Z2, K1
@@ -7049,6 +7231,7 @@ TEXT ·GtScalarUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPUD $1, (CX), Z2, K1
@@ -7086,6 +7269,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPUD $1, (CX), Z2, K1
@@ -7126,6 +7310,7 @@ TEXT ·GtScalarUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPUQ $1, (CX), Z2, K1
@@ -7163,6 +7348,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPUQ $1, (CX), Z2, K1
@@ -7217,6 +7403,7 @@ TEXT ·GtScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y6
@@ -7290,6 +7477,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVSXBW (CX), Y6
@@ -7351,6 +7539,7 @@ TEXT ·GtScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y3
@@ -7400,6 +7589,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (CX), Y3
@@ -7447,6 +7637,7 @@ TEXT ·GtScalarFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z3
@@ -7488,6 +7679,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z3
@@ -7532,6 +7724,7 @@ TEXT ·GtScalarBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z3
@@ -7577,6 +7770,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z3
@@ -7621,6 +7815,7 @@ TEXT ·GtScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCMPPS $1, (CX), Z2, K1
@@ -7658,6 +7853,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCMPPS $1, (CX), Z2, K1
@@ -7698,6 +7894,7 @@ TEXT ·GtScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCMPPD $1, (CX), Z2, K1
@@ -7735,6 +7932,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCMPPD $1, (CX), Z2, K1
@@ -7776,12 +7974,17 @@ TEXT ·GeInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -7795,6 +7998,7 @@ TEXT ·GeInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -7838,6 +8042,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -7880,6 +8085,7 @@ TEXT ·GeInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -7923,6 +8129,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -7965,6 +8172,7 @@ TEXT ·GeInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -8008,6 +8216,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -8050,6 +8259,7 @@ TEXT ·GeInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -8093,6 +8303,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -8137,12 +8348,17 @@ TEXT ·GeUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -8156,6 +8372,7 @@ TEXT ·GeUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -8199,6 +8416,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -8241,6 +8459,7 @@ TEXT ·GeUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -8284,6 +8503,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -8326,6 +8546,7 @@ TEXT ·GeUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -8369,6 +8590,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -8411,6 +8633,7 @@ TEXT ·GeUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -8454,6 +8677,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -8501,6 +8725,7 @@ TEXT ·GeFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (DX), Y5
@@ -8568,6 +8793,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -8620,6 +8846,7 @@ TEXT ·GeFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (DX), Y2
@@ -8683,6 +8910,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (DX), Y2
@@ -8736,6 +8964,7 @@ TEXT ·GeFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (DX), Z2
@@ -8783,6 +9012,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (DX), Z2
@@ -8828,6 +9058,7 @@ TEXT ·GeBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (DX), Z2
@@ -8883,6 +9114,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (DX), Z2
@@ -8932,6 +9164,7 @@ TEXT ·GeFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -8975,6 +9208,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -9017,6 +9251,7 @@ TEXT ·GeFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z2
@@ -9060,6 +9295,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z2
@@ -9105,7 +9341,7 @@ TEXT ·GeScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -9122,6 +9358,7 @@ TEXT ·GeScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPCMPB $2, (CX), Z2, K1
@@ -9159,6 +9396,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPB $2, (CX), Z2, K1
@@ -9199,6 +9437,7 @@ TEXT ·GeScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPW $2, (CX), Z2, K1
@@ -9236,6 +9475,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPW $2, (CX), Z2, K1
@@ -9276,6 +9516,7 @@ TEXT ·GeScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPD $2, (CX), Z2, K1
@@ -9313,6 +9554,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPD $2, (CX), Z2, K1
@@ -9353,6 +9595,7 @@ TEXT ·GeScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPQ $2, (CX), Z2, K1
@@ -9390,6 +9633,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPQ $2, (CX), Z2, K1
@@ -9432,7 +9676,7 @@ TEXT ·GeScalarUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -9449,6 +9693,7 @@ TEXT ·GeScalarUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPCMPUB $2, (CX), Z2, K1
@@ -9486,6 +9731,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPUB $2, (CX), Z2, K1
@@ -9526,6 +9772,7 @@ TEXT ·GeScalarUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPUW $2, (CX), Z2, K1
@@ -9563,6 +9810,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPUW $2, (CX), Z2, K1
@@ -9603,6 +9851,7 @@ TEXT ·GeScalarUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPUD $2, (CX), Z2, K1
@@ -9640,6 +9889,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPUD $2, (CX), Z2, K1
@@ -9680,6 +9930,7 @@ TEXT ·GeScalarUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPCMPUQ $2, (CX), Z2, K1
@@ -9717,6 +9968,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPCMPUQ $2, (CX), Z2, K1
@@ -9771,6 +10023,7 @@ TEXT ·GeScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y6
@@ -9844,6 +10097,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVSXBW (CX), Y6
@@ -9905,6 +10159,7 @@ TEXT ·GeScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y3
@@ -9954,6 +10209,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (CX), Y3
@@ -10001,6 +10257,7 @@ TEXT ·GeScalarFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z3
@@ -10042,6 +10299,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z3
@@ -10086,6 +10344,7 @@ TEXT ·GeScalarBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z3
@@ -10131,6 +10390,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z3
@@ -10175,6 +10435,7 @@ TEXT ·GeScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCMPPS $2, (CX), Z2, K1
@@ -10212,6 +10473,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCMPPS $2, (CX), Z2, K1
@@ -10252,6 +10514,7 @@ TEXT ·GeScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCMPPD $2, (CX), Z2, K1
@@ -10289,6 +10552,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCMPPD $2, (CX), Z2, K1
@@ -10330,12 +10594,17 @@ TEXT ·EqBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -10351,6 +10620,7 @@ TEXT ·EqBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -10406,6 +10676,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -10453,12 +10724,17 @@ TEXT ·EqInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -10472,6 +10748,7 @@ TEXT ·EqInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -10515,6 +10792,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -10557,6 +10835,7 @@ TEXT ·EqInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -10600,6 +10879,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -10642,6 +10922,7 @@ TEXT ·EqInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -10685,6 +10966,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -10727,6 +11009,7 @@ TEXT ·EqInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -10770,6 +11053,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -10817,6 +11101,7 @@ TEXT ·EqFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y5
@@ -10884,6 +11169,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -10936,6 +11222,7 @@ TEXT ·EqFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y2
@@ -10999,6 +11286,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (CX), Y2
@@ -11052,6 +11340,7 @@ TEXT ·EqFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z2
@@ -11099,6 +11388,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z2
@@ -11144,6 +11434,7 @@ TEXT ·EqBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z2
@@ -11199,6 +11490,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z2
@@ -11248,6 +11540,7 @@ TEXT ·EqFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -11291,6 +11584,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -11333,6 +11627,7 @@ TEXT ·EqFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -11376,6 +11671,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -11422,6 +11718,7 @@ TEXT ·EqComplex32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -11477,6 +11774,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -11551,6 +11849,7 @@ TEXT ·EqComplex64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -11610,6 +11909,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -11688,6 +11988,7 @@ TEXT ·EqComplex128AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -11747,6 +12048,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -11827,7 +12129,7 @@ TEXT ·EqScalarBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -11845,6 +12147,7 @@ TEXT ·EqScalarBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -11890,6 +12193,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -11933,7 +12237,7 @@ TEXT ·EqScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -11950,6 +12254,7 @@ TEXT ·EqScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -11991,6 +12296,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -12032,6 +12338,7 @@ TEXT ·EqScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -12073,6 +12380,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -12114,6 +12422,7 @@ TEXT ·EqScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -12155,6 +12464,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -12196,6 +12506,7 @@ TEXT ·EqScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -12237,6 +12548,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -12292,6 +12604,7 @@ TEXT ·EqScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y6
@@ -12365,6 +12678,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVSXBW (CX), Y6
@@ -12426,6 +12740,7 @@ TEXT ·EqScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y3
@@ -12475,6 +12790,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (CX), Y3
@@ -12522,6 +12838,7 @@ TEXT ·EqScalarFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z3
@@ -12563,6 +12880,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z3
@@ -12607,6 +12925,7 @@ TEXT ·EqScalarBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z3
@@ -12652,6 +12971,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z3
@@ -12696,6 +13016,7 @@ TEXT ·EqScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -12737,6 +13058,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -12778,6 +13100,7 @@ TEXT ·EqScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -12819,6 +13142,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -12869,6 +13193,7 @@ TEXT ·EqScalarComplex32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -12912,6 +13237,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -12974,6 +13300,7 @@ TEXT ·EqScalarComplex64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -13019,6 +13346,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -13081,6 +13409,7 @@ TEXT ·EqScalarComplex128AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -13126,6 +13455,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -13185,12 +13515,17 @@ TEXT ·NeBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -13206,6 +13541,7 @@ TEXT ·NeBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -13261,6 +13597,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -13308,12 +13645,17 @@ TEXT ·NeInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -13327,6 +13669,7 @@ TEXT ·NeInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -13370,6 +13713,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -13412,6 +13756,7 @@ TEXT ·NeInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -13455,6 +13800,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -13497,6 +13843,7 @@ TEXT ·NeInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -13540,6 +13887,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -13582,6 +13930,7 @@ TEXT ·NeInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -13625,6 +13974,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -13672,6 +14022,7 @@ TEXT ·NeFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y5
@@ -13739,6 +14090,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -13791,6 +14143,7 @@ TEXT ·NeFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y2
@@ -13854,6 +14207,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (CX), Y2
@@ -13907,6 +14261,7 @@ TEXT ·NeFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z2
@@ -13954,6 +14309,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z2
@@ -13999,6 +14355,7 @@ TEXT ·NeBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z2
@@ -14054,6 +14411,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z2
@@ -14103,6 +14461,7 @@ TEXT ·NeFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -14146,6 +14505,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -14188,6 +14548,7 @@ TEXT ·NeFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -14231,6 +14592,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -14277,6 +14639,7 @@ TEXT ·NeComplex32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -14332,6 +14695,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -14406,6 +14770,7 @@ TEXT ·NeComplex64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -14465,6 +14830,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -14543,6 +14909,7 @@ TEXT ·NeComplex128AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -14602,6 +14969,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -14682,7 +15050,7 @@ TEXT ·NeScalarBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -14700,6 +15068,7 @@ TEXT ·NeScalarBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -14745,6 +15114,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -14788,7 +15158,7 @@ TEXT ·NeScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -14805,6 +15175,7 @@ TEXT ·NeScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -14846,6 +15217,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -14887,6 +15259,7 @@ TEXT ·NeScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -14928,6 +15301,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -14969,6 +15343,7 @@ TEXT ·NeScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -15010,6 +15385,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -15051,6 +15427,7 @@ TEXT ·NeScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -15092,6 +15469,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -15147,6 +15525,7 @@ TEXT ·NeScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y6
@@ -15220,6 +15599,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVSXBW (CX), Y6
@@ -15281,6 +15661,7 @@ TEXT ·NeScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y3
@@ -15330,6 +15711,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXBW (CX), Y3
@@ -15377,6 +15759,7 @@ TEXT ·NeScalarFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z3
@@ -15418,6 +15801,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z3
@@ -15462,6 +15846,7 @@ TEXT ·NeScalarBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z3
@@ -15507,6 +15892,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z3
@@ -15551,6 +15937,7 @@ TEXT ·NeScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -15592,6 +15979,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -15633,6 +16021,7 @@ TEXT ·NeScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -15674,6 +16063,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -15724,6 +16114,7 @@ TEXT ·NeScalarComplex32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -15767,6 +16158,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -15829,6 +16221,7 @@ TEXT ·NeScalarComplex64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -15874,6 +16267,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -15936,6 +16330,7 @@ TEXT ·NeScalarComplex128AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -15981,6 +16376,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6

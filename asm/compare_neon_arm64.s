@@ -10,58 +10,76 @@ TEXT ·LtInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4e253421 // cmgt v1.16b, v1.16b, v5.16b
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x4e263442 // cmgt v2.16b, v2.16b, v6.16b
 	WORD $0x4e273463 // cmgt v3.16b, v3.16b, v7.16b
 	WORD $0x4e283484 // cmgt v4.16b, v4.16b, v8.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4e2934a5 // cmgt v5.16b, v5.16b, v9.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
@@ -72,9 +90,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
@@ -85,9 +103,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
@@ -98,18 +116,20 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -121,63 +141,82 @@ TEXT ·LtInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4e653421 // cmgt v1.8h, v1.8h, v5.8h
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x4e663442 // cmgt v2.8h, v2.8h, v6.8h
 	WORD $0x4e673463 // cmgt v3.8h, v3.8h, v7.8h
 	WORD $0x4e683484 // cmgt v4.8h, v4.8h, v8.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e6934a5 // cmgt v5.8h, v5.8h, v9.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a1 // str d1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
@@ -189,9 +228,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
@@ -203,9 +242,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
@@ -213,9 +252,11 @@ fewer7:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -227,68 +268,88 @@ TEXT ·LtInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4ea53421 // cmgt v1.4s, v1.4s, v5.4s
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
 	WORD $0x4ea73463 // cmgt v3.4s, v3.4s, v7.4s
 	WORD $0x4ea83484 // cmgt v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x4ea934a5 // cmgt v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
@@ -301,9 +362,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
@@ -312,9 +373,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -326,73 +389,94 @@ TEXT ·LtInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4ee53421 // cmgt v1.2d, v1.2d, v5.2d
-	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
-	WORD $0x4ee73463 // cmgt v3.2d, v3.2d, v7.2d
-	WORD $0x4ee83484 // cmgt v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
+	WORD $0x4ee73463 // cmgt v3.2d, v3.2d, v7.2d
+	WORD $0x4ee83484 // cmgt v4.2d, v4.2d, v8.2d
+	WORD $0x4ee934a5 // cmgt v5.2d, v5.2d, v9.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
@@ -402,9 +486,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -416,58 +502,76 @@ TEXT ·LtUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6e253421 // cmhi v1.16b, v1.16b, v5.16b
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6e263442 // cmhi v2.16b, v2.16b, v6.16b
 	WORD $0x6e273463 // cmhi v3.16b, v3.16b, v7.16b
 	WORD $0x6e283484 // cmhi v4.16b, v4.16b, v8.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x6e2934a5 // cmhi v5.16b, v5.16b, v9.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e233442 // cmhi v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
@@ -478,9 +582,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
@@ -491,9 +595,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
@@ -504,18 +608,20 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -527,63 +633,82 @@ TEXT ·LtUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6e653421 // cmhi v1.8h, v1.8h, v5.8h
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6e663442 // cmhi v2.8h, v2.8h, v6.8h
 	WORD $0x6e673463 // cmhi v3.8h, v3.8h, v7.8h
 	WORD $0x6e683484 // cmhi v4.8h, v4.8h, v8.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x6e6934a5 // cmhi v5.8h, v5.8h, v9.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e633442 // cmhi v2.8h, v2.8h, v3.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a1 // str d1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
@@ -595,9 +720,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
@@ -609,9 +734,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
@@ -619,9 +744,11 @@ fewer7:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -633,68 +760,88 @@ TEXT ·LtUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6ea53421 // cmhi v1.4s, v1.4s, v5.4s
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6ea63442 // cmhi v2.4s, v2.4s, v6.4s
 	WORD $0x6ea73463 // cmhi v3.4s, v3.4s, v7.4s
 	WORD $0x6ea83484 // cmhi v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x6ea934a5 // cmhi v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea33442 // cmhi v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
@@ -707,9 +854,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
@@ -718,9 +865,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -732,73 +881,94 @@ TEXT ·LtUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6ee53421 // cmhi v1.2d, v1.2d, v5.2d
-	WORD $0x6ee63442 // cmhi v2.2d, v2.2d, v6.2d
-	WORD $0x6ee73463 // cmhi v3.2d, v3.2d, v7.2d
-	WORD $0x6ee83484 // cmhi v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
 	WORD $0x6ee23421 // cmhi v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x6ee63442 // cmhi v2.2d, v2.2d, v6.2d
+	WORD $0x6ee73463 // cmhi v3.2d, v3.2d, v7.2d
+	WORD $0x6ee83484 // cmhi v4.2d, v4.2d, v8.2d
+	WORD $0x6ee934a5 // cmhi v5.2d, v5.2d, v9.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee33442 // cmhi v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee23421 // cmhi v1.2d, v1.2d, v2.2d
@@ -808,9 +978,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -825,73 +997,17 @@ TEXT ·LtFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400044 // ldr s4, [x2]
-	WORD $0xbd400445 // ldr s5, [x2,#4]
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
-	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
-	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
-	WORD $0x4ea11c88 // orr v8.16b, v4.16b, v1.16b
-	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
-	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
-	WORD $0x0e2178c4 // fcvtl v4.4s, v6.4h
-	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0xbd400427 // ldr s7, [x1,#4]
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
-	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
-	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
-	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
-	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
-	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
-	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
-	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0xbd000405 // str s5, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400044 // ldr s4, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000e4 // ldr s4, [x7]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -901,7 +1017,7 @@ single3:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd4000c5 // ldr s5, [x6]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -915,18 +1031,113 @@ single3:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400446 // ldr s6, [x2,#4]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
+	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
+	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
+	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
+	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
+	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
+	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
+	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
+	WORD $0x4ea11d0c // orr v12.16b, v8.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
+	WORD $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
+	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
+	WORD $0x0e217948 // fcvtl v8.4s, v10.4h
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
+	WORD $0x6ea8e4c6 // fcmgt v6.4s, v6.4s, v8.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a4 // str s4, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400044 // ldr b4, [x2]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -957,9 +1168,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -971,79 +1184,21 @@ TEXT ·LtFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400442 // ldr s2, [x2,#4]
-	WORD $0xbd400843 // ldr s3, [x2,#8]
-	WORD $0xbd400c44 // ldr s4, [x2,#12]
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
-	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0xbd400426 // ldr s6, [x1,#4]
-	WORD $0xbd400827 // ldr s7, [x1,#8]
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
-	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400041 // ldr s1, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000e1 // ldr s1, [x7]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd4000c2 // ldr s2, [x6]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -1051,18 +1206,102 @@ single3:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400443 // ldr s3, [x2,#4]
+	WORD $0xbd400844 // ldr s4, [x2,#8]
+	WORD $0xbd400c45 // ldr s5, [x2,#12]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
+	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
+	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -1081,9 +1320,9 @@ after_single4:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -1098,9 +1337,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1112,78 +1353,100 @@ TEXT ·LtFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0xfd400426 // ldr d6, [x1,#8]
-	WORD $0xfd400827 // ldr d7, [x1,#16]
-	WORD $0xfd400c28 // ldr d8, [x1,#24]
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
-	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400041 // ldr d1, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000e1 // ldr d1, [x7]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd4000c2 // ldr d2, [x6]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0xfd400427 // ldr d7, [x1,#8]
+	WORD $0xfd400828 // ldr d8, [x1,#16]
+	WORD $0xfd400c29 // ldr d9, [x1,#24]
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
+	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0xbd400022 // ldr s2, [x1]
@@ -1198,9 +1461,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x7d400022 // ldr h2, [x1]
@@ -1211,9 +1474,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1225,88 +1490,112 @@ TEXT ·LtBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0xfd400426 // ldr d6, [x1,#8]
-	WORD $0xfd400827 // ldr d7, [x1,#16]
-	WORD $0xfd400c28 // ldr d8, [x1,#24]
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
-	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400041 // ldr d1, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000e1 // ldr d1, [x7]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd4000c2 // ldr d2, [x6]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0xfd400427 // ldr d7, [x1,#8]
+	WORD $0xfd400828 // ldr d8, [x1,#16]
+	WORD $0xfd400c29 // ldr d9, [x1,#24]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
+	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -1323,9 +1612,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -1338,9 +1627,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1352,68 +1643,88 @@ TEXT ·LtFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
 	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
 	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
@@ -1426,9 +1737,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
@@ -1437,9 +1748,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1451,73 +1764,94 @@ TEXT ·LtFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6ee5e421 // fcmgt v1.2d, v1.2d, v5.2d
-	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
-	WORD $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
-	WORD $0x6ee8e484 // fcmgt v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
+	WORD $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
+	WORD $0x6ee8e484 // fcmgt v4.2d, v4.2d, v8.2d
+	WORD $0x6ee9e4a5 // fcmgt v5.2d, v5.2d, v9.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
@@ -1527,9 +1861,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1542,51 +1878,66 @@ TEXT ·LtScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
 	WORD $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
 	WORD $0x4e253425 // cmgt v5.16b, v1.16b, v5.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e263426 // cmgt v6.16b, v1.16b, v6.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -1595,9 +1946,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -1606,9 +1957,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -1617,17 +1968,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1640,56 +1993,72 @@ TEXT ·LtScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e623422 // cmgt v2.8h, v1.8h, v2.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
 	WORD $0x4e643424 // cmgt v4.8h, v1.8h, v4.8h
 	WORD $0x4e653425 // cmgt v5.8h, v1.8h, v5.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e663426 // cmgt v6.8h, v1.8h, v6.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e623422 // cmgt v2.8h, v1.8h, v2.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xfd000003 // str d3, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e623422 // cmgt v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -1699,9 +2068,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e623422 // cmgt v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -1711,18 +2080,20 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1735,61 +2106,78 @@ TEXT ·LtScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4ea23422 // cmgt v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ea33423 // cmgt v3.4s, v1.4s, v3.4s
 	WORD $0x4ea43424 // cmgt v4.4s, v1.4s, v4.4s
 	WORD $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x4ea63426 // cmgt v6.4s, v1.4s, v6.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ea23422 // cmgt v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ea33423 // cmgt v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ea23422 // cmgt v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
@@ -1800,9 +2188,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
@@ -1810,9 +2198,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1825,66 +2215,84 @@ TEXT ·LtScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4ee23422 // cmgt v2.2d, v1.2d, v2.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ee33423 // cmgt v3.2d, v1.2d, v3.2d
 	WORD $0x4ee43424 // cmgt v4.2d, v1.2d, v4.2d
 	WORD $0x4ee53425 // cmgt v5.2d, v1.2d, v5.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x4ee63426 // cmgt v6.2d, v1.2d, v6.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x7d000403 // str h3, [x0,#2]
-	WORD $0x7d000804 // str h4, [x0,#4]
-	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ee23422 // cmgt v2.2d, v1.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ee33423 // cmgt v3.2d, v1.2d, v3.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
@@ -1893,9 +2301,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1908,51 +2318,66 @@ TEXT ·LtScalarUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e223422 // cmhi v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e233423 // cmhi v3.16b, v1.16b, v3.16b
 	WORD $0x6e243424 // cmhi v4.16b, v1.16b, v4.16b
 	WORD $0x6e253425 // cmhi v5.16b, v1.16b, v5.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x6e263426 // cmhi v6.16b, v1.16b, v6.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e223422 // cmhi v2.16b, v1.16b, v2.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e233423 // cmhi v3.16b, v1.16b, v3.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e223422 // cmhi v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -1961,9 +2386,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e223422 // cmhi v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -1972,9 +2397,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e223422 // cmhi v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -1983,17 +2408,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2006,56 +2433,72 @@ TEXT ·LtScalarUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e623422 // cmhi v2.8h, v1.8h, v2.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e633423 // cmhi v3.8h, v1.8h, v3.8h
 	WORD $0x6e643424 // cmhi v4.8h, v1.8h, v4.8h
 	WORD $0x6e653425 // cmhi v5.8h, v1.8h, v5.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x6e663426 // cmhi v6.8h, v1.8h, v6.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e623422 // cmhi v2.8h, v1.8h, v2.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e633423 // cmhi v3.8h, v1.8h, v3.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xfd000003 // str d3, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e623422 // cmhi v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -2065,9 +2508,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e623422 // cmhi v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -2077,18 +2520,20 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2101,61 +2546,78 @@ TEXT ·LtScalarUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6ea23422 // cmhi v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6ea33423 // cmhi v3.4s, v1.4s, v3.4s
 	WORD $0x6ea43424 // cmhi v4.4s, v1.4s, v4.4s
 	WORD $0x6ea53425 // cmhi v5.4s, v1.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6ea63426 // cmhi v6.4s, v1.4s, v6.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea23422 // cmhi v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea33423 // cmhi v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea23422 // cmhi v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
@@ -2166,9 +2628,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
@@ -2176,9 +2638,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2191,66 +2655,84 @@ TEXT ·LtScalarUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6ee23422 // cmhi v2.2d, v1.2d, v2.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6ee33423 // cmhi v3.2d, v1.2d, v3.2d
 	WORD $0x6ee43424 // cmhi v4.2d, v1.2d, v4.2d
 	WORD $0x6ee53425 // cmhi v5.2d, v1.2d, v5.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x6ee63426 // cmhi v6.2d, v1.2d, v6.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x7d000403 // str h3, [x0,#2]
-	WORD $0x7d000804 // str h4, [x0,#4]
-	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ee23422 // cmhi v2.2d, v1.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee33423 // cmhi v3.2d, v1.2d, v3.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee23421 // cmhi v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
@@ -2259,9 +2741,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2286,82 +2770,15 @@ TEXT ·LtScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0xbd400426 // ldr s6, [x1,#4]
-	WORD $0xbd400827 // ldr s7, [x1,#8]
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
-	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
-	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
-	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
-	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
-	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
-	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x0e217925 // fcvtl v5.4s, v9.4h
-	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
-	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
-	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x6ea5e485 // fcmgt v5.4s, v4.4s, v5.4s
-	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
-	WORD $0x6ea7e487 // fcmgt v7.4s, v4.4s, v7.4s
-	WORD $0x6ea8e488 // fcmgt v8.4s, v4.4s, v8.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0xbd000406 // str s6, [x0,#4]
-	WORD $0xbd000807 // str s7, [x0,#8]
-	WORD $0xbd000c08 // str s8, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400025 // ldr s5, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a5 // ldr s5, [x5]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -2375,17 +2792,110 @@ single3:
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x4e201d2d // and v13.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4ea11d31 // orr v17.16b, v9.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
+	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
+	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
+	WORD $0x0e2179a9 // fcvtl v9.4s, v13.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
+	WORD $0x6ea7e487 // fcmgt v7.4s, v4.4s, v7.4s
+	WORD $0x6ea8e488 // fcmgt v8.4s, v4.4s, v8.4s
+	WORD $0x6ea9e489 // fcmgt v9.4s, v4.4s, v9.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0xbd000808 // str s8, [x0,#8]
+	WORD $0xbd000c09 // str s9, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000006 // str s6, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000085 // str s5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -2405,9 +2915,9 @@ after_single4:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -2424,9 +2934,11 @@ fewer6:
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2442,76 +2954,96 @@ TEXT ·LtScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400423 // ldr s3, [x1,#4]
-	WORD $0xbd400824 // ldr s4, [x1,#8]
-	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a2 // ldr s2, [x5]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0xbd400424 // ldr s4, [x1,#4]
+	WORD $0xbd400825 // ldr s5, [x1,#8]
+	WORD $0xbd400c26 // ldr s6, [x1,#12]
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
 	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
 	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
 	WORD $0x6ea4e424 // fcmgt v4.4s, v1.4s, v4.4s
 	WORD $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6ea6e426 // fcmgt v6.4s, v1.4s, v6.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
@@ -2525,9 +3057,9 @@ after_single4:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
@@ -2538,9 +3070,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2554,66 +3088,84 @@ TEXT ·LtScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
 	WORD $0x6ea4e424 // fcmgt v4.4s, v1.4s, v4.4s
 	WORD $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6ea6e426 // fcmgt v6.4s, v1.4s, v6.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
@@ -2625,9 +3177,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
@@ -2636,9 +3188,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2653,71 +3207,90 @@ TEXT ·LtScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
 	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
 	WORD $0x6ea4e424 // fcmgt v4.4s, v1.4s, v4.4s
 	WORD $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6ea6e426 // fcmgt v6.4s, v1.4s, v6.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -2730,9 +3303,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -2742,9 +3315,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2757,18 +3332,507 @@ TEXT ·LtScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
 	WORD $0x6ea4e424 // fcmgt v4.4s, v1.4s, v4.4s
 	WORD $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
+	WORD $0x6ea6e426 // fcmgt v6.4s, v1.4s, v6.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·LtScalarFloat64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6ee2e422 // fcmgt v2.2d, v1.2d, v2.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	WORD $0x6ee4e424 // fcmgt v4.2d, v1.2d, v4.2d
+	WORD $0x6ee5e425 // fcmgt v5.2d, v1.2d, v5.2d
+	WORD $0x6ee6e426 // fcmgt v6.2d, v1.2d, v6.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·LeInt8NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x4e263c42 // cmge v2.16b, v2.16b, v6.16b
+	WORD $0x4e273c63 // cmge v3.16b, v3.16b, v7.16b
+	WORD $0x4e283c84 // cmge v4.16b, v4.16b, v8.16b
+	WORD $0x4e293ca5 // cmge v5.16b, v5.16b, v9.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e233c42 // cmge v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·LeInt16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x4e663c42 // cmge v2.8h, v2.8h, v6.8h
+	WORD $0x4e673c63 // cmge v3.8h, v3.8h, v7.8h
+	WORD $0x4e683c84 // cmge v4.8h, v4.8h, v8.8h
+	WORD $0x4e693ca5 // cmge v5.8h, v5.8h, v9.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e633c42 // cmge v2.8h, v2.8h, v3.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0xfd0000a1 // str d1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer8
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer8:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer9
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer9:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer10
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·LeInt32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x4ea63c42 // cmge v2.4s, v2.4s, v6.4s
+	WORD $0x4ea73c63 // cmge v3.4s, v3.4s, v7.4s
+	WORD $0x4ea83c84 // cmge v4.4s, v4.4s, v8.4s
+	WORD $0x4ea93ca5 // cmge v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -2787,78 +3851,110 @@ main1:
 	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
 
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ea33c42 // cmge v2.4s, v2.4s, v3.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·LtScalarFloat64NEON(SB), NOSPLIT, $0-80
+TEXT ·LeInt64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6ee2e422 // fcmgt v2.2d, v1.2d, v2.2d
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	WORD $0x6ee4e424 // fcmgt v4.2d, v1.2d, v4.2d
-	WORD $0x6ee5e425 // fcmgt v5.2d, v1.2d, v5.2d
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x4ee63c42 // cmge v2.2d, v2.2d, v6.2d
+	WORD $0x4ee73c63 // cmge v3.2d, v3.2d, v7.2d
+	WORD $0x4ee83c84 // cmge v4.2d, v4.2d, v8.2d
+	WORD $0x4ee93ca5 // cmge v5.2d, v5.2d, v9.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -2881,17 +3977,19 @@ main1:
 	WORD $0x7d000c05 // str h5, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
 
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ee2e422 // fcmgt v2.2d, v1.2d, v2.2d
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ee33c42 // cmge v2.2d, v2.2d, v3.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -2899,419 +3997,19 @@ single3:
 	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·LeInt8NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4e253c21 // cmge v1.16b, v1.16b, v5.16b
-	WORD $0x4e263c42 // cmge v2.16b, v2.16b, v6.16b
-	WORD $0x4e273c63 // cmge v3.16b, v3.16b, v7.16b
-	WORD $0x4e283c84 // cmge v4.16b, v4.16b, v8.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x3d400022 // ldr b2, [x1]
-	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·LeInt16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4e653c21 // cmge v1.8h, v1.8h, v5.8h
-	WORD $0x4e663c42 // cmge v2.8h, v2.8h, v6.8h
-	WORD $0x4e673c63 // cmge v3.8h, v3.8h, v7.8h
-	WORD $0x4e683c84 // cmge v4.8h, v4.8h, v8.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer6:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1000863 // sub x3, x3, #0x2
+	BGE single5
 
-fewer7:
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer8
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·LeInt32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4ea53c21 // cmge v1.4s, v1.4s, v5.4s
-	WORD $0x4ea63c42 // cmge v2.4s, v2.4s, v6.4s
-	WORD $0x4ea73c63 // cmge v3.4s, v3.4s, v7.4s
-	WORD $0x4ea83c84 // cmge v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer6:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·LeInt64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4ee53c21 // cmge v1.2d, v1.2d, v5.2d
-	WORD $0x4ee63c42 // cmge v2.2d, v2.2d, v6.2d
-	WORD $0x4ee73c63 // cmge v3.2d, v3.2d, v7.2d
-	WORD $0x4ee83c84 // cmge v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
@@ -3321,9 +4019,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3335,58 +4035,76 @@ TEXT ·LeUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6e253c21 // cmhs v1.16b, v1.16b, v5.16b
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6e263c42 // cmhs v2.16b, v2.16b, v6.16b
 	WORD $0x6e273c63 // cmhs v3.16b, v3.16b, v7.16b
 	WORD $0x6e283c84 // cmhs v4.16b, v4.16b, v8.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x6e293ca5 // cmhs v5.16b, v5.16b, v9.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e233c42 // cmhs v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
@@ -3397,9 +4115,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
@@ -3410,9 +4128,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
@@ -3423,18 +4141,20 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3446,63 +4166,82 @@ TEXT ·LeUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6e653c21 // cmhs v1.8h, v1.8h, v5.8h
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6e663c42 // cmhs v2.8h, v2.8h, v6.8h
 	WORD $0x6e673c63 // cmhs v3.8h, v3.8h, v7.8h
 	WORD $0x6e683c84 // cmhs v4.8h, v4.8h, v8.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x6e693ca5 // cmhs v5.8h, v5.8h, v9.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e633c42 // cmhs v2.8h, v2.8h, v3.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a1 // str d1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
@@ -3514,9 +4253,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
@@ -3528,9 +4267,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
@@ -3538,9 +4277,11 @@ fewer7:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3552,68 +4293,88 @@ TEXT ·LeUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6ea53c21 // cmhs v1.4s, v1.4s, v5.4s
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6ea63c42 // cmhs v2.4s, v2.4s, v6.4s
 	WORD $0x6ea73c63 // cmhs v3.4s, v3.4s, v7.4s
 	WORD $0x6ea83c84 // cmhs v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x6ea93ca5 // cmhs v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea33c42 // cmhs v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
@@ -3626,9 +4387,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
@@ -3637,9 +4398,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3651,73 +4414,94 @@ TEXT ·LeUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6ee53c21 // cmhs v1.2d, v1.2d, v5.2d
-	WORD $0x6ee63c42 // cmhs v2.2d, v2.2d, v6.2d
-	WORD $0x6ee73c63 // cmhs v3.2d, v3.2d, v7.2d
-	WORD $0x6ee83c84 // cmhs v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
 	WORD $0x6ee23c21 // cmhs v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x6ee63c42 // cmhs v2.2d, v2.2d, v6.2d
+	WORD $0x6ee73c63 // cmhs v3.2d, v3.2d, v7.2d
+	WORD $0x6ee83c84 // cmhs v4.2d, v4.2d, v8.2d
+	WORD $0x6ee93ca5 // cmhs v5.2d, v5.2d, v9.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee33c42 // cmhs v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee23c21 // cmhs v1.2d, v1.2d, v2.2d
@@ -3727,9 +4511,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3744,73 +4530,17 @@ TEXT ·LeFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400044 // ldr s4, [x2]
-	WORD $0xbd400445 // ldr s5, [x2,#4]
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
-	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
-	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
-	WORD $0x4ea11c88 // orr v8.16b, v4.16b, v1.16b
-	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
-	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
-	WORD $0x0e2178c4 // fcvtl v4.4s, v6.4h
-	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0xbd400427 // ldr s7, [x1,#4]
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
-	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
-	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
-	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
-	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
-	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
-	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
-	WORD $0x6e27e4a5 // fcmge v5.4s, v5.4s, v7.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0xbd000405 // str s5, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400044 // ldr s4, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000e4 // ldr s4, [x7]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -3820,7 +4550,7 @@ single3:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd4000c5 // ldr s5, [x6]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -3834,18 +4564,113 @@ single3:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400446 // ldr s6, [x2,#4]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
+	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
+	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
+	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
+	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
+	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
+	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
+	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
+	WORD $0x4ea11d0c // orr v12.16b, v8.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
+	WORD $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
+	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
+	WORD $0x0e217948 // fcvtl v8.4s, v10.4h
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e27e4a5 // fcmge v5.4s, v5.4s, v7.4s
+	WORD $0x6e28e4c6 // fcmge v6.4s, v6.4s, v8.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e26e4a5 // fcmge v5.4s, v5.4s, v6.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a4 // str s4, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400044 // ldr b4, [x2]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -3876,9 +4701,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3890,79 +4717,21 @@ TEXT ·LeFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400442 // ldr s2, [x2,#4]
-	WORD $0xbd400843 // ldr s3, [x2,#8]
-	WORD $0xbd400c44 // ldr s4, [x2,#12]
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
-	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0xbd400426 // ldr s6, [x1,#4]
-	WORD $0xbd400827 // ldr s7, [x1,#8]
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
-	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
-	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
-	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400041 // ldr s1, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000e1 // ldr s1, [x7]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd4000c2 // ldr s2, [x6]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -3970,18 +4739,102 @@ single3:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400443 // ldr s3, [x2,#4]
+	WORD $0xbd400844 // ldr s4, [x2,#8]
+	WORD $0xbd400c45 // ldr s5, [x2,#12]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
+	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
+	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
+	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
+	WORD $0x6e29e4a5 // fcmge v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6e23e442 // fcmge v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -4000,9 +4853,9 @@ after_single4:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -4017,9 +4870,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4031,78 +4886,100 @@ TEXT ·LeFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0xfd400426 // ldr d6, [x1,#8]
-	WORD $0xfd400827 // ldr d7, [x1,#16]
-	WORD $0xfd400c28 // ldr d8, [x1,#24]
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
-	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
-	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
-	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400041 // ldr d1, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000e1 // ldr d1, [x7]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd4000c2 // ldr d2, [x6]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0xfd400427 // ldr d7, [x1,#8]
+	WORD $0xfd400828 // ldr d8, [x1,#16]
+	WORD $0xfd400c29 // ldr d9, [x1,#24]
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
+	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
+	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
+	WORD $0x6e29e4a5 // fcmge v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6e23e442 // fcmge v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0xbd400022 // ldr s2, [x1]
@@ -4117,9 +4994,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x7d400022 // ldr h2, [x1]
@@ -4130,9 +5007,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4144,88 +5023,112 @@ TEXT ·LeBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0xfd400426 // ldr d6, [x1,#8]
-	WORD $0xfd400827 // ldr d7, [x1,#16]
-	WORD $0xfd400c28 // ldr d8, [x1,#24]
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
-	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
-	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
-	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400041 // ldr d1, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000e1 // ldr d1, [x7]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd4000c2 // ldr d2, [x6]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0xfd400427 // ldr d7, [x1,#8]
+	WORD $0xfd400828 // ldr d8, [x1,#16]
+	WORD $0xfd400c29 // ldr d9, [x1,#24]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
+	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
+	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
+	WORD $0x6e29e4a5 // fcmge v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x6e23e442 // fcmge v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -4242,9 +5145,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -4257,9 +5160,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4271,68 +5176,88 @@ TEXT ·LeFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
 	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
 	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x6e29e4a5 // fcmge v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e23e442 // fcmge v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
@@ -4345,9 +5270,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
@@ -4356,9 +5281,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4370,73 +5297,94 @@ TEXT ·LeFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6e65e421 // fcmge v1.2d, v1.2d, v5.2d
-	WORD $0x6e66e442 // fcmge v2.2d, v2.2d, v6.2d
-	WORD $0x6e67e463 // fcmge v3.2d, v3.2d, v7.2d
-	WORD $0x6e68e484 // fcmge v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00022 // ldr q2, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc000c2 // ldr q2, [x6]
 	WORD $0x6e62e421 // fcmge v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x6e66e442 // fcmge v2.2d, v2.2d, v6.2d
+	WORD $0x6e67e463 // fcmge v3.2d, v3.2d, v7.2d
+	WORD $0x6e68e484 // fcmge v4.2d, v4.2d, v8.2d
+	WORD $0x6e69e4a5 // fcmge v5.2d, v5.2d, v9.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e63e442 // fcmge v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e62e421 // fcmge v1.2d, v1.2d, v2.2d
@@ -4446,9 +5394,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4461,51 +5411,66 @@ TEXT ·LeScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e223c22 // cmge v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e233c23 // cmge v3.16b, v1.16b, v3.16b
 	WORD $0x4e243c24 // cmge v4.16b, v1.16b, v4.16b
 	WORD $0x4e253c25 // cmge v5.16b, v1.16b, v5.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e263c26 // cmge v6.16b, v1.16b, v6.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e223c22 // cmge v2.16b, v1.16b, v2.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e233c23 // cmge v3.16b, v1.16b, v3.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e223c22 // cmge v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -4514,9 +5479,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e223c22 // cmge v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -4525,9 +5490,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e223c22 // cmge v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -4536,17 +5501,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4559,56 +5526,72 @@ TEXT ·LeScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e623c22 // cmge v2.8h, v1.8h, v2.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e633c23 // cmge v3.8h, v1.8h, v3.8h
 	WORD $0x4e643c24 // cmge v4.8h, v1.8h, v4.8h
 	WORD $0x4e653c25 // cmge v5.8h, v1.8h, v5.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e663c26 // cmge v6.8h, v1.8h, v6.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e623c22 // cmge v2.8h, v1.8h, v2.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e633c23 // cmge v3.8h, v1.8h, v3.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xfd000003 // str d3, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e623c22 // cmge v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -4618,9 +5601,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e623c22 // cmge v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -4630,18 +5613,20 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4654,61 +5639,78 @@ TEXT ·LeScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4ea23c22 // cmge v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ea33c23 // cmge v3.4s, v1.4s, v3.4s
 	WORD $0x4ea43c24 // cmge v4.4s, v1.4s, v4.4s
 	WORD $0x4ea53c25 // cmge v5.4s, v1.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x4ea63c26 // cmge v6.4s, v1.4s, v6.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ea23c22 // cmge v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ea33c23 // cmge v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ea23c22 // cmge v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
@@ -4719,9 +5721,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
@@ -4729,9 +5731,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4744,66 +5748,84 @@ TEXT ·LeScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4ee23c22 // cmge v2.2d, v1.2d, v2.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ee33c23 // cmge v3.2d, v1.2d, v3.2d
 	WORD $0x4ee43c24 // cmge v4.2d, v1.2d, v4.2d
 	WORD $0x4ee53c25 // cmge v5.2d, v1.2d, v5.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x4ee63c26 // cmge v6.2d, v1.2d, v6.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x7d000403 // str h3, [x0,#2]
-	WORD $0x7d000804 // str h4, [x0,#4]
-	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ee23c22 // cmge v2.2d, v1.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ee33c23 // cmge v3.2d, v1.2d, v3.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
@@ -4812,9 +5834,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4827,51 +5851,66 @@ TEXT ·LeScalarUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e223c22 // cmhs v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
 	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e223c22 // cmhs v2.16b, v1.16b, v2.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e223c22 // cmhs v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -4880,9 +5919,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e223c22 // cmhs v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -4891,9 +5930,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e223c22 // cmhs v2.16b, v1.16b, v2.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -4902,17 +5941,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4925,56 +5966,72 @@ TEXT ·LeScalarUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e623c22 // cmhs v2.8h, v1.8h, v2.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
 	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e623c22 // cmhs v2.8h, v1.8h, v2.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xfd000003 // str d3, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e623c22 // cmhs v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -4984,9 +6041,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e623c22 // cmhs v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -4996,18 +6053,20 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5020,61 +6079,78 @@ TEXT ·LeScalarUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6ea23c22 // cmhs v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
 	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea23c22 // cmhs v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea23c22 // cmhs v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
@@ -5085,9 +6161,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
@@ -5095,9 +6171,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5110,66 +6188,84 @@ TEXT ·LeScalarUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6ee23c22 // cmhs v2.2d, v1.2d, v2.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
 	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x7d000403 // str h3, [x0,#2]
-	WORD $0x7d000804 // str h4, [x0,#4]
-	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ee23c22 // cmhs v2.2d, v1.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee23c21 // cmhs v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
@@ -5178,9 +6274,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5205,82 +6303,15 @@ TEXT ·LeScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0xbd400426 // ldr s6, [x1,#4]
-	WORD $0xbd400827 // ldr s7, [x1,#8]
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
-	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
-	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
-	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
-	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
-	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
-	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x0e217925 // fcvtl v5.4s, v9.4h
-	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
-	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
-	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x6e25e485 // fcmge v5.4s, v4.4s, v5.4s
-	WORD $0x6e26e486 // fcmge v6.4s, v4.4s, v6.4s
-	WORD $0x6e27e487 // fcmge v7.4s, v4.4s, v7.4s
-	WORD $0x6e28e488 // fcmge v8.4s, v4.4s, v8.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0xbd000406 // str s6, [x0,#4]
-	WORD $0xbd000807 // str s7, [x0,#8]
-	WORD $0xbd000c08 // str s8, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400025 // ldr s5, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a5 // ldr s5, [x5]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -5294,17 +6325,110 @@ single3:
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x4e201d2d // and v13.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4ea11d31 // orr v17.16b, v9.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
+	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
+	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
+	WORD $0x0e2179a9 // fcvtl v9.4s, v13.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e26e486 // fcmge v6.4s, v4.4s, v6.4s
+	WORD $0x6e27e487 // fcmge v7.4s, v4.4s, v7.4s
+	WORD $0x6e28e488 // fcmge v8.4s, v4.4s, v8.4s
+	WORD $0x6e29e489 // fcmge v9.4s, v4.4s, v9.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0xbd000808 // str s8, [x0,#8]
+	WORD $0xbd000c09 // str s9, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e26e486 // fcmge v6.4s, v4.4s, v6.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000006 // str s6, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000085 // str s5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -5324,9 +6448,9 @@ after_single4:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -5343,9 +6467,11 @@ fewer6:
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5361,76 +6487,96 @@ TEXT ·LeScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400423 // ldr s3, [x1,#4]
-	WORD $0xbd400824 // ldr s4, [x1,#8]
-	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a2 // ldr s2, [x5]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0xbd400424 // ldr s4, [x1,#4]
+	WORD $0xbd400825 // ldr s5, [x1,#8]
+	WORD $0xbd400c26 // ldr s6, [x1,#12]
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
 	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
 	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
 	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
 	WORD $0x6e25e425 // fcmge v5.4s, v1.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6e26e426 // fcmge v6.4s, v1.4s, v6.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
@@ -5444,9 +6590,9 @@ after_single4:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
@@ -5457,9 +6603,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5473,66 +6621,84 @@ TEXT ·LeScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
 	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
 	WORD $0x6e25e425 // fcmge v5.4s, v1.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6e26e426 // fcmge v6.4s, v1.4s, v6.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
@@ -5544,9 +6710,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
@@ -5555,9 +6721,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5572,71 +6740,90 @@ TEXT ·LeScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
 	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
 	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
 	WORD $0x6e25e425 // fcmge v5.4s, v1.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6e26e426 // fcmge v6.4s, v1.4s, v6.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -5649,9 +6836,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -5661,9 +6848,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5676,18 +6865,507 @@ TEXT ·LeScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
+	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
+	WORD $0x6e25e425 // fcmge v5.4s, v1.4s, v5.4s
+	WORD $0x6e26e426 // fcmge v6.4s, v1.4s, v6.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·LeScalarFloat64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6e62e422 // fcmge v2.2d, v1.2d, v2.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
+	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
+	WORD $0x6e65e425 // fcmge v5.2d, v1.2d, v5.2d
+	WORD $0x6e66e426 // fcmge v6.2d, v1.2d, v6.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e62e421 // fcmge v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·GtInt8NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
 	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
-	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
-	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
-	WORD $0x6e25e425 // fcmge v5.4s, v1.4s, v5.4s
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4e263442 // cmgt v2.16b, v2.16b, v6.16b
+	WORD $0x4e273463 // cmgt v3.16b, v3.16b, v7.16b
+	WORD $0x4e283484 // cmgt v4.16b, v4.16b, v8.16b
+	WORD $0x4e2934a5 // cmgt v5.16b, v5.16b, v9.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·GtInt16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4e663442 // cmgt v2.8h, v2.8h, v6.8h
+	WORD $0x4e673463 // cmgt v3.8h, v3.8h, v7.8h
+	WORD $0x4e683484 // cmgt v4.8h, v4.8h, v8.8h
+	WORD $0x4e6934a5 // cmgt v5.8h, v5.8h, v9.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0xfd0000a1 // str d1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer8:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer9:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·GtInt32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
+	WORD $0x4ea73463 // cmgt v3.4s, v3.4s, v7.4s
+	WORD $0x4ea83484 // cmgt v4.4s, v4.4s, v8.4s
+	WORD $0x4ea934a5 // cmgt v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -5706,78 +7384,110 @@ main1:
 	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
 
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·LeScalarFloat64NEON(SB), NOSPLIT, $0-80
+TEXT ·GtInt64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e62e422 // fcmge v2.2d, v1.2d, v2.2d
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
-	WORD $0x6e65e425 // fcmge v5.2d, v1.2d, v5.2d
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
+	WORD $0x4ee73463 // cmgt v3.2d, v3.2d, v7.2d
+	WORD $0x4ee83484 // cmgt v4.2d, v4.2d, v8.2d
+	WORD $0x4ee934a5 // cmgt v5.2d, v5.2d, v9.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -5800,17 +7510,19 @@ main1:
 	WORD $0x7d000c05 // str h5, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
 
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e62e422 // fcmge v2.2d, v1.2d, v2.2d
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -5818,419 +7530,19 @@ single3:
 	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6e62e421 // fcmge v1.2d, v1.2d, v2.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·GtInt8NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e253421 // cmgt v1.16b, v1.16b, v5.16b
-	WORD $0x4e263442 // cmgt v2.16b, v2.16b, v6.16b
-	WORD $0x4e273463 // cmgt v3.16b, v3.16b, v7.16b
-	WORD $0x4e283484 // cmgt v4.16b, v4.16b, v8.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·GtInt16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e653421 // cmgt v1.8h, v1.8h, v5.8h
-	WORD $0x4e663442 // cmgt v2.8h, v2.8h, v6.8h
-	WORD $0x4e673463 // cmgt v3.8h, v3.8h, v7.8h
-	WORD $0x4e683484 // cmgt v4.8h, v4.8h, v8.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer6:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1000863 // sub x3, x3, #0x2
+	BGE single5
 
-fewer7:
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·GtInt32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4ea53421 // cmgt v1.4s, v1.4s, v5.4s
-	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
-	WORD $0x4ea73463 // cmgt v3.4s, v3.4s, v7.4s
-	WORD $0x4ea83484 // cmgt v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer6:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·GtInt64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4ee53421 // cmgt v1.2d, v1.2d, v5.2d
-	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
-	WORD $0x4ee73463 // cmgt v3.2d, v3.2d, v7.2d
-	WORD $0x4ee83484 // cmgt v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
@@ -6240,9 +7552,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6254,58 +7568,76 @@ TEXT ·GtUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e253421 // cmhi v1.16b, v1.16b, v5.16b
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x6e263442 // cmhi v2.16b, v2.16b, v6.16b
 	WORD $0x6e273463 // cmhi v3.16b, v3.16b, v7.16b
 	WORD $0x6e283484 // cmhi v4.16b, v4.16b, v8.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x6e2934a5 // cmhi v5.16b, v5.16b, v9.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e233442 // cmhi v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
@@ -6316,9 +7648,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
@@ -6329,9 +7661,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
@@ -6342,18 +7674,20 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6365,63 +7699,82 @@ TEXT ·GtUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e653421 // cmhi v1.8h, v1.8h, v5.8h
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x6e663442 // cmhi v2.8h, v2.8h, v6.8h
 	WORD $0x6e673463 // cmhi v3.8h, v3.8h, v7.8h
 	WORD $0x6e683484 // cmhi v4.8h, v4.8h, v8.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x6e6934a5 // cmhi v5.8h, v5.8h, v9.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e633442 // cmhi v2.8h, v2.8h, v3.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a1 // str d1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
@@ -6433,9 +7786,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
@@ -6447,9 +7800,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
@@ -6457,9 +7810,11 @@ fewer7:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6471,68 +7826,88 @@ TEXT ·GtUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ea53421 // cmhi v1.4s, v1.4s, v5.4s
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x6ea63442 // cmhi v2.4s, v2.4s, v6.4s
 	WORD $0x6ea73463 // cmhi v3.4s, v3.4s, v7.4s
 	WORD $0x6ea83484 // cmhi v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x6ea934a5 // cmhi v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ea33442 // cmhi v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
@@ -6545,9 +7920,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
@@ -6556,9 +7931,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6570,73 +7947,94 @@ TEXT ·GtUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ee53421 // cmhi v1.2d, v1.2d, v5.2d
-	WORD $0x6ee63442 // cmhi v2.2d, v2.2d, v6.2d
-	WORD $0x6ee73463 // cmhi v3.2d, v3.2d, v7.2d
-	WORD $0x6ee83484 // cmhi v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
 	WORD $0x6ee23421 // cmhi v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6ee63442 // cmhi v2.2d, v2.2d, v6.2d
+	WORD $0x6ee73463 // cmhi v3.2d, v3.2d, v7.2d
+	WORD $0x6ee83484 // cmhi v4.2d, v4.2d, v8.2d
+	WORD $0x6ee934a5 // cmhi v5.2d, v5.2d, v9.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ee33442 // cmhi v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ee23421 // cmhi v1.2d, v1.2d, v2.2d
@@ -6646,9 +8044,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6663,73 +8063,17 @@ TEXT ·GtFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0xbd400425 // ldr s5, [x1,#4]
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
-	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
-	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
-	WORD $0x4ea11c88 // orr v8.16b, v4.16b, v1.16b
-	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
-	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
-	WORD $0x0e2178c4 // fcvtl v4.4s, v6.4h
-	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
-	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
-	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
-	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
-	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
-	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
-	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
-	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0xbd000405 // str s5, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400024 // ldr s4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c4 // ldr s4, [x6]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -6739,7 +8083,7 @@ single3:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd4000e5 // ldr s5, [x7]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -6753,18 +8097,113 @@ single3:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
+	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
+	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
+	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
+	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
+	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
+	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0xbd400047 // ldr s7, [x2]
+	WORD $0xbd400448 // ldr s8, [x2,#4]
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
+	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
+	WORD $0x4ea11d0c // orr v12.16b, v8.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
+	WORD $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
+	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
+	WORD $0x0e217948 // fcvtl v8.4s, v10.4h
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
+	WORD $0x6ea8e4c6 // fcmgt v6.4s, v6.4s, v8.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a4 // str s4, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -6795,9 +8234,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6809,79 +8250,21 @@ TEXT ·GtFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400422 // ldr s2, [x1,#4]
-	WORD $0xbd400823 // ldr s3, [x1,#8]
-	WORD $0xbd400c24 // ldr s4, [x1,#12]
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
-	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
-	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400021 // ldr s1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c1 // ldr s1, [x6]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd4000e2 // ldr s2, [x7]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -6889,18 +8272,102 @@ single3:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400824 // ldr s4, [x1,#8]
+	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
+	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400447 // ldr s7, [x2,#4]
+	WORD $0xbd400848 // ldr s8, [x2,#8]
+	WORD $0xbd400c49 // ldr s9, [x2,#12]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
+	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xbd400043 // ldr s3, [x2]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -6919,9 +8386,9 @@ after_single4:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -6936,9 +8403,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6950,78 +8419,100 @@ TEXT ·GtFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
-	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c1 // ldr d1, [x6]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd4000e2 // ldr d2, [x7]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400447 // ldr d7, [x2,#8]
+	WORD $0xfd400848 // ldr d8, [x2,#16]
+	WORD $0xfd400c49 // ldr d9, [x2,#24]
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
+	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xfd400043 // ldr d3, [x2]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0xbd400042 // ldr s2, [x2]
@@ -7036,9 +8527,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x7d400042 // ldr h2, [x2]
@@ -7049,9 +8540,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7063,88 +8556,112 @@ TEXT ·GtBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
-	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c1 // ldr d1, [x6]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd4000e2 // ldr d2, [x7]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400447 // ldr d7, [x2,#8]
+	WORD $0xfd400848 // ldr d8, [x2,#16]
+	WORD $0xfd400c49 // ldr d9, [x2,#24]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
+	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0xfd400043 // ldr d3, [x2]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -7161,9 +8678,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -7176,9 +8693,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7190,68 +8709,88 @@ TEXT ·GtFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
 	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
 	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
@@ -7264,9 +8803,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
@@ -7275,9 +8814,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7289,73 +8830,94 @@ TEXT ·GtFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ee5e421 // fcmgt v1.2d, v1.2d, v5.2d
-	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
-	WORD $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
-	WORD $0x6ee8e484 // fcmgt v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
+	WORD $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
+	WORD $0x6ee8e484 // fcmgt v4.2d, v4.2d, v8.2d
+	WORD $0x6ee9e4a5 // fcmgt v5.2d, v5.2d, v9.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
@@ -7365,9 +8927,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7380,51 +8944,66 @@ TEXT ·GtScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e213442 // cmgt v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
 	WORD $0x4e213484 // cmgt v4.16b, v4.16b, v1.16b
 	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e2134c6 // cmgt v6.16b, v6.16b, v1.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e213442 // cmgt v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e213442 // cmgt v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -7433,9 +9012,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e213442 // cmgt v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -7444,9 +9023,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e213442 // cmgt v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -7455,17 +9034,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x4e213441 // cmgt v1.16b, v2.16b, v1.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7478,56 +9059,72 @@ TEXT ·GtScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e613442 // cmgt v2.8h, v2.8h, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
 	WORD $0x4e613484 // cmgt v4.8h, v4.8h, v1.8h
 	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e6134c6 // cmgt v6.8h, v6.8h, v1.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e613442 // cmgt v2.8h, v2.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xfd000003 // str d3, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e613442 // cmgt v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -7537,9 +9134,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e613442 // cmgt v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -7549,18 +9146,20 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e613441 // cmgt v1.8h, v2.8h, v1.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7573,61 +9172,78 @@ TEXT ·GtScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
 	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
 	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
@@ -7638,9 +9254,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
@@ -7648,9 +9264,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7663,66 +9281,84 @@ TEXT ·GtScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ee13463 // cmgt v3.2d, v3.2d, v1.2d
 	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
 	WORD $0x4ee134a5 // cmgt v5.2d, v5.2d, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x7d000403 // str h3, [x0,#2]
-	WORD $0x7d000804 // str h4, [x0,#4]
-	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ee13463 // cmgt v3.2d, v3.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ee13441 // cmgt v1.2d, v2.2d, v1.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
@@ -7731,9 +9367,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7746,51 +9384,66 @@ TEXT ·GtScalarUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e213442 // cmhi v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e213463 // cmhi v3.16b, v3.16b, v1.16b
 	WORD $0x6e213484 // cmhi v4.16b, v4.16b, v1.16b
 	WORD $0x6e2134a5 // cmhi v5.16b, v5.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x6e2134c6 // cmhi v6.16b, v6.16b, v1.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e213442 // cmhi v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e213463 // cmhi v3.16b, v3.16b, v1.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e213442 // cmhi v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -7799,9 +9452,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e213442 // cmhi v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -7810,9 +9463,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e213442 // cmhi v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -7821,17 +9474,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e213441 // cmhi v1.16b, v2.16b, v1.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7844,56 +9499,72 @@ TEXT ·GtScalarUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e613442 // cmhi v2.8h, v2.8h, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e613463 // cmhi v3.8h, v3.8h, v1.8h
 	WORD $0x6e613484 // cmhi v4.8h, v4.8h, v1.8h
 	WORD $0x6e6134a5 // cmhi v5.8h, v5.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x6e6134c6 // cmhi v6.8h, v6.8h, v1.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e613442 // cmhi v2.8h, v2.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e613463 // cmhi v3.8h, v3.8h, v1.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xfd000003 // str d3, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e613442 // cmhi v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -7903,9 +9574,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e613442 // cmhi v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -7915,18 +9586,20 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e613441 // cmhi v1.8h, v2.8h, v1.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7939,61 +9612,78 @@ TEXT ·GtScalarUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
 	WORD $0x6ea13484 // cmhi v4.4s, v4.4s, v1.4s
 	WORD $0x6ea134a5 // cmhi v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6ea134c6 // cmhi v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
@@ -8004,9 +9694,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
@@ -8014,9 +9704,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8029,66 +9721,84 @@ TEXT ·GtScalarUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
 	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
 	WORD $0x6ee134a5 // cmhi v5.2d, v5.2d, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x6ee134c6 // cmhi v6.2d, v6.2d, v1.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x7d000403 // str h3, [x0,#2]
-	WORD $0x7d000804 // str h4, [x0,#4]
-	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
@@ -8097,9 +9807,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8124,82 +9836,15 @@ TEXT ·GtScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0xbd400426 // ldr s6, [x1,#4]
-	WORD $0xbd400827 // ldr s7, [x1,#8]
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
-	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
-	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
-	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
-	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
-	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
-	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x0e217925 // fcvtl v5.4s, v9.4h
-	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
-	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
-	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
-	WORD $0x6ea4e4c6 // fcmgt v6.4s, v6.4s, v4.4s
-	WORD $0x6ea4e4e7 // fcmgt v7.4s, v7.4s, v4.4s
-	WORD $0x6ea4e508 // fcmgt v8.4s, v8.4s, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0xbd000406 // str s6, [x0,#4]
-	WORD $0xbd000807 // str s7, [x0,#8]
-	WORD $0xbd000c08 // str s8, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400025 // ldr s5, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a5 // ldr s5, [x5]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -8213,17 +9858,110 @@ single3:
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x4e201d2d // and v13.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4ea11d31 // orr v17.16b, v9.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
+	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
+	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
+	WORD $0x0e2179a9 // fcvtl v9.4s, v13.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6ea4e4c6 // fcmgt v6.4s, v6.4s, v4.4s
+	WORD $0x6ea4e4e7 // fcmgt v7.4s, v7.4s, v4.4s
+	WORD $0x6ea4e508 // fcmgt v8.4s, v8.4s, v4.4s
+	WORD $0x6ea4e529 // fcmgt v9.4s, v9.4s, v4.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0xbd000808 // str s8, [x0,#8]
+	WORD $0xbd000c09 // str s9, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6ea4e4c6 // fcmgt v6.4s, v6.4s, v4.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000006 // str s6, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000085 // str s5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -8243,9 +9981,9 @@ after_single4:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -8262,9 +10000,11 @@ fewer6:
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8280,76 +10020,96 @@ TEXT ·GtScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400423 // ldr s3, [x1,#4]
-	WORD $0xbd400824 // ldr s4, [x1,#8]
-	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a2 // ldr s2, [x5]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0xbd400424 // ldr s4, [x1,#4]
+	WORD $0xbd400825 // ldr s5, [x1,#8]
+	WORD $0xbd400c26 // ldr s6, [x1,#12]
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
 	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
 	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
 	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
@@ -8363,9 +10123,9 @@ after_single4:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
@@ -8376,9 +10136,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8392,66 +10154,84 @@ TEXT ·GtScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
 	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
@@ -8463,9 +10243,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
@@ -8474,9 +10254,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8491,71 +10273,90 @@ TEXT ·GtScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
 	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -8568,9 +10369,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -8580,9 +10381,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8595,18 +10398,507 @@ TEXT ·GtScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·GtScalarFloat64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
+	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
+	WORD $0x6ee1e4c6 // fcmgt v6.2d, v6.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·GeInt8NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
 	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
-	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4e263c42 // cmge v2.16b, v2.16b, v6.16b
+	WORD $0x4e273c63 // cmge v3.16b, v3.16b, v7.16b
+	WORD $0x4e283c84 // cmge v4.16b, v4.16b, v8.16b
+	WORD $0x4e293ca5 // cmge v5.16b, v5.16b, v9.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e233c42 // cmge v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·GeInt16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4e663c42 // cmge v2.8h, v2.8h, v6.8h
+	WORD $0x4e673c63 // cmge v3.8h, v3.8h, v7.8h
+	WORD $0x4e683c84 // cmge v4.8h, v4.8h, v8.8h
+	WORD $0x4e693ca5 // cmge v5.8h, v5.8h, v9.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e633c42 // cmge v2.8h, v2.8h, v3.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0xfd0000a1 // str d1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer8:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer9:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·GeInt32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4ea63c42 // cmge v2.4s, v2.4s, v6.4s
+	WORD $0x4ea73c63 // cmge v3.4s, v3.4s, v7.4s
+	WORD $0x4ea83c84 // cmge v4.4s, v4.4s, v8.4s
+	WORD $0x4ea93ca5 // cmge v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -8625,78 +10917,110 @@ main1:
 	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
 
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4ea33c42 // cmge v2.4s, v2.4s, v3.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·GtScalarFloat64NEON(SB), NOSPLIT, $0-80
+TEXT ·GeInt64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4ee63c42 // cmge v2.2d, v2.2d, v6.2d
+	WORD $0x4ee73c63 // cmge v3.2d, v3.2d, v7.2d
+	WORD $0x4ee83c84 // cmge v4.2d, v4.2d, v8.2d
+	WORD $0x4ee93ca5 // cmge v5.2d, v5.2d, v9.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -8719,17 +11043,19 @@ main1:
 	WORD $0x7d000c05 // str h5, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
 
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4ee33c42 // cmge v2.2d, v2.2d, v3.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -8737,419 +11063,19 @@ single3:
 	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·GeInt8NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e253c21 // cmge v1.16b, v1.16b, v5.16b
-	WORD $0x4e263c42 // cmge v2.16b, v2.16b, v6.16b
-	WORD $0x4e273c63 // cmge v3.16b, v3.16b, v7.16b
-	WORD $0x4e283c84 // cmge v4.16b, v4.16b, v8.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·GeInt16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e653c21 // cmge v1.8h, v1.8h, v5.8h
-	WORD $0x4e663c42 // cmge v2.8h, v2.8h, v6.8h
-	WORD $0x4e673c63 // cmge v3.8h, v3.8h, v7.8h
-	WORD $0x4e683c84 // cmge v4.8h, v4.8h, v8.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer6:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1000863 // sub x3, x3, #0x2
+	BGE single5
 
-fewer7:
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·GeInt32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4ea53c21 // cmge v1.4s, v1.4s, v5.4s
-	WORD $0x4ea63c42 // cmge v2.4s, v2.4s, v6.4s
-	WORD $0x4ea73c63 // cmge v3.4s, v3.4s, v7.4s
-	WORD $0x4ea83c84 // cmge v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer6:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·GeInt64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4ee53c21 // cmge v1.2d, v1.2d, v5.2d
-	WORD $0x4ee63c42 // cmge v2.2d, v2.2d, v6.2d
-	WORD $0x4ee73c63 // cmge v3.2d, v3.2d, v7.2d
-	WORD $0x4ee83c84 // cmge v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
@@ -9159,9 +11085,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9173,58 +11101,76 @@ TEXT ·GeUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e253c21 // cmhs v1.16b, v1.16b, v5.16b
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x6e263c42 // cmhs v2.16b, v2.16b, v6.16b
 	WORD $0x6e273c63 // cmhs v3.16b, v3.16b, v7.16b
 	WORD $0x6e283c84 // cmhs v4.16b, v4.16b, v8.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x6e293ca5 // cmhs v5.16b, v5.16b, v9.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e233c42 // cmhs v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
@@ -9235,9 +11181,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
@@ -9248,9 +11194,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
@@ -9261,18 +11207,20 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9284,63 +11232,82 @@ TEXT ·GeUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e653c21 // cmhs v1.8h, v1.8h, v5.8h
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x6e663c42 // cmhs v2.8h, v2.8h, v6.8h
 	WORD $0x6e673c63 // cmhs v3.8h, v3.8h, v7.8h
 	WORD $0x6e683c84 // cmhs v4.8h, v4.8h, v8.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x6e693ca5 // cmhs v5.8h, v5.8h, v9.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e633c42 // cmhs v2.8h, v2.8h, v3.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a1 // str d1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
@@ -9352,9 +11319,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
@@ -9366,9 +11333,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
@@ -9376,9 +11343,11 @@ fewer7:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9390,68 +11359,88 @@ TEXT ·GeUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ea53c21 // cmhs v1.4s, v1.4s, v5.4s
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x6ea63c42 // cmhs v2.4s, v2.4s, v6.4s
 	WORD $0x6ea73c63 // cmhs v3.4s, v3.4s, v7.4s
 	WORD $0x6ea83c84 // cmhs v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x6ea93ca5 // cmhs v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ea33c42 // cmhs v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
@@ -9464,9 +11453,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
@@ -9475,9 +11464,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9489,73 +11480,94 @@ TEXT ·GeUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ee53c21 // cmhs v1.2d, v1.2d, v5.2d
-	WORD $0x6ee63c42 // cmhs v2.2d, v2.2d, v6.2d
-	WORD $0x6ee73c63 // cmhs v3.2d, v3.2d, v7.2d
-	WORD $0x6ee83c84 // cmhs v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
 	WORD $0x6ee23c21 // cmhs v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6ee63c42 // cmhs v2.2d, v2.2d, v6.2d
+	WORD $0x6ee73c63 // cmhs v3.2d, v3.2d, v7.2d
+	WORD $0x6ee83c84 // cmhs v4.2d, v4.2d, v8.2d
+	WORD $0x6ee93ca5 // cmhs v5.2d, v5.2d, v9.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ee33c42 // cmhs v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ee23c21 // cmhs v1.2d, v1.2d, v2.2d
@@ -9565,9 +11577,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9582,73 +11596,17 @@ TEXT ·GeFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0xbd400425 // ldr s5, [x1,#4]
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
-	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
-	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
-	WORD $0x4ea11c88 // orr v8.16b, v4.16b, v1.16b
-	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
-	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
-	WORD $0x0e2178c4 // fcvtl v4.4s, v6.4h
-	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
-	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
-	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
-	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
-	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
-	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
-	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
-	WORD $0x6e27e4a5 // fcmge v5.4s, v5.4s, v7.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0xbd000405 // str s5, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400024 // ldr s4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c4 // ldr s4, [x6]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -9658,7 +11616,7 @@ single3:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd4000e5 // ldr s5, [x7]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -9672,18 +11630,113 @@ single3:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
+	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
+	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
+	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
+	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
+	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
+	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0xbd400047 // ldr s7, [x2]
+	WORD $0xbd400448 // ldr s8, [x2,#4]
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
+	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
+	WORD $0x4ea11d0c // orr v12.16b, v8.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
+	WORD $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
+	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
+	WORD $0x0e217948 // fcvtl v8.4s, v10.4h
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e27e4a5 // fcmge v5.4s, v5.4s, v7.4s
+	WORD $0x6e28e4c6 // fcmge v6.4s, v6.4s, v8.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e26e4a5 // fcmge v5.4s, v5.4s, v6.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a4 // str s4, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -9714,9 +11767,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9728,79 +11783,21 @@ TEXT ·GeFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400422 // ldr s2, [x1,#4]
-	WORD $0xbd400823 // ldr s3, [x1,#8]
-	WORD $0xbd400c24 // ldr s4, [x1,#12]
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
-	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
-	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
-	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
-	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400021 // ldr s1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c1 // ldr s1, [x6]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd4000e2 // ldr s2, [x7]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -9808,18 +11805,102 @@ single3:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400824 // ldr s4, [x1,#8]
+	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
+	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400447 // ldr s7, [x2,#4]
+	WORD $0xbd400848 // ldr s8, [x2,#8]
+	WORD $0xbd400c49 // ldr s9, [x2,#12]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
+	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
+	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
+	WORD $0x6e29e4a5 // fcmge v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xbd400043 // ldr s3, [x2]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6e23e442 // fcmge v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -9838,9 +11919,9 @@ after_single4:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -9855,9 +11936,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9869,78 +11952,100 @@ TEXT ·GeFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
-	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
-	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
-	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c1 // ldr d1, [x6]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd4000e2 // ldr d2, [x7]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400447 // ldr d7, [x2,#8]
+	WORD $0xfd400848 // ldr d8, [x2,#16]
+	WORD $0xfd400c49 // ldr d9, [x2,#24]
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
+	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
+	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
+	WORD $0x6e29e4a5 // fcmge v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xfd400043 // ldr d3, [x2]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6e23e442 // fcmge v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0xbd400042 // ldr s2, [x2]
@@ -9955,9 +12060,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x7d400042 // ldr h2, [x2]
@@ -9968,9 +12073,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9982,88 +12089,112 @@ TEXT ·GeBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
-	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
-	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
-	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c1 // ldr d1, [x6]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd4000e2 // ldr d2, [x7]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400447 // ldr d7, [x2,#8]
+	WORD $0xfd400848 // ldr d8, [x2,#16]
+	WORD $0xfd400c49 // ldr d9, [x2,#24]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
+	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
+	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
+	WORD $0x6e29e4a5 // fcmge v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0xfd400043 // ldr d3, [x2]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x6e23e442 // fcmge v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -10080,9 +12211,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -10095,9 +12226,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10109,68 +12242,88 @@ TEXT ·GeFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
 	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
 	WORD $0x6e28e484 // fcmge v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x6e29e4a5 // fcmge v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e23e442 // fcmge v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
@@ -10183,9 +12336,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
@@ -10194,9 +12347,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10208,73 +12363,94 @@ TEXT ·GeFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e65e421 // fcmge v1.2d, v1.2d, v5.2d
-	WORD $0x6e66e442 // fcmge v2.2d, v2.2d, v6.2d
-	WORD $0x6e67e463 // fcmge v3.2d, v3.2d, v7.2d
-	WORD $0x6e68e484 // fcmge v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
 	WORD $0x6e62e421 // fcmge v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6e66e442 // fcmge v2.2d, v2.2d, v6.2d
+	WORD $0x6e67e463 // fcmge v3.2d, v3.2d, v7.2d
+	WORD $0x6e68e484 // fcmge v4.2d, v4.2d, v8.2d
+	WORD $0x6e69e4a5 // fcmge v5.2d, v5.2d, v9.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e63e442 // fcmge v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e62e421 // fcmge v1.2d, v1.2d, v2.2d
@@ -10284,9 +12460,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10299,51 +12477,66 @@ TEXT ·GeScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e213c42 // cmge v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e213c63 // cmge v3.16b, v3.16b, v1.16b
 	WORD $0x4e213c84 // cmge v4.16b, v4.16b, v1.16b
 	WORD $0x4e213ca5 // cmge v5.16b, v5.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e213cc6 // cmge v6.16b, v6.16b, v1.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e213c42 // cmge v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e213c63 // cmge v3.16b, v3.16b, v1.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e213c42 // cmge v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -10352,9 +12545,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e213c42 // cmge v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -10363,9 +12556,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e213c42 // cmge v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -10374,17 +12567,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x4e213c41 // cmge v1.16b, v2.16b, v1.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10397,56 +12592,72 @@ TEXT ·GeScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e613c42 // cmge v2.8h, v2.8h, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e613c63 // cmge v3.8h, v3.8h, v1.8h
 	WORD $0x4e613c84 // cmge v4.8h, v4.8h, v1.8h
 	WORD $0x4e613ca5 // cmge v5.8h, v5.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e613cc6 // cmge v6.8h, v6.8h, v1.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e613c42 // cmge v2.8h, v2.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e613c63 // cmge v3.8h, v3.8h, v1.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xfd000003 // str d3, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e613c42 // cmge v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -10456,9 +12667,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e613c42 // cmge v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -10468,18 +12679,20 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e613c41 // cmge v1.8h, v2.8h, v1.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10492,61 +12705,78 @@ TEXT ·GeScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4ea13c42 // cmge v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ea13c63 // cmge v3.4s, v3.4s, v1.4s
 	WORD $0x4ea13c84 // cmge v4.4s, v4.4s, v1.4s
 	WORD $0x4ea13ca5 // cmge v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x4ea13cc6 // cmge v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ea13c42 // cmge v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ea13c63 // cmge v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ea13c42 // cmge v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
@@ -10557,9 +12787,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4ea13c41 // cmge v1.4s, v2.4s, v1.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
@@ -10567,9 +12797,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10582,66 +12814,84 @@ TEXT ·GeScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4ee13c42 // cmge v2.2d, v2.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ee13c63 // cmge v3.2d, v3.2d, v1.2d
 	WORD $0x4ee13c84 // cmge v4.2d, v4.2d, v1.2d
 	WORD $0x4ee13ca5 // cmge v5.2d, v5.2d, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x4ee13cc6 // cmge v6.2d, v6.2d, v1.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x7d000403 // str h3, [x0,#2]
-	WORD $0x7d000804 // str h4, [x0,#4]
-	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ee13c42 // cmge v2.2d, v2.2d, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ee13c63 // cmge v3.2d, v3.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ee13c41 // cmge v1.2d, v2.2d, v1.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
@@ -10650,9 +12900,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10665,51 +12917,66 @@ TEXT ·GeScalarUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e213c42 // cmhs v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e213c63 // cmhs v3.16b, v3.16b, v1.16b
 	WORD $0x6e213c84 // cmhs v4.16b, v4.16b, v1.16b
 	WORD $0x6e213ca5 // cmhs v5.16b, v5.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x6e213cc6 // cmhs v6.16b, v6.16b, v1.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e213c42 // cmhs v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e213c63 // cmhs v3.16b, v3.16b, v1.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e213c42 // cmhs v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -10718,9 +12985,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e213c42 // cmhs v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -10729,9 +12996,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e213c42 // cmhs v2.16b, v2.16b, v1.16b
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -10740,17 +13007,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e213c41 // cmhs v1.16b, v2.16b, v1.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10763,56 +13032,72 @@ TEXT ·GeScalarUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e613c42 // cmhs v2.8h, v2.8h, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e613c63 // cmhs v3.8h, v3.8h, v1.8h
 	WORD $0x6e613c84 // cmhs v4.8h, v4.8h, v1.8h
 	WORD $0x6e613ca5 // cmhs v5.8h, v5.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x6e613cc6 // cmhs v6.8h, v6.8h, v1.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e613c42 // cmhs v2.8h, v2.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e613c63 // cmhs v3.8h, v3.8h, v1.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xfd000003 // str d3, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e613c42 // cmhs v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -10822,9 +13107,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e613c42 // cmhs v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -10834,18 +13119,20 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e613c41 // cmhs v1.8h, v2.8h, v1.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10858,61 +13145,78 @@ TEXT ·GeScalarUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6ea13c42 // cmhs v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6ea13c63 // cmhs v3.4s, v3.4s, v1.4s
 	WORD $0x6ea13c84 // cmhs v4.4s, v4.4s, v1.4s
 	WORD $0x6ea13ca5 // cmhs v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6ea13cc6 // cmhs v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea13c42 // cmhs v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea13c63 // cmhs v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea13c42 // cmhs v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
@@ -10923,9 +13227,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6ea13c41 // cmhs v1.4s, v2.4s, v1.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
@@ -10933,9 +13237,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10948,66 +13254,84 @@ TEXT ·GeScalarUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6ee13c42 // cmhs v2.2d, v2.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6ee13c63 // cmhs v3.2d, v3.2d, v1.2d
 	WORD $0x6ee13c84 // cmhs v4.2d, v4.2d, v1.2d
 	WORD $0x6ee13ca5 // cmhs v5.2d, v5.2d, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x6ee13cc6 // cmhs v6.2d, v6.2d, v1.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x7d000403 // str h3, [x0,#2]
-	WORD $0x7d000804 // str h4, [x0,#4]
-	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ee13c42 // cmhs v2.2d, v2.2d, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee13c63 // cmhs v3.2d, v3.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee13c41 // cmhs v1.2d, v2.2d, v1.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
@@ -11016,9 +13340,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -11043,82 +13369,15 @@ TEXT ·GeScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0xbd400426 // ldr s6, [x1,#4]
-	WORD $0xbd400827 // ldr s7, [x1,#8]
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
-	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
-	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
-	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
-	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
-	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
-	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x0e217925 // fcvtl v5.4s, v9.4h
-	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
-	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
-	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x6e24e4a5 // fcmge v5.4s, v5.4s, v4.4s
-	WORD $0x6e24e4c6 // fcmge v6.4s, v6.4s, v4.4s
-	WORD $0x6e24e4e7 // fcmge v7.4s, v7.4s, v4.4s
-	WORD $0x6e24e508 // fcmge v8.4s, v8.4s, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0xbd000406 // str s6, [x0,#4]
-	WORD $0xbd000807 // str s7, [x0,#8]
-	WORD $0xbd000c08 // str s8, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400025 // ldr s5, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a5 // ldr s5, [x5]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -11132,17 +13391,110 @@ single3:
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x4e201d2d // and v13.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4ea11d31 // orr v17.16b, v9.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
+	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
+	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
+	WORD $0x0e2179a9 // fcvtl v9.4s, v13.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e24e4c6 // fcmge v6.4s, v6.4s, v4.4s
+	WORD $0x6e24e4e7 // fcmge v7.4s, v7.4s, v4.4s
+	WORD $0x6e24e508 // fcmge v8.4s, v8.4s, v4.4s
+	WORD $0x6e24e529 // fcmge v9.4s, v9.4s, v4.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0xbd000808 // str s8, [x0,#8]
+	WORD $0xbd000c09 // str s9, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e24e4c6 // fcmge v6.4s, v6.4s, v4.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000006 // str s6, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000085 // str s5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -11162,9 +13514,9 @@ after_single4:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -11181,9 +13533,11 @@ fewer6:
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -11199,76 +13553,96 @@ TEXT ·GeScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400423 // ldr s3, [x1,#4]
-	WORD $0xbd400824 // ldr s4, [x1,#8]
-	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a2 // ldr s2, [x5]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0xbd400424 // ldr s4, [x1,#4]
+	WORD $0xbd400825 // ldr s5, [x1,#8]
+	WORD $0xbd400c26 // ldr s6, [x1,#12]
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
 	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
 	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
 	WORD $0x6e21e484 // fcmge v4.4s, v4.4s, v1.4s
 	WORD $0x6e21e4a5 // fcmge v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6e21e4c6 // fcmge v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
@@ -11282,9 +13656,9 @@ after_single4:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
@@ -11295,9 +13669,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -11311,66 +13687,84 @@ TEXT ·GeScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
 	WORD $0x6e21e484 // fcmge v4.4s, v4.4s, v1.4s
 	WORD $0x6e21e4a5 // fcmge v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6e21e4c6 // fcmge v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
@@ -11382,9 +13776,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
@@ -11393,9 +13787,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -11410,71 +13806,90 @@ TEXT ·GeScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
 	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
 	WORD $0x6e21e484 // fcmge v4.4s, v4.4s, v1.4s
 	WORD $0x6e21e4a5 // fcmge v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x6e21e4c6 // fcmge v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -11487,9 +13902,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -11499,9 +13914,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -11514,18 +13931,658 @@ TEXT ·GeScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
+	WORD $0x6e21e484 // fcmge v4.4s, v4.4s, v1.4s
+	WORD $0x6e21e4a5 // fcmge v5.4s, v5.4s, v1.4s
+	WORD $0x6e21e4c6 // fcmge v6.4s, v6.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·GeScalarFloat64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6e61e442 // fcmge v2.2d, v2.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6e61e463 // fcmge v3.2d, v3.2d, v1.2d
+	WORD $0x6e61e484 // fcmge v4.2d, v4.2d, v1.2d
+	WORD $0x6e61e4a5 // fcmge v5.2d, v5.2d, v1.2d
+	WORD $0x6e61e4c6 // fcmge v6.2d, v6.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e61e463 // fcmge v3.2d, v3.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e61e441 // fcmge v1.2d, v2.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqBoolNEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
 	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
-	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
-	WORD $0x6e21e484 // fcmge v4.4s, v4.4s, v1.4s
-	WORD $0x6e21e4a5 // fcmge v5.4s, v5.4s, v1.4s
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
+	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
+	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
+	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
+	WORD $0x6e288c84 // cmeq v4.16b, v4.16b, v8.16b
+	WORD $0x6e298ca5 // cmeq v5.16b, v5.16b, v9.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e238c42 // cmeq v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqInt8NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
+	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
+	WORD $0x6e288c84 // cmeq v4.16b, v4.16b, v8.16b
+	WORD $0x6e298ca5 // cmeq v5.16b, v5.16b, v9.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e238c42 // cmeq v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqInt16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6e668c42 // cmeq v2.8h, v2.8h, v6.8h
+	WORD $0x6e678c63 // cmeq v3.8h, v3.8h, v7.8h
+	WORD $0x6e688c84 // cmeq v4.8h, v4.8h, v8.8h
+	WORD $0x6e698ca5 // cmeq v5.8h, v5.8h, v9.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e638c42 // cmeq v2.8h, v2.8h, v3.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0xfd0000a1 // str d1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer8:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer9:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqInt32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x6ea78c63 // cmeq v3.4s, v3.4s, v7.4s
+	WORD $0x6ea88c84 // cmeq v4.4s, v4.4s, v8.4s
+	WORD $0x6ea98ca5 // cmeq v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -11544,78 +14601,110 @@ main1:
 	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
 
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·GeScalarFloat64NEON(SB), NOSPLIT, $0-80
+TEXT ·EqInt64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e61e442 // fcmge v2.2d, v2.2d, v1.2d
-	WORD $0x6e61e463 // fcmge v3.2d, v3.2d, v1.2d
-	WORD $0x6e61e484 // fcmge v4.2d, v4.2d, v1.2d
-	WORD $0x6e61e4a5 // fcmge v5.2d, v5.2d, v1.2d
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x6ee78c63 // cmeq v3.2d, v3.2d, v7.2d
+	WORD $0x6ee88c84 // cmeq v4.2d, v4.2d, v8.2d
+	WORD $0x6ee98ca5 // cmeq v5.2d, v5.2d, v9.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -11638,17 +14727,19 @@ main1:
 	WORD $0x7d000c05 // str h5, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
 
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e61e442 // fcmge v2.2d, v2.2d, v1.2d
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -11656,548 +14747,19 @@ single3:
 	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6e61e441 // fcmge v1.2d, v2.2d, v1.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqBoolNEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
-	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
-	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
-	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
-	WORD $0x6e258c21 // cmeq v1.16b, v1.16b, v5.16b
-	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
-	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
-	WORD $0x6e288c84 // cmeq v4.16b, v4.16b, v8.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqInt8NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e258c21 // cmeq v1.16b, v1.16b, v5.16b
-	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
-	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
-	WORD $0x6e288c84 // cmeq v4.16b, v4.16b, v8.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
+	BGE single5
 
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
 
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqInt16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e658c21 // cmeq v1.8h, v1.8h, v5.8h
-	WORD $0x6e668c42 // cmeq v2.8h, v2.8h, v6.8h
-	WORD $0x6e678c63 // cmeq v3.8h, v3.8h, v7.8h
-	WORD $0x6e688c84 // cmeq v4.8h, v4.8h, v8.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer6:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer7:
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqInt32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
-	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
-	WORD $0x6ea78c63 // cmeq v3.4s, v3.4s, v7.4s
-	WORD $0x6ea88c84 // cmeq v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer6:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqInt64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
-	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
-	WORD $0x6ee78c63 // cmeq v3.2d, v3.2d, v7.2d
-	WORD $0x6ee88c84 // cmeq v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
@@ -12207,9 +14769,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -12224,73 +14788,17 @@ TEXT ·EqFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0xbd400425 // ldr s5, [x1,#4]
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
-	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
-	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
-	WORD $0x4ea11c88 // orr v8.16b, v4.16b, v1.16b
-	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
-	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
-	WORD $0x0e2178c4 // fcvtl v4.4s, v6.4h
-	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
-	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
-	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
-	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
-	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
-	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
-	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
-	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0xbd000405 // str s5, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400024 // ldr s4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c4 // ldr s4, [x6]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -12300,7 +14808,7 @@ single3:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd4000e5 // ldr s5, [x7]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -12314,18 +14822,113 @@ single3:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
+	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
+	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
+	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
+	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
+	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
+	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0xbd400047 // ldr s7, [x2]
+	WORD $0xbd400448 // ldr s8, [x2,#4]
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
+	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
+	WORD $0x4ea11d0c // orr v12.16b, v8.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
+	WORD $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
+	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
+	WORD $0x0e217948 // fcvtl v8.4s, v10.4h
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
+	WORD $0x4e28e4c6 // fcmeq v6.4s, v6.4s, v8.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a4 // str s4, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -12356,9 +14959,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -12370,79 +14975,21 @@ TEXT ·EqFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400422 // ldr s2, [x1,#4]
-	WORD $0xbd400823 // ldr s3, [x1,#8]
-	WORD $0xbd400c24 // ldr s4, [x1,#12]
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
-	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
-	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400021 // ldr s1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c1 // ldr s1, [x6]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd4000e2 // ldr s2, [x7]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -12450,18 +14997,102 @@ single3:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400824 // ldr s4, [x1,#8]
+	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
+	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400447 // ldr s7, [x2,#4]
+	WORD $0xbd400848 // ldr s8, [x2,#8]
+	WORD $0xbd400c49 // ldr s9, [x2,#12]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
+	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
+	WORD $0x4e29e4a5 // fcmeq v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xbd400043 // ldr s3, [x2]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -12480,9 +15111,9 @@ after_single4:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -12497,9 +15128,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -12511,78 +15144,100 @@ TEXT ·EqFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
-	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c1 // ldr d1, [x6]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd4000e2 // ldr d2, [x7]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400447 // ldr d7, [x2,#8]
+	WORD $0xfd400848 // ldr d8, [x2,#16]
+	WORD $0xfd400c49 // ldr d9, [x2,#24]
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
+	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
+	WORD $0x4e29e4a5 // fcmeq v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xfd400043 // ldr d3, [x2]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0xbd400042 // ldr s2, [x2]
@@ -12597,9 +15252,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x7d400042 // ldr h2, [x2]
@@ -12610,9 +15265,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -12624,88 +15281,112 @@ TEXT ·EqBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
-	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c1 // ldr d1, [x6]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd4000e2 // ldr d2, [x7]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400447 // ldr d7, [x2,#8]
+	WORD $0xfd400848 // ldr d8, [x2,#16]
+	WORD $0xfd400c49 // ldr d9, [x2,#24]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
+	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
+	WORD $0x4e29e4a5 // fcmeq v5.4s, v5.4s, v9.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0xfd400043 // ldr d3, [x2]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -12722,9 +15403,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -12737,9 +15418,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -12751,68 +15434,88 @@ TEXT ·EqFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
 	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
 	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x4e29e4a5 // fcmeq v5.4s, v5.4s, v9.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
@@ -12825,9 +15528,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
@@ -12836,9 +15539,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -12850,73 +15555,94 @@ TEXT ·EqFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e65e421 // fcmeq v1.2d, v1.2d, v5.2d
-	WORD $0x4e66e442 // fcmeq v2.2d, v2.2d, v6.2d
-	WORD $0x4e67e463 // fcmeq v3.2d, v3.2d, v7.2d
-	WORD $0x4e68e484 // fcmeq v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4e66e442 // fcmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4e67e463 // fcmeq v3.2d, v3.2d, v7.2d
+	WORD $0x4e68e484 // fcmeq v4.2d, v4.2d, v8.2d
+	WORD $0x4e69e4a5 // fcmeq v5.2d, v5.2d, v9.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e63e442 // fcmeq v2.2d, v2.2d, v3.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
@@ -12926,9 +15652,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -12942,95 +15670,21 @@ TEXT ·EqComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
-	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
-	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0x3dc00c29 // ldr q9, [x1,#48]
-	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
-	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x3dc0004b // ldr q11, [x2]
-	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
-	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x4e0001ae // tbl v14.16b, {v13.16b}, v0.16b
-	WORD $0x4e0101ad // tbl v13.16b, {v13.16b}, v1.16b
-	WORD $0x3dc0084f // ldr q15, [x2,#32]
-	WORD $0x4e0001f0 // tbl v16.16b, {v15.16b}, v0.16b
-	WORD $0x4e0101ef // tbl v15.16b, {v15.16b}, v1.16b
-	WORD $0x3dc00c51 // ldr q17, [x2,#48]
-	WORD $0x4e000232 // tbl v18.16b, {v17.16b}, v0.16b
-	WORD $0x4e010231 // tbl v17.16b, {v17.16b}, v1.16b
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
-	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
-	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
-	WORD $0x4e30e508 // fcmeq v8.4s, v8.4s, v16.4s
-	WORD $0x4e32e54a // fcmeq v10.4s, v10.4s, v18.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e2179ac // fcvtl v12.4s, v13.4h
-	WORD $0x0e2179ed // fcvtl v13.4s, v15.4h
-	WORD $0x0e217a2e // fcvtl v14.4s, v17.4h
-	WORD $0x4e2be463 // fcmeq v3.4s, v3.4s, v11.4s
-	WORD $0x4e2ce4a5 // fcmeq v5.4s, v5.4s, v12.4s
-	WORD $0x4e2de4e7 // fcmeq v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ee529 // fcmeq v9.4s, v9.4s, v14.4s
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x4e251cc4 // and v4.16b, v6.16b, v5.16b
-	WORD $0x4e271d05 // and v5.16b, v8.16b, v7.16b
-	WORD $0x4e291d46 // and v6.16b, v10.16b, v9.16b
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xbd000003 // str s3, [x0]
-	WORD $0xbd000404 // str s4, [x0,#4]
-	WORD $0xbd000805 // str s5, [x0,#8]
-	WORD $0xbd000c06 // str s6, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c3 // ldr q3, [x6]
 	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
 	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc000e5 // ldr q5, [x7]
 	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
 	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -13042,18 +15696,122 @@ single3:
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x3dc0044e // ldr q14, [x2,#16]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x3dc00850 // ldr q16, [x2,#32]
+	WORD $0x4e000211 // tbl v17.16b, {v16.16b}, v0.16b
+	WORD $0x4e010210 // tbl v16.16b, {v16.16b}, v1.16b
+	WORD $0x3dc00c52 // ldr q18, [x2,#48]
+	WORD $0x4e000253 // tbl v19.16b, {v18.16b}, v0.16b
+	WORD $0x4e010252 // tbl v18.16b, {v18.16b}, v1.16b
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e2de4a5 // fcmeq v5.4s, v5.4s, v13.4s
+	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
+	WORD $0x4e31e529 // fcmeq v9.4s, v9.4s, v17.4s
+	WORD $0x4e33e56b // fcmeq v11.4s, v11.4s, v19.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x0e2179cd // fcvtl v13.4s, v14.4h
+	WORD $0x0e217a0e // fcvtl v14.4s, v16.4h
+	WORD $0x0e217a4f // fcvtl v15.4s, v18.4h
+	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
+	WORD $0x4e2de4c6 // fcmeq v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ee508 // fcmeq v8.4s, v8.4s, v14.4s
+	WORD $0x4e2fe54a // fcmeq v10.4s, v10.4s, v15.4s
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x4e261ce5 // and v5.16b, v7.16b, v6.16b
+	WORD $0x4e281d26 // and v6.16b, v9.16b, v8.16b
+	WORD $0x4e2a1d67 // and v7.16b, v11.16b, v10.16b
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0xbd000004 // str s4, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a3 // str s3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -13080,9 +15838,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -13105,9 +15863,11 @@ fewer6:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -13119,88 +15879,22 @@ TEXT ·EqComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x3dc01024 // ldr q4, [x1,#64]
-	WORD $0x3dc01426 // ldr q6, [x1,#80]
-	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x3dc01826 // ldr q6, [x1,#96]
-	WORD $0x3dc01c28 // ldr q8, [x1,#112]
-	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x3dc0084a // ldr q10, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x3dc0104c // ldr q12, [x2,#64]
-	WORD $0x3dc0144e // ldr q14, [x2,#80]
-	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x3dc0184e // ldr q14, [x2,#96]
-	WORD $0x3dc01c50 // ldr q16, [x2,#112]
-	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e2be463 // fcmeq v3.4s, v3.4s, v11.4s
-	WORD $0x4e2de4a5 // fcmeq v5.4s, v5.4s, v13.4s
-	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
-	WORD $0x4e31e529 // fcmeq v9.4s, v9.4s, v17.4s
-	WORD $0x4e28e421 // fcmeq v1.4s, v1.4s, v8.4s
-	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
-	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
-	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4e241ce3 // and v3.16b, v7.16b, v4.16b
-	WORD $0x4e261d24 // and v4.16b, v9.16b, v6.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0x91020042 // add x2, x2, #0x80
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc004c2 // ldr q2, [x6,#16]
 	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x3dc004e4 // ldr q4, [x7,#16]
 	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
@@ -13209,18 +15903,112 @@ single3:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x3dc01025 // ldr q5, [x1,#64]
+	WORD $0x3dc01427 // ldr q7, [x1,#80]
+	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x3dc01827 // ldr q7, [x1,#96]
+	WORD $0x3dc01c29 // ldr q9, [x1,#112]
+	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044b // ldr q11, [x2,#16]
+	WORD $0x4e8b192c // uzp1 v12.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4d // ldr q13, [x2,#48]
+	WORD $0x4e8d196e // uzp1 v14.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x3dc0104d // ldr q13, [x2,#64]
+	WORD $0x3dc0144f // ldr q15, [x2,#80]
+	WORD $0x4e8f19b0 // uzp1 v16.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x3dc0184f // ldr q15, [x2,#96]
+	WORD $0x3dc01c51 // ldr q17, [x2,#112]
+	WORD $0x4e9119f2 // uzp1 v18.4s, v15.4s, v17.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
+	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
+	WORD $0x4e30e508 // fcmeq v8.4s, v8.4s, v16.4s
+	WORD $0x4e32e54a // fcmeq v10.4s, v10.4s, v18.4s
+	WORD $0x4e29e442 // fcmeq v2.4s, v2.4s, v9.4s
+	WORD $0x4e2be463 // fcmeq v3.4s, v3.4s, v11.4s
+	WORD $0x4e2de4a5 // fcmeq v5.4s, v5.4s, v13.4s
+	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	WORD $0x4e271d45 // and v5.16b, v10.16b, v7.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3dc00021 // ldr q1, [x1]
 	VMOVQ $0xb0a090803020100, $0x8080808080808080, V2
 	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
@@ -13243,9 +16031,9 @@ after_single4:
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xfd400021 // ldr d1, [x1]
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
 	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
@@ -13264,9 +16052,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -13278,92 +16068,27 @@ TEXT ·EqComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
-	WORD $0x3dc01024 // ldr q4, [x1,#64]
-	WORD $0x3dc01426 // ldr q6, [x1,#80]
-	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
-	WORD $0x3dc01826 // ldr q6, [x1,#96]
-	WORD $0x3dc01c28 // ldr q8, [x1,#112]
-	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
-	WORD $0x3dc0084a // ldr q10, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
-	WORD $0x4ecc594a // uzp2 v10.2d, v10.2d, v12.2d
-	WORD $0x3dc0104c // ldr q12, [x2,#64]
-	WORD $0x3dc0144e // ldr q14, [x2,#80]
-	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
-	WORD $0x3dc0184e // ldr q14, [x2,#96]
-	WORD $0x3dc01c50 // ldr q16, [x2,#112]
-	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
-	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
-	WORD $0x4e6be463 // fcmeq v3.2d, v3.2d, v11.2d
-	WORD $0x4e6de4a5 // fcmeq v5.2d, v5.2d, v13.2d
-	WORD $0x4e6fe4e7 // fcmeq v7.2d, v7.2d, v15.2d
-	WORD $0x4e71e529 // fcmeq v9.2d, v9.2d, v17.2d
-	WORD $0x4e68e421 // fcmeq v1.2d, v1.2d, v8.2d
-	WORD $0x4e6ae442 // fcmeq v2.2d, v2.2d, v10.2d
-	WORD $0x4e6ce484 // fcmeq v4.2d, v4.2d, v12.2d
-	WORD $0x4e6ee4c6 // fcmeq v6.2d, v6.2d, v14.2d
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4e241ce3 // and v3.16b, v7.16b, v4.16b
-	WORD $0x4e261d24 // and v4.16b, v9.16b, v6.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0x91020042 // add x2, x2, #0x80
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0xaa0403e8 // mov x8, x4
+	WORD $0xd2800209 // mov x9, #0x10
+	WORD $0x9b097d08 // mul x8, x8, x9
+	WORD $0x8b0800c6 // add x6, x6, x8
+	WORD $0xd2800208 // mov x8, #0x10
+	WORD $0x9b087c84 // mul x4, x4, x8
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc004c2 // ldr q2, [x6,#16]
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x3dc004e4 // ldr q4, [x7,#16]
 	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
 	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
@@ -13373,455 +16098,54 @@ single3:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
 
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
-	WORD $0x3dc00021 // ldr q1, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V2
-	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V3
-	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
-	WORD $0x3dc00043 // ldr q3, [x2]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V4
-	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
-	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
-	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarBoolNEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e010c41 // dup v1.16b, w2
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
+main3:
 	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
-	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
-	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
-	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-
-fewer6:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-
-fewer7:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer8:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
-	WORD $0x3d400022 // ldr b2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarInt8NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e010c41 // dup v1.16b, w2
-	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
-	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
-	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-
-fewer6:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-
-fewer7:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer8:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
-	WORD $0x3d400022 // ldr b2, [x1]
-	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarInt16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c41 // dup v1.8h, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
-	WORD $0x6e618c63 // cmeq v3.8h, v3.8h, v1.8h
-	WORD $0x6e618c84 // cmeq v4.8h, v4.8h, v1.8h
-	WORD $0x6e618ca5 // cmeq v5.8h, v5.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-
-fewer6:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer7:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x6e618c41 // cmeq v1.8h, v2.8h, v1.8h
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarInt32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
-	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
-	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarInt64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
-	WORD $0x6ee18c63 // cmeq v3.2d, v3.2d, v1.2d
-	WORD $0x6ee18c84 // cmeq v4.2d, v4.2d, v1.2d
-	WORD $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
+	WORD $0x3dc01025 // ldr q5, [x1,#64]
+	WORD $0x3dc01427 // ldr q7, [x1,#80]
+	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
+	WORD $0x3dc01827 // ldr q7, [x1,#96]
+	WORD $0x3dc01c29 // ldr q9, [x1,#112]
+	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044b // ldr q11, [x2,#16]
+	WORD $0x4ecb192c // uzp1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb5929 // uzp2 v9.2d, v9.2d, v11.2d
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4d // ldr q13, [x2,#48]
+	WORD $0x4ecd196e // uzp1 v14.2d, v11.2d, v13.2d
+	WORD $0x4ecd596b // uzp2 v11.2d, v11.2d, v13.2d
+	WORD $0x3dc0104d // ldr q13, [x2,#64]
+	WORD $0x3dc0144f // ldr q15, [x2,#80]
+	WORD $0x4ecf19b0 // uzp1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf59ad // uzp2 v13.2d, v13.2d, v15.2d
+	WORD $0x3dc0184f // ldr q15, [x2,#96]
+	WORD $0x3dc01c51 // ldr q17, [x2,#112]
+	WORD $0x4ed119f2 // uzp1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed159ef // uzp2 v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ce484 // fcmeq v4.2d, v4.2d, v12.2d
+	WORD $0x4e6ee4c6 // fcmeq v6.2d, v6.2d, v14.2d
+	WORD $0x4e70e508 // fcmeq v8.2d, v8.2d, v16.2d
+	WORD $0x4e72e54a // fcmeq v10.2d, v10.2d, v18.2d
+	WORD $0x4e69e442 // fcmeq v2.2d, v2.2d, v9.2d
+	WORD $0x4e6be463 // fcmeq v3.2d, v3.2d, v11.2d
+	WORD $0x4e6de4a5 // fcmeq v5.2d, v5.2d, v13.2d
+	WORD $0x4e6fe4e7 // fcmeq v7.2d, v7.2d, v15.2d
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	WORD $0x4e271d45 // and v5.16b, v10.16b, v7.16b
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -13843,33 +16167,625 @@ main1:
 	WORD $0x7d000804 // str h4, [x0,#4]
 	WORD $0x7d000c05 // str h5, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
 
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
+	WORD $0x4e63e442 // fcmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x3dc00021 // ldr q1, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
+	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarBoolNEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	WORD $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+
+fewer8:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer9:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer10
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer10:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer11
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarInt8NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	WORD $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+
+fewer8:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer9:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer10
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer10:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer11
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarInt16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6e618c63 // cmeq v3.8h, v3.8h, v1.8h
+	WORD $0x6e618c84 // cmeq v4.8h, v4.8h, v1.8h
+	WORD $0x6e618ca5 // cmeq v5.8h, v5.8h, v1.8h
+	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e618c63 // cmeq v3.8h, v3.8h, v1.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer8:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer9:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer10
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e618c41 // cmeq v1.8h, v2.8h, v1.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarInt32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
+	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
+	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
+	WORD $0x6ea18cc6 // cmeq v6.4s, v6.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarInt64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6ee18c63 // cmeq v3.2d, v3.2d, v1.2d
+	WORD $0x6ee18c84 // cmeq v4.2d, v4.2d, v1.2d
+	WORD $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	WORD $0x6ee18cc6 // cmeq v6.2d, v6.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee18c63 // cmeq v3.2d, v3.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee18c41 // cmeq v1.2d, v2.2d, v1.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
@@ -13878,9 +16794,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -13905,82 +16823,15 @@ TEXT ·EqScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0xbd400426 // ldr s6, [x1,#4]
-	WORD $0xbd400827 // ldr s7, [x1,#8]
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
-	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
-	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
-	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
-	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
-	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
-	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x0e217925 // fcvtl v5.4s, v9.4h
-	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
-	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
-	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
-	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
-	WORD $0x4e24e4e7 // fcmeq v7.4s, v7.4s, v4.4s
-	WORD $0x4e24e508 // fcmeq v8.4s, v8.4s, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0xbd000406 // str s6, [x0,#4]
-	WORD $0xbd000807 // str s7, [x0,#8]
-	WORD $0xbd000c08 // str s8, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400025 // ldr s5, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a5 // ldr s5, [x5]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -13994,17 +16845,110 @@ single3:
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x4e201d2d // and v13.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4ea11d31 // orr v17.16b, v9.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
+	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
+	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
+	WORD $0x0e2179a9 // fcvtl v9.4s, v13.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
+	WORD $0x4e24e4e7 // fcmeq v7.4s, v7.4s, v4.4s
+	WORD $0x4e24e508 // fcmeq v8.4s, v8.4s, v4.4s
+	WORD $0x4e24e529 // fcmeq v9.4s, v9.4s, v4.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0xbd000808 // str s8, [x0,#8]
+	WORD $0xbd000c09 // str s9, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000006 // str s6, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000085 // str s5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -14024,9 +16968,9 @@ after_single4:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -14043,9 +16987,11 @@ fewer6:
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -14061,76 +17007,96 @@ TEXT ·EqScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400423 // ldr s3, [x1,#4]
-	WORD $0xbd400824 // ldr s4, [x1,#8]
-	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a2 // ldr s2, [x5]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0xbd400424 // ldr s4, [x1,#4]
+	WORD $0xbd400825 // ldr s5, [x1,#8]
+	WORD $0xbd400c26 // ldr s6, [x1,#12]
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
 	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
 	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
 	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
 	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
@@ -14144,9 +17110,9 @@ after_single4:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
@@ -14157,9 +17123,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -14173,66 +17141,84 @@ TEXT ·EqScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e020c41 // dup v1.8h, w2
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
 	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
 	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
@@ -14244,9 +17230,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
@@ -14255,9 +17241,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -14272,71 +17260,90 @@ TEXT ·EqScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
 	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
 	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
 	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -14349,9 +17356,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -14361,9 +17368,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -14376,18 +17385,1137 @@ TEXT ·EqScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarFloat64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x4e61e442 // fcmeq v2.2d, v2.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
+	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
+	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
+	WORD $0x4e61e4c6 // fcmeq v6.2d, v6.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e61e441 // fcmeq v1.2d, v2.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarComplex32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x101010101010101, $0x101010101010101, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c43 // dup v3.8h, w2
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd350fc42 // lsr x2, x2, #16
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a5 // ldr q5, [x5]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e23e4c6 // fcmeq v6.4s, v6.4s, v3.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x3dc00c2c // ldr q12, [x1,#48]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x4e23e4e7 // fcmeq v7.4s, v7.4s, v3.4s
+	WORD $0x4e23e529 // fcmeq v9.4s, v9.4s, v3.4s
+	WORD $0x4e23e56b // fcmeq v11.4s, v11.4s, v3.4s
+	WORD $0x4e23e5ad // fcmeq v13.4s, v13.4s, v3.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
+	WORD $0x4e24e508 // fcmeq v8.4s, v8.4s, v4.4s
+	WORD $0x4e24e54a // fcmeq v10.4s, v10.4s, v4.4s
+	WORD $0x4e24e58c // fcmeq v12.4s, v12.4s, v4.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4e281d27 // and v7.16b, v9.16b, v8.16b
+	WORD $0x4e2a1d68 // and v8.16b, v11.16b, v10.16b
+	WORD $0x4e2c1da9 // and v9.16b, v13.16b, v12.16b
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
+	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0xbd000808 // str s8, [x0,#8]
+	WORD $0xbd000c09 // str s9, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e23e4e7 // fcmeq v7.4s, v7.4s, v3.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000085 // str s5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V5
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V5
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarComplex64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd360fc42 // lsr x2, x2, #32
+	WORD $0x4e040c42 // dup v2.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a3 // ldr q3, [x5]
+	WORD $0x3dc004a4 // ldr q4, [x5,#16]
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e21e4a4 // fcmeq v4.4s, v5.4s, v1.4s
+	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x3dc01027 // ldr q7, [x1,#64]
+	WORD $0x3dc01429 // ldr q9, [x1,#80]
+	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x3dc01829 // ldr q9, [x1,#96]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4e8b192c // uzp1 v12.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
+	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
+	WORD $0x4e21e58b // fcmeq v11.4s, v12.4s, v1.4s
+	WORD $0x4e22e484 // fcmeq v4.4s, v4.4s, v2.4s
+	WORD $0x4e22e4a5 // fcmeq v5.4s, v5.4s, v2.4s
+	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
+	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	WORD $0x4e271d46 // and v6.16b, v10.16b, v7.16b
+	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x4e271c07 // and v7.16b, v0.16b, v7.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e21e4c5 // fcmeq v5.4s, v6.4s, v1.4s
+	WORD $0x4e22e484 // fcmeq v4.4s, v4.4s, v2.4s
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000083 // str s3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x3dc00023 // ldr q3, [x1]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xfd400023 // ldr d3, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
+	WORD $0x4e22e462 // fcmeq v2.4s, v3.4s, v2.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarComplex128NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0xd2800206 // mov x6, #0x10
+	WORD $0x9b067c63 // mul x3, x3, x6
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a3 // ldr q3, [x5]
+	WORD $0x3dc004a4 // ldr q4, [x5,#16]
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4e61e4a4 // fcmeq v4.2d, v5.2d, v1.2d
+	WORD $0x4e62e463 // fcmeq v3.2d, v3.2d, v2.2d
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
+	WORD $0x3dc01027 // ldr q7, [x1,#64]
+	WORD $0x3dc01429 // ldr q9, [x1,#80]
+	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
+	WORD $0x3dc01829 // ldr q9, [x1,#96]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4ecb192c // uzp1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb5929 // uzp2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e61e4c6 // fcmeq v6.2d, v6.2d, v1.2d
+	WORD $0x4e61e508 // fcmeq v8.2d, v8.2d, v1.2d
+	WORD $0x4e61e54a // fcmeq v10.2d, v10.2d, v1.2d
+	WORD $0x4e61e58b // fcmeq v11.2d, v12.2d, v1.2d
+	WORD $0x4e62e484 // fcmeq v4.2d, v4.2d, v2.2d
+	WORD $0x4e62e4a5 // fcmeq v5.2d, v5.2d, v2.2d
+	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
+	WORD $0x4e62e529 // fcmeq v9.2d, v9.2d, v2.2d
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
+	WORD $0x4e271d46 // and v6.16b, v10.16b, v7.16b
+	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x4e271c07 // and v7.16b, v0.16b, v7.16b
+	WORD $0x7d000004 // str h4, [x0]
+	WORD $0x7d000405 // str h5, [x0,#2]
+	WORD $0x7d000806 // str h6, [x0,#4]
+	WORD $0x7d000c07 // str h7, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e61e4c5 // fcmeq v5.2d, v6.2d, v1.2d
+	WORD $0x4e62e484 // fcmeq v4.2d, v4.2d, v2.2d
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x7d000004 // str h4, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x7d000083 // str h3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x3dc00023 // ldr q3, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e61e481 // fcmeq v1.2d, v4.2d, v1.2d
+	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeBoolNEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
 	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
+	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
+	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
+	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
+	WORD $0x6e288c84 // cmeq v4.16b, v4.16b, v8.16b
+	WORD $0x6e298ca5 // cmeq v5.16b, v5.16b, v9.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
+	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
+	WORD $0x4e651c05 // bic v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e238c42 // cmeq v2.16b, v2.16b, v3.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeInt8NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
+	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
+	WORD $0x6e288c84 // cmeq v4.16b, v4.16b, v8.16b
+	WORD $0x6e298ca5 // cmeq v5.16b, v5.16b, v9.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
+	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
+	WORD $0x4e651c05 // bic v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e238c42 // cmeq v2.16b, v2.16b, v3.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer8:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer9:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer11
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeInt16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6e668c42 // cmeq v2.8h, v2.8h, v6.8h
+	WORD $0x6e678c63 // cmeq v3.8h, v3.8h, v7.8h
+	WORD $0x6e688c84 // cmeq v4.8h, v4.8h, v8.8h
+	WORD $0x6e698ca5 // cmeq v5.8h, v5.8h, v9.8h
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e638c42 // cmeq v2.8h, v2.8h, v3.8h
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0xfd0000a1 // str d1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer8:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer9:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeInt32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x6ea78c63 // cmeq v3.4s, v3.4s, v7.4s
+	WORD $0x6ea88c84 // cmeq v4.4s, v4.4s, v8.4s
+	WORD $0x6ea98ca5 // cmeq v5.4s, v5.4s, v9.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -14406,78 +18534,118 @@ main1:
 	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
 
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·EqScalarFloat64NEON(SB), NOSPLIT, $0-80
+TEXT ·NeInt64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4e61e442 // fcmeq v2.2d, v2.2d, v1.2d
-	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
-	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
-	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x6ee78c63 // cmeq v3.2d, v3.2d, v7.2d
+	WORD $0x6ee88c84 // cmeq v4.2d, v4.2d, v8.2d
+	WORD $0x6ee98ca5 // cmeq v5.2d, v5.2d, v9.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -14500,17 +18668,20 @@ main1:
 	WORD $0x7d000c05 // str h5, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
 
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e61e442 // fcmeq v2.2d, v2.2d, v1.2d
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
@@ -14518,957 +18689,19 @@ single3:
 	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x4e61e441 // fcmeq v1.2d, v2.2d, v1.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarComplex32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
-	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c43 // dup v3.8h, w2
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0xd350fc42 // lsr x2, x2, #16
-	WORD $0x4e020c44 // dup v4.8h, w2
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
-	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
-	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
-	WORD $0x3dc00c2b // ldr q11, [x1,#48]
-	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
-	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e23e4c6 // fcmeq v6.4s, v6.4s, v3.4s
-	WORD $0x4e23e508 // fcmeq v8.4s, v8.4s, v3.4s
-	WORD $0x4e23e54a // fcmeq v10.4s, v10.4s, v3.4s
-	WORD $0x4e23e58c // fcmeq v12.4s, v12.4s, v3.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
-	WORD $0x4e24e4e7 // fcmeq v7.4s, v7.4s, v4.4s
-	WORD $0x4e24e529 // fcmeq v9.4s, v9.4s, v4.4s
-	WORD $0x4e24e56b // fcmeq v11.4s, v11.4s, v4.4s
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
-	WORD $0x4e291d47 // and v7.16b, v10.16b, v9.16b
-	WORD $0x4e2b1d88 // and v8.16b, v12.16b, v11.16b
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0xbd000406 // str s6, [x0,#4]
-	WORD $0xbd000807 // str s7, [x0,#8]
-	WORD $0xbd000c08 // str s8, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
-	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e23e4c6 // fcmeq v6.4s, v6.4s, v3.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808007060302, $0x8080808080808080, V5
-	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x7d000000 // str h0, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808080800302, $0x8080808080808080, V5
-	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarComplex64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0xd360fc42 // lsr x2, x2, #32
-	WORD $0x4e040c42 // dup v2.4s, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x3dc01026 // ldr q6, [x1,#64]
-	WORD $0x3dc01428 // ldr q8, [x1,#80]
-	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x3dc01828 // ldr q8, [x1,#96]
-	WORD $0x3dc01c2a // ldr q10, [x1,#112]
-	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x4e21e4e7 // fcmeq v7.4s, v7.4s, v1.4s
-	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
-	WORD $0x4e21e56a // fcmeq v10.4s, v11.4s, v1.4s
-	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
-	WORD $0x4e22e484 // fcmeq v4.4s, v4.4s, v2.4s
-	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	WORD $0x4e261d25 // and v5.16b, v9.16b, v6.16b
-	WORD $0x4e281d46 // and v6.16b, v10.16b, v8.16b
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
-	WORD $0xbd000003 // str s3, [x0]
-	WORD $0xbd000404 // str s4, [x0,#4]
-	WORD $0xbd000805 // str s5, [x0,#8]
-	WORD $0xbd000c06 // str s6, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e21e4a4 // fcmeq v4.4s, v5.4s, v1.4s
-	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0xbd000003 // str s3, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0x3dc00023 // ldr q3, [x1]
-	VMOVQ $0xb0a090803020100, $0x8080808080808080, V4
-	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
-	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V5
-	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x7d000003 // str h3, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xfd400023 // ldr d3, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V4
-	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V5
-	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
-	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
-	WORD $0x4e22e462 // fcmeq v2.4s, v3.4s, v2.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarComplex128NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD scalars_Hi+48(FP), R2
-	WORD $0x4e080c42 // dup v2.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
-	WORD $0x3dc01026 // ldr q6, [x1,#64]
-	WORD $0x3dc01428 // ldr q8, [x1,#80]
-	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x3dc01828 // ldr q8, [x1,#96]
-	WORD $0x3dc01c2a // ldr q10, [x1,#112]
-	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
-	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
-	WORD $0x4e61e4e7 // fcmeq v7.2d, v7.2d, v1.2d
-	WORD $0x4e61e529 // fcmeq v9.2d, v9.2d, v1.2d
-	WORD $0x4e61e56a // fcmeq v10.2d, v11.2d, v1.2d
-	WORD $0x4e62e463 // fcmeq v3.2d, v3.2d, v2.2d
-	WORD $0x4e62e484 // fcmeq v4.2d, v4.2d, v2.2d
-	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
-	WORD $0x4e62e508 // fcmeq v8.2d, v8.2d, v2.2d
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	WORD $0x4e261d25 // and v5.16b, v9.16b, v6.16b
-	WORD $0x4e281d46 // and v6.16b, v10.16b, v8.16b
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
-	WORD $0x7d000003 // str h3, [x0]
-	WORD $0x7d000404 // str h4, [x0,#2]
-	WORD $0x7d000805 // str h5, [x0,#4]
-	WORD $0x7d000c06 // str h6, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4e61e4a4 // fcmeq v4.2d, v5.2d, v1.2d
-	WORD $0x4e62e463 // fcmeq v3.2d, v3.2d, v2.2d
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x7d000003 // str h3, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0x3dc00023 // ldr q3, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V4
-	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
-	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
-	WORD $0x4e61e481 // fcmeq v1.2d, v4.2d, v1.2d
-	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeBoolNEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
-	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
-	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
-	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
-	WORD $0x6e258c21 // cmeq v1.16b, v1.16b, v5.16b
-	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
-	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
-	WORD $0x6e288c84 // cmeq v4.16b, v4.16b, v8.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
-	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeInt8NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e258c21 // cmeq v1.16b, v1.16b, v5.16b
-	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
-	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
-	WORD $0x6e288c84 // cmeq v4.16b, v4.16b, v8.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
-	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-
-fewer6:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer7:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
+	BGE single5
 
-fewer8:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
 
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeInt16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e658c21 // cmeq v1.8h, v1.8h, v5.8h
-	WORD $0x6e668c42 // cmeq v2.8h, v2.8h, v6.8h
-	WORD $0x6e678c63 // cmeq v3.8h, v3.8h, v7.8h
-	WORD $0x6e688c84 // cmeq v4.8h, v4.8h, v8.8h
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1001063 // sub x3, x3, #0x4
-
-fewer6:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer7:
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer8
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeInt32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
-	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
-	WORD $0x6ea78c63 // cmeq v3.4s, v3.4s, v7.4s
-	WORD $0x6ea88c84 // cmeq v4.4s, v4.4s, v8.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1000863 // sub x3, x3, #0x2
-
-fewer6:
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeInt64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
-	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
-	WORD $0x6ee78c63 // cmeq v3.2d, v3.2d, v7.2d
-	WORD $0x6ee88c84 // cmeq v4.2d, v4.2d, v8.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
@@ -15479,9 +18712,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -15496,75 +18731,17 @@ TEXT ·NeFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0xbd400425 // ldr s5, [x1,#4]
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
-	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
-	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
-	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
-	WORD $0x4ea11c88 // orr v8.16b, v4.16b, v1.16b
-	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x6e641d06 // bsl v6.16b, v8.16b, v4.16b
-	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
-	WORD $0x0e2178c4 // fcvtl v4.4s, v6.4h
-	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
-	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
-	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
-	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
-	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
-	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
-	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
-	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0xbd000405 // str s5, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400024 // ldr s4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c4 // ldr s4, [x6]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -15574,7 +18751,7 @@ single3:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd4000e5 // ldr s5, [x7]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -15589,18 +18766,116 @@ single3:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
+	WORD $0x4e201cc8 // and v8.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x6e608d08 // cmeq v8.8h, v8.8h, v0.8h
+	WORD $0x4ea11ca9 // orr v9.16b, v5.16b, v1.16b
+	WORD $0x4ea11cca // orr v10.16b, v6.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e651d27 // bsl v7.16b, v9.16b, v5.16b
+	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
+	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
+	WORD $0x0e217906 // fcvtl v6.4s, v8.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0xbd400047 // ldr s7, [x2]
+	WORD $0xbd400448 // ldr s8, [x2,#4]
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4e201ce9 // and v9.16b, v7.16b, v0.16b
+	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11ceb // orr v11.16b, v7.16b, v1.16b
+	WORD $0x4ea11d0c // orr v12.16b, v8.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
+	WORD $0x6e681d8a // bsl v10.16b, v12.16b, v8.16b
+	WORD $0x0e217927 // fcvtl v7.4s, v9.4h
+	WORD $0x0e217948 // fcvtl v8.4s, v10.4h
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
+	WORD $0x4e28e4c6 // fcmeq v6.4s, v6.4s, v8.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a4 // str s4, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -15632,9 +18907,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -15646,83 +18923,21 @@ TEXT ·NeFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400422 // ldr s2, [x1,#4]
-	WORD $0xbd400823 // ldr s3, [x1,#8]
-	WORD $0xbd400c24 // ldr s4, [x1,#12]
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
-	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
-	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400021 // ldr s1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c1 // ldr s1, [x6]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd4000e2 // ldr s2, [x7]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -15731,18 +18946,107 @@ single3:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400824 // ldr s4, [x1,#8]
+	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
+	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400447 // ldr s7, [x2,#4]
+	WORD $0xbd400848 // ldr s8, [x2,#8]
+	WORD $0xbd400c49 // ldr s9, [x2,#12]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
+	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
+	WORD $0x4e29e4a5 // fcmeq v5.4s, v5.4s, v9.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xbd400043 // ldr s3, [x2]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -15762,9 +19066,9 @@ after_single4:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
@@ -15780,9 +19084,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -15794,83 +19100,106 @@ TEXT ·NeFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
-	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c1 // ldr d1, [x6]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd4000e2 // ldr d2, [x7]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400447 // ldr d7, [x2,#8]
+	WORD $0xfd400848 // ldr d8, [x2,#16]
+	WORD $0xfd400c49 // ldr d9, [x2,#24]
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
+	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
+	WORD $0x4e29e4a5 // fcmeq v5.4s, v5.4s, v9.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0xfd400043 // ldr d3, [x2]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0xbd400042 // ldr s2, [x2]
@@ -15886,9 +19215,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x7d400042 // ldr h2, [x2]
@@ -15900,9 +19229,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -15914,74 +19245,20 @@ TEXT ·NeBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
-	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c1 // ldr d1, [x6]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd4000e2 // ldr d2, [x7]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
@@ -15989,18 +19266,97 @@ single3:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400447 // ldr d7, [x2,#8]
+	WORD $0xfd400848 // ldr d8, [x2,#16]
+	WORD $0xfd400c49 // ldr d9, [x2,#24]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
+	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
+	WORD $0x4e29e4a5 // fcmeq v5.4s, v5.4s, v9.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0xfd400043 // ldr d3, [x2]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -16018,9 +19374,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -16034,9 +19390,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -16048,73 +19406,94 @@ TEXT ·NeFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
-	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
+	WORD $0x4e28e484 // fcmeq v4.4s, v4.4s, v8.4s
+	WORD $0x4e29e4a5 // fcmeq v5.4s, v5.4s, v9.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
@@ -16128,9 +19507,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
@@ -16140,9 +19519,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -16154,78 +19535,100 @@ TEXT ·NeFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e65e421 // fcmeq v1.2d, v1.2d, v5.2d
-	WORD $0x4e66e442 // fcmeq v2.2d, v2.2d, v6.2d
-	WORD $0x4e67e463 // fcmeq v3.2d, v3.2d, v7.2d
-	WORD $0x4e68e484 // fcmeq v4.2d, v4.2d, v8.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc000e2 // ldr q2, [x7]
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4e66e442 // fcmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4e67e463 // fcmeq v3.2d, v3.2d, v7.2d
+	WORD $0x4e68e484 // fcmeq v4.2d, v4.2d, v8.2d
+	WORD $0x4e69e4a5 // fcmeq v5.2d, v5.2d, v9.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e63e442 // fcmeq v2.2d, v2.2d, v3.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
@@ -16236,9 +19639,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -16252,103 +19657,21 @@ TEXT ·NeComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
-	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
-	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0x3dc00c29 // ldr q9, [x1,#48]
-	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
-	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x3dc0004b // ldr q11, [x2]
-	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
-	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x4e0001ae // tbl v14.16b, {v13.16b}, v0.16b
-	WORD $0x4e0101ad // tbl v13.16b, {v13.16b}, v1.16b
-	WORD $0x3dc0084f // ldr q15, [x2,#32]
-	WORD $0x4e0001f0 // tbl v16.16b, {v15.16b}, v0.16b
-	WORD $0x4e0101ef // tbl v15.16b, {v15.16b}, v1.16b
-	WORD $0x3dc00c51 // ldr q17, [x2,#48]
-	WORD $0x4e000232 // tbl v18.16b, {v17.16b}, v0.16b
-	WORD $0x4e010231 // tbl v17.16b, {v17.16b}, v1.16b
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
-	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
-	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
-	WORD $0x4e30e508 // fcmeq v8.4s, v8.4s, v16.4s
-	WORD $0x4e32e54a // fcmeq v10.4s, v10.4s, v18.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e2179ac // fcvtl v12.4s, v13.4h
-	WORD $0x0e2179ed // fcvtl v13.4s, v15.4h
-	WORD $0x0e217a2e // fcvtl v14.4s, v17.4h
-	WORD $0x4e2be463 // fcmeq v3.4s, v3.4s, v11.4s
-	WORD $0x4e2ce4a5 // fcmeq v5.4s, v5.4s, v12.4s
-	WORD $0x4e2de4e7 // fcmeq v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ee529 // fcmeq v9.4s, v9.4s, v14.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4ea51cc4 // orr v4.16b, v6.16b, v5.16b
-	WORD $0x4ea71d05 // orr v5.16b, v8.16b, v7.16b
-	WORD $0x4ea91d46 // orr v6.16b, v10.16b, v9.16b
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xbd000003 // str s3, [x0]
-	WORD $0xbd000404 // str s4, [x0,#4]
-	WORD $0xbd000805 // str s5, [x0,#8]
-	WORD $0xbd000c06 // str s6, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c3 // ldr q3, [x6]
 	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
 	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc000e5 // ldr q5, [x7]
 	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
 	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -16362,18 +19685,132 @@ single3:
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x3dc0044e // ldr q14, [x2,#16]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x3dc00850 // ldr q16, [x2,#32]
+	WORD $0x4e000211 // tbl v17.16b, {v16.16b}, v0.16b
+	WORD $0x4e010210 // tbl v16.16b, {v16.16b}, v1.16b
+	WORD $0x3dc00c52 // ldr q18, [x2,#48]
+	WORD $0x4e000253 // tbl v19.16b, {v18.16b}, v0.16b
+	WORD $0x4e010252 // tbl v18.16b, {v18.16b}, v1.16b
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x4e2de4a5 // fcmeq v5.4s, v5.4s, v13.4s
+	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
+	WORD $0x4e31e529 // fcmeq v9.4s, v9.4s, v17.4s
+	WORD $0x4e33e56b // fcmeq v11.4s, v11.4s, v19.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x0e2179cd // fcvtl v13.4s, v14.4h
+	WORD $0x0e217a0e // fcvtl v14.4s, v16.4h
+	WORD $0x0e217a4f // fcvtl v15.4s, v18.4h
+	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
+	WORD $0x4e2de4c6 // fcmeq v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ee508 // fcmeq v8.4s, v8.4s, v14.4s
+	WORD $0x4e2fe54a // fcmeq v10.4s, v10.4s, v15.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea61ce5 // orr v5.16b, v7.16b, v6.16b
+	WORD $0x4ea81d26 // orr v6.16b, v9.16b, v8.16b
+	WORD $0x4eaa1d67 // orr v7.16b, v11.16b, v10.16b
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0xbd000004 // str s4, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a3 // str s3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -16402,9 +19839,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -16429,9 +19866,11 @@ fewer6:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -16443,96 +19882,22 @@ TEXT ·NeComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x3dc01024 // ldr q4, [x1,#64]
-	WORD $0x3dc01426 // ldr q6, [x1,#80]
-	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x3dc01826 // ldr q6, [x1,#96]
-	WORD $0x3dc01c28 // ldr q8, [x1,#112]
-	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x3dc0084a // ldr q10, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x3dc0104c // ldr q12, [x2,#64]
-	WORD $0x3dc0144e // ldr q14, [x2,#80]
-	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x3dc0184e // ldr q14, [x2,#96]
-	WORD $0x3dc01c50 // ldr q16, [x2,#112]
-	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e2be463 // fcmeq v3.4s, v3.4s, v11.4s
-	WORD $0x4e2de4a5 // fcmeq v5.4s, v5.4s, v13.4s
-	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
-	WORD $0x4e31e529 // fcmeq v9.4s, v9.4s, v17.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e28e421 // fcmeq v1.4s, v1.4s, v8.4s
-	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
-	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
-	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD $0x4ea41ce3 // orr v3.16b, v7.16b, v4.16b
-	WORD $0x4ea61d24 // orr v4.16b, v9.16b, v6.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000001 // str s1, [x0]
-	WORD $0xbd000402 // str s2, [x0,#4]
-	WORD $0xbd000803 // str s3, [x0,#8]
-	WORD $0xbd000c04 // str s4, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0x91020042 // add x2, x2, #0x80
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc004c2 // ldr q2, [x6,#16]
 	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x3dc004e4 // ldr q4, [x7,#16]
 	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
@@ -16543,18 +19908,122 @@ single3:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x3dc01025 // ldr q5, [x1,#64]
+	WORD $0x3dc01427 // ldr q7, [x1,#80]
+	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x3dc01827 // ldr q7, [x1,#96]
+	WORD $0x3dc01c29 // ldr q9, [x1,#112]
+	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044b // ldr q11, [x2,#16]
+	WORD $0x4e8b192c // uzp1 v12.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4d // ldr q13, [x2,#48]
+	WORD $0x4e8d196e // uzp1 v14.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x3dc0104d // ldr q13, [x2,#64]
+	WORD $0x3dc0144f // ldr q15, [x2,#80]
+	WORD $0x4e8f19b0 // uzp1 v16.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x3dc0184f // ldr q15, [x2,#96]
+	WORD $0x3dc01c51 // ldr q17, [x2,#112]
+	WORD $0x4e9119f2 // uzp1 v18.4s, v15.4s, v17.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
+	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
+	WORD $0x4e30e508 // fcmeq v8.4s, v8.4s, v16.4s
+	WORD $0x4e32e54a // fcmeq v10.4s, v10.4s, v18.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e29e442 // fcmeq v2.4s, v2.4s, v9.4s
+	WORD $0x4e2be463 // fcmeq v3.4s, v3.4s, v11.4s
+	WORD $0x4e2de4a5 // fcmeq v5.4s, v5.4s, v13.4s
+	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
+	WORD $0x4ea51d04 // orr v4.16b, v8.16b, v5.16b
+	WORD $0x4ea71d45 // orr v5.16b, v10.16b, v7.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e23e442 // fcmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a1 // str s1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3dc00021 // ldr q1, [x1]
 	VMOVQ $0xb0a090803020100, $0x8080808080808080, V2
 	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
@@ -16579,9 +20048,9 @@ after_single4:
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xfd400021 // ldr d1, [x1]
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
 	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
@@ -16602,9 +20071,11 @@ fewer6:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -16616,100 +20087,27 @@ TEXT ·NeComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
-	WORD $0x3dc01024 // ldr q4, [x1,#64]
-	WORD $0x3dc01426 // ldr q6, [x1,#80]
-	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
-	WORD $0x3dc01826 // ldr q6, [x1,#96]
-	WORD $0x3dc01c28 // ldr q8, [x1,#112]
-	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
-	WORD $0x3dc0084a // ldr q10, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
-	WORD $0x4ecc594a // uzp2 v10.2d, v10.2d, v12.2d
-	WORD $0x3dc0104c // ldr q12, [x2,#64]
-	WORD $0x3dc0144e // ldr q14, [x2,#80]
-	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
-	WORD $0x3dc0184e // ldr q14, [x2,#96]
-	WORD $0x3dc01c50 // ldr q16, [x2,#112]
-	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
-	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
-	WORD $0x4e6be463 // fcmeq v3.2d, v3.2d, v11.2d
-	WORD $0x4e6de4a5 // fcmeq v5.2d, v5.2d, v13.2d
-	WORD $0x4e6fe4e7 // fcmeq v7.2d, v7.2d, v15.2d
-	WORD $0x4e71e529 // fcmeq v9.2d, v9.2d, v17.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e68e421 // fcmeq v1.2d, v1.2d, v8.2d
-	WORD $0x4e6ae442 // fcmeq v2.2d, v2.2d, v10.2d
-	WORD $0x4e6ce484 // fcmeq v4.2d, v4.2d, v12.2d
-	WORD $0x4e6ee4c6 // fcmeq v6.2d, v6.2d, v14.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD $0x4ea41ce3 // orr v3.16b, v7.16b, v4.16b
-	WORD $0x4ea61d24 // orr v4.16b, v9.16b, v6.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x7d000402 // str h2, [x0,#2]
-	WORD $0x7d000803 // str h3, [x0,#4]
-	WORD $0x7d000c04 // str h4, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0x91020042 // add x2, x2, #0x80
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0xaa0403e8 // mov x8, x4
+	WORD $0xd2800209 // mov x9, #0x10
+	WORD $0x9b097d08 // mul x8, x8, x9
+	WORD $0x8b0800c6 // add x6, x6, x8
+	WORD $0xd2800208 // mov x8, #0x10
+	WORD $0x9b087c84 // mul x4, x4, x8
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x3dc004c2 // ldr q2, [x6,#16]
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x3dc004e4 // ldr q4, [x7,#16]
 	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
 	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
@@ -16721,476 +20119,62 @@ single3:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000001 // str h1, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
 
-after_single4:
-	CBZ R3, after_tail5
-	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
-	WORD $0x3dc00021 // ldr q1, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V2
-	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V3
-	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
-	WORD $0x3dc00043 // ldr q3, [x2]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V4
-	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
-	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
-	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarBoolNEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e010c41 // dup v1.16b, w2
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
+main3:
 	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
-	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
-	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
-	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
-	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
-	WORD $0x4e651c05 // bic v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-
-fewer6:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-
-fewer7:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer8:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
-	WORD $0x3d400022 // ldr b2, [x1]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarInt8NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e010c41 // dup v1.16b, w2
-	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
-	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
-	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
-	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
-	WORD $0x4e651c05 // bic v5.16b, v0.16b, v5.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-
-fewer6:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-
-fewer7:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer8:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
-	WORD $0x3d400022 // ldr b2, [x1]
-	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer9:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarInt16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c41 // dup v1.8h, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
-	WORD $0x6e618c63 // cmeq v3.8h, v3.8h, v1.8h
-	WORD $0x6e618c84 // cmeq v4.8h, v4.8h, v1.8h
-	WORD $0x6e618ca5 // cmeq v5.8h, v5.8h, v1.8h
+	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
+	WORD $0x3dc01025 // ldr q5, [x1,#64]
+	WORD $0x3dc01427 // ldr q7, [x1,#80]
+	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
+	WORD $0x3dc01827 // ldr q7, [x1,#96]
+	WORD $0x3dc01c29 // ldr q9, [x1,#112]
+	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044b // ldr q11, [x2,#16]
+	WORD $0x4ecb192c // uzp1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb5929 // uzp2 v9.2d, v9.2d, v11.2d
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4d // ldr q13, [x2,#48]
+	WORD $0x4ecd196e // uzp1 v14.2d, v11.2d, v13.2d
+	WORD $0x4ecd596b // uzp2 v11.2d, v11.2d, v13.2d
+	WORD $0x3dc0104d // ldr q13, [x2,#64]
+	WORD $0x3dc0144f // ldr q15, [x2,#80]
+	WORD $0x4ecf19b0 // uzp1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf59ad // uzp2 v13.2d, v13.2d, v15.2d
+	WORD $0x3dc0184f // ldr q15, [x2,#96]
+	WORD $0x3dc01c51 // ldr q17, [x2,#112]
+	WORD $0x4ed119f2 // uzp1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed159ef // uzp2 v15.2d, v15.2d, v17.2d
+	WORD $0x4e6ce484 // fcmeq v4.2d, v4.2d, v12.2d
+	WORD $0x4e6ee4c6 // fcmeq v6.2d, v6.2d, v14.2d
+	WORD $0x4e70e508 // fcmeq v8.2d, v8.2d, v16.2d
+	WORD $0x4e72e54a // fcmeq v10.2d, v10.2d, v18.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e69e442 // fcmeq v2.2d, v2.2d, v9.2d
+	WORD $0x4e6be463 // fcmeq v3.2d, v3.2d, v11.2d
+	WORD $0x4e6de4a5 // fcmeq v5.2d, v5.2d, v13.2d
+	WORD $0x4e6fe4e7 // fcmeq v7.2d, v7.2d, v15.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-
-fewer6:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer7:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x6e618c41 // cmeq v1.8h, v2.8h, v1.8h
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer8:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarInt32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
-	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
-	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarInt64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
-	WORD $0x6ee18c63 // cmeq v3.2d, v3.2d, v1.2d
-	WORD $0x6ee18c84 // cmeq v4.2d, v4.2d, v1.2d
-	WORD $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
+	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
+	WORD $0x4ea51d04 // orr v4.16b, v8.16b, v5.16b
+	WORD $0x4ea71d45 // orr v5.16b, v10.16b, v7.16b
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -17212,34 +20196,652 @@ main1:
 	WORD $0x7d000804 // str h4, [x0,#4]
 	WORD $0x7d000c05 // str h5, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
 
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e63e442 // fcmeq v2.2d, v2.2d, v3.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x7d0000a1 // str h1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x3dc00021 // ldr q1, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarBoolNEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	WORD $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
+	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
+	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
+	WORD $0x4e651c05 // bic v5.16b, v0.16b, v5.16b
+	WORD $0x4e661c06 // bic v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+
+fewer8:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer9:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer10
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer10:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer11
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarInt8NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	WORD $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
+	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
+	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
+	WORD $0x4e651c05 // bic v5.16b, v0.16b, v5.16b
+	WORD $0x4e661c06 // bic v6.16b, v0.16b, v6.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single5
+
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+
+fewer8:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer9:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer10
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer10:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer11
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer11:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarInt16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6e618c63 // cmeq v3.8h, v3.8h, v1.8h
+	WORD $0x6e618c84 // cmeq v4.8h, v4.8h, v1.8h
+	WORD $0x6e618ca5 // cmeq v5.8h, v5.8h, v1.8h
+	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e618c63 // cmeq v3.8h, v3.8h, v1.8h
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single5
+
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer8:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer9:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer10
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e618c41 // cmeq v1.8h, v2.8h, v1.8h
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer10:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarInt32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
+	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
+	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
+	WORD $0x6ea18cc6 // cmeq v6.4s, v6.4s, v1.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarInt64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6ee18c63 // cmeq v3.2d, v3.2d, v1.2d
+	WORD $0x6ee18c84 // cmeq v4.2d, v4.2d, v1.2d
+	WORD $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	WORD $0x6ee18cc6 // cmeq v6.2d, v6.2d, v1.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee18c63 // cmeq v3.2d, v3.2d, v1.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee18c41 // cmeq v1.2d, v2.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
@@ -17249,9 +20851,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -17276,86 +20880,15 @@ TEXT ·NeScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0xbd400426 // ldr s6, [x1,#4]
-	WORD $0xbd400827 // ldr s7, [x1,#8]
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
-	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
-	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
-	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
-	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
-	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
-	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
-	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
-	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
-	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
-	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x0e217925 // fcvtl v5.4s, v9.4h
-	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
-	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
-	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
-	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
-	WORD $0x4e24e4e7 // fcmeq v7.4s, v7.4s, v4.4s
-	WORD $0x4e24e508 // fcmeq v8.4s, v8.4s, v4.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0xbd000406 // str s6, [x0,#4]
-	WORD $0xbd000807 // str s7, [x0,#8]
-	WORD $0xbd000c08 // str s8, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400025 // ldr s5, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a5 // ldr s5, [x5]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -17370,17 +20903,115 @@ single3:
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x4e201d2d // and v13.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4ea11d31 // orr v17.16b, v9.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
+	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
+	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
+	WORD $0x0e2179a9 // fcvtl v9.4s, v13.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
+	WORD $0x4e24e4e7 // fcmeq v7.4s, v7.4s, v4.4s
+	WORD $0x4e24e508 // fcmeq v8.4s, v8.4s, v4.4s
+	WORD $0x4e24e529 // fcmeq v9.4s, v9.4s, v4.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0xbd000808 // str s8, [x0,#8]
+	WORD $0xbd000c09 // str s9, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6e608ce7 // cmeq v7.8h, v7.8h, v0.8h
+	WORD $0x4ea11cc8 // orr v8.16b, v6.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x0e2178e6 // fcvtl v6.4s, v7.4h
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0xbd000006 // str s6, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000085 // str s5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -17401,9 +21032,9 @@ after_single4:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
@@ -17421,9 +21052,11 @@ fewer6:
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -17439,728 +21072,51 @@ TEXT ·NeScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400423 // ldr s3, [x1,#4]
-	WORD $0xbd400824 // ldr s4, [x1,#8]
-	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a2 // ldr s2, [x5]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0xbd400424 // ldr s4, [x1,#4]
+	WORD $0xbd400825 // ldr s5, [x1,#8]
+	WORD $0xbd400c26 // ldr s6, [x1,#12]
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
 	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
 	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0x3d400022 // ldr b2, [x1]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarFloat16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c41 // dup v1.8h, w2
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c41 // dup v1.8h, w2
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarFloat32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarFloat64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4e61e442 // fcmeq v2.2d, v2.2d, v1.2d
-	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
-	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
-	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x7d000403 // str h3, [x0,#2]
-	WORD $0x7d000804 // str h4, [x0,#4]
-	WORD $0x7d000c05 // str h5, [x0,#6]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e61e442 // fcmeq v2.2d, v2.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x7d000002 // str h2, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0x4e61e441 // fcmeq v1.2d, v2.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer6:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarComplex32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
-	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c43 // dup v3.8h, w2
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0xd350fc42 // lsr x2, x2, #16
-	WORD $0x4e020c44 // dup v4.8h, w2
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
-	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
-	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
-	WORD $0x3dc00c2b // ldr q11, [x1,#48]
-	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
-	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4e23e4c6 // fcmeq v6.4s, v6.4s, v3.4s
-	WORD $0x4e23e508 // fcmeq v8.4s, v8.4s, v3.4s
-	WORD $0x4e23e54a // fcmeq v10.4s, v10.4s, v3.4s
-	WORD $0x4e23e58c // fcmeq v12.4s, v12.4s, v3.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
-	WORD $0x4e24e4e7 // fcmeq v7.4s, v7.4s, v4.4s
-	WORD $0x4e24e529 // fcmeq v9.4s, v9.4s, v4.4s
-	WORD $0x4e24e56b // fcmeq v11.4s, v11.4s, v4.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea71d06 // orr v6.16b, v8.16b, v7.16b
-	WORD $0x4ea91d47 // orr v7.16b, v10.16b, v9.16b
-	WORD $0x4eab1d88 // orr v8.16b, v12.16b, v11.16b
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0xbd000406 // str s6, [x0,#4]
-	WORD $0xbd000807 // str s7, [x0,#8]
-	WORD $0xbd000c08 // str s8, [x0,#12]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
-	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4e23e4c6 // fcmeq v6.4s, v6.4s, v3.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail5
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0xfd400020 // ldr d0, [x1]
-	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808007060302, $0x8080808080808080, V5
-	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x7d000000 // str h0, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000842 // sub x2, x2, #0x2
-
-fewer6:
-	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xbd400020 // ldr s0, [x1]
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808080800302, $0x8080808080808080, V5
-	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x3d000000 // str b0, [x0]
-
-fewer7:
-
-after_tail5:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarComplex64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c41 // dup v1.4s, w2
-	MOVD scalars_Lo+40(FP), R2
-	WORD $0xd360fc42 // lsr x2, x2, #32
-	WORD $0x4e040c42 // dup v2.4s, w2
-	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x3dc01026 // ldr q6, [x1,#64]
-	WORD $0x3dc01428 // ldr q8, [x1,#80]
-	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x3dc01828 // ldr q8, [x1,#96]
-	WORD $0x3dc01c2a // ldr q10, [x1,#112]
-	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
 	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x4e21e4e7 // fcmeq v7.4s, v7.4s, v1.4s
-	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
-	WORD $0x4e21e56a // fcmeq v10.4s, v11.4s, v1.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
-	WORD $0x4e22e484 // fcmeq v4.4s, v4.4s, v2.4s
-	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
-	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
-	WORD $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
-	WORD $0x4ea61d25 // orr v5.16b, v9.16b, v6.16b
-	WORD $0x4ea81d46 // orr v6.16b, v10.16b, v8.16b
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
@@ -18178,132 +21134,494 @@ main1:
 	WORD $0xbd000805 // str s5, [x0,#8]
 	WORD $0xbd000c06 // str s6, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e21e4a4 // fcmeq v4.4s, v5.4s, v1.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
+single5:
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0xbd000003 // str s3, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
-	WORD $0x3dc00023 // ldr q3, [x1]
-	VMOVQ $0xb0a090803020100, $0x8080808080808080, V4
-	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
-	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V5
-	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x7d000003 // str h3, [x0]
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
-	WORD $0xfd400023 // ldr d3, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V4
-	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V5
-	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
-	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e22e462 // fcmeq v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·NeScalarComplex128NEON(SB), NOSPLIT, $0-80
+TEXT ·NeScalarFloat16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarBFloat16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarFloat32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000082 // str s2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarFloat64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
-	MOVD scalars_Hi+48(FP), R2
-	WORD $0x4e080c42 // dup v2.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x4e61e442 // fcmeq v2.2d, v2.2d, v1.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00023 // ldr q3, [x1]
 	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
 	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
-	WORD $0x3dc01026 // ldr q6, [x1,#64]
-	WORD $0x3dc01428 // ldr q8, [x1,#80]
-	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x3dc01828 // ldr q8, [x1,#96]
-	WORD $0x3dc01c2a // ldr q10, [x1,#112]
-	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
+	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
 	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
-	WORD $0x4e61e4e7 // fcmeq v7.2d, v7.2d, v1.2d
-	WORD $0x4e61e529 // fcmeq v9.2d, v9.2d, v1.2d
-	WORD $0x4e61e56a // fcmeq v10.2d, v11.2d, v1.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e62e463 // fcmeq v3.2d, v3.2d, v2.2d
-	WORD $0x4e62e484 // fcmeq v4.2d, v4.2d, v2.2d
-	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
-	WORD $0x4e62e508 // fcmeq v8.2d, v8.2d, v2.2d
+	WORD $0x4e61e4c6 // fcmeq v6.2d, v6.2d, v1.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
-	WORD $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
-	WORD $0x4ea61d25 // orr v5.16b, v9.16b, v6.16b
-	WORD $0x4ea81d46 // orr v6.16b, v10.16b, v8.16b
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
@@ -18325,18 +21643,432 @@ main1:
 	WORD $0x7d000805 // str h5, [x0,#4]
 	WORD $0x7d000c06 // str h6, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single5
+
+after_single6:
+	WORD $0x7d000082 // str h2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e61e441 // fcmeq v1.2d, v2.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer8:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarComplex32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x101010101010101, $0x101010101010101, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c43 // dup v3.8h, w2
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd350fc42 // lsr x2, x2, #16
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a5 // ldr q5, [x5]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e23e4c6 // fcmeq v6.4s, v6.4s, v3.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x3dc00c2c // ldr q12, [x1,#48]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x4e23e4e7 // fcmeq v7.4s, v7.4s, v3.4s
+	WORD $0x4e23e529 // fcmeq v9.4s, v9.4s, v3.4s
+	WORD $0x4e23e56b // fcmeq v11.4s, v11.4s, v3.4s
+	WORD $0x4e23e5ad // fcmeq v13.4s, v13.4s, v3.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
+	WORD $0x4e24e508 // fcmeq v8.4s, v8.4s, v4.4s
+	WORD $0x4e24e54a // fcmeq v10.4s, v10.4s, v4.4s
+	WORD $0x4e24e58c // fcmeq v12.4s, v12.4s, v4.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x4ea81d27 // orr v7.16b, v9.16b, v8.16b
+	WORD $0x4eaa1d68 // orr v8.16b, v11.16b, v10.16b
+	WORD $0x4eac1da9 // orr v9.16b, v13.16b, v12.16b
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
+	WORD $0x4e291c49 // and v9.16b, v2.16b, v9.16b
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0xbd000808 // str s8, [x0,#8]
+	WORD $0xbd000c09 // str s9, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e23e4e7 // fcmeq v7.4s, v7.4s, v3.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000085 // str s5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V5
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V5
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarComplex64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd360fc42 // lsr x2, x2, #32
+	WORD $0x4e040c42 // dup v2.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a3 // ldr q3, [x5]
+	WORD $0x3dc004a4 // ldr q4, [x5,#16]
+	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e21e4a4 // fcmeq v4.4s, v5.4s, v1.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x3dc01027 // ldr q7, [x1,#64]
+	WORD $0x3dc01429 // ldr q9, [x1,#80]
+	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x3dc01829 // ldr q9, [x1,#96]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4e8b192c // uzp1 v12.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
+	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
+	WORD $0x4e21e58b // fcmeq v11.4s, v12.4s, v1.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e22e484 // fcmeq v4.4s, v4.4s, v2.4s
+	WORD $0x4e22e4a5 // fcmeq v5.4s, v5.4s, v2.4s
+	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
+	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
+	WORD $0x4ea71d46 // orr v6.16b, v10.16b, v7.16b
+	WORD $0x4ea91d67 // orr v7.16b, v11.16b, v9.16b
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x4e271c07 // and v7.16b, v0.16b, v7.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e21e4c5 // fcmeq v5.4s, v6.4s, v1.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4e22e484 // fcmeq v4.4s, v4.4s, v2.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single5
+
+after_single6:
+	WORD $0xbd000083 // str s3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x3dc00023 // ldr q3, [x1]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0xfd400023 // ldr d3, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e22e462 // fcmeq v2.4s, v3.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail7:
+
+row_end2:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarComplex128NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0xd2800206 // mov x6, #0x10
+	WORD $0x9b067c63 // mul x3, x3, x6
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a3 // ldr q3, [x5]
+	WORD $0x3dc004a4 // ldr q4, [x5,#16]
 	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
 	WORD $0x4e61e4a4 // fcmeq v4.2d, v5.2d, v1.2d
@@ -18348,17 +22080,105 @@ single3:
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x7d000003 // str h3, [x0]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
+	WORD $0x3dc01027 // ldr q7, [x1,#64]
+	WORD $0x3dc01429 // ldr q9, [x1,#80]
+	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
+	WORD $0x3dc01829 // ldr q9, [x1,#96]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4ecb192c // uzp1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb5929 // uzp2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e61e4c6 // fcmeq v6.2d, v6.2d, v1.2d
+	WORD $0x4e61e508 // fcmeq v8.2d, v8.2d, v1.2d
+	WORD $0x4e61e54a // fcmeq v10.2d, v10.2d, v1.2d
+	WORD $0x4e61e58b // fcmeq v11.2d, v12.2d, v1.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e62e484 // fcmeq v4.2d, v4.2d, v2.2d
+	WORD $0x4e62e4a5 // fcmeq v5.2d, v5.2d, v2.2d
+	WORD $0x4e62e4e7 // fcmeq v7.2d, v7.2d, v2.2d
+	WORD $0x4e62e529 // fcmeq v9.2d, v9.2d, v2.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
+	WORD $0x4ea71d46 // orr v6.16b, v10.16b, v7.16b
+	WORD $0x4ea91d67 // orr v7.16b, v11.16b, v9.16b
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x4e271c07 // and v7.16b, v0.16b, v7.16b
+	WORD $0x7d000004 // str h4, [x0]
+	WORD $0x7d000405 // str h5, [x0,#2]
+	WORD $0x7d000806 // str h6, [x0,#4]
+	WORD $0x7d000c07 // str h7, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e61e4c5 // fcmeq v5.2d, v6.2d, v1.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4e62e484 // fcmeq v4.2d, v4.2d, v2.2d
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x7d000004 // str h4, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000083 // str h3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3dc00023 // ldr q3, [x1]
 	VMOVQ $0x706050403020100, $0x8080808080808080, V4
 	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
@@ -18375,9 +22195,11 @@ after_single4:
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)

@@ -9,76 +9,96 @@ TEXT ·ConjComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x3dc004a2 // ldr q2, [x5,#16]
 	WORD $0x4e421823 // uzp1 v3.8h, v1.8h, v2.8h
 	WORD $0x4e425821 // uzp2 v1.8h, v1.8h, v2.8h
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
 	WORD $0x4e441845 // uzp1 v5.8h, v2.8h, v4.8h
 	WORD $0x4e445842 // uzp2 v2.8h, v2.8h, v4.8h
-	WORD $0x3dc01024 // ldr q4, [x1,#64]
-	WORD $0x3dc01426 // ldr q6, [x1,#80]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e461887 // uzp1 v7.8h, v4.8h, v6.8h
 	WORD $0x4e465884 // uzp2 v4.8h, v4.8h, v6.8h
-	WORD $0x3dc01826 // ldr q6, [x1,#96]
-	WORD $0x3dc01c28 // ldr q8, [x1,#112]
+	WORD $0x3dc01026 // ldr q6, [x1,#64]
+	WORD $0x3dc01428 // ldr q8, [x1,#80]
 	WORD $0x4e4818c9 // uzp1 v9.8h, v6.8h, v8.8h
 	WORD $0x4e4858c6 // uzp2 v6.8h, v6.8h, v8.8h
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0x3dc01828 // ldr q8, [x1,#96]
+	WORD $0x3dc01c2a // ldr q10, [x1,#112]
+	WORD $0x4e4a190b // uzp1 v11.8h, v8.8h, v10.8h
+	WORD $0x4e4a5908 // uzp2 v8.8h, v8.8h, v10.8h
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x4e413868 // zip1 v8.8h, v3.8h, v1.8h
-	WORD $0x4e417861 // zip2 v1.8h, v3.8h, v1.8h
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x4e4238a1 // zip1 v1.8h, v5.8h, v2.8h
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	WORD $0x4e4238aa // zip1 v10.8h, v5.8h, v2.8h
 	WORD $0x4e4278a2 // zip2 v2.8h, v5.8h, v2.8h
-	WORD $0x3d800801 // str q1, [x0,#32]
-	WORD $0x3d800c02 // str q2, [x0,#48]
-	WORD $0x4e4438e1 // zip1 v1.8h, v7.8h, v4.8h
-	WORD $0x4e4478e2 // zip2 v2.8h, v7.8h, v4.8h
-	WORD $0x3d801001 // str q1, [x0,#64]
-	WORD $0x3d801402 // str q2, [x0,#80]
-	WORD $0x4e463921 // zip1 v1.8h, v9.8h, v6.8h
-	WORD $0x4e467922 // zip2 v2.8h, v9.8h, v6.8h
-	WORD $0x3d801801 // str q1, [x0,#96]
-	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x4e4438e2 // zip1 v2.8h, v7.8h, v4.8h
+	WORD $0x4e4478e4 // zip2 v4.8h, v7.8h, v4.8h
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e463922 // zip1 v2.8h, v9.8h, v6.8h
+	WORD $0x4e467924 // zip2 v4.8h, v9.8h, v6.8h
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801404 // str q4, [x0,#80]
+	WORD $0x4e483962 // zip1 v2.8h, v11.8h, v8.8h
+	WORD $0x4e487964 // zip2 v4.8h, v11.8h, v8.8h
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c04 // str q4, [x0,#112]
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0x91020021 // add x1, x1, #0x80
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x4e421823 // uzp1 v3.8h, v1.8h, v2.8h
-	WORD $0x4e425821 // uzp2 v1.8h, v1.8h, v2.8h
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x4e413862 // zip1 v2.8h, v3.8h, v1.8h
-	WORD $0x4e417861 // zip2 v1.8h, v3.8h, v1.8h
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x4e441845 // uzp1 v5.8h, v2.8h, v4.8h
+	WORD $0x4e445842 // uzp2 v2.8h, v2.8h, v4.8h
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x4e4238a4 // zip1 v4.8h, v5.8h, v2.8h
+	WORD $0x4e4278a2 // zip2 v2.8h, v5.8h, v2.8h
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x4e413862 // zip1 v2.8h, v3.8h, v1.8h
+	WORD $0x4e417861 // zip2 v1.8h, v3.8h, v1.8h
+	WORD $0x3d800082 // str q2, [x4]
+	WORD $0x3d800481 // str q1, [x4,#16]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3dc00021 // ldr q1, [x1]
 	VMOVQ $0xd0c090805040100, $0x8080808080808080, V2
 	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
@@ -95,9 +115,9 @@ after_single4:
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xfd400021 // ldr d1, [x1]
 	VMOVQ $0x8080808005040100, $0x8080808080808080, V2
 	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
@@ -114,9 +134,9 @@ fewer6:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0xbd400021 // ldr s1, [x1]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
 	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
@@ -130,9 +150,11 @@ fewer7:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -143,76 +165,96 @@ TEXT ·ConjComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x3dc004a2 // ldr q2, [x5,#16]
 	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
 	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x3dc01024 // ldr q4, [x1,#64]
-	WORD $0x3dc01426 // ldr q6, [x1,#80]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
 	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x3dc01826 // ldr q6, [x1,#96]
-	WORD $0x3dc01c28 // ldr q8, [x1,#112]
+	WORD $0x3dc01026 // ldr q6, [x1,#64]
+	WORD $0x3dc01428 // ldr q8, [x1,#80]
 	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
 	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0x3dc01828 // ldr q8, [x1,#96]
+	WORD $0x3dc01c2a // ldr q10, [x1,#112]
+	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x4e813868 // zip1 v8.4s, v3.4s, v1.4s
-	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x4e8238a1 // zip1 v1.4s, v5.4s, v2.4s
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	WORD $0x4e8238aa // zip1 v10.4s, v5.4s, v2.4s
 	WORD $0x4e8278a2 // zip2 v2.4s, v5.4s, v2.4s
-	WORD $0x3d800801 // str q1, [x0,#32]
-	WORD $0x3d800c02 // str q2, [x0,#48]
-	WORD $0x4e8438e1 // zip1 v1.4s, v7.4s, v4.4s
-	WORD $0x4e8478e2 // zip2 v2.4s, v7.4s, v4.4s
-	WORD $0x3d801001 // str q1, [x0,#64]
-	WORD $0x3d801402 // str q2, [x0,#80]
-	WORD $0x4e863921 // zip1 v1.4s, v9.4s, v6.4s
-	WORD $0x4e867922 // zip2 v2.4s, v9.4s, v6.4s
-	WORD $0x3d801801 // str q1, [x0,#96]
-	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x4e8438e2 // zip1 v2.4s, v7.4s, v4.4s
+	WORD $0x4e8478e4 // zip2 v4.4s, v7.4s, v4.4s
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e863922 // zip1 v2.4s, v9.4s, v6.4s
+	WORD $0x4e867924 // zip2 v4.4s, v9.4s, v6.4s
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801404 // str q4, [x0,#80]
+	WORD $0x4e883962 // zip1 v2.4s, v11.4s, v8.4s
+	WORD $0x4e887964 // zip2 v4.4s, v11.4s, v8.4s
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c04 // str q4, [x0,#112]
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0x91020021 // add x1, x1, #0x80
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x4e813862 // zip1 v2.4s, v3.4s, v1.4s
-	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x4e8238a4 // zip1 v4.4s, v5.4s, v2.4s
+	WORD $0x4e8278a2 // zip2 v2.4s, v5.4s, v2.4s
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x4e813862 // zip1 v2.4s, v3.4s, v1.4s
+	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	WORD $0x3d800082 // str q2, [x4]
+	WORD $0x3d800481 // str q1, [x4,#16]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3dc00021 // ldr q1, [x1]
 	VMOVQ $0xb0a090803020100, $0x8080808080808080, V2
 	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
@@ -229,9 +271,9 @@ after_single4:
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xfd400021 // ldr d1, [x1]
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
 	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
@@ -245,9 +287,11 @@ fewer6:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -258,76 +302,101 @@ TEXT ·ConjComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0xaa0303e6 // mov x6, x3
+	WORD $0xd2800207 // mov x7, #0x10
+	WORD $0x9b077cc6 // mul x6, x6, x7
+	WORD $0x8b060084 // add x4, x4, x6
+	WORD $0xd2800206 // mov x6, #0x10
+	WORD $0x9b067c63 // mul x3, x3, x6
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x3dc004a2 // ldr q2, [x5,#16]
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
 	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
 	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
-	WORD $0x3dc01024 // ldr q4, [x1,#64]
-	WORD $0x3dc01426 // ldr q6, [x1,#80]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
 	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
-	WORD $0x3dc01826 // ldr q6, [x1,#96]
-	WORD $0x3dc01c28 // ldr q8, [x1,#112]
+	WORD $0x3dc01026 // ldr q6, [x1,#64]
+	WORD $0x3dc01428 // ldr q8, [x1,#80]
 	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
 	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0x3dc01828 // ldr q8, [x1,#96]
+	WORD $0x3dc01c2a // ldr q10, [x1,#112]
+	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x4ec13868 // zip1 v8.2d, v3.2d, v1.2d
-	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x4ec238a1 // zip1 v1.2d, v5.2d, v2.2d
+	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
+	WORD $0x4ec238aa // zip1 v10.2d, v5.2d, v2.2d
 	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
-	WORD $0x3d800801 // str q1, [x0,#32]
-	WORD $0x3d800c02 // str q2, [x0,#48]
-	WORD $0x4ec438e1 // zip1 v1.2d, v7.2d, v4.2d
-	WORD $0x4ec478e2 // zip2 v2.2d, v7.2d, v4.2d
-	WORD $0x3d801001 // str q1, [x0,#64]
-	WORD $0x3d801402 // str q2, [x0,#80]
-	WORD $0x4ec63921 // zip1 v1.2d, v9.2d, v6.2d
-	WORD $0x4ec67922 // zip2 v2.2d, v9.2d, v6.2d
-	WORD $0x3d801801 // str q1, [x0,#96]
-	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x4ec438e2 // zip1 v2.2d, v7.2d, v4.2d
+	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ec63922 // zip1 v2.2d, v9.2d, v6.2d
+	WORD $0x4ec67924 // zip2 v4.2d, v9.2d, v6.2d
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801404 // str q4, [x0,#80]
+	WORD $0x4ec83962 // zip1 v2.2d, v11.2d, v8.2d
+	WORD $0x4ec87964 // zip2 v4.2d, v11.2d, v8.2d
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c04 // str q4, [x0,#112]
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0x91020021 // add x1, x1, #0x80
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x4ec13862 // zip1 v2.2d, v3.2d, v1.2d
-	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
+	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
+	WORD $0x4ec238a4 // zip1 v4.2d, v5.2d, v2.2d
+	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x4ec13862 // zip1 v2.2d, v3.2d, v1.2d
+	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
+	WORD $0x3d800082 // str q2, [x4]
+	WORD $0x3d800481 // str q1, [x4,#16]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3dc00021 // ldr q1, [x1]
 	VMOVQ $0x706050403020100, $0x8080808080808080, V2
 	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
@@ -341,9 +410,11 @@ after_single4:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x3d800000 // str q0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1350,22 +1421,57 @@ TEXT ·NormFloat16Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0xfd4000a3 // ldr d3, [x5]
 	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
 	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
-	WORD $0xfd400425 // ldr d5, [x1,#8]
-	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
-	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
-	WORD $0xfd400827 // ldr d7, [x1,#16]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0xfd400c29 // ldr d9, [x1,#24]
-	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
-	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x4ee28463 // add v3.2d, v3.2d, v2.2d
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0xfd400426 // ldr d6, [x1,#8]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0xfd400828 // ldr d8, [x1,#16]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0xfd400c2a // ldr d10, [x1,#24]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
@@ -1374,87 +1480,79 @@ main1:
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
-	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
-	WORD $0x4e69cd2a // fmla v10.2d, v9.2d, v9.2d
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4e221cc5 // and v5.16b, v6.16b, v2.16b
-	WORD $0x4e221d07 // and v7.16b, v8.16b, v2.16b
-	WORD $0x4e221d49 // and v9.16b, v10.16b, v2.16b
-	WORD $0x4ee28463 // add v3.2d, v3.2d, v2.2d
-	WORD $0x4ee284a5 // add v5.2d, v5.2d, v2.2d
-	WORD $0x4ee284e7 // add v7.2d, v7.2d, v2.2d
-	WORD $0x4ee28529 // add v9.2d, v9.2d, v2.2d
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4ea51cc4 // orr v4.16b, v6.16b, v5.16b
-	WORD $0x4ea71d05 // orr v5.16b, v8.16b, v7.16b
-	WORD $0x4ea91d46 // orr v6.16b, v10.16b, v9.16b
-	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
+	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
+	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
+	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
+	WORD $0x4e6acd4b // fmla v11.2d, v10.2d, v10.2d
+	WORD $0x4e221ca4 // and v4.16b, v5.16b, v2.16b
+	WORD $0x4e221ce6 // and v6.16b, v7.16b, v2.16b
+	WORD $0x4e221d28 // and v8.16b, v9.16b, v2.16b
+	WORD $0x4e221d6a // and v10.16b, v11.16b, v2.16b
+	WORD $0x4ee28484 // add v4.2d, v4.2d, v2.2d
+	WORD $0x4ee284c6 // add v6.2d, v6.2d, v2.2d
+	WORD $0x4ee28508 // add v8.2d, v8.2d, v2.2d
+	WORD $0x4ee2854a // add v10.2d, v10.2d, v2.2d
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4ea61ce5 // orr v5.16b, v7.16b, v6.16b
+	WORD $0x4ea81d26 // orr v6.16b, v9.16b, v8.16b
+	WORD $0x4eaa1d67 // orr v7.16b, v11.16b, v10.16b
 	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
 	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
 	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
 	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
 	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
-	WORD $0xbd000003 // str s3, [x0]
-	WORD $0xbd000404 // str s4, [x0,#4]
-	WORD $0xbd000805 // str s5, [x0,#8]
-	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
-	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+single5:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4ee28463 // add v3.2d, v3.2d, v2.2d
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
+	WORD $0x4e221ca4 // and v4.16b, v5.16b, v2.16b
+	WORD $0x4ee28484 // add v4.2d, v4.2d, v2.2d
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0xbd000004 // str s4, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000083 // str s3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400020 // ldr s0, [x1]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -1474,9 +1572,11 @@ after_single4:
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1488,76 +1588,96 @@ TEXT ·NormFloat32Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e000043 // tbl v3.16b, {v2.16b}, v0.16b
 	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
-	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
+	WORD $0x0e616862 // fcvtn v2.2s, v3.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
+	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
-	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
-	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
-	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
-	WORD $0x0e616862 // fcvtn v2.2s, v3.2d
-	WORD $0x0e6168a3 // fcvtn v3.2s, v5.2d
-	WORD $0x0e6168e4 // fcvtn v4.2s, v7.2d
-	WORD $0x0e616925 // fcvtn v5.2s, v9.2d
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
+	WORD $0x4e69cd2a // fmla v10.2d, v9.2d, v9.2d
+	WORD $0x0e616883 // fcvtn v3.2s, v4.2d
+	WORD $0x0e6168c4 // fcvtn v4.2s, v6.2d
+	WORD $0x0e616905 // fcvtn v5.2s, v8.2d
+	WORD $0x0e616946 // fcvtn v6.2s, v10.2d
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e000043 // tbl v3.16b, {v2.16b}, v0.16b
-	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
+	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
-	WORD $0x0e616862 // fcvtn v2.2s, v3.2d
-	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	WORD $0x0e616883 // fcvtn v3.2s, v4.2d
+	WORD $0xfd000003 // str d3, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -1570,9 +1690,11 @@ after_single4:
 	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1582,71 +1704,92 @@ TEXT ·NormFloat64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x3dc00821 // ldr q1, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	WORD $0x3dc01023 // ldr q3, [x1,#64]
-	WORD $0x3dc01425 // ldr q5, [x1,#80]
-	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x3dc01825 // ldr q5, [x1,#96]
-	WORD $0x3dc01c27 // ldr q7, [x1,#112]
-	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e63d4c2 // fadd v2.2d, v6.2d, v3.2d
-	WORD $0x4e65d4e3 // fadd v3.2d, v7.2d, v5.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91020021 // add x1, x1, #0x80
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0xd2800206 // mov x6, #0x10
+	WORD $0x9b067c63 // mul x3, x3, x6
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x3dc004a1 // ldr q1, [x5,#16]
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x6e62dc41 // fmul v1.2d, v2.2d, v2.2d
 	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x3d800000 // str q0, [x0]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
+	WORD $0x3dc01024 // ldr q4, [x1,#64]
+	WORD $0x3dc01426 // ldr q6, [x1,#80]
+	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
+	WORD $0x3dc01826 // ldr q6, [x1,#96]
+	WORD $0x3dc01c28 // ldr q8, [x1,#112]
+	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x4e64d4e3 // fadd v3.2d, v7.2d, v4.2d
+	WORD $0x4e66d504 // fadd v4.2d, v8.2d, v6.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3dc00020 // ldr q0, [x1]
 	VMOVQ $0x706050403020100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -1657,9 +1800,11 @@ after_single4:
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4779,7 +4924,7 @@ rare10:
 	WORD $0x4ead1db0 // mov v16.16b, v13.16b
 	B usual9
 
-TEXT ·PolarComplex64Float32NEON(SB), 0, $72-80
+TEXT ·PolarComplex64Float32NEON(SB), 0, $88-80
 	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
 	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V1
 	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V2
@@ -5116,123 +5261,130 @@ rare6:
 	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
 	VMOVQ $0x40, $0x40, V27
 	WORD $0x6ef8377b // cmhi v27.2d, v27.2d, v24.2d
-	WORD $0x3d8013fb // str q27, [sp,#64]
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
 	VMOVQ $0x40, $0x40, V28
 	WORD $0x6e7c1f1b // bsl v27.16b, v24.16b, v28.16b
-	WORD $0x3d8013fb // str q27, [sp,#64]
-	WORD $0x3dc013f8 // ldr q24, [sp,#64]
-	WORD $0x6ef84738 // ushl v24.2d, v25.2d, v24.2d
+	WORD $0x6efb4738 // ushl v24.2d, v25.2d, v27.2d
 	WORD $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
 	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
-	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V27
-	WORD $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
-	WORD $0x0ea12a3b // xtn v27.2s, v17.2d
-	WORD $0x2eb8c37c // umull v28.2d, v27.2s, v24.2s
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V28
+	WORD $0x4e3c1e31 // and v17.16b, v17.16b, v28.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V28
+	WORD $0x4ebc1e31 // orr v17.16b, v17.16b, v28.16b
+	WORD $0x0ea12a3c // xtn v28.2s, v17.2d
+	WORD $0x3d8013fc // str q28, [sp,#64]
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x2eb8c39c // umull v28.2d, v28.2s, v24.2s
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
 	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2eb8c238 // umull v24.2d, v17.2s, v24.2s
-	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x3d8017f1 // str q17, [sp,#80]
+	WORD $0x3dc017f1 // ldr q17, [sp,#80]
+	WORD $0x2eb8c231 // umull v17.2d, v17.2s, v24.2s
+	WORD $0x4efc8631 // add v17.2d, v17.2d, v28.2d
+	VMOVQ $0xffffffff, $0xffffffff, V24
+	WORD $0x4e381e38 // and v24.16b, v17.16b, v24.16b
 	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
 	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c37d // umull v29.2d, v27.2s, v23.2s
-	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x2eb7c237 // umull v23.2d, v17.2s, v23.2s
-	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
-	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
-	WORD $0x3dc007f8 // ldr q24, [sp,#16]
-	WORD $0x6ef84738 // ushl v24.2d, v25.2d, v24.2d
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	WORD $0x6e7d1f99 // bsl v25.16b, v28.16b, v29.16b
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x6ebc1f3a // bit v26.16b, v25.16b, v28.16b
 	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6efc475c // ushl v28.2d, v26.2d, v28.2d
-	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
-	WORD $0x6f60071c // ushr v28.2d, v24.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
-	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x2eb8c23e // umull v30.2d, v17.2s, v24.2s
-	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
-	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
-	WORD $0x2eb8c378 // umull v24.2d, v27.2s, v24.2s
-	WORD $0x4eff871f // add v31.2d, v24.2d, v31.2d
-	WORD $0x4ef787f7 // add v23.2d, v31.2d, v23.2d
-	WORD $0x6ef737ff // cmhi v31.2d, v31.2d, v23.2d
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x4ef887d8 // add v24.2d, v30.2d, v24.2d
-	VMOVQ $0xffffffff, $0xffffffff, V30
-	WORD $0x4e3e1f1e // and v30.16b, v24.16b, v30.16b
-	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
-	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x2ebcc23c // umull v28.2d, v17.2s, v28.2s
+	WORD $0x2eb7c39c // umull v28.2d, v28.2s, v23.2s
 	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
-	WORD $0x4efd8718 // add v24.2d, v24.2d, v29.2d
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x6efc475a // ushl v26.2d, v26.2d, v28.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x6e791f9d // bsl v29.16b, v28.16b, v25.16b
-	WORD $0x3d800ffd // str q29, [sp,#48]
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x2ebac37a // umull v26.2d, v27.2s, v26.2s
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c231 // umull v17.2d, v17.2s, v25.2s
-	WORD $0x4ef18751 // add v17.2d, v26.2d, v17.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
-	WORD $0x4ef18731 // add v17.2d, v25.2d, v17.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x2eb7c397 // umull v23.2d, v28.2s, v23.2s
+	WORD $0x4ef186f1 // add v17.2d, v23.2d, v17.2d
 	WORD $0x4ef88631 // add v17.2d, v17.2d, v24.2d
+	WORD $0x3dc007f7 // ldr q23, [sp,#16]
+	WORD $0x6ef74737 // ushl v23.2d, v25.2d, v23.2d
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	WORD $0x6e7c1f38 // bsl v24.16b, v25.16b, v28.16b
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x6eb91f1a // bit v26.16b, v24.16b, v25.16b
+	WORD $0x6efb4759 // ushl v25.2d, v26.2d, v27.2d
+	WORD $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
+	WORD $0x6f6006f9 // ushr v25.2d, v23.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x2eb7c3bd // umull v29.2d, v29.2s, v23.2s
+	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc013ff // ldr q31, [sp,#64]
+	WORD $0x2eb7c3f7 // umull v23.2d, v31.2s, v23.2s
+	WORD $0x4efe86fe // add v30.2d, v23.2d, v30.2d
+	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
+	WORD $0x6ef137de // cmhi v30.2d, v30.2d, v17.2d
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x2eb9c3b9 // umull v25.2d, v29.2s, v25.2s
+	WORD $0x4ef78737 // add v23.2d, v25.2d, v23.2d
+	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x6ef94759 // ushl v25.2d, v26.2d, v25.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
+	WORD $0x6efb4718 // ushl v24.2d, v24.2d, v27.2d
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x2eb8c35a // umull v26.2d, v26.2s, v24.2s
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x4f605739 // shl v25.2d, v25.2d, #32
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
 	VMOVQ $0x1, $0x1, V24
-	WORD $0x4ef88638 // add v24.2d, v17.2d, v24.2d
-	WORD $0x6e711f1f // bsl v31.16b, v24.16b, v17.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V17
-	WORD $0x4ef187f1 // add v17.2d, v31.2d, v17.2d
-	WORD $0x6f420631 // ushr v17.2d, v17.2d, #62
-	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x4f6c57f1 // shl v17.2d, v31.2d, #44
-	WORD $0x6f6a0631 // ushr v17.2d, v17.2d, #22
-	WORD $0x6f5606f2 // ushr v18.2d, v23.2d, #42
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V18
-	WORD $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
-	WORD $0x4f4257f2 // shl v18.2d, v31.2d, #2
-	WORD $0x4f6a0652 // sshr v18.2d, v18.2d, #22
+	WORD $0x4ef886f8 // add v24.2d, v23.2d, v24.2d
+	WORD $0x6e771f1e // bsl v30.16b, v24.16b, v23.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V23
+	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
+	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
+	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
+	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
+	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
+	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
+	WORD $0x6f560637 // ushr v23.2d, v17.2d, #42
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V24
-	WORD $0x6e78de52 // fmul v18.2d, v18.2d, v24.2d
-	WORD $0x4e71d658 // fadd v24.2d, v18.2d, v17.2d
-	WORD $0x4ef2d719 // fsub v25.2d, v24.2d, v18.2d
-	WORD $0x4ef9d71a // fsub v26.2d, v24.2d, v25.2d
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V18
-	WORD $0x4e321ef2 // and v18.16b, v23.16b, v18.16b
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V23
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
 	WORD $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0x4f4257d7 // shl v23.2d, v30.2d, #2
+	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V24
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x4e72d6f8 // fadd v24.2d, v23.2d, v18.2d
+	WORD $0x4ef7d719 // fsub v25.2d, v24.2d, v23.2d
+	WORD $0x4ef9d71a // fsub v26.2d, v24.2d, v25.2d
+	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
+	WORD $0x4ef9d652 // fsub v18.2d, v18.2d, v25.2d
+	WORD $0x4e72d6f2 // fadd v18.2d, v23.2d, v18.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V23
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V23
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V18
 	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
 	WORD $0x6ee0fa57 // fneg v23.2d, v18.2d
@@ -5264,8 +5416,8 @@ rare10:
 	VMOVQ $0x80, $0x80, V23
 	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
 	WORD $0x6eea8ef7 // cmeq v23.2d, v23.2d, v10.2d
-	WORD $0x3d800ff7 // str q23, [sp,#48]
-	WORD $0x3dc00ff7 // ldr q23, [sp,#48]
+	WORD $0x3d8017f7 // str q23, [sp,#80]
+	WORD $0x3dc017f7 // ldr q23, [sp,#80]
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
 	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
@@ -5277,7 +5429,7 @@ rare10:
 	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
 	WORD $0x3dc013f9 // ldr q25, [sp,#64]
 	WORD $0x6ef94718 // ushl v24.2d, v24.2d, v25.2d
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
 	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
 	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
@@ -5313,7 +5465,7 @@ rare10:
 	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
 	WORD $0x3dc013f8 // ldr q24, [sp,#64]
 	WORD $0x6ef846f7 // ushl v23.2d, v23.2d, v24.2d
-	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
+	WORD $0x3dc017f8 // ldr q24, [sp,#80]
 	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
 	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
@@ -5344,7 +5496,7 @@ rare10:
 	WORD $0x3dc013fc // ldr q28, [sp,#64]
 	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
 	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
 	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
 	WORD $0x6e781f95 // bsl v21.16b, v28.16b, v24.16b
 	WORD $0x6efa46b5 // ushl v21.2d, v21.2d, v26.2d
@@ -5824,42 +5976,38 @@ rare6:
 	WORD $0x6ee68e94 // cmeq v20.2d, v20.2d, v6.2d
 	WORD $0x3d8007f4 // str q20, [sp,#16]
 	WORD $0x3dc007f4 // ldr q20, [sp,#16]
-	WORD $0x3d800bf4 // str q20, [sp,#32]
-	WORD $0x3dc00bf4 // ldr q20, [sp,#32]
 	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V21
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V22
 	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
-	WORD $0x3d800bf4 // str q20, [sp,#32]
-	VMOVQ $0x200, $0x200, V20
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	WORD $0x6ee68e94 // cmeq v20.2d, v20.2d, v6.2d
-	WORD $0x3dc00bf5 // ldr q21, [sp,#32]
+	VMOVQ $0x200, $0x200, V21
+	WORD $0x4e351e75 // and v21.16b, v19.16b, v21.16b
+	WORD $0x6ee68eb5 // cmeq v21.2d, v21.2d, v6.2d
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V22
-	WORD $0x6ef41ed5 // bif v21.16b, v22.16b, v20.16b
-	WORD $0x3d800bf5 // str q21, [sp,#32]
-	WORD $0x4eb41e95 // mov v21.16b, v20.16b
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V22
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V23
-	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
-	VMOVQ $0x100, $0x100, V22
-	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
-	WORD $0x6ee68ed6 // cmeq v22.2d, v22.2d, v6.2d
-	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
-	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
+	WORD $0x6ef51ed4 // bif v20.16b, v22.16b, v21.16b
+	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V23
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V24
+	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
+	VMOVQ $0x100, $0x100, V23
+	WORD $0x4e371e77 // and v23.16b, v19.16b, v23.16b
+	WORD $0x6ee68ef7 // cmeq v23.2d, v23.2d, v6.2d
 	WORD $0x3d800bf7 // str q23, [sp,#32]
-	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
+	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
 	WORD $0x3d800ff7 // str q23, [sp,#48]
 	WORD $0x3dc00ff7 // ldr q23, [sp,#48]
 	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
 	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
 	WORD $0x3d800ff7 // str q23, [sp,#48]
-	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
 	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V24
 	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
 	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
-	WORD $0x6eb61f17 // bit v23.16b, v24.16b, v22.16b
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	WORD $0x6eb91f17 // bit v23.16b, v24.16b, v25.16b
 	VMOVQ $0x80, $0x80, V24
 	WORD $0x4e381e78 // and v24.16b, v19.16b, v24.16b
 	WORD $0x6ee68f18 // cmeq v24.2d, v24.2d, v6.2d
@@ -5867,29 +6015,30 @@ rare6:
 	WORD $0x3dc013f8 // ldr q24, [sp,#64]
 	WORD $0x3d8017f8 // str q24, [sp,#80]
 	WORD $0x3dc017f8 // ldr q24, [sp,#80]
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
+	WORD $0x6e771e98 // bsl v24.16b, v20.16b, v23.16b
 	WORD $0x3d8017f8 // str q24, [sp,#80]
 	WORD $0x3dc007f8 // ldr q24, [sp,#16]
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
 	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V26
 	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
 	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V25
-	WORD $0x6ef41f38 // bif v24.16b, v25.16b, v20.16b
-	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	WORD $0x6ef51f38 // bif v24.16b, v25.16b, v21.16b
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
 	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V26
 	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x6ef61f38 // bif v24.16b, v25.16b, v22.16b
-	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
 	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
 	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	WORD $0x4eb51eba // mov v26.16b, v21.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x6eb61f3a // bit v26.16b, v25.16b, v22.16b
+	WORD $0x3dc00bfb // ldr q27, [sp,#32]
+	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
 	WORD $0x3dc013fb // ldr q27, [sp,#64]
 	WORD $0x6ebb1f1a // bit v26.16b, v24.16b, v27.16b
 	VMOVQ $0x40, $0x40, V27
@@ -5910,25 +6059,26 @@ rare6:
 	WORD $0x3d801ffc // str q28, [sp,#112]
 	WORD $0x3dc01ffc // ldr q28, [sp,#112]
 	WORD $0x6efc477c // ushl v28.2d, v27.2d, v28.2d
-	WORD $0x4eb41e9d // mov v29.16b, v20.16b
+	WORD $0x4eb51ebd // mov v29.16b, v21.16b
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6ef61fb5 // bif v21.16b, v29.16b, v22.16b
+	WORD $0x3dc00bfe // ldr q30, [sp,#32]
+	WORD $0x6efe1fb6 // bif v22.16b, v29.16b, v30.16b
 	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6efd1eb7 // bif v23.16b, v21.16b, v29.16b
-	WORD $0x3dc01bf5 // ldr q21, [sp,#96]
-	WORD $0x6ef51efa // bif v26.16b, v23.16b, v21.16b
-	VMOVQ $0x40, $0x40, V21
-	WORD $0x6ef386b3 // sub v19.2d, v21.2d, v19.2d
-	VMOVQ $0x40, $0x40, V21
-	WORD $0x6ef336b5 // cmhi v21.2d, v21.2d, v19.2d
+	WORD $0x6efd1ed7 // bif v23.16b, v22.16b, v29.16b
+	WORD $0x3dc01bf6 // ldr q22, [sp,#96]
+	WORD $0x6ef61efa // bif v26.16b, v23.16b, v22.16b
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x6ef386d3 // sub v19.2d, v22.2d, v19.2d
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x6ef336d6 // cmhi v22.2d, v22.2d, v19.2d
 	VMOVQ $0x40, $0x40, V23
-	WORD $0x6e771e75 // bsl v21.16b, v19.16b, v23.16b
-	WORD $0x6ee0bab3 // neg v19.2d, v21.2d
-	WORD $0x6ef34755 // ushl v21.2d, v26.2d, v19.2d
-	WORD $0x4eb51f95 // orr v21.16b, v28.16b, v21.16b
-	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	WORD $0x6e771e76 // bsl v22.16b, v19.16b, v23.16b
+	WORD $0x6ee0bad3 // neg v19.2d, v22.2d
+	WORD $0x6ef34756 // ushl v22.2d, v26.2d, v19.2d
+	WORD $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
+	WORD $0x0ea12ad7 // xtn v23.2s, v22.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
 	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V26
@@ -5942,22 +6092,23 @@ rare6:
 	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
 	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c35d // umull v29.2d, v26.2s, v21.2s
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x2eb6c35d // umull v29.2d, v26.2s, v22.2s
 	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x2eb5c175 // umull v21.2d, v11.2s, v21.2s
-	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
-	WORD $0x4efc86b5 // add v21.2d, v21.2d, v28.2d
+	WORD $0x2eb6c176 // umull v22.2d, v11.2s, v22.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
 	WORD $0x3dc007f7 // ldr q23, [sp,#16]
 	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
 	WORD $0x6e7d1f97 // bsl v23.16b, v28.16b, v29.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6ef41f97 // bif v23.16b, v28.16b, v20.16b
-	WORD $0x6ef61f37 // bif v23.16b, v25.16b, v22.16b
+	WORD $0x6ef51f97 // bif v23.16b, v28.16b, v21.16b
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x6efc1f37 // bif v23.16b, v25.16b, v28.16b
 	WORD $0x3dc013f9 // ldr q25, [sp,#64]
 	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
 	WORD $0x3dc017f8 // ldr q24, [sp,#80]
@@ -5978,8 +6129,8 @@ rare6:
 	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
 	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
 	WORD $0x4efd871d // add v29.2d, v24.2d, v29.2d
-	WORD $0x4ef587b5 // add v21.2d, v29.2d, v21.2d
-	WORD $0x6ef537bd // cmhi v29.2d, v29.2d, v21.2d
+	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
+	WORD $0x6ef637bd // cmhi v29.2d, v29.2d, v22.2d
 	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
 	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
@@ -5994,22 +6145,24 @@ rare6:
 	WORD $0x3dc007fb // ldr q27, [sp,#16]
 	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
 	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
-	WORD $0x6e7b1f34 // bsl v20.16b, v25.16b, v27.16b
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x6e791e96 // bsl v22.16b, v20.16b, v25.16b
-	WORD $0x3dc013f4 // ldr q20, [sp,#64]
+	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
 	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	WORD $0x6e791ed4 // bsl v20.16b, v22.16b, v25.16b
-	WORD $0x3d8013f4 // str q20, [sp,#64]
+	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	WORD $0x6e7b1eb9 // bsl v25.16b, v21.16b, v27.16b
+	WORD $0x3d800bf9 // str q25, [sp,#32]
+	WORD $0x3dc013f5 // ldr q21, [sp,#64]
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	WORD $0x6e741f35 // bsl v21.16b, v25.16b, v20.16b
+	WORD $0x3d8013f5 // str q21, [sp,#64]
 	WORD $0x3dc01bf4 // ldr q20, [sp,#96]
-	WORD $0x3dc013f6 // ldr q22, [sp,#64]
-	WORD $0x6e771ed4 // bsl v20.16b, v22.16b, v23.16b
+	WORD $0x3dc013f5 // ldr q21, [sp,#64]
+	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
 	WORD $0x3d801bf4 // str q20, [sp,#96]
 	WORD $0x3dc01bf4 // ldr q20, [sp,#96]
-	WORD $0x3dc01ff6 // ldr q22, [sp,#112]
-	WORD $0x6ef64694 // ushl v20.2d, v20.2d, v22.2d
-	WORD $0x3dc017f6 // ldr q22, [sp,#80]
-	WORD $0x6ef346d3 // ushl v19.2d, v22.2d, v19.2d
+	WORD $0x3dc01ff5 // ldr q21, [sp,#112]
+	WORD $0x6ef54694 // ushl v20.2d, v20.2d, v21.2d
+	WORD $0x3dc017f5 // ldr q21, [sp,#80]
+	WORD $0x6ef346b3 // ushl v19.2d, v21.2d, v19.2d
 	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
 	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
 	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
@@ -6031,7 +6184,7 @@ rare6:
 	WORD $0x4eab1d6f // mov v15.16b, v11.16b
 	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
 	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
-	WORD $0x6f5606ac // ushr v12.2d, v21.2d, #42
+	WORD $0x6f5606cc // ushr v12.2d, v22.2d, #42
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
@@ -6047,12 +6200,12 @@ rare6:
 	WORD $0x6ead1e90 // bit v16.16b, v20.16b, v13.16b
 	WORD $0x4eb01e11 // mov v17.16b, v16.16b
 	WORD $0x4eecd670 // fsub v16.2d, v19.2d, v12.2d
-	WORD $0x4ef0d676 // fsub v22.2d, v19.2d, v16.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
+	WORD $0x4ef0d675 // fsub v21.2d, v19.2d, v16.2d
+	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
 	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
 	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
-	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
+	WORD $0x4e2c1ecc // and v12.16b, v22.16b, v12.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V16
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
@@ -6077,42 +6230,38 @@ rare10:
 	WORD $0x6ee68e94 // cmeq v20.2d, v20.2d, v6.2d
 	WORD $0x3d8017f4 // str q20, [sp,#80]
 	WORD $0x3dc017f4 // ldr q20, [sp,#80]
-	WORD $0x3d801ff4 // str q20, [sp,#112]
-	WORD $0x3dc01ff4 // ldr q20, [sp,#112]
 	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V21
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V22
 	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
-	WORD $0x3d801ff4 // str q20, [sp,#112]
-	VMOVQ $0x200, $0x200, V20
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	WORD $0x6ee68e94 // cmeq v20.2d, v20.2d, v6.2d
-	WORD $0x3dc01ff5 // ldr q21, [sp,#112]
+	VMOVQ $0x200, $0x200, V21
+	WORD $0x4e351e75 // and v21.16b, v19.16b, v21.16b
+	WORD $0x6ee68eb5 // cmeq v21.2d, v21.2d, v6.2d
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V22
-	WORD $0x6ef41ed5 // bif v21.16b, v22.16b, v20.16b
-	WORD $0x3d801ff5 // str q21, [sp,#112]
-	WORD $0x4eb41e95 // mov v21.16b, v20.16b
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V22
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V23
-	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
-	VMOVQ $0x100, $0x100, V22
-	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
-	WORD $0x6ee68ed6 // cmeq v22.2d, v22.2d, v6.2d
-	WORD $0x3dc01ff7 // ldr q23, [sp,#112]
-	WORD $0x6ef61eb7 // bif v23.16b, v21.16b, v22.16b
+	WORD $0x6ef51ed4 // bif v20.16b, v22.16b, v21.16b
+	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V23
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V24
+	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
+	VMOVQ $0x100, $0x100, V23
+	WORD $0x4e371e77 // and v23.16b, v19.16b, v23.16b
+	WORD $0x6ee68ef7 // cmeq v23.2d, v23.2d, v6.2d
 	WORD $0x3d801ff7 // str q23, [sp,#112]
-	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x3dc01ff7 // ldr q23, [sp,#112]
+	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
 	WORD $0x3d801bf7 // str q23, [sp,#96]
 	WORD $0x3dc01bf7 // ldr q23, [sp,#96]
 	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
 	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
 	WORD $0x3d801bf7 // str q23, [sp,#96]
-	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
 	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V24
 	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
 	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
-	WORD $0x6eb61f17 // bit v23.16b, v24.16b, v22.16b
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x6eb91f17 // bit v23.16b, v24.16b, v25.16b
 	VMOVQ $0x80, $0x80, V24
 	WORD $0x4e381e78 // and v24.16b, v19.16b, v24.16b
 	WORD $0x6ee68f18 // cmeq v24.2d, v24.2d, v6.2d
@@ -6120,29 +6269,30 @@ rare10:
 	WORD $0x3dc013f8 // ldr q24, [sp,#64]
 	WORD $0x3d800bf8 // str q24, [sp,#32]
 	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
-	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
-	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
+	WORD $0x6e771e98 // bsl v24.16b, v20.16b, v23.16b
 	WORD $0x3d800bf8 // str q24, [sp,#32]
 	WORD $0x3dc017f8 // ldr q24, [sp,#80]
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
 	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V26
 	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
 	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V25
-	WORD $0x6ef41f38 // bif v24.16b, v25.16b, v20.16b
-	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	WORD $0x6ef51f38 // bif v24.16b, v25.16b, v21.16b
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
 	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V26
 	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x6ef61f38 // bif v24.16b, v25.16b, v22.16b
-	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
 	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
 	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	WORD $0x4eb51eba // mov v26.16b, v21.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x6eb61f3a // bit v26.16b, v25.16b, v22.16b
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
 	WORD $0x3dc013fb // ldr q27, [sp,#64]
 	WORD $0x6ebb1f1a // bit v26.16b, v24.16b, v27.16b
 	VMOVQ $0x40, $0x40, V27
@@ -6163,25 +6313,26 @@ rare10:
 	WORD $0x3d8007fc // str q28, [sp,#16]
 	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	WORD $0x6efc477c // ushl v28.2d, v27.2d, v28.2d
-	WORD $0x4eb41e9d // mov v29.16b, v20.16b
+	WORD $0x4eb51ebd // mov v29.16b, v21.16b
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6ef61fb5 // bif v21.16b, v29.16b, v22.16b
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x6efe1fb6 // bif v22.16b, v29.16b, v30.16b
 	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6efd1eb7 // bif v23.16b, v21.16b, v29.16b
-	WORD $0x3dc00ff5 // ldr q21, [sp,#48]
-	WORD $0x6ef51efa // bif v26.16b, v23.16b, v21.16b
-	VMOVQ $0x40, $0x40, V21
-	WORD $0x6ef386b3 // sub v19.2d, v21.2d, v19.2d
-	VMOVQ $0x40, $0x40, V21
-	WORD $0x6ef336b5 // cmhi v21.2d, v21.2d, v19.2d
+	WORD $0x6efd1ed7 // bif v23.16b, v22.16b, v29.16b
+	WORD $0x3dc00ff6 // ldr q22, [sp,#48]
+	WORD $0x6ef61efa // bif v26.16b, v23.16b, v22.16b
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x6ef386d3 // sub v19.2d, v22.2d, v19.2d
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x6ef336d6 // cmhi v22.2d, v22.2d, v19.2d
 	VMOVQ $0x40, $0x40, V23
-	WORD $0x6e771e75 // bsl v21.16b, v19.16b, v23.16b
-	WORD $0x6ee0bab3 // neg v19.2d, v21.2d
-	WORD $0x6ef34755 // ushl v21.2d, v26.2d, v19.2d
-	WORD $0x4eb51f95 // orr v21.16b, v28.16b, v21.16b
-	WORD $0x0ea12ab7 // xtn v23.2s, v21.2d
+	WORD $0x6e771e76 // bsl v22.16b, v19.16b, v23.16b
+	WORD $0x6ee0bad3 // neg v19.2d, v22.2d
+	WORD $0x6ef34756 // ushl v22.2d, v26.2d, v19.2d
+	WORD $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
+	WORD $0x0ea12ad7 // xtn v23.2s, v22.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
 	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V26
@@ -6195,22 +6346,23 @@ rare10:
 	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
 	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c35d // umull v29.2d, v26.2s, v21.2s
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x2eb6c35d // umull v29.2d, v26.2s, v22.2s
 	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x2eb5c175 // umull v21.2d, v11.2s, v21.2s
-	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
-	WORD $0x4efc86b5 // add v21.2d, v21.2d, v28.2d
+	WORD $0x2eb6c176 // umull v22.2d, v11.2s, v22.2s
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
+	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
 	WORD $0x3dc017f7 // ldr q23, [sp,#80]
 	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
 	WORD $0x6e7d1f97 // bsl v23.16b, v28.16b, v29.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6ef41f97 // bif v23.16b, v28.16b, v20.16b
-	WORD $0x6ef61f37 // bif v23.16b, v25.16b, v22.16b
+	WORD $0x6ef51f97 // bif v23.16b, v28.16b, v21.16b
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x6efc1f37 // bif v23.16b, v25.16b, v28.16b
 	WORD $0x3dc013f9 // ldr q25, [sp,#64]
 	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
 	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
@@ -6231,8 +6383,8 @@ rare10:
 	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
 	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
 	WORD $0x4efd871d // add v29.2d, v24.2d, v29.2d
-	WORD $0x4ef587b5 // add v21.2d, v29.2d, v21.2d
-	WORD $0x6ef537bd // cmhi v29.2d, v29.2d, v21.2d
+	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
+	WORD $0x6ef637bd // cmhi v29.2d, v29.2d, v22.2d
 	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
 	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
@@ -6247,22 +6399,24 @@ rare10:
 	WORD $0x3dc017fb // ldr q27, [sp,#80]
 	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
 	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
-	WORD $0x6e7b1f34 // bsl v20.16b, v25.16b, v27.16b
-	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
-	WORD $0x6e791e96 // bsl v22.16b, v20.16b, v25.16b
-	WORD $0x3dc013f4 // ldr q20, [sp,#64]
+	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
 	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
-	WORD $0x6e791ed4 // bsl v20.16b, v22.16b, v25.16b
-	WORD $0x3d8013f4 // str q20, [sp,#64]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x6e7b1eb9 // bsl v25.16b, v21.16b, v27.16b
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc013f5 // ldr q21, [sp,#64]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x6e741f35 // bsl v21.16b, v25.16b, v20.16b
+	WORD $0x3d8013f5 // str q21, [sp,#64]
 	WORD $0x3dc00ff4 // ldr q20, [sp,#48]
-	WORD $0x3dc013f6 // ldr q22, [sp,#64]
-	WORD $0x6e771ed4 // bsl v20.16b, v22.16b, v23.16b
+	WORD $0x3dc013f5 // ldr q21, [sp,#64]
+	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
 	WORD $0x3d800ff4 // str q20, [sp,#48]
 	WORD $0x3dc00ff4 // ldr q20, [sp,#48]
-	WORD $0x3dc007f6 // ldr q22, [sp,#16]
-	WORD $0x6ef64694 // ushl v20.2d, v20.2d, v22.2d
-	WORD $0x3dc00bf6 // ldr q22, [sp,#32]
-	WORD $0x6ef346d3 // ushl v19.2d, v22.2d, v19.2d
+	WORD $0x3dc007f5 // ldr q21, [sp,#16]
+	WORD $0x6ef54694 // ushl v20.2d, v20.2d, v21.2d
+	WORD $0x3dc00bf5 // ldr q21, [sp,#32]
+	WORD $0x6ef346b3 // ushl v19.2d, v21.2d, v19.2d
 	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
 	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
 	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
@@ -6284,7 +6438,7 @@ rare10:
 	WORD $0x4eab1d6f // mov v15.16b, v11.16b
 	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
 	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
-	WORD $0x6f5606ac // ushr v12.2d, v21.2d, #42
+	WORD $0x6f5606cc // ushr v12.2d, v22.2d, #42
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
@@ -6300,12 +6454,12 @@ rare10:
 	WORD $0x6ead1e90 // bit v16.16b, v20.16b, v13.16b
 	WORD $0x4eb01e11 // mov v17.16b, v16.16b
 	WORD $0x4eecd670 // fsub v16.2d, v19.2d, v12.2d
-	WORD $0x4ef0d676 // fsub v22.2d, v19.2d, v16.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
+	WORD $0x4ef0d675 // fsub v21.2d, v19.2d, v16.2d
+	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
 	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
 	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
-	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
+	WORD $0x4e2c1ecc // and v12.16b, v22.16b, v12.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V16
 	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
@@ -6326,63 +6480,82 @@ TEXT ·JoinComplex32Float16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e443808 // zip1 v8.8h, v0.8h, v4.8h
-	WORD $0x4e447800 // zip2 v0.8h, v0.8h, v4.8h
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800400 // str q0, [x0,#16]
-	WORD $0x4e453820 // zip1 v0.8h, v1.8h, v5.8h
-	WORD $0x4e457821 // zip2 v1.8h, v1.8h, v5.8h
-	WORD $0x3d800800 // str q0, [x0,#32]
-	WORD $0x3d800c01 // str q1, [x0,#48]
-	WORD $0x4e463840 // zip1 v0.8h, v2.8h, v6.8h
-	WORD $0x4e467841 // zip2 v1.8h, v2.8h, v6.8h
-	WORD $0x3d801000 // str q0, [x0,#64]
-	WORD $0x3d801401 // str q1, [x0,#80]
-	WORD $0x4e473860 // zip1 v0.8h, v3.8h, v7.8h
-	WORD $0x4e477861 // zip2 v1.8h, v3.8h, v7.8h
-	WORD $0x3d801800 // str q0, [x0,#96]
-	WORD $0x3d801c01 // str q1, [x0,#112]
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4e46384a // zip1 v10.8h, v2.8h, v6.8h
+	WORD $0x4e467842 // zip2 v2.8h, v2.8h, v6.8h
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x4e473862 // zip1 v2.8h, v3.8h, v7.8h
+	WORD $0x4e477863 // zip2 v3.8h, v3.8h, v7.8h
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e483882 // zip1 v2.8h, v4.8h, v8.8h
+	WORD $0x4e487883 // zip2 v3.8h, v4.8h, v8.8h
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
+	WORD $0x4e4938a2 // zip1 v2.8h, v5.8h, v9.8h
+	WORD $0x4e4978a3 // zip2 v3.8h, v5.8h, v9.8h
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x4e417800 // zip2 v0.8h, v0.8h, v1.8h
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800400 // str q0, [x0,#16]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e433844 // zip1 v4.8h, v2.8h, v3.8h
+	WORD $0x4e437842 // zip2 v2.8h, v2.8h, v3.8h
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
+	WORD $0x4e417800 // zip2 v0.8h, v0.8h, v1.8h
+	WORD $0x3d8000a2 // str q2, [x5]
+	WORD $0x3d8004a0 // str q0, [x5,#16]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
@@ -6396,9 +6569,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
@@ -6412,9 +6585,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
@@ -6424,9 +6597,11 @@ fewer7:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6437,63 +6612,82 @@ TEXT ·JoinComplex64Float32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e843808 // zip1 v8.4s, v0.4s, v4.4s
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800400 // str q0, [x0,#16]
-	WORD $0x4e853820 // zip1 v0.4s, v1.4s, v5.4s
-	WORD $0x4e857821 // zip2 v1.4s, v1.4s, v5.4s
-	WORD $0x3d800800 // str q0, [x0,#32]
-	WORD $0x3d800c01 // str q1, [x0,#48]
-	WORD $0x4e863840 // zip1 v0.4s, v2.4s, v6.4s
-	WORD $0x4e867841 // zip2 v1.4s, v2.4s, v6.4s
-	WORD $0x3d801000 // str q0, [x0,#64]
-	WORD $0x3d801401 // str q1, [x0,#80]
-	WORD $0x4e873860 // zip1 v0.4s, v3.4s, v7.4s
-	WORD $0x4e877861 // zip2 v1.4s, v3.4s, v7.4s
-	WORD $0x3d801800 // str q0, [x0,#96]
-	WORD $0x3d801c01 // str q1, [x0,#112]
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4e86384a // zip1 v10.4s, v2.4s, v6.4s
+	WORD $0x4e867842 // zip2 v2.4s, v2.4s, v6.4s
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x4e873862 // zip1 v2.4s, v3.4s, v7.4s
+	WORD $0x4e877863 // zip2 v3.4s, v3.4s, v7.4s
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e883882 // zip1 v2.4s, v4.4s, v8.4s
+	WORD $0x4e887883 // zip2 v3.4s, v4.4s, v8.4s
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
+	WORD $0x4e8938a2 // zip1 v2.4s, v5.4s, v9.4s
+	WORD $0x4e8978a3 // zip2 v3.4s, v5.4s, v9.4s
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800400 // str q0, [x0,#16]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e833844 // zip1 v4.4s, v2.4s, v3.4s
+	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x3d8000a2 // str q2, [x5]
+	WORD $0x3d8004a0 // str q0, [x5,#16]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
@@ -6507,9 +6701,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
@@ -6519,9 +6713,11 @@ fewer6:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6532,63 +6728,85 @@ TEXT ·JoinComplex128Float64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0xaa0403e8 // mov x8, x4
+	WORD $0xd2800209 // mov x9, #0x10
+	WORD $0x9b097d08 // mul x8, x8, x9
+	WORD $0x8b0800a5 // add x5, x5, x8
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ec43808 // zip1 v8.2d, v0.2d, v4.2d
-	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800400 // str q0, [x0,#16]
-	WORD $0x4ec53820 // zip1 v0.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	WORD $0x3d800800 // str q0, [x0,#32]
-	WORD $0x3d800c01 // str q1, [x0,#48]
-	WORD $0x4ec63840 // zip1 v0.2d, v2.2d, v6.2d
-	WORD $0x4ec67841 // zip2 v1.2d, v2.2d, v6.2d
-	WORD $0x3d801000 // str q0, [x0,#64]
-	WORD $0x3d801401 // str q1, [x0,#80]
-	WORD $0x4ec73860 // zip1 v0.2d, v3.2d, v7.2d
-	WORD $0x4ec77861 // zip2 v1.2d, v3.2d, v7.2d
-	WORD $0x3d801800 // str q0, [x0,#96]
-	WORD $0x3d801c01 // str q1, [x0,#112]
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+	WORD $0x4ec6384a // zip1 v10.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x4ec73862 // zip1 v2.2d, v3.2d, v7.2d
+	WORD $0x4ec77863 // zip2 v3.2d, v3.2d, v7.2d
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ec83882 // zip1 v2.2d, v4.2d, v8.2d
+	WORD $0x4ec87883 // zip2 v3.2d, v4.2d, v8.2d
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
+	WORD $0x4ec938a2 // zip1 v2.2d, v5.2d, v9.2d
+	WORD $0x4ec978a3 // zip2 v3.2d, v5.2d, v9.2d
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800400 // str q0, [x0,#16]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x3d8000a2 // str q2, [x5]
+	WORD $0x3d8004a0 // str q0, [x5,#16]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	VMOVQ $0x706050403020100, $0x8080808080808080, V2
@@ -6598,9 +6816,11 @@ after_single4:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x3d800000 // str q0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6611,63 +6831,82 @@ TEXT ·SplitFloat16Complex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000e0 // ldr q0, [x7]
+	WORD $0x3dc004e1 // ldr q1, [x7,#16]
 	WORD $0x4e411802 // uzp1 v2.8h, v0.8h, v1.8h
 	WORD $0x4e415800 // uzp2 v0.8h, v0.8h, v1.8h
-	WORD $0x3dc00841 // ldr q1, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
 	WORD $0x4e431824 // uzp1 v4.8h, v1.8h, v3.8h
 	WORD $0x4e435821 // uzp2 v1.8h, v1.8h, v3.8h
-	WORD $0x3dc01043 // ldr q3, [x2,#64]
-	WORD $0x3dc01445 // ldr q5, [x2,#80]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x4e451866 // uzp1 v6.8h, v3.8h, v5.8h
 	WORD $0x4e455863 // uzp2 v3.8h, v3.8h, v5.8h
-	WORD $0x3dc01845 // ldr q5, [x2,#96]
-	WORD $0x3dc01c47 // ldr q7, [x2,#112]
+	WORD $0x3dc01045 // ldr q5, [x2,#64]
+	WORD $0x3dc01447 // ldr q7, [x2,#80]
 	WORD $0x4e4718a8 // uzp1 v8.8h, v5.8h, v7.8h
 	WORD $0x4e4758a5 // uzp2 v5.8h, v5.8h, v7.8h
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
+	WORD $0x3dc01847 // ldr q7, [x2,#96]
+	WORD $0x3dc01c49 // ldr q9, [x2,#112]
+	WORD $0x4e4918ea // uzp1 v10.8h, v7.8h, v9.8h
+	WORD $0x4e4958e7 // uzp2 v7.8h, v7.8h, v9.8h
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x3d800423 // str q3, [x1,#16]
+	WORD $0x3d800825 // str q5, [x1,#32]
+	WORD $0x3d800c27 // str q7, [x1,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91020042 // add x2, x2, #0x80
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x4e411802 // uzp1 v2.8h, v0.8h, v1.8h
-	WORD $0x4e415800 // uzp2 v0.8h, v0.8h, v1.8h
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800020 // str q0, [x1]
+single5:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x4e431824 // uzp1 v4.8h, v1.8h, v3.8h
+	WORD $0x4e435821 // uzp2 v1.8h, v1.8h, v3.8h
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800021 // str q1, [x1]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a2 // str q2, [x5]
+	WORD $0x3d8000c0 // str q0, [x6]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3dc00040 // ldr q0, [x2]
 	VMOVQ $0xd0c090805040100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -6680,9 +6919,9 @@ after_single4:
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xfd400040 // ldr d0, [x2]
 	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -6695,9 +6934,9 @@ fewer6:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0xbd400040 // ldr s0, [x2]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -6706,9 +6945,11 @@ fewer7:
 	WORD $0x7d000001 // str h1, [x0]
 	WORD $0x7d000020 // str h0, [x1]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6719,63 +6960,82 @@ TEXT ·SplitFloat32Complex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e0 // ldr q0, [x7]
+	WORD $0x3dc004e1 // ldr q1, [x7,#16]
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x3dc00841 // ldr q1, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
 	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x3dc01043 // ldr q3, [x2,#64]
-	WORD $0x3dc01445 // ldr q5, [x2,#80]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x3dc01845 // ldr q5, [x2,#96]
-	WORD $0x3dc01c47 // ldr q7, [x2,#112]
+	WORD $0x3dc01045 // ldr q5, [x2,#64]
+	WORD $0x3dc01447 // ldr q7, [x2,#80]
 	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
 	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
+	WORD $0x3dc01847 // ldr q7, [x2,#96]
+	WORD $0x3dc01c49 // ldr q9, [x2,#112]
+	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x3d800423 // str q3, [x1,#16]
+	WORD $0x3d800825 // str q5, [x1,#32]
+	WORD $0x3d800c27 // str q7, [x1,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91020042 // add x2, x2, #0x80
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800020 // str q0, [x1]
+single5:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800021 // str q1, [x1]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a2 // str q2, [x5]
+	WORD $0x3d8000c0 // str q0, [x6]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3dc00040 // ldr q0, [x2]
 	VMOVQ $0xb0a090803020100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -6788,9 +7048,9 @@ after_single4:
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xfd400040 // ldr d0, [x2]
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -6799,9 +7059,11 @@ fewer6:
 	WORD $0xbd000001 // str s1, [x0]
 	WORD $0xbd000020 // str s0, [x1]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6812,63 +7074,84 @@ TEXT ·SplitFloat64Complex128NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0xd2800208 // mov x8, #0x10
+	WORD $0x9b087c84 // mul x4, x4, x8
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000e0 // ldr q0, [x7]
+	WORD $0x3dc004e1 // ldr q1, [x7,#16]
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x3dc00841 // ldr q1, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
 	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
 	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	WORD $0x3dc01043 // ldr q3, [x2,#64]
-	WORD $0x3dc01445 // ldr q5, [x2,#80]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
 	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x3dc01845 // ldr q5, [x2,#96]
-	WORD $0x3dc01c47 // ldr q7, [x2,#112]
+	WORD $0x3dc01045 // ldr q5, [x2,#64]
+	WORD $0x3dc01447 // ldr q7, [x2,#80]
 	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
 	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
+	WORD $0x3dc01847 // ldr q7, [x2,#96]
+	WORD $0x3dc01c49 // ldr q9, [x2,#112]
+	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x3d800423 // str q3, [x1,#16]
+	WORD $0x3d800825 // str q5, [x1,#32]
+	WORD $0x3d800c27 // str q7, [x1,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91020042 // add x2, x2, #0x80
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800020 // str q0, [x1]
+single5:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800021 // str q1, [x1]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a2 // str q2, [x5]
+	WORD $0x3d8000c0 // str q0, [x6]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3dc00040 // ldr q0, [x2]
 	VMOVQ $0x706050403020100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -6877,9 +7160,11 @@ after_single4:
 	WORD $0xfd000001 // str d1, [x0]
 	WORD $0xfd000020 // str d0, [x1]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)

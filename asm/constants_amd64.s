@@ -5144,6 +5144,12 @@ DATA ·bitsfe5163abfe5163abx4+16(SB)/8, $0xfe5163abfe5163ab
 DATA ·bitsfe5163abfe5163abx4+24(SB)/8, $0xfe5163abfe5163ab
 GLOBL ·bitsfe5163abfe5163abx4(SB), RODATA|NOPTR, $32
 
+DATA ·bitsfefefefefefefefex4+0(SB)/8, $0xfefefefefefefefe
+DATA ·bitsfefefefefefefefex4+8(SB)/8, $0xfefefefefefefefe
+DATA ·bitsfefefefefefefefex4+16(SB)/8, $0xfefefefefefefefe
+DATA ·bitsfefefefefefefefex4+24(SB)/8, $0xfefefefefefefefe
+GLOBL ·bitsfefefefefefefefex4(SB), RODATA|NOPTR, $32
+
 DATA ·bitsfefffffffeffffffx1+0(SB)/8, $0xfefffffffeffffff
 GLOBL ·bitsfefffffffeffffffx1(SB), RODATA|NOPTR, $8
 
@@ -5778,6 +5784,12 @@ DATA ·tablecd5c1adccc71b925+40(SB)/8, $0x000e000c000a0008
 DATA ·tablecd5c1adccc71b925+48(SB)/8, $0x0016001400120010
 DATA ·tablecd5c1adccc71b925+56(SB)/8, $0x001e001c001a0018
 GLOBL ·tablecd5c1adccc71b925(SB), RODATA|NOPTR, $64
+
+DATA ·tabled307e10eb753cfc5+0(SB)/8, $0x0000000400000000
+DATA ·tabled307e10eb753cfc5+8(SB)/8, $0x0000000500000001
+DATA ·tabled307e10eb753cfc5+16(SB)/8, $0x0000000600000002
+DATA ·tabled307e10eb753cfc5+24(SB)/8, $0x0000000700000003
+GLOBL ·tabled307e10eb753cfc5(SB), RODATA|NOPTR, $32
 
 DATA ·tableef92f89a3ae24ab5+0(SB)/8, $0x8080808080800800
 DATA ·tableef92f89a3ae24ab5+8(SB)/8, $0x8080808080808080

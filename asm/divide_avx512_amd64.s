@@ -15,6 +15,7 @@ TEXT ·DivInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), X2
@@ -102,6 +103,7 @@ stream2:
 after_main3:
 	CMPQ SI, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), X2
@@ -164,6 +166,7 @@ TEXT ·DivInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Y2
@@ -251,6 +254,7 @@ stream2:
 after_main3:
 	CMPQ SI, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Y2
@@ -313,6 +317,7 @@ TEXT ·DivInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Y2
@@ -388,6 +393,7 @@ stream2:
 after_main3:
 	CMPQ SI, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Y2
@@ -445,6 +451,7 @@ TEXT ·DivInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z3
@@ -532,6 +539,7 @@ stream2:
 after_main3:
 	TESTQ SI, SI
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, DI
@@ -592,6 +600,7 @@ TEXT ·DivUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), X2
@@ -679,6 +688,7 @@ stream2:
 after_main3:
 	CMPQ SI, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), X2
@@ -741,6 +751,7 @@ TEXT ·DivUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Y2
@@ -828,6 +839,7 @@ stream2:
 after_main3:
 	CMPQ SI, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Y2
@@ -890,6 +902,7 @@ TEXT ·DivUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Y2
@@ -965,6 +978,7 @@ stream2:
 after_main3:
 	CMPQ SI, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Y2
@@ -1022,6 +1036,7 @@ TEXT ·DivUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z3
@@ -1097,6 +1112,7 @@ stream2:
 after_main3:
 	TESTQ SI, SI
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, DI
@@ -1158,6 +1174,7 @@ TEXT ·DivFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y10
@@ -1251,6 +1268,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -1321,6 +1339,7 @@ TEXT ·DivFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y7
@@ -1390,6 +1409,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -1441,6 +1461,7 @@ TEXT ·DivFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z0
@@ -1488,6 +1509,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z0
@@ -1534,6 +1556,7 @@ TEXT ·DivBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z3
@@ -1617,6 +1640,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z3
@@ -1678,7 +1702,7 @@ TEXT ·DivFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1686,6 +1710,11 @@ TEXT ·DivFloat32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1697,6 +1726,7 @@ TEXT ·DivFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -1736,6 +1766,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -1774,7 +1805,7 @@ TEXT ·DivFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1782,6 +1813,11 @@ TEXT ·DivFloat64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1793,6 +1829,7 @@ TEXT ·DivFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -1832,6 +1869,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -1876,6 +1914,7 @@ TEXT ·DivComplex32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Y6
@@ -2000,6 +2039,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Y6
@@ -2313,6 +2353,7 @@ TEXT ·DivComplex64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z5
@@ -2413,6 +2454,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z5
@@ -2705,6 +2747,7 @@ TEXT ·DivComplex128AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z8
@@ -2869,6 +2912,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z8
@@ -3214,6 +3258,7 @@ TEXT ·DivScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z9
@@ -3285,6 +3330,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -3354,7 +3400,7 @@ TEXT ·DivScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3384,6 +3430,7 @@ TEXT ·DivScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(DI*2), AX
 	LEAQ (CX)(DI*2), CX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z5
@@ -3477,6 +3524,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z5
@@ -3557,7 +3605,7 @@ TEXT ·DivScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3591,6 +3639,7 @@ TEXT ·DivScalarInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(DI*4), AX
 	LEAQ (CX)(DI*4), CX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z7
@@ -3700,6 +3749,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z7
@@ -3803,6 +3853,7 @@ TEXT ·DivScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z7
@@ -3884,6 +3935,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -3962,7 +4014,7 @@ TEXT ·DivScalarUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3993,6 +4045,7 @@ TEXT ·DivScalarUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(DI*1), AX
 	LEAQ (CX)(DI*1), CX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z7
@@ -4094,6 +4147,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z7
@@ -4178,7 +4232,7 @@ TEXT ·DivScalarUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -4203,6 +4257,7 @@ TEXT ·DivScalarUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(DI*2), AX
 	LEAQ (CX)(DI*2), CX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -4276,6 +4331,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -4345,7 +4401,7 @@ TEXT ·DivScalarUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -4374,6 +4430,7 @@ TEXT ·DivScalarUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(DI*4), AX
 	LEAQ (CX)(DI*4), CX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z5
@@ -4463,6 +4520,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z5
@@ -4555,6 +4613,7 @@ TEXT ·DivScalarUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z5
@@ -4626,6 +4685,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -4695,6 +4755,7 @@ TEXT ·DivScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y11
@@ -4768,6 +4829,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -4831,6 +4893,7 @@ TEXT ·DivScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y8
@@ -4892,6 +4955,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -4940,6 +5004,7 @@ TEXT ·DivScalarFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z1
@@ -4981,6 +5046,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z1
@@ -5026,6 +5092,7 @@ TEXT ·DivScalarBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z4
@@ -5099,6 +5166,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z4
@@ -5155,7 +5223,7 @@ TEXT ·DivScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5172,6 +5240,7 @@ TEXT ·DivScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -5209,6 +5278,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5246,7 +5316,7 @@ TEXT ·DivScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5263,6 +5333,7 @@ TEXT ·DivScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -5300,6 +5371,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5363,6 +5435,7 @@ TEXT ·DivScalarComplex32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Y7
@@ -5451,6 +5524,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Y7
@@ -5797,6 +5871,7 @@ TEXT ·DivScalarComplex64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -5865,6 +5940,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -6197,6 +6273,7 @@ TEXT ·DivScalarComplex128AVX512(SB), 0, $64-80
 	CMPQ DX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z13
@@ -6307,6 +6384,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z13
@@ -6433,15 +6511,15 @@ after_tail8:
 rare7:
 	MOVQ scalars_Hi+48(FP), BX
 	VPBROADCASTQ BX, Z21
-	VPANDNQ Z21, Z0, Z23
-	VMOVUPS Z23, 0(SP)
+	VMOVUPS Z21, 0(SP)
+	VPANDNQ 0(SP), Z0, Z21
 	MOVQ scalars_Lo+40(FP), BX
 	VPBROADCASTQ BX, Z23
 	VPANDNQ Z23, Z0, Z24
-	VMOVUPS 0(SP), Z25
-	VCMPPD $2, Z24, Z25, K3
-	VPBLENDMQ Z21, Z23, K3, Z25
-	VPBLENDMQ Z23, Z21, K3, Z26
+	VCMPPD $2, Z24, Z21, K3
+	VPBLENDMQ 0(SP), Z23, K3, Z25
+	VMOVUPS 0(SP), Z26
+	VPBLENDMQ Z23, Z26, K3, Z26
 	VDIVPD Z26, Z25, Z27
 	VMULPD Z27, Z16, Z28
 	VADDPD Z13, Z28, Z29
@@ -6468,37 +6546,39 @@ rare7:
 	VPBLENDMQ Z6, Z2, K6, Z17
 	VPANDQ Z0, Z23, Z24
 	VPORQ Z24, Z17, Z17
-	VMOVUPS 0(SP), Z27
-	VCMPPD $0, Z7, Z27, K7
+	VCMPPD $0, Z7, Z21, K7
 	KORQ K7, K6, K6
 	VPBLENDMQ Z17, Z23, K6, Z17
-	VMULPD Z17, Z15, Z27
-	VPBLENDMQ Z6, Z2, K5, Z28
-	VPTERNLOGQ $248, Z0, Z13, Z28
-	VPBLENDMQ Z28, Z13, K4, Z28
-	VPBLENDMQ Z6, Z2, K7, Z29
-	VPANDQ Z0, Z21, Z30
-	VPORQ Z30, Z29, Z29
-	VPBLENDMQ Z29, Z21, K6, Z29
-	VMULPD Z29, Z28, Z30
-	VADDPD Z30, Z27, Z27
-	VPBLENDMQ Z7, Z6, K4, Z30
-	VPBLENDMQ Z2, Z6, K6, Z31
-	VMULPD Z31, Z30, Z30
-	VMULPD Z27, Z30, Z27
+	VMULPD Z17, Z15, Z21
+	VPBLENDMQ Z6, Z2, K5, Z27
+	VPTERNLOGQ $248, Z0, Z13, Z27
+	VPBLENDMQ Z27, Z13, K4, Z27
+	VPBLENDMQ Z6, Z2, K7, Z28
+	VMOVUPS 0(SP), Z29
+	VPANDQ Z0, Z29, Z29
+	VPORQ Z29, Z28, Z28
+	VMOVUPS 0(SP), Z29
+	VPBLENDMQ Z28, Z29, K6, Z28
+	VMULPD Z28, Z27, Z29
+	VADDPD Z29, Z21, Z21
+	VPBLENDMQ Z7, Z6, K4, Z29
+	VPBLENDMQ Z2, Z6, K6, Z30
+	VMULPD Z30, Z29, Z29
+	VMULPD Z21, Z29, Z21
 	VPORQ Z24, Z7, Z24
 	VMULPD Z16, Z24, Z16
 	VCMPPD $0, Z2, Z23, K4
-	VCMPPD $0, Z2, Z21, K5
+	VMOVUPS 0(SP), Z23
+	VCMPPD $0, Z2, Z23, K5
 	KANDQ K5, K4, K4
-	VPBLENDMQ Z16, Z27, K4, Z16
+	VPBLENDMQ Z16, Z21, K4, Z16
 	VPBLENDMQ Z16, Z26, K3, Z16
 	VPBLENDMQ Z16, Z22, K2, Z16
 	VMOVUPS Z16, Z18
-	VMULPD Z17, Z28, Z16
-	VMULPD Z29, Z15, Z15
+	VMULPD Z17, Z27, Z16
+	VMULPD Z28, Z15, Z15
 	VSUBPD Z15, Z16, Z15
-	VMULPD Z15, Z30, Z15
+	VMULPD Z15, Z29, Z15
 	VMULPD Z13, Z24, Z13
 	VPBLENDMQ Z13, Z15, K4, Z13
 	VPBLENDMQ Z13, Z25, K3, Z13
@@ -6592,6 +6672,7 @@ TEXT ·ModInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), X4
@@ -6661,6 +6742,7 @@ stream2:
 after_main3:
 	TESTQ SI, SI
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, DI
@@ -6712,6 +6794,7 @@ TEXT ·ModInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Y2
@@ -6811,6 +6894,7 @@ stream2:
 after_main3:
 	CMPQ SI, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Y2
@@ -6878,6 +6962,7 @@ TEXT ·ModInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Y2
@@ -6965,6 +7050,7 @@ stream2:
 after_main3:
 	CMPQ SI, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Y2
@@ -7027,6 +7113,7 @@ TEXT ·ModInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z3
@@ -7118,6 +7205,7 @@ stream2:
 after_main3:
 	TESTQ SI, SI
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, DI
@@ -7182,6 +7270,7 @@ TEXT ·ModUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), X4
@@ -7251,6 +7340,7 @@ stream2:
 after_main3:
 	TESTQ SI, SI
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, DI
@@ -7302,6 +7392,7 @@ TEXT ·ModUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Y2
@@ -7401,6 +7492,7 @@ stream2:
 after_main3:
 	CMPQ SI, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Y2
@@ -7468,6 +7560,7 @@ TEXT ·ModUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Y2
@@ -7555,6 +7648,7 @@ stream2:
 after_main3:
 	CMPQ SI, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Y2
@@ -7617,6 +7711,7 @@ TEXT ·ModUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z3
@@ -7696,6 +7791,7 @@ stream2:
 after_main3:
 	TESTQ SI, SI
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, DI
@@ -7775,6 +7871,7 @@ TEXT ·ModScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z11
@@ -7856,6 +7953,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -7930,7 +8028,7 @@ TEXT ·ModScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -7962,6 +8060,7 @@ TEXT ·ModScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(DI*2), AX
 	LEAQ (CX)(DI*2), CX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -8063,6 +8162,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -8147,6 +8247,7 @@ TEXT ·ModScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z8
@@ -8216,6 +8317,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -8298,6 +8400,7 @@ TEXT ·ModScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z8
@@ -8383,6 +8486,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -8464,6 +8568,7 @@ TEXT ·ModScalarUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z9
@@ -8535,6 +8640,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI
@@ -8603,7 +8709,7 @@ TEXT ·ModScalarUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -8630,6 +8736,7 @@ TEXT ·ModScalarUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(DI*2), AX
 	LEAQ (CX)(DI*2), CX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -8711,6 +8818,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -8784,7 +8892,7 @@ TEXT ·ModScalarUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -8815,6 +8923,7 @@ TEXT ·ModScalarUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(DI*4), AX
 	LEAQ (CX)(DI*4), CX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -8912,6 +9021,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -9008,6 +9118,7 @@ TEXT ·ModScalarUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -9083,6 +9194,7 @@ stream2:
 after_main3:
 	TESTQ BX, BX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, SI

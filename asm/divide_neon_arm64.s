@@ -12,105 +12,23 @@ TEXT ·DivInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
-	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0xbd400443 // ldr s3, [x2,#4]
-	WORD $0xbd400844 // ldr s4, [x2,#8]
-	WORD $0xbd400c45 // ldr s5, [x2,#12]
-	WORD $0x6e208c46 // cmeq v6.16b, v2.16b, v0.16b
-	WORD $0x6e208c67 // cmeq v7.16b, v3.16b, v0.16b
-	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
-	WORD $0x6e208ca9 // cmeq v9.16b, v5.16b, v0.16b
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
-	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0xbd40002a // ldr s10, [x1]
-	WORD $0xbd40042b // ldr s11, [x1,#4]
-	WORD $0xbd40082c // ldr s12, [x1,#8]
-	WORD $0xbd400c2d // ldr s13, [x1,#12]
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
-	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x0f10a5ad // sxtl v13.4s, v13.4h
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e22fd42 // fdiv v2.4s, v10.4s, v2.4s
-	WORD $0x6e23fd63 // fdiv v3.4s, v11.4s, v3.4s
-	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
-	WORD $0x6e25fda5 // fdiv v5.4s, v13.4s, v5.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004084 // sub x4, x4, #0x10
-	WORD $0xf100409f // cmp x4, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400042 // ldr s2, [x2]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0500c6 // add x6, x6, x5
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050108 // add x8, x8, x5
+	WORD $0xbd400102 // ldr s2, [x8]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0xbd4000e4 // ldr s4, [x7]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
@@ -118,9 +36,115 @@ single3:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0xbd400445 // ldr s5, [x2,#4]
+	WORD $0xbd400846 // ldr s6, [x2,#8]
+	WORD $0xbd400c47 // ldr s7, [x2,#12]
+	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
+	WORD $0x6e208ca9 // cmeq v9.16b, v5.16b, v0.16b
+	WORD $0x6e208cca // cmeq v10.16b, v6.16b, v0.16b
+	WORD $0x6e208ceb // cmeq v11.16b, v7.16b, v0.16b
+	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c26 // bit v6.16b, v1.16b, v10.16b
+	WORD $0x6eab1c27 // bit v7.16b, v1.16b, v11.16b
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0xbd40002c // ldr s12, [x1]
+	WORD $0xbd40042d // ldr s13, [x1,#4]
+	WORD $0xbd40082e // ldr s14, [x1,#8]
+	WORD $0xbd400c2f // ldr s15, [x1,#12]
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
+	WORD $0x0f08a5ce // sxtl v14.8h, v14.8b
+	WORD $0x0f08a5ef // sxtl v15.8h, v15.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x0f10a5ad // sxtl v13.4s, v13.4h
+	WORD $0x0f10a5ce // sxtl v14.4s, v14.4h
+	WORD $0x0f10a5ef // sxtl v15.4s, v15.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
+	WORD $0x6e25fda5 // fdiv v5.4s, v13.4s, v5.4s
+	WORD $0x6e26fdc6 // fdiv v6.4s, v14.4s, v6.4s
+	WORD $0x6e27fde7 // fdiv v7.4s, v15.4s, v7.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0x6e208c85 // cmeq v5.16b, v4.16b, v0.16b
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92403ca5 // and x5, x5, #0xffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -128,12 +152,20 @@ single3:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xbd0000c2 // str s2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
@@ -158,9 +190,9 @@ after_single4:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e208c40 // cmeq v0.16b, v2.16b, v0.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
@@ -181,9 +213,11 @@ fewer6:
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -197,72 +231,93 @@ TEXT ·DivInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0504c6 // add x6, x6, x5, lsl #1
+	WORD $0x8b0504e7 // add x7, x7, x5, lsl #1
+	WORD $0x8b050508 // add x8, x8, x5, lsl #1
+	WORD $0xfd400102 // ldr d2, [x8]
+	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x6e608c46 // cmeq v6.8h, v2.8h, v0.8h
-	WORD $0x6e608c67 // cmeq v7.8h, v3.8h, v0.8h
+main3:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x6e608c88 // cmeq v8.8h, v4.8h, v0.8h
 	WORD $0x6e608ca9 // cmeq v9.8h, v5.8h, v0.8h
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
+	WORD $0x6e608cca // cmeq v10.8h, v6.8h, v0.8h
+	WORD $0x6e608ceb // cmeq v11.8h, v7.8h, v0.8h
 	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
 	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
+	WORD $0x6eaa1c26 // bit v6.16b, v1.16b, v10.16b
+	WORD $0x6eab1c27 // bit v7.16b, v1.16b, v11.16b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0xfd40002a // ldr d10, [x1]
-	WORD $0xfd40042b // ldr d11, [x1,#8]
-	WORD $0xfd40082c // ldr d12, [x1,#16]
-	WORD $0xfd400c2d // ldr d13, [x1,#24]
-	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0xfd40002c // ldr d12, [x1]
+	WORD $0xfd40042d // ldr d13, [x1,#8]
+	WORD $0xfd40082e // ldr d14, [x1,#16]
+	WORD $0xfd400c2f // ldr d15, [x1,#24]
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
 	WORD $0x0f10a5ad // sxtl v13.4s, v13.4h
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x0f10a5ce // sxtl v14.4s, v14.4h
+	WORD $0x0f10a5ef // sxtl v15.4s, v15.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e22fd42 // fdiv v2.4s, v10.4s, v2.4s
-	WORD $0x6e23fd63 // fdiv v3.4s, v11.4s, v3.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
 	WORD $0x6e25fda5 // fdiv v5.4s, v13.4s, v5.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x6e26fdc6 // fdiv v6.4s, v14.4s, v6.4s
+	WORD $0x6e27fde7 // fdiv v7.4s, v15.4s, v7.4s
 	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91008000 // add x0, x0, #0x20
@@ -270,27 +325,27 @@ main1:
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1004084 // sub x4, x4, #0x10
 	WORD $0xf100409f // cmp x4, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0xfd400024 // ldr d4, [x1]
+single5:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0x6e608c85 // cmeq v5.8h, v4.8h, v0.8h
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -298,12 +353,20 @@ single3:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xfd0000c2 // str d2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
@@ -325,9 +388,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e608c40 // cmeq v0.8h, v2.8h, v0.8h
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
@@ -345,9 +408,11 @@ fewer6:
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -361,72 +426,93 @@ TEXT ·DivInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10008a5 // sub x5, x5, #0x2
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0508c6 // add x6, x6, x5, lsl #2
+	WORD $0x8b0508e7 // add x7, x7, x5, lsl #2
+	WORD $0x8b050908 // add x8, x8, x5, lsl #2
+	WORD $0xfd400102 // ldr d2, [x8]
+	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x6ea08c46 // cmeq v6.4s, v2.4s, v0.4s
-	WORD $0x6ea08c67 // cmeq v7.4s, v3.4s, v0.4s
+main3:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x6ea08c88 // cmeq v8.4s, v4.4s, v0.4s
 	WORD $0x6ea08ca9 // cmeq v9.4s, v5.4s, v0.4s
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
+	WORD $0x6ea08cca // cmeq v10.4s, v6.4s, v0.4s
+	WORD $0x6ea08ceb // cmeq v11.4s, v7.4s, v0.4s
 	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
 	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
+	WORD $0x6eaa1c26 // bit v6.16b, v1.16b, v10.16b
+	WORD $0x6eab1c27 // bit v7.16b, v1.16b, v11.16b
 	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
 	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0xfd40002a // ldr d10, [x1]
-	WORD $0xfd40042b // ldr d11, [x1,#8]
-	WORD $0xfd40082c // ldr d12, [x1,#16]
-	WORD $0xfd400c2d // ldr d13, [x1,#24]
-	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
-	WORD $0x0f20a56b // sxtl v11.2d, v11.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0xfd40002c // ldr d12, [x1]
+	WORD $0xfd40042d // ldr d13, [x1,#8]
+	WORD $0xfd40082e // ldr d14, [x1,#16]
+	WORD $0xfd400c2f // ldr d15, [x1,#24]
 	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
 	WORD $0x0f20a5ad // sxtl v13.2d, v13.2s
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
+	WORD $0x0f20a5ef // sxtl v15.2d, v15.2s
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6e62fd42 // fdiv v2.2d, v10.2d, v2.2d
-	WORD $0x6e63fd63 // fdiv v3.2d, v11.2d, v3.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 	WORD $0x6e64fd84 // fdiv v4.2d, v12.2d, v4.2d
 	WORD $0x6e65fda5 // fdiv v5.2d, v13.2d, v5.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	WORD $0x6e66fdc6 // fdiv v6.2d, v14.2d, v6.2d
+	WORD $0x6e67fde7 // fdiv v7.2d, v15.2d, v7.2d
 	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
 	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91008000 // add x0, x0, #0x20
@@ -434,27 +520,27 @@ main1:
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1002084 // sub x4, x4, #0x8
 	WORD $0xf100209f // cmp x4, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0xfd400024 // ldr d4, [x1]
+single5:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0x6ea08c85 // cmeq v5.4s, v4.4s, v0.4s
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -462,12 +548,20 @@ single3:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000884 // sub x4, x4, #0x2
 	WORD $0xf100089f // cmp x4, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xfd0000c2 // str d2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea08c40 // cmeq v0.4s, v2.4s, v0.4s
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
@@ -485,9 +579,11 @@ after_single4:
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -501,105 +597,23 @@ TEXT ·DivUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
-	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0xbd400443 // ldr s3, [x2,#4]
-	WORD $0xbd400844 // ldr s4, [x2,#8]
-	WORD $0xbd400c45 // ldr s5, [x2,#12]
-	WORD $0x6e208c46 // cmeq v6.16b, v2.16b, v0.16b
-	WORD $0x6e208c67 // cmeq v7.16b, v3.16b, v0.16b
-	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
-	WORD $0x6e208ca9 // cmeq v9.16b, v5.16b, v0.16b
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
-	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0xbd40002a // ldr s10, [x1]
-	WORD $0xbd40042b // ldr s11, [x1,#4]
-	WORD $0xbd40082c // ldr s12, [x1,#8]
-	WORD $0xbd400c2d // ldr s13, [x1,#12]
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
-	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e22fd42 // fdiv v2.4s, v10.4s, v2.4s
-	WORD $0x6e23fd63 // fdiv v3.4s, v11.4s, v3.4s
-	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
-	WORD $0x6e25fda5 // fdiv v5.4s, v13.4s, v5.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004084 // sub x4, x4, #0x10
-	WORD $0xf100409f // cmp x4, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400042 // ldr s2, [x2]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0500c6 // add x6, x6, x5
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050108 // add x8, x8, x5
+	WORD $0xbd400102 // ldr s2, [x8]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0xbd4000e4 // ldr s4, [x7]
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
@@ -607,9 +621,115 @@ single3:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0xbd400445 // ldr s5, [x2,#4]
+	WORD $0xbd400846 // ldr s6, [x2,#8]
+	WORD $0xbd400c47 // ldr s7, [x2,#12]
+	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
+	WORD $0x6e208ca9 // cmeq v9.16b, v5.16b, v0.16b
+	WORD $0x6e208cca // cmeq v10.16b, v6.16b, v0.16b
+	WORD $0x6e208ceb // cmeq v11.16b, v7.16b, v0.16b
+	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
+	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
+	WORD $0x6eaa1c26 // bit v6.16b, v1.16b, v10.16b
+	WORD $0x6eab1c27 // bit v7.16b, v1.16b, v11.16b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0xbd40002c // ldr s12, [x1]
+	WORD $0xbd40042d // ldr s13, [x1,#4]
+	WORD $0xbd40082e // ldr s14, [x1,#8]
+	WORD $0xbd400c2f // ldr s15, [x1,#12]
+	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
+	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
+	WORD $0x2f08a5ce // uxtl v14.8h, v14.8b
+	WORD $0x2f08a5ef // uxtl v15.8h, v15.8b
+	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
+	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
+	WORD $0x2f10a5ce // uxtl v14.4s, v14.4h
+	WORD $0x2f10a5ef // uxtl v15.4s, v15.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
+	WORD $0x6e25fda5 // fdiv v5.4s, v13.4s, v5.4s
+	WORD $0x6e26fdc6 // fdiv v6.4s, v14.4s, v6.4s
+	WORD $0x6e27fde7 // fdiv v7.4s, v15.4s, v7.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0x6e208c85 // cmeq v5.16b, v4.16b, v0.16b
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92403ca5 // and x5, x5, #0xffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -617,12 +737,20 @@ single3:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xbd0000c2 // str s2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
@@ -647,9 +775,9 @@ after_single4:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e208c40 // cmeq v0.16b, v2.16b, v0.16b
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
@@ -670,9 +798,11 @@ fewer6:
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -686,72 +816,93 @@ TEXT ·DivUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0504c6 // add x6, x6, x5, lsl #1
+	WORD $0x8b0504e7 // add x7, x7, x5, lsl #1
+	WORD $0x8b050508 // add x8, x8, x5, lsl #1
+	WORD $0xfd400102 // ldr d2, [x8]
+	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x6e608c46 // cmeq v6.8h, v2.8h, v0.8h
-	WORD $0x6e608c67 // cmeq v7.8h, v3.8h, v0.8h
+main3:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x6e608c88 // cmeq v8.8h, v4.8h, v0.8h
 	WORD $0x6e608ca9 // cmeq v9.8h, v5.8h, v0.8h
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
+	WORD $0x6e608cca // cmeq v10.8h, v6.8h, v0.8h
+	WORD $0x6e608ceb // cmeq v11.8h, v7.8h, v0.8h
 	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
 	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x6eaa1c26 // bit v6.16b, v1.16b, v10.16b
+	WORD $0x6eab1c27 // bit v7.16b, v1.16b, v11.16b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0xfd40002a // ldr d10, [x1]
-	WORD $0xfd40042b // ldr d11, [x1,#8]
-	WORD $0xfd40082c // ldr d12, [x1,#16]
-	WORD $0xfd400c2d // ldr d13, [x1,#24]
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0xfd40002c // ldr d12, [x1]
+	WORD $0xfd40042d // ldr d13, [x1,#8]
+	WORD $0xfd40082e // ldr d14, [x1,#16]
+	WORD $0xfd400c2f // ldr d15, [x1,#24]
 	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
 	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x2f10a5ce // uxtl v14.4s, v14.4h
+	WORD $0x2f10a5ef // uxtl v15.4s, v15.4h
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e22fd42 // fdiv v2.4s, v10.4s, v2.4s
-	WORD $0x6e23fd63 // fdiv v3.4s, v11.4s, v3.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
 	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
 	WORD $0x6e25fda5 // fdiv v5.4s, v13.4s, v5.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x6e26fdc6 // fdiv v6.4s, v14.4s, v6.4s
+	WORD $0x6e27fde7 // fdiv v7.4s, v15.4s, v7.4s
 	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91008000 // add x0, x0, #0x20
@@ -759,27 +910,27 @@ main1:
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1004084 // sub x4, x4, #0x10
 	WORD $0xf100409f // cmp x4, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0xfd400024 // ldr d4, [x1]
+single5:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0x6e608c85 // cmeq v5.8h, v4.8h, v0.8h
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -787,12 +938,20 @@ single3:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xfd0000c2 // str d2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
@@ -814,9 +973,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e608c40 // cmeq v0.8h, v2.8h, v0.8h
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
@@ -834,9 +993,11 @@ fewer6:
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -850,72 +1011,93 @@ TEXT ·DivUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10008a5 // sub x5, x5, #0x2
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0508c6 // add x6, x6, x5, lsl #2
+	WORD $0x8b0508e7 // add x7, x7, x5, lsl #2
+	WORD $0x8b050908 // add x8, x8, x5, lsl #2
+	WORD $0xfd400102 // ldr d2, [x8]
+	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
+	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
+	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x2f20a484 // uxtl v4.2d, v4.2s
+	WORD $0x6e61d884 // ucvtf v4.2d, v4.2d
+	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x6ea08c46 // cmeq v6.4s, v2.4s, v0.4s
-	WORD $0x6ea08c67 // cmeq v7.4s, v3.4s, v0.4s
+main3:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x6ea08c88 // cmeq v8.4s, v4.4s, v0.4s
 	WORD $0x6ea08ca9 // cmeq v9.4s, v5.4s, v0.4s
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
+	WORD $0x6ea08cca // cmeq v10.4s, v6.4s, v0.4s
+	WORD $0x6ea08ceb // cmeq v11.4s, v7.4s, v0.4s
 	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
 	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
-	WORD $0x2f20a463 // uxtl v3.2d, v3.2s
+	WORD $0x6eaa1c26 // bit v6.16b, v1.16b, v10.16b
+	WORD $0x6eab1c27 // bit v7.16b, v1.16b, v11.16b
 	WORD $0x2f20a484 // uxtl v4.2d, v4.2s
 	WORD $0x2f20a4a5 // uxtl v5.2d, v5.2s
-	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
-	WORD $0x6e61d863 // ucvtf v3.2d, v3.2d
+	WORD $0x2f20a4c6 // uxtl v6.2d, v6.2s
+	WORD $0x2f20a4e7 // uxtl v7.2d, v7.2s
 	WORD $0x6e61d884 // ucvtf v4.2d, v4.2d
 	WORD $0x6e61d8a5 // ucvtf v5.2d, v5.2d
-	WORD $0xfd40002a // ldr d10, [x1]
-	WORD $0xfd40042b // ldr d11, [x1,#8]
-	WORD $0xfd40082c // ldr d12, [x1,#16]
-	WORD $0xfd400c2d // ldr d13, [x1,#24]
-	WORD $0x2f20a54a // uxtl v10.2d, v10.2s
-	WORD $0x2f20a56b // uxtl v11.2d, v11.2s
+	WORD $0x6e61d8c6 // ucvtf v6.2d, v6.2d
+	WORD $0x6e61d8e7 // ucvtf v7.2d, v7.2d
+	WORD $0xfd40002c // ldr d12, [x1]
+	WORD $0xfd40042d // ldr d13, [x1,#8]
+	WORD $0xfd40082e // ldr d14, [x1,#16]
+	WORD $0xfd400c2f // ldr d15, [x1,#24]
 	WORD $0x2f20a58c // uxtl v12.2d, v12.2s
 	WORD $0x2f20a5ad // uxtl v13.2d, v13.2s
-	WORD $0x6e61d94a // ucvtf v10.2d, v10.2d
-	WORD $0x6e61d96b // ucvtf v11.2d, v11.2d
+	WORD $0x2f20a5ce // uxtl v14.2d, v14.2s
+	WORD $0x2f20a5ef // uxtl v15.2d, v15.2s
 	WORD $0x6e61d98c // ucvtf v12.2d, v12.2d
 	WORD $0x6e61d9ad // ucvtf v13.2d, v13.2d
-	WORD $0x6e62fd42 // fdiv v2.2d, v10.2d, v2.2d
-	WORD $0x6e63fd63 // fdiv v3.2d, v11.2d, v3.2d
+	WORD $0x6e61d9ce // ucvtf v14.2d, v14.2d
+	WORD $0x6e61d9ef // ucvtf v15.2d, v15.2d
 	WORD $0x6e64fd84 // fdiv v4.2d, v12.2d, v4.2d
 	WORD $0x6e65fda5 // fdiv v5.2d, v13.2d, v5.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
+	WORD $0x6e66fdc6 // fdiv v6.2d, v14.2d, v6.2d
+	WORD $0x6e67fde7 // fdiv v7.2d, v15.2d, v7.2d
 	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
 	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91008000 // add x0, x0, #0x20
@@ -923,27 +1105,27 @@ main1:
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1002084 // sub x4, x4, #0x8
 	WORD $0xf100209f // cmp x4, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
-	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
-	WORD $0xfd400024 // ldr d4, [x1]
+single5:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0x6ea08c85 // cmeq v5.4s, v4.4s, v0.4s
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
 	WORD $0x2f20a484 // uxtl v4.2d, v4.2s
 	WORD $0x6e61d884 // ucvtf v4.2d, v4.2d
-	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0x2f20a4c6 // uxtl v6.2d, v6.2s
+	WORD $0x6e61d8c6 // ucvtf v6.2d, v6.2d
+	WORD $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
+	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -951,12 +1133,20 @@ single3:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000884 // sub x4, x4, #0x2
 	WORD $0xf100089f // cmp x4, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xfd0000c2 // str d2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea08c40 // cmeq v0.4s, v2.4s, v0.4s
 	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
@@ -974,9 +1164,11 @@ after_single4:
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -996,99 +1188,17 @@ TEXT ·DivFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0xbd40042a // ldr s10, [x1,#4]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11d2d // orr v13.16b, v9.16b, v1.16b
-	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e691dab // bsl v11.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x0e217969 // fcvtl v9.4s, v11.4h
-	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0xbd40004b // ldr s11, [x2]
-	WORD $0xbd40044c // ldr s12, [x2,#4]
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
-	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
-	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
-	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
-	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
-	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
-	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
-	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
-	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
-	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
-	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e2bfd29 // fdiv v9.4s, v9.4s, v11.4s
-	WORD $0x6e2cfd4a // fdiv v10.4s, v10.4s, v12.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
-	WORD $0x4e241d6d // and v13.16b, v11.16b, v4.16b
-	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
-	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
-	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea685af // add v15.4s, v13.4s, v6.4s
-	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
-	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x6e671d6d // bsl v13.16b, v11.16b, v7.16b
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0xbd00040a // str s10, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400029 // ldr s9, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c9 // ldr s9, [x6]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -1098,7 +1208,7 @@ single3:
 	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0xbd40004a // ldr s10, [x2]
+	WORD $0xbd4000ea // ldr s10, [x7]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
@@ -1125,18 +1235,152 @@ single3:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
+	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0xbd40004c // ldr s12, [x2]
+	WORD $0xbd40044d // ldr s13, [x2,#4]
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4f1755ad // shl v13.8h, v13.8h, #7
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
+	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
+	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
+	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
+	WORD $0x4ea11db1 // orr v17.16b, v13.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e2f // bsl v15.16b, v17.16b, v13.16b
+	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
+	WORD $0x0e2179ed // fcvtl v13.4s, v15.4h
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e2cfd4a // fdiv v10.4s, v10.4s, v12.4s
+	WORD $0x6e2dfd6b // fdiv v11.4s, v11.4s, v13.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
+	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
+	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
+	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0xbd00040b // str s11, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0xbd40004b // ldr s11, [x2]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11d6d // orr v13.16b, v11.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x0e21798b // fcvtl v11.4s, v12.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0xbd00000a // str s10, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a9 // str s9, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -1180,9 +1424,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1199,79 +1445,21 @@ TEXT ·DivFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0xbd400427 // ldr s7, [x1,#4]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0xbd400048 // ldr s8, [x2]
-	WORD $0xbd400449 // ldr s9, [x2,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x6e28fcc6 // fdiv v6.4s, v6.4s, v8.4s
-	WORD $0x6e29fce7 // fdiv v7.4s, v7.4s, v9.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea3854c // add v12.4s, v10.4s, v3.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0xbd000407 // str s7, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400026 // ldr s6, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0xbd4000c6 // ldr s6, [x6]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0xbd400047 // ldr s7, [x2]
+	WORD $0xbd4000e7 // ldr s7, [x7]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -1292,18 +1480,116 @@ single3:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0xbd40044a // ldr s10, [x2,#4]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x6e29fce7 // fdiv v7.4s, v7.4s, v9.4s
+	WORD $0x6e2afd08 // fdiv v8.4s, v8.4s, v10.4s
+	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0xbd400048 // ldr s8, [x2]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbd000007 // str s7, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xbd0000a6 // str s6, [x5]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R3, after_tail7
+
+tail8:
 	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -1335,9 +1621,11 @@ tail6:
 	WORD $0x91000442 // add x2, x2, #0x1
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1348,68 +1636,88 @@ TEXT ·DivFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400421 // ldr d1, [x1,#8]
-	WORD $0xfd400822 // ldr d2, [x1,#16]
-	WORD $0xfd400c23 // ldr d3, [x1,#24]
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c0 // ldr d0, [x6]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0xfd4000e1 // ldr d1, [x7]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0xfd400445 // ldr d5, [x2,#8]
-	WORD $0xfd400846 // ldr d6, [x2,#16]
-	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
 	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
 	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0xfd000401 // str d1, [x0,#8]
-	WORD $0xfd000802 // str d2, [x0,#16]
-	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400041 // ldr d1, [x2]
+single5:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a0 // str d0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0xbd400041 // ldr s1, [x2]
@@ -1422,9 +1730,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x7d400041 // ldr h1, [x2]
@@ -1433,9 +1741,11 @@ fewer6:
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1449,90 +1759,20 @@ TEXT ·DivBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0xfd400424 // ldr d4, [x1,#8]
-	WORD $0xfd400825 // ldr d5, [x1,#16]
-	WORD $0xfd400c26 // ldr d6, [x1,#24]
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0xfd400448 // ldr d8, [x2,#8]
-	WORD $0xfd400849 // ldr d9, [x2,#16]
-	WORD $0xfd400c4a // ldr d10, [x2,#24]
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
-	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
-	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
-	WORD $0x6e29fca5 // fdiv v5.4s, v5.4s, v9.4s
-	WORD $0x6e2afcc6 // fdiv v6.4s, v6.4s, v10.4s
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4ea1846b // add v11.4s, v3.4s, v1.4s
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400023 // ldr d3, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0xfd4000c3 // ldr d3, [x6]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd4000e4 // ldr d4, [x7]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
@@ -1544,18 +1784,117 @@ single3:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0xfd400048 // ldr d8, [x2]
+	WORD $0xfd400449 // ldr d9, [x2,#8]
+	WORD $0xfd40084a // ldr d10, [x2,#16]
+	WORD $0xfd400c4b // ldr d11, [x2,#24]
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
+	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
+	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
+	WORD $0x6e29fca5 // fdiv v5.4s, v5.4s, v9.4s
+	WORD $0x6e2afcc6 // fdiv v6.4s, v6.4s, v10.4s
+	WORD $0x6e2bfce7 // fdiv v7.4s, v7.4s, v11.4s
+	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0xfd0000a3 // str d3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -1577,9 +1916,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -1597,9 +1936,11 @@ fewer6:
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1610,53 +1951,70 @@ TEXT ·DivFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
 	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
 	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
@@ -1666,17 +2024,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1687,61 +2047,80 @@ TEXT ·DivFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
 	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
 	WORD $0x6e67fc63 // fdiv v3.2d, v3.2d, v7.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e68fc84 // fdiv v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3134,94 +3513,15 @@ TEXT ·DivScalarInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
 	WORD $0x4e20b865 // abs v5.16b, v3.16b
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x3dc00828 // ldr q8, [x1,#32]
-	WORD $0x3dc00c29 // ldr q9, [x1,#48]
-	WORD $0x4e20b8ca // abs v10.16b, v6.16b
-	WORD $0x4e20b8eb // abs v11.16b, v7.16b
-	WORD $0x4e20b90c // abs v12.16b, v8.16b
-	WORD $0x4e20b92d // abs v13.16b, v9.16b
-	WORD $0x2e22c14e // umull v14.8h, v10.8b, v2.8b
-	WORD $0x2e22c16f // umull v15.8h, v11.8b, v2.8b
-	WORD $0x2e22c190 // umull v16.8h, v12.8b, v2.8b
-	WORD $0x2e22c1b1 // umull v17.8h, v13.8b, v2.8b
-	WORD $0x6e22c152 // umull2 v18.8h, v10.16b, v2.16b
-	WORD $0x6e22c173 // umull2 v19.8h, v11.16b, v2.16b
-	WORD $0x6e22c194 // umull2 v20.8h, v12.16b, v2.16b
-	WORD $0x6e22c1b5 // umull2 v21.8h, v13.16b, v2.16b
-	WORD $0x4e1259ce // uzp2 v14.16b, v14.16b, v18.16b
-	WORD $0x4e1359ef // uzp2 v15.16b, v15.16b, v19.16b
-	WORD $0x4e145a10 // uzp2 v16.16b, v16.16b, v20.16b
-	WORD $0x4e155a31 // uzp2 v17.16b, v17.16b, v21.16b
-	WORD $0x4e259dd2 // mul v18.16b, v14.16b, v5.16b
-	WORD $0x4e259df3 // mul v19.16b, v15.16b, v5.16b
-	WORD $0x4e259e14 // mul v20.16b, v16.16b, v5.16b
-	WORD $0x4e259e35 // mul v21.16b, v17.16b, v5.16b
-	WORD $0x6e32854a // sub v10.16b, v10.16b, v18.16b
-	WORD $0x6e33856b // sub v11.16b, v11.16b, v19.16b
-	WORD $0x6e34858c // sub v12.16b, v12.16b, v20.16b
-	WORD $0x6e3585ad // sub v13.16b, v13.16b, v21.16b
-	WORD $0x6e253d4a // cmhs v10.16b, v10.16b, v5.16b
-	WORD $0x6e253d6b // cmhs v11.16b, v11.16b, v5.16b
-	WORD $0x6e253d8c // cmhs v12.16b, v12.16b, v5.16b
-	WORD $0x6e253dad // cmhs v13.16b, v13.16b, v5.16b
-	WORD $0x4e2185d2 // add v18.16b, v14.16b, v1.16b
-	WORD $0x4e2185f3 // add v19.16b, v15.16b, v1.16b
-	WORD $0x4e218614 // add v20.16b, v16.16b, v1.16b
-	WORD $0x4e218635 // add v21.16b, v17.16b, v1.16b
-	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
-	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6e20b94e // neg v14.16b, v10.16b
-	WORD $0x6e20b96f // neg v15.16b, v11.16b
-	WORD $0x6e20b990 // neg v16.16b, v12.16b
-	WORD $0x6e20b9b1 // neg v17.16b, v13.16b
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
-	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
-	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
-	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
-	WORD $0x4e283408 // cmgt v8.16b, v0.16b, v8.16b
-	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
-	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
-	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
-	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00026 // ldr q6, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x3dc000c6 // ldr q6, [x6]
 	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
 	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
 	WORD $0x6e22c0e9 // umull2 v9.8h, v7.16b, v2.16b
@@ -3235,20 +3535,128 @@ single3:
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
 	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e20b8eb // abs v11.16b, v7.16b
+	WORD $0x4e20b90c // abs v12.16b, v8.16b
+	WORD $0x4e20b92d // abs v13.16b, v9.16b
+	WORD $0x4e20b94e // abs v14.16b, v10.16b
+	WORD $0x2e22c16f // umull v15.8h, v11.8b, v2.8b
+	WORD $0x2e22c190 // umull v16.8h, v12.8b, v2.8b
+	WORD $0x2e22c1b1 // umull v17.8h, v13.8b, v2.8b
+	WORD $0x2e22c1d2 // umull v18.8h, v14.8b, v2.8b
+	WORD $0x6e22c173 // umull2 v19.8h, v11.16b, v2.16b
+	WORD $0x6e22c194 // umull2 v20.8h, v12.16b, v2.16b
+	WORD $0x6e22c1b5 // umull2 v21.8h, v13.16b, v2.16b
+	WORD $0x6e22c1d6 // umull2 v22.8h, v14.16b, v2.16b
+	WORD $0x4e1359ef // uzp2 v15.16b, v15.16b, v19.16b
+	WORD $0x4e145a10 // uzp2 v16.16b, v16.16b, v20.16b
+	WORD $0x4e155a31 // uzp2 v17.16b, v17.16b, v21.16b
+	WORD $0x4e165a52 // uzp2 v18.16b, v18.16b, v22.16b
+	WORD $0x4e259df3 // mul v19.16b, v15.16b, v5.16b
+	WORD $0x4e259e14 // mul v20.16b, v16.16b, v5.16b
+	WORD $0x4e259e35 // mul v21.16b, v17.16b, v5.16b
+	WORD $0x4e259e56 // mul v22.16b, v18.16b, v5.16b
+	WORD $0x6e33856b // sub v11.16b, v11.16b, v19.16b
+	WORD $0x6e34858c // sub v12.16b, v12.16b, v20.16b
+	WORD $0x6e3585ad // sub v13.16b, v13.16b, v21.16b
+	WORD $0x6e3685ce // sub v14.16b, v14.16b, v22.16b
+	WORD $0x6e253d6b // cmhs v11.16b, v11.16b, v5.16b
+	WORD $0x6e253d8c // cmhs v12.16b, v12.16b, v5.16b
+	WORD $0x6e253dad // cmhs v13.16b, v13.16b, v5.16b
+	WORD $0x6e253dce // cmhs v14.16b, v14.16b, v5.16b
+	WORD $0x4e2185f3 // add v19.16b, v15.16b, v1.16b
+	WORD $0x4e218614 // add v20.16b, v16.16b, v1.16b
+	WORD $0x4e218635 // add v21.16b, v17.16b, v1.16b
+	WORD $0x4e218656 // add v22.16b, v18.16b, v1.16b
+	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
+	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
+	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
+	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
+	WORD $0x6e20b96f // neg v15.16b, v11.16b
+	WORD $0x6e20b990 // neg v16.16b, v12.16b
+	WORD $0x6e20b9b1 // neg v17.16b, v13.16b
+	WORD $0x6e20b9d2 // neg v18.16b, v14.16b
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
+	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
+	WORD $0x6e231d4a // eor v10.16b, v10.16b, v3.16b
+	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
+	WORD $0x4e283408 // cmgt v8.16b, v0.16b, v8.16b
+	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
+	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
+	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
+	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
+	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
+	WORD $0x6e22c10a // umull2 v10.8h, v8.16b, v2.16b
+	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
+	WORD $0x4e259d2a // mul v10.16b, v9.16b, v5.16b
+	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
+	WORD $0x6e253d08 // cmhs v8.16b, v8.16b, v5.16b
+	WORD $0x4e21852a // add v10.16b, v9.16b, v1.16b
+	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	WORD $0x6e20b909 // neg v9.16b, v8.16b
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
+	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a6 // str q6, [x5]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400026 // ldr d6, [x1]
 	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
 	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
@@ -3272,9 +3680,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
 	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
@@ -3298,9 +3706,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400026 // ldr h6, [x1]
 	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
 	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
@@ -3324,9 +3732,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
 	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
@@ -3347,9 +3755,11 @@ fewer8:
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -3381,94 +3791,15 @@ TEXT ·DivScalarInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
 	WORD $0x4e60b865 // abs v5.8h, v3.8h
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x3dc00828 // ldr q8, [x1,#32]
-	WORD $0x3dc00c29 // ldr q9, [x1,#48]
-	WORD $0x4e60b8ca // abs v10.8h, v6.8h
-	WORD $0x4e60b8eb // abs v11.8h, v7.8h
-	WORD $0x4e60b90c // abs v12.8h, v8.8h
-	WORD $0x4e60b92d // abs v13.8h, v9.8h
-	WORD $0x2e62c14e // umull v14.4s, v10.4h, v2.4h
-	WORD $0x2e62c16f // umull v15.4s, v11.4h, v2.4h
-	WORD $0x2e62c190 // umull v16.4s, v12.4h, v2.4h
-	WORD $0x2e62c1b1 // umull v17.4s, v13.4h, v2.4h
-	WORD $0x6e62c152 // umull2 v18.4s, v10.8h, v2.8h
-	WORD $0x6e62c173 // umull2 v19.4s, v11.8h, v2.8h
-	WORD $0x6e62c194 // umull2 v20.4s, v12.8h, v2.8h
-	WORD $0x6e62c1b5 // umull2 v21.4s, v13.8h, v2.8h
-	WORD $0x4e5259ce // uzp2 v14.8h, v14.8h, v18.8h
-	WORD $0x4e5359ef // uzp2 v15.8h, v15.8h, v19.8h
-	WORD $0x4e545a10 // uzp2 v16.8h, v16.8h, v20.8h
-	WORD $0x4e555a31 // uzp2 v17.8h, v17.8h, v21.8h
-	WORD $0x4e659dd2 // mul v18.8h, v14.8h, v5.8h
-	WORD $0x4e659df3 // mul v19.8h, v15.8h, v5.8h
-	WORD $0x4e659e14 // mul v20.8h, v16.8h, v5.8h
-	WORD $0x4e659e35 // mul v21.8h, v17.8h, v5.8h
-	WORD $0x6e72854a // sub v10.8h, v10.8h, v18.8h
-	WORD $0x6e73856b // sub v11.8h, v11.8h, v19.8h
-	WORD $0x6e74858c // sub v12.8h, v12.8h, v20.8h
-	WORD $0x6e7585ad // sub v13.8h, v13.8h, v21.8h
-	WORD $0x6e653d4a // cmhs v10.8h, v10.8h, v5.8h
-	WORD $0x6e653d6b // cmhs v11.8h, v11.8h, v5.8h
-	WORD $0x6e653d8c // cmhs v12.8h, v12.8h, v5.8h
-	WORD $0x6e653dad // cmhs v13.8h, v13.8h, v5.8h
-	WORD $0x4e6185d2 // add v18.8h, v14.8h, v1.8h
-	WORD $0x4e6185f3 // add v19.8h, v15.8h, v1.8h
-	WORD $0x4e618614 // add v20.8h, v16.8h, v1.8h
-	WORD $0x4e618635 // add v21.8h, v17.8h, v1.8h
-	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
-	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6e60b94e // neg v14.8h, v10.8h
-	WORD $0x6e60b96f // neg v15.8h, v11.8h
-	WORD $0x6e60b990 // neg v16.8h, v12.8h
-	WORD $0x6e60b9b1 // neg v17.8h, v13.8h
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
-	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
-	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
-	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
-	WORD $0x4e683408 // cmgt v8.8h, v0.8h, v8.8h
-	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
-	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
-	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
-	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00026 // ldr q6, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x3dc000c6 // ldr q6, [x6]
 	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
 	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
 	WORD $0x6e62c0e9 // umull2 v9.4s, v7.8h, v2.8h
@@ -3482,20 +3813,128 @@ single3:
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
 	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e60b8eb // abs v11.8h, v7.8h
+	WORD $0x4e60b90c // abs v12.8h, v8.8h
+	WORD $0x4e60b92d // abs v13.8h, v9.8h
+	WORD $0x4e60b94e // abs v14.8h, v10.8h
+	WORD $0x2e62c16f // umull v15.4s, v11.4h, v2.4h
+	WORD $0x2e62c190 // umull v16.4s, v12.4h, v2.4h
+	WORD $0x2e62c1b1 // umull v17.4s, v13.4h, v2.4h
+	WORD $0x2e62c1d2 // umull v18.4s, v14.4h, v2.4h
+	WORD $0x6e62c173 // umull2 v19.4s, v11.8h, v2.8h
+	WORD $0x6e62c194 // umull2 v20.4s, v12.8h, v2.8h
+	WORD $0x6e62c1b5 // umull2 v21.4s, v13.8h, v2.8h
+	WORD $0x6e62c1d6 // umull2 v22.4s, v14.8h, v2.8h
+	WORD $0x4e5359ef // uzp2 v15.8h, v15.8h, v19.8h
+	WORD $0x4e545a10 // uzp2 v16.8h, v16.8h, v20.8h
+	WORD $0x4e555a31 // uzp2 v17.8h, v17.8h, v21.8h
+	WORD $0x4e565a52 // uzp2 v18.8h, v18.8h, v22.8h
+	WORD $0x4e659df3 // mul v19.8h, v15.8h, v5.8h
+	WORD $0x4e659e14 // mul v20.8h, v16.8h, v5.8h
+	WORD $0x4e659e35 // mul v21.8h, v17.8h, v5.8h
+	WORD $0x4e659e56 // mul v22.8h, v18.8h, v5.8h
+	WORD $0x6e73856b // sub v11.8h, v11.8h, v19.8h
+	WORD $0x6e74858c // sub v12.8h, v12.8h, v20.8h
+	WORD $0x6e7585ad // sub v13.8h, v13.8h, v21.8h
+	WORD $0x6e7685ce // sub v14.8h, v14.8h, v22.8h
+	WORD $0x6e653d6b // cmhs v11.8h, v11.8h, v5.8h
+	WORD $0x6e653d8c // cmhs v12.8h, v12.8h, v5.8h
+	WORD $0x6e653dad // cmhs v13.8h, v13.8h, v5.8h
+	WORD $0x6e653dce // cmhs v14.8h, v14.8h, v5.8h
+	WORD $0x4e6185f3 // add v19.8h, v15.8h, v1.8h
+	WORD $0x4e618614 // add v20.8h, v16.8h, v1.8h
+	WORD $0x4e618635 // add v21.8h, v17.8h, v1.8h
+	WORD $0x4e618656 // add v22.8h, v18.8h, v1.8h
+	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
+	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
+	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
+	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
+	WORD $0x6e60b96f // neg v15.8h, v11.8h
+	WORD $0x6e60b990 // neg v16.8h, v12.8h
+	WORD $0x6e60b9b1 // neg v17.8h, v13.8h
+	WORD $0x6e60b9d2 // neg v18.8h, v14.8h
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
+	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
+	WORD $0x6e231d4a // eor v10.16b, v10.16b, v3.16b
+	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
+	WORD $0x4e683408 // cmgt v8.8h, v0.8h, v8.8h
+	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
+	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
+	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
+	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
+	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
+	WORD $0x6e62c10a // umull2 v10.4s, v8.8h, v2.8h
+	WORD $0x4e4a5929 // uzp2 v9.8h, v9.8h, v10.8h
+	WORD $0x4e659d2a // mul v10.8h, v9.8h, v5.8h
+	WORD $0x6e6a8508 // sub v8.8h, v8.8h, v10.8h
+	WORD $0x6e653d08 // cmhs v8.8h, v8.8h, v5.8h
+	WORD $0x4e61852a // add v10.8h, v9.8h, v1.8h
+	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	WORD $0x6e60b909 // neg v9.8h, v8.8h
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
+	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a6 // str q6, [x5]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400026 // ldr d6, [x1]
 	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
 	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
@@ -3519,9 +3958,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
 	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
@@ -3545,9 +3984,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400026 // ldr h6, [x1]
 	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
 	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
@@ -3568,9 +4007,11 @@ fewer7:
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -3602,94 +4043,15 @@ TEXT ·DivScalarInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
 	WORD $0x4ea0b865 // abs v5.4s, v3.4s
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x3dc00828 // ldr q8, [x1,#32]
-	WORD $0x3dc00c29 // ldr q9, [x1,#48]
-	WORD $0x4ea0b8ca // abs v10.4s, v6.4s
-	WORD $0x4ea0b8eb // abs v11.4s, v7.4s
-	WORD $0x4ea0b90c // abs v12.4s, v8.4s
-	WORD $0x4ea0b92d // abs v13.4s, v9.4s
-	WORD $0x2ea2c14e // umull v14.2d, v10.2s, v2.2s
-	WORD $0x2ea2c16f // umull v15.2d, v11.2s, v2.2s
-	WORD $0x2ea2c190 // umull v16.2d, v12.2s, v2.2s
-	WORD $0x2ea2c1b1 // umull v17.2d, v13.2s, v2.2s
-	WORD $0x6ea2c152 // umull2 v18.2d, v10.4s, v2.4s
-	WORD $0x6ea2c173 // umull2 v19.2d, v11.4s, v2.4s
-	WORD $0x6ea2c194 // umull2 v20.2d, v12.4s, v2.4s
-	WORD $0x6ea2c1b5 // umull2 v21.2d, v13.4s, v2.4s
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
-	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
-	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	WORD $0x4ea59dd2 // mul v18.4s, v14.4s, v5.4s
-	WORD $0x4ea59df3 // mul v19.4s, v15.4s, v5.4s
-	WORD $0x4ea59e14 // mul v20.4s, v16.4s, v5.4s
-	WORD $0x4ea59e35 // mul v21.4s, v17.4s, v5.4s
-	WORD $0x6eb2854a // sub v10.4s, v10.4s, v18.4s
-	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
-	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
-	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
-	WORD $0x6ea53d4a // cmhs v10.4s, v10.4s, v5.4s
-	WORD $0x6ea53d6b // cmhs v11.4s, v11.4s, v5.4s
-	WORD $0x6ea53d8c // cmhs v12.4s, v12.4s, v5.4s
-	WORD $0x6ea53dad // cmhs v13.4s, v13.4s, v5.4s
-	WORD $0x4ea185d2 // add v18.4s, v14.4s, v1.4s
-	WORD $0x4ea185f3 // add v19.4s, v15.4s, v1.4s
-	WORD $0x4ea18614 // add v20.4s, v16.4s, v1.4s
-	WORD $0x4ea18635 // add v21.4s, v17.4s, v1.4s
-	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
-	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6ea0b94e // neg v14.4s, v10.4s
-	WORD $0x6ea0b96f // neg v15.4s, v11.4s
-	WORD $0x6ea0b990 // neg v16.4s, v12.4s
-	WORD $0x6ea0b9b1 // neg v17.4s, v13.4s
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
-	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
-	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
-	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
-	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
-	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
-	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
-	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
-	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00026 // ldr q6, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x3dc000c6 // ldr q6, [x6]
 	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
 	WORD $0x2ea2c0e8 // umull v8.2d, v7.2s, v2.2s
 	WORD $0x6ea2c0e9 // umull2 v9.2d, v7.4s, v2.4s
@@ -3703,20 +4065,128 @@ single3:
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
 	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4ea0b8eb // abs v11.4s, v7.4s
+	WORD $0x4ea0b90c // abs v12.4s, v8.4s
+	WORD $0x4ea0b92d // abs v13.4s, v9.4s
+	WORD $0x4ea0b94e // abs v14.4s, v10.4s
+	WORD $0x2ea2c16f // umull v15.2d, v11.2s, v2.2s
+	WORD $0x2ea2c190 // umull v16.2d, v12.2s, v2.2s
+	WORD $0x2ea2c1b1 // umull v17.2d, v13.2s, v2.2s
+	WORD $0x2ea2c1d2 // umull v18.2d, v14.2s, v2.2s
+	WORD $0x6ea2c173 // umull2 v19.2d, v11.4s, v2.4s
+	WORD $0x6ea2c194 // umull2 v20.2d, v12.4s, v2.4s
+	WORD $0x6ea2c1b5 // umull2 v21.2d, v13.4s, v2.4s
+	WORD $0x6ea2c1d6 // umull2 v22.2d, v14.4s, v2.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
+	WORD $0x4ea59df3 // mul v19.4s, v15.4s, v5.4s
+	WORD $0x4ea59e14 // mul v20.4s, v16.4s, v5.4s
+	WORD $0x4ea59e35 // mul v21.4s, v17.4s, v5.4s
+	WORD $0x4ea59e56 // mul v22.4s, v18.4s, v5.4s
+	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
+	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
+	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
+	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
+	WORD $0x6ea53d6b // cmhs v11.4s, v11.4s, v5.4s
+	WORD $0x6ea53d8c // cmhs v12.4s, v12.4s, v5.4s
+	WORD $0x6ea53dad // cmhs v13.4s, v13.4s, v5.4s
+	WORD $0x6ea53dce // cmhs v14.4s, v14.4s, v5.4s
+	WORD $0x4ea185f3 // add v19.4s, v15.4s, v1.4s
+	WORD $0x4ea18614 // add v20.4s, v16.4s, v1.4s
+	WORD $0x4ea18635 // add v21.4s, v17.4s, v1.4s
+	WORD $0x4ea18656 // add v22.4s, v18.4s, v1.4s
+	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
+	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
+	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
+	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
+	WORD $0x6ea0b96f // neg v15.4s, v11.4s
+	WORD $0x6ea0b990 // neg v16.4s, v12.4s
+	WORD $0x6ea0b9b1 // neg v17.4s, v13.4s
+	WORD $0x6ea0b9d2 // neg v18.4s, v14.4s
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
+	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
+	WORD $0x6e231d4a // eor v10.16b, v10.16b, v3.16b
+	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
+	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
+	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
+	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
+	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
+	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
+	WORD $0x2ea2c109 // umull v9.2d, v8.2s, v2.2s
+	WORD $0x6ea2c10a // umull2 v10.2d, v8.4s, v2.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4ea59d2a // mul v10.4s, v9.4s, v5.4s
+	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
+	WORD $0x6ea53d08 // cmhs v8.4s, v8.4s, v5.4s
+	WORD $0x4ea1852a // add v10.4s, v9.4s, v1.4s
+	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	WORD $0x6ea0b909 // neg v9.4s, v8.4s
+	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
+	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
+	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a6 // str q6, [x5]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400026 // ldr d6, [x1]
 	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
 	WORD $0x2ea2c0e8 // umull v8.2d, v7.2s, v2.2s
@@ -3740,9 +4210,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
 	WORD $0x2ea2c0e8 // umull v8.2d, v7.2s, v2.2s
@@ -3763,9 +4233,11 @@ fewer6:
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -3799,74 +4271,15 @@ TEXT ·DivScalarUint8NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e238c43 // cmeq v3.16b, v2.16b, v3.16b
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x2e21c088 // umull v8.8h, v4.8b, v1.8b
-	WORD $0x2e21c0a9 // umull v9.8h, v5.8b, v1.8b
-	WORD $0x2e21c0ca // umull v10.8h, v6.8b, v1.8b
-	WORD $0x2e21c0eb // umull v11.8h, v7.8b, v1.8b
-	WORD $0x6e21c08c // umull2 v12.8h, v4.16b, v1.16b
-	WORD $0x6e21c0ad // umull2 v13.8h, v5.16b, v1.16b
-	WORD $0x6e21c0ce // umull2 v14.8h, v6.16b, v1.16b
-	WORD $0x6e21c0ef // umull2 v15.8h, v7.16b, v1.16b
-	WORD $0x4e0c5908 // uzp2 v8.16b, v8.16b, v12.16b
-	WORD $0x4e0d5929 // uzp2 v9.16b, v9.16b, v13.16b
-	WORD $0x4e0e594a // uzp2 v10.16b, v10.16b, v14.16b
-	WORD $0x4e0f596b // uzp2 v11.16b, v11.16b, v15.16b
-	WORD $0x4e229d0c // mul v12.16b, v8.16b, v2.16b
-	WORD $0x4e229d2d // mul v13.16b, v9.16b, v2.16b
-	WORD $0x4e229d4e // mul v14.16b, v10.16b, v2.16b
-	WORD $0x4e229d6f // mul v15.16b, v11.16b, v2.16b
-	WORD $0x6e2c8484 // sub v4.16b, v4.16b, v12.16b
-	WORD $0x6e2d84a5 // sub v5.16b, v5.16b, v13.16b
-	WORD $0x6e2e84c6 // sub v6.16b, v6.16b, v14.16b
-	WORD $0x6e2f84e7 // sub v7.16b, v7.16b, v15.16b
-	WORD $0x6e223c84 // cmhs v4.16b, v4.16b, v2.16b
-	WORD $0x6e223ca5 // cmhs v5.16b, v5.16b, v2.16b
-	WORD $0x6e223cc6 // cmhs v6.16b, v6.16b, v2.16b
-	WORD $0x6e223ce7 // cmhs v7.16b, v7.16b, v2.16b
-	WORD $0x4e20850c // add v12.16b, v8.16b, v0.16b
-	WORD $0x4e20852d // add v13.16b, v9.16b, v0.16b
-	WORD $0x4e20854e // add v14.16b, v10.16b, v0.16b
-	WORD $0x4e20856f // add v15.16b, v11.16b, v0.16b
-	WORD $0x6e681d84 // bsl v4.16b, v12.16b, v8.16b
-	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
-	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c07 // str q7, [x0,#48]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x3dc000c4 // ldr q4, [x6]
 	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
 	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
 	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
@@ -3875,20 +4288,103 @@ single3:
 	WORD $0x6e223c84 // cmhs v4.16b, v4.16b, v2.16b
 	WORD $0x4e2084a6 // add v6.16b, v5.16b, v0.16b
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x2e21c0a9 // umull v9.8h, v5.8b, v1.8b
+	WORD $0x2e21c0ca // umull v10.8h, v6.8b, v1.8b
+	WORD $0x2e21c0eb // umull v11.8h, v7.8b, v1.8b
+	WORD $0x2e21c10c // umull v12.8h, v8.8b, v1.8b
+	WORD $0x6e21c0ad // umull2 v13.8h, v5.16b, v1.16b
+	WORD $0x6e21c0ce // umull2 v14.8h, v6.16b, v1.16b
+	WORD $0x6e21c0ef // umull2 v15.8h, v7.16b, v1.16b
+	WORD $0x6e21c110 // umull2 v16.8h, v8.16b, v1.16b
+	WORD $0x4e0d5929 // uzp2 v9.16b, v9.16b, v13.16b
+	WORD $0x4e0e594a // uzp2 v10.16b, v10.16b, v14.16b
+	WORD $0x4e0f596b // uzp2 v11.16b, v11.16b, v15.16b
+	WORD $0x4e10598c // uzp2 v12.16b, v12.16b, v16.16b
+	WORD $0x4e229d2d // mul v13.16b, v9.16b, v2.16b
+	WORD $0x4e229d4e // mul v14.16b, v10.16b, v2.16b
+	WORD $0x4e229d6f // mul v15.16b, v11.16b, v2.16b
+	WORD $0x4e229d90 // mul v16.16b, v12.16b, v2.16b
+	WORD $0x6e2d84a5 // sub v5.16b, v5.16b, v13.16b
+	WORD $0x6e2e84c6 // sub v6.16b, v6.16b, v14.16b
+	WORD $0x6e2f84e7 // sub v7.16b, v7.16b, v15.16b
+	WORD $0x6e308508 // sub v8.16b, v8.16b, v16.16b
+	WORD $0x6e223ca5 // cmhs v5.16b, v5.16b, v2.16b
+	WORD $0x6e223cc6 // cmhs v6.16b, v6.16b, v2.16b
+	WORD $0x6e223ce7 // cmhs v7.16b, v7.16b, v2.16b
+	WORD $0x6e223d08 // cmhs v8.16b, v8.16b, v2.16b
+	WORD $0x4e20852d // add v13.16b, v9.16b, v0.16b
+	WORD $0x4e20854e // add v14.16b, v10.16b, v0.16b
+	WORD $0x4e20856f // add v15.16b, v11.16b, v0.16b
+	WORD $0x4e208590 // add v16.16b, v12.16b, v0.16b
+	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
+	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
+	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
+	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
+	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
+	WORD $0x4e229cc7 // mul v7.16b, v6.16b, v2.16b
+	WORD $0x6e2784a5 // sub v5.16b, v5.16b, v7.16b
+	WORD $0x6e223ca5 // cmhs v5.16b, v5.16b, v2.16b
+	WORD $0x4e2084c7 // add v7.16b, v6.16b, v0.16b
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a4 // str q4, [x5]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
 	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
@@ -3907,9 +4403,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
 	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
@@ -3928,9 +4424,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
 	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
@@ -3949,9 +4445,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
 	WORD $0x6e21c081 // umull2 v1.8h, v4.16b, v1.16b
@@ -3967,9 +4463,11 @@ fewer8:
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -4000,74 +4498,15 @@ TEXT ·DivScalarUint16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e638c43 // cmeq v3.8h, v2.8h, v3.8h
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x2e61c088 // umull v8.4s, v4.4h, v1.4h
-	WORD $0x2e61c0a9 // umull v9.4s, v5.4h, v1.4h
-	WORD $0x2e61c0ca // umull v10.4s, v6.4h, v1.4h
-	WORD $0x2e61c0eb // umull v11.4s, v7.4h, v1.4h
-	WORD $0x6e61c08c // umull2 v12.4s, v4.8h, v1.8h
-	WORD $0x6e61c0ad // umull2 v13.4s, v5.8h, v1.8h
-	WORD $0x6e61c0ce // umull2 v14.4s, v6.8h, v1.8h
-	WORD $0x6e61c0ef // umull2 v15.4s, v7.8h, v1.8h
-	WORD $0x4e4c5908 // uzp2 v8.8h, v8.8h, v12.8h
-	WORD $0x4e4d5929 // uzp2 v9.8h, v9.8h, v13.8h
-	WORD $0x4e4e594a // uzp2 v10.8h, v10.8h, v14.8h
-	WORD $0x4e4f596b // uzp2 v11.8h, v11.8h, v15.8h
-	WORD $0x4e629d0c // mul v12.8h, v8.8h, v2.8h
-	WORD $0x4e629d2d // mul v13.8h, v9.8h, v2.8h
-	WORD $0x4e629d4e // mul v14.8h, v10.8h, v2.8h
-	WORD $0x4e629d6f // mul v15.8h, v11.8h, v2.8h
-	WORD $0x6e6c8484 // sub v4.8h, v4.8h, v12.8h
-	WORD $0x6e6d84a5 // sub v5.8h, v5.8h, v13.8h
-	WORD $0x6e6e84c6 // sub v6.8h, v6.8h, v14.8h
-	WORD $0x6e6f84e7 // sub v7.8h, v7.8h, v15.8h
-	WORD $0x6e623c84 // cmhs v4.8h, v4.8h, v2.8h
-	WORD $0x6e623ca5 // cmhs v5.8h, v5.8h, v2.8h
-	WORD $0x6e623cc6 // cmhs v6.8h, v6.8h, v2.8h
-	WORD $0x6e623ce7 // cmhs v7.8h, v7.8h, v2.8h
-	WORD $0x4e60850c // add v12.8h, v8.8h, v0.8h
-	WORD $0x4e60852d // add v13.8h, v9.8h, v0.8h
-	WORD $0x4e60854e // add v14.8h, v10.8h, v0.8h
-	WORD $0x4e60856f // add v15.8h, v11.8h, v0.8h
-	WORD $0x6e681d84 // bsl v4.16b, v12.16b, v8.16b
-	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
-	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c07 // str q7, [x0,#48]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x3dc000c4 // ldr q4, [x6]
 	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
 	WORD $0x6e61c086 // umull2 v6.4s, v4.8h, v1.8h
 	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
@@ -4076,20 +4515,103 @@ single3:
 	WORD $0x6e623c84 // cmhs v4.8h, v4.8h, v2.8h
 	WORD $0x4e6084a6 // add v6.8h, v5.8h, v0.8h
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x2e61c0a9 // umull v9.4s, v5.4h, v1.4h
+	WORD $0x2e61c0ca // umull v10.4s, v6.4h, v1.4h
+	WORD $0x2e61c0eb // umull v11.4s, v7.4h, v1.4h
+	WORD $0x2e61c10c // umull v12.4s, v8.4h, v1.4h
+	WORD $0x6e61c0ad // umull2 v13.4s, v5.8h, v1.8h
+	WORD $0x6e61c0ce // umull2 v14.4s, v6.8h, v1.8h
+	WORD $0x6e61c0ef // umull2 v15.4s, v7.8h, v1.8h
+	WORD $0x6e61c110 // umull2 v16.4s, v8.8h, v1.8h
+	WORD $0x4e4d5929 // uzp2 v9.8h, v9.8h, v13.8h
+	WORD $0x4e4e594a // uzp2 v10.8h, v10.8h, v14.8h
+	WORD $0x4e4f596b // uzp2 v11.8h, v11.8h, v15.8h
+	WORD $0x4e50598c // uzp2 v12.8h, v12.8h, v16.8h
+	WORD $0x4e629d2d // mul v13.8h, v9.8h, v2.8h
+	WORD $0x4e629d4e // mul v14.8h, v10.8h, v2.8h
+	WORD $0x4e629d6f // mul v15.8h, v11.8h, v2.8h
+	WORD $0x4e629d90 // mul v16.8h, v12.8h, v2.8h
+	WORD $0x6e6d84a5 // sub v5.8h, v5.8h, v13.8h
+	WORD $0x6e6e84c6 // sub v6.8h, v6.8h, v14.8h
+	WORD $0x6e6f84e7 // sub v7.8h, v7.8h, v15.8h
+	WORD $0x6e708508 // sub v8.8h, v8.8h, v16.8h
+	WORD $0x6e623ca5 // cmhs v5.8h, v5.8h, v2.8h
+	WORD $0x6e623cc6 // cmhs v6.8h, v6.8h, v2.8h
+	WORD $0x6e623ce7 // cmhs v7.8h, v7.8h, v2.8h
+	WORD $0x6e623d08 // cmhs v8.8h, v8.8h, v2.8h
+	WORD $0x4e60852d // add v13.8h, v9.8h, v0.8h
+	WORD $0x4e60854e // add v14.8h, v10.8h, v0.8h
+	WORD $0x4e60856f // add v15.8h, v11.8h, v0.8h
+	WORD $0x4e608590 // add v16.8h, v12.8h, v0.8h
+	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
+	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
+	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
+	WORD $0x6e61c0a7 // umull2 v7.4s, v5.8h, v1.8h
+	WORD $0x4e4758c6 // uzp2 v6.8h, v6.8h, v7.8h
+	WORD $0x4e629cc7 // mul v7.8h, v6.8h, v2.8h
+	WORD $0x6e6784a5 // sub v5.8h, v5.8h, v7.8h
+	WORD $0x6e623ca5 // cmhs v5.8h, v5.8h, v2.8h
+	WORD $0x4e6084c7 // add v7.8h, v6.8h, v0.8h
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a4 // str q4, [x5]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
 	WORD $0x6e61c086 // umull2 v6.4s, v4.8h, v1.8h
@@ -4108,9 +4630,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
 	WORD $0x6e61c086 // umull2 v6.4s, v4.8h, v1.8h
@@ -4129,9 +4651,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
 	WORD $0x6e61c081 // umull2 v1.4s, v4.8h, v1.8h
@@ -4147,9 +4669,11 @@ fewer7:
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -4180,74 +4704,15 @@ TEXT ·DivScalarUint32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6ea38c43 // cmeq v3.4s, v2.4s, v3.4s
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x2ea1c088 // umull v8.2d, v4.2s, v1.2s
-	WORD $0x2ea1c0a9 // umull v9.2d, v5.2s, v1.2s
-	WORD $0x2ea1c0ca // umull v10.2d, v6.2s, v1.2s
-	WORD $0x2ea1c0eb // umull v11.2d, v7.2s, v1.2s
-	WORD $0x6ea1c08c // umull2 v12.2d, v4.4s, v1.4s
-	WORD $0x6ea1c0ad // umull2 v13.2d, v5.4s, v1.4s
-	WORD $0x6ea1c0ce // umull2 v14.2d, v6.4s, v1.4s
-	WORD $0x6ea1c0ef // umull2 v15.2d, v7.4s, v1.4s
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
-	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4ea29d0c // mul v12.4s, v8.4s, v2.4s
-	WORD $0x4ea29d2d // mul v13.4s, v9.4s, v2.4s
-	WORD $0x4ea29d4e // mul v14.4s, v10.4s, v2.4s
-	WORD $0x4ea29d6f // mul v15.4s, v11.4s, v2.4s
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
-	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
-	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
-	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
-	WORD $0x6ea23c84 // cmhs v4.4s, v4.4s, v2.4s
-	WORD $0x6ea23ca5 // cmhs v5.4s, v5.4s, v2.4s
-	WORD $0x6ea23cc6 // cmhs v6.4s, v6.4s, v2.4s
-	WORD $0x6ea23ce7 // cmhs v7.4s, v7.4s, v2.4s
-	WORD $0x4ea0850c // add v12.4s, v8.4s, v0.4s
-	WORD $0x4ea0852d // add v13.4s, v9.4s, v0.4s
-	WORD $0x4ea0854e // add v14.4s, v10.4s, v0.4s
-	WORD $0x4ea0856f // add v15.4s, v11.4s, v0.4s
-	WORD $0x6e681d84 // bsl v4.16b, v12.16b, v8.16b
-	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
-	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c07 // str q7, [x0,#48]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x3dc000c4 // ldr q4, [x6]
 	WORD $0x2ea1c085 // umull v5.2d, v4.2s, v1.2s
 	WORD $0x6ea1c086 // umull2 v6.2d, v4.4s, v1.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
@@ -4256,20 +4721,103 @@ single3:
 	WORD $0x6ea23c84 // cmhs v4.4s, v4.4s, v2.4s
 	WORD $0x4ea084a6 // add v6.4s, v5.4s, v0.4s
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
-	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x2ea1c0a9 // umull v9.2d, v5.2s, v1.2s
+	WORD $0x2ea1c0ca // umull v10.2d, v6.2s, v1.2s
+	WORD $0x2ea1c0eb // umull v11.2d, v7.2s, v1.2s
+	WORD $0x2ea1c10c // umull v12.2d, v8.2s, v1.2s
+	WORD $0x6ea1c0ad // umull2 v13.2d, v5.4s, v1.4s
+	WORD $0x6ea1c0ce // umull2 v14.2d, v6.4s, v1.4s
+	WORD $0x6ea1c0ef // umull2 v15.2d, v7.4s, v1.4s
+	WORD $0x6ea1c110 // umull2 v16.2d, v8.4s, v1.4s
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
+	WORD $0x4ea29d2d // mul v13.4s, v9.4s, v2.4s
+	WORD $0x4ea29d4e // mul v14.4s, v10.4s, v2.4s
+	WORD $0x4ea29d6f // mul v15.4s, v11.4s, v2.4s
+	WORD $0x4ea29d90 // mul v16.4s, v12.4s, v2.4s
+	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
+	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
+	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
+	WORD $0x6eb08508 // sub v8.4s, v8.4s, v16.4s
+	WORD $0x6ea23ca5 // cmhs v5.4s, v5.4s, v2.4s
+	WORD $0x6ea23cc6 // cmhs v6.4s, v6.4s, v2.4s
+	WORD $0x6ea23ce7 // cmhs v7.4s, v7.4s, v2.4s
+	WORD $0x6ea23d08 // cmhs v8.4s, v8.4s, v2.4s
+	WORD $0x4ea0852d // add v13.4s, v9.4s, v0.4s
+	WORD $0x4ea0854e // add v14.4s, v10.4s, v0.4s
+	WORD $0x4ea0856f // add v15.4s, v11.4s, v0.4s
+	WORD $0x4ea08590 // add v16.4s, v12.4s, v0.4s
+	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
+	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
+	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x2ea1c0a6 // umull v6.2d, v5.2s, v1.2s
+	WORD $0x6ea1c0a7 // umull2 v7.2d, v5.4s, v1.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4ea29cc7 // mul v7.4s, v6.4s, v2.4s
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	WORD $0x6ea23ca5 // cmhs v5.4s, v5.4s, v2.4s
+	WORD $0x4ea084c7 // add v7.4s, v6.4s, v0.4s
+	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a4 // str q4, [x5]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x2ea1c085 // umull v5.2d, v4.2s, v1.2s
 	WORD $0x6ea1c086 // umull2 v6.2d, v4.4s, v1.4s
@@ -4288,9 +4836,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x2ea1c085 // umull v5.2d, v4.2s, v1.2s
 	WORD $0x6ea1c081 // umull2 v1.2d, v4.4s, v1.4s
@@ -4306,9 +4854,11 @@ fewer6:
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -4338,78 +4888,15 @@ TEXT ·DivScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd40002a // ldr s10, [x1]
-	WORD $0xbd40042b // ldr s11, [x1,#4]
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
-	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
-	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
-	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
-	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
-	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e29fd4a // fdiv v10.4s, v10.4s, v9.4s
-	WORD $0x6e29fd6b // fdiv v11.4s, v11.4s, v9.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
-	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
-	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
-	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
-	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
-	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
-	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
-	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
-	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
-	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
-	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
-	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0xbd00000a // str s10, [x0]
-	WORD $0xbd00040b // str s11, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd40002a // ldr s10, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000aa // ldr s10, [x5]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
@@ -4436,17 +4923,120 @@ single3:
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd00000a // str s10, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd40002b // ldr s11, [x1]
+	WORD $0xbd40042c // ldr s12, [x1,#4]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
+	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e29fd6b // fdiv v11.4s, v11.4s, v9.4s
+	WORD $0x6e29fd8c // fdiv v12.4s, v12.4s, v9.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4ea36dce // smin v14.4s, v14.4s, v3.4s
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4e241dd0 // and v16.16b, v14.16b, v4.16b
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
+	WORD $0x4ea68612 // add v18.4s, v16.4s, v6.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
+	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
+	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
+	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
+	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0x0e21298c // xtn v12.8b, v12.8h
+	WORD $0xbd00000b // str s11, [x0]
+	WORD $0xbd00040c // str s12, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40002b // ldr s11, [x1]
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11d6d // orr v13.16b, v11.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x0e21798b // fcvtl v11.4s, v12.4h
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e29fd6b // fdiv v11.4s, v11.4s, v9.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
+	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
+	WORD $0x4ea685ae // add v14.4s, v13.4s, v6.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
+	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
+	WORD $0x6e671d8d // bsl v13.16b, v12.16b, v7.16b
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0xbd00000b // str s11, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd00008a // str s10, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d40002a // ldr b10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
@@ -4479,9 +5069,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4502,66 +5094,15 @@ TEXT ·DivScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400027 // ldr s7, [x1]
-	WORD $0xbd400428 // ldr s8, [x1,#4]
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6e26fce7 // fdiv v7.4s, v7.4s, v6.4s
-	WORD $0x6e26fd08 // fdiv v8.4s, v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0xbd000007 // str s7, [x0]
-	WORD $0xbd000408 // str s8, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400027 // ldr s7, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a7 // ldr s7, [x5]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -4582,17 +5123,102 @@ single3:
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0xbd400429 // ldr s9, [x1,#4]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x6e26fd08 // fdiv v8.4s, v8.4s, v6.4s
+	WORD $0x6e26fd29 // fdiv v9.4s, v9.4s, v6.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4ea06d6b // smin v11.4s, v11.4s, v0.4s
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4e211d6d // and v13.16b, v11.16b, v1.16b
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea265ad // smax v13.4s, v13.4s, v2.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4ea385af // add v15.4s, v13.4s, v3.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x6ea285ad // sub v13.4s, v13.4s, v2.4s
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4f2b05ad // sshr v13.4s, v13.4s, #21
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0xbd000409 // str s9, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x6e26fd08 // fdiv v8.4s, v8.4s, v6.4s
+	WORD $0x4ea0f909 // fabs v9.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4e211d2a // and v10.16b, v9.16b, v1.16b
+	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
+	WORD $0x4ea3854b // add v11.4s, v10.4s, v3.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
+	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	WORD $0x4e28e50a // fcmeq v10.4s, v8.4s, v8.4s
+	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000008 // str s8, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000087 // str s7, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d400027 // ldr b7, [x1]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
@@ -4619,9 +5245,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4634,56 +5262,72 @@ TEXT ·DivScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e020c40 // dup v0.8h, w2
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a1 // ldr d1, [x5]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
 	WORD $0x6e20fc63 // fdiv v3.4s, v3.4s, v0.4s
 	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x6e20fca5 // fdiv v5.4s, v5.4s, v0.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
 	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
-	WORD $0xfd000001 // str d1, [x0]
-	WORD $0xfd000402 // str d2, [x0,#8]
-	WORD $0xfd000803 // str d3, [x0,#16]
-	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xfd000001 // str d1, [x0]
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000081 // str d1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
@@ -4693,18 +5337,20 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4721,74 +5367,15 @@ TEXT ·DivScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0xfd400425 // ldr d5, [x1,#8]
-	WORD $0xfd400826 // ldr d6, [x1,#16]
-	WORD $0xfd400c27 // ldr d7, [x1,#24]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
-	WORD $0x6e23fca5 // fdiv v5.4s, v5.4s, v3.4s
-	WORD $0x6e23fcc6 // fdiv v6.4s, v6.4s, v3.4s
-	WORD $0x6e23fce7 // fdiv v7.4s, v7.4s, v3.4s
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0xfd000004 // str d4, [x0]
-	WORD $0xfd000405 // str d5, [x0,#8]
-	WORD $0xfd000806 // str d6, [x0,#16]
-	WORD $0xfd000c07 // str d7, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400024 // ldr d4, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a4 // ldr d4, [x5]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
@@ -4800,17 +5387,100 @@ single3:
 	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd400426 // ldr d6, [x1,#8]
+	WORD $0xfd400827 // ldr d7, [x1,#16]
+	WORD $0xfd400c28 // ldr d8, [x1,#24]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x6e23fca5 // fdiv v5.4s, v5.4s, v3.4s
+	WORD $0x6e23fcc6 // fdiv v6.4s, v6.4s, v3.4s
+	WORD $0x6e23fce7 // fdiv v7.4s, v7.4s, v3.4s
+	WORD $0x6e23fd08 // fdiv v8.4s, v8.4s, v3.4s
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x6f30050c // ushr v12.4s, v8.4s, #16
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea18510 // add v16.4s, v8.4s, v1.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4eac860c // add v12.4s, v16.4s, v12.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6e621d88 // bsl v8.16b, v12.16b, v2.16b
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xfd000406 // str d6, [x0,#8]
+	WORD $0xfd000807 // str d7, [x0,#16]
+	WORD $0xfd000c08 // str d8, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x6e23fca5 // fdiv v5.4s, v5.4s, v3.4s
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea184a7 // add v7.4s, v5.4s, v1.4s
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0xfd000005 // str d5, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000084 // str d4, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
@@ -4828,9 +5498,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
@@ -4845,9 +5515,11 @@ fewer6:
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4859,46 +5531,60 @@ TEXT ·DivScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
 	WORD $0x6e20fc63 // fdiv v3.4s, v3.4s, v0.4s
 	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e20fca5 // fdiv v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -4906,16 +5592,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4927,53 +5615,69 @@ TEXT ·DivScalarFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
 	WORD $0x6e60fc63 // fdiv v3.2d, v3.2d, v0.2d
 	WORD $0x6e60fc84 // fdiv v4.2d, v4.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e60fca5 // fdiv v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6273,118 +6977,24 @@ TEXT ·ModInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
-	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0xbd400443 // ldr s3, [x2,#4]
-	WORD $0xbd400844 // ldr s4, [x2,#8]
-	WORD $0xbd400c45 // ldr s5, [x2,#12]
-	WORD $0x6e208c46 // cmeq v6.16b, v2.16b, v0.16b
-	WORD $0x6e208c67 // cmeq v7.16b, v3.16b, v0.16b
-	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
-	WORD $0x6e208ca9 // cmeq v9.16b, v5.16b, v0.16b
-	WORD $0x4ea61cca // mov v10.16b, v6.16b
-	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	WORD $0x4ea71ceb // mov v11.16b, v7.16b
-	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
-	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x0f10a5ad // sxtl v13.4s, v13.4h
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0xbd40002e // ldr s14, [x1]
-	WORD $0xbd40042f // ldr s15, [x1,#4]
-	WORD $0xbd400830 // ldr s16, [x1,#8]
-	WORD $0xbd400c31 // ldr s17, [x1,#12]
-	WORD $0x0f08a5d2 // sxtl v18.8h, v14.8b
-	WORD $0x0f08a5f3 // sxtl v19.8h, v15.8b
-	WORD $0x0f08a614 // sxtl v20.8h, v16.8b
-	WORD $0x0f08a635 // sxtl v21.8h, v17.8b
-	WORD $0x0f10a652 // sxtl v18.4s, v18.4h
-	WORD $0x0f10a673 // sxtl v19.4s, v19.4h
-	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
-	WORD $0x0f10a6b5 // sxtl v21.4s, v21.4h
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e2afe4a // fdiv v10.4s, v18.4s, v10.4s
-	WORD $0x6e2bfe6b // fdiv v11.4s, v19.4s, v11.4s
-	WORD $0x6e2cfe8c // fdiv v12.4s, v20.4s, v12.4s
-	WORD $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e61298c // xtn v12.4h, v12.4s
-	WORD $0x0e6129ad // xtn v13.4h, v13.4s
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0x0e21298c // xtn v12.8b, v12.8h
-	WORD $0x0e2129ad // xtn v13.8b, v13.8h
-	WORD $0x4e229d42 // mul v2.16b, v10.16b, v2.16b
-	WORD $0x4e239d63 // mul v3.16b, v11.16b, v3.16b
-	WORD $0x4e249d84 // mul v4.16b, v12.16b, v4.16b
-	WORD $0x4e259da5 // mul v5.16b, v13.16b, v5.16b
-	WORD $0x6e2285c2 // sub v2.16b, v14.16b, v2.16b
-	WORD $0x6e2385e3 // sub v3.16b, v15.16b, v3.16b
-	WORD $0x6e248604 // sub v4.16b, v16.16b, v4.16b
-	WORD $0x6e258625 // sub v5.16b, v17.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004084 // sub x4, x4, #0x10
-	WORD $0xf100409f // cmp x4, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400042 // ldr s2, [x2]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0500c6 // add x6, x6, x5
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050108 // add x8, x8, x5
+	WORD $0xbd400102 // ldr s2, [x8]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd4000e5 // ldr s5, [x7]
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
 	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
@@ -6394,9 +7004,130 @@ single3:
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e229c82 // mul v2.16b, v4.16b, v2.16b
 	WORD $0x6e2284a2 // sub v2.16b, v5.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0xbd400445 // ldr s5, [x2,#4]
+	WORD $0xbd400846 // ldr s6, [x2,#8]
+	WORD $0xbd400c47 // ldr s7, [x2,#12]
+	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
+	WORD $0x6e208ca9 // cmeq v9.16b, v5.16b, v0.16b
+	WORD $0x6e208cca // cmeq v10.16b, v6.16b, v0.16b
+	WORD $0x6e208ceb // cmeq v11.16b, v7.16b, v0.16b
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
+	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
+	WORD $0x6e661c2e // bsl v14.16b, v1.16b, v6.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x6e671c2f // bsl v15.16b, v1.16b, v7.16b
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
+	WORD $0x0f08a5ce // sxtl v14.8h, v14.8b
+	WORD $0x0f08a5ef // sxtl v15.8h, v15.8b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x0f10a5ad // sxtl v13.4s, v13.4h
+	WORD $0x0f10a5ce // sxtl v14.4s, v14.4h
+	WORD $0x0f10a5ef // sxtl v15.4s, v15.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0xbd400030 // ldr s16, [x1]
+	WORD $0xbd400431 // ldr s17, [x1,#4]
+	WORD $0xbd400832 // ldr s18, [x1,#8]
+	WORD $0xbd400c33 // ldr s19, [x1,#12]
+	WORD $0x0f08a614 // sxtl v20.8h, v16.8b
+	WORD $0x0f08a635 // sxtl v21.8h, v17.8b
+	WORD $0x0f08a656 // sxtl v22.8h, v18.8b
+	WORD $0x0f08a677 // sxtl v23.8h, v19.8b
+	WORD $0x0f10a694 // sxtl v20.4s, v20.4h
+	WORD $0x0f10a6b5 // sxtl v21.4s, v21.4h
+	WORD $0x0f10a6d6 // sxtl v22.4s, v22.4h
+	WORD $0x0f10a6f7 // sxtl v23.4s, v23.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e2cfe8c // fdiv v12.4s, v20.4s, v12.4s
+	WORD $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
+	WORD $0x6e2efece // fdiv v14.4s, v22.4s, v14.4s
+	WORD $0x6e2ffeef // fdiv v15.4s, v23.4s, v15.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e6129ad // xtn v13.4h, v13.4s
+	WORD $0x0e6129ce // xtn v14.4h, v14.4s
+	WORD $0x0e6129ef // xtn v15.4h, v15.4s
+	WORD $0x0e21298c // xtn v12.8b, v12.8h
+	WORD $0x0e2129ad // xtn v13.8b, v13.8h
+	WORD $0x0e2129ce // xtn v14.8b, v14.8h
+	WORD $0x0e2129ef // xtn v15.8b, v15.8h
+	WORD $0x4e249d84 // mul v4.16b, v12.16b, v4.16b
+	WORD $0x4e259da5 // mul v5.16b, v13.16b, v5.16b
+	WORD $0x4e269dc6 // mul v6.16b, v14.16b, v6.16b
+	WORD $0x4e279de7 // mul v7.16b, v15.16b, v7.16b
+	WORD $0x6e248604 // sub v4.16b, v16.16b, v4.16b
+	WORD $0x6e258625 // sub v5.16b, v17.16b, v5.16b
+	WORD $0x6e268646 // sub v6.16b, v18.16b, v6.16b
+	WORD $0x6e278667 // sub v7.16b, v19.16b, v7.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0x6e208c85 // cmeq v5.16b, v4.16b, v0.16b
+	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x0f08a4e8 // sxtl v8.8h, v7.8b
+	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e249cc4 // mul v4.16b, v6.16b, v4.16b
+	WORD $0x6e2484e4 // sub v4.16b, v7.16b, v4.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92403ca5 // and x5, x5, #0xffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -6404,12 +7135,20 @@ single3:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xbd0000c2 // str s2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
@@ -6437,9 +7176,9 @@ after_single4:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e208c40 // cmeq v0.16b, v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -6463,9 +7202,11 @@ fewer6:
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -6479,105 +7220,23 @@ TEXT ·ModInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
-	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x6e608c46 // cmeq v6.8h, v2.8h, v0.8h
-	WORD $0x6e608c67 // cmeq v7.8h, v3.8h, v0.8h
-	WORD $0x6e608c88 // cmeq v8.8h, v4.8h, v0.8h
-	WORD $0x6e608ca9 // cmeq v9.8h, v5.8h, v0.8h
-	WORD $0x4ea61cca // mov v10.16b, v6.16b
-	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	WORD $0x4ea71ceb // mov v11.16b, v7.16b
-	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
-	WORD $0x0f10a5ad // sxtl v13.4s, v13.4h
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0xfd40002e // ldr d14, [x1]
-	WORD $0xfd40042f // ldr d15, [x1,#8]
-	WORD $0xfd400830 // ldr d16, [x1,#16]
-	WORD $0xfd400c31 // ldr d17, [x1,#24]
-	WORD $0x0f10a5d2 // sxtl v18.4s, v14.4h
-	WORD $0x0f10a5f3 // sxtl v19.4s, v15.4h
-	WORD $0x0f10a614 // sxtl v20.4s, v16.4h
-	WORD $0x0f10a635 // sxtl v21.4s, v17.4h
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e2afe4a // fdiv v10.4s, v18.4s, v10.4s
-	WORD $0x6e2bfe6b // fdiv v11.4s, v19.4s, v11.4s
-	WORD $0x6e2cfe8c // fdiv v12.4s, v20.4s, v12.4s
-	WORD $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e61298c // xtn v12.4h, v12.4s
-	WORD $0x0e6129ad // xtn v13.4h, v13.4s
-	WORD $0x4e629d42 // mul v2.8h, v10.8h, v2.8h
-	WORD $0x4e639d63 // mul v3.8h, v11.8h, v3.8h
-	WORD $0x4e649d84 // mul v4.8h, v12.8h, v4.8h
-	WORD $0x4e659da5 // mul v5.8h, v13.8h, v5.8h
-	WORD $0x6e6285c2 // sub v2.8h, v14.8h, v2.8h
-	WORD $0x6e6385e3 // sub v3.8h, v15.8h, v3.8h
-	WORD $0x6e648604 // sub v4.8h, v16.8h, v4.8h
-	WORD $0x6e658625 // sub v5.8h, v17.8h, v5.8h
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004084 // sub x4, x4, #0x10
-	WORD $0xf100409f // cmp x4, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400042 // ldr d2, [x2]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0504c6 // add x6, x6, x5, lsl #1
+	WORD $0x8b0504e7 // add x7, x7, x5, lsl #1
+	WORD $0x8b050508 // add x8, x8, x5, lsl #1
+	WORD $0xfd400102 // ldr d2, [x8]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd4000e5 // ldr d5, [x7]
 	WORD $0x0f10a4a6 // sxtl v6.4s, v5.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
@@ -6585,9 +7244,115 @@ single3:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x4e629c82 // mul v2.8h, v4.8h, v2.8h
 	WORD $0x6e6284a2 // sub v2.8h, v5.8h, v2.8h
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
+	WORD $0x6e608c88 // cmeq v8.8h, v4.8h, v0.8h
+	WORD $0x6e608ca9 // cmeq v9.8h, v5.8h, v0.8h
+	WORD $0x6e608cca // cmeq v10.8h, v6.8h, v0.8h
+	WORD $0x6e608ceb // cmeq v11.8h, v7.8h, v0.8h
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
+	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
+	WORD $0x6e661c2e // bsl v14.16b, v1.16b, v6.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x6e671c2f // bsl v15.16b, v1.16b, v7.16b
+	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
+	WORD $0x0f10a5ad // sxtl v13.4s, v13.4h
+	WORD $0x0f10a5ce // sxtl v14.4s, v14.4h
+	WORD $0x0f10a5ef // sxtl v15.4s, v15.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0xfd400030 // ldr d16, [x1]
+	WORD $0xfd400431 // ldr d17, [x1,#8]
+	WORD $0xfd400832 // ldr d18, [x1,#16]
+	WORD $0xfd400c33 // ldr d19, [x1,#24]
+	WORD $0x0f10a614 // sxtl v20.4s, v16.4h
+	WORD $0x0f10a635 // sxtl v21.4s, v17.4h
+	WORD $0x0f10a656 // sxtl v22.4s, v18.4h
+	WORD $0x0f10a677 // sxtl v23.4s, v19.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e2cfe8c // fdiv v12.4s, v20.4s, v12.4s
+	WORD $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
+	WORD $0x6e2efece // fdiv v14.4s, v22.4s, v14.4s
+	WORD $0x6e2ffeef // fdiv v15.4s, v23.4s, v15.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e6129ad // xtn v13.4h, v13.4s
+	WORD $0x0e6129ce // xtn v14.4h, v14.4s
+	WORD $0x0e6129ef // xtn v15.4h, v15.4s
+	WORD $0x4e649d84 // mul v4.8h, v12.8h, v4.8h
+	WORD $0x4e659da5 // mul v5.8h, v13.8h, v5.8h
+	WORD $0x4e669dc6 // mul v6.8h, v14.8h, v6.8h
+	WORD $0x4e679de7 // mul v7.8h, v15.8h, v7.8h
+	WORD $0x6e648604 // sub v4.8h, v16.8h, v4.8h
+	WORD $0x6e658625 // sub v5.8h, v17.8h, v5.8h
+	WORD $0x6e668646 // sub v6.8h, v18.8h, v6.8h
+	WORD $0x6e678667 // sub v7.8h, v19.8h, v7.8h
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0x6e608c85 // cmeq v5.8h, v4.8h, v0.8h
+	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x0f10a4e8 // sxtl v8.4s, v7.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x4e649cc4 // mul v4.8h, v6.8h, v4.8h
+	WORD $0x6e6484e4 // sub v4.8h, v7.8h, v4.8h
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -6595,12 +7360,20 @@ single3:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xfd0000c2 // str d2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
@@ -6625,9 +7398,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e608c40 // cmeq v0.8h, v2.8h, v0.8h
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -6648,9 +7421,11 @@ fewer6:
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -6664,105 +7439,23 @@ TEXT ·ModInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
-	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x6ea08c46 // cmeq v6.4s, v2.4s, v0.4s
-	WORD $0x6ea08c67 // cmeq v7.4s, v3.4s, v0.4s
-	WORD $0x6ea08c88 // cmeq v8.4s, v4.4s, v0.4s
-	WORD $0x6ea08ca9 // cmeq v9.4s, v5.4s, v0.4s
-	WORD $0x4ea61cca // mov v10.16b, v6.16b
-	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	WORD $0x4ea71ceb // mov v11.16b, v7.16b
-	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
-	WORD $0x0f20a56b // sxtl v11.2d, v11.2s
-	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
-	WORD $0x0f20a5ad // sxtl v13.2d, v13.2s
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0xfd40002e // ldr d14, [x1]
-	WORD $0xfd40042f // ldr d15, [x1,#8]
-	WORD $0xfd400830 // ldr d16, [x1,#16]
-	WORD $0xfd400c31 // ldr d17, [x1,#24]
-	WORD $0x0f20a5d2 // sxtl v18.2d, v14.2s
-	WORD $0x0f20a5f3 // sxtl v19.2d, v15.2s
-	WORD $0x0f20a614 // sxtl v20.2d, v16.2s
-	WORD $0x0f20a635 // sxtl v21.2d, v17.2s
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x6e6afe4a // fdiv v10.2d, v18.2d, v10.2d
-	WORD $0x6e6bfe6b // fdiv v11.2d, v19.2d, v11.2d
-	WORD $0x6e6cfe8c // fdiv v12.2d, v20.2d, v12.2d
-	WORD $0x6e6dfead // fdiv v13.2d, v21.2d, v13.2d
-	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x4ea29d42 // mul v2.4s, v10.4s, v2.4s
-	WORD $0x4ea39d63 // mul v3.4s, v11.4s, v3.4s
-	WORD $0x4ea49d84 // mul v4.4s, v12.4s, v4.4s
-	WORD $0x4ea59da5 // mul v5.4s, v13.4s, v5.4s
-	WORD $0x6ea285c2 // sub v2.4s, v14.4s, v2.4s
-	WORD $0x6ea385e3 // sub v3.4s, v15.4s, v3.4s
-	WORD $0x6ea48604 // sub v4.4s, v16.4s, v4.4s
-	WORD $0x6ea58625 // sub v5.4s, v17.4s, v5.4s
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1002084 // sub x4, x4, #0x8
-	WORD $0xf100209f // cmp x4, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0xfd400042 // ldr d2, [x2]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10008a5 // sub x5, x5, #0x2
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0508c6 // add x6, x6, x5, lsl #2
+	WORD $0x8b0508e7 // add x7, x7, x5, lsl #2
+	WORD $0x8b050908 // add x8, x8, x5, lsl #2
+	WORD $0xfd400102 // ldr d2, [x8]
 	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd4000e5 // ldr d5, [x7]
 	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	WORD $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
@@ -6770,9 +7463,115 @@ single3:
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
+	WORD $0x6ea08c88 // cmeq v8.4s, v4.4s, v0.4s
+	WORD $0x6ea08ca9 // cmeq v9.4s, v5.4s, v0.4s
+	WORD $0x6ea08cca // cmeq v10.4s, v6.4s, v0.4s
+	WORD $0x6ea08ceb // cmeq v11.4s, v7.4s, v0.4s
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
+	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
+	WORD $0x6e661c2e // bsl v14.16b, v1.16b, v6.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x6e671c2f // bsl v15.16b, v1.16b, v7.16b
+	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
+	WORD $0x0f20a5ad // sxtl v13.2d, v13.2s
+	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
+	WORD $0x0f20a5ef // sxtl v15.2d, v15.2s
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	WORD $0xfd400030 // ldr d16, [x1]
+	WORD $0xfd400431 // ldr d17, [x1,#8]
+	WORD $0xfd400832 // ldr d18, [x1,#16]
+	WORD $0xfd400c33 // ldr d19, [x1,#24]
+	WORD $0x0f20a614 // sxtl v20.2d, v16.2s
+	WORD $0x0f20a635 // sxtl v21.2d, v17.2s
+	WORD $0x0f20a656 // sxtl v22.2d, v18.2s
+	WORD $0x0f20a677 // sxtl v23.2d, v19.2s
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	WORD $0x6e6cfe8c // fdiv v12.2d, v20.2d, v12.2d
+	WORD $0x6e6dfead // fdiv v13.2d, v21.2d, v13.2d
+	WORD $0x6e6efece // fdiv v14.2d, v22.2d, v14.2d
+	WORD $0x6e6ffeef // fdiv v15.2d, v23.2d, v15.2d
+	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
+	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
+	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
+	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x4ea49d84 // mul v4.4s, v12.4s, v4.4s
+	WORD $0x4ea59da5 // mul v5.4s, v13.4s, v5.4s
+	WORD $0x4ea69dc6 // mul v6.4s, v14.4s, v6.4s
+	WORD $0x4ea79de7 // mul v7.4s, v15.4s, v7.4s
+	WORD $0x6ea48604 // sub v4.4s, v16.4s, v4.4s
+	WORD $0x6ea58625 // sub v5.4s, v17.4s, v5.4s
+	WORD $0x6ea68646 // sub v6.4s, v18.4s, v6.4s
+	WORD $0x6ea78667 // sub v7.4s, v19.4s, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0x6ea08c85 // cmeq v5.4s, v4.4s, v0.4s
+	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x0f20a4e8 // sxtl v8.2d, v7.2s
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x6e66fd06 // fdiv v6.2d, v8.2d, v6.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x4ea49cc4 // mul v4.4s, v6.4s, v4.4s
+	WORD $0x6ea484e4 // sub v4.4s, v7.4s, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -6780,12 +7579,20 @@ single3:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000884 // sub x4, x4, #0x2
 	WORD $0xf100089f // cmp x4, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xfd0000c2 // str d2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea08c40 // cmeq v0.4s, v2.4s, v0.4s
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -6806,9 +7613,11 @@ after_single4:
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -6822,118 +7631,24 @@ TEXT ·ModUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
-	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0xbd400443 // ldr s3, [x2,#4]
-	WORD $0xbd400844 // ldr s4, [x2,#8]
-	WORD $0xbd400c45 // ldr s5, [x2,#12]
-	WORD $0x6e208c46 // cmeq v6.16b, v2.16b, v0.16b
-	WORD $0x6e208c67 // cmeq v7.16b, v3.16b, v0.16b
-	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
-	WORD $0x6e208ca9 // cmeq v9.16b, v5.16b, v0.16b
-	WORD $0x4ea61cca // mov v10.16b, v6.16b
-	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	WORD $0x4ea71ceb // mov v11.16b, v7.16b
-	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
-	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0xbd40002e // ldr s14, [x1]
-	WORD $0xbd40042f // ldr s15, [x1,#4]
-	WORD $0xbd400830 // ldr s16, [x1,#8]
-	WORD $0xbd400c31 // ldr s17, [x1,#12]
-	WORD $0x2f08a5d2 // uxtl v18.8h, v14.8b
-	WORD $0x2f08a5f3 // uxtl v19.8h, v15.8b
-	WORD $0x2f08a614 // uxtl v20.8h, v16.8b
-	WORD $0x2f08a635 // uxtl v21.8h, v17.8b
-	WORD $0x2f10a652 // uxtl v18.4s, v18.4h
-	WORD $0x2f10a673 // uxtl v19.4s, v19.4h
-	WORD $0x2f10a694 // uxtl v20.4s, v20.4h
-	WORD $0x2f10a6b5 // uxtl v21.4s, v21.4h
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e2afe4a // fdiv v10.4s, v18.4s, v10.4s
-	WORD $0x6e2bfe6b // fdiv v11.4s, v19.4s, v11.4s
-	WORD $0x6e2cfe8c // fdiv v12.4s, v20.4s, v12.4s
-	WORD $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e61298c // xtn v12.4h, v12.4s
-	WORD $0x0e6129ad // xtn v13.4h, v13.4s
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0x0e21298c // xtn v12.8b, v12.8h
-	WORD $0x0e2129ad // xtn v13.8b, v13.8h
-	WORD $0x4e229d42 // mul v2.16b, v10.16b, v2.16b
-	WORD $0x4e239d63 // mul v3.16b, v11.16b, v3.16b
-	WORD $0x4e249d84 // mul v4.16b, v12.16b, v4.16b
-	WORD $0x4e259da5 // mul v5.16b, v13.16b, v5.16b
-	WORD $0x6e2285c2 // sub v2.16b, v14.16b, v2.16b
-	WORD $0x6e2385e3 // sub v3.16b, v15.16b, v3.16b
-	WORD $0x6e248604 // sub v4.16b, v16.16b, v4.16b
-	WORD $0x6e258625 // sub v5.16b, v17.16b, v5.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0xbd000403 // str s3, [x0,#4]
-	WORD $0xbd000804 // str s4, [x0,#8]
-	WORD $0xbd000c05 // str s5, [x0,#12]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92403ca5 // and x5, x5, #0xffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1004084 // sub x4, x4, #0x10
-	WORD $0xf100409f // cmp x4, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400042 // ldr s2, [x2]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0500c6 // add x6, x6, x5
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050108 // add x8, x8, x5
+	WORD $0xbd400102 // ldr s2, [x8]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd4000e5 // ldr s5, [x7]
 	WORD $0x2f08a4a6 // uxtl v6.8h, v5.8b
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
@@ -6943,9 +7658,130 @@ single3:
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e229c82 // mul v2.16b, v4.16b, v2.16b
 	WORD $0x6e2284a2 // sub v2.16b, v5.16b, v2.16b
-	WORD $0xbd000002 // str s2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0xbd400445 // ldr s5, [x2,#4]
+	WORD $0xbd400846 // ldr s6, [x2,#8]
+	WORD $0xbd400c47 // ldr s7, [x2,#12]
+	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
+	WORD $0x6e208ca9 // cmeq v9.16b, v5.16b, v0.16b
+	WORD $0x6e208cca // cmeq v10.16b, v6.16b, v0.16b
+	WORD $0x6e208ceb // cmeq v11.16b, v7.16b, v0.16b
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
+	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
+	WORD $0x6e661c2e // bsl v14.16b, v1.16b, v6.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x6e671c2f // bsl v15.16b, v1.16b, v7.16b
+	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
+	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
+	WORD $0x2f08a5ce // uxtl v14.8h, v14.8b
+	WORD $0x2f08a5ef // uxtl v15.8h, v15.8b
+	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
+	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
+	WORD $0x2f10a5ce // uxtl v14.4s, v14.4h
+	WORD $0x2f10a5ef // uxtl v15.4s, v15.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0xbd400030 // ldr s16, [x1]
+	WORD $0xbd400431 // ldr s17, [x1,#4]
+	WORD $0xbd400832 // ldr s18, [x1,#8]
+	WORD $0xbd400c33 // ldr s19, [x1,#12]
+	WORD $0x2f08a614 // uxtl v20.8h, v16.8b
+	WORD $0x2f08a635 // uxtl v21.8h, v17.8b
+	WORD $0x2f08a656 // uxtl v22.8h, v18.8b
+	WORD $0x2f08a677 // uxtl v23.8h, v19.8b
+	WORD $0x2f10a694 // uxtl v20.4s, v20.4h
+	WORD $0x2f10a6b5 // uxtl v21.4s, v21.4h
+	WORD $0x2f10a6d6 // uxtl v22.4s, v22.4h
+	WORD $0x2f10a6f7 // uxtl v23.4s, v23.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e2cfe8c // fdiv v12.4s, v20.4s, v12.4s
+	WORD $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
+	WORD $0x6e2efece // fdiv v14.4s, v22.4s, v14.4s
+	WORD $0x6e2ffeef // fdiv v15.4s, v23.4s, v15.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e6129ad // xtn v13.4h, v13.4s
+	WORD $0x0e6129ce // xtn v14.4h, v14.4s
+	WORD $0x0e6129ef // xtn v15.4h, v15.4s
+	WORD $0x0e21298c // xtn v12.8b, v12.8h
+	WORD $0x0e2129ad // xtn v13.8b, v13.8h
+	WORD $0x0e2129ce // xtn v14.8b, v14.8h
+	WORD $0x0e2129ef // xtn v15.8b, v15.8h
+	WORD $0x4e249d84 // mul v4.16b, v12.16b, v4.16b
+	WORD $0x4e259da5 // mul v5.16b, v13.16b, v5.16b
+	WORD $0x4e269dc6 // mul v6.16b, v14.16b, v6.16b
+	WORD $0x4e279de7 // mul v7.16b, v15.16b, v7.16b
+	WORD $0x6e248604 // sub v4.16b, v16.16b, v4.16b
+	WORD $0x6e258625 // sub v5.16b, v17.16b, v5.16b
+	WORD $0x6e268646 // sub v6.16b, v18.16b, v6.16b
+	WORD $0x6e278667 // sub v7.16b, v19.16b, v7.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0x6e208c85 // cmeq v5.16b, v4.16b, v0.16b
+	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x2f08a4e8 // uxtl v8.8h, v7.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x4e249cc4 // mul v4.16b, v6.16b, v4.16b
+	WORD $0x6e2484e4 // sub v4.16b, v7.16b, v4.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92403ca5 // and x5, x5, #0xffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -6953,12 +7789,20 @@ single3:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xbd0000c2 // str s2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
@@ -6986,9 +7830,9 @@ after_single4:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e208c40 // cmeq v0.16b, v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -7012,9 +7856,11 @@ fewer6:
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -7028,105 +7874,23 @@ TEXT ·ModUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
-	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x6e608c46 // cmeq v6.8h, v2.8h, v0.8h
-	WORD $0x6e608c67 // cmeq v7.8h, v3.8h, v0.8h
-	WORD $0x6e608c88 // cmeq v8.8h, v4.8h, v0.8h
-	WORD $0x6e608ca9 // cmeq v9.8h, v5.8h, v0.8h
-	WORD $0x4ea61cca // mov v10.16b, v6.16b
-	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	WORD $0x4ea71ceb // mov v11.16b, v7.16b
-	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0xfd40002e // ldr d14, [x1]
-	WORD $0xfd40042f // ldr d15, [x1,#8]
-	WORD $0xfd400830 // ldr d16, [x1,#16]
-	WORD $0xfd400c31 // ldr d17, [x1,#24]
-	WORD $0x2f10a5d2 // uxtl v18.4s, v14.4h
-	WORD $0x2f10a5f3 // uxtl v19.4s, v15.4h
-	WORD $0x2f10a614 // uxtl v20.4s, v16.4h
-	WORD $0x2f10a635 // uxtl v21.4s, v17.4h
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x6e2afe4a // fdiv v10.4s, v18.4s, v10.4s
-	WORD $0x6e2bfe6b // fdiv v11.4s, v19.4s, v11.4s
-	WORD $0x6e2cfe8c // fdiv v12.4s, v20.4s, v12.4s
-	WORD $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e61298c // xtn v12.4h, v12.4s
-	WORD $0x0e6129ad // xtn v13.4h, v13.4s
-	WORD $0x4e629d42 // mul v2.8h, v10.8h, v2.8h
-	WORD $0x4e639d63 // mul v3.8h, v11.8h, v3.8h
-	WORD $0x4e649d84 // mul v4.8h, v12.8h, v4.8h
-	WORD $0x4e659da5 // mul v5.8h, v13.8h, v5.8h
-	WORD $0x6e6285c2 // sub v2.8h, v14.8h, v2.8h
-	WORD $0x6e6385e3 // sub v3.8h, v15.8h, v3.8h
-	WORD $0x6e648604 // sub v4.8h, v16.8h, v4.8h
-	WORD $0x6e658625 // sub v5.8h, v17.8h, v5.8h
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1004084 // sub x4, x4, #0x10
-	WORD $0xf100409f // cmp x4, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400042 // ldr d2, [x2]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0504c6 // add x6, x6, x5, lsl #1
+	WORD $0x8b0504e7 // add x7, x7, x5, lsl #1
+	WORD $0x8b050508 // add x8, x8, x5, lsl #1
+	WORD $0xfd400102 // ldr d2, [x8]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd4000e5 // ldr d5, [x7]
 	WORD $0x2f10a4a6 // uxtl v6.4s, v5.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
@@ -7134,9 +7898,115 @@ single3:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x4e629c82 // mul v2.8h, v4.8h, v2.8h
 	WORD $0x6e6284a2 // sub v2.8h, v5.8h, v2.8h
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
+	WORD $0x6e608c88 // cmeq v8.8h, v4.8h, v0.8h
+	WORD $0x6e608ca9 // cmeq v9.8h, v5.8h, v0.8h
+	WORD $0x6e608cca // cmeq v10.8h, v6.8h, v0.8h
+	WORD $0x6e608ceb // cmeq v11.8h, v7.8h, v0.8h
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
+	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
+	WORD $0x6e661c2e // bsl v14.16b, v1.16b, v6.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x6e671c2f // bsl v15.16b, v1.16b, v7.16b
+	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
+	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
+	WORD $0x2f10a5ce // uxtl v14.4s, v14.4h
+	WORD $0x2f10a5ef // uxtl v15.4s, v15.4h
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0xfd400030 // ldr d16, [x1]
+	WORD $0xfd400431 // ldr d17, [x1,#8]
+	WORD $0xfd400832 // ldr d18, [x1,#16]
+	WORD $0xfd400c33 // ldr d19, [x1,#24]
+	WORD $0x2f10a614 // uxtl v20.4s, v16.4h
+	WORD $0x2f10a635 // uxtl v21.4s, v17.4h
+	WORD $0x2f10a656 // uxtl v22.4s, v18.4h
+	WORD $0x2f10a677 // uxtl v23.4s, v19.4h
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6e2cfe8c // fdiv v12.4s, v20.4s, v12.4s
+	WORD $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
+	WORD $0x6e2efece // fdiv v14.4s, v22.4s, v14.4s
+	WORD $0x6e2ffeef // fdiv v15.4s, v23.4s, v15.4s
+	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e6129ad // xtn v13.4h, v13.4s
+	WORD $0x0e6129ce // xtn v14.4h, v14.4s
+	WORD $0x0e6129ef // xtn v15.4h, v15.4s
+	WORD $0x4e649d84 // mul v4.8h, v12.8h, v4.8h
+	WORD $0x4e659da5 // mul v5.8h, v13.8h, v5.8h
+	WORD $0x4e669dc6 // mul v6.8h, v14.8h, v6.8h
+	WORD $0x4e679de7 // mul v7.8h, v15.8h, v7.8h
+	WORD $0x6e648604 // sub v4.8h, v16.8h, v4.8h
+	WORD $0x6e658625 // sub v5.8h, v17.8h, v5.8h
+	WORD $0x6e668646 // sub v6.8h, v18.8h, v6.8h
+	WORD $0x6e678667 // sub v7.8h, v19.8h, v7.8h
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0x6e608c85 // cmeq v5.8h, v4.8h, v0.8h
+	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x2f10a4e8 // uxtl v8.4s, v7.4h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x4e649cc4 // mul v4.8h, v6.8h, v4.8h
+	WORD $0x6e6484e4 // sub v4.8h, v7.8h, v4.8h
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -7144,12 +8014,20 @@ single3:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xfd0000c2 // str d2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
@@ -7174,9 +8052,9 @@ after_single4:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e608c40 // cmeq v0.8h, v2.8h, v0.8h
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -7197,9 +8075,11 @@ fewer6:
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -7213,105 +8093,23 @@ TEXT ·ModUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	WORD $0xd2800003 // mov x3, #0x0
 	MOVD n+0(FP), R4
-	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x6ea08c46 // cmeq v6.4s, v2.4s, v0.4s
-	WORD $0x6ea08c67 // cmeq v7.4s, v3.4s, v0.4s
-	WORD $0x6ea08c88 // cmeq v8.4s, v4.4s, v0.4s
-	WORD $0x6ea08ca9 // cmeq v9.4s, v5.4s, v0.4s
-	WORD $0x4ea61cca // mov v10.16b, v6.16b
-	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	WORD $0x4ea71ceb // mov v11.16b, v7.16b
-	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	WORD $0x2f20a54a // uxtl v10.2d, v10.2s
-	WORD $0x2f20a56b // uxtl v11.2d, v11.2s
-	WORD $0x2f20a58c // uxtl v12.2d, v12.2s
-	WORD $0x2f20a5ad // uxtl v13.2d, v13.2s
-	WORD $0x6e61d94a // ucvtf v10.2d, v10.2d
-	WORD $0x6e61d96b // ucvtf v11.2d, v11.2d
-	WORD $0x6e61d98c // ucvtf v12.2d, v12.2d
-	WORD $0x6e61d9ad // ucvtf v13.2d, v13.2d
-	WORD $0xfd40002e // ldr d14, [x1]
-	WORD $0xfd40042f // ldr d15, [x1,#8]
-	WORD $0xfd400830 // ldr d16, [x1,#16]
-	WORD $0xfd400c31 // ldr d17, [x1,#24]
-	WORD $0x2f20a5d2 // uxtl v18.2d, v14.2s
-	WORD $0x2f20a5f3 // uxtl v19.2d, v15.2s
-	WORD $0x2f20a614 // uxtl v20.2d, v16.2s
-	WORD $0x2f20a635 // uxtl v21.2d, v17.2s
-	WORD $0x6e61da52 // ucvtf v18.2d, v18.2d
-	WORD $0x6e61da73 // ucvtf v19.2d, v19.2d
-	WORD $0x6e61da94 // ucvtf v20.2d, v20.2d
-	WORD $0x6e61dab5 // ucvtf v21.2d, v21.2d
-	WORD $0x6e6afe4a // fdiv v10.2d, v18.2d, v10.2d
-	WORD $0x6e6bfe6b // fdiv v11.2d, v19.2d, v11.2d
-	WORD $0x6e6cfe8c // fdiv v12.2d, v20.2d, v12.2d
-	WORD $0x6e6dfead // fdiv v13.2d, v21.2d, v13.2d
-	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x4ea29d42 // mul v2.4s, v10.4s, v2.4s
-	WORD $0x4ea39d63 // mul v3.4s, v11.4s, v3.4s
-	WORD $0x4ea49d84 // mul v4.4s, v12.4s, v4.4s
-	WORD $0x4ea59da5 // mul v5.4s, v13.4s, v5.4s
-	WORD $0x6ea285c2 // sub v2.4s, v14.4s, v2.4s
-	WORD $0x6ea385e3 // sub v3.4s, v15.4s, v3.4s
-	WORD $0x6ea48604 // sub v4.4s, v16.4s, v4.4s
-	WORD $0x6ea58625 // sub v5.4s, v17.4s, v5.4s
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
-	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
-	WORD $0x92407ca5 // and x5, x5, #0xffffffff
-	WORD $0xaa050063 // orr x3, x3, x5
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0x91008042 // add x2, x2, #0x20
-	WORD $0xd1002084 // sub x4, x4, #0x8
-	WORD $0xf100209f // cmp x4, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0xfd400042 // ldr d2, [x2]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10008a5 // sub x5, x5, #0x2
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0x8b0508c6 // add x6, x6, x5, lsl #2
+	WORD $0x8b0508e7 // add x7, x7, x5, lsl #2
+	WORD $0x8b050908 // add x8, x8, x5, lsl #2
+	WORD $0xfd400102 // ldr d2, [x8]
 	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x2f20a484 // uxtl v4.2d, v4.2s
 	WORD $0x6e61d884 // ucvtf v4.2d, v4.2d
-	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd4000e5 // ldr d5, [x7]
 	WORD $0x2f20a4a6 // uxtl v6.2d, v5.2s
 	WORD $0x6e61d8c6 // ucvtf v6.2d, v6.2d
 	WORD $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
@@ -7319,9 +8117,115 @@ single3:
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
+	WORD $0x6ea08c88 // cmeq v8.4s, v4.4s, v0.4s
+	WORD $0x6ea08ca9 // cmeq v9.4s, v5.4s, v0.4s
+	WORD $0x6ea08cca // cmeq v10.4s, v6.4s, v0.4s
+	WORD $0x6ea08ceb // cmeq v11.4s, v7.4s, v0.4s
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
+	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
+	WORD $0x6e661c2e // bsl v14.16b, v1.16b, v6.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x6e671c2f // bsl v15.16b, v1.16b, v7.16b
+	WORD $0x2f20a58c // uxtl v12.2d, v12.2s
+	WORD $0x2f20a5ad // uxtl v13.2d, v13.2s
+	WORD $0x2f20a5ce // uxtl v14.2d, v14.2s
+	WORD $0x2f20a5ef // uxtl v15.2d, v15.2s
+	WORD $0x6e61d98c // ucvtf v12.2d, v12.2d
+	WORD $0x6e61d9ad // ucvtf v13.2d, v13.2d
+	WORD $0x6e61d9ce // ucvtf v14.2d, v14.2d
+	WORD $0x6e61d9ef // ucvtf v15.2d, v15.2d
+	WORD $0xfd400030 // ldr d16, [x1]
+	WORD $0xfd400431 // ldr d17, [x1,#8]
+	WORD $0xfd400832 // ldr d18, [x1,#16]
+	WORD $0xfd400c33 // ldr d19, [x1,#24]
+	WORD $0x2f20a614 // uxtl v20.2d, v16.2s
+	WORD $0x2f20a635 // uxtl v21.2d, v17.2s
+	WORD $0x2f20a656 // uxtl v22.2d, v18.2s
+	WORD $0x2f20a677 // uxtl v23.2d, v19.2s
+	WORD $0x6e61da94 // ucvtf v20.2d, v20.2d
+	WORD $0x6e61dab5 // ucvtf v21.2d, v21.2d
+	WORD $0x6e61dad6 // ucvtf v22.2d, v22.2d
+	WORD $0x6e61daf7 // ucvtf v23.2d, v23.2d
+	WORD $0x6e6cfe8c // fdiv v12.2d, v20.2d, v12.2d
+	WORD $0x6e6dfead // fdiv v13.2d, v21.2d, v13.2d
+	WORD $0x6e6efece // fdiv v14.2d, v22.2d, v14.2d
+	WORD $0x6e6ffeef // fdiv v15.2d, v23.2d, v15.2d
+	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
+	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
+	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
+	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
+	WORD $0x0ea1298c // xtn v12.2s, v12.2d
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x0ea129ce // xtn v14.2s, v14.2d
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x4ea49d84 // mul v4.4s, v12.4s, v4.4s
+	WORD $0x4ea59da5 // mul v5.4s, v13.4s, v5.4s
+	WORD $0x4ea69dc6 // mul v6.4s, v14.4s, v6.4s
+	WORD $0x4ea79de7 // mul v7.4s, v15.4s, v7.4s
+	WORD $0x6ea48604 // sub v4.4s, v16.4s, v4.4s
+	WORD $0x6ea58625 // sub v5.4s, v17.4s, v5.4s
+	WORD $0x6ea68646 // sub v6.4s, v18.4s, v6.4s
+	WORD $0x6ea78667 // sub v7.4s, v19.4s, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x0f0c8504 // shrn v4.8b, v8.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8524 // shrn v4.8b, v9.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8544 // shrn v4.8b, v10.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x0f0c8564 // shrn v4.8b, v11.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0x6ea08c85 // cmeq v5.4s, v4.4s, v0.4s
+	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x2f20a4c6 // uxtl v6.2d, v6.2s
+	WORD $0x6e61d8c6 // ucvtf v6.2d, v6.2d
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x2f20a4e8 // uxtl v8.2d, v7.2s
+	WORD $0x6e61d908 // ucvtf v8.2d, v8.2d
+	WORD $0x6e66fd06 // fdiv v6.2d, v8.2d, v6.2d
+	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
+	WORD $0x4ea49cc4 // mul v4.4s, v6.4s, v4.4s
+	WORD $0x6ea484e4 // sub v4.4s, v7.4s, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c84a4 // shrn v4.8b, v5.8h, #4
+	WORD $0x4e083c85 // mov x5, v4.d[0]
 	WORD $0x92407ca5 // and x5, x5, #0xffffffff
 	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -7329,12 +8233,20 @@ single3:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000884 // sub x4, x4, #0x2
 	WORD $0xf100089f // cmp x4, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xfd0000c2 // str d2, [x6]
+	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea08c40 // cmeq v0.4s, v2.4s, v0.4s
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -7355,9 +8267,11 @@ after_single4:
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000063 // orr x3, x3, x0
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R3, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -7393,102 +8307,15 @@ TEXT ·ModScalarInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
 	WORD $0x4e20b8a6 // abs v6.16b, v5.16b
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4e20b8eb // abs v11.16b, v7.16b
-	WORD $0x4e20b90c // abs v12.16b, v8.16b
-	WORD $0x4e20b92d // abs v13.16b, v9.16b
-	WORD $0x4e20b94e // abs v14.16b, v10.16b
-	WORD $0x2e22c16f // umull v15.8h, v11.8b, v2.8b
-	WORD $0x2e22c190 // umull v16.8h, v12.8b, v2.8b
-	WORD $0x2e22c1b1 // umull v17.8h, v13.8b, v2.8b
-	WORD $0x2e22c1d2 // umull v18.8h, v14.8b, v2.8b
-	WORD $0x6e22c173 // umull2 v19.8h, v11.16b, v2.16b
-	WORD $0x6e22c194 // umull2 v20.8h, v12.16b, v2.16b
-	WORD $0x6e22c1b5 // umull2 v21.8h, v13.16b, v2.16b
-	WORD $0x6e22c1d6 // umull2 v22.8h, v14.16b, v2.16b
-	WORD $0x4e1359ef // uzp2 v15.16b, v15.16b, v19.16b
-	WORD $0x4e145a10 // uzp2 v16.16b, v16.16b, v20.16b
-	WORD $0x4e155a31 // uzp2 v17.16b, v17.16b, v21.16b
-	WORD $0x4e165a52 // uzp2 v18.16b, v18.16b, v22.16b
-	WORD $0x4e269df3 // mul v19.16b, v15.16b, v6.16b
-	WORD $0x4e269e14 // mul v20.16b, v16.16b, v6.16b
-	WORD $0x4e269e35 // mul v21.16b, v17.16b, v6.16b
-	WORD $0x4e269e56 // mul v22.16b, v18.16b, v6.16b
-	WORD $0x6e33856b // sub v11.16b, v11.16b, v19.16b
-	WORD $0x6e34858c // sub v12.16b, v12.16b, v20.16b
-	WORD $0x6e3585ad // sub v13.16b, v13.16b, v21.16b
-	WORD $0x6e3685ce // sub v14.16b, v14.16b, v22.16b
-	WORD $0x6e263d6b // cmhs v11.16b, v11.16b, v6.16b
-	WORD $0x6e263d8c // cmhs v12.16b, v12.16b, v6.16b
-	WORD $0x6e263dad // cmhs v13.16b, v13.16b, v6.16b
-	WORD $0x6e263dce // cmhs v14.16b, v14.16b, v6.16b
-	WORD $0x4e2185f3 // add v19.16b, v15.16b, v1.16b
-	WORD $0x4e218614 // add v20.16b, v16.16b, v1.16b
-	WORD $0x4e218635 // add v21.16b, v17.16b, v1.16b
-	WORD $0x4e218656 // add v22.16b, v18.16b, v1.16b
-	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
-	WORD $0x6e20b96f // neg v15.16b, v11.16b
-	WORD $0x6e20b990 // neg v16.16b, v12.16b
-	WORD $0x6e20b9b1 // neg v17.16b, v13.16b
-	WORD $0x6e20b9d2 // neg v18.16b, v14.16b
-	WORD $0x6e251cf3 // eor v19.16b, v7.16b, v5.16b
-	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
-	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
-	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
-	WORD $0x4e333413 // cmgt v19.16b, v0.16b, v19.16b
-	WORD $0x4e343414 // cmgt v20.16b, v0.16b, v20.16b
-	WORD $0x4e353415 // cmgt v21.16b, v0.16b, v21.16b
-	WORD $0x4e363416 // cmgt v22.16b, v0.16b, v22.16b
-	WORD $0x6e6b1df3 // bsl v19.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
-	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
-	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
-	WORD $0x4e239e6b // mul v11.16b, v19.16b, v3.16b
-	WORD $0x4e239e8c // mul v12.16b, v20.16b, v3.16b
-	WORD $0x4e239ead // mul v13.16b, v21.16b, v3.16b
-	WORD $0x4e239ece // mul v14.16b, v22.16b, v3.16b
-	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
-	WORD $0x6e2c8508 // sub v8.16b, v8.16b, v12.16b
-	WORD $0x6e2d8529 // sub v9.16b, v9.16b, v13.16b
-	WORD $0x6e2e854a // sub v10.16b, v10.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x3dc000c7 // ldr q7, [x6]
 	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
 	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
 	WORD $0x6e22c10a // umull2 v10.8h, v8.16b, v2.16b
@@ -7504,20 +8331,138 @@ single3:
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
 	WORD $0x4e239d48 // mul v8.16b, v10.16b, v3.16b
 	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00028 // ldr q8, [x1]
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e20b90c // abs v12.16b, v8.16b
+	WORD $0x4e20b92d // abs v13.16b, v9.16b
+	WORD $0x4e20b94e // abs v14.16b, v10.16b
+	WORD $0x4e20b96f // abs v15.16b, v11.16b
+	WORD $0x2e22c190 // umull v16.8h, v12.8b, v2.8b
+	WORD $0x2e22c1b1 // umull v17.8h, v13.8b, v2.8b
+	WORD $0x2e22c1d2 // umull v18.8h, v14.8b, v2.8b
+	WORD $0x2e22c1f3 // umull v19.8h, v15.8b, v2.8b
+	WORD $0x6e22c194 // umull2 v20.8h, v12.16b, v2.16b
+	WORD $0x6e22c1b5 // umull2 v21.8h, v13.16b, v2.16b
+	WORD $0x6e22c1d6 // umull2 v22.8h, v14.16b, v2.16b
+	WORD $0x6e22c1f7 // umull2 v23.8h, v15.16b, v2.16b
+	WORD $0x4e145a10 // uzp2 v16.16b, v16.16b, v20.16b
+	WORD $0x4e155a31 // uzp2 v17.16b, v17.16b, v21.16b
+	WORD $0x4e165a52 // uzp2 v18.16b, v18.16b, v22.16b
+	WORD $0x4e175a73 // uzp2 v19.16b, v19.16b, v23.16b
+	WORD $0x4e269e14 // mul v20.16b, v16.16b, v6.16b
+	WORD $0x4e269e35 // mul v21.16b, v17.16b, v6.16b
+	WORD $0x4e269e56 // mul v22.16b, v18.16b, v6.16b
+	WORD $0x4e269e77 // mul v23.16b, v19.16b, v6.16b
+	WORD $0x6e34858c // sub v12.16b, v12.16b, v20.16b
+	WORD $0x6e3585ad // sub v13.16b, v13.16b, v21.16b
+	WORD $0x6e3685ce // sub v14.16b, v14.16b, v22.16b
+	WORD $0x6e3785ef // sub v15.16b, v15.16b, v23.16b
+	WORD $0x6e263d8c // cmhs v12.16b, v12.16b, v6.16b
+	WORD $0x6e263dad // cmhs v13.16b, v13.16b, v6.16b
+	WORD $0x6e263dce // cmhs v14.16b, v14.16b, v6.16b
+	WORD $0x6e263def // cmhs v15.16b, v15.16b, v6.16b
+	WORD $0x4e218614 // add v20.16b, v16.16b, v1.16b
+	WORD $0x4e218635 // add v21.16b, v17.16b, v1.16b
+	WORD $0x4e218656 // add v22.16b, v18.16b, v1.16b
+	WORD $0x4e218677 // add v23.16b, v19.16b, v1.16b
+	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
+	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
+	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
+	WORD $0x6e731eef // bsl v15.16b, v23.16b, v19.16b
+	WORD $0x6e20b990 // neg v16.16b, v12.16b
+	WORD $0x6e20b9b1 // neg v17.16b, v13.16b
+	WORD $0x6e20b9d2 // neg v18.16b, v14.16b
+	WORD $0x6e20b9f3 // neg v19.16b, v15.16b
+	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
+	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
+	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
+	WORD $0x6e251d77 // eor v23.16b, v11.16b, v5.16b
+	WORD $0x4e343414 // cmgt v20.16b, v0.16b, v20.16b
+	WORD $0x4e353415 // cmgt v21.16b, v0.16b, v21.16b
+	WORD $0x4e363416 // cmgt v22.16b, v0.16b, v22.16b
+	WORD $0x4e373417 // cmgt v23.16b, v0.16b, v23.16b
+	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
+	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
+	WORD $0x6e6f1e77 // bsl v23.16b, v19.16b, v15.16b
+	WORD $0x4e239e8c // mul v12.16b, v20.16b, v3.16b
+	WORD $0x4e239ead // mul v13.16b, v21.16b, v3.16b
+	WORD $0x4e239ece // mul v14.16b, v22.16b, v3.16b
+	WORD $0x4e239eef // mul v15.16b, v23.16b, v3.16b
+	WORD $0x6e2c8508 // sub v8.16b, v8.16b, v12.16b
+	WORD $0x6e2d8529 // sub v9.16b, v9.16b, v13.16b
+	WORD $0x6e2e854a // sub v10.16b, v10.16b, v14.16b
+	WORD $0x6e2f856b // sub v11.16b, v11.16b, v15.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00028 // ldr q8, [x1]
+	WORD $0x4e20b909 // abs v9.16b, v8.16b
+	WORD $0x2e22c12a // umull v10.8h, v9.8b, v2.8b
+	WORD $0x6e22c12b // umull2 v11.8h, v9.16b, v2.16b
+	WORD $0x4e0b594a // uzp2 v10.16b, v10.16b, v11.16b
+	WORD $0x4e269d4b // mul v11.16b, v10.16b, v6.16b
+	WORD $0x6e2b8529 // sub v9.16b, v9.16b, v11.16b
+	WORD $0x6e263d29 // cmhs v9.16b, v9.16b, v6.16b
+	WORD $0x4e21854b // add v11.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
+	WORD $0x6e20b92a // neg v10.16b, v9.16b
+	WORD $0x6e251d0b // eor v11.16b, v8.16b, v5.16b
+	WORD $0x4e2b340b // cmgt v11.16b, v0.16b, v11.16b
+	WORD $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
+	WORD $0x4e239d69 // mul v9.16b, v11.16b, v3.16b
+	WORD $0x6e298508 // sub v8.16b, v8.16b, v9.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a7 // str q7, [x5]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
 	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
@@ -7543,9 +8488,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
 	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
@@ -7571,9 +8516,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
 	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
@@ -7599,9 +8544,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400027 // ldr b7, [x1]
 	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
 	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
@@ -7624,9 +8569,11 @@ fewer8:
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -7659,102 +8606,15 @@ TEXT ·ModScalarInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
 	WORD $0x4e60b8a6 // abs v6.8h, v5.8h
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4e60b8eb // abs v11.8h, v7.8h
-	WORD $0x4e60b90c // abs v12.8h, v8.8h
-	WORD $0x4e60b92d // abs v13.8h, v9.8h
-	WORD $0x4e60b94e // abs v14.8h, v10.8h
-	WORD $0x2e62c16f // umull v15.4s, v11.4h, v2.4h
-	WORD $0x2e62c190 // umull v16.4s, v12.4h, v2.4h
-	WORD $0x2e62c1b1 // umull v17.4s, v13.4h, v2.4h
-	WORD $0x2e62c1d2 // umull v18.4s, v14.4h, v2.4h
-	WORD $0x6e62c173 // umull2 v19.4s, v11.8h, v2.8h
-	WORD $0x6e62c194 // umull2 v20.4s, v12.8h, v2.8h
-	WORD $0x6e62c1b5 // umull2 v21.4s, v13.8h, v2.8h
-	WORD $0x6e62c1d6 // umull2 v22.4s, v14.8h, v2.8h
-	WORD $0x4e5359ef // uzp2 v15.8h, v15.8h, v19.8h
-	WORD $0x4e545a10 // uzp2 v16.8h, v16.8h, v20.8h
-	WORD $0x4e555a31 // uzp2 v17.8h, v17.8h, v21.8h
-	WORD $0x4e565a52 // uzp2 v18.8h, v18.8h, v22.8h
-	WORD $0x4e669df3 // mul v19.8h, v15.8h, v6.8h
-	WORD $0x4e669e14 // mul v20.8h, v16.8h, v6.8h
-	WORD $0x4e669e35 // mul v21.8h, v17.8h, v6.8h
-	WORD $0x4e669e56 // mul v22.8h, v18.8h, v6.8h
-	WORD $0x6e73856b // sub v11.8h, v11.8h, v19.8h
-	WORD $0x6e74858c // sub v12.8h, v12.8h, v20.8h
-	WORD $0x6e7585ad // sub v13.8h, v13.8h, v21.8h
-	WORD $0x6e7685ce // sub v14.8h, v14.8h, v22.8h
-	WORD $0x6e663d6b // cmhs v11.8h, v11.8h, v6.8h
-	WORD $0x6e663d8c // cmhs v12.8h, v12.8h, v6.8h
-	WORD $0x6e663dad // cmhs v13.8h, v13.8h, v6.8h
-	WORD $0x6e663dce // cmhs v14.8h, v14.8h, v6.8h
-	WORD $0x4e6185f3 // add v19.8h, v15.8h, v1.8h
-	WORD $0x4e618614 // add v20.8h, v16.8h, v1.8h
-	WORD $0x4e618635 // add v21.8h, v17.8h, v1.8h
-	WORD $0x4e618656 // add v22.8h, v18.8h, v1.8h
-	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
-	WORD $0x6e60b96f // neg v15.8h, v11.8h
-	WORD $0x6e60b990 // neg v16.8h, v12.8h
-	WORD $0x6e60b9b1 // neg v17.8h, v13.8h
-	WORD $0x6e60b9d2 // neg v18.8h, v14.8h
-	WORD $0x6e251cf3 // eor v19.16b, v7.16b, v5.16b
-	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
-	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
-	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
-	WORD $0x4e733413 // cmgt v19.8h, v0.8h, v19.8h
-	WORD $0x4e743414 // cmgt v20.8h, v0.8h, v20.8h
-	WORD $0x4e753415 // cmgt v21.8h, v0.8h, v21.8h
-	WORD $0x4e763416 // cmgt v22.8h, v0.8h, v22.8h
-	WORD $0x6e6b1df3 // bsl v19.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
-	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
-	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
-	WORD $0x4e639e6b // mul v11.8h, v19.8h, v3.8h
-	WORD $0x4e639e8c // mul v12.8h, v20.8h, v3.8h
-	WORD $0x4e639ead // mul v13.8h, v21.8h, v3.8h
-	WORD $0x4e639ece // mul v14.8h, v22.8h, v3.8h
-	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
-	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
-	WORD $0x6e6d8529 // sub v9.8h, v9.8h, v13.8h
-	WORD $0x6e6e854a // sub v10.8h, v10.8h, v14.8h
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x3dc000c7 // ldr q7, [x6]
 	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
 	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
 	WORD $0x6e62c10a // umull2 v10.4s, v8.8h, v2.8h
@@ -7770,20 +8630,138 @@ single3:
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
 	WORD $0x4e639d48 // mul v8.8h, v10.8h, v3.8h
 	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00028 // ldr q8, [x1]
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e60b90c // abs v12.8h, v8.8h
+	WORD $0x4e60b92d // abs v13.8h, v9.8h
+	WORD $0x4e60b94e // abs v14.8h, v10.8h
+	WORD $0x4e60b96f // abs v15.8h, v11.8h
+	WORD $0x2e62c190 // umull v16.4s, v12.4h, v2.4h
+	WORD $0x2e62c1b1 // umull v17.4s, v13.4h, v2.4h
+	WORD $0x2e62c1d2 // umull v18.4s, v14.4h, v2.4h
+	WORD $0x2e62c1f3 // umull v19.4s, v15.4h, v2.4h
+	WORD $0x6e62c194 // umull2 v20.4s, v12.8h, v2.8h
+	WORD $0x6e62c1b5 // umull2 v21.4s, v13.8h, v2.8h
+	WORD $0x6e62c1d6 // umull2 v22.4s, v14.8h, v2.8h
+	WORD $0x6e62c1f7 // umull2 v23.4s, v15.8h, v2.8h
+	WORD $0x4e545a10 // uzp2 v16.8h, v16.8h, v20.8h
+	WORD $0x4e555a31 // uzp2 v17.8h, v17.8h, v21.8h
+	WORD $0x4e565a52 // uzp2 v18.8h, v18.8h, v22.8h
+	WORD $0x4e575a73 // uzp2 v19.8h, v19.8h, v23.8h
+	WORD $0x4e669e14 // mul v20.8h, v16.8h, v6.8h
+	WORD $0x4e669e35 // mul v21.8h, v17.8h, v6.8h
+	WORD $0x4e669e56 // mul v22.8h, v18.8h, v6.8h
+	WORD $0x4e669e77 // mul v23.8h, v19.8h, v6.8h
+	WORD $0x6e74858c // sub v12.8h, v12.8h, v20.8h
+	WORD $0x6e7585ad // sub v13.8h, v13.8h, v21.8h
+	WORD $0x6e7685ce // sub v14.8h, v14.8h, v22.8h
+	WORD $0x6e7785ef // sub v15.8h, v15.8h, v23.8h
+	WORD $0x6e663d8c // cmhs v12.8h, v12.8h, v6.8h
+	WORD $0x6e663dad // cmhs v13.8h, v13.8h, v6.8h
+	WORD $0x6e663dce // cmhs v14.8h, v14.8h, v6.8h
+	WORD $0x6e663def // cmhs v15.8h, v15.8h, v6.8h
+	WORD $0x4e618614 // add v20.8h, v16.8h, v1.8h
+	WORD $0x4e618635 // add v21.8h, v17.8h, v1.8h
+	WORD $0x4e618656 // add v22.8h, v18.8h, v1.8h
+	WORD $0x4e618677 // add v23.8h, v19.8h, v1.8h
+	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
+	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
+	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
+	WORD $0x6e731eef // bsl v15.16b, v23.16b, v19.16b
+	WORD $0x6e60b990 // neg v16.8h, v12.8h
+	WORD $0x6e60b9b1 // neg v17.8h, v13.8h
+	WORD $0x6e60b9d2 // neg v18.8h, v14.8h
+	WORD $0x6e60b9f3 // neg v19.8h, v15.8h
+	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
+	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
+	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
+	WORD $0x6e251d77 // eor v23.16b, v11.16b, v5.16b
+	WORD $0x4e743414 // cmgt v20.8h, v0.8h, v20.8h
+	WORD $0x4e753415 // cmgt v21.8h, v0.8h, v21.8h
+	WORD $0x4e763416 // cmgt v22.8h, v0.8h, v22.8h
+	WORD $0x4e773417 // cmgt v23.8h, v0.8h, v23.8h
+	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
+	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
+	WORD $0x6e6f1e77 // bsl v23.16b, v19.16b, v15.16b
+	WORD $0x4e639e8c // mul v12.8h, v20.8h, v3.8h
+	WORD $0x4e639ead // mul v13.8h, v21.8h, v3.8h
+	WORD $0x4e639ece // mul v14.8h, v22.8h, v3.8h
+	WORD $0x4e639eef // mul v15.8h, v23.8h, v3.8h
+	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
+	WORD $0x6e6d8529 // sub v9.8h, v9.8h, v13.8h
+	WORD $0x6e6e854a // sub v10.8h, v10.8h, v14.8h
+	WORD $0x6e6f856b // sub v11.8h, v11.8h, v15.8h
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00028 // ldr q8, [x1]
+	WORD $0x4e60b909 // abs v9.8h, v8.8h
+	WORD $0x2e62c12a // umull v10.4s, v9.4h, v2.4h
+	WORD $0x6e62c12b // umull2 v11.4s, v9.8h, v2.8h
+	WORD $0x4e4b594a // uzp2 v10.8h, v10.8h, v11.8h
+	WORD $0x4e669d4b // mul v11.8h, v10.8h, v6.8h
+	WORD $0x6e6b8529 // sub v9.8h, v9.8h, v11.8h
+	WORD $0x6e663d29 // cmhs v9.8h, v9.8h, v6.8h
+	WORD $0x4e61854b // add v11.8h, v10.8h, v1.8h
+	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
+	WORD $0x6e60b92a // neg v10.8h, v9.8h
+	WORD $0x6e251d0b // eor v11.16b, v8.16b, v5.16b
+	WORD $0x4e6b340b // cmgt v11.8h, v0.8h, v11.8h
+	WORD $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
+	WORD $0x4e639d69 // mul v9.8h, v11.8h, v3.8h
+	WORD $0x6e698508 // sub v8.8h, v8.8h, v9.8h
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a7 // str q7, [x5]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
 	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
@@ -7809,9 +8787,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
 	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
@@ -7837,9 +8815,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
 	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
@@ -7862,9 +8840,11 @@ fewer7:
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -7897,102 +8877,15 @@ TEXT ·ModScalarInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
 	WORD $0x4ea0b8a6 // abs v6.4s, v5.4s
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4ea0b8eb // abs v11.4s, v7.4s
-	WORD $0x4ea0b90c // abs v12.4s, v8.4s
-	WORD $0x4ea0b92d // abs v13.4s, v9.4s
-	WORD $0x4ea0b94e // abs v14.4s, v10.4s
-	WORD $0x2ea2c16f // umull v15.2d, v11.2s, v2.2s
-	WORD $0x2ea2c190 // umull v16.2d, v12.2s, v2.2s
-	WORD $0x2ea2c1b1 // umull v17.2d, v13.2s, v2.2s
-	WORD $0x2ea2c1d2 // umull v18.2d, v14.2s, v2.2s
-	WORD $0x6ea2c173 // umull2 v19.2d, v11.4s, v2.4s
-	WORD $0x6ea2c194 // umull2 v20.2d, v12.4s, v2.4s
-	WORD $0x6ea2c1b5 // umull2 v21.2d, v13.4s, v2.4s
-	WORD $0x6ea2c1d6 // umull2 v22.2d, v14.4s, v2.4s
-	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
-	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
-	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
-	WORD $0x4ea69df3 // mul v19.4s, v15.4s, v6.4s
-	WORD $0x4ea69e14 // mul v20.4s, v16.4s, v6.4s
-	WORD $0x4ea69e35 // mul v21.4s, v17.4s, v6.4s
-	WORD $0x4ea69e56 // mul v22.4s, v18.4s, v6.4s
-	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
-	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
-	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
-	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	WORD $0x6ea63d6b // cmhs v11.4s, v11.4s, v6.4s
-	WORD $0x6ea63d8c // cmhs v12.4s, v12.4s, v6.4s
-	WORD $0x6ea63dad // cmhs v13.4s, v13.4s, v6.4s
-	WORD $0x6ea63dce // cmhs v14.4s, v14.4s, v6.4s
-	WORD $0x4ea185f3 // add v19.4s, v15.4s, v1.4s
-	WORD $0x4ea18614 // add v20.4s, v16.4s, v1.4s
-	WORD $0x4ea18635 // add v21.4s, v17.4s, v1.4s
-	WORD $0x4ea18656 // add v22.4s, v18.4s, v1.4s
-	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
-	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
-	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
-	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
-	WORD $0x6ea0b96f // neg v15.4s, v11.4s
-	WORD $0x6ea0b990 // neg v16.4s, v12.4s
-	WORD $0x6ea0b9b1 // neg v17.4s, v13.4s
-	WORD $0x6ea0b9d2 // neg v18.4s, v14.4s
-	WORD $0x6e251cf3 // eor v19.16b, v7.16b, v5.16b
-	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
-	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
-	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
-	WORD $0x4eb33413 // cmgt v19.4s, v0.4s, v19.4s
-	WORD $0x4eb43414 // cmgt v20.4s, v0.4s, v20.4s
-	WORD $0x4eb53415 // cmgt v21.4s, v0.4s, v21.4s
-	WORD $0x4eb63416 // cmgt v22.4s, v0.4s, v22.4s
-	WORD $0x6e6b1df3 // bsl v19.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
-	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
-	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
-	WORD $0x4ea39e6b // mul v11.4s, v19.4s, v3.4s
-	WORD $0x4ea39e8c // mul v12.4s, v20.4s, v3.4s
-	WORD $0x4ea39ead // mul v13.4s, v21.4s, v3.4s
-	WORD $0x4ea39ece // mul v14.4s, v22.4s, v3.4s
-	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
-	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
-	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
-	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x3dc000c7 // ldr q7, [x6]
 	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
 	WORD $0x2ea2c109 // umull v9.2d, v8.2s, v2.2s
 	WORD $0x6ea2c10a // umull2 v10.2d, v8.4s, v2.4s
@@ -8008,20 +8901,138 @@ single3:
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
 	WORD $0x4ea39d48 // mul v8.4s, v10.4s, v3.4s
 	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00028 // ldr q8, [x1]
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4ea0b90c // abs v12.4s, v8.4s
+	WORD $0x4ea0b92d // abs v13.4s, v9.4s
+	WORD $0x4ea0b94e // abs v14.4s, v10.4s
+	WORD $0x4ea0b96f // abs v15.4s, v11.4s
+	WORD $0x2ea2c190 // umull v16.2d, v12.2s, v2.2s
+	WORD $0x2ea2c1b1 // umull v17.2d, v13.2s, v2.2s
+	WORD $0x2ea2c1d2 // umull v18.2d, v14.2s, v2.2s
+	WORD $0x2ea2c1f3 // umull v19.2d, v15.2s, v2.2s
+	WORD $0x6ea2c194 // umull2 v20.2d, v12.4s, v2.4s
+	WORD $0x6ea2c1b5 // umull2 v21.2d, v13.4s, v2.4s
+	WORD $0x6ea2c1d6 // umull2 v22.2d, v14.4s, v2.4s
+	WORD $0x6ea2c1f7 // umull2 v23.2d, v15.4s, v2.4s
+	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4ea69e14 // mul v20.4s, v16.4s, v6.4s
+	WORD $0x4ea69e35 // mul v21.4s, v17.4s, v6.4s
+	WORD $0x4ea69e56 // mul v22.4s, v18.4s, v6.4s
+	WORD $0x4ea69e77 // mul v23.4s, v19.4s, v6.4s
+	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
+	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
+	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
+	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
+	WORD $0x6ea63d8c // cmhs v12.4s, v12.4s, v6.4s
+	WORD $0x6ea63dad // cmhs v13.4s, v13.4s, v6.4s
+	WORD $0x6ea63dce // cmhs v14.4s, v14.4s, v6.4s
+	WORD $0x6ea63def // cmhs v15.4s, v15.4s, v6.4s
+	WORD $0x4ea18614 // add v20.4s, v16.4s, v1.4s
+	WORD $0x4ea18635 // add v21.4s, v17.4s, v1.4s
+	WORD $0x4ea18656 // add v22.4s, v18.4s, v1.4s
+	WORD $0x4ea18677 // add v23.4s, v19.4s, v1.4s
+	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
+	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
+	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
+	WORD $0x6e731eef // bsl v15.16b, v23.16b, v19.16b
+	WORD $0x6ea0b990 // neg v16.4s, v12.4s
+	WORD $0x6ea0b9b1 // neg v17.4s, v13.4s
+	WORD $0x6ea0b9d2 // neg v18.4s, v14.4s
+	WORD $0x6ea0b9f3 // neg v19.4s, v15.4s
+	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
+	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
+	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
+	WORD $0x6e251d77 // eor v23.16b, v11.16b, v5.16b
+	WORD $0x4eb43414 // cmgt v20.4s, v0.4s, v20.4s
+	WORD $0x4eb53415 // cmgt v21.4s, v0.4s, v21.4s
+	WORD $0x4eb63416 // cmgt v22.4s, v0.4s, v22.4s
+	WORD $0x4eb73417 // cmgt v23.4s, v0.4s, v23.4s
+	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
+	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
+	WORD $0x6e6f1e77 // bsl v23.16b, v19.16b, v15.16b
+	WORD $0x4ea39e8c // mul v12.4s, v20.4s, v3.4s
+	WORD $0x4ea39ead // mul v13.4s, v21.4s, v3.4s
+	WORD $0x4ea39ece // mul v14.4s, v22.4s, v3.4s
+	WORD $0x4ea39eef // mul v15.4s, v23.4s, v3.4s
+	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
+	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00028 // ldr q8, [x1]
+	WORD $0x4ea0b909 // abs v9.4s, v8.4s
+	WORD $0x2ea2c12a // umull v10.2d, v9.2s, v2.2s
+	WORD $0x6ea2c12b // umull2 v11.2d, v9.4s, v2.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4ea69d4b // mul v11.4s, v10.4s, v6.4s
+	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
+	WORD $0x6ea63d29 // cmhs v9.4s, v9.4s, v6.4s
+	WORD $0x4ea1854b // add v11.4s, v10.4s, v1.4s
+	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
+	WORD $0x6ea0b92a // neg v10.4s, v9.4s
+	WORD $0x6e251d0b // eor v11.16b, v8.16b, v5.16b
+	WORD $0x4eab340b // cmgt v11.4s, v0.4s, v11.4s
+	WORD $0x6e691d4b // bsl v11.16b, v10.16b, v9.16b
+	WORD $0x4ea39d69 // mul v9.4s, v11.4s, v3.4s
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x0f0c8488 // shrn v8.8b, v4.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a7 // str q7, [x5]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
 	WORD $0x2ea2c109 // umull v9.2d, v8.2s, v2.2s
@@ -8047,9 +9058,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
 	WORD $0x2ea2c109 // umull v9.2d, v8.2s, v2.2s
@@ -8072,9 +9083,11 @@ fewer6:
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -8109,82 +9122,15 @@ TEXT ·ModScalarUint8NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x2e21c0a9 // umull v9.8h, v5.8b, v1.8b
-	WORD $0x2e21c0ca // umull v10.8h, v6.8b, v1.8b
-	WORD $0x2e21c0eb // umull v11.8h, v7.8b, v1.8b
-	WORD $0x2e21c10c // umull v12.8h, v8.8b, v1.8b
-	WORD $0x6e21c0ad // umull2 v13.8h, v5.16b, v1.16b
-	WORD $0x6e21c0ce // umull2 v14.8h, v6.16b, v1.16b
-	WORD $0x6e21c0ef // umull2 v15.8h, v7.16b, v1.16b
-	WORD $0x6e21c110 // umull2 v16.8h, v8.16b, v1.16b
-	WORD $0x4e0d5929 // uzp2 v9.16b, v9.16b, v13.16b
-	WORD $0x4e0e594a // uzp2 v10.16b, v10.16b, v14.16b
-	WORD $0x4e0f596b // uzp2 v11.16b, v11.16b, v15.16b
-	WORD $0x4e10598c // uzp2 v12.16b, v12.16b, v16.16b
-	WORD $0x4e249d2d // mul v13.16b, v9.16b, v4.16b
-	WORD $0x4e249d4e // mul v14.16b, v10.16b, v4.16b
-	WORD $0x4e249d6f // mul v15.16b, v11.16b, v4.16b
-	WORD $0x4e249d90 // mul v16.16b, v12.16b, v4.16b
-	WORD $0x6e2d84ad // sub v13.16b, v5.16b, v13.16b
-	WORD $0x6e2e84ce // sub v14.16b, v6.16b, v14.16b
-	WORD $0x6e2f84ef // sub v15.16b, v7.16b, v15.16b
-	WORD $0x6e308510 // sub v16.16b, v8.16b, v16.16b
-	WORD $0x6e243dad // cmhs v13.16b, v13.16b, v4.16b
-	WORD $0x6e243dce // cmhs v14.16b, v14.16b, v4.16b
-	WORD $0x6e243def // cmhs v15.16b, v15.16b, v4.16b
-	WORD $0x6e243e10 // cmhs v16.16b, v16.16b, v4.16b
-	WORD $0x4e208531 // add v17.16b, v9.16b, v0.16b
-	WORD $0x4e208552 // add v18.16b, v10.16b, v0.16b
-	WORD $0x4e208573 // add v19.16b, v11.16b, v0.16b
-	WORD $0x4e208594 // add v20.16b, v12.16b, v0.16b
-	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x4e229da9 // mul v9.16b, v13.16b, v2.16b
-	WORD $0x4e229dca // mul v10.16b, v14.16b, v2.16b
-	WORD $0x4e229deb // mul v11.16b, v15.16b, v2.16b
-	WORD $0x4e229e0c // mul v12.16b, v16.16b, v2.16b
-	WORD $0x6e2984a5 // sub v5.16b, v5.16b, v9.16b
-	WORD $0x6e2a84c6 // sub v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
-	WORD $0x6e2c8508 // sub v8.16b, v8.16b, v12.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00025 // ldr q5, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x3dc000c5 // ldr q5, [x6]
 	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
 	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
 	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
@@ -8195,20 +9141,113 @@ single3:
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
 	WORD $0x4e229ce6 // mul v6.16b, v7.16b, v2.16b
 	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x2e21c0ca // umull v10.8h, v6.8b, v1.8b
+	WORD $0x2e21c0eb // umull v11.8h, v7.8b, v1.8b
+	WORD $0x2e21c10c // umull v12.8h, v8.8b, v1.8b
+	WORD $0x2e21c12d // umull v13.8h, v9.8b, v1.8b
+	WORD $0x6e21c0ce // umull2 v14.8h, v6.16b, v1.16b
+	WORD $0x6e21c0ef // umull2 v15.8h, v7.16b, v1.16b
+	WORD $0x6e21c110 // umull2 v16.8h, v8.16b, v1.16b
+	WORD $0x6e21c131 // umull2 v17.8h, v9.16b, v1.16b
+	WORD $0x4e0e594a // uzp2 v10.16b, v10.16b, v14.16b
+	WORD $0x4e0f596b // uzp2 v11.16b, v11.16b, v15.16b
+	WORD $0x4e10598c // uzp2 v12.16b, v12.16b, v16.16b
+	WORD $0x4e1159ad // uzp2 v13.16b, v13.16b, v17.16b
+	WORD $0x4e249d4e // mul v14.16b, v10.16b, v4.16b
+	WORD $0x4e249d6f // mul v15.16b, v11.16b, v4.16b
+	WORD $0x4e249d90 // mul v16.16b, v12.16b, v4.16b
+	WORD $0x4e249db1 // mul v17.16b, v13.16b, v4.16b
+	WORD $0x6e2e84ce // sub v14.16b, v6.16b, v14.16b
+	WORD $0x6e2f84ef // sub v15.16b, v7.16b, v15.16b
+	WORD $0x6e308510 // sub v16.16b, v8.16b, v16.16b
+	WORD $0x6e318531 // sub v17.16b, v9.16b, v17.16b
+	WORD $0x6e243dce // cmhs v14.16b, v14.16b, v4.16b
+	WORD $0x6e243def // cmhs v15.16b, v15.16b, v4.16b
+	WORD $0x6e243e10 // cmhs v16.16b, v16.16b, v4.16b
+	WORD $0x6e243e31 // cmhs v17.16b, v17.16b, v4.16b
+	WORD $0x4e208552 // add v18.16b, v10.16b, v0.16b
+	WORD $0x4e208573 // add v19.16b, v11.16b, v0.16b
+	WORD $0x4e208594 // add v20.16b, v12.16b, v0.16b
+	WORD $0x4e2085b5 // add v21.16b, v13.16b, v0.16b
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
+	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
+	WORD $0x4e229dca // mul v10.16b, v14.16b, v2.16b
+	WORD $0x4e229deb // mul v11.16b, v15.16b, v2.16b
+	WORD $0x4e229e0c // mul v12.16b, v16.16b, v2.16b
+	WORD $0x4e229e2d // mul v13.16b, v17.16b, v2.16b
+	WORD $0x6e2a84c6 // sub v6.16b, v6.16b, v10.16b
+	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
+	WORD $0x6e2c8508 // sub v8.16b, v8.16b, v12.16b
+	WORD $0x6e2d8529 // sub v9.16b, v9.16b, v13.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x2e21c0c7 // umull v7.8h, v6.8b, v1.8b
+	WORD $0x6e21c0c8 // umull2 v8.8h, v6.16b, v1.16b
+	WORD $0x4e0858e7 // uzp2 v7.16b, v7.16b, v8.16b
+	WORD $0x4e249ce8 // mul v8.16b, v7.16b, v4.16b
+	WORD $0x6e2884c8 // sub v8.16b, v6.16b, v8.16b
+	WORD $0x6e243d08 // cmhs v8.16b, v8.16b, v4.16b
+	WORD $0x4e2084e9 // add v9.16b, v7.16b, v0.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e229d07 // mul v7.16b, v8.16b, v2.16b
+	WORD $0x6e2784c6 // sub v6.16b, v6.16b, v7.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a5 // str q5, [x5]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400025 // ldr d5, [x1]
 	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
 	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
@@ -8229,9 +9268,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
 	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
@@ -8252,9 +9291,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
 	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
@@ -8275,9 +9314,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
 	WORD $0x6e21c0a1 // umull2 v1.8h, v5.16b, v1.16b
@@ -8295,9 +9334,11 @@ fewer8:
 	WORD $0x92400c00 // and x0, x0, #0xf
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -8329,82 +9370,15 @@ TEXT ·ModScalarUint16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x2e61c0a9 // umull v9.4s, v5.4h, v1.4h
-	WORD $0x2e61c0ca // umull v10.4s, v6.4h, v1.4h
-	WORD $0x2e61c0eb // umull v11.4s, v7.4h, v1.4h
-	WORD $0x2e61c10c // umull v12.4s, v8.4h, v1.4h
-	WORD $0x6e61c0ad // umull2 v13.4s, v5.8h, v1.8h
-	WORD $0x6e61c0ce // umull2 v14.4s, v6.8h, v1.8h
-	WORD $0x6e61c0ef // umull2 v15.4s, v7.8h, v1.8h
-	WORD $0x6e61c110 // umull2 v16.4s, v8.8h, v1.8h
-	WORD $0x4e4d5929 // uzp2 v9.8h, v9.8h, v13.8h
-	WORD $0x4e4e594a // uzp2 v10.8h, v10.8h, v14.8h
-	WORD $0x4e4f596b // uzp2 v11.8h, v11.8h, v15.8h
-	WORD $0x4e50598c // uzp2 v12.8h, v12.8h, v16.8h
-	WORD $0x4e649d2d // mul v13.8h, v9.8h, v4.8h
-	WORD $0x4e649d4e // mul v14.8h, v10.8h, v4.8h
-	WORD $0x4e649d6f // mul v15.8h, v11.8h, v4.8h
-	WORD $0x4e649d90 // mul v16.8h, v12.8h, v4.8h
-	WORD $0x6e6d84ad // sub v13.8h, v5.8h, v13.8h
-	WORD $0x6e6e84ce // sub v14.8h, v6.8h, v14.8h
-	WORD $0x6e6f84ef // sub v15.8h, v7.8h, v15.8h
-	WORD $0x6e708510 // sub v16.8h, v8.8h, v16.8h
-	WORD $0x6e643dad // cmhs v13.8h, v13.8h, v4.8h
-	WORD $0x6e643dce // cmhs v14.8h, v14.8h, v4.8h
-	WORD $0x6e643def // cmhs v15.8h, v15.8h, v4.8h
-	WORD $0x6e643e10 // cmhs v16.8h, v16.8h, v4.8h
-	WORD $0x4e608531 // add v17.8h, v9.8h, v0.8h
-	WORD $0x4e608552 // add v18.8h, v10.8h, v0.8h
-	WORD $0x4e608573 // add v19.8h, v11.8h, v0.8h
-	WORD $0x4e608594 // add v20.8h, v12.8h, v0.8h
-	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x4e629da9 // mul v9.8h, v13.8h, v2.8h
-	WORD $0x4e629dca // mul v10.8h, v14.8h, v2.8h
-	WORD $0x4e629deb // mul v11.8h, v15.8h, v2.8h
-	WORD $0x4e629e0c // mul v12.8h, v16.8h, v2.8h
-	WORD $0x6e6984a5 // sub v5.8h, v5.8h, v9.8h
-	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
-	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
-	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00025 // ldr q5, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x3dc000c5 // ldr q5, [x6]
 	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
 	WORD $0x6e61c0a7 // umull2 v7.4s, v5.8h, v1.8h
 	WORD $0x4e4758c6 // uzp2 v6.8h, v6.8h, v7.8h
@@ -8415,20 +9389,113 @@ single3:
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
 	WORD $0x4e629ce6 // mul v6.8h, v7.8h, v2.8h
 	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x2e61c0ca // umull v10.4s, v6.4h, v1.4h
+	WORD $0x2e61c0eb // umull v11.4s, v7.4h, v1.4h
+	WORD $0x2e61c10c // umull v12.4s, v8.4h, v1.4h
+	WORD $0x2e61c12d // umull v13.4s, v9.4h, v1.4h
+	WORD $0x6e61c0ce // umull2 v14.4s, v6.8h, v1.8h
+	WORD $0x6e61c0ef // umull2 v15.4s, v7.8h, v1.8h
+	WORD $0x6e61c110 // umull2 v16.4s, v8.8h, v1.8h
+	WORD $0x6e61c131 // umull2 v17.4s, v9.8h, v1.8h
+	WORD $0x4e4e594a // uzp2 v10.8h, v10.8h, v14.8h
+	WORD $0x4e4f596b // uzp2 v11.8h, v11.8h, v15.8h
+	WORD $0x4e50598c // uzp2 v12.8h, v12.8h, v16.8h
+	WORD $0x4e5159ad // uzp2 v13.8h, v13.8h, v17.8h
+	WORD $0x4e649d4e // mul v14.8h, v10.8h, v4.8h
+	WORD $0x4e649d6f // mul v15.8h, v11.8h, v4.8h
+	WORD $0x4e649d90 // mul v16.8h, v12.8h, v4.8h
+	WORD $0x4e649db1 // mul v17.8h, v13.8h, v4.8h
+	WORD $0x6e6e84ce // sub v14.8h, v6.8h, v14.8h
+	WORD $0x6e6f84ef // sub v15.8h, v7.8h, v15.8h
+	WORD $0x6e708510 // sub v16.8h, v8.8h, v16.8h
+	WORD $0x6e718531 // sub v17.8h, v9.8h, v17.8h
+	WORD $0x6e643dce // cmhs v14.8h, v14.8h, v4.8h
+	WORD $0x6e643def // cmhs v15.8h, v15.8h, v4.8h
+	WORD $0x6e643e10 // cmhs v16.8h, v16.8h, v4.8h
+	WORD $0x6e643e31 // cmhs v17.8h, v17.8h, v4.8h
+	WORD $0x4e608552 // add v18.8h, v10.8h, v0.8h
+	WORD $0x4e608573 // add v19.8h, v11.8h, v0.8h
+	WORD $0x4e608594 // add v20.8h, v12.8h, v0.8h
+	WORD $0x4e6085b5 // add v21.8h, v13.8h, v0.8h
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
+	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
+	WORD $0x4e629dca // mul v10.8h, v14.8h, v2.8h
+	WORD $0x4e629deb // mul v11.8h, v15.8h, v2.8h
+	WORD $0x4e629e0c // mul v12.8h, v16.8h, v2.8h
+	WORD $0x4e629e2d // mul v13.8h, v17.8h, v2.8h
+	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
+	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
+	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
+	WORD $0x6e6d8529 // sub v9.8h, v9.8h, v13.8h
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x2e61c0c7 // umull v7.4s, v6.4h, v1.4h
+	WORD $0x6e61c0c8 // umull2 v8.4s, v6.8h, v1.8h
+	WORD $0x4e4858e7 // uzp2 v7.8h, v7.8h, v8.8h
+	WORD $0x4e649ce8 // mul v8.8h, v7.8h, v4.8h
+	WORD $0x6e6884c8 // sub v8.8h, v6.8h, v8.8h
+	WORD $0x6e643d08 // cmhs v8.8h, v8.8h, v4.8h
+	WORD $0x4e6084e9 // add v9.8h, v7.8h, v0.8h
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e629d07 // mul v7.8h, v8.8h, v2.8h
+	WORD $0x6e6784c6 // sub v6.8h, v6.8h, v7.8h
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a5 // str q5, [x5]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400025 // ldr d5, [x1]
 	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
 	WORD $0x6e61c0a7 // umull2 v7.4s, v5.8h, v1.8h
@@ -8449,9 +9516,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
 	WORD $0x6e61c0a7 // umull2 v7.4s, v5.8h, v1.8h
@@ -8472,9 +9539,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
 	WORD $0x6e61c0a1 // umull2 v1.4s, v5.8h, v1.8h
@@ -8492,9 +9559,11 @@ fewer7:
 	WORD $0x92401c00 // and x0, x0, #0xff
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)
@@ -8526,82 +9595,15 @@ TEXT ·ModScalarUint32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x2ea1c0a9 // umull v9.2d, v5.2s, v1.2s
-	WORD $0x2ea1c0ca // umull v10.2d, v6.2s, v1.2s
-	WORD $0x2ea1c0eb // umull v11.2d, v7.2s, v1.2s
-	WORD $0x2ea1c10c // umull v12.2d, v8.2s, v1.2s
-	WORD $0x6ea1c0ad // umull2 v13.2d, v5.4s, v1.4s
-	WORD $0x6ea1c0ce // umull2 v14.2d, v6.4s, v1.4s
-	WORD $0x6ea1c0ef // umull2 v15.2d, v7.4s, v1.4s
-	WORD $0x6ea1c110 // umull2 v16.2d, v8.4s, v1.4s
-	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
-	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x4ea49d2d // mul v13.4s, v9.4s, v4.4s
-	WORD $0x4ea49d4e // mul v14.4s, v10.4s, v4.4s
-	WORD $0x4ea49d6f // mul v15.4s, v11.4s, v4.4s
-	WORD $0x4ea49d90 // mul v16.4s, v12.4s, v4.4s
-	WORD $0x6ead84ad // sub v13.4s, v5.4s, v13.4s
-	WORD $0x6eae84ce // sub v14.4s, v6.4s, v14.4s
-	WORD $0x6eaf84ef // sub v15.4s, v7.4s, v15.4s
-	WORD $0x6eb08510 // sub v16.4s, v8.4s, v16.4s
-	WORD $0x6ea43dad // cmhs v13.4s, v13.4s, v4.4s
-	WORD $0x6ea43dce // cmhs v14.4s, v14.4s, v4.4s
-	WORD $0x6ea43def // cmhs v15.4s, v15.4s, v4.4s
-	WORD $0x6ea43e10 // cmhs v16.4s, v16.4s, v4.4s
-	WORD $0x4ea08531 // add v17.4s, v9.4s, v0.4s
-	WORD $0x4ea08552 // add v18.4s, v10.4s, v0.4s
-	WORD $0x4ea08573 // add v19.4s, v11.4s, v0.4s
-	WORD $0x4ea08594 // add v20.4s, v12.4s, v0.4s
-	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x4ea29da9 // mul v9.4s, v13.4s, v2.4s
-	WORD $0x4ea29dca // mul v10.4s, v14.4s, v2.4s
-	WORD $0x4ea29deb // mul v11.4s, v15.4s, v2.4s
-	WORD $0x4ea29e0c // mul v12.4s, v16.4s, v2.4s
-	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
-	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
-	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
-	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
-	WORD $0xaa040042 // orr x2, x2, x4
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00025 // ldr q5, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x3dc000c5 // ldr q5, [x6]
 	WORD $0x2ea1c0a6 // umull v6.2d, v5.2s, v1.2s
 	WORD $0x6ea1c0a7 // umull2 v7.2d, v5.4s, v1.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
@@ -8612,20 +9614,113 @@ single3:
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
 	WORD $0x4ea29ce6 // mul v6.4s, v7.4s, v2.4s
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
-	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x2ea1c0ca // umull v10.2d, v6.2s, v1.2s
+	WORD $0x2ea1c0eb // umull v11.2d, v7.2s, v1.2s
+	WORD $0x2ea1c10c // umull v12.2d, v8.2s, v1.2s
+	WORD $0x2ea1c12d // umull v13.2d, v9.2s, v1.2s
+	WORD $0x6ea1c0ce // umull2 v14.2d, v6.4s, v1.4s
+	WORD $0x6ea1c0ef // umull2 v15.2d, v7.4s, v1.4s
+	WORD $0x6ea1c110 // umull2 v16.2d, v8.4s, v1.4s
+	WORD $0x6ea1c131 // umull2 v17.2d, v9.4s, v1.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
+	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
+	WORD $0x4ea49d4e // mul v14.4s, v10.4s, v4.4s
+	WORD $0x4ea49d6f // mul v15.4s, v11.4s, v4.4s
+	WORD $0x4ea49d90 // mul v16.4s, v12.4s, v4.4s
+	WORD $0x4ea49db1 // mul v17.4s, v13.4s, v4.4s
+	WORD $0x6eae84ce // sub v14.4s, v6.4s, v14.4s
+	WORD $0x6eaf84ef // sub v15.4s, v7.4s, v15.4s
+	WORD $0x6eb08510 // sub v16.4s, v8.4s, v16.4s
+	WORD $0x6eb18531 // sub v17.4s, v9.4s, v17.4s
+	WORD $0x6ea43dce // cmhs v14.4s, v14.4s, v4.4s
+	WORD $0x6ea43def // cmhs v15.4s, v15.4s, v4.4s
+	WORD $0x6ea43e10 // cmhs v16.4s, v16.4s, v4.4s
+	WORD $0x6ea43e31 // cmhs v17.4s, v17.4s, v4.4s
+	WORD $0x4ea08552 // add v18.4s, v10.4s, v0.4s
+	WORD $0x4ea08573 // add v19.4s, v11.4s, v0.4s
+	WORD $0x4ea08594 // add v20.4s, v12.4s, v0.4s
+	WORD $0x4ea085b5 // add v21.4s, v13.4s, v0.4s
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
+	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
+	WORD $0x4ea29dca // mul v10.4s, v14.4s, v2.4s
+	WORD $0x4ea29deb // mul v11.4s, v15.4s, v2.4s
+	WORD $0x4ea29e0c // mul v12.4s, v16.4s, v2.4s
+	WORD $0x4ea29e2d // mul v13.4s, v17.4s, v2.4s
+	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
+	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
+	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
+	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x2ea1c0c7 // umull v7.2d, v6.2s, v1.2s
+	WORD $0x6ea1c0c8 // umull2 v8.2d, v6.4s, v1.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4ea49ce8 // mul v8.4s, v7.4s, v4.4s
+	WORD $0x6ea884c8 // sub v8.4s, v6.4s, v8.4s
+	WORD $0x6ea43d08 // cmhs v8.4s, v8.4s, v4.4s
+	WORD $0x4ea084e9 // add v9.4s, v7.4s, v0.4s
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4ea29d07 // mul v7.4s, v8.4s, v2.4s
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
 	WORD $0xaa040042 // orr x2, x2, x4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a5 // str q5, [x5]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400025 // ldr d5, [x1]
 	WORD $0x2ea1c0a6 // umull v6.2d, v5.2s, v1.2s
 	WORD $0x6ea1c0a7 // umull2 v7.2d, v5.4s, v1.4s
@@ -8646,9 +9741,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x2ea1c0a6 // umull v6.2d, v5.2s, v1.2s
 	WORD $0x6ea1c0a1 // umull2 v1.2d, v5.4s, v1.4s
@@ -8666,9 +9761,11 @@ fewer6:
 	WORD $0x92403c00 // and x0, x0, #0xffff
 	WORD $0xaa000042 // orr x2, x2, x0
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	MOVD R2, result_Lo+64(FP)
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Hi+72(FP)

@@ -1849,72 +1849,66 @@ rare6:
 	WORD $0x6ef18e10 // cmeq v16.2d, v16.2d, v17.2d
 	WORD $0x3d8007f0 // str q16, [sp,#16]
 	WORD $0x3dc007f0 // ldr q16, [sp,#16]
-	WORD $0x3d800bf0 // str q16, [sp,#32]
-	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
 	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V17
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V18
 	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
-	WORD $0x3d800bf0 // str q16, [sp,#32]
-	VMOVQ $0x200, $0x200, V16
-	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x6ef18e10 // cmeq v16.2d, v16.2d, v17.2d
-	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	VMOVQ $0x200, $0x200, V17
+	WORD $0x4e311df1 // and v17.16b, v15.16b, v17.16b
+	WORD $0x6f00e412 // movi v18.2d, #0x0
+	WORD $0x6ef28e31 // cmeq v17.2d, v17.2d, v18.2d
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V18
-	WORD $0x6ef01e51 // bif v17.16b, v18.16b, v16.16b
-	WORD $0x3d800bf1 // str q17, [sp,#32]
-	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V18
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V19
-	WORD $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
-	VMOVQ $0x100, $0x100, V18
-	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
-	WORD $0x6f00e413 // movi v19.2d, #0x0
-	WORD $0x6ef38e52 // cmeq v18.2d, v18.2d, v19.2d
-	WORD $0x3dc00bf3 // ldr q19, [sp,#32]
-	WORD $0x6ef21e33 // bif v19.16b, v17.16b, v18.16b
-	WORD $0x3d800bf3 // str q19, [sp,#32]
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	WORD $0x3d800ff3 // str q19, [sp,#48]
-	WORD $0x3dc00ff3 // ldr q19, [sp,#48]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V20
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V21
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x3d800ff3 // str q19, [sp,#48]
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V20
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V21
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x3dc00ff4 // ldr q20, [sp,#48]
-	WORD $0x6eb21e93 // bit v19.16b, v20.16b, v18.16b
-	VMOVQ $0x80, $0x80, V20
-	WORD $0x4e341df4 // and v20.16b, v15.16b, v20.16b
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6ef58e94 // cmeq v20.2d, v20.2d, v21.2d
-	WORD $0x4eb41e95 // mov v21.16b, v20.16b
-	WORD $0x3dc00bf6 // ldr q22, [sp,#32]
-	WORD $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
+	WORD $0x6ef11e50 // bif v16.16b, v18.16b, v17.16b
+	WORD $0x4eb11e32 // mov v18.16b, v17.16b
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V19
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V20
+	WORD $0x6e741e72 // bsl v18.16b, v19.16b, v20.16b
+	VMOVQ $0x100, $0x100, V19
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	WORD $0x6f00e414 // movi v20.2d, #0x0
+	WORD $0x6ef48e73 // cmeq v19.2d, v19.2d, v20.2d
+	WORD $0x6ef31e50 // bif v16.16b, v18.16b, v19.16b
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	WORD $0x3d800bf4 // str q20, [sp,#32]
+	WORD $0x3dc00bf4 // ldr q20, [sp,#32]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V21
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V22
+	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
+	WORD $0x3d800bf4 // str q20, [sp,#32]
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V21
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V22
+	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
+	WORD $0x3dc00bf5 // ldr q21, [sp,#32]
+	WORD $0x6eb31eb4 // bit v20.16b, v21.16b, v19.16b
+	VMOVQ $0x80, $0x80, V21
+	WORD $0x4e351df5 // and v21.16b, v15.16b, v21.16b
+	WORD $0x6f00e416 // movi v22.2d, #0x0
+	WORD $0x6ef68eb5 // cmeq v21.2d, v21.2d, v22.2d
+	WORD $0x3d800ff5 // str q21, [sp,#48]
+	WORD $0x3dc00ff5 // ldr q21, [sp,#48]
+	WORD $0x6e741e15 // bsl v21.16b, v16.16b, v20.16b
 	WORD $0x3dc007f6 // ldr q22, [sp,#16]
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
 	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V24
 	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
 	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V23
-	WORD $0x6ef01ef6 // bif v22.16b, v23.16b, v16.16b
-	WORD $0x4eb01e17 // mov v23.16b, v16.16b
+	WORD $0x6ef11ef6 // bif v22.16b, v23.16b, v17.16b
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
 	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V24
 	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x6ef21ef6 // bif v22.16b, v23.16b, v18.16b
-	WORD $0x4eb01e17 // mov v23.16b, v16.16b
+	WORD $0x6ef31ef6 // bif v22.16b, v23.16b, v19.16b
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
 	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
 	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x4eb01e18 // mov v24.16b, v16.16b
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V25
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V26
 	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	WORD $0x6eb21ef8 // bit v24.16b, v23.16b, v18.16b
-	WORD $0x6eb41ed8 // bit v24.16b, v22.16b, v20.16b
+	WORD $0x6eb31ef8 // bit v24.16b, v23.16b, v19.16b
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x6eb91ed8 // bit v24.16b, v22.16b, v25.16b
 	VMOVQ $0x40, $0x40, V25
 	WORD $0x4e391df9 // and v25.16b, v15.16b, v25.16b
 	WORD $0x6f00e41a // movi v26.2d, #0x0
@@ -1928,54 +1922,56 @@ rare6:
 	VMOVQ $0x40, $0x40, V28
 	WORD $0x6e7c1dfb // bsl v27.16b, v15.16b, v28.16b
 	WORD $0x6efb475c // ushl v28.2d, v26.2d, v27.2d
-	WORD $0x4eb01e1d // mov v29.16b, v16.16b
+	WORD $0x4eb11e3d // mov v29.16b, v17.16b
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6ef21fb1 // bif v17.16b, v29.16b, v18.16b
-	WORD $0x6ef41e33 // bif v19.16b, v17.16b, v20.16b
-	WORD $0x6ef91e78 // bif v24.16b, v19.16b, v25.16b
-	VMOVQ $0x40, $0x40, V17
-	WORD $0x6eef862f // sub v15.2d, v17.2d, v15.2d
-	VMOVQ $0x40, $0x40, V17
-	WORD $0x6eef3631 // cmhi v17.2d, v17.2d, v15.2d
-	VMOVQ $0x40, $0x40, V19
-	WORD $0x6e731df1 // bsl v17.16b, v15.16b, v19.16b
-	WORD $0x6ee0ba2f // neg v15.2d, v17.2d
-	WORD $0x6eef4711 // ushl v17.2d, v24.2d, v15.2d
-	WORD $0x4eb11f91 // orr v17.16b, v28.16b, v17.16b
-	WORD $0x0ea12a33 // xtn v19.2s, v17.2d
+	WORD $0x6ef31fb2 // bif v18.16b, v29.16b, v19.16b
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x6efd1e54 // bif v20.16b, v18.16b, v29.16b
+	WORD $0x6ef91e98 // bif v24.16b, v20.16b, v25.16b
+	VMOVQ $0x40, $0x40, V18
+	WORD $0x6eef864f // sub v15.2d, v18.2d, v15.2d
+	VMOVQ $0x40, $0x40, V18
+	WORD $0x6eef3652 // cmhi v18.2d, v18.2d, v15.2d
+	VMOVQ $0x40, $0x40, V20
+	WORD $0x6e741df2 // bsl v18.16b, v15.16b, v20.16b
+	WORD $0x6ee0ba4f // neg v15.2d, v18.2d
+	WORD $0x6eef4712 // ushl v18.2d, v24.2d, v15.2d
+	WORD $0x4eb21f92 // orr v18.16b, v28.16b, v18.16b
+	WORD $0x0ea12a54 // xtn v20.2s, v18.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V24
 	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V24
 	WORD $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
 	WORD $0x0ea128d8 // xtn v24.2s, v6.2d
-	WORD $0x2eb3c31c // umull v28.2d, v24.2s, v19.2s
+	WORD $0x2eb4c31c // umull v28.2d, v24.2s, v20.2s
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f6004c6 // ushr v6.2d, v6.2d, #32
 	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb3c0d3 // umull v19.2d, v6.2s, v19.2s
-	WORD $0x4efc8673 // add v19.2d, v19.2d, v28.2d
+	WORD $0x2eb4c0d4 // umull v20.2d, v6.2s, v20.2s
+	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1e7c // and v28.16b, v19.16b, v28.16b
-	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2eb1c31d // umull v29.2d, v24.2s, v17.2s
+	WORD $0x4e3c1e9c // and v28.16b, v20.16b, v28.16b
+	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c31d // umull v29.2d, v24.2s, v18.2s
 	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
-	WORD $0x2eb1c0d1 // umull v17.2d, v6.2s, v17.2s
-	WORD $0x4ef38631 // add v17.2d, v17.2d, v19.2d
-	WORD $0x4efc8631 // add v17.2d, v17.2d, v28.2d
-	WORD $0x3dc007f3 // ldr q19, [sp,#16]
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x2eb2c0d2 // umull v18.2d, v6.2s, v18.2s
+	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
+	WORD $0x4efc8652 // add v18.2d, v18.2d, v28.2d
+	WORD $0x3dc007f4 // ldr q20, [sp,#16]
 	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
-	WORD $0x6e7d1f93 // bsl v19.16b, v28.16b, v29.16b
+	WORD $0x6e7d1f94 // bsl v20.16b, v28.16b, v29.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6ef01f93 // bif v19.16b, v28.16b, v16.16b
-	WORD $0x6ef21ef3 // bif v19.16b, v23.16b, v18.16b
-	WORD $0x6ef41ed3 // bif v19.16b, v22.16b, v20.16b
-	WORD $0x6eb91e75 // bit v21.16b, v19.16b, v25.16b
+	WORD $0x6ef11f94 // bif v20.16b, v28.16b, v17.16b
+	WORD $0x6ef31ef4 // bif v20.16b, v23.16b, v19.16b
+	WORD $0x3dc00ff7 // ldr q23, [sp,#48]
+	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
+	WORD $0x6eb91e95 // bit v21.16b, v20.16b, v25.16b
 	WORD $0x6efb46b6 // ushl v22.2d, v21.2d, v27.2d
 	WORD $0x6eef4757 // ushl v23.2d, v26.2d, v15.2d
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
@@ -1988,8 +1984,8 @@ rare6:
 	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
 	WORD $0x2eb6c316 // umull v22.2d, v24.2s, v22.2s
 	WORD $0x4efd86dd // add v29.2d, v22.2d, v29.2d
-	WORD $0x4ef187b1 // add v17.2d, v29.2d, v17.2d
-	WORD $0x6ef137bd // cmhi v29.2d, v29.2d, v17.2d
+	WORD $0x4ef287b2 // add v18.2d, v29.2d, v18.2d
+	WORD $0x6ef237bd // cmhi v29.2d, v29.2d, v18.2d
 	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
 	WORD $0x4ef68796 // add v22.2d, v28.2d, v22.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
@@ -2004,12 +2000,14 @@ rare6:
 	WORD $0x3dc007fa // ldr q26, [sp,#16]
 	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
 	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V26
-	WORD $0x6e7a1ef0 // bsl v16.16b, v23.16b, v26.16b
-	WORD $0x3dc00ff7 // ldr q23, [sp,#48]
-	WORD $0x6e771e12 // bsl v18.16b, v16.16b, v23.16b
-	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
-	WORD $0x6e701e54 // bsl v20.16b, v18.16b, v16.16b
-	WORD $0x6e731e99 // bsl v25.16b, v20.16b, v19.16b
+	WORD $0x6e7a1ef1 // bsl v17.16b, v23.16b, v26.16b
+	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
+	WORD $0x6e771e33 // bsl v19.16b, v17.16b, v23.16b
+	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	WORD $0x6e701e71 // bsl v17.16b, v19.16b, v16.16b
+	WORD $0x3d800ff1 // str q17, [sp,#48]
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x6e741e19 // bsl v25.16b, v16.16b, v20.16b
 	WORD $0x6efb4730 // ushl v16.2d, v25.2d, v27.2d
 	WORD $0x6eef46af // ushl v15.2d, v21.2d, v15.2d
 	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
@@ -2033,7 +2031,7 @@ rare6:
 	WORD $0x4ea61ccc // mov v12.16b, v6.16b
 	WORD $0x4f6c57a6 // shl v6.2d, v29.2d, #44
 	WORD $0x6f6a04c6 // ushr v6.2d, v6.2d, #22
-	WORD $0x6f560628 // ushr v8.2d, v17.2d, #42
+	WORD $0x6f560648 // ushr v8.2d, v18.2d, #42
 	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V8
@@ -2049,12 +2047,12 @@ rare6:
 	WORD $0x6ea91e0b // bit v11.16b, v16.16b, v9.16b
 	WORD $0x4eab1d6d // mov v13.16b, v11.16b
 	WORD $0x4ee8d5eb // fsub v11.2d, v15.2d, v8.2d
-	WORD $0x4eebd5f2 // fsub v18.2d, v15.2d, v11.2d
-	WORD $0x4ef2d508 // fsub v8.2d, v8.2d, v18.2d
+	WORD $0x4eebd5f1 // fsub v17.2d, v15.2d, v11.2d
+	WORD $0x4ef1d508 // fsub v8.2d, v8.2d, v17.2d
 	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V8
-	WORD $0x4e281e28 // and v8.16b, v17.16b, v8.16b
+	WORD $0x4e281e48 // and v8.16b, v18.16b, v8.16b
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V11
 	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
@@ -2129,74 +2127,68 @@ rare12:
 	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
 	WORD $0x6f00e411 // movi v17.2d, #0x0
 	WORD $0x6ef18e10 // cmeq v16.2d, v16.2d, v17.2d
-	WORD $0x3d800bf0 // str q16, [sp,#32]
-	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
 	WORD $0x3d800ff0 // str q16, [sp,#48]
 	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
 	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V17
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V18
 	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
-	WORD $0x3d800ff0 // str q16, [sp,#48]
-	VMOVQ $0x200, $0x200, V16
-	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x6ef18e10 // cmeq v16.2d, v16.2d, v17.2d
-	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	VMOVQ $0x200, $0x200, V17
+	WORD $0x4e311df1 // and v17.16b, v15.16b, v17.16b
+	WORD $0x6f00e412 // movi v18.2d, #0x0
+	WORD $0x6ef28e31 // cmeq v17.2d, v17.2d, v18.2d
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V18
-	WORD $0x6ef01e51 // bif v17.16b, v18.16b, v16.16b
-	WORD $0x3d800ff1 // str q17, [sp,#48]
-	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V18
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V19
-	WORD $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
-	VMOVQ $0x100, $0x100, V18
-	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
-	WORD $0x6f00e413 // movi v19.2d, #0x0
-	WORD $0x6ef38e52 // cmeq v18.2d, v18.2d, v19.2d
-	WORD $0x3dc00ff3 // ldr q19, [sp,#48]
-	WORD $0x6ef21e33 // bif v19.16b, v17.16b, v18.16b
-	WORD $0x3d800ff3 // str q19, [sp,#48]
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	WORD $0x3d8007f3 // str q19, [sp,#16]
-	WORD $0x3dc007f3 // ldr q19, [sp,#16]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V20
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V21
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x3d8007f3 // str q19, [sp,#16]
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V20
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V21
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x3dc007f4 // ldr q20, [sp,#16]
-	WORD $0x6eb21e93 // bit v19.16b, v20.16b, v18.16b
-	VMOVQ $0x80, $0x80, V20
-	WORD $0x4e341df4 // and v20.16b, v15.16b, v20.16b
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6ef58e94 // cmeq v20.2d, v20.2d, v21.2d
-	WORD $0x4eb41e95 // mov v21.16b, v20.16b
+	WORD $0x6ef11e50 // bif v16.16b, v18.16b, v17.16b
+	WORD $0x4eb11e32 // mov v18.16b, v17.16b
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V19
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V20
+	WORD $0x6e741e72 // bsl v18.16b, v19.16b, v20.16b
+	VMOVQ $0x100, $0x100, V19
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+	WORD $0x6f00e414 // movi v20.2d, #0x0
+	WORD $0x6ef48e73 // cmeq v19.2d, v19.2d, v20.2d
+	WORD $0x6ef31e50 // bif v16.16b, v18.16b, v19.16b
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	WORD $0x3d800bf4 // str q20, [sp,#32]
+	WORD $0x3dc00bf4 // ldr q20, [sp,#32]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V21
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V22
+	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
+	WORD $0x3d800bf4 // str q20, [sp,#32]
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V21
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V22
+	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
+	WORD $0x3dc00bf5 // ldr q21, [sp,#32]
+	WORD $0x6eb31eb4 // bit v20.16b, v21.16b, v19.16b
+	VMOVQ $0x80, $0x80, V21
+	WORD $0x4e351df5 // and v21.16b, v15.16b, v21.16b
+	WORD $0x6f00e416 // movi v22.2d, #0x0
+	WORD $0x6ef68eb5 // cmeq v21.2d, v21.2d, v22.2d
+	WORD $0x3d8007f5 // str q21, [sp,#16]
+	WORD $0x3dc007f5 // ldr q21, [sp,#16]
+	WORD $0x6e741e15 // bsl v21.16b, v16.16b, v20.16b
 	WORD $0x3dc00ff6 // ldr q22, [sp,#48]
-	WORD $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
-	WORD $0x3dc00bf6 // ldr q22, [sp,#32]
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
 	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V24
 	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
 	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V23
-	WORD $0x6ef01ef6 // bif v22.16b, v23.16b, v16.16b
-	WORD $0x4eb01e17 // mov v23.16b, v16.16b
+	WORD $0x6ef11ef6 // bif v22.16b, v23.16b, v17.16b
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
 	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V24
 	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x6ef21ef6 // bif v22.16b, v23.16b, v18.16b
-	WORD $0x4eb01e17 // mov v23.16b, v16.16b
+	WORD $0x6ef31ef6 // bif v22.16b, v23.16b, v19.16b
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
 	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
 	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V25
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x4eb01e18 // mov v24.16b, v16.16b
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V25
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V26
 	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	WORD $0x6eb21ef8 // bit v24.16b, v23.16b, v18.16b
-	WORD $0x6eb41ed8 // bit v24.16b, v22.16b, v20.16b
+	WORD $0x6eb31ef8 // bit v24.16b, v23.16b, v19.16b
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x6eb91ed8 // bit v24.16b, v22.16b, v25.16b
 	VMOVQ $0x40, $0x40, V25
 	WORD $0x4e391df9 // and v25.16b, v15.16b, v25.16b
 	WORD $0x6f00e41a // movi v26.2d, #0x0
@@ -2210,54 +2202,56 @@ rare12:
 	VMOVQ $0x40, $0x40, V28
 	WORD $0x6e7c1dfb // bsl v27.16b, v15.16b, v28.16b
 	WORD $0x6efb475c // ushl v28.2d, v26.2d, v27.2d
-	WORD $0x4eb01e1d // mov v29.16b, v16.16b
+	WORD $0x4eb11e3d // mov v29.16b, v17.16b
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6ef21fb1 // bif v17.16b, v29.16b, v18.16b
-	WORD $0x6ef41e33 // bif v19.16b, v17.16b, v20.16b
-	WORD $0x6ef91e78 // bif v24.16b, v19.16b, v25.16b
-	VMOVQ $0x40, $0x40, V17
-	WORD $0x6eef862f // sub v15.2d, v17.2d, v15.2d
-	VMOVQ $0x40, $0x40, V17
-	WORD $0x6eef3631 // cmhi v17.2d, v17.2d, v15.2d
-	VMOVQ $0x40, $0x40, V19
-	WORD $0x6e731df1 // bsl v17.16b, v15.16b, v19.16b
-	WORD $0x6ee0ba2f // neg v15.2d, v17.2d
-	WORD $0x6eef4711 // ushl v17.2d, v24.2d, v15.2d
-	WORD $0x4eb11f91 // orr v17.16b, v28.16b, v17.16b
-	WORD $0x0ea12a33 // xtn v19.2s, v17.2d
+	WORD $0x6ef31fb2 // bif v18.16b, v29.16b, v19.16b
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x6efd1e54 // bif v20.16b, v18.16b, v29.16b
+	WORD $0x6ef91e98 // bif v24.16b, v20.16b, v25.16b
+	VMOVQ $0x40, $0x40, V18
+	WORD $0x6eef864f // sub v15.2d, v18.2d, v15.2d
+	VMOVQ $0x40, $0x40, V18
+	WORD $0x6eef3652 // cmhi v18.2d, v18.2d, v15.2d
+	VMOVQ $0x40, $0x40, V20
+	WORD $0x6e741df2 // bsl v18.16b, v15.16b, v20.16b
+	WORD $0x6ee0ba4f // neg v15.2d, v18.2d
+	WORD $0x6eef4712 // ushl v18.2d, v24.2d, v15.2d
+	WORD $0x4eb21f92 // orr v18.16b, v28.16b, v18.16b
+	WORD $0x0ea12a54 // xtn v20.2s, v18.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V24
 	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V24
 	WORD $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
 	WORD $0x0ea128f8 // xtn v24.2s, v7.2d
-	WORD $0x2eb3c31c // umull v28.2d, v24.2s, v19.2s
+	WORD $0x2eb4c31c // umull v28.2d, v24.2s, v20.2s
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
 	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2eb3c0f3 // umull v19.2d, v7.2s, v19.2s
-	WORD $0x4efc8673 // add v19.2d, v19.2d, v28.2d
+	WORD $0x2eb4c0f4 // umull v20.2d, v7.2s, v20.2s
+	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1e7c // and v28.16b, v19.16b, v28.16b
-	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2eb1c31d // umull v29.2d, v24.2s, v17.2s
+	WORD $0x4e3c1e9c // and v28.16b, v20.16b, v28.16b
+	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c31d // umull v29.2d, v24.2s, v18.2s
 	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
-	WORD $0x2eb1c0f1 // umull v17.2d, v7.2s, v17.2s
-	WORD $0x4ef38631 // add v17.2d, v17.2d, v19.2d
-	WORD $0x4efc8631 // add v17.2d, v17.2d, v28.2d
-	WORD $0x3dc00bf3 // ldr q19, [sp,#32]
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x2eb2c0f2 // umull v18.2d, v7.2s, v18.2s
+	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
+	WORD $0x4efc8652 // add v18.2d, v18.2d, v28.2d
+	WORD $0x3dc00ff4 // ldr q20, [sp,#48]
 	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
-	WORD $0x6e7d1f93 // bsl v19.16b, v28.16b, v29.16b
+	WORD $0x6e7d1f94 // bsl v20.16b, v28.16b, v29.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6ef01f93 // bif v19.16b, v28.16b, v16.16b
-	WORD $0x6ef21ef3 // bif v19.16b, v23.16b, v18.16b
-	WORD $0x6ef41ed3 // bif v19.16b, v22.16b, v20.16b
-	WORD $0x6eb91e75 // bit v21.16b, v19.16b, v25.16b
+	WORD $0x6ef11f94 // bif v20.16b, v28.16b, v17.16b
+	WORD $0x6ef31ef4 // bif v20.16b, v23.16b, v19.16b
+	WORD $0x3dc007f7 // ldr q23, [sp,#16]
+	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
+	WORD $0x6eb91e95 // bit v21.16b, v20.16b, v25.16b
 	WORD $0x6efb46b6 // ushl v22.2d, v21.2d, v27.2d
 	WORD $0x6eef4757 // ushl v23.2d, v26.2d, v15.2d
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
@@ -2270,8 +2264,8 @@ rare12:
 	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
 	WORD $0x2eb6c316 // umull v22.2d, v24.2s, v22.2s
 	WORD $0x4efd86dd // add v29.2d, v22.2d, v29.2d
-	WORD $0x4ef187b1 // add v17.2d, v29.2d, v17.2d
-	WORD $0x6ef137bd // cmhi v29.2d, v29.2d, v17.2d
+	WORD $0x4ef287b2 // add v18.2d, v29.2d, v18.2d
+	WORD $0x6ef237bd // cmhi v29.2d, v29.2d, v18.2d
 	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
 	WORD $0x4ef68796 // add v22.2d, v28.2d, v22.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
@@ -2283,15 +2277,17 @@ rare12:
 	WORD $0x4ef686f6 // add v22.2d, v23.2d, v22.2d
 	WORD $0x4efa86d6 // add v22.2d, v22.2d, v26.2d
 	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V23
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
 	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
 	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V26
-	WORD $0x6e7a1ef0 // bsl v16.16b, v23.16b, v26.16b
-	WORD $0x3dc007f7 // ldr q23, [sp,#16]
-	WORD $0x6e771e12 // bsl v18.16b, v16.16b, v23.16b
-	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
-	WORD $0x6e701e54 // bsl v20.16b, v18.16b, v16.16b
-	WORD $0x6e731e99 // bsl v25.16b, v20.16b, v19.16b
+	WORD $0x6e7a1ef1 // bsl v17.16b, v23.16b, v26.16b
+	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
+	WORD $0x6e771e33 // bsl v19.16b, v17.16b, v23.16b
+	WORD $0x3dc007f1 // ldr q17, [sp,#16]
+	WORD $0x6e701e71 // bsl v17.16b, v19.16b, v16.16b
+	WORD $0x3d8007f1 // str q17, [sp,#16]
+	WORD $0x3dc007f0 // ldr q16, [sp,#16]
+	WORD $0x6e741e19 // bsl v25.16b, v16.16b, v20.16b
 	WORD $0x6efb4730 // ushl v16.2d, v25.2d, v27.2d
 	WORD $0x6eef46af // ushl v15.2d, v21.2d, v15.2d
 	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
@@ -2315,7 +2311,7 @@ rare12:
 	WORD $0x4ea71cec // mov v12.16b, v7.16b
 	WORD $0x4f6c57a7 // shl v7.2d, v29.2d, #44
 	WORD $0x6f6a04e7 // ushr v7.2d, v7.2d, #22
-	WORD $0x6f560628 // ushr v8.2d, v17.2d, #42
+	WORD $0x6f560648 // ushr v8.2d, v18.2d, #42
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V8
@@ -2331,12 +2327,12 @@ rare12:
 	WORD $0x6ea91e0b // bit v11.16b, v16.16b, v9.16b
 	WORD $0x4eab1d6d // mov v13.16b, v11.16b
 	WORD $0x4ee8d5eb // fsub v11.2d, v15.2d, v8.2d
-	WORD $0x4eebd5f2 // fsub v18.2d, v15.2d, v11.2d
-	WORD $0x4ef2d508 // fsub v8.2d, v8.2d, v18.2d
+	WORD $0x4eebd5f1 // fsub v17.2d, v15.2d, v11.2d
+	WORD $0x4ef1d508 // fsub v8.2d, v8.2d, v17.2d
 	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
 	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
 	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V8
-	WORD $0x4e281e28 // and v8.16b, v17.16b, v8.16b
+	WORD $0x4e281e48 // and v8.16b, v18.16b, v8.16b
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V11
 	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
@@ -3477,88 +3473,15 @@ TEXT ·TanhFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc0002d // ldr q13, [x1]
-	WORD $0x3dc0042e // ldr q14, [x1,#16]
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
-	WORD $0x6ea0e5f1 // fcmgt v17.4s, v15.4s, v0.4s
-	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
-	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
-	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
-	WORD $0x4e31d62f // fadd v15.4s, v17.4s, v17.4s
-	WORD $0x4e32d650 // fadd v16.4s, v18.4s, v18.4s
-	WORD $0x4ea11c31 // mov v17.16b, v1.16b
-	WORD $0x4e22cdf1 // fmla v17.4s, v15.4s, v2.4s
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
-	WORD $0x4e22ce12 // fmla v18.4s, v16.4s, v2.4s
-	WORD $0x4ea1d633 // fsub v19.4s, v17.4s, v1.4s
-	WORD $0x4ea1d654 // fsub v20.4s, v18.4s, v1.4s
-	WORD $0x4e23ce6f // fmla v15.4s, v19.4s, v3.4s
-	WORD $0x4e23ce90 // fmla v16.4s, v20.4s, v3.4s
-	WORD $0x4ea41c93 // mov v19.16b, v4.16b
-	WORD $0x4e2fccb3 // fmla v19.4s, v5.4s, v15.4s
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e30ccb4 // fmla v20.4s, v5.4s, v16.4s
-	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
-	WORD $0x4e2fce75 // fmla v21.4s, v19.4s, v15.4s
-	WORD $0x4ea61cd3 // mov v19.16b, v6.16b
-	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e2fceb4 // fmla v20.4s, v21.4s, v15.4s
-	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
-	WORD $0x4e30ce75 // fmla v21.4s, v19.4s, v16.4s
-	WORD $0x4ea81d13 // mov v19.16b, v8.16b
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	WORD $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD $0x4e30ceb4 // fmla v20.4s, v21.4s, v16.4s
-	WORD $0x6e2fddf5 // fmul v21.4s, v15.4s, v15.4s
-	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
-	WORD $0x4ea9d637 // fsub v23.4s, v17.4s, v9.4s
-	WORD $0x4ea9d658 // fsub v24.4s, v18.4s, v9.4s
-	WORD $0x4e2fce37 // fmla v23.4s, v17.4s, v15.4s
-	WORD $0x4e30ce58 // fmla v24.4s, v18.4s, v16.4s
-	WORD $0x4e33ceb7 // fmla v23.4s, v21.4s, v19.4s
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	WORD $0x4e2ad6ef // fadd v15.4s, v23.4s, v10.4s
-	WORD $0x4e2ad710 // fadd v16.4s, v24.4s, v10.4s
-	WORD $0x6e2ffd2f // fdiv v15.4s, v9.4s, v15.4s
-	WORD $0x6e30fd30 // fdiv v16.4s, v9.4s, v16.4s
-	WORD $0x6e2fdef1 // fmul v17.4s, v23.4s, v15.4s
-	WORD $0x6e30df12 // fmul v18.4s, v24.4s, v16.4s
-	WORD $0x4eb71ef3 // mov v19.16b, v23.16b
-	WORD $0x4e2bce33 // fmla v19.4s, v17.4s, v11.4s
-	WORD $0x4eb81f14 // mov v20.16b, v24.16b
-	WORD $0x4e2bce54 // fmla v20.4s, v18.4s, v11.4s
-	WORD $0x4eb7ce33 // fmls v19.4s, v17.4s, v23.4s
-	WORD $0x4eb8ce54 // fmls v20.4s, v18.4s, v24.4s
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	WORD $0x4e30ce92 // fmla v18.4s, v20.4s, v16.4s
-	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD $0x4ead1e2d // orr v13.16b, v17.16b, v13.16b
-	WORD $0x4eae1e4e // orr v14.16b, v18.16b, v14.16b
-	WORD $0x3d80000d // str q13, [x0]
-	WORD $0x3d80040e // str q14, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc0002d // ldr q13, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000ad // ldr q13, [x5]
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
 	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
 	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
@@ -3590,17 +3513,135 @@ single3:
 	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
 	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
-	WORD $0x3d80000d // str q13, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
+	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
+	WORD $0x6ea0e633 // fcmgt v19.4s, v17.4s, v0.4s
+	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
+	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
+	WORD $0x4e32d650 // fadd v16.4s, v18.4s, v18.4s
+	WORD $0x4e33d671 // fadd v17.4s, v19.4s, v19.4s
+	WORD $0x4ea11c32 // mov v18.16b, v1.16b
+	WORD $0x4e22ce12 // fmla v18.4s, v16.4s, v2.4s
+	WORD $0x4ea11c33 // mov v19.16b, v1.16b
+	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
+	WORD $0x4ea1d654 // fsub v20.4s, v18.4s, v1.4s
+	WORD $0x4ea1d675 // fsub v21.4s, v19.4s, v1.4s
+	WORD $0x4e23ce90 // fmla v16.4s, v20.4s, v3.4s
+	WORD $0x4e23ceb1 // fmla v17.4s, v21.4s, v3.4s
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
+	WORD $0x4e30ccb4 // fmla v20.4s, v5.4s, v16.4s
+	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4e31ccb5 // fmla v21.4s, v5.4s, v17.4s
+	WORD $0x4ea61cd6 // mov v22.16b, v6.16b
+	WORD $0x4e30ce96 // fmla v22.4s, v20.4s, v16.4s
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x4e30ced5 // fmla v21.4s, v22.4s, v16.4s
+	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
+	WORD $0x4e31ce96 // fmla v22.4s, v20.4s, v17.4s
+	WORD $0x4ea81d14 // mov v20.16b, v8.16b
+	WORD $0x4e30ceb4 // fmla v20.4s, v21.4s, v16.4s
+	WORD $0x4ea81d15 // mov v21.16b, v8.16b
+	WORD $0x4e31ced5 // fmla v21.4s, v22.4s, v17.4s
+	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
+	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	WORD $0x4ea9d658 // fsub v24.4s, v18.4s, v9.4s
+	WORD $0x4ea9d679 // fsub v25.4s, v19.4s, v9.4s
+	WORD $0x4e30ce58 // fmla v24.4s, v18.4s, v16.4s
+	WORD $0x4e31ce79 // fmla v25.4s, v19.4s, v17.4s
+	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
+	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
+	WORD $0x4e2ad710 // fadd v16.4s, v24.4s, v10.4s
+	WORD $0x4e2ad731 // fadd v17.4s, v25.4s, v10.4s
+	WORD $0x6e30fd30 // fdiv v16.4s, v9.4s, v16.4s
+	WORD $0x6e31fd31 // fdiv v17.4s, v9.4s, v17.4s
+	WORD $0x6e30df12 // fmul v18.4s, v24.4s, v16.4s
+	WORD $0x6e31df33 // fmul v19.4s, v25.4s, v17.4s
+	WORD $0x4eb81f14 // mov v20.16b, v24.16b
+	WORD $0x4e2bce54 // fmla v20.4s, v18.4s, v11.4s
+	WORD $0x4eb91f35 // mov v21.16b, v25.16b
+	WORD $0x4e2bce75 // fmla v21.4s, v19.4s, v11.4s
+	WORD $0x4eb8ce54 // fmls v20.4s, v18.4s, v24.4s
+	WORD $0x4eb9ce75 // fmls v21.4s, v19.4s, v25.4s
+	WORD $0x4e30ce92 // fmla v18.4s, v20.4s, v16.4s
+	WORD $0x4e31ceb3 // fmla v19.4s, v21.4s, v17.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
+	WORD $0x4eae1e4e // orr v14.16b, v18.16b, v14.16b
+	WORD $0x4eaf1e6f // orr v15.16b, v19.16b, v15.16b
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
+	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
+	WORD $0x4e30d60f // fadd v15.4s, v16.4s, v16.4s
+	WORD $0x4ea11c30 // mov v16.16b, v1.16b
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	WORD $0x4ea1d611 // fsub v17.4s, v16.4s, v1.4s
+	WORD $0x4e23ce2f // fmla v15.4s, v17.4s, v3.4s
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e2fccb1 // fmla v17.4s, v5.4s, v15.4s
+	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
+	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
+	WORD $0x4e2fce51 // fmla v17.4s, v18.4s, v15.4s
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x4ea9d613 // fsub v19.4s, v16.4s, v9.4s
+	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
+	WORD $0x4e32ce33 // fmla v19.4s, v17.4s, v18.4s
+	WORD $0x4e2ad66f // fadd v15.4s, v19.4s, v10.4s
+	WORD $0x6e2ffd2f // fdiv v15.4s, v9.4s, v15.4s
+	WORD $0x6e2fde70 // fmul v16.4s, v19.4s, v15.4s
+	WORD $0x4eb31e71 // mov v17.16b, v19.16b
+	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
+	WORD $0x4eb3ce11 // fmls v17.4s, v16.4s, v19.4s
+	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d80008d // str q13, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xbd40002d // ldr s13, [x1]
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
 	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
@@ -3638,9 +3679,11 @@ tail6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3668,100 +3711,15 @@ TEXT ·TanhFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00032 // ldr q18, [x1]
-	WORD $0x3dc00433 // ldr q19, [x1,#16]
-	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
-	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
-	WORD $0x6ee0e696 // fcmgt v22.2d, v20.2d, v0.2d
-	WORD $0x6ee0e6b7 // fcmgt v23.2d, v21.2d, v0.2d
-	WORD $0x6e741c16 // bsl v22.16b, v0.16b, v20.16b
-	WORD $0x6e751c17 // bsl v23.16b, v0.16b, v21.16b
-	WORD $0x4e76d6d4 // fadd v20.2d, v22.2d, v22.2d
-	WORD $0x4e77d6f5 // fadd v21.2d, v23.2d, v23.2d
-	WORD $0x4ea11c36 // mov v22.16b, v1.16b
-	WORD $0x4e62ce96 // fmla v22.2d, v20.2d, v2.2d
-	WORD $0x4ea11c37 // mov v23.16b, v1.16b
-	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
-	WORD $0x4ee1d6d8 // fsub v24.2d, v22.2d, v1.2d
-	WORD $0x4ee1d6f9 // fsub v25.2d, v23.2d, v1.2d
-	WORD $0x4e63cf14 // fmla v20.2d, v24.2d, v3.2d
-	WORD $0x4e63cf35 // fmla v21.2d, v25.2d, v3.2d
-	WORD $0x4ea41c98 // mov v24.16b, v4.16b
-	WORD $0x4e74ccb8 // fmla v24.2d, v5.2d, v20.2d
-	WORD $0x4ea41c99 // mov v25.16b, v4.16b
-	WORD $0x4e75ccb9 // fmla v25.2d, v5.2d, v21.2d
-	WORD $0x6e74de9a // fmul v26.2d, v20.2d, v20.2d
-	WORD $0x6e75debb // fmul v27.2d, v21.2d, v21.2d
-	WORD $0x4e7accd8 // fmla v24.2d, v6.2d, v26.2d
-	WORD $0x4e7bccd9 // fmla v25.2d, v6.2d, v27.2d
-	WORD $0x4ea71cfc // mov v28.16b, v7.16b
-	WORD $0x4e74cd1c // fmla v28.2d, v8.2d, v20.2d
-	WORD $0x4ea71cfd // mov v29.16b, v7.16b
-	WORD $0x4e75cd1d // fmla v29.2d, v8.2d, v21.2d
-	WORD $0x4e7acf1c // fmla v28.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
-	WORD $0x4ea91d38 // mov v24.16b, v9.16b
-	WORD $0x4e74cd58 // fmla v24.2d, v10.2d, v20.2d
-	WORD $0x4ea91d39 // mov v25.16b, v9.16b
-	WORD $0x4e75cd59 // fmla v25.2d, v10.2d, v21.2d
-	WORD $0x4e7acf98 // fmla v24.2d, v28.2d, v26.2d
-	WORD $0x4e7bcfb9 // fmla v25.2d, v29.2d, v27.2d
-	WORD $0x4eab1d7c // mov v28.16b, v11.16b
-	WORD $0x4e74cd9c // fmla v28.2d, v12.2d, v20.2d
-	WORD $0x4eab1d7d // mov v29.16b, v11.16b
-	WORD $0x4e75cd9d // fmla v29.2d, v12.2d, v21.2d
-	WORD $0x4e7acf1c // fmla v28.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
-	WORD $0x4ead1db8 // mov v24.16b, v13.16b
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4ead1db9 // mov v25.16b, v13.16b
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
-	WORD $0x6e7adeda // fmul v26.2d, v22.2d, v26.2d
-	WORD $0x6e7bdefb // fmul v27.2d, v23.2d, v27.2d
-	WORD $0x4eeed6dc // fsub v28.2d, v22.2d, v14.2d
-	WORD $0x4eeed6fd // fsub v29.2d, v23.2d, v14.2d
-	WORD $0x4e74cedc // fmla v28.2d, v22.2d, v20.2d
-	WORD $0x4e75cefd // fmla v29.2d, v23.2d, v21.2d
-	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
-	WORD $0x4e79cf7d // fmla v29.2d, v27.2d, v25.2d
-	WORD $0x4e6fd794 // fadd v20.2d, v28.2d, v15.2d
-	WORD $0x4e6fd7b5 // fadd v21.2d, v29.2d, v15.2d
-	WORD $0x6e74fdd4 // fdiv v20.2d, v14.2d, v20.2d
-	WORD $0x6e75fdd5 // fdiv v21.2d, v14.2d, v21.2d
-	WORD $0x6e74df96 // fmul v22.2d, v28.2d, v20.2d
-	WORD $0x6e75dfb7 // fmul v23.2d, v29.2d, v21.2d
-	WORD $0x4ebc1f98 // mov v24.16b, v28.16b
-	WORD $0x4e70ced8 // fmla v24.2d, v22.2d, v16.2d
-	WORD $0x4ebd1fb9 // mov v25.16b, v29.16b
-	WORD $0x4e70cef9 // fmla v25.2d, v23.2d, v16.2d
-	WORD $0x4efcced8 // fmls v24.2d, v22.2d, v28.2d
-	WORD $0x4efdcef9 // fmls v25.2d, v23.2d, v29.2d
-	WORD $0x4e74cf16 // fmla v22.2d, v24.2d, v20.2d
-	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
-	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
-	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
-	WORD $0x4eb21ed2 // orr v18.16b, v22.16b, v18.16b
-	WORD $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD $0x3d800012 // str q18, [x0]
-	WORD $0x3d800413 // str q19, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00032 // ldr q18, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000b2 // ldr q18, [x5]
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	WORD $0x6ee0e674 // fcmgt v20.2d, v19.2d, v0.2d
 	WORD $0x6e731c14 // bsl v20.16b, v0.16b, v19.16b
@@ -3799,17 +3757,153 @@ single3:
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
 	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
-	WORD $0x3d800012 // str q18, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00033 // ldr q19, [x1]
+	WORD $0x3dc00434 // ldr q20, [x1,#16]
+	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	WORD $0x4ee0fa96 // fabs v22.2d, v20.2d
+	WORD $0x6ee0e6b7 // fcmgt v23.2d, v21.2d, v0.2d
+	WORD $0x6ee0e6d8 // fcmgt v24.2d, v22.2d, v0.2d
+	WORD $0x6e751c17 // bsl v23.16b, v0.16b, v21.16b
+	WORD $0x6e761c18 // bsl v24.16b, v0.16b, v22.16b
+	WORD $0x4e77d6f5 // fadd v21.2d, v23.2d, v23.2d
+	WORD $0x4e78d716 // fadd v22.2d, v24.2d, v24.2d
+	WORD $0x4ea11c37 // mov v23.16b, v1.16b
+	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
+	WORD $0x4ea11c38 // mov v24.16b, v1.16b
+	WORD $0x4e62ced8 // fmla v24.2d, v22.2d, v2.2d
+	WORD $0x4ee1d6f9 // fsub v25.2d, v23.2d, v1.2d
+	WORD $0x4ee1d71a // fsub v26.2d, v24.2d, v1.2d
+	WORD $0x4e63cf35 // fmla v21.2d, v25.2d, v3.2d
+	WORD $0x4e63cf56 // fmla v22.2d, v26.2d, v3.2d
+	WORD $0x4ea41c99 // mov v25.16b, v4.16b
+	WORD $0x4e75ccb9 // fmla v25.2d, v5.2d, v21.2d
+	WORD $0x4ea41c9a // mov v26.16b, v4.16b
+	WORD $0x4e76ccba // fmla v26.2d, v5.2d, v22.2d
+	WORD $0x6e75debb // fmul v27.2d, v21.2d, v21.2d
+	WORD $0x6e76dedc // fmul v28.2d, v22.2d, v22.2d
+	WORD $0x4e7bccd9 // fmla v25.2d, v6.2d, v27.2d
+	WORD $0x4e7cccda // fmla v26.2d, v6.2d, v28.2d
+	WORD $0x4ea71cfd // mov v29.16b, v7.16b
+	WORD $0x4e75cd1d // fmla v29.2d, v8.2d, v21.2d
+	WORD $0x4ea71cfe // mov v30.16b, v7.16b
+	WORD $0x4e76cd1e // fmla v30.2d, v8.2d, v22.2d
+	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
+	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
+	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	WORD $0x4e75cd59 // fmla v25.2d, v10.2d, v21.2d
+	WORD $0x4ea91d3a // mov v26.16b, v9.16b
+	WORD $0x4e76cd5a // fmla v26.2d, v10.2d, v22.2d
+	WORD $0x4e7bcfb9 // fmla v25.2d, v29.2d, v27.2d
+	WORD $0x4e7ccfda // fmla v26.2d, v30.2d, v28.2d
+	WORD $0x4eab1d7d // mov v29.16b, v11.16b
+	WORD $0x4e75cd9d // fmla v29.2d, v12.2d, v21.2d
+	WORD $0x4eab1d7e // mov v30.16b, v11.16b
+	WORD $0x4e76cd9e // fmla v30.2d, v12.2d, v22.2d
+	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
+	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
+	WORD $0x4ead1db9 // mov v25.16b, v13.16b
+	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
+	WORD $0x4ead1dba // mov v26.16b, v13.16b
+	WORD $0x4e76cfda // fmla v26.2d, v30.2d, v22.2d
+	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
+	WORD $0x6e7bdefb // fmul v27.2d, v23.2d, v27.2d
+	WORD $0x6e7cdf1c // fmul v28.2d, v24.2d, v28.2d
+	WORD $0x4eeed6fd // fsub v29.2d, v23.2d, v14.2d
+	WORD $0x4eeed71e // fsub v30.2d, v24.2d, v14.2d
+	WORD $0x4e75cefd // fmla v29.2d, v23.2d, v21.2d
+	WORD $0x4e76cf1e // fmla v30.2d, v24.2d, v22.2d
+	WORD $0x4e79cf7d // fmla v29.2d, v27.2d, v25.2d
+	WORD $0x4e7acf9e // fmla v30.2d, v28.2d, v26.2d
+	WORD $0x4e6fd7b5 // fadd v21.2d, v29.2d, v15.2d
+	WORD $0x4e6fd7d6 // fadd v22.2d, v30.2d, v15.2d
+	WORD $0x6e75fdd5 // fdiv v21.2d, v14.2d, v21.2d
+	WORD $0x6e76fdd6 // fdiv v22.2d, v14.2d, v22.2d
+	WORD $0x6e75dfb7 // fmul v23.2d, v29.2d, v21.2d
+	WORD $0x6e76dfd8 // fmul v24.2d, v30.2d, v22.2d
+	WORD $0x4ebd1fb9 // mov v25.16b, v29.16b
+	WORD $0x4e70cef9 // fmla v25.2d, v23.2d, v16.2d
+	WORD $0x4ebe1fda // mov v26.16b, v30.16b
+	WORD $0x4e70cf1a // fmla v26.2d, v24.2d, v16.2d
+	WORD $0x4efdcef9 // fmls v25.2d, v23.2d, v29.2d
+	WORD $0x4efecf1a // fmls v26.2d, v24.2d, v30.2d
+	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
+	WORD $0x4e76cf58 // fmla v24.2d, v26.2d, v22.2d
+	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
+	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
+	WORD $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
+	WORD $0x4eb41f14 // orr v20.16b, v24.16b, v20.16b
+	WORD $0x3d800013 // str q19, [x0]
+	WORD $0x3d800414 // str q20, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00033 // ldr q19, [x1]
+	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
+	WORD $0x6ee0e695 // fcmgt v21.2d, v20.2d, v0.2d
+	WORD $0x6e741c15 // bsl v21.16b, v0.16b, v20.16b
+	WORD $0x4e75d6b4 // fadd v20.2d, v21.2d, v21.2d
+	WORD $0x4ea11c35 // mov v21.16b, v1.16b
+	WORD $0x4e62ce95 // fmla v21.2d, v20.2d, v2.2d
+	WORD $0x4ee1d6b6 // fsub v22.2d, v21.2d, v1.2d
+	WORD $0x4e63ced4 // fmla v20.2d, v22.2d, v3.2d
+	WORD $0x4ea41c96 // mov v22.16b, v4.16b
+	WORD $0x4e74ccb6 // fmla v22.2d, v5.2d, v20.2d
+	WORD $0x6e74de97 // fmul v23.2d, v20.2d, v20.2d
+	WORD $0x4e77ccd6 // fmla v22.2d, v6.2d, v23.2d
+	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
+	WORD $0x4e74cd18 // fmla v24.2d, v8.2d, v20.2d
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	WORD $0x4ea91d36 // mov v22.16b, v9.16b
+	WORD $0x4e74cd56 // fmla v22.2d, v10.2d, v20.2d
+	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
+	WORD $0x4eab1d78 // mov v24.16b, v11.16b
+	WORD $0x4e74cd98 // fmla v24.2d, v12.2d, v20.2d
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	WORD $0x4ead1db6 // mov v22.16b, v13.16b
+	WORD $0x4e74cf16 // fmla v22.2d, v24.2d, v20.2d
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x6e77deb7 // fmul v23.2d, v21.2d, v23.2d
+	WORD $0x4eeed6b8 // fsub v24.2d, v21.2d, v14.2d
+	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
+	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
+	WORD $0x4e6fd714 // fadd v20.2d, v24.2d, v15.2d
+	WORD $0x6e74fdd4 // fdiv v20.2d, v14.2d, v20.2d
+	WORD $0x6e74df15 // fmul v21.2d, v24.2d, v20.2d
+	WORD $0x4eb81f16 // mov v22.16b, v24.16b
+	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
+	WORD $0x4ef8ceb6 // fmls v22.2d, v21.2d, v24.2d
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
+	WORD $0x4eb31eb3 // orr v19.16b, v21.16b, v19.16b
+	WORD $0x3d800013 // str q19, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800092 // str q18, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xfd400032 // ldr d18, [x1]
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	WORD $0x6ee0e674 // fcmgt v20.2d, v19.2d, v0.2d
@@ -3853,9 +3947,11 @@ tail6:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4324,7 +4420,7 @@ rare10:
 	WORD $0x4eb31e75 // mov v21.16b, v19.16b
 	B usual9
 
-TEXT ·ErfFloat32NEON(SB), NOSPLIT, $0-80
+TEXT ·ErfFloat32NEON(SB), 0, $24-80
 	VMOVQ $0x4080000040800000, $0x4080000040800000, V0
 	VMOVQ $0xbc9ce10fbc9ce10f, $0xbc9ce10fbc9ce10f, V1
 	VMOVQ $0x3f22f97f3f22f97f, $0x3f22f97f3f22f97f, V2
@@ -4342,10 +4438,68 @@ TEXT ·ErfFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000ae // ldr q14, [x5]
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
+	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
+	VMOVQ $0xba266fa5ba266fa5, $0xba266fa5ba266fa5, V15
+	VMOVQ $0x38f7d6b538f7d6b5, $0x38f7d6b538f7d6b5, V17
+	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
+	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
+	VMOVQ $0xb71c3c42b71c3c42, $0xb71c3c42b71c3c42, V18
+	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
+	VMOVQ $0xb92cf27eb92cf27e, $0xb92cf27eb92cf27e, V18
+	VMOVQ $0x3adb0a0e3adb0a0e, $0x3adb0a0e3adb0a0e, V19
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
+	VMOVQ $0x3dd27cb83dd27cb8, $0x3dd27cb83dd27cb8, V15
+	WORD $0x4e30cc2f // fmla v15.4s, v1.4s, v16.4s
+	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
+	WORD $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
+	WORD $0x4ea31c6f // mov v15.16b, v3.16b
+	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
+	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
+	WORD $0x4eb11e32 // mov v18.16b, v17.16b
+	WORD $0x4eafce12 // fmls v18.4s, v16.4s, v15.4s
+	WORD $0x4ea41c93 // mov v19.16b, v4.16b
+	WORD $0x4e25ce53 // fmla v19.4s, v18.4s, v5.4s
+	WORD $0x4ea4d674 // fsub v20.4s, v19.4s, v4.4s
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4e26ce95 // fmla v21.4s, v20.4s, v6.4s
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e35cd14 // fmla v20.4s, v8.4s, v21.4s
+	WORD $0x4ea91d36 // mov v22.16b, v9.16b
+	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
+	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
+	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
+	WORD $0x4eab1d76 // mov v22.16b, v11.16b
+	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
+	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4eafce11 // fmls v17.4s, v16.4s, v15.4s
+	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
+	WORD $0x4f37566f // shl v15.4s, v19.4s, #23
+	WORD $0x4eacd5f0 // fsub v16.4s, v15.4s, v12.4s
+	WORD $0x4e35cdf0 // fmla v16.4s, v15.4s, v21.4s
+	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
+	WORD $0x4ea0fa0f // fabs v15.4s, v16.4s
+	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0x3d8007ee // str q14, [sp,#16]
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc0002e // ldr q14, [x1]
 	WORD $0x3dc0042f // ldr q15, [x1,#16]
 	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
@@ -4448,13 +4602,13 @@ main1:
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc0002e // ldr q14, [x1]
 	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
 	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
@@ -4508,12 +4662,17 @@ single3:
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3dc007ee // ldr q14, [sp,#16]
+	WORD $0x3d80008e // str q14, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xbd40002e // ldr s14, [x1]
 	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
 	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
@@ -4567,15 +4726,17 @@ tail6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·ErfFloat64NEON(SB), NOSPLIT, $0-80
+TEXT ·ErfFloat64NEON(SB), 0, $24-80
 	VMOVQ $0x4018000000000000, $0x4018000000000000, V0
 	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V1
 	VMOVQ $0x3e5ae8b88aa21709, $0x3e5ae8b88aa21709, V2
@@ -4591,10 +4752,113 @@ TEXT ·ErfFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000ac // ldr q12, [x5]
+	WORD $0x3d8007ec // str q12, [sp,#16]
+	WORD $0x3dc007ec // ldr q12, [sp,#16]
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x6ee0e58d // fcmgt v13.2d, v12.2d, v0.2d
+	WORD $0x6e6c1c0d // bsl v13.16b, v0.16b, v12.16b
+	VMOVQ $0x3d6cd6509904a705, $0x3d6cd6509904a705, V12
+	VMOVQ $0xbd23e369bacd68e2, $0xbd23e369bacd68e2, V14
+	WORD $0x4e6dcdcc // fmla v12.2d, v14.2d, v13.2d
+	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
+	VMOVQ $0x3cc99f6e685e889c, $0x3cc99f6e685e889c, V15
+	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
+	VMOVQ $0x3de02bb135141dfa, $0x3de02bb135141dfa, V15
+	VMOVQ $0xbda9ed46c0c4676c, $0xbda9ed46c0c4676c, V16
+	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
+	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
+	VMOVQ $0x3e347d3f3994d455, $0x3e347d3f3994d455, V12
+	VMOVQ $0xbe0d9df3c93a0223, $0xbe0d9df3c93a0223, V16
+	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
+	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
+	VMOVQ $0x3e70ef5a0d44cdfe, $0x3e70ef5a0d44cdfe, V15
+	VMOVQ $0xbe5592c0b47615f5, $0xbe5592c0b47615f5, V16
+	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
+	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
+	VMOVQ $0x3e80ba43f08b5390, $0x3e80ba43f08b5390, V12
+	VMOVQ $0xbe822a0dc74ae146, $0xbe822a0dc74ae146, V16
+	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
+	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
+	VMOVQ $0xbebda316730ce9cf, $0xbebda316730ce9cf, V15
+	VMOVQ $0x3e97e5c890f0ec04, $0x3e97e5c890f0ec04, V16
+	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
+	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
+	VMOVQ $0x3ecc69576bc090bc, $0x3ecc69576bc090bc, V12
+	VMOVQ $0x3ec7feb28784b5e4, $0x3ec7feb28784b5e4, V16
+	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
+	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
+	VMOVQ $0x3f10e78cf2dea294, $0x3f10e78cf2dea294, V15
+	VMOVQ $0xbeff2786f55e9a1a, $0xbeff2786f55e9a1a, V16
+	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
+	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
+	VMOVQ $0xbf4356566128c3c3, $0xbf4356566128c3c3, V12
+	VMOVQ $0x3efb235ea4370b8e, $0x3efb235ea4370b8e, V16
+	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
+	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
+	VMOVQ $0xbf2b6b68e51578e7, $0xbf2b6b68e51578e7, V15
+	VMOVQ $0x3f5bca67e0964fc9, $0x3f5bca67e0964fc9, V16
+	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
+	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
+	VMOVQ $0x3fba4f4e2a1b0ca2, $0x3fba4f4e2a1b0ca2, V12
+	VMOVQ $0xbf939668593700d0, $0xbf939668593700d0, V16
+	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
+	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
+	VMOVQ $0x3fe45f306dc9c8a5, $0x3fe45f306dc9c8a5, V14
+	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
+	VMOVQ $0x3fc06eba8214db68, $0x3fc06eba8214db68, V12
+	WORD $0x4e6dcdcc // fmla v12.2d, v14.2d, v13.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x4eeccdaf // fmls v15.2d, v13.2d, v12.2d
+	WORD $0x4ea11c30 // mov v16.16b, v1.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V17
+	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
+	WORD $0x4ee1d611 // fsub v17.2d, v16.2d, v1.2d
+	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	VMOVQ $0x3ec71de74736227d, $0x3ec71de74736227d, V17
+	VMOVQ $0x3e928a29a675e29d, $0x3e928a29a675e29d, V19
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
+	WORD $0x4e73cc51 // fmla v17.2d, v2.2d, v19.2d
+	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4e72cc94 // fmla v20.2d, v4.2d, v18.2d
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x4e72ccd1 // fmla v17.2d, v6.2d, v18.2d
+	WORD $0x4e73ce91 // fmla v17.2d, v20.2d, v19.2d
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e72cd14 // fmla v20.2d, v8.2d, v18.2d
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	WORD $0x4ea91d31 // mov v17.16b, v9.16b
+	WORD $0x4e72ce91 // fmla v17.2d, v20.2d, v18.2d
+	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	WORD $0x4eeccdae // fmls v14.2d, v13.2d, v12.2d
+	WORD $0x4e71ce6e // fmla v14.2d, v19.2d, v17.2d
+	WORD $0x4f74560c // shl v12.2d, v16.2d, #52
+	WORD $0x4eead58d // fsub v13.2d, v12.2d, v10.2d
+	WORD $0x4e72cd8d // fmla v13.2d, v12.2d, v18.2d
+	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
+	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
+	WORD $0x3dc007ed // ldr q13, [sp,#16]
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x3d8007ec // str q12, [sp,#16]
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc0002c // ldr q12, [x1]
 	WORD $0x3dc0042d // ldr q13, [x1,#16]
 	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
@@ -4781,13 +5045,13 @@ main1:
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc0002c // ldr q12, [x1]
 	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
 	WORD $0x6ee0e5ae // fcmgt v14.2d, v13.2d, v0.2d
@@ -4883,12 +5147,17 @@ single3:
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3dc007ec // ldr q12, [sp,#16]
+	WORD $0x3d80008c // str q12, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xfd40002c // ldr d12, [x1]
 	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
 	WORD $0x6ee0e5ae // fcmgt v14.2d, v13.2d, v0.2d
@@ -4984,15 +5253,17 @@ tail6:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·ErfcFloat32NEON(SB), NOSPLIT, $0-80
+TEXT ·ErfcFloat32NEON(SB), 0, $24-80
 	VMOVQ $0x4124000041240000, $0x4124000041240000, V0
 	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V1
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
@@ -5010,10 +5281,86 @@ TEXT ·ErfcFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000ae // ldr q14, [x5]
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
+	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
+	WORD $0x6ea0fa0f // fneg v15.4s, v16.4s
+	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	WORD $0x4ea11c32 // mov v18.16b, v1.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V19
+	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
+	WORD $0x4ea1d653 // fsub v19.4s, v18.4s, v1.4s
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V21
+	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V15
+	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
+	WORD $0x4e31d68f // fadd v15.4s, v20.4s, v17.4s
+	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V17
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V19
+	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V19
+	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
+	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V17
+	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
+	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V19
+	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
+	WORD $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
+	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
+	WORD $0x4e23d60f // fadd v15.4s, v16.4s, v3.4s
+	WORD $0x6e2ffe0f // fdiv v15.4s, v16.4s, v15.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V17
+	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
+	WORD $0x4e31ccb4 // fmla v20.4s, v5.4s, v17.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x4e35ccd4 // fmla v20.4s, v6.4s, v21.4s
+	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
+	WORD $0x4e31cd16 // fmla v22.4s, v8.4s, v17.4s
+	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e31cd54 // fmla v20.4s, v10.4s, v17.4s
+	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
+	WORD $0x4eab1d75 // mov v21.16b, v11.16b
+	WORD $0x4e31ce95 // fmla v21.4s, v20.4s, v17.4s
+	WORD $0x4eac1d94 // mov v20.16b, v12.16b
+	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
+	WORD $0x4eb31e71 // mov v17.16b, v19.16b
+	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
+	WORD $0x4ea21c4f // mov v15.16b, v2.16b
+	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
+	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+	WORD $0x6f3f0650 // ushr v16.4s, v18.4s, #1
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4f375651 // shl v17.4s, v18.4s, #23
+	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4eafd470 // fsub v16.4s, v3.4s, v15.4s
+	WORD $0x6eaee5ae // fcmgt v14.4s, v13.4s, v14.4s
+	WORD $0x3d8007ee // str q14, [sp,#16]
+	WORD $0x3dc007ee // ldr q14, [sp,#16]
+	WORD $0x6e6f1e0e // bsl v14.16b, v16.16b, v15.16b
+	WORD $0x3d8007ee // str q14, [sp,#16]
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc0002e // ldr q14, [x1]
 	WORD $0x3dc0042f // ldr q15, [x1,#16]
 	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
@@ -5148,13 +5495,13 @@ main1:
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc0002e // ldr q14, [x1]
 	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
 	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
@@ -5224,12 +5571,17 @@ single3:
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3dc007ee // ldr q14, [sp,#16]
+	WORD $0x3d80008e // str q14, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xbd40002e // ldr s14, [x1]
 	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
 	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
@@ -5299,15 +5651,17 @@ tail6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·ErfcFloat64NEON(SB), NOSPLIT, $0-80
+TEXT ·ErfcFloat64NEON(SB), 0, $24-80
 	VMOVQ $0x403b800000000000, $0x403b800000000000, V0
 	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V1
 	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V2
@@ -5326,10 +5680,124 @@ TEXT ·ErfcFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000af // ldr q15, [x5]
+	WORD $0x3d8007ef // str q15, [sp,#16]
+	WORD $0x3dc007ef // ldr q15, [sp,#16]
+	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
+	WORD $0x6ee0e5f0 // fcmgt v16.2d, v15.2d, v0.2d
+	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V15
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x6e6ffe0f // fdiv v15.2d, v16.2d, v15.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V17
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	VMOVQ $0x3fab23bad3213c2b, $0x3fab23bad3213c2b, V18
+	VMOVQ $0x3f3b51631397bb7f, $0x3f3b51631397bb7f, V19
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	VMOVQ $0xbf91e99a923ea622, $0xbf91e99a923ea622, V20
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0xbfb9f9f4b19aa383, $0xbfb9f9f4b19aa383, V20
+	VMOVQ $0xbf88c5cc20b25823, $0xbf88c5cc20b25823, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0x3fc362031400e886, $0x3fc362031400e886, V18
+	VMOVQ $0x3fb241f337725cce, $0x3fb241f337725cce, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0xbfb1eb79221eeba5, $0xbfb1eb79221eeba5, V20
+	VMOVQ $0xbfd0a03c1e69bb43, $0xbfd0a03c1e69bb43, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0xbfe77d69345d6244, $0xbfe77d69345d6244, V18
+	VMOVQ $0x3fe4dce72cd4bcdc, $0x3fe4dce72cd4bcdc, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0x40063f260ec3a2bb, $0x40063f260ec3a2bb, V20
+	VMOVQ $0xbfda2bef59f9e0f7, $0xbfda2bef59f9e0f7, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0x401e1a956412f21f, $0x401e1a956412f21f, V18
+	VMOVQ $0xc01625ed08c8f394, $0xc01625ed08c8f394, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0x401c0398cb6f79ce, $0x401c0398cb6f79ce, V20
+	VMOVQ $0xc0200428c90035ce, $0xc0200428c90035ce, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0x4008d4ecb405c50d, $0x4008d4ecb405c50d, V18
+	VMOVQ $0xc0147938f4c72ab3, $0xc0147938f4c72ab3, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0xbff7d8f1c4524750, $0xbff7d8f1c4524750, V19
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	VMOVQ $0x3fddd2c8b74febf8, $0x3fddd2c8b74febf8, V18
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
+	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
+	WORD $0x6e71de12 // fmul v18.2d, v16.2d, v17.2d
+	WORD $0x4ea11c33 // mov v19.16b, v1.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V20
+	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
+	WORD $0x4ee1d674 // fsub v20.2d, v19.2d, v1.2d
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V22
+	WORD $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
+	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V17
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	WORD $0x4e72d6b1 // fadd v17.2d, v21.2d, v18.2d
+	WORD $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD $0x4e71cc72 // fmla v18.2d, v3.2d, v17.2d
+	WORD $0x6e71de34 // fmul v20.2d, v17.2d, v17.2d
+	WORD $0x4e74cc92 // fmla v18.2d, v4.2d, v20.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e71ccd5 // fmla v21.2d, v6.2d, v17.2d
+	WORD $0x4e74ce55 // fmla v21.2d, v18.2d, v20.2d
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
+	WORD $0x4e71cd12 // fmla v18.2d, v8.2d, v17.2d
+	WORD $0x4e74ceb2 // fmla v18.2d, v21.2d, v20.2d
+	WORD $0x4ea91d35 // mov v21.16b, v9.16b
+	WORD $0x4e71cd55 // fmla v21.2d, v10.2d, v17.2d
+	WORD $0x4e74ce55 // fmla v21.2d, v18.2d, v20.2d
+	WORD $0x4eab1d72 // mov v18.16b, v11.16b
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4eac1d94 // mov v20.16b, v12.16b
+	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
+	WORD $0x4eac1d92 // mov v18.16b, v12.16b
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	WORD $0x4eb21e51 // mov v17.16b, v18.16b
+	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
+	WORD $0x6e6ffe2f // fdiv v15.2d, v17.2d, v15.2d
+	WORD $0x6f7f0670 // ushr v16.2d, v19.2d, #1
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	WORD $0x4f745671 // shl v17.2d, v19.2d, #52
+	WORD $0x6ef08630 // sub v16.2d, v17.2d, v16.2d
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	WORD $0x4eefd5b0 // fsub v16.2d, v13.2d, v15.2d
+	WORD $0x3dc007f1 // ldr q17, [sp,#16]
+	WORD $0x6ef1e5d1 // fcmgt v17.2d, v14.2d, v17.2d
+	WORD $0x3d8007f1 // str q17, [sp,#16]
+	WORD $0x3dc007f1 // ldr q17, [sp,#16]
+	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	WORD $0x3d8007f1 // str q17, [sp,#16]
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc0002f // ldr q15, [x1]
 	WORD $0x3dc00430 // ldr q16, [x1,#16]
 	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
@@ -5534,13 +6002,13 @@ main1:
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc0002f // ldr q15, [x1]
 	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
 	WORD $0x6ee0e611 // fcmgt v17.2d, v16.2d, v0.2d
@@ -5645,12 +6113,17 @@ single3:
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3dc007ef // ldr q15, [sp,#16]
+	WORD $0x3d80008f // str q15, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xfd40002f // ldr d15, [x1]
 	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
 	WORD $0x6ee0e611 // fcmgt v17.2d, v16.2d, v0.2d
@@ -5755,9 +6228,11 @@ tail6:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)

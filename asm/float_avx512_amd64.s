@@ -25,6 +25,7 @@ TEXT ·FMAFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y12
@@ -180,6 +181,7 @@ stream2:
 after_main3:
 	TESTQ SI, SI
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, DI
@@ -285,6 +287,7 @@ TEXT ·FMAFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y9
@@ -404,6 +407,7 @@ stream2:
 after_main3:
 	TESTQ SI, SI
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, DI
@@ -486,6 +490,7 @@ TEXT ·FMAFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z4
@@ -567,6 +572,7 @@ stream2:
 after_main3:
 	TESTQ SI, SI
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, DI
@@ -632,6 +638,7 @@ TEXT ·FMABFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z6
@@ -733,6 +740,7 @@ stream2:
 after_main3:
 	TESTQ SI, SI
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, DI
@@ -802,7 +810,7 @@ TEXT ·FMAFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	CMPQ SI, $192
+	CMPQ SI, $256
 	JLT main1
 	MOVQ $0, R8
 	SUBQ AX, R8
@@ -810,6 +818,12 @@ TEXT ·FMAFloat32AVX512(SB), NOSPLIT, $0-80
 	TESTQ R8, R8
 	JEQ main1
 	SHRQ $2, R8
+	MOVQ CX, R9
+	ORQ DX, R9
+	ORQ BX, R9
+	ANDQ $63, R9
+	TESTQ R9, R9
+	JEQ main1
 	MOVQ $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVQ R9, K1
@@ -823,6 +837,7 @@ TEXT ·FMAFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (DX)(R8*4), DX
 	LEAQ (BX)(R8*4), BX
 	SUBQ R8, SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -868,6 +883,7 @@ stream2:
 after_main3:
 	CMPQ SI, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -910,7 +926,7 @@ TEXT ·FMAFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	CMPQ SI, $96
+	CMPQ SI, $128
 	JLT main1
 	MOVQ $0, R8
 	SUBQ AX, R8
@@ -918,6 +934,12 @@ TEXT ·FMAFloat64AVX512(SB), NOSPLIT, $0-80
 	TESTQ R8, R8
 	JEQ main1
 	SHRQ $3, R8
+	MOVQ CX, R9
+	ORQ DX, R9
+	ORQ BX, R9
+	ANDQ $63, R9
+	TESTQ R9, R9
+	JEQ main1
 	MOVQ $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVQ R9, K1
@@ -931,6 +953,7 @@ TEXT ·FMAFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (DX)(R8*8), DX
 	LEAQ (BX)(R8*8), BX
 	SUBQ R8, SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -976,6 +999,7 @@ stream2:
 after_main3:
 	CMPQ SI, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -1027,6 +1051,7 @@ TEXT ·RoundFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y11
@@ -1106,6 +1131,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -1168,6 +1194,7 @@ TEXT ·RoundFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y8
@@ -1235,6 +1262,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -1285,6 +1313,7 @@ TEXT ·RoundFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z2
@@ -1338,6 +1367,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z2
@@ -1387,6 +1417,7 @@ TEXT ·RoundBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z5
@@ -1472,6 +1503,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z5
@@ -1534,7 +1566,7 @@ TEXT ·RoundFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1554,6 +1586,7 @@ TEXT ·RoundFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -1603,6 +1636,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -1646,7 +1680,7 @@ TEXT ·RoundFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1666,6 +1700,7 @@ TEXT ·RoundFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -1715,6 +1750,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -1758,12 +1794,17 @@ TEXT ·CopySignFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -1777,6 +1818,7 @@ TEXT ·CopySignFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z1
@@ -1824,6 +1866,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z1
@@ -1866,7 +1909,7 @@ TEXT ·CopySignFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1874,6 +1917,11 @@ TEXT ·CopySignFloat16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1886,6 +1934,7 @@ TEXT ·CopySignFloat16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z1
@@ -1933,6 +1982,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z1
@@ -1975,7 +2025,7 @@ TEXT ·CopySignFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1983,6 +2033,11 @@ TEXT ·CopySignFloat32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1995,6 +2050,7 @@ TEXT ·CopySignFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z1
@@ -2042,6 +2098,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z1
@@ -2084,7 +2141,7 @@ TEXT ·CopySignFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -2092,6 +2149,11 @@ TEXT ·CopySignFloat64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -2104,6 +2166,7 @@ TEXT ·CopySignFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z1
@@ -2151,6 +2214,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z1
@@ -2195,7 +2259,7 @@ TEXT ·IsNaNFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2213,6 +2277,7 @@ TEXT ·IsNaNFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -2254,6 +2319,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4
@@ -2296,7 +2362,7 @@ TEXT ·IsNaNFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2314,6 +2380,7 @@ TEXT ·IsNaNFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -2355,6 +2422,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4
@@ -2397,6 +2465,7 @@ TEXT ·IsNaNFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -2438,6 +2507,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4
@@ -2480,6 +2550,7 @@ TEXT ·IsNaNBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -2521,6 +2592,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4
@@ -2563,6 +2635,7 @@ TEXT ·IsNaNFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -2604,6 +2677,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4
@@ -2646,6 +2720,7 @@ TEXT ·IsNaNFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -2687,6 +2762,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4
@@ -2731,7 +2807,7 @@ TEXT ·IsFiniteFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2749,6 +2825,7 @@ TEXT ·IsFiniteFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -2790,6 +2867,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4
@@ -2832,7 +2910,7 @@ TEXT ·IsFiniteFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2850,6 +2928,7 @@ TEXT ·IsFiniteFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -2891,6 +2970,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4
@@ -2933,6 +3013,7 @@ TEXT ·IsFiniteFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -2974,6 +3055,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4
@@ -3016,6 +3098,7 @@ TEXT ·IsFiniteBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -3057,6 +3140,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4
@@ -3099,6 +3183,7 @@ TEXT ·IsFiniteFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -3140,6 +3225,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4
@@ -3182,6 +3268,7 @@ TEXT ·IsFiniteFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPANDNQ (CX), Z0, Z4
@@ -3223,6 +3310,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPANDNQ (CX), Z0, Z4

@@ -21,162 +21,19 @@ TEXT ·FMAFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
-	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd40006b // ldr s11, [x3]
-	WORD $0xbd40046c // ldr s12, [x3,#4]
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
-	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
-	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
-	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
-	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
-	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
-	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
-	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
-	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
-	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
-	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0xbd40002d // ldr s13, [x1]
-	WORD $0xbd40042e // ldr s14, [x1,#4]
-	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
-	WORD $0x0f08a5ce // sxtl v14.8h, v14.8b
-	WORD $0x4f1755ad // shl v13.8h, v13.8h, #7
-	WORD $0x4f1755ce // shl v14.8h, v14.8h, #7
-	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
-	WORD $0x4e201dd0 // and v16.16b, v14.16b, v0.16b
-	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
-	WORD $0x6e608e10 // cmeq v16.8h, v16.8h, v0.8h
-	WORD $0x4ea11db1 // orr v17.16b, v13.16b, v1.16b
-	WORD $0x4ea11dd2 // orr v18.16b, v14.16b, v1.16b
-	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
-	WORD $0x4e611dce // bic v14.16b, v14.16b, v1.16b
-	WORD $0x6e6d1e2f // bsl v15.16b, v17.16b, v13.16b
-	WORD $0x6e6e1e50 // bsl v16.16b, v18.16b, v14.16b
-	WORD $0x0e2179ed // fcvtl v13.4s, v15.4h
-	WORD $0x0e217a0e // fcvtl v14.4s, v16.4h
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0xbd40004f // ldr s15, [x2]
-	WORD $0xbd400450 // ldr s16, [x2,#4]
-	WORD $0x0f08a5ef // sxtl v15.8h, v15.8b
-	WORD $0x0f08a610 // sxtl v16.8h, v16.8b
-	WORD $0x4f1755ef // shl v15.8h, v15.8h, #7
-	WORD $0x4f175610 // shl v16.8h, v16.8h, #7
-	WORD $0x4e201df1 // and v17.16b, v15.16b, v0.16b
-	WORD $0x4e201e12 // and v18.16b, v16.16b, v0.16b
-	WORD $0x6e608e31 // cmeq v17.8h, v17.8h, v0.8h
-	WORD $0x6e608e52 // cmeq v18.8h, v18.8h, v0.8h
-	WORD $0x4ea11df3 // orr v19.16b, v15.16b, v1.16b
-	WORD $0x4ea11e14 // orr v20.16b, v16.16b, v1.16b
-	WORD $0x4e611def // bic v15.16b, v15.16b, v1.16b
-	WORD $0x4e611e10 // bic v16.16b, v16.16b, v1.16b
-	WORD $0x6e6f1e71 // bsl v17.16b, v19.16b, v15.16b
-	WORD $0x6e701e92 // bsl v18.16b, v20.16b, v16.16b
-	WORD $0x0e217a2f // fcvtl v15.4s, v17.4h
-	WORD $0x0e217a50 // fcvtl v16.4s, v18.4h
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4eab1d71 // mov v17.16b, v11.16b
-	WORD $0x4e2fcdb1 // fmla v17.4s, v13.4s, v15.4s
-	WORD $0x4eac1d92 // mov v18.16b, v12.16b
-	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
-	WORD $0x6ea0fa33 // fneg v19.4s, v17.4s
-	WORD $0x6ea0fa54 // fneg v20.4s, v18.4s
-	WORD $0x4e2fcdb3 // fmla v19.4s, v13.4s, v15.4s
-	WORD $0x4e30cdd4 // fmla v20.4s, v14.4s, v16.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	WORD $0x6e2fddb5 // fmul v21.4s, v13.4s, v15.4s
-	WORD $0x6e30ddd6 // fmul v22.4s, v14.4s, v16.4s
-	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
-	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
-	WORD $0x4ea0f977 // fabs v23.4s, v11.4s
-	WORD $0x4ea0f998 // fabs v24.4s, v12.4s
-	WORD $0x6eb5e6f5 // fcmgt v21.4s, v23.4s, v21.4s
-	WORD $0x6eb6e716 // fcmgt v22.4s, v24.4s, v22.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x4e2fcdab // fmla v11.4s, v13.4s, v15.4s
-	WORD $0x4e30cdcc // fmla v12.4s, v14.4s, v16.4s
-	WORD $0x6e731d75 // bsl v21.16b, v11.16b, v19.16b
-	WORD $0x6e741d96 // bsl v22.16b, v12.16b, v20.16b
-	WORD $0x6e311eab // eor v11.16b, v21.16b, v17.16b
-	WORD $0x6e321ecc // eor v12.16b, v22.16b, v18.16b
-	WORD $0x6f21056b // ushr v11.4s, v11.4s, #31
-	WORD $0x6f21058c // ushr v12.4s, v12.4s, #31
-	WORD $0x6eab862b // sub v11.4s, v17.4s, v11.4s
-	WORD $0x6eac864c // sub v12.4s, v18.4s, v12.4s
-	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
-	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
-	WORD $0x4ea0faad // fabs v13.4s, v21.4s
-	WORD $0x4ea0face // fabs v14.4s, v22.4s
-	WORD $0x6ea4e5ad // fcmgt v13.4s, v13.4s, v4.4s
-	WORD $0x6ea4e5ce // fcmgt v14.4s, v14.4s, v4.4s
-	WORD $0x4ea0fa2f // fabs v15.4s, v17.4s
-	WORD $0x4ea0fa50 // fabs v16.4s, v18.4s
-	WORD $0x6eafe4af // fcmgt v15.4s, v5.4s, v15.4s
-	WORD $0x6eb0e4b0 // fcmgt v16.4s, v5.4s, v16.4s
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x6e711d6d // bsl v13.16b, v11.16b, v17.16b
-	WORD $0x6e721d8e // bsl v14.16b, v12.16b, v18.16b
-	WORD $0x4ea0f9ab // fabs v11.4s, v13.4s
-	WORD $0x4ea0f9cc // fabs v12.4s, v14.4s
-	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
-	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
-	WORD $0x4e251d6f // and v15.16b, v11.16b, v5.16b
-	WORD $0x4e251d90 // and v16.16b, v12.16b, v5.16b
-	WORD $0x4ea765ef // smax v15.4s, v15.4s, v7.4s
-	WORD $0x4ea76610 // smax v16.4s, v16.4s, v7.4s
-	WORD $0x4ea885f1 // add v17.4s, v15.4s, v8.4s
-	WORD $0x4ea88612 // add v18.4s, v16.4s, v8.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
-	WORD $0x6ea78610 // sub v16.4s, v16.4s, v7.4s
-	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
-	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
-	WORD $0x4e2de5af // fcmeq v15.4s, v13.4s, v13.4s
-	WORD $0x4e2ee5d0 // fcmeq v16.4s, v14.4s, v14.4s
-	WORD $0x6e691d6f // bsl v15.16b, v11.16b, v9.16b
-	WORD $0x6e691d90 // bsl v16.16b, v12.16b, v9.16b
-	WORD $0x6f2805ab // ushr v11.4s, v13.4s, #24
-	WORD $0x6f2805cc // ushr v12.4s, v14.4s, #24
-	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
-	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e61298c // xtn v12.4h, v12.4s
-	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0x0e21298c // xtn v12.8b, v12.8h
-	WORD $0xbd00000b // str s11, [x0]
-	WORD $0xbd00040c // str s12, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0x91002063 // add x3, x3, #0x8
-	WORD $0xd1002084 // sub x4, x4, #0x8
-	WORD $0xf100209f // cmp x4, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd40006b // ldr s11, [x3]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b0500c6 // add x6, x6, x5
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050108 // add x8, x8, x5
+	WORD $0x8b050129 // add x9, x9, x5
+	WORD $0xbd40012b // ldr s11, [x9]
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
 	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
@@ -186,7 +43,7 @@ single3:
 	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
 	WORD $0x0e21798b // fcvtl v11.4s, v12.4h
 	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0xbd40002c // ldr s12, [x1]
+	WORD $0xbd4000ec // ldr s12, [x7]
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
 	WORD $0x4e201d8d // and v13.16b, v12.16b, v0.16b
@@ -196,7 +53,7 @@ single3:
 	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
 	WORD $0x0e2179ac // fcvtl v12.4s, v13.4h
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0xbd40004d // ldr s13, [x2]
+	WORD $0xbd40010d // ldr s13, [x8]
 	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
 	WORD $0x4f1755ad // shl v13.8h, v13.8h, #7
 	WORD $0x4e201dae // and v14.16b, v13.16b, v0.16b
@@ -244,19 +101,247 @@ single3:
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0xbd00000b // str s11, [x0]
+	WORD $0xd1000484 // sub x4, x4, #0x1
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd40006c // ldr s12, [x3]
+	WORD $0xbd40046d // ldr s13, [x3,#4]
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4f1755ad // shl v13.8h, v13.8h, #7
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
+	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
+	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
+	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
+	WORD $0x4ea11db1 // orr v17.16b, v13.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e2f // bsl v15.16b, v17.16b, v13.16b
+	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
+	WORD $0x0e2179ed // fcvtl v13.4s, v15.4h
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0xbd40002e // ldr s14, [x1]
+	WORD $0xbd40042f // ldr s15, [x1,#4]
+	WORD $0x0f08a5ce // sxtl v14.8h, v14.8b
+	WORD $0x0f08a5ef // sxtl v15.8h, v15.8b
+	WORD $0x4f1755ce // shl v14.8h, v14.8h, #7
+	WORD $0x4f1755ef // shl v15.8h, v15.8h, #7
+	WORD $0x4e201dd0 // and v16.16b, v14.16b, v0.16b
+	WORD $0x4e201df1 // and v17.16b, v15.16b, v0.16b
+	WORD $0x6e608e10 // cmeq v16.8h, v16.8h, v0.8h
+	WORD $0x6e608e31 // cmeq v17.8h, v17.8h, v0.8h
+	WORD $0x4ea11dd2 // orr v18.16b, v14.16b, v1.16b
+	WORD $0x4ea11df3 // orr v19.16b, v15.16b, v1.16b
+	WORD $0x4e611dce // bic v14.16b, v14.16b, v1.16b
+	WORD $0x4e611def // bic v15.16b, v15.16b, v1.16b
+	WORD $0x6e6e1e50 // bsl v16.16b, v18.16b, v14.16b
+	WORD $0x6e6f1e71 // bsl v17.16b, v19.16b, v15.16b
+	WORD $0x0e217a0e // fcvtl v14.4s, v16.4h
+	WORD $0x0e217a2f // fcvtl v15.4s, v17.4h
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0xbd400050 // ldr s16, [x2]
+	WORD $0xbd400451 // ldr s17, [x2,#4]
+	WORD $0x0f08a610 // sxtl v16.8h, v16.8b
+	WORD $0x0f08a631 // sxtl v17.8h, v17.8b
+	WORD $0x4f175610 // shl v16.8h, v16.8h, #7
+	WORD $0x4f175631 // shl v17.8h, v17.8h, #7
+	WORD $0x4e201e12 // and v18.16b, v16.16b, v0.16b
+	WORD $0x4e201e33 // and v19.16b, v17.16b, v0.16b
+	WORD $0x6e608e52 // cmeq v18.8h, v18.8h, v0.8h
+	WORD $0x6e608e73 // cmeq v19.8h, v19.8h, v0.8h
+	WORD $0x4ea11e14 // orr v20.16b, v16.16b, v1.16b
+	WORD $0x4ea11e35 // orr v21.16b, v17.16b, v1.16b
+	WORD $0x4e611e10 // bic v16.16b, v16.16b, v1.16b
+	WORD $0x4e611e31 // bic v17.16b, v17.16b, v1.16b
+	WORD $0x6e701e92 // bsl v18.16b, v20.16b, v16.16b
+	WORD $0x6e711eb3 // bsl v19.16b, v21.16b, v17.16b
+	WORD $0x0e217a50 // fcvtl v16.4s, v18.4h
+	WORD $0x0e217a71 // fcvtl v17.4s, v19.4h
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x4eac1d92 // mov v18.16b, v12.16b
+	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
+	WORD $0x4ead1db3 // mov v19.16b, v13.16b
+	WORD $0x4e31cdf3 // fmla v19.4s, v15.4s, v17.4s
+	WORD $0x6ea0fa54 // fneg v20.4s, v18.4s
+	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
+	WORD $0x4e30cdd4 // fmla v20.4s, v14.4s, v16.4s
+	WORD $0x4e31cdf5 // fmla v21.4s, v15.4s, v17.4s
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x6e30ddd6 // fmul v22.4s, v14.4s, v16.4s
+	WORD $0x6e31ddf7 // fmul v23.4s, v15.4s, v17.4s
+	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	WORD $0x4ea0f998 // fabs v24.4s, v12.4s
+	WORD $0x4ea0f9b9 // fabs v25.4s, v13.4s
+	WORD $0x6eb6e716 // fcmgt v22.4s, v24.4s, v22.4s
+	WORD $0x6eb7e737 // fcmgt v23.4s, v25.4s, v23.4s
+	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x4e30cdcc // fmla v12.4s, v14.4s, v16.4s
+	WORD $0x4e31cded // fmla v13.4s, v15.4s, v17.4s
+	WORD $0x6e741d96 // bsl v22.16b, v12.16b, v20.16b
+	WORD $0x6e751db7 // bsl v23.16b, v13.16b, v21.16b
+	WORD $0x6e321ecc // eor v12.16b, v22.16b, v18.16b
+	WORD $0x6e331eed // eor v13.16b, v23.16b, v19.16b
+	WORD $0x6f21058c // ushr v12.4s, v12.4s, #31
+	WORD $0x6f2105ad // ushr v13.4s, v13.4s, #31
+	WORD $0x6eac864c // sub v12.4s, v18.4s, v12.4s
+	WORD $0x6ead866d // sub v13.4s, v19.4s, v13.4s
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	WORD $0x4ea31dad // orr v13.16b, v13.16b, v3.16b
+	WORD $0x4ea0face // fabs v14.4s, v22.4s
+	WORD $0x4ea0faef // fabs v15.4s, v23.4s
+	WORD $0x6ea4e5ce // fcmgt v14.4s, v14.4s, v4.4s
+	WORD $0x6ea4e5ef // fcmgt v15.4s, v15.4s, v4.4s
+	WORD $0x4ea0fa50 // fabs v16.4s, v18.4s
+	WORD $0x4ea0fa71 // fabs v17.4s, v19.4s
+	WORD $0x6eb0e4b0 // fcmgt v16.4s, v5.4s, v16.4s
+	WORD $0x6eb1e4b1 // fcmgt v17.4s, v5.4s, v17.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x6e721d8e // bsl v14.16b, v12.16b, v18.16b
+	WORD $0x6e731daf // bsl v15.16b, v13.16b, v19.16b
+	WORD $0x4ea0f9cc // fabs v12.4s, v14.4s
+	WORD $0x4ea0f9ed // fabs v13.4s, v15.4s
+	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
+	WORD $0x4ea66dad // smin v13.4s, v13.4s, v6.4s
+	WORD $0x4e251d90 // and v16.16b, v12.16b, v5.16b
+	WORD $0x4e251db1 // and v17.16b, v13.16b, v5.16b
+	WORD $0x4ea76610 // smax v16.4s, v16.4s, v7.4s
+	WORD $0x4ea76631 // smax v17.4s, v17.4s, v7.4s
+	WORD $0x4ea88612 // add v18.4s, v16.4s, v8.4s
+	WORD $0x4ea88633 // add v19.4s, v17.4s, v8.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6ea78610 // sub v16.4s, v16.4s, v7.4s
+	WORD $0x6ea78631 // sub v17.4s, v17.4s, v7.4s
+	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
+	WORD $0x4f2c0631 // sshr v17.4s, v17.4s, #20
+	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
+	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
+	WORD $0x4e2ee5d0 // fcmeq v16.4s, v14.4s, v14.4s
+	WORD $0x4e2fe5f1 // fcmeq v17.4s, v15.4s, v15.4s
+	WORD $0x6e691d90 // bsl v16.16b, v12.16b, v9.16b
+	WORD $0x6e691db1 // bsl v17.16b, v13.16b, v9.16b
+	WORD $0x6f2805cc // ushr v12.4s, v14.4s, #24
+	WORD $0x6f2805ed // ushr v13.4s, v15.4s, #24
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	WORD $0x4e2a1dad // and v13.16b, v13.16b, v10.16b
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x4ead1e2d // orr v13.16b, v17.16b, v13.16b
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e6129ad // xtn v13.4h, v13.4s
+	WORD $0x0e21298c // xtn v12.8b, v12.8h
+	WORD $0x0e2129ad // xtn v13.8b, v13.8h
+	WORD $0xbd00000c // str s12, [x0]
+	WORD $0xbd00040d // str s13, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0x91002063 // add x3, x3, #0x8
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40006c // ldr s12, [x3]
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4e201d8d // and v13.16b, v12.16b, v0.16b
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d8e // orr v14.16b, v12.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
+	WORD $0x0e2179ac // fcvtl v12.4s, v13.4h
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0xbd40002d // ldr s13, [x1]
+	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
+	WORD $0x4f1755ad // shl v13.8h, v13.8h, #7
+	WORD $0x4e201dae // and v14.16b, v13.16b, v0.16b
+	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
+	WORD $0x4ea11daf // orr v15.16b, v13.16b, v1.16b
+	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
+	WORD $0x6e6d1dee // bsl v14.16b, v15.16b, v13.16b
+	WORD $0x0e2179cd // fcvtl v13.4s, v14.4h
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0xbd40004e // ldr s14, [x2]
+	WORD $0x0f08a5ce // sxtl v14.8h, v14.8b
+	WORD $0x4f1755ce // shl v14.8h, v14.8h, #7
+	WORD $0x4e201dcf // and v15.16b, v14.16b, v0.16b
+	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
+	WORD $0x4ea11dd0 // orr v16.16b, v14.16b, v1.16b
+	WORD $0x4e611dce // bic v14.16b, v14.16b, v1.16b
+	WORD $0x6e6e1e0f // bsl v15.16b, v16.16b, v14.16b
+	WORD $0x0e2179ee // fcvtl v14.4s, v15.4h
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
+	WORD $0x6ea0f9f0 // fneg v16.4s, v15.4s
+	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x6e2eddb1 // fmul v17.4s, v13.4s, v14.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	WORD $0x4ea0f992 // fabs v18.4s, v12.4s
+	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4e2ecdac // fmla v12.4s, v13.4s, v14.4s
+	WORD $0x6e701d91 // bsl v17.16b, v12.16b, v16.16b
+	WORD $0x6e2f1e2c // eor v12.16b, v17.16b, v15.16b
+	WORD $0x6f21058c // ushr v12.4s, v12.4s, #31
+	WORD $0x6eac85ec // sub v12.4s, v15.4s, v12.4s
+	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
+	WORD $0x4ea0fa2d // fabs v13.4s, v17.4s
+	WORD $0x6ea4e5ad // fcmgt v13.4s, v13.4s, v4.4s
+	WORD $0x4ea0f9ee // fabs v14.4s, v15.4s
+	WORD $0x6eaee4ae // fcmgt v14.4s, v5.4s, v14.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6e6f1d8d // bsl v13.16b, v12.16b, v15.16b
+	WORD $0x4ea0f9ac // fabs v12.4s, v13.4s
+	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
+	WORD $0x4e251d8e // and v14.16b, v12.16b, v5.16b
+	WORD $0x4ea765ce // smax v14.4s, v14.4s, v7.4s
+	WORD $0x4ea885cf // add v15.4s, v14.4s, v8.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
+	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4e2de5ae // fcmeq v14.4s, v13.4s, v13.4s
+	WORD $0x6e691d8e // bsl v14.16b, v12.16b, v9.16b
+	WORD $0x6f2805ac // ushr v12.4s, v13.4s, #24
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e21298c // xtn v12.8b, v12.8h
+	WORD $0xbd00000c // str s12, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0x91001063 // add x3, x3, #0x4
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xbd0000cb // str s11, [x6]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R4, after_tail7
+
+tail8:
 	WORD $0x3d40006b // ldr b11, [x3]
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
@@ -332,9 +417,11 @@ tail6:
 	WORD $0x91000463 // add x3, x3, #0x1
 	WORD $0xd1000484 // sub x4, x4, #0x1
 	WORD $0xf100049f // cmp x4, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -354,134 +441,27 @@ TEXT ·FMAFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
-	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400068 // ldr s8, [x3]
-	WORD $0xbd400469 // ldr s9, [x3,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0xbd40002a // ldr s10, [x1]
-	WORD $0xbd40042b // ldr s11, [x1,#4]
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
-	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0xbd40004c // ldr s12, [x2]
-	WORD $0xbd40044d // ldr s13, [x2,#4]
-	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
-	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
-	WORD $0x4f18558c // shl v12.8h, v12.8h, #8
-	WORD $0x4f1855ad // shl v13.8h, v13.8h, #8
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
-	WORD $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	WORD $0x4ea91d2f // mov v15.16b, v9.16b
-	WORD $0x4e2dcd6f // fmla v15.4s, v11.4s, v13.4s
-	WORD $0x6ea0f9d0 // fneg v16.4s, v14.4s
-	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
-	WORD $0x4e2ccd50 // fmla v16.4s, v10.4s, v12.4s
-	WORD $0x4e2dcd71 // fmla v17.4s, v11.4s, v13.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	WORD $0x6e2cdd52 // fmul v18.4s, v10.4s, v12.4s
-	WORD $0x6e2ddd73 // fmul v19.4s, v11.4s, v13.4s
-	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
-	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
-	WORD $0x4ea0f935 // fabs v21.4s, v9.4s
-	WORD $0x6eb2e692 // fcmgt v18.4s, v20.4s, v18.4s
-	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
-	WORD $0x4e2dcd69 // fmla v9.4s, v11.4s, v13.4s
-	WORD $0x6e701d12 // bsl v18.16b, v8.16b, v16.16b
-	WORD $0x6e711d33 // bsl v19.16b, v9.16b, v17.16b
-	WORD $0x6e2e1e48 // eor v8.16b, v18.16b, v14.16b
-	WORD $0x6e2f1e69 // eor v9.16b, v19.16b, v15.16b
-	WORD $0x6f210508 // ushr v8.4s, v8.4s, #31
-	WORD $0x6f210529 // ushr v9.4s, v9.4s, #31
-	WORD $0x6ea885c8 // sub v8.4s, v14.4s, v8.4s
-	WORD $0x6ea985e9 // sub v9.4s, v15.4s, v9.4s
-	WORD $0x4ea01d08 // orr v8.16b, v8.16b, v0.16b
-	WORD $0x4ea01d29 // orr v9.16b, v9.16b, v0.16b
-	WORD $0x4ea0fa4a // fabs v10.4s, v18.4s
-	WORD $0x4ea0fa6b // fabs v11.4s, v19.4s
-	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
-	WORD $0x6ea1e56b // fcmgt v11.4s, v11.4s, v1.4s
-	WORD $0x4ea0f9cc // fabs v12.4s, v14.4s
-	WORD $0x4ea0f9ed // fabs v13.4s, v15.4s
-	WORD $0x6eace44c // fcmgt v12.4s, v2.4s, v12.4s
-	WORD $0x6eade44d // fcmgt v13.4s, v2.4s, v13.4s
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x6e6e1d0a // bsl v10.16b, v8.16b, v14.16b
-	WORD $0x6e6f1d2b // bsl v11.16b, v9.16b, v15.16b
-	WORD $0x4ea0f948 // fabs v8.4s, v10.4s
-	WORD $0x4ea0f969 // fabs v9.4s, v11.4s
-	WORD $0x4ea36d08 // smin v8.4s, v8.4s, v3.4s
-	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e221d2d // and v13.16b, v9.16b, v2.16b
-	WORD $0x4ea4658c // smax v12.4s, v12.4s, v4.4s
-	WORD $0x4ea465ad // smax v13.4s, v13.4s, v4.4s
-	WORD $0x4ea5858e // add v14.4s, v12.4s, v5.4s
-	WORD $0x4ea585af // add v15.4s, v13.4s, v5.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x6ea4858c // sub v12.4s, v12.4s, v4.4s
-	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
-	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
-	WORD $0x4f2b05ad // sshr v13.4s, v13.4s, #21
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
-	WORD $0x6e661d0c // bsl v12.16b, v8.16b, v6.16b
-	WORD $0x6e661d2d // bsl v13.16b, v9.16b, v6.16b
-	WORD $0x6f280548 // ushr v8.4s, v10.4s, #24
-	WORD $0x6f280569 // ushr v9.4s, v11.4s, #24
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000008 // str s8, [x0]
-	WORD $0xbd000409 // str s9, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0x91002063 // add x3, x3, #0x8
-	WORD $0xd1002084 // sub x4, x4, #0x8
-	WORD $0xf100209f // cmp x4, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400068 // ldr s8, [x3]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b0500c6 // add x6, x6, x5
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050108 // add x8, x8, x5
+	WORD $0x8b050129 // add x9, x9, x5
+	WORD $0xbd400128 // ldr s8, [x9]
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0xbd4000e9 // ldr s9, [x7]
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
 	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0xbd40004a // ldr s10, [x2]
+	WORD $0xbd40010a // ldr s10, [x8]
 	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
 	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
 	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
@@ -523,19 +503,193 @@ single3:
 	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
 	WORD $0x0e612908 // xtn v8.4h, v8.4s
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0xbd000008 // str s8, [x0]
+	WORD $0xd1000484 // sub x4, x4, #0x1
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400069 // ldr s9, [x3]
+	WORD $0xbd40046a // ldr s10, [x3,#4]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0xbd40002b // ldr s11, [x1]
+	WORD $0xbd40042c // ldr s12, [x1,#4]
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
+	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
+	WORD $0x4f18558c // shl v12.8h, v12.8h, #8
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0xbd40004d // ldr s13, [x2]
+	WORD $0xbd40044e // ldr s14, [x2,#4]
+	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
+	WORD $0x2f08a5ce // uxtl v14.8h, v14.8b
+	WORD $0x4f1855ad // shl v13.8h, v13.8h, #8
+	WORD $0x4f1855ce // shl v14.8h, v14.8h, #8
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x4ea91d2f // mov v15.16b, v9.16b
+	WORD $0x4e2dcd6f // fmla v15.4s, v11.4s, v13.4s
+	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
+	WORD $0x4e2ecd90 // fmla v16.4s, v12.4s, v14.4s
+	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
+	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
+	WORD $0x4e2dcd71 // fmla v17.4s, v11.4s, v13.4s
+	WORD $0x4e2ecd92 // fmla v18.4s, v12.4s, v14.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x6e2ddd73 // fmul v19.4s, v11.4s, v13.4s
+	WORD $0x6e2edd94 // fmul v20.4s, v12.4s, v14.4s
+	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
+	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
+	WORD $0x4ea0f935 // fabs v21.4s, v9.4s
+	WORD $0x4ea0f956 // fabs v22.4s, v10.4s
+	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
+	WORD $0x6eb4e6d4 // fcmgt v20.4s, v22.4s, v20.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4e2dcd69 // fmla v9.4s, v11.4s, v13.4s
+	WORD $0x4e2ecd8a // fmla v10.4s, v12.4s, v14.4s
+	WORD $0x6e711d33 // bsl v19.16b, v9.16b, v17.16b
+	WORD $0x6e721d54 // bsl v20.16b, v10.16b, v18.16b
+	WORD $0x6e2f1e69 // eor v9.16b, v19.16b, v15.16b
+	WORD $0x6e301e8a // eor v10.16b, v20.16b, v16.16b
+	WORD $0x6f210529 // ushr v9.4s, v9.4s, #31
+	WORD $0x6f21054a // ushr v10.4s, v10.4s, #31
+	WORD $0x6ea985e9 // sub v9.4s, v15.4s, v9.4s
+	WORD $0x6eaa860a // sub v10.4s, v16.4s, v10.4s
+	WORD $0x4ea01d29 // orr v9.16b, v9.16b, v0.16b
+	WORD $0x4ea01d4a // orr v10.16b, v10.16b, v0.16b
+	WORD $0x4ea0fa6b // fabs v11.4s, v19.4s
+	WORD $0x4ea0fa8c // fabs v12.4s, v20.4s
+	WORD $0x6ea1e56b // fcmgt v11.4s, v11.4s, v1.4s
+	WORD $0x6ea1e58c // fcmgt v12.4s, v12.4s, v1.4s
+	WORD $0x4ea0f9ed // fabs v13.4s, v15.4s
+	WORD $0x4ea0fa0e // fabs v14.4s, v16.4s
+	WORD $0x6eade44d // fcmgt v13.4s, v2.4s, v13.4s
+	WORD $0x6eaee44e // fcmgt v14.4s, v2.4s, v14.4s
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	WORD $0x6e6f1d2b // bsl v11.16b, v9.16b, v15.16b
+	WORD $0x6e701d4c // bsl v12.16b, v10.16b, v16.16b
+	WORD $0x4ea0f969 // fabs v9.4s, v11.4s
+	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
+	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
+	WORD $0x4ea36d4a // smin v10.4s, v10.4s, v3.4s
+	WORD $0x4e221d2d // and v13.16b, v9.16b, v2.16b
+	WORD $0x4e221d4e // and v14.16b, v10.16b, v2.16b
+	WORD $0x4ea465ad // smax v13.4s, v13.4s, v4.4s
+	WORD $0x4ea465ce // smax v14.4s, v14.4s, v4.4s
+	WORD $0x4ea585af // add v15.4s, v13.4s, v5.4s
+	WORD $0x4ea585d0 // add v16.4s, v14.4s, v5.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x4f2b05ad // sshr v13.4s, v13.4s, #21
+	WORD $0x4f2b05ce // sshr v14.4s, v14.4s, #21
+	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
+	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
+	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
+	WORD $0x4e2ce58e // fcmeq v14.4s, v12.4s, v12.4s
+	WORD $0x6e661d2d // bsl v13.16b, v9.16b, v6.16b
+	WORD $0x6e661d4e // bsl v14.16b, v10.16b, v6.16b
+	WORD $0x6f280569 // ushr v9.4s, v11.4s, #24
+	WORD $0x6f28058a // ushr v10.4s, v12.4s, #24
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xbd00040a // str s10, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0x91002063 // add x3, x3, #0x8
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400069 // ldr s9, [x3]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0xbd40004b // ldr s11, [x2]
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4ea91d2c // mov v12.16b, v9.16b
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	WORD $0x6ea0f98d // fneg v13.4s, v12.4s
+	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x6e2bdd4e // fmul v14.4s, v10.4s, v11.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
+	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
+	WORD $0x6e6d1d2e // bsl v14.16b, v9.16b, v13.16b
+	WORD $0x6e2c1dc9 // eor v9.16b, v14.16b, v12.16b
+	WORD $0x6f210529 // ushr v9.4s, v9.4s, #31
+	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
+	WORD $0x4ea01d29 // orr v9.16b, v9.16b, v0.16b
+	WORD $0x4ea0f9ca // fabs v10.4s, v14.4s
+	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
+	WORD $0x4ea0f98b // fabs v11.4s, v12.4s
+	WORD $0x6eabe44b // fcmgt v11.4s, v2.4s, v11.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6e6c1d2a // bsl v10.16b, v9.16b, v12.16b
+	WORD $0x4ea0f949 // fabs v9.4s, v10.4s
+	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
+	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
+	WORD $0x4ea4656b // smax v11.4s, v11.4s, v4.4s
+	WORD $0x4ea5856c // add v12.4s, v11.4s, v5.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
+	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4e2ae54b // fcmeq v11.4s, v10.4s, v10.4s
+	WORD $0x6e661d2b // bsl v11.16b, v9.16b, v6.16b
+	WORD $0x6f280549 // ushr v9.4s, v10.4s, #24
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0xbd000009 // str s9, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0x91001063 // add x3, x3, #0x4
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xbd0000c8 // str s8, [x6]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R4, after_tail7
+
+tail8:
 	WORD $0x3d400068 // ldr b8, [x3]
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
@@ -593,9 +747,11 @@ tail6:
 	WORD $0x91000463 // add x3, x3, #0x1
 	WORD $0xd1000484 // sub x4, x4, #0x1
 	WORD $0xf100049f // cmp x4, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -610,88 +766,23 @@ TEXT ·FMAFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
-	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xfd400063 // ldr d3, [x3]
-	WORD $0xfd400464 // ldr d4, [x3,#8]
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0xfd400426 // ldr d6, [x1,#8]
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0xfd400448 // ldr d8, [x2,#8]
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD $0x4e27cca9 // fmla v9.4s, v5.4s, v7.4s
-	WORD $0x4ea41c8a // mov v10.16b, v4.16b
-	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
-	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
-	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
-	WORD $0x4e27ccab // fmla v11.4s, v5.4s, v7.4s
-	WORD $0x4e28cccc // fmla v12.4s, v6.4s, v8.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	WORD $0x6e27dcad // fmul v13.4s, v5.4s, v7.4s
-	WORD $0x6e28dcce // fmul v14.4s, v6.4s, v8.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x4ea0f890 // fabs v16.4s, v4.4s
-	WORD $0x6eade5ed // fcmgt v13.4s, v15.4s, v13.4s
-	WORD $0x6eaee60e // fcmgt v14.4s, v16.4s, v14.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x4e27cca3 // fmla v3.4s, v5.4s, v7.4s
-	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
-	WORD $0x6e6b1c6d // bsl v13.16b, v3.16b, v11.16b
-	WORD $0x6e6c1c8e // bsl v14.16b, v4.16b, v12.16b
-	WORD $0x6e291da3 // eor v3.16b, v13.16b, v9.16b
-	WORD $0x6e2a1dc4 // eor v4.16b, v14.16b, v10.16b
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x6ea38523 // sub v3.4s, v9.4s, v3.4s
-	WORD $0x6ea48544 // sub v4.4s, v10.4s, v4.4s
-	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
-	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
-	WORD $0x4ea0f9a5 // fabs v5.4s, v13.4s
-	WORD $0x4ea0f9c6 // fabs v6.4s, v14.4s
-	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
-	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
-	WORD $0x4ea0f927 // fabs v7.4s, v9.4s
-	WORD $0x4ea0f948 // fabs v8.4s, v10.4s
-	WORD $0x6ea7e447 // fcmgt v7.4s, v2.4s, v7.4s
-	WORD $0x6ea8e448 // fcmgt v8.4s, v2.4s, v8.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6e691c65 // bsl v5.16b, v3.16b, v9.16b
-	WORD $0x6e6a1c86 // bsl v6.16b, v4.16b, v10.16b
-	WORD $0x0e2168a3 // fcvtn v3.4h, v5.4s
-	WORD $0x0e2168c4 // fcvtn v4.4h, v6.4s
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0x91004063 // add x3, x3, #0x10
-	WORD $0xd1002084 // sub x4, x4, #0x8
-	WORD $0xf100209f // cmp x4, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400063 // ldr d3, [x3]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b0504c6 // add x6, x6, x5, lsl #1
+	WORD $0x8b0504e7 // add x7, x7, x5, lsl #1
+	WORD $0x8b050508 // add x8, x8, x5, lsl #1
+	WORD $0x8b050529 // add x9, x9, x5, lsl #1
+	WORD $0xfd400123 // ldr d3, [x9]
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd4000e4 // ldr d4, [x7]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400105 // ldr d5, [x8]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x4ea31c66 // mov v6.16b, v3.16b
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
@@ -716,19 +807,130 @@ single3:
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
 	WORD $0x0e216883 // fcvtn v3.4h, v4.4s
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xd1000484 // sub x4, x4, #0x1
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xfd400064 // ldr d4, [x3]
+	WORD $0xfd400465 // ldr d5, [x3,#8]
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0xfd400427 // ldr d7, [x1,#8]
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0xfd400048 // ldr d8, [x2]
+	WORD $0xfd400449 // ldr d9, [x2,#8]
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4ea41c8a // mov v10.16b, v4.16b
+	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
+	WORD $0x4ea51cab // mov v11.16b, v5.16b
+	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
+	WORD $0x4e28cccc // fmla v12.4s, v6.4s, v8.4s
+	WORD $0x4e29cced // fmla v13.4s, v7.4s, v9.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x6e28dcce // fmul v14.4s, v6.4s, v8.4s
+	WORD $0x6e29dcef // fmul v15.4s, v7.4s, v9.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	WORD $0x4ea0f890 // fabs v16.4s, v4.4s
+	WORD $0x4ea0f8b1 // fabs v17.4s, v5.4s
+	WORD $0x6eaee60e // fcmgt v14.4s, v16.4s, v14.4s
+	WORD $0x6eafe62f // fcmgt v15.4s, v17.4s, v15.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
+	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
+	WORD $0x6e6c1c8e // bsl v14.16b, v4.16b, v12.16b
+	WORD $0x6e6d1caf // bsl v15.16b, v5.16b, v13.16b
+	WORD $0x6e2a1dc4 // eor v4.16b, v14.16b, v10.16b
+	WORD $0x6e2b1de5 // eor v5.16b, v15.16b, v11.16b
+	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
+	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
+	WORD $0x6ea48544 // sub v4.4s, v10.4s, v4.4s
+	WORD $0x6ea58565 // sub v5.4s, v11.4s, v5.4s
+	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
+	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
+	WORD $0x4ea0f9c6 // fabs v6.4s, v14.4s
+	WORD $0x4ea0f9e7 // fabs v7.4s, v15.4s
+	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
+	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
+	WORD $0x4ea0f948 // fabs v8.4s, v10.4s
+	WORD $0x4ea0f969 // fabs v9.4s, v11.4s
+	WORD $0x6ea8e448 // fcmgt v8.4s, v2.4s, v8.4s
+	WORD $0x6ea9e449 // fcmgt v9.4s, v2.4s, v9.4s
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x6e6a1c86 // bsl v6.16b, v4.16b, v10.16b
+	WORD $0x6e6b1ca7 // bsl v7.16b, v5.16b, v11.16b
+	WORD $0x0e2168c4 // fcvtn v4.4h, v6.4s
+	WORD $0x0e2168e5 // fcvtn v5.4h, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0x91004063 // add x3, x3, #0x10
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400064 // ldr d4, [x3]
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4ea41c87 // mov v7.16b, v4.16b
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
+	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x6e26dca9 // fmul v9.4s, v5.4s, v6.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x4ea0f88a // fabs v10.4s, v4.4s
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
+	WORD $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
+	WORD $0x6e271d24 // eor v4.16b, v9.16b, v7.16b
+	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
+	WORD $0x6ea484e4 // sub v4.4s, v7.4s, v4.4s
+	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
+	WORD $0x4ea0f925 // fabs v5.4s, v9.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
+	WORD $0x4ea0f8e6 // fabs v6.4s, v7.4s
+	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
+	WORD $0x0e2168a4 // fcvtn v4.4h, v5.4s
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0x91002063 // add x3, x3, #0x8
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xfd0000c3 // str d3, [x6]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R4, after_tail7
+
+tail8:
 	WORD $0x7d400063 // ldr h3, [x3]
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x7d400024 // ldr h4, [x1]
@@ -765,9 +967,11 @@ tail6:
 	WORD $0x91000863 // add x3, x3, #0x2
 	WORD $0xd1000484 // sub x4, x4, #0x1
 	WORD $0xf100049f // cmp x4, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -784,110 +988,25 @@ TEXT ·FMABFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
-	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xfd400065 // ldr d5, [x3]
-	WORD $0xfd400466 // ldr d6, [x3,#8]
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0xfd400027 // ldr d7, [x1]
-	WORD $0xfd400428 // ldr d8, [x1,#8]
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0xfd400049 // ldr d9, [x2]
-	WORD $0xfd40044a // ldr d10, [x2,#8]
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
-	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
-	WORD $0x4ea51cab // mov v11.16b, v5.16b
-	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
-	WORD $0x4ea61ccc // mov v12.16b, v6.16b
-	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
-	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
-	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
-	WORD $0x4e29cced // fmla v13.4s, v7.4s, v9.4s
-	WORD $0x4e2acd0e // fmla v14.4s, v8.4s, v10.4s
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x6e29dcef // fmul v15.4s, v7.4s, v9.4s
-	WORD $0x6e2add10 // fmul v16.4s, v8.4s, v10.4s
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
-	WORD $0x4ea0f8b1 // fabs v17.4s, v5.4s
-	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
-	WORD $0x6eafe62f // fcmgt v15.4s, v17.4s, v15.4s
-	WORD $0x6eb0e650 // fcmgt v16.4s, v18.4s, v16.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
-	WORD $0x6e6d1caf // bsl v15.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
-	WORD $0x6e2b1de5 // eor v5.16b, v15.16b, v11.16b
-	WORD $0x6e2c1e06 // eor v6.16b, v16.16b, v12.16b
-	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
-	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
-	WORD $0x6ea58565 // sub v5.4s, v11.4s, v5.4s
-	WORD $0x6ea68586 // sub v6.4s, v12.4s, v6.4s
-	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
-	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
-	WORD $0x4ea0f9e7 // fabs v7.4s, v15.4s
-	WORD $0x4ea0fa08 // fabs v8.4s, v16.4s
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
-	WORD $0x6ea1e508 // fcmgt v8.4s, v8.4s, v1.4s
-	WORD $0x4ea0f969 // fabs v9.4s, v11.4s
-	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
-	WORD $0x6ea9e449 // fcmgt v9.4s, v2.4s, v9.4s
-	WORD $0x6eaae44a // fcmgt v10.4s, v2.4s, v10.4s
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x6e6b1ca7 // bsl v7.16b, v5.16b, v11.16b
-	WORD $0x6e6c1cc8 // bsl v8.16b, v6.16b, v12.16b
-	WORD $0x6f3004e5 // ushr v5.4s, v7.4s, #16
-	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4ea384e9 // add v9.4s, v7.4s, v3.4s
-	WORD $0x4ea3850a // add v10.4s, v8.4s, v3.4s
-	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
-	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
-	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	WORD $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
-	WORD $0x6f3004e5 // ushr v5.4s, v7.4s, #16
-	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000005 // str d5, [x0]
-	WORD $0xfd000406 // str d6, [x0,#8]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0x91004063 // add x3, x3, #0x10
-	WORD $0xd1002084 // sub x4, x4, #0x8
-	WORD $0xf100209f // cmp x4, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400065 // ldr d5, [x3]
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b0504c6 // add x6, x6, x5, lsl #1
+	WORD $0x8b0504e7 // add x7, x7, x5, lsl #1
+	WORD $0x8b050508 // add x8, x8, x5, lsl #1
+	WORD $0x8b050529 // add x9, x9, x5, lsl #1
+	WORD $0xfd400125 // ldr d5, [x9]
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0xfd4000e6 // ldr d6, [x7]
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0xfd400047 // ldr d7, [x2]
+	WORD $0xfd400107 // ldr d7, [x8]
 	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
 	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
 	WORD $0x4ea51ca8 // mov v8.16b, v5.16b
@@ -920,19 +1039,160 @@ single3:
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	WORD $0x6f3004c5 // ushr v5.4s, v6.4s, #16
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xd1000484 // sub x4, x4, #0x1
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xfd400066 // ldr d6, [x3]
+	WORD $0xfd400467 // ldr d7, [x3,#8]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0xfd400028 // ldr d8, [x1]
+	WORD $0xfd400429 // ldr d9, [x1,#8]
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0xfd40004a // ldr d10, [x2]
+	WORD $0xfd40044b // ldr d11, [x2,#8]
+	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
+	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
+	WORD $0x4ea61ccc // mov v12.16b, v6.16b
+	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
+	WORD $0x4ea71ced // mov v13.16b, v7.16b
+	WORD $0x4e2bcd2d // fmla v13.4s, v9.4s, v11.4s
+	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
+	WORD $0x6ea0f9af // fneg v15.4s, v13.4s
+	WORD $0x4e2acd0e // fmla v14.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd2f // fmla v15.4s, v9.4s, v11.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x6e2add10 // fmul v16.4s, v8.4s, v10.4s
+	WORD $0x6e2bdd31 // fmul v17.4s, v9.4s, v11.4s
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
+	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
+	WORD $0x6eb0e650 // fcmgt v16.4s, v18.4s, v16.4s
+	WORD $0x6eb1e671 // fcmgt v17.4s, v19.4s, v17.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
+	WORD $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
+	WORD $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
+	WORD $0x6e2c1e06 // eor v6.16b, v16.16b, v12.16b
+	WORD $0x6e2d1e27 // eor v7.16b, v17.16b, v13.16b
+	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
+	WORD $0x6f2104e7 // ushr v7.4s, v7.4s, #31
+	WORD $0x6ea68586 // sub v6.4s, v12.4s, v6.4s
+	WORD $0x6ea785a7 // sub v7.4s, v13.4s, v7.4s
+	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
+	WORD $0x4ea01ce7 // orr v7.16b, v7.16b, v0.16b
+	WORD $0x4ea0fa08 // fabs v8.4s, v16.4s
+	WORD $0x4ea0fa29 // fabs v9.4s, v17.4s
+	WORD $0x6ea1e508 // fcmgt v8.4s, v8.4s, v1.4s
+	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
+	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
+	WORD $0x4ea0f9ab // fabs v11.4s, v13.4s
+	WORD $0x6eaae44a // fcmgt v10.4s, v2.4s, v10.4s
+	WORD $0x6eabe44b // fcmgt v11.4s, v2.4s, v11.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x6e6c1cc8 // bsl v8.16b, v6.16b, v12.16b
+	WORD $0x6e6d1ce9 // bsl v9.16b, v7.16b, v13.16b
+	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
+	WORD $0x6f300527 // ushr v7.4s, v9.4s, #16
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4ea3850a // add v10.4s, v8.4s, v3.4s
+	WORD $0x4ea3852b // add v11.4s, v9.4s, v3.4s
+	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
+	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
+	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
+	WORD $0x6f300527 // ushr v7.4s, v9.4s, #16
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0xfd000006 // str d6, [x0]
+	WORD $0xfd000407 // str d7, [x0,#8]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0x91004063 // add x3, x3, #0x10
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400066 // ldr d6, [x3]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0xfd400048 // ldr d8, [x2]
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4ea61cc9 // mov v9.16b, v6.16b
+	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
+	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
+	WORD $0x4e28ccea // fmla v10.4s, v7.4s, v8.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x6e28dceb // fmul v11.4s, v7.4s, v8.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x4ea0f8cc // fabs v12.4s, v6.4s
+	WORD $0x6eabe58b // fcmgt v11.4s, v12.4s, v11.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
+	WORD $0x6e6a1ccb // bsl v11.16b, v6.16b, v10.16b
+	WORD $0x6e291d66 // eor v6.16b, v11.16b, v9.16b
+	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
+	WORD $0x4ea0f967 // fabs v7.4s, v11.4s
+	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
+	WORD $0x4ea0f928 // fabs v8.4s, v9.4s
+	WORD $0x6ea8e448 // fcmgt v8.4s, v2.4s, v8.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6e691cc7 // bsl v7.16b, v6.16b, v9.16b
+	WORD $0x6f3004e6 // ushr v6.4s, v7.4s, #16
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4ea384e8 // add v8.4s, v7.4s, v3.4s
+	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	WORD $0x6f3004e6 // ushr v6.4s, v7.4s, #16
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0xfd000006 // str d6, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0x91002063 // add x3, x3, #0x8
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0xfd0000c5 // str d5, [x6]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R4, after_tail7
+
+tail8:
 	WORD $0x7d400065 // ldr h5, [x3]
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
@@ -979,9 +1239,11 @@ tail6:
 	WORD $0x91000863 // add x3, x3, #0x2
 	WORD $0xd1000484 // sub x4, x4, #0x1
 	WORD $0xf100049f // cmp x4, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -993,60 +1255,80 @@ TEXT ·FMAFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b0508c6 // add x6, x6, x5, lsl #2
+	WORD $0x8b0508e7 // add x7, x7, x5, lsl #2
+	WORD $0x8b050908 // add x8, x8, x5, lsl #2
+	WORD $0x8b050929 // add x9, x9, x5, lsl #2
+	WORD $0x3dc00120 // ldr q0, [x9]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc00102 // ldr q2, [x8]
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
 	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00461 // ldr q1, [x3,#16]
-	WORD $0x3dc00862 // ldr q2, [x3,#32]
-	WORD $0x3dc00c63 // ldr q3, [x3,#48]
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x3dc00449 // ldr q9, [x2,#16]
-	WORD $0x3dc0084a // ldr q10, [x2,#32]
-	WORD $0x3dc00c4b // ldr q11, [x2,#48]
-	WORD $0x4e28cc80 // fmla v0.4s, v4.4s, v8.4s
+main3:
+	WORD $0x3dc00061 // ldr q1, [x3]
+	WORD $0x3dc00462 // ldr q2, [x3,#16]
+	WORD $0x3dc00863 // ldr q3, [x3,#32]
+	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
 	WORD $0x4e29cca1 // fmla v1.4s, v5.4s, v9.4s
 	WORD $0x4e2accc2 // fmla v2.4s, v6.4s, v10.4s
 	WORD $0x4e2bcce3 // fmla v3.4s, v7.4s, v11.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0x91010063 // add x3, x3, #0x40
 	WORD $0xd1004084 // sub x4, x4, #0x10
 	WORD $0xf100409f // cmp x4, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00061 // ldr q1, [x3]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0x91004063 // add x3, x3, #0x10
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0x3d8000c0 // str q0, [x6]
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400060 // ldr d0, [x3]
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
@@ -1058,18 +1340,20 @@ after_single4:
 	WORD $0x91002063 // add x3, x3, #0x8
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400060 // ldr s0, [x3]
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1081,69 +1365,91 @@ TEXT ·FMAFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10008a5 // sub x5, x5, #0x2
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b050cc6 // add x6, x6, x5, lsl #3
+	WORD $0x8b050ce7 // add x7, x7, x5, lsl #3
+	WORD $0x8b050d08 // add x8, x8, x5, lsl #3
+	WORD $0x8b050d29 // add x9, x9, x5, lsl #3
+	WORD $0x3dc00120 // ldr q0, [x9]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x3dc00102 // ldr q2, [x8]
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00461 // ldr q1, [x3,#16]
-	WORD $0x3dc00862 // ldr q2, [x3,#32]
-	WORD $0x3dc00c63 // ldr q3, [x3,#48]
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x3dc00449 // ldr q9, [x2,#16]
-	WORD $0x3dc0084a // ldr q10, [x2,#32]
-	WORD $0x3dc00c4b // ldr q11, [x2,#48]
-	WORD $0x4e68cc80 // fmla v0.2d, v4.2d, v8.2d
+main3:
+	WORD $0x3dc00061 // ldr q1, [x3]
+	WORD $0x3dc00462 // ldr q2, [x3,#16]
+	WORD $0x3dc00863 // ldr q3, [x3,#32]
+	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
 	WORD $0x4e69cca1 // fmla v1.2d, v5.2d, v9.2d
 	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
 	WORD $0x4e6bcce3 // fmla v3.2d, v7.2d, v11.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e6ccd04 // fmla v4.2d, v8.2d, v12.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0x91010063 // add x3, x3, #0x40
 	WORD $0xd1002084 // sub x4, x4, #0x8
 	WORD $0xf100209f // cmp x4, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00061 // ldr q1, [x3]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0x91004063 // add x3, x3, #0x10
 	WORD $0xd1000884 // sub x4, x4, #0x2
 	WORD $0xf100089f // cmp x4, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0x3d8000c0 // str q0, [x6]
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400060 // ldr d0, [x3]
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1164,84 +1470,15 @@ TEXT ·RoundFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd40002b // ldr s11, [x1]
-	WORD $0xbd40042c // ldr s12, [x1,#4]
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
-	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
-	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
-	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
-	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
-	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
-	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
-	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
-	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
-	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
-	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
-	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x4e231d6d // and v13.16b, v11.16b, v3.16b
-	WORD $0x4e231d8e // and v14.16b, v12.16b, v3.16b
-	WORD $0x4ead1c8d // orr v13.16b, v4.16b, v13.16b
-	WORD $0x4eae1c8e // orr v14.16b, v4.16b, v14.16b
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4ea1996b // frintz v11.4s, v11.4s
-	WORD $0x4ea1998c // frintz v12.4s, v12.4s
-	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
-	WORD $0x4ea56dad // smin v13.4s, v13.4s, v5.4s
-	WORD $0x4ea56dce // smin v14.4s, v14.4s, v5.4s
-	WORD $0x4e261daf // and v15.16b, v13.16b, v6.16b
-	WORD $0x4e261dd0 // and v16.16b, v14.16b, v6.16b
-	WORD $0x4ea765ef // smax v15.4s, v15.4s, v7.4s
-	WORD $0x4ea76610 // smax v16.4s, v16.4s, v7.4s
-	WORD $0x4ea885f1 // add v17.4s, v15.4s, v8.4s
-	WORD $0x4ea88612 // add v18.4s, v16.4s, v8.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
-	WORD $0x6ea78610 // sub v16.4s, v16.4s, v7.4s
-	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
-	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
-	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
-	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
-	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
-	WORD $0x6e691daf // bsl v15.16b, v13.16b, v9.16b
-	WORD $0x6e691dd0 // bsl v16.16b, v14.16b, v9.16b
-	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
-	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
-	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e61298c // xtn v12.4h, v12.4s
-	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0x0e21298c // xtn v12.8b, v12.8h
-	WORD $0xbd00000b // str s11, [x0]
-	WORD $0xbd00040c // str s12, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd40002b // ldr s11, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000ab // ldr s11, [x5]
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
 	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
@@ -1271,17 +1508,129 @@ single3:
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0xbd00000b // str s11, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd40002c // ldr s12, [x1]
+	WORD $0xbd40042d // ldr s13, [x1,#4]
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x0f08a5ad // sxtl v13.8h, v13.8b
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4f1755ad // shl v13.8h, v13.8h, #7
+	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
+	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
+	WORD $0x6e608dce // cmeq v14.8h, v14.8h, v0.8h
+	WORD $0x6e608def // cmeq v15.8h, v15.8h, v0.8h
+	WORD $0x4ea11d90 // orr v16.16b, v12.16b, v1.16b
+	WORD $0x4ea11db1 // orr v17.16b, v13.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e2f // bsl v15.16b, v17.16b, v13.16b
+	WORD $0x0e2179cc // fcvtl v12.4s, v14.4h
+	WORD $0x0e2179ed // fcvtl v13.4s, v15.4h
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x4e231d8e // and v14.16b, v12.16b, v3.16b
+	WORD $0x4e231daf // and v15.16b, v13.16b, v3.16b
+	WORD $0x4eae1c8e // orr v14.16b, v4.16b, v14.16b
+	WORD $0x4eaf1c8f // orr v15.16b, v4.16b, v15.16b
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4ea1998c // frintz v12.4s, v12.4s
+	WORD $0x4ea199ad // frintz v13.4s, v13.4s
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
+	WORD $0x4ea56dce // smin v14.4s, v14.4s, v5.4s
+	WORD $0x4ea56def // smin v15.4s, v15.4s, v5.4s
+	WORD $0x4e261dd0 // and v16.16b, v14.16b, v6.16b
+	WORD $0x4e261df1 // and v17.16b, v15.16b, v6.16b
+	WORD $0x4ea76610 // smax v16.4s, v16.4s, v7.4s
+	WORD $0x4ea76631 // smax v17.4s, v17.4s, v7.4s
+	WORD $0x4ea88612 // add v18.4s, v16.4s, v8.4s
+	WORD $0x4ea88633 // add v19.4s, v17.4s, v8.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6ea78610 // sub v16.4s, v16.4s, v7.4s
+	WORD $0x6ea78631 // sub v17.4s, v17.4s, v7.4s
+	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
+	WORD $0x4f2c0631 // sshr v17.4s, v17.4s, #20
+	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
+	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
+	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
+	WORD $0x4e2de5b1 // fcmeq v17.4s, v13.4s, v13.4s
+	WORD $0x6e691dd0 // bsl v16.16b, v14.16b, v9.16b
+	WORD $0x6e691df1 // bsl v17.16b, v15.16b, v9.16b
+	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
+	WORD $0x6f2805ad // ushr v13.4s, v13.4s, #24
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	WORD $0x4e2a1dad // and v13.16b, v13.16b, v10.16b
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x4ead1e2d // orr v13.16b, v17.16b, v13.16b
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e6129ad // xtn v13.4h, v13.4s
+	WORD $0x0e21298c // xtn v12.8b, v12.8h
+	WORD $0x0e2129ad // xtn v13.8b, v13.8h
+	WORD $0xbd00000c // str s12, [x0]
+	WORD $0xbd00040d // str s13, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40002c // ldr s12, [x1]
+	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
+	WORD $0x4f17558c // shl v12.8h, v12.8h, #7
+	WORD $0x4e201d8d // and v13.16b, v12.16b, v0.16b
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d8e // orr v14.16b, v12.16b, v1.16b
+	WORD $0x4e611d8c // bic v12.16b, v12.16b, v1.16b
+	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
+	WORD $0x0e2179ac // fcvtl v12.4s, v13.4h
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4e231d8d // and v13.16b, v12.16b, v3.16b
+	WORD $0x4ead1c8d // orr v13.16b, v4.16b, v13.16b
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4ea1998c // frintz v12.4s, v12.4s
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x4ea56dad // smin v13.4s, v13.4s, v5.4s
+	WORD $0x4e261dae // and v14.16b, v13.16b, v6.16b
+	WORD $0x4ea765ce // smax v14.4s, v14.4s, v7.4s
+	WORD $0x4ea885cf // add v15.4s, v14.4s, v8.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
+	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
+	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
+	WORD $0x4e2ce58e // fcmeq v14.4s, v12.4s, v12.4s
+	WORD $0x6e691dae // bsl v14.16b, v13.16b, v9.16b
+	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
+	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e21298c // xtn v12.8b, v12.8h
+	WORD $0xbd00000c // str s12, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd00008b // str s11, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d40002b // ldr b11, [x1]
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
@@ -1317,9 +1666,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1337,72 +1688,15 @@ TEXT ·RoundFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400028 // ldr s8, [x1]
-	WORD $0xbd400429 // ldr s9, [x1,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4eaa1c2a // orr v10.16b, v1.16b, v10.16b
-	WORD $0x4eab1c2b // orr v11.16b, v1.16b, v11.16b
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4ea19908 // frintz v8.4s, v8.4s
-	WORD $0x4ea19929 // frintz v9.4s, v9.4s
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea26d4a // smin v10.4s, v10.4s, v2.4s
-	WORD $0x4ea26d6b // smin v11.4s, v11.4s, v2.4s
-	WORD $0x4e231d4c // and v12.16b, v10.16b, v3.16b
-	WORD $0x4e231d6d // and v13.16b, v11.16b, v3.16b
-	WORD $0x4ea4658c // smax v12.4s, v12.4s, v4.4s
-	WORD $0x4ea465ad // smax v13.4s, v13.4s, v4.4s
-	WORD $0x4ea5858e // add v14.4s, v12.4s, v5.4s
-	WORD $0x4ea585af // add v15.4s, v13.4s, v5.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x6ea4858c // sub v12.4s, v12.4s, v4.4s
-	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
-	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
-	WORD $0x4f2b05ad // sshr v13.4s, v13.4s, #21
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x6e661d4c // bsl v12.16b, v10.16b, v6.16b
-	WORD $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
-	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000008 // str s8, [x0]
-	WORD $0xbd000409 // str s9, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400028 // ldr s8, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a8 // ldr s8, [x5]
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
@@ -1426,17 +1720,111 @@ single3:
 	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
 	WORD $0x0e612908 // xtn v8.4h, v8.4s
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0xbd000008 // str s8, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0xbd40042a // ldr s10, [x1,#4]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
+	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
+	WORD $0x4eab1c2b // orr v11.16b, v1.16b, v11.16b
+	WORD $0x4eac1c2c // orr v12.16b, v1.16b, v12.16b
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4ea19929 // frintz v9.4s, v9.4s
+	WORD $0x4ea1994a // frintz v10.4s, v10.4s
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x4ea26d6b // smin v11.4s, v11.4s, v2.4s
+	WORD $0x4ea26d8c // smin v12.4s, v12.4s, v2.4s
+	WORD $0x4e231d6d // and v13.16b, v11.16b, v3.16b
+	WORD $0x4e231d8e // and v14.16b, v12.16b, v3.16b
+	WORD $0x4ea465ad // smax v13.4s, v13.4s, v4.4s
+	WORD $0x4ea465ce // smax v14.4s, v14.4s, v4.4s
+	WORD $0x4ea585af // add v15.4s, v13.4s, v5.4s
+	WORD $0x4ea585d0 // add v16.4s, v14.4s, v5.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x4f2b05ad // sshr v13.4s, v13.4s, #21
+	WORD $0x4f2b05ce // sshr v14.4s, v14.4s, #21
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
+	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
+	WORD $0x6e661d6d // bsl v13.16b, v11.16b, v6.16b
+	WORD $0x6e661d8e // bsl v14.16b, v12.16b, v6.16b
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xbd00040a // str s10, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x4eaa1c2a // orr v10.16b, v1.16b, v10.16b
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ea19929 // frintz v9.4s, v9.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x4ea26d4a // smin v10.4s, v10.4s, v2.4s
+	WORD $0x4e231d4b // and v11.16b, v10.16b, v3.16b
+	WORD $0x4ea4656b // smax v11.4s, v11.4s, v4.4s
+	WORD $0x4ea5856c // add v12.4s, v11.4s, v5.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
+	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
+	WORD $0x6e661d4b // bsl v11.16b, v10.16b, v6.16b
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0xbd000009 // str s9, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000088 // str s8, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d400028 // ldr b8, [x1]
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
@@ -1466,9 +1854,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1480,71 +1870,90 @@ TEXT ·RoundFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400423 // ldr d3, [x1,#8]
-	WORD $0xfd400824 // ldr d4, [x1,#16]
-	WORD $0xfd400c25 // ldr d5, [x1,#24]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
-	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
-	WORD $0x4e201c88 // and v8.16b, v4.16b, v0.16b
-	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
-	WORD $0x4ea61c26 // orr v6.16b, v1.16b, v6.16b
-	WORD $0x4ea71c27 // orr v7.16b, v1.16b, v7.16b
-	WORD $0x4ea81c28 // orr v8.16b, v1.16b, v8.16b
-	WORD $0x4ea91c29 // orr v9.16b, v1.16b, v9.16b
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
-	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
-	WORD $0xfd000002 // str d2, [x0]
-	WORD $0xfd000403 // str d3, [x0,#8]
-	WORD $0xfd000804 // str d4, [x0,#16]
-	WORD $0xfd000c05 // str d5, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400022 // ldr d2, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a2 // ldr d2, [x5]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e201c43 // and v3.16b, v2.16b, v0.16b
 	WORD $0x4ea31c23 // orr v3.16b, v1.16b, v3.16b
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4ea19842 // frintz v2.4s, v2.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
+	WORD $0x4e201c88 // and v8.16b, v4.16b, v0.16b
+	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4ea71c27 // orr v7.16b, v1.16b, v7.16b
+	WORD $0x4ea81c28 // orr v8.16b, v1.16b, v8.16b
+	WORD $0x4ea91c29 // orr v9.16b, v1.16b, v9.16b
+	WORD $0x4eaa1c2a // orr v10.16b, v1.16b, v10.16b
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4ea19863 // frintz v3.4s, v3.4s
+	WORD $0x4ea19884 // frintz v4.4s, v4.4s
+	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
+	WORD $0x4ea198c6 // frintz v6.4s, v6.4s
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x4e201c64 // and v4.16b, v3.16b, v0.16b
+	WORD $0x4ea41c24 // orr v4.16b, v1.16b, v4.16b
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ea19863 // frintz v3.4s, v3.4s
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0xfd000003 // str d3, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000082 // str d2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e201c43 // and v3.16b, v2.16b, v0.16b
@@ -1557,9 +1966,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
@@ -1569,9 +1978,11 @@ fewer6:
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1586,86 +1997,15 @@ TEXT ·RoundBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0xfd400426 // ldr d6, [x1,#8]
-	WORD $0xfd400827 // ldr d7, [x1,#16]
-	WORD $0xfd400c28 // ldr d8, [x1,#24]
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
-	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
-	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
-	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
-	WORD $0x4ea91c29 // orr v9.16b, v1.16b, v9.16b
-	WORD $0x4eaa1c2a // orr v10.16b, v1.16b, v10.16b
-	WORD $0x4eab1c2b // orr v11.16b, v1.16b, v11.16b
-	WORD $0x4eac1c2c // orr v12.16b, v1.16b, v12.16b
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
-	WORD $0x4ea198c6 // frintz v6.4s, v6.4s
-	WORD $0x4ea198e7 // frintz v7.4s, v7.4s
-	WORD $0x4ea19908 // frintz v8.4s, v8.4s
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x6f30050c // ushr v12.4s, v8.4s, #16
-	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
-	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
-	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD $0x4ea384ad // add v13.4s, v5.4s, v3.4s
-	WORD $0x4ea384ce // add v14.4s, v6.4s, v3.4s
-	WORD $0x4ea384ef // add v15.4s, v7.4s, v3.4s
-	WORD $0x4ea38510 // add v16.4s, v8.4s, v3.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
-	WORD $0x4eac860c // add v12.4s, v16.4s, v12.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
-	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
-	WORD $0x6e641d25 // bsl v5.16b, v9.16b, v4.16b
-	WORD $0x6e641d46 // bsl v6.16b, v10.16b, v4.16b
-	WORD $0x6e641d67 // bsl v7.16b, v11.16b, v4.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0xfd000005 // str d5, [x0]
-	WORD $0xfd000406 // str d6, [x0,#8]
-	WORD $0xfd000807 // str d7, [x0,#16]
-	WORD $0xfd000c08 // str d8, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400025 // ldr d5, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a5 // ldr d5, [x5]
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -1680,17 +2020,115 @@ single3:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0xfd400427 // ldr d7, [x1,#8]
+	WORD $0xfd400828 // ldr d8, [x1,#16]
+	WORD $0xfd400c29 // ldr d9, [x1,#24]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
+	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x4e201d2d // and v13.16b, v9.16b, v0.16b
+	WORD $0x4eaa1c2a // orr v10.16b, v1.16b, v10.16b
+	WORD $0x4eab1c2b // orr v11.16b, v1.16b, v11.16b
+	WORD $0x4eac1c2c // orr v12.16b, v1.16b, v12.16b
+	WORD $0x4ead1c2d // orr v13.16b, v1.16b, v13.16b
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4ea198c6 // frintz v6.4s, v6.4s
+	WORD $0x4ea198e7 // frintz v7.4s, v7.4s
+	WORD $0x4ea19908 // frintz v8.4s, v8.4s
+	WORD $0x4ea19929 // frintz v9.4s, v9.4s
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x6f30050c // ushr v12.4s, v8.4s, #16
+	WORD $0x6f30052d // ushr v13.4s, v9.4s, #16
+	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x4ea384ce // add v14.4s, v6.4s, v3.4s
+	WORD $0x4ea384ef // add v15.4s, v7.4s, v3.4s
+	WORD $0x4ea38510 // add v16.4s, v8.4s, v3.4s
+	WORD $0x4ea38531 // add v17.4s, v9.4s, v3.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4eac860c // add v12.4s, v16.4s, v12.4s
+	WORD $0x4ead862d // add v13.4s, v17.4s, v13.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
+	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x6e641d46 // bsl v6.16b, v10.16b, v4.16b
+	WORD $0x6e641d67 // bsl v7.16b, v11.16b, v4.16b
+	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0xfd000006 // str d6, [x0]
+	WORD $0xfd000407 // str d7, [x0,#8]
+	WORD $0xfd000808 // str d8, [x0,#16]
+	WORD $0xfd000c09 // str d9, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400026 // ldr d6, [x1]
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x4ea71c27 // orr v7.16b, v1.16b, v7.16b
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4ea198c6 // frintz v6.4s, v6.4s
+	WORD $0x6f3004c7 // ushr v7.4s, v6.4s, #16
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4ea384c8 // add v8.4s, v6.4s, v3.4s
+	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0xfd000006 // str d6, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000085 // str d5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
@@ -1711,9 +2149,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
@@ -1731,9 +2169,11 @@ fewer6:
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1745,61 +2185,78 @@ TEXT ·RoundFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
-	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
-	WORD $0x4e201c88 // and v8.16b, v4.16b, v0.16b
-	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
-	WORD $0x4ea61c26 // orr v6.16b, v1.16b, v6.16b
-	WORD $0x4ea71c27 // orr v7.16b, v1.16b, v7.16b
-	WORD $0x4ea81c28 // orr v8.16b, v1.16b, v8.16b
-	WORD $0x4ea91c29 // orr v9.16b, v1.16b, v9.16b
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e201c43 // and v3.16b, v2.16b, v0.16b
 	WORD $0x4ea31c23 // orr v3.16b, v1.16b, v3.16b
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
+	WORD $0x4e201c88 // and v8.16b, v4.16b, v0.16b
+	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4ea71c27 // orr v7.16b, v1.16b, v7.16b
+	WORD $0x4ea81c28 // orr v8.16b, v1.16b, v8.16b
+	WORD $0x4ea91c29 // orr v9.16b, v1.16b, v9.16b
+	WORD $0x4eaa1c2a // orr v10.16b, v1.16b, v10.16b
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4ea19863 // frintz v3.4s, v3.4s
+	WORD $0x4ea19884 // frintz v4.4s, v4.4s
+	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
+	WORD $0x4ea198c6 // frintz v6.4s, v6.4s
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e201c64 // and v4.16b, v3.16b, v0.16b
+	WORD $0x4ea41c24 // orr v4.16b, v1.16b, v4.16b
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ea19863 // frintz v3.4s, v3.4s
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e201c43 // and v3.16b, v2.16b, v0.16b
 	WORD $0x4ea31c23 // orr v3.16b, v1.16b, v3.16b
@@ -1810,9 +2267,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
@@ -1820,9 +2277,11 @@ fewer6:
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1834,61 +2293,78 @@ TEXT ·RoundFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
-	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
-	WORD $0x4e201c88 // and v8.16b, v4.16b, v0.16b
-	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
-	WORD $0x4ea61c26 // orr v6.16b, v1.16b, v6.16b
-	WORD $0x4ea71c27 // orr v7.16b, v1.16b, v7.16b
-	WORD $0x4ea81c28 // orr v8.16b, v1.16b, v8.16b
-	WORD $0x4ea91c29 // orr v9.16b, v1.16b, v9.16b
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e201c43 // and v3.16b, v2.16b, v0.16b
 	WORD $0x4ea31c23 // orr v3.16b, v1.16b, v3.16b
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
+	WORD $0x4e201c88 // and v8.16b, v4.16b, v0.16b
+	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4ea71c27 // orr v7.16b, v1.16b, v7.16b
+	WORD $0x4ea81c28 // orr v8.16b, v1.16b, v8.16b
+	WORD $0x4ea91c29 // orr v9.16b, v1.16b, v9.16b
+	WORD $0x4eaa1c2a // orr v10.16b, v1.16b, v10.16b
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
+	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e201c64 // and v4.16b, v3.16b, v0.16b
+	WORD $0x4ea41c24 // orr v4.16b, v1.16b, v4.16b
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4ee19863 // frintz v3.2d, v3.2d
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
@@ -1896,9 +2372,11 @@ after_single4:
 	WORD $0x4ee19800 // frintz v0.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1910,63 +2388,82 @@ TEXT ·CopySignFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c1 // ldr q1, [x6]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
 	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xfd400042 // ldr d2, [x2]
@@ -1978,9 +2475,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xbd400042 // ldr s2, [x2]
@@ -1992,9 +2489,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x7d400042 // ldr h2, [x2]
@@ -2006,9 +2503,9 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x3d400042 // ldr b2, [x2]
@@ -2016,9 +2513,11 @@ fewer8:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2030,63 +2529,82 @@ TEXT ·CopySignFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c1 // ldr q1, [x6]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
 	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xfd400042 // ldr d2, [x2]
@@ -2098,9 +2616,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xbd400042 // ldr s2, [x2]
@@ -2112,9 +2630,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x7d400042 // ldr h2, [x2]
@@ -2122,9 +2640,11 @@ fewer7:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2136,63 +2656,82 @@ TEXT ·CopySignFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c1 // ldr q1, [x6]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
 	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xfd400042 // ldr d2, [x2]
@@ -2204,9 +2743,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xbd400042 // ldr s2, [x2]
@@ -2214,9 +2753,11 @@ fewer6:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2228,63 +2769,82 @@ TEXT ·CopySignFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c1 // ldr q1, [x6]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c49 // ldr q9, [x2,#48]
 	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
 	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0xfd400042 // ldr d2, [x2]
@@ -2292,9 +2852,11 @@ after_single4:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2307,56 +2869,72 @@ TEXT ·IsNaNFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4e213484 // cmgt v4.16b, v4.16b, v1.16b
 	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
 	WORD $0x4e2134c6 // cmgt v6.16b, v6.16b, v1.16b
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x4e2134e7 // cmgt v7.16b, v7.16b, v1.16b
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x3d800003 // str q3, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x3d800805 // str q5, [x0,#32]
-	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x3d800003 // str q3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4e213484 // cmgt v4.16b, v4.16b, v1.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800083 // str q3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
@@ -2366,9 +2944,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
@@ -2378,9 +2956,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
@@ -2390,18 +2968,20 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400023 // ldr b3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4e213400 // cmgt v0.16b, v0.16b, v1.16b
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2414,56 +2994,72 @@ TEXT ·IsNaNFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4e213484 // cmgt v4.16b, v4.16b, v1.16b
 	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
 	WORD $0x4e2134c6 // cmgt v6.16b, v6.16b, v1.16b
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x4e2134e7 // cmgt v7.16b, v7.16b, v1.16b
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x3d800003 // str q3, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x3d800805 // str q5, [x0,#32]
-	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x3d800003 // str q3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4e213484 // cmgt v4.16b, v4.16b, v1.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800083 // str q3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
@@ -2473,9 +3069,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
@@ -2485,9 +3081,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
@@ -2497,18 +3093,20 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400023 // ldr b3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4e213400 // cmgt v0.16b, v0.16b, v1.16b
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2521,61 +3119,78 @@ TEXT ·IsNaNFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4e613484 // cmgt v4.8h, v4.8h, v1.8h
 	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
 	WORD $0x4e6134c6 // cmgt v6.8h, v6.8h, v1.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e6134e7 // cmgt v7.8h, v7.8h, v1.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xfd000003 // str d3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4e613484 // cmgt v4.8h, v4.8h, v1.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000083 // str d3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
@@ -2586,9 +3201,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
@@ -2599,9 +3214,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4e613400 // cmgt v0.8h, v0.8h, v1.8h
@@ -2609,9 +3224,11 @@ fewer7:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2624,61 +3241,78 @@ TEXT ·IsNaNBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4e613484 // cmgt v4.8h, v4.8h, v1.8h
 	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
 	WORD $0x4e6134c6 // cmgt v6.8h, v6.8h, v1.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e6134e7 // cmgt v7.8h, v7.8h, v1.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xfd000003 // str d3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4e613484 // cmgt v4.8h, v4.8h, v1.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000083 // str d3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
@@ -2689,9 +3323,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
@@ -2702,9 +3336,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4e613400 // cmgt v0.8h, v0.8h, v1.8h
@@ -2712,9 +3346,11 @@ fewer7:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2727,66 +3363,84 @@ TEXT ·IsNaNFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
 	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
 	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xbd000003 // str s3, [x0]
-	WORD $0xbd000404 // str s4, [x0,#4]
-	WORD $0xbd000805 // str s5, [x0,#8]
-	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xbd000003 // str s3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0xbd000004 // str s4, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000083 // str s3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
@@ -2798,9 +3452,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
@@ -2809,9 +3463,11 @@ fewer6:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2824,71 +3480,90 @@ TEXT ·IsNaNFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4ee13463 // cmgt v3.2d, v3.2d, v1.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4ee13463 // cmgt v3.2d, v3.2d, v1.2d
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
 	WORD $0x4ee134a5 // cmgt v5.2d, v5.2d, v1.2d
 	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x4ee134e7 // cmgt v7.2d, v7.2d, v1.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
 	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x7d000003 // str h3, [x0]
-	WORD $0x7d000404 // str h4, [x0,#2]
-	WORD $0x7d000805 // str h5, [x0,#4]
-	WORD $0x7d000c06 // str h6, [x0,#6]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x7d000004 // str h4, [x0]
+	WORD $0x7d000405 // str h5, [x0,#2]
+	WORD $0x7d000806 // str h6, [x0,#4]
+	WORD $0x7d000c07 // str h7, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4ee13463 // cmgt v3.2d, v3.2d, v1.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x7d000003 // str h3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x7d000004 // str h4, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000083 // str h3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
@@ -2898,9 +3573,11 @@ after_single4:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2913,56 +3590,72 @@ TEXT ·IsFiniteFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
 	WORD $0x4e253425 // cmgt v5.16b, v1.16b, v5.16b
 	WORD $0x4e263426 // cmgt v6.16b, v1.16b, v6.16b
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x4e273427 // cmgt v7.16b, v1.16b, v7.16b
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x3d800003 // str q3, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x3d800805 // str q5, [x0,#32]
-	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x3d800003 // str q3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800083 // str q3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
@@ -2972,9 +3665,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
@@ -2984,9 +3677,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
@@ -2996,18 +3689,20 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400023 // ldr b3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4e203420 // cmgt v0.16b, v1.16b, v0.16b
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3020,56 +3715,72 @@ TEXT ·IsFiniteFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
 	WORD $0x4e253425 // cmgt v5.16b, v1.16b, v5.16b
 	WORD $0x4e263426 // cmgt v6.16b, v1.16b, v6.16b
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x4e273427 // cmgt v7.16b, v1.16b, v7.16b
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x3d800003 // str q3, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x3d800805 // str q5, [x0,#32]
-	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x3d800003 // str q3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800083 // str q3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
@@ -3079,9 +3790,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
@@ -3091,9 +3802,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
@@ -3103,18 +3814,20 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400023 // ldr b3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4e203420 // cmgt v0.16b, v1.16b, v0.16b
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3127,61 +3840,78 @@ TEXT ·IsFiniteFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4e643424 // cmgt v4.8h, v1.8h, v4.8h
 	WORD $0x4e653425 // cmgt v5.8h, v1.8h, v5.8h
 	WORD $0x4e663426 // cmgt v6.8h, v1.8h, v6.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e673427 // cmgt v7.8h, v1.8h, v7.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xfd000003 // str d3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4e643424 // cmgt v4.8h, v1.8h, v4.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000083 // str d3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
@@ -3192,9 +3922,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
@@ -3205,9 +3935,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4e603420 // cmgt v0.8h, v1.8h, v0.8h
@@ -3215,9 +3945,11 @@ fewer7:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3230,61 +3962,78 @@ TEXT ·IsFiniteBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4e643424 // cmgt v4.8h, v1.8h, v4.8h
 	WORD $0x4e653425 // cmgt v5.8h, v1.8h, v5.8h
 	WORD $0x4e663426 // cmgt v6.8h, v1.8h, v6.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e673427 // cmgt v7.8h, v1.8h, v7.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xfd000003 // str d3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4e643424 // cmgt v4.8h, v1.8h, v4.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000083 // str d3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
@@ -3295,9 +4044,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
@@ -3308,9 +4057,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4e603420 // cmgt v0.8h, v1.8h, v0.8h
@@ -3318,9 +4067,11 @@ fewer7:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3333,66 +4084,84 @@ TEXT ·IsFiniteFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4ea33423 // cmgt v3.4s, v1.4s, v3.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4ea33423 // cmgt v3.4s, v1.4s, v3.4s
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4ea43424 // cmgt v4.4s, v1.4s, v4.4s
 	WORD $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
 	WORD $0x4ea63426 // cmgt v6.4s, v1.4s, v6.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x4ea73427 // cmgt v7.4s, v1.4s, v7.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xbd000003 // str s3, [x0]
-	WORD $0xbd000404 // str s4, [x0,#4]
-	WORD $0xbd000805 // str s5, [x0,#8]
-	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0xbd000806 // str s6, [x0,#8]
+	WORD $0xbd000c07 // str s7, [x0,#12]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4ea33423 // cmgt v3.4s, v1.4s, v3.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xbd000003 // str s3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4ea43424 // cmgt v4.4s, v1.4s, v4.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0xbd000004 // str s4, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000083 // str s3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4ea33423 // cmgt v3.4s, v1.4s, v3.4s
@@ -3404,9 +4173,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
@@ -3415,9 +4184,11 @@ fewer6:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3430,71 +4201,90 @@ TEXT ·IsFiniteFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+	WORD $0x4ee33423 // cmgt v3.2d, v1.2d, v3.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
 	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-	WORD $0x4ee33423 // cmgt v3.2d, v1.2d, v3.2d
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
 	WORD $0x4ee43424 // cmgt v4.2d, v1.2d, v4.2d
 	WORD $0x4ee53425 // cmgt v5.2d, v1.2d, v5.2d
 	WORD $0x4ee63426 // cmgt v6.2d, v1.2d, v6.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x4ee73427 // cmgt v7.2d, v1.2d, v7.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
 	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x7d000003 // str h3, [x0]
-	WORD $0x7d000404 // str h4, [x0,#2]
-	WORD $0x7d000805 // str h5, [x0,#4]
-	WORD $0x7d000c06 // str h6, [x0,#6]
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x7d000004 // str h4, [x0]
+	WORD $0x7d000405 // str h5, [x0,#2]
+	WORD $0x7d000806 // str h6, [x0,#4]
+	WORD $0x7d000c07 // str h7, [x0,#6]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4ee33423 // cmgt v3.2d, v1.2d, v3.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x7d000003 // str h3, [x0]
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	WORD $0x4ee43424 // cmgt v4.2d, v1.2d, v4.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x7d000004 // str h4, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x7d000083 // str h3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
 	WORD $0x4ee03420 // cmgt v0.2d, v1.2d, v0.2d
@@ -3504,9 +4294,11 @@ after_single4:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)

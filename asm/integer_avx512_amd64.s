@@ -15,12 +15,17 @@ TEXT ·AddSatInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -40,6 +45,7 @@ TEXT ·AddSatInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -111,6 +117,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -166,7 +173,7 @@ TEXT ·AddSatInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -174,6 +181,11 @@ TEXT ·AddSatInt16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -191,6 +203,7 @@ TEXT ·AddSatInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -258,6 +271,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -311,7 +325,7 @@ TEXT ·AddSatInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -319,6 +333,11 @@ TEXT ·AddSatInt32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -336,6 +355,7 @@ TEXT ·AddSatInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -403,6 +423,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -456,7 +477,7 @@ TEXT ·AddSatInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -464,6 +485,11 @@ TEXT ·AddSatInt64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -481,6 +507,7 @@ TEXT ·AddSatInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -548,6 +575,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -600,12 +628,17 @@ TEXT ·AddSatUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -620,6 +653,7 @@ TEXT ·AddSatUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -671,6 +705,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -715,7 +750,7 @@ TEXT ·AddSatUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -723,6 +758,11 @@ TEXT ·AddSatUint16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -736,6 +776,7 @@ TEXT ·AddSatUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -787,6 +828,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -831,7 +873,7 @@ TEXT ·AddSatUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -839,6 +881,11 @@ TEXT ·AddSatUint32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -852,6 +899,7 @@ TEXT ·AddSatUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -903,6 +951,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -947,7 +996,7 @@ TEXT ·AddSatUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -955,6 +1004,11 @@ TEXT ·AddSatUint64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -968,6 +1022,7 @@ TEXT ·AddSatUint64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -1019,6 +1074,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -1066,7 +1122,7 @@ TEXT ·AddSatScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1089,6 +1145,7 @@ TEXT ·AddSatScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -1154,6 +1211,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -1207,7 +1265,7 @@ TEXT ·AddSatScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1230,6 +1288,7 @@ TEXT ·AddSatScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1291,6 +1350,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -1342,7 +1402,7 @@ TEXT ·AddSatScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1365,6 +1425,7 @@ TEXT ·AddSatScalarInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1426,6 +1487,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -1477,7 +1539,7 @@ TEXT ·AddSatScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1500,6 +1562,7 @@ TEXT ·AddSatScalarInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -1561,6 +1624,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -1611,7 +1675,7 @@ TEXT ·AddSatScalarUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1629,6 +1693,7 @@ TEXT ·AddSatScalarUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -1674,6 +1739,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -1716,7 +1782,7 @@ TEXT ·AddSatScalarUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1735,6 +1801,7 @@ TEXT ·AddSatScalarUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -1780,6 +1847,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -1822,7 +1890,7 @@ TEXT ·AddSatScalarUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1841,6 +1909,7 @@ TEXT ·AddSatScalarUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -1886,6 +1955,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -1928,7 +1998,7 @@ TEXT ·AddSatScalarUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1947,6 +2017,7 @@ TEXT ·AddSatScalarUint64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -1992,6 +2063,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -2035,12 +2107,17 @@ TEXT ·SubSatInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -2060,6 +2137,7 @@ TEXT ·SubSatInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -2131,6 +2209,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -2186,7 +2265,7 @@ TEXT ·SubSatInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -2194,6 +2273,11 @@ TEXT ·SubSatInt16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -2211,6 +2295,7 @@ TEXT ·SubSatInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -2278,6 +2363,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -2331,7 +2417,7 @@ TEXT ·SubSatInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -2339,6 +2425,11 @@ TEXT ·SubSatInt32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -2356,6 +2447,7 @@ TEXT ·SubSatInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -2423,6 +2515,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -2476,7 +2569,7 @@ TEXT ·SubSatInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -2484,6 +2577,11 @@ TEXT ·SubSatInt64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -2501,6 +2599,7 @@ TEXT ·SubSatInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -2568,6 +2667,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -2619,12 +2719,17 @@ TEXT ·SubSatUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -2638,6 +2743,7 @@ TEXT ·SubSatUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -2685,6 +2791,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -2726,7 +2833,7 @@ TEXT ·SubSatUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -2734,6 +2841,11 @@ TEXT ·SubSatUint16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -2746,6 +2858,7 @@ TEXT ·SubSatUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -2793,6 +2906,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -2834,7 +2948,7 @@ TEXT ·SubSatUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -2842,6 +2956,11 @@ TEXT ·SubSatUint32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -2854,6 +2973,7 @@ TEXT ·SubSatUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -2901,6 +3021,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -2942,7 +3063,7 @@ TEXT ·SubSatUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -2950,6 +3071,11 @@ TEXT ·SubSatUint64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -2962,6 +3088,7 @@ TEXT ·SubSatUint64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3009,6 +3136,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3054,7 +3182,7 @@ TEXT ·SubSatScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3077,6 +3205,7 @@ TEXT ·SubSatScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -3142,6 +3271,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -3195,7 +3325,7 @@ TEXT ·SubSatScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3218,6 +3348,7 @@ TEXT ·SubSatScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -3279,6 +3410,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -3330,7 +3462,7 @@ TEXT ·SubSatScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3353,6 +3485,7 @@ TEXT ·SubSatScalarInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -3414,6 +3547,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -3465,7 +3599,7 @@ TEXT ·SubSatScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3488,6 +3622,7 @@ TEXT ·SubSatScalarInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z3
@@ -3549,6 +3684,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z3
@@ -3598,7 +3734,7 @@ TEXT ·SubSatScalarUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3615,6 +3751,7 @@ TEXT ·SubSatScalarUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -3656,6 +3793,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -3695,7 +3833,7 @@ TEXT ·SubSatScalarUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3713,6 +3851,7 @@ TEXT ·SubSatScalarUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -3754,6 +3893,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -3793,7 +3933,7 @@ TEXT ·SubSatScalarUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3811,6 +3951,7 @@ TEXT ·SubSatScalarUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -3852,6 +3993,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -3891,7 +4033,7 @@ TEXT ·SubSatScalarUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3909,6 +4051,7 @@ TEXT ·SubSatScalarUint64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -3950,6 +4093,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -3992,7 +4136,7 @@ TEXT ·OnesCountInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4020,6 +4164,7 @@ TEXT ·OnesCountInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z5
@@ -4105,6 +4250,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z5
@@ -4168,7 +4314,7 @@ TEXT ·OnesCountInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4197,6 +4343,7 @@ TEXT ·OnesCountInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -4282,6 +4429,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -4345,7 +4493,7 @@ TEXT ·OnesCountInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4376,6 +4524,7 @@ TEXT ·OnesCountInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -4469,6 +4618,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -4536,6 +4686,7 @@ TEXT ·OnesCountInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -4597,6 +4748,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -4647,6 +4799,7 @@ TEXT ·LeadingZerosInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -4720,6 +4873,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -4775,6 +4929,7 @@ TEXT ·LeadingZerosInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z5
@@ -4846,6 +5001,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -4900,6 +5056,7 @@ TEXT ·LeadingZerosInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z5
@@ -4979,6 +5136,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -5037,6 +5195,7 @@ TEXT ·LeadingZerosInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z5
@@ -5124,6 +5283,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -5187,7 +5347,7 @@ TEXT ·TrailingZerosInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5217,6 +5377,7 @@ TEXT ·TrailingZerosInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -5310,6 +5471,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -5378,7 +5540,7 @@ TEXT ·TrailingZerosInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5409,6 +5571,7 @@ TEXT ·TrailingZerosInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z5
@@ -5502,6 +5665,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z5
@@ -5570,6 +5734,7 @@ TEXT ·TrailingZerosInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z5
@@ -5631,6 +5796,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -5680,6 +5846,7 @@ TEXT ·TrailingZerosInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $16
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z5
@@ -5745,6 +5912,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX

@@ -11,68 +11,18 @@ TEXT ·AddSatInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x3dc00447 // ldr q7, [x2,#16]
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
-	WORD $0x4e26844a // add v10.16b, v2.16b, v6.16b
-	WORD $0x4e27846b // add v11.16b, v3.16b, v7.16b
-	WORD $0x4e28848c // add v12.16b, v4.16b, v8.16b
-	WORD $0x4e2984ad // add v13.16b, v5.16b, v9.16b
-	WORD $0x6e221d4e // eor v14.16b, v10.16b, v2.16b
-	WORD $0x6e231d6f // eor v15.16b, v11.16b, v3.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
-	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
-	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
-	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
-	WORD $0x4e283408 // cmgt v8.16b, v0.16b, v8.16b
-	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
-	WORD $0x6f0904a5 // ushr v5.16b, v5.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
-	WORD $0x4e2184a5 // add v5.16b, v5.16b, v1.16b
-	WORD $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
-	WORD $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00043 // ldr q3, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x3dc000e3 // ldr q3, [x7]
 	WORD $0x4e238444 // add v4.16b, v2.16b, v3.16b
 	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
 	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
@@ -81,18 +31,92 @@ single3:
 	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x3d800003 // str q3, [x0]
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x3dc00448 // ldr q8, [x2,#16]
+	WORD $0x3dc00849 // ldr q9, [x2,#32]
+	WORD $0x3dc00c4a // ldr q10, [x2,#48]
+	WORD $0x4e27844b // add v11.16b, v2.16b, v7.16b
+	WORD $0x4e28848c // add v12.16b, v4.16b, v8.16b
+	WORD $0x4e2984ad // add v13.16b, v5.16b, v9.16b
+	WORD $0x4e2a84ce // add v14.16b, v6.16b, v10.16b
+	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
+	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
+	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
+	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
+	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
+	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
+	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
+	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
+	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
+	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
+	WORD $0x4e283408 // cmgt v8.16b, v0.16b, v8.16b
+	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
+	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
+	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
+	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
+	WORD $0x6f0904a5 // ushr v5.16b, v5.16b, #7
+	WORD $0x6f0904c6 // ushr v6.16b, v6.16b, #7
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
+	WORD $0x4e2184a5 // add v5.16b, v5.16b, v1.16b
+	WORD $0x4e2184c6 // add v6.16b, v6.16b, v1.16b
+	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
+	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
+	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x4e248445 // add v5.16b, v2.16b, v4.16b
+	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
+	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e243404 // cmgt v4.16b, v0.16b, v4.16b
+	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a3 // str q3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0xfd400043 // ldr d3, [x2]
 	WORD $0x4e238444 // add v4.16b, v2.16b, v3.16b
@@ -109,9 +133,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0xbd400043 // ldr s3, [x2]
 	WORD $0x4e238444 // add v4.16b, v2.16b, v3.16b
@@ -128,9 +152,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x7d400043 // ldr h3, [x2]
 	WORD $0x4e238444 // add v4.16b, v2.16b, v3.16b
@@ -147,9 +171,9 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x3d400043 // ldr b3, [x2]
 	WORD $0x4e238444 // add v4.16b, v2.16b, v3.16b
@@ -162,9 +186,11 @@ fewer8:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -177,68 +203,18 @@ TEXT ·AddSatInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x3dc00447 // ldr q7, [x2,#16]
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
-	WORD $0x4e66844a // add v10.8h, v2.8h, v6.8h
-	WORD $0x4e67846b // add v11.8h, v3.8h, v7.8h
-	WORD $0x4e68848c // add v12.8h, v4.8h, v8.8h
-	WORD $0x4e6984ad // add v13.8h, v5.8h, v9.8h
-	WORD $0x6e221d4e // eor v14.16b, v10.16b, v2.16b
-	WORD $0x6e231d6f // eor v15.16b, v11.16b, v3.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
-	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
-	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
-	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
-	WORD $0x4e683408 // cmgt v8.8h, v0.8h, v8.8h
-	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
-	WORD $0x6f1104a5 // ushr v5.8h, v5.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
-	WORD $0x4e6184a5 // add v5.8h, v5.8h, v1.8h
-	WORD $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
-	WORD $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00043 // ldr q3, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x3dc000e3 // ldr q3, [x7]
 	WORD $0x4e638444 // add v4.8h, v2.8h, v3.8h
 	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
 	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
@@ -247,18 +223,92 @@ single3:
 	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
 	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
 	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x3d800003 // str q3, [x0]
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x3dc00448 // ldr q8, [x2,#16]
+	WORD $0x3dc00849 // ldr q9, [x2,#32]
+	WORD $0x3dc00c4a // ldr q10, [x2,#48]
+	WORD $0x4e67844b // add v11.8h, v2.8h, v7.8h
+	WORD $0x4e68848c // add v12.8h, v4.8h, v8.8h
+	WORD $0x4e6984ad // add v13.8h, v5.8h, v9.8h
+	WORD $0x4e6a84ce // add v14.8h, v6.8h, v10.8h
+	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
+	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
+	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
+	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
+	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
+	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
+	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
+	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
+	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
+	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
+	WORD $0x4e683408 // cmgt v8.8h, v0.8h, v8.8h
+	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
+	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
+	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
+	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
+	WORD $0x6f1104a5 // ushr v5.8h, v5.8h, #15
+	WORD $0x6f1104c6 // ushr v6.8h, v6.8h, #15
+	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
+	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
+	WORD $0x4e6184a5 // add v5.8h, v5.8h, v1.8h
+	WORD $0x4e6184c6 // add v6.8h, v6.8h, v1.8h
+	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
+	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
+	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x4e648445 // add v5.8h, v2.8h, v4.8h
+	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
+	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e643404 // cmgt v4.8h, v0.8h, v4.8h
+	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
+	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
+	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a3 // str q3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0xfd400043 // ldr d3, [x2]
 	WORD $0x4e638444 // add v4.8h, v2.8h, v3.8h
@@ -275,9 +325,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0xbd400043 // ldr s3, [x2]
 	WORD $0x4e638444 // add v4.8h, v2.8h, v3.8h
@@ -294,9 +344,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x7d400043 // ldr h3, [x2]
 	WORD $0x4e638444 // add v4.8h, v2.8h, v3.8h
@@ -309,9 +359,11 @@ fewer7:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -324,68 +376,18 @@ TEXT ·AddSatInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x3dc00447 // ldr q7, [x2,#16]
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
-	WORD $0x4ea6844a // add v10.4s, v2.4s, v6.4s
-	WORD $0x4ea7846b // add v11.4s, v3.4s, v7.4s
-	WORD $0x4ea8848c // add v12.4s, v4.4s, v8.4s
-	WORD $0x4ea984ad // add v13.4s, v5.4s, v9.4s
-	WORD $0x6e221d4e // eor v14.16b, v10.16b, v2.16b
-	WORD $0x6e231d6f // eor v15.16b, v11.16b, v3.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
-	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
-	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
-	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
-	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
-	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
-	WORD $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00043 // ldr q3, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x3dc000e3 // ldr q3, [x7]
 	WORD $0x4ea38444 // add v4.4s, v2.4s, v3.4s
 	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
 	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
@@ -394,18 +396,92 @@ single3:
 	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x3d800003 // str q3, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x3dc00448 // ldr q8, [x2,#16]
+	WORD $0x3dc00849 // ldr q9, [x2,#32]
+	WORD $0x3dc00c4a // ldr q10, [x2,#48]
+	WORD $0x4ea7844b // add v11.4s, v2.4s, v7.4s
+	WORD $0x4ea8848c // add v12.4s, v4.4s, v8.4s
+	WORD $0x4ea984ad // add v13.4s, v5.4s, v9.4s
+	WORD $0x4eaa84ce // add v14.4s, v6.4s, v10.4s
+	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
+	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
+	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
+	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
+	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
+	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
+	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
+	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
+	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
+	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
+	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
+	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
+	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
+	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
+	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
+	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
+	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
+	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
+	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x4ea48445 // add v5.4s, v2.4s, v4.4s
+	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
+	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4ea43404 // cmgt v4.4s, v0.4s, v4.4s
+	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a3 // str q3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0xfd400043 // ldr d3, [x2]
 	WORD $0x4ea38444 // add v4.4s, v2.4s, v3.4s
@@ -422,9 +498,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0xbd400043 // ldr s3, [x2]
 	WORD $0x4ea38444 // add v4.4s, v2.4s, v3.4s
@@ -437,9 +513,11 @@ fewer6:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -452,68 +530,18 @@ TEXT ·AddSatInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x3dc00447 // ldr q7, [x2,#16]
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
-	WORD $0x4ee6844a // add v10.2d, v2.2d, v6.2d
-	WORD $0x4ee7846b // add v11.2d, v3.2d, v7.2d
-	WORD $0x4ee8848c // add v12.2d, v4.2d, v8.2d
-	WORD $0x4ee984ad // add v13.2d, v5.2d, v9.2d
-	WORD $0x6e221d4e // eor v14.16b, v10.16b, v2.16b
-	WORD $0x6e231d6f // eor v15.16b, v11.16b, v3.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
-	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
-	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4ee63406 // cmgt v6.2d, v0.2d, v6.2d
-	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
-	WORD $0x4ee83408 // cmgt v8.2d, v0.2d, v8.2d
-	WORD $0x4ee93409 // cmgt v9.2d, v0.2d, v9.2d
-	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
-	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
-	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
-	WORD $0x6f4104a5 // ushr v5.2d, v5.2d, #63
-	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
-	WORD $0x4ee184a5 // add v5.2d, v5.2d, v1.2d
-	WORD $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
-	WORD $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00043 // ldr q3, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x3dc000e3 // ldr q3, [x7]
 	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
 	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
 	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
@@ -522,18 +550,92 @@ single3:
 	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
 	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
 	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x3d800003 // str q3, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x3dc00448 // ldr q8, [x2,#16]
+	WORD $0x3dc00849 // ldr q9, [x2,#32]
+	WORD $0x3dc00c4a // ldr q10, [x2,#48]
+	WORD $0x4ee7844b // add v11.2d, v2.2d, v7.2d
+	WORD $0x4ee8848c // add v12.2d, v4.2d, v8.2d
+	WORD $0x4ee984ad // add v13.2d, v5.2d, v9.2d
+	WORD $0x4eea84ce // add v14.2d, v6.2d, v10.2d
+	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
+	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
+	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
+	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
+	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
+	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
+	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
+	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
+	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	WORD $0x4ee83408 // cmgt v8.2d, v0.2d, v8.2d
+	WORD $0x4ee93409 // cmgt v9.2d, v0.2d, v9.2d
+	WORD $0x4eea340a // cmgt v10.2d, v0.2d, v10.2d
+	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
+	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
+	WORD $0x6f4104a5 // ushr v5.2d, v5.2d, #63
+	WORD $0x6f4104c6 // ushr v6.2d, v6.2d, #63
+	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
+	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
+	WORD $0x4ee184a5 // add v5.2d, v5.2d, v1.2d
+	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
+	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
+	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
+	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x4ee48445 // add v5.2d, v2.2d, v4.2d
+	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
+	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4ee43404 // cmgt v4.2d, v0.2d, v4.2d
+	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
+	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
+	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a3 // str q3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0xfd400043 // ldr d3, [x2]
 	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
@@ -546,9 +648,11 @@ after_single4:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -559,63 +663,82 @@ TEXT ·AddSatUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e216c41 // umin v1.16b, v2.16b, v1.16b
+	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x6e205804 // mvn v4.16b, v0.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e205825 // mvn v5.16b, v1.16b
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
 	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x3dc00449 // ldr q9, [x2,#16]
-	WORD $0x3dc0084a // ldr q10, [x2,#32]
-	WORD $0x3dc00c4b // ldr q11, [x2,#48]
-	WORD $0x6e246d04 // umin v4.16b, v8.16b, v4.16b
+	WORD $0x6e205888 // mvn v8.16b, v4.16b
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
 	WORD $0x6e256d25 // umin v5.16b, v9.16b, v5.16b
 	WORD $0x6e266d46 // umin v6.16b, v10.16b, v6.16b
 	WORD $0x6e276d67 // umin v7.16b, v11.16b, v7.16b
-	WORD $0x4e248400 // add v0.16b, v0.16b, v4.16b
+	WORD $0x6e286d88 // umin v8.16b, v12.16b, v8.16b
 	WORD $0x4e258421 // add v1.16b, v1.16b, v5.16b
 	WORD $0x4e268442 // add v2.16b, v2.16b, v6.16b
 	WORD $0x4e278463 // add v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e216c41 // umin v1.16b, v2.16b, v1.16b
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e226c62 // umin v2.16b, v3.16b, v2.16b
+	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0xfd400042 // ldr d2, [x2]
@@ -627,9 +750,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0xbd400042 // ldr s2, [x2]
@@ -641,9 +764,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x7d400042 // ldr h2, [x2]
@@ -655,9 +778,9 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x3d400042 // ldr b2, [x2]
@@ -665,9 +788,11 @@ fewer8:
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -678,63 +803,82 @@ TEXT ·AddSatUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6e616c41 // umin v1.8h, v2.8h, v1.8h
+	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x6e205804 // mvn v4.16b, v0.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e205825 // mvn v5.16b, v1.16b
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
 	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x3dc00449 // ldr q9, [x2,#16]
-	WORD $0x3dc0084a // ldr q10, [x2,#32]
-	WORD $0x3dc00c4b // ldr q11, [x2,#48]
-	WORD $0x6e646d04 // umin v4.8h, v8.8h, v4.8h
+	WORD $0x6e205888 // mvn v8.16b, v4.16b
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
 	WORD $0x6e656d25 // umin v5.8h, v9.8h, v5.8h
 	WORD $0x6e666d46 // umin v6.8h, v10.8h, v6.8h
 	WORD $0x6e676d67 // umin v7.8h, v11.8h, v7.8h
-	WORD $0x4e648400 // add v0.8h, v0.8h, v4.8h
+	WORD $0x6e686d88 // umin v8.8h, v12.8h, v8.8h
 	WORD $0x4e658421 // add v1.8h, v1.8h, v5.8h
 	WORD $0x4e668442 // add v2.8h, v2.8h, v6.8h
 	WORD $0x4e678463 // add v3.8h, v3.8h, v7.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e688484 // add v4.8h, v4.8h, v8.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e616c41 // umin v1.8h, v2.8h, v1.8h
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6e626c62 // umin v2.8h, v3.8h, v2.8h
+	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0xfd400042 // ldr d2, [x2]
@@ -746,9 +890,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0xbd400042 // ldr s2, [x2]
@@ -760,9 +904,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0x7d400042 // ldr h2, [x2]
@@ -770,9 +914,11 @@ fewer7:
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -783,63 +929,82 @@ TEXT ·AddSatUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x6e205804 // mvn v4.16b, v0.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e205825 // mvn v5.16b, v1.16b
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
 	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x3dc00449 // ldr q9, [x2,#16]
-	WORD $0x3dc0084a // ldr q10, [x2,#32]
-	WORD $0x3dc00c4b // ldr q11, [x2,#48]
-	WORD $0x6ea46d04 // umin v4.4s, v8.4s, v4.4s
+	WORD $0x6e205888 // mvn v8.16b, v4.16b
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
 	WORD $0x6ea56d25 // umin v5.4s, v9.4s, v5.4s
 	WORD $0x6ea66d46 // umin v6.4s, v10.4s, v6.4s
 	WORD $0x6ea76d67 // umin v7.4s, v11.4s, v7.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x6ea86d88 // umin v8.4s, v12.4s, v8.4s
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0xfd400042 // ldr d2, [x2]
@@ -851,9 +1016,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0xbd400042 // ldr s2, [x2]
@@ -861,9 +1026,11 @@ fewer6:
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -874,68 +1041,88 @@ TEXT ·AddSatUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
+	WORD $0x3dc000e2 // ldr q2, [x7]
+	WORD $0x6ee23423 // cmhi v3.2d, v1.2d, v2.2d
+	WORD $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	WORD $0x4ee38400 // add v0.2d, v0.2d, v3.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x6e205804 // mvn v4.16b, v0.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e205825 // mvn v5.16b, v1.16b
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
 	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x3dc00449 // ldr q9, [x2,#16]
-	WORD $0x3dc0084a // ldr q10, [x2,#32]
-	WORD $0x3dc00c4b // ldr q11, [x2,#48]
-	WORD $0x6ee8348c // cmhi v12.2d, v4.2d, v8.2d
+	WORD $0x6e205888 // mvn v8.16b, v4.16b
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
 	WORD $0x6ee934ad // cmhi v13.2d, v5.2d, v9.2d
 	WORD $0x6eea34ce // cmhi v14.2d, v6.2d, v10.2d
 	WORD $0x6eeb34ef // cmhi v15.2d, v7.2d, v11.2d
-	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD $0x6eec3510 // cmhi v16.2d, v8.2d, v12.2d
 	WORD $0x6e651d2d // bsl v13.16b, v9.16b, v5.16b
 	WORD $0x6e661d4e // bsl v14.16b, v10.16b, v6.16b
 	WORD $0x6e671d6f // bsl v15.16b, v11.16b, v7.16b
-	WORD $0x4eec8400 // add v0.2d, v0.2d, v12.2d
+	WORD $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
 	WORD $0x4eed8421 // add v1.2d, v1.2d, v13.2d
 	WORD $0x4eee8442 // add v2.2d, v2.2d, v14.2d
 	WORD $0x4eef8463 // add v3.2d, v3.2d, v15.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ef08484 // add v4.2d, v4.2d, v16.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee23423 // cmhi v3.2d, v1.2d, v2.2d
-	WORD $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	WORD $0x4ee38400 // add v0.2d, v0.2d, v3.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x6ee33444 // cmhi v4.2d, v2.2d, v3.2d
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	WORD $0x4ee48421 // add v1.2d, v1.2d, v4.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205801 // mvn v1.16b, v0.16b
 	WORD $0xfd400042 // ldr d2, [x2]
@@ -944,9 +1131,11 @@ after_single4:
 	WORD $0x4ee38400 // add v0.2d, v0.2d, v3.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -960,62 +1149,15 @@ TEXT ·AddSatScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c42 // dup v2.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x4e228467 // add v7.16b, v3.16b, v2.16b
-	WORD $0x4e228488 // add v8.16b, v4.16b, v2.16b
-	WORD $0x4e2284a9 // add v9.16b, v5.16b, v2.16b
-	WORD $0x4e2284ca // add v10.16b, v6.16b, v2.16b
-	WORD $0x6e231ceb // eor v11.16b, v7.16b, v3.16b
-	WORD $0x6e241d0c // eor v12.16b, v8.16b, v4.16b
-	WORD $0x6e251d2d // eor v13.16b, v9.16b, v5.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e221cef // eor v15.16b, v7.16b, v2.16b
-	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
-	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
-	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e2b340b // cmgt v11.16b, v0.16b, v11.16b
-	WORD $0x4e2c340c // cmgt v12.16b, v0.16b, v12.16b
-	WORD $0x4e2d340d // cmgt v13.16b, v0.16b, v13.16b
-	WORD $0x4e2e340e // cmgt v14.16b, v0.16b, v14.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
-	WORD $0x6f0904a5 // ushr v5.16b, v5.16b, #7
-	WORD $0x6f0904c6 // ushr v6.16b, v6.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
-	WORD $0x4e2184a5 // add v5.16b, v5.16b, v1.16b
-	WORD $0x4e2184c6 // add v6.16b, v6.16b, v1.16b
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
-	WORD $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
 	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
@@ -1024,17 +1166,85 @@ single3:
 	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
 	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4e228468 // add v8.16b, v3.16b, v2.16b
+	WORD $0x4e228489 // add v9.16b, v4.16b, v2.16b
+	WORD $0x4e2284ca // add v10.16b, v6.16b, v2.16b
+	WORD $0x4e2284eb // add v11.16b, v7.16b, v2.16b
+	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
+	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
+	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
+	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
+	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
+	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
+	WORD $0x6e221d73 // eor v19.16b, v11.16b, v2.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4e2c340c // cmgt v12.16b, v0.16b, v12.16b
+	WORD $0x4e2d340d // cmgt v13.16b, v0.16b, v13.16b
+	WORD $0x4e2e340e // cmgt v14.16b, v0.16b, v14.16b
+	WORD $0x4e2f340f // cmgt v15.16b, v0.16b, v15.16b
+	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
+	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
+	WORD $0x6f0904c6 // ushr v6.16b, v6.16b, #7
+	WORD $0x6f0904e7 // ushr v7.16b, v7.16b, #7
+	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
+	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
+	WORD $0x4e2184c6 // add v6.16b, v6.16b, v1.16b
+	WORD $0x4e2184e7 // add v7.16b, v7.16b, v1.16b
+	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
+	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
+	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
+	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
+	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
+	WORD $0x6e221c87 // eor v7.16b, v4.16b, v2.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
+	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
+	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
+	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800085 // str q5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -1049,9 +1259,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -1066,9 +1276,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -1083,9 +1293,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400023 // ldr b3, [x1]
 	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -1097,9 +1307,11 @@ fewer8:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1113,62 +1325,15 @@ TEXT ·AddSatScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c42 // dup v2.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x4e628467 // add v7.8h, v3.8h, v2.8h
-	WORD $0x4e628488 // add v8.8h, v4.8h, v2.8h
-	WORD $0x4e6284a9 // add v9.8h, v5.8h, v2.8h
-	WORD $0x4e6284ca // add v10.8h, v6.8h, v2.8h
-	WORD $0x6e231ceb // eor v11.16b, v7.16b, v3.16b
-	WORD $0x6e241d0c // eor v12.16b, v8.16b, v4.16b
-	WORD $0x6e251d2d // eor v13.16b, v9.16b, v5.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e221cef // eor v15.16b, v7.16b, v2.16b
-	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
-	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
-	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e6b340b // cmgt v11.8h, v0.8h, v11.8h
-	WORD $0x4e6c340c // cmgt v12.8h, v0.8h, v12.8h
-	WORD $0x4e6d340d // cmgt v13.8h, v0.8h, v13.8h
-	WORD $0x4e6e340e // cmgt v14.8h, v0.8h, v14.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
-	WORD $0x6f1104a5 // ushr v5.8h, v5.8h, #15
-	WORD $0x6f1104c6 // ushr v6.8h, v6.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
-	WORD $0x4e6184a5 // add v5.8h, v5.8h, v1.8h
-	WORD $0x4e6184c6 // add v6.8h, v6.8h, v1.8h
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
-	WORD $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4e628464 // add v4.8h, v3.8h, v2.8h
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
 	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
@@ -1177,17 +1342,85 @@ single3:
 	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
 	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4e628468 // add v8.8h, v3.8h, v2.8h
+	WORD $0x4e628489 // add v9.8h, v4.8h, v2.8h
+	WORD $0x4e6284ca // add v10.8h, v6.8h, v2.8h
+	WORD $0x4e6284eb // add v11.8h, v7.8h, v2.8h
+	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
+	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
+	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
+	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
+	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
+	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
+	WORD $0x6e221d73 // eor v19.16b, v11.16b, v2.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4e6c340c // cmgt v12.8h, v0.8h, v12.8h
+	WORD $0x4e6d340d // cmgt v13.8h, v0.8h, v13.8h
+	WORD $0x4e6e340e // cmgt v14.8h, v0.8h, v14.8h
+	WORD $0x4e6f340f // cmgt v15.8h, v0.8h, v15.8h
+	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
+	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
+	WORD $0x6f1104c6 // ushr v6.8h, v6.8h, #15
+	WORD $0x6f1104e7 // ushr v7.8h, v7.8h, #15
+	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
+	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
+	WORD $0x4e6184c6 // add v6.8h, v6.8h, v1.8h
+	WORD $0x4e6184e7 // add v7.8h, v7.8h, v1.8h
+	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
+	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
+	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
+	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e628464 // add v4.8h, v3.8h, v2.8h
+	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
+	WORD $0x6e221c87 // eor v7.16b, v4.16b, v2.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
+	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
+	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
+	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800085 // str q5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4e628464 // add v4.8h, v3.8h, v2.8h
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -1202,9 +1435,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4e628464 // add v4.8h, v3.8h, v2.8h
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -1219,9 +1452,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x4e628464 // add v4.8h, v3.8h, v2.8h
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -1233,9 +1466,11 @@ fewer7:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1249,62 +1484,15 @@ TEXT ·AddSatScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c42 // dup v2.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x4ea28467 // add v7.4s, v3.4s, v2.4s
-	WORD $0x4ea28488 // add v8.4s, v4.4s, v2.4s
-	WORD $0x4ea284a9 // add v9.4s, v5.4s, v2.4s
-	WORD $0x4ea284ca // add v10.4s, v6.4s, v2.4s
-	WORD $0x6e231ceb // eor v11.16b, v7.16b, v3.16b
-	WORD $0x6e241d0c // eor v12.16b, v8.16b, v4.16b
-	WORD $0x6e251d2d // eor v13.16b, v9.16b, v5.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e221cef // eor v15.16b, v7.16b, v2.16b
-	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
-	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
-	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4eab340b // cmgt v11.4s, v0.4s, v11.4s
-	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
-	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
-	WORD $0x4eae340e // cmgt v14.4s, v0.4s, v14.4s
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
-	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
-	WORD $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
 	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
@@ -1313,17 +1501,85 @@ single3:
 	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4ea28468 // add v8.4s, v3.4s, v2.4s
+	WORD $0x4ea28489 // add v9.4s, v4.4s, v2.4s
+	WORD $0x4ea284ca // add v10.4s, v6.4s, v2.4s
+	WORD $0x4ea284eb // add v11.4s, v7.4s, v2.4s
+	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
+	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
+	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
+	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
+	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
+	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
+	WORD $0x6e221d73 // eor v19.16b, v11.16b, v2.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
+	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
+	WORD $0x4eae340e // cmgt v14.4s, v0.4s, v14.4s
+	WORD $0x4eaf340f // cmgt v15.4s, v0.4s, v15.4s
+	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
+	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
+	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
+	WORD $0x6f2104e7 // ushr v7.4s, v7.4s, #31
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
+	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
+	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
+	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
+	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
+	WORD $0x6e221c87 // eor v7.16b, v4.16b, v2.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
+	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800085 // str q5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -1338,9 +1594,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -1352,9 +1608,11 @@ fewer6:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1368,62 +1626,15 @@ TEXT ·AddSatScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c42 // dup v2.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x4ee28467 // add v7.2d, v3.2d, v2.2d
-	WORD $0x4ee28488 // add v8.2d, v4.2d, v2.2d
-	WORD $0x4ee284a9 // add v9.2d, v5.2d, v2.2d
-	WORD $0x4ee284ca // add v10.2d, v6.2d, v2.2d
-	WORD $0x6e231ceb // eor v11.16b, v7.16b, v3.16b
-	WORD $0x6e241d0c // eor v12.16b, v8.16b, v4.16b
-	WORD $0x6e251d2d // eor v13.16b, v9.16b, v5.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e221cef // eor v15.16b, v7.16b, v2.16b
-	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
-	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
-	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4eeb340b // cmgt v11.2d, v0.2d, v11.2d
-	WORD $0x4eec340c // cmgt v12.2d, v0.2d, v12.2d
-	WORD $0x4eed340d // cmgt v13.2d, v0.2d, v13.2d
-	WORD $0x4eee340e // cmgt v14.2d, v0.2d, v14.2d
-	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
-	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
-	WORD $0x6f4104a5 // ushr v5.2d, v5.2d, #63
-	WORD $0x6f4104c6 // ushr v6.2d, v6.2d, #63
-	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
-	WORD $0x4ee184a5 // add v5.2d, v5.2d, v1.2d
-	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
-	WORD $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x4ee28464 // add v4.2d, v3.2d, v2.2d
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
 	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
@@ -1432,17 +1643,85 @@ single3:
 	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
 	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x4ee28468 // add v8.2d, v3.2d, v2.2d
+	WORD $0x4ee28489 // add v9.2d, v4.2d, v2.2d
+	WORD $0x4ee284ca // add v10.2d, v6.2d, v2.2d
+	WORD $0x4ee284eb // add v11.2d, v7.2d, v2.2d
+	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
+	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
+	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
+	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
+	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
+	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
+	WORD $0x6e221d73 // eor v19.16b, v11.16b, v2.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4eec340c // cmgt v12.2d, v0.2d, v12.2d
+	WORD $0x4eed340d // cmgt v13.2d, v0.2d, v13.2d
+	WORD $0x4eee340e // cmgt v14.2d, v0.2d, v14.2d
+	WORD $0x4eef340f // cmgt v15.2d, v0.2d, v15.2d
+	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
+	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
+	WORD $0x6f4104c6 // ushr v6.2d, v6.2d, #63
+	WORD $0x6f4104e7 // ushr v7.2d, v7.2d, #63
+	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
+	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
+	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
+	WORD $0x4ee184e7 // add v7.2d, v7.2d, v1.2d
+	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
+	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
+	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
+	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ee28464 // add v4.2d, v3.2d, v2.2d
+	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
+	WORD $0x6e221c87 // eor v7.16b, v4.16b, v2.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4ee63406 // cmgt v6.2d, v0.2d, v6.2d
+	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
+	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
+	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800085 // str q5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x4ee28464 // add v4.2d, v3.2d, v2.2d
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -1454,9 +1733,11 @@ after_single4:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1468,56 +1749,72 @@ TEXT ·AddSatScalarUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6e226c02 // umin v2.16b, v0.16b, v2.16b
+	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
 	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e205825 // mvn v5.16b, v1.16b
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
 	WORD $0x6e205867 // mvn v7.16b, v3.16b
 	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x6e256c05 // umin v5.16b, v0.16b, v5.16b
+	WORD $0x6e2058a9 // mvn v9.16b, v5.16b
 	WORD $0x6e266c06 // umin v6.16b, v0.16b, v6.16b
 	WORD $0x6e276c07 // umin v7.16b, v0.16b, v7.16b
 	WORD $0x6e286c08 // umin v8.16b, v0.16b, v8.16b
-	WORD $0x4e258421 // add v1.16b, v1.16b, v5.16b
+	WORD $0x6e296c09 // umin v9.16b, v0.16b, v9.16b
 	WORD $0x4e268442 // add v2.16b, v2.16b, v6.16b
 	WORD $0x4e278463 // add v3.16b, v3.16b, v7.16b
 	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6e226c02 // umin v2.16b, v0.16b, v2.16b
-	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6e236c03 // umin v3.16b, v0.16b, v3.16b
+	WORD $0x4e238442 // add v2.16b, v2.16b, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6e226c02 // umin v2.16b, v0.16b, v2.16b
@@ -1527,9 +1824,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6e226c02 // umin v2.16b, v0.16b, v2.16b
@@ -1539,9 +1836,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6e226c02 // umin v2.16b, v0.16b, v2.16b
@@ -1551,18 +1848,20 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6e226c00 // umin v0.16b, v0.16b, v2.16b
 	WORD $0x4e208420 // add v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1574,56 +1873,72 @@ TEXT ·AddSatScalarUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6e626c02 // umin v2.8h, v0.8h, v2.8h
+	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
 	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e205825 // mvn v5.16b, v1.16b
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
 	WORD $0x6e205867 // mvn v7.16b, v3.16b
 	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x6e656c05 // umin v5.8h, v0.8h, v5.8h
+	WORD $0x6e2058a9 // mvn v9.16b, v5.16b
 	WORD $0x6e666c06 // umin v6.8h, v0.8h, v6.8h
 	WORD $0x6e676c07 // umin v7.8h, v0.8h, v7.8h
 	WORD $0x6e686c08 // umin v8.8h, v0.8h, v8.8h
-	WORD $0x4e658421 // add v1.8h, v1.8h, v5.8h
+	WORD $0x6e696c09 // umin v9.8h, v0.8h, v9.8h
 	WORD $0x4e668442 // add v2.8h, v2.8h, v6.8h
 	WORD $0x4e678463 // add v3.8h, v3.8h, v7.8h
 	WORD $0x4e688484 // add v4.8h, v4.8h, v8.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6e626c02 // umin v2.8h, v0.8h, v2.8h
-	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6e636c03 // umin v3.8h, v0.8h, v3.8h
+	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6e626c02 // umin v2.8h, v0.8h, v2.8h
@@ -1633,9 +1948,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6e626c02 // umin v2.8h, v0.8h, v2.8h
@@ -1645,18 +1960,20 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6e626c00 // umin v0.8h, v0.8h, v2.8h
 	WORD $0x4e608420 // add v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1668,56 +1985,72 @@ TEXT ·AddSatScalarUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
+	WORD $0x6ea26c02 // umin v2.4s, v0.4s, v2.4s
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e205825 // mvn v5.16b, v1.16b
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e205846 // mvn v6.16b, v2.16b
 	WORD $0x6e205867 // mvn v7.16b, v3.16b
 	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x6ea56c05 // umin v5.4s, v0.4s, v5.4s
+	WORD $0x6e2058a9 // mvn v9.16b, v5.16b
 	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
 	WORD $0x6ea76c07 // umin v7.4s, v0.4s, v7.4s
 	WORD $0x6ea86c08 // umin v8.4s, v0.4s, v8.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x6ea96c09 // umin v9.4s, v0.4s, v9.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
 	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea26c02 // umin v2.4s, v0.4s, v2.4s
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ea36c03 // umin v3.4s, v0.4s, v3.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea26c02 // umin v2.4s, v0.4s, v2.4s
@@ -1727,18 +2060,20 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ea26c00 // umin v0.4s, v0.4s, v2.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1750,61 +2085,78 @@ TEXT ·AddSatScalarUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e205825 // mvn v5.16b, v1.16b
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x6ee034a9 // cmhi v9.2d, v5.2d, v0.2d
-	WORD $0x6ee034ca // cmhi v10.2d, v6.2d, v0.2d
-	WORD $0x6ee034eb // cmhi v11.2d, v7.2d, v0.2d
-	WORD $0x6ee0350c // cmhi v12.2d, v8.2d, v0.2d
-	WORD $0x6e651c09 // bsl v9.16b, v0.16b, v5.16b
-	WORD $0x6e661c0a // bsl v10.16b, v0.16b, v6.16b
-	WORD $0x6e671c0b // bsl v11.16b, v0.16b, v7.16b
-	WORD $0x6e681c0c // bsl v12.16b, v0.16b, v8.16b
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
-	WORD $0x4eeb8463 // add v3.2d, v3.2d, v11.2d
-	WORD $0x4eec8484 // add v4.2d, v4.2d, v12.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
 	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x3d800001 // str q1, [x0]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e205846 // mvn v6.16b, v2.16b
+	WORD $0x6e205867 // mvn v7.16b, v3.16b
+	WORD $0x6e205888 // mvn v8.16b, v4.16b
+	WORD $0x6e2058a9 // mvn v9.16b, v5.16b
+	WORD $0x6ee034ca // cmhi v10.2d, v6.2d, v0.2d
+	WORD $0x6ee034eb // cmhi v11.2d, v7.2d, v0.2d
+	WORD $0x6ee0350c // cmhi v12.2d, v8.2d, v0.2d
+	WORD $0x6ee0352d // cmhi v13.2d, v9.2d, v0.2d
+	WORD $0x6e661c0a // bsl v10.16b, v0.16b, v6.16b
+	WORD $0x6e671c0b // bsl v11.16b, v0.16b, v7.16b
+	WORD $0x6e681c0c // bsl v12.16b, v0.16b, v8.16b
+	WORD $0x6e691c0d // bsl v13.16b, v0.16b, v9.16b
+	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
+	WORD $0x4eeb8463 // add v3.2d, v3.2d, v11.2d
+	WORD $0x4eec8484 // add v4.2d, v4.2d, v12.2d
+	WORD $0x4eed84a5 // add v5.2d, v5.2d, v13.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6ee03464 // cmhi v4.2d, v3.2d, v0.2d
+	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e205822 // mvn v2.16b, v1.16b
 	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
@@ -1812,9 +2164,11 @@ after_single4:
 	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1827,68 +2181,18 @@ TEXT ·SubSatInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x3dc00447 // ldr q7, [x2,#16]
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
-	WORD $0x6e26844a // sub v10.16b, v2.16b, v6.16b
-	WORD $0x6e27846b // sub v11.16b, v3.16b, v7.16b
-	WORD $0x6e28848c // sub v12.16b, v4.16b, v8.16b
-	WORD $0x6e2984ad // sub v13.16b, v5.16b, v9.16b
-	WORD $0x6e221d4e // eor v14.16b, v10.16b, v2.16b
-	WORD $0x6e231d6f // eor v15.16b, v11.16b, v3.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261c46 // eor v6.16b, v2.16b, v6.16b
-	WORD $0x6e271c67 // eor v7.16b, v3.16b, v7.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
-	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
-	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
-	WORD $0x4e283408 // cmgt v8.16b, v0.16b, v8.16b
-	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
-	WORD $0x6f0904a5 // ushr v5.16b, v5.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
-	WORD $0x4e2184a5 // add v5.16b, v5.16b, v1.16b
-	WORD $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
-	WORD $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00043 // ldr q3, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x3dc000e3 // ldr q3, [x7]
 	WORD $0x6e238444 // sub v4.16b, v2.16b, v3.16b
 	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
 	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
@@ -1897,18 +2201,92 @@ single3:
 	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
 	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
 	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x3d800003 // str q3, [x0]
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x3dc00448 // ldr q8, [x2,#16]
+	WORD $0x3dc00849 // ldr q9, [x2,#32]
+	WORD $0x3dc00c4a // ldr q10, [x2,#48]
+	WORD $0x6e27844b // sub v11.16b, v2.16b, v7.16b
+	WORD $0x6e28848c // sub v12.16b, v4.16b, v8.16b
+	WORD $0x6e2984ad // sub v13.16b, v5.16b, v9.16b
+	WORD $0x6e2a84ce // sub v14.16b, v6.16b, v10.16b
+	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
+	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
+	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
+	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
+	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
+	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
+	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
+	WORD $0x6e2a1cca // eor v10.16b, v6.16b, v10.16b
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
+	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
+	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
+	WORD $0x4e283408 // cmgt v8.16b, v0.16b, v8.16b
+	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
+	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
+	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
+	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
+	WORD $0x6f0904a5 // ushr v5.16b, v5.16b, #7
+	WORD $0x6f0904c6 // ushr v6.16b, v6.16b, #7
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
+	WORD $0x4e2184a5 // add v5.16b, v5.16b, v1.16b
+	WORD $0x4e2184c6 // add v6.16b, v6.16b, v1.16b
+	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
+	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
+	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x6e248445 // sub v5.16b, v2.16b, v4.16b
+	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
+	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e243404 // cmgt v4.16b, v0.16b, v4.16b
+	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
+	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
+	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a3 // str q3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0xfd400043 // ldr d3, [x2]
 	WORD $0x6e238444 // sub v4.16b, v2.16b, v3.16b
@@ -1925,9 +2303,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0xbd400043 // ldr s3, [x2]
 	WORD $0x6e238444 // sub v4.16b, v2.16b, v3.16b
@@ -1944,9 +2322,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x7d400043 // ldr h3, [x2]
 	WORD $0x6e238444 // sub v4.16b, v2.16b, v3.16b
@@ -1963,9 +2341,9 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x3d400043 // ldr b3, [x2]
 	WORD $0x6e238444 // sub v4.16b, v2.16b, v3.16b
@@ -1978,9 +2356,11 @@ fewer8:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1993,68 +2373,18 @@ TEXT ·SubSatInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x3dc00447 // ldr q7, [x2,#16]
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
-	WORD $0x6e66844a // sub v10.8h, v2.8h, v6.8h
-	WORD $0x6e67846b // sub v11.8h, v3.8h, v7.8h
-	WORD $0x6e68848c // sub v12.8h, v4.8h, v8.8h
-	WORD $0x6e6984ad // sub v13.8h, v5.8h, v9.8h
-	WORD $0x6e221d4e // eor v14.16b, v10.16b, v2.16b
-	WORD $0x6e231d6f // eor v15.16b, v11.16b, v3.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261c46 // eor v6.16b, v2.16b, v6.16b
-	WORD $0x6e271c67 // eor v7.16b, v3.16b, v7.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
-	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
-	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
-	WORD $0x4e683408 // cmgt v8.8h, v0.8h, v8.8h
-	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
-	WORD $0x6f1104a5 // ushr v5.8h, v5.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
-	WORD $0x4e6184a5 // add v5.8h, v5.8h, v1.8h
-	WORD $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
-	WORD $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00043 // ldr q3, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x3dc000e3 // ldr q3, [x7]
 	WORD $0x6e638444 // sub v4.8h, v2.8h, v3.8h
 	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
 	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
@@ -2063,18 +2393,92 @@ single3:
 	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
 	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
 	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x3d800003 // str q3, [x0]
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x3dc00448 // ldr q8, [x2,#16]
+	WORD $0x3dc00849 // ldr q9, [x2,#32]
+	WORD $0x3dc00c4a // ldr q10, [x2,#48]
+	WORD $0x6e67844b // sub v11.8h, v2.8h, v7.8h
+	WORD $0x6e68848c // sub v12.8h, v4.8h, v8.8h
+	WORD $0x6e6984ad // sub v13.8h, v5.8h, v9.8h
+	WORD $0x6e6a84ce // sub v14.8h, v6.8h, v10.8h
+	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
+	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
+	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
+	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
+	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
+	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
+	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
+	WORD $0x6e2a1cca // eor v10.16b, v6.16b, v10.16b
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
+	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
+	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
+	WORD $0x4e683408 // cmgt v8.8h, v0.8h, v8.8h
+	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
+	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
+	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
+	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
+	WORD $0x6f1104a5 // ushr v5.8h, v5.8h, #15
+	WORD $0x6f1104c6 // ushr v6.8h, v6.8h, #15
+	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
+	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
+	WORD $0x4e6184a5 // add v5.8h, v5.8h, v1.8h
+	WORD $0x4e6184c6 // add v6.8h, v6.8h, v1.8h
+	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
+	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
+	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x6e648445 // sub v5.8h, v2.8h, v4.8h
+	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
+	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4e643404 // cmgt v4.8h, v0.8h, v4.8h
+	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
+	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
+	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a3 // str q3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0xfd400043 // ldr d3, [x2]
 	WORD $0x6e638444 // sub v4.8h, v2.8h, v3.8h
@@ -2091,9 +2495,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0xbd400043 // ldr s3, [x2]
 	WORD $0x6e638444 // sub v4.8h, v2.8h, v3.8h
@@ -2110,9 +2514,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x7d400043 // ldr h3, [x2]
 	WORD $0x6e638444 // sub v4.8h, v2.8h, v3.8h
@@ -2125,9 +2529,11 @@ fewer7:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2140,68 +2546,18 @@ TEXT ·SubSatInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x3dc00447 // ldr q7, [x2,#16]
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
-	WORD $0x6ea6844a // sub v10.4s, v2.4s, v6.4s
-	WORD $0x6ea7846b // sub v11.4s, v3.4s, v7.4s
-	WORD $0x6ea8848c // sub v12.4s, v4.4s, v8.4s
-	WORD $0x6ea984ad // sub v13.4s, v5.4s, v9.4s
-	WORD $0x6e221d4e // eor v14.16b, v10.16b, v2.16b
-	WORD $0x6e231d6f // eor v15.16b, v11.16b, v3.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261c46 // eor v6.16b, v2.16b, v6.16b
-	WORD $0x6e271c67 // eor v7.16b, v3.16b, v7.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
-	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
-	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
-	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
-	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
-	WORD $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1004063 // sub x3, x3, #0x10
-	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00043 // ldr q3, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x3dc000e3 // ldr q3, [x7]
 	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
 	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
 	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
@@ -2210,18 +2566,92 @@ single3:
 	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x3d800003 // str q3, [x0]
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x3dc00448 // ldr q8, [x2,#16]
+	WORD $0x3dc00849 // ldr q9, [x2,#32]
+	WORD $0x3dc00c4a // ldr q10, [x2,#48]
+	WORD $0x6ea7844b // sub v11.4s, v2.4s, v7.4s
+	WORD $0x6ea8848c // sub v12.4s, v4.4s, v8.4s
+	WORD $0x6ea984ad // sub v13.4s, v5.4s, v9.4s
+	WORD $0x6eaa84ce // sub v14.4s, v6.4s, v10.4s
+	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
+	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
+	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
+	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
+	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
+	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
+	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
+	WORD $0x6e2a1cca // eor v10.16b, v6.16b, v10.16b
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
+	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
+	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
+	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
+	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
+	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
+	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
+	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
+	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
+	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
+	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
+	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x6ea48445 // sub v5.4s, v2.4s, v4.4s
+	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
+	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4ea43404 // cmgt v4.4s, v0.4s, v4.4s
+	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a3 // str q3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0xfd400043 // ldr d3, [x2]
 	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
@@ -2238,9 +2668,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0xbd400043 // ldr s3, [x2]
 	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
@@ -2253,9 +2683,11 @@ fewer6:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2268,68 +2700,18 @@ TEXT ·SubSatInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x3dc00447 // ldr q7, [x2,#16]
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
-	WORD $0x6ee6844a // sub v10.2d, v2.2d, v6.2d
-	WORD $0x6ee7846b // sub v11.2d, v3.2d, v7.2d
-	WORD $0x6ee8848c // sub v12.2d, v4.2d, v8.2d
-	WORD $0x6ee984ad // sub v13.2d, v5.2d, v9.2d
-	WORD $0x6e221d4e // eor v14.16b, v10.16b, v2.16b
-	WORD $0x6e231d6f // eor v15.16b, v11.16b, v3.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261c46 // eor v6.16b, v2.16b, v6.16b
-	WORD $0x6e271c67 // eor v7.16b, v3.16b, v7.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
-	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4ee63406 // cmgt v6.2d, v0.2d, v6.2d
-	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
-	WORD $0x4ee83408 // cmgt v8.2d, v0.2d, v8.2d
-	WORD $0x4ee93409 // cmgt v9.2d, v0.2d, v9.2d
-	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
-	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
-	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
-	WORD $0x6f4104a5 // ushr v5.2d, v5.2d, #63
-	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
-	WORD $0x4ee184a5 // add v5.2d, v5.2d, v1.2d
-	WORD $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
-	WORD $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1002063 // sub x3, x3, #0x8
-	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00043 // ldr q3, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c2 // ldr q2, [x6]
+	WORD $0x3dc000e3 // ldr q3, [x7]
 	WORD $0x6ee38444 // sub v4.2d, v2.2d, v3.2d
 	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
 	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
@@ -2338,18 +2720,92 @@ single3:
 	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
 	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
 	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x3d800003 // str q3, [x0]
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x3dc00448 // ldr q8, [x2,#16]
+	WORD $0x3dc00849 // ldr q9, [x2,#32]
+	WORD $0x3dc00c4a // ldr q10, [x2,#48]
+	WORD $0x6ee7844b // sub v11.2d, v2.2d, v7.2d
+	WORD $0x6ee8848c // sub v12.2d, v4.2d, v8.2d
+	WORD $0x6ee984ad // sub v13.2d, v5.2d, v9.2d
+	WORD $0x6eea84ce // sub v14.2d, v6.2d, v10.2d
+	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
+	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
+	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
+	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
+	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
+	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
+	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
+	WORD $0x6e2a1cca // eor v10.16b, v6.16b, v10.16b
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
+	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
+	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
+	WORD $0x4ee83408 // cmgt v8.2d, v0.2d, v8.2d
+	WORD $0x4ee93409 // cmgt v9.2d, v0.2d, v9.2d
+	WORD $0x4eea340a // cmgt v10.2d, v0.2d, v10.2d
+	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
+	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
+	WORD $0x6f4104a5 // ushr v5.2d, v5.2d, #63
+	WORD $0x6f4104c6 // ushr v6.2d, v6.2d, #63
+	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
+	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
+	WORD $0x4ee184a5 // add v5.2d, v5.2d, v1.2d
+	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
+	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
+	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
+	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x6ee48445 // sub v5.2d, v2.2d, v4.2d
+	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
+	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x4ee43404 // cmgt v4.2d, v0.2d, v4.2d
+	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
+	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
+	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a3 // str q3, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0xfd400043 // ldr d3, [x2]
 	WORD $0x6ee38444 // sub v4.2d, v2.2d, v3.2d
@@ -2362,9 +2818,11 @@ after_single4:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2375,58 +2833,76 @@ TEXT ·SubSatUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
+	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e246400 // umax v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e256421 // umax v1.16b, v1.16b, v5.16b
 	WORD $0x6e266442 // umax v2.16b, v2.16b, v6.16b
 	WORD $0x6e276463 // umax v3.16b, v3.16b, v7.16b
-	WORD $0x6e248400 // sub v0.16b, v0.16b, v4.16b
+	WORD $0x6e286484 // umax v4.16b, v4.16b, v8.16b
 	WORD $0x6e258421 // sub v1.16b, v1.16b, v5.16b
 	WORD $0x6e268442 // sub v2.16b, v2.16b, v6.16b
 	WORD $0x6e278463 // sub v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e288484 // sub v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e226421 // umax v1.16b, v1.16b, v2.16b
+	WORD $0x6e228421 // sub v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
@@ -2437,9 +2913,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
@@ -2450,9 +2926,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
@@ -2463,18 +2939,20 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2485,58 +2963,76 @@ TEXT ·SubSatUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
+	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e646400 // umax v0.8h, v0.8h, v4.8h
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e656421 // umax v1.8h, v1.8h, v5.8h
 	WORD $0x6e666442 // umax v2.8h, v2.8h, v6.8h
 	WORD $0x6e676463 // umax v3.8h, v3.8h, v7.8h
-	WORD $0x6e648400 // sub v0.8h, v0.8h, v4.8h
+	WORD $0x6e686484 // umax v4.8h, v4.8h, v8.8h
 	WORD $0x6e658421 // sub v1.8h, v1.8h, v5.8h
 	WORD $0x6e668442 // sub v2.8h, v2.8h, v6.8h
 	WORD $0x6e678463 // sub v3.8h, v3.8h, v7.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e688484 // sub v4.8h, v4.8h, v8.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e626421 // umax v1.8h, v1.8h, v2.8h
+	WORD $0x6e628421 // sub v1.8h, v1.8h, v2.8h
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
@@ -2547,9 +3043,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
@@ -2560,18 +3056,20 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
 	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2582,58 +3080,76 @@ TEXT ·SubSatUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ea56421 // umax v1.4s, v1.4s, v5.4s
 	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
 	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea86484 // umax v4.4s, v4.4s, v8.4s
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
 	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
@@ -2644,18 +3160,20 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2666,63 +3184,82 @@ TEXT ·SubSatUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x6ee18440 // sub v0.2d, v2.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6ee43408 // cmhi v8.2d, v0.2d, v4.2d
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ee53429 // cmhi v9.2d, v1.2d, v5.2d
 	WORD $0x6ee6344a // cmhi v10.2d, v2.2d, v6.2d
 	WORD $0x6ee7346b // cmhi v11.2d, v3.2d, v7.2d
-	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
+	WORD $0x6ee8348c // cmhi v12.2d, v4.2d, v8.2d
 	WORD $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
 	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
 	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6ee48500 // sub v0.2d, v8.2d, v4.2d
+	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
 	WORD $0x6ee58521 // sub v1.2d, v9.2d, v5.2d
 	WORD $0x6ee68542 // sub v2.2d, v10.2d, v6.2d
 	WORD $0x6ee78563 // sub v3.2d, v11.2d, v7.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6ee88584 // sub v4.2d, v12.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6ee18440 // sub v0.2d, v2.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ee23423 // cmhi v3.2d, v1.2d, v2.2d
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x6ee28461 // sub v1.2d, v3.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
@@ -2730,9 +3267,11 @@ after_single4:
 	WORD $0x6ee18440 // sub v0.2d, v2.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2746,62 +3285,15 @@ TEXT ·SubSatScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c42 // dup v2.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x6e228467 // sub v7.16b, v3.16b, v2.16b
-	WORD $0x6e228488 // sub v8.16b, v4.16b, v2.16b
-	WORD $0x6e2284a9 // sub v9.16b, v5.16b, v2.16b
-	WORD $0x6e2284ca // sub v10.16b, v6.16b, v2.16b
-	WORD $0x6e231ceb // eor v11.16b, v7.16b, v3.16b
-	WORD $0x6e241d0c // eor v12.16b, v8.16b, v4.16b
-	WORD $0x6e251d2d // eor v13.16b, v9.16b, v5.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e221c6f // eor v15.16b, v3.16b, v2.16b
-	WORD $0x6e221c90 // eor v16.16b, v4.16b, v2.16b
-	WORD $0x6e221cb1 // eor v17.16b, v5.16b, v2.16b
-	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e2b340b // cmgt v11.16b, v0.16b, v11.16b
-	WORD $0x4e2c340c // cmgt v12.16b, v0.16b, v12.16b
-	WORD $0x4e2d340d // cmgt v13.16b, v0.16b, v13.16b
-	WORD $0x4e2e340e // cmgt v14.16b, v0.16b, v14.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
-	WORD $0x6f0904a5 // ushr v5.16b, v5.16b, #7
-	WORD $0x6f0904c6 // ushr v6.16b, v6.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
-	WORD $0x4e2184a5 // add v5.16b, v5.16b, v1.16b
-	WORD $0x4e2184c6 // add v6.16b, v6.16b, v1.16b
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
-	WORD $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
 	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
@@ -2810,17 +3302,85 @@ single3:
 	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
 	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x6e228468 // sub v8.16b, v3.16b, v2.16b
+	WORD $0x6e228489 // sub v9.16b, v4.16b, v2.16b
+	WORD $0x6e2284ca // sub v10.16b, v6.16b, v2.16b
+	WORD $0x6e2284eb // sub v11.16b, v7.16b, v2.16b
+	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
+	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
+	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
+	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+	WORD $0x6e221c70 // eor v16.16b, v3.16b, v2.16b
+	WORD $0x6e221c91 // eor v17.16b, v4.16b, v2.16b
+	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
+	WORD $0x6e221cf3 // eor v19.16b, v7.16b, v2.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4e2c340c // cmgt v12.16b, v0.16b, v12.16b
+	WORD $0x4e2d340d // cmgt v13.16b, v0.16b, v13.16b
+	WORD $0x4e2e340e // cmgt v14.16b, v0.16b, v14.16b
+	WORD $0x4e2f340f // cmgt v15.16b, v0.16b, v15.16b
+	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
+	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
+	WORD $0x6f0904c6 // ushr v6.16b, v6.16b, #7
+	WORD $0x6f0904e7 // ushr v7.16b, v7.16b, #7
+	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
+	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
+	WORD $0x4e2184c6 // add v6.16b, v6.16b, v1.16b
+	WORD $0x4e2184e7 // add v7.16b, v7.16b, v1.16b
+	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
+	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
+	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
+	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
+	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
+	WORD $0x6e221c67 // eor v7.16b, v3.16b, v2.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
+	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
+	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
+	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800085 // str q5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -2835,9 +3395,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -2852,9 +3412,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -2869,9 +3429,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400023 // ldr b3, [x1]
 	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -2883,9 +3443,11 @@ fewer8:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2899,62 +3461,15 @@ TEXT ·SubSatScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c42 // dup v2.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x6e628467 // sub v7.8h, v3.8h, v2.8h
-	WORD $0x6e628488 // sub v8.8h, v4.8h, v2.8h
-	WORD $0x6e6284a9 // sub v9.8h, v5.8h, v2.8h
-	WORD $0x6e6284ca // sub v10.8h, v6.8h, v2.8h
-	WORD $0x6e231ceb // eor v11.16b, v7.16b, v3.16b
-	WORD $0x6e241d0c // eor v12.16b, v8.16b, v4.16b
-	WORD $0x6e251d2d // eor v13.16b, v9.16b, v5.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e221c6f // eor v15.16b, v3.16b, v2.16b
-	WORD $0x6e221c90 // eor v16.16b, v4.16b, v2.16b
-	WORD $0x6e221cb1 // eor v17.16b, v5.16b, v2.16b
-	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e6b340b // cmgt v11.8h, v0.8h, v11.8h
-	WORD $0x4e6c340c // cmgt v12.8h, v0.8h, v12.8h
-	WORD $0x4e6d340d // cmgt v13.8h, v0.8h, v13.8h
-	WORD $0x4e6e340e // cmgt v14.8h, v0.8h, v14.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
-	WORD $0x6f1104a5 // ushr v5.8h, v5.8h, #15
-	WORD $0x6f1104c6 // ushr v6.8h, v6.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
-	WORD $0x4e6184a5 // add v5.8h, v5.8h, v1.8h
-	WORD $0x4e6184c6 // add v6.8h, v6.8h, v1.8h
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
-	WORD $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x6e628464 // sub v4.8h, v3.8h, v2.8h
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
 	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
@@ -2963,17 +3478,85 @@ single3:
 	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
 	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x6e628468 // sub v8.8h, v3.8h, v2.8h
+	WORD $0x6e628489 // sub v9.8h, v4.8h, v2.8h
+	WORD $0x6e6284ca // sub v10.8h, v6.8h, v2.8h
+	WORD $0x6e6284eb // sub v11.8h, v7.8h, v2.8h
+	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
+	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
+	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
+	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+	WORD $0x6e221c70 // eor v16.16b, v3.16b, v2.16b
+	WORD $0x6e221c91 // eor v17.16b, v4.16b, v2.16b
+	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
+	WORD $0x6e221cf3 // eor v19.16b, v7.16b, v2.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4e6c340c // cmgt v12.8h, v0.8h, v12.8h
+	WORD $0x4e6d340d // cmgt v13.8h, v0.8h, v13.8h
+	WORD $0x4e6e340e // cmgt v14.8h, v0.8h, v14.8h
+	WORD $0x4e6f340f // cmgt v15.8h, v0.8h, v15.8h
+	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
+	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
+	WORD $0x6f1104c6 // ushr v6.8h, v6.8h, #15
+	WORD $0x6f1104e7 // ushr v7.8h, v7.8h, #15
+	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
+	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
+	WORD $0x4e6184c6 // add v6.8h, v6.8h, v1.8h
+	WORD $0x4e6184e7 // add v7.8h, v7.8h, v1.8h
+	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
+	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
+	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
+	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e628464 // sub v4.8h, v3.8h, v2.8h
+	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
+	WORD $0x6e221c67 // eor v7.16b, v3.16b, v2.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
+	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
+	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
+	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800085 // str q5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x6e628464 // sub v4.8h, v3.8h, v2.8h
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -2988,9 +3571,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x6e628464 // sub v4.8h, v3.8h, v2.8h
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -3005,9 +3588,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x6e628464 // sub v4.8h, v3.8h, v2.8h
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -3019,9 +3602,11 @@ fewer7:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3035,62 +3620,15 @@ TEXT ·SubSatScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c42 // dup v2.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x6ea28467 // sub v7.4s, v3.4s, v2.4s
-	WORD $0x6ea28488 // sub v8.4s, v4.4s, v2.4s
-	WORD $0x6ea284a9 // sub v9.4s, v5.4s, v2.4s
-	WORD $0x6ea284ca // sub v10.4s, v6.4s, v2.4s
-	WORD $0x6e231ceb // eor v11.16b, v7.16b, v3.16b
-	WORD $0x6e241d0c // eor v12.16b, v8.16b, v4.16b
-	WORD $0x6e251d2d // eor v13.16b, v9.16b, v5.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e221c6f // eor v15.16b, v3.16b, v2.16b
-	WORD $0x6e221c90 // eor v16.16b, v4.16b, v2.16b
-	WORD $0x6e221cb1 // eor v17.16b, v5.16b, v2.16b
-	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4eab340b // cmgt v11.4s, v0.4s, v11.4s
-	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
-	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
-	WORD $0x4eae340e // cmgt v14.4s, v0.4s, v14.4s
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
-	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
-	WORD $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x6ea28464 // sub v4.4s, v3.4s, v2.4s
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
 	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
@@ -3099,17 +3637,85 @@ single3:
 	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x6ea28468 // sub v8.4s, v3.4s, v2.4s
+	WORD $0x6ea28489 // sub v9.4s, v4.4s, v2.4s
+	WORD $0x6ea284ca // sub v10.4s, v6.4s, v2.4s
+	WORD $0x6ea284eb // sub v11.4s, v7.4s, v2.4s
+	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
+	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
+	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
+	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+	WORD $0x6e221c70 // eor v16.16b, v3.16b, v2.16b
+	WORD $0x6e221c91 // eor v17.16b, v4.16b, v2.16b
+	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
+	WORD $0x6e221cf3 // eor v19.16b, v7.16b, v2.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
+	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
+	WORD $0x4eae340e // cmgt v14.4s, v0.4s, v14.4s
+	WORD $0x4eaf340f // cmgt v15.4s, v0.4s, v15.4s
+	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
+	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
+	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
+	WORD $0x6f2104e7 // ushr v7.4s, v7.4s, #31
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
+	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
+	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
+	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea28464 // sub v4.4s, v3.4s, v2.4s
+	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
+	WORD $0x6e221c67 // eor v7.16b, v3.16b, v2.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
+	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800085 // str q5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x6ea28464 // sub v4.4s, v3.4s, v2.4s
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -3124,9 +3730,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x6ea28464 // sub v4.4s, v3.4s, v2.4s
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -3138,9 +3744,11 @@ fewer6:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3154,62 +3762,15 @@ TEXT ·SubSatScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c42 // dup v2.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x6ee28467 // sub v7.2d, v3.2d, v2.2d
-	WORD $0x6ee28488 // sub v8.2d, v4.2d, v2.2d
-	WORD $0x6ee284a9 // sub v9.2d, v5.2d, v2.2d
-	WORD $0x6ee284ca // sub v10.2d, v6.2d, v2.2d
-	WORD $0x6e231ceb // eor v11.16b, v7.16b, v3.16b
-	WORD $0x6e241d0c // eor v12.16b, v8.16b, v4.16b
-	WORD $0x6e251d2d // eor v13.16b, v9.16b, v5.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e221c6f // eor v15.16b, v3.16b, v2.16b
-	WORD $0x6e221c90 // eor v16.16b, v4.16b, v2.16b
-	WORD $0x6e221cb1 // eor v17.16b, v5.16b, v2.16b
-	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4eeb340b // cmgt v11.2d, v0.2d, v11.2d
-	WORD $0x4eec340c // cmgt v12.2d, v0.2d, v12.2d
-	WORD $0x4eed340d // cmgt v13.2d, v0.2d, v13.2d
-	WORD $0x4eee340e // cmgt v14.2d, v0.2d, v14.2d
-	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
-	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
-	WORD $0x6f4104a5 // ushr v5.2d, v5.2d, #63
-	WORD $0x6f4104c6 // ushr v6.2d, v6.2d, #63
-	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
-	WORD $0x4ee184a5 // add v5.2d, v5.2d, v1.2d
-	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
-	WORD $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x6ee28464 // sub v4.2d, v3.2d, v2.2d
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
 	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
@@ -3218,17 +3779,85 @@ single3:
 	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
 	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x6ee28468 // sub v8.2d, v3.2d, v2.2d
+	WORD $0x6ee28489 // sub v9.2d, v4.2d, v2.2d
+	WORD $0x6ee284ca // sub v10.2d, v6.2d, v2.2d
+	WORD $0x6ee284eb // sub v11.2d, v7.2d, v2.2d
+	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
+	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
+	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
+	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+	WORD $0x6e221c70 // eor v16.16b, v3.16b, v2.16b
+	WORD $0x6e221c91 // eor v17.16b, v4.16b, v2.16b
+	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
+	WORD $0x6e221cf3 // eor v19.16b, v7.16b, v2.16b
+	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
+	WORD $0x4eec340c // cmgt v12.2d, v0.2d, v12.2d
+	WORD $0x4eed340d // cmgt v13.2d, v0.2d, v13.2d
+	WORD $0x4eee340e // cmgt v14.2d, v0.2d, v14.2d
+	WORD $0x4eef340f // cmgt v15.2d, v0.2d, v15.2d
+	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
+	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
+	WORD $0x6f4104c6 // ushr v6.2d, v6.2d, #63
+	WORD $0x6f4104e7 // ushr v7.2d, v7.2d, #63
+	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
+	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
+	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
+	WORD $0x4ee184e7 // add v7.2d, v7.2d, v1.2d
+	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
+	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
+	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
+	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee28464 // sub v4.2d, v3.2d, v2.2d
+	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
+	WORD $0x6e221c67 // eor v7.16b, v3.16b, v2.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4ee63406 // cmgt v6.2d, v0.2d, v6.2d
+	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
+	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
+	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800085 // str q5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x6ee28464 // sub v4.2d, v3.2d, v2.2d
 	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
@@ -3240,9 +3869,11 @@ after_single4:
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3254,51 +3885,66 @@ TEXT ·SubSatScalarUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
+	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e206463 // umax v3.16b, v3.16b, v0.16b
 	WORD $0x6e206484 // umax v4.16b, v4.16b, v0.16b
-	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
+	WORD $0x6e2064a5 // umax v5.16b, v5.16b, v0.16b
 	WORD $0x6e208442 // sub v2.16b, v2.16b, v0.16b
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
+	WORD $0x6e208442 // sub v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
@@ -3307,9 +3953,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
@@ -3318,9 +3964,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
@@ -3329,17 +3975,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
 	WORD $0x6e208420 // sub v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3351,51 +3999,66 @@ TEXT ·SubSatScalarUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
+	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
 	WORD $0x6e606463 // umax v3.8h, v3.8h, v0.8h
 	WORD $0x6e606484 // umax v4.8h, v4.8h, v0.8h
-	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
+	WORD $0x6e6064a5 // umax v5.8h, v5.8h, v0.8h
 	WORD $0x6e608442 // sub v2.8h, v2.8h, v0.8h
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
-	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
+	WORD $0x6e608442 // sub v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
 	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
@@ -3404,9 +4067,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
 	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
@@ -3415,17 +4078,19 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
 	WORD $0x6e608420 // sub v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3437,51 +4102,66 @@ TEXT ·SubSatScalarUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06463 // umax v3.4s, v3.4s, v0.4s
 	WORD $0x6ea06484 // umax v4.4s, v4.4s, v0.4s
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x6ea064a5 // umax v5.4s, v5.4s, v0.4s
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
+	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
@@ -3490,17 +4170,19 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3512,65 +4194,83 @@ TEXT ·SubSatScalarUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6ee03422 // cmhi v2.2d, v1.2d, v0.2d
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x6ee08441 // sub v1.2d, v2.2d, v0.2d
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6ee03425 // cmhi v5.2d, v1.2d, v0.2d
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ee03446 // cmhi v6.2d, v2.2d, v0.2d
 	WORD $0x6ee03467 // cmhi v7.2d, v3.2d, v0.2d
 	WORD $0x6ee03488 // cmhi v8.2d, v4.2d, v0.2d
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x6ee034a9 // cmhi v9.2d, v5.2d, v0.2d
 	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x6ee084a1 // sub v1.2d, v5.2d, v0.2d
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
 	WORD $0x6ee084c2 // sub v2.2d, v6.2d, v0.2d
 	WORD $0x6ee084e3 // sub v3.2d, v7.2d, v0.2d
 	WORD $0x6ee08504 // sub v4.2d, v8.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ee08525 // sub v5.2d, v9.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ee03422 // cmhi v2.2d, v1.2d, v0.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x6ee08441 // sub v1.2d, v2.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6ee08462 // sub v2.2d, v3.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ee03422 // cmhi v2.2d, v1.2d, v0.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x6ee08440 // sub v0.2d, v2.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3583,70 +4283,15 @@ TEXT ·OnesCountInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x6f0f0467 // ushr v7.16b, v3.16b, #1
-	WORD $0x6f0f0488 // ushr v8.16b, v4.16b, #1
-	WORD $0x6f0f04a9 // ushr v9.16b, v5.16b, #1
-	WORD $0x6f0f04ca // ushr v10.16b, v6.16b, #1
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x6e278463 // sub v3.16b, v3.16b, v7.16b
-	WORD $0x6e288484 // sub v4.16b, v4.16b, v8.16b
-	WORD $0x6e2984a5 // sub v5.16b, v5.16b, v9.16b
-	WORD $0x6e2a84c6 // sub v6.16b, v6.16b, v10.16b
-	WORD $0x6f0e0467 // ushr v7.16b, v3.16b, #2
-	WORD $0x6f0e0488 // ushr v8.16b, v4.16b, #2
-	WORD $0x6f0e04a9 // ushr v9.16b, v5.16b, #2
-	WORD $0x6f0e04ca // ushr v10.16b, v6.16b, #2
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e278463 // add v3.16b, v3.16b, v7.16b
-	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
-	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
-	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
-	WORD $0x6f0c0467 // ushr v7.16b, v3.16b, #4
-	WORD $0x6f0c0488 // ushr v8.16b, v4.16b, #4
-	WORD $0x6f0c04a9 // ushr v9.16b, v5.16b, #4
-	WORD $0x6f0c04ca // ushr v10.16b, v6.16b, #4
-	WORD $0x4e278463 // add v3.16b, v3.16b, v7.16b
-	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
-	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
-	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x3d800003 // str q3, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x3d800805 // str q5, [x0,#32]
-	WORD $0x3d800c06 // str q6, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
 	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
@@ -3657,17 +4302,95 @@ single3:
 	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
 	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x3d800003 // str q3, [x0]
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x6f0f0488 // ushr v8.16b, v4.16b, #1
+	WORD $0x6f0f04a9 // ushr v9.16b, v5.16b, #1
+	WORD $0x6f0f04ca // ushr v10.16b, v6.16b, #1
+	WORD $0x6f0f04eb // ushr v11.16b, v7.16b, #1
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x6e288484 // sub v4.16b, v4.16b, v8.16b
+	WORD $0x6e2984a5 // sub v5.16b, v5.16b, v9.16b
+	WORD $0x6e2a84c6 // sub v6.16b, v6.16b, v10.16b
+	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
+	WORD $0x6f0e0488 // ushr v8.16b, v4.16b, #2
+	WORD $0x6f0e04a9 // ushr v9.16b, v5.16b, #2
+	WORD $0x6f0e04ca // ushr v10.16b, v6.16b, #2
+	WORD $0x6f0e04eb // ushr v11.16b, v7.16b, #2
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
+	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
+	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
+	WORD $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
+	WORD $0x6f0c0488 // ushr v8.16b, v4.16b, #4
+	WORD $0x6f0c04a9 // ushr v9.16b, v5.16b, #4
+	WORD $0x6f0c04ca // ushr v10.16b, v6.16b, #4
+	WORD $0x6f0c04eb // ushr v11.16b, v7.16b, #4
+	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
+	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
+	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
+	WORD $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x6f0f0485 // ushr v5.16b, v4.16b, #1
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
+	WORD $0x6f0e0485 // ushr v5.16b, v4.16b, #2
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
+	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
+	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800083 // str q3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
@@ -3684,9 +4407,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
@@ -3703,9 +4426,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
@@ -3722,9 +4445,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400023 // ldr b3, [x1]
 	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
 	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
@@ -3738,9 +4461,11 @@ fewer8:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3754,82 +4479,15 @@ TEXT ·OnesCountInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6f1f0488 // ushr v8.8h, v4.8h, #1
-	WORD $0x6f1f04a9 // ushr v9.8h, v5.8h, #1
-	WORD $0x6f1f04ca // ushr v10.8h, v6.8h, #1
-	WORD $0x6f1f04eb // ushr v11.8h, v7.8h, #1
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x6e688484 // sub v4.8h, v4.8h, v8.8h
-	WORD $0x6e6984a5 // sub v5.8h, v5.8h, v9.8h
-	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
-	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
-	WORD $0x6f1e0488 // ushr v8.8h, v4.8h, #2
-	WORD $0x6f1e04a9 // ushr v9.8h, v5.8h, #2
-	WORD $0x6f1e04ca // ushr v10.8h, v6.8h, #2
-	WORD $0x6f1e04eb // ushr v11.8h, v7.8h, #2
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e688484 // add v4.8h, v4.8h, v8.8h
-	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x6f1c0488 // ushr v8.8h, v4.8h, #4
-	WORD $0x6f1c04a9 // ushr v9.8h, v5.8h, #4
-	WORD $0x6f1c04ca // ushr v10.8h, v6.8h, #4
-	WORD $0x6f1c04eb // ushr v11.8h, v7.8h, #4
-	WORD $0x4e688484 // add v4.8h, v4.8h, v8.8h
-	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x6f180488 // ushr v8.8h, v4.8h, #8
-	WORD $0x6f1804a9 // ushr v9.8h, v5.8h, #8
-	WORD $0x6f1804ca // ushr v10.8h, v6.8h, #8
-	WORD $0x6f1804eb // ushr v11.8h, v7.8h, #8
-	WORD $0x4e688484 // add v4.8h, v4.8h, v8.8h
-	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c07 // str q7, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a4 // ldr q4, [x5]
 	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
@@ -3843,17 +4501,110 @@ single3:
 	WORD $0x6f180485 // ushr v5.8h, v4.8h, #8
 	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x6f1f04a9 // ushr v9.8h, v5.8h, #1
+	WORD $0x6f1f04ca // ushr v10.8h, v6.8h, #1
+	WORD $0x6f1f04eb // ushr v11.8h, v7.8h, #1
+	WORD $0x6f1f050c // ushr v12.8h, v8.8h, #1
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x6e6984a5 // sub v5.8h, v5.8h, v9.8h
+	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
+	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
+	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
+	WORD $0x6f1e04a9 // ushr v9.8h, v5.8h, #2
+	WORD $0x6f1e04ca // ushr v10.8h, v6.8h, #2
+	WORD $0x6f1e04eb // ushr v11.8h, v7.8h, #2
+	WORD $0x6f1e050c // ushr v12.8h, v8.8h, #2
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
+	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
+	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
+	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
+	WORD $0x6f1c04a9 // ushr v9.8h, v5.8h, #4
+	WORD $0x6f1c04ca // ushr v10.8h, v6.8h, #4
+	WORD $0x6f1c04eb // ushr v11.8h, v7.8h, #4
+	WORD $0x6f1c050c // ushr v12.8h, v8.8h, #4
+	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
+	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
+	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
+	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD $0x6f1804a9 // ushr v9.8h, v5.8h, #8
+	WORD $0x6f1804ca // ushr v10.8h, v6.8h, #8
+	WORD $0x6f1804eb // ushr v11.8h, v7.8h, #8
+	WORD $0x6f18050c // ushr v12.8h, v8.8h, #8
+	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
+	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
+	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
+	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x6f1f04a6 // ushr v6.8h, v5.8h, #1
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
+	WORD $0x6f1e04a6 // ushr v6.8h, v5.8h, #2
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
+	WORD $0x6f1c04a6 // ushr v6.8h, v5.8h, #4
+	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x6f1804a6 // ushr v6.8h, v5.8h, #8
+	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800084 // str q4, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
@@ -3873,9 +4624,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
@@ -3895,9 +4646,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
@@ -3914,9 +4665,11 @@ fewer7:
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3930,90 +4683,15 @@ TEXT ·OnesCountInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6f3f0488 // ushr v8.4s, v4.4s, #1
-	WORD $0x6f3f04a9 // ushr v9.4s, v5.4s, #1
-	WORD $0x6f3f04ca // ushr v10.4s, v6.4s, #1
-	WORD $0x6f3f04eb // ushr v11.4s, v7.4s, #1
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
-	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
-	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
-	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
-	WORD $0x6f3e0488 // ushr v8.4s, v4.4s, #2
-	WORD $0x6f3e04a9 // ushr v9.4s, v5.4s, #2
-	WORD $0x6f3e04ca // ushr v10.4s, v6.4s, #2
-	WORD $0x6f3e04eb // ushr v11.4s, v7.4s, #2
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
-	WORD $0x6f3c0488 // ushr v8.4s, v4.4s, #4
-	WORD $0x6f3c04a9 // ushr v9.4s, v5.4s, #4
-	WORD $0x6f3c04ca // ushr v10.4s, v6.4s, #4
-	WORD $0x6f3c04eb // ushr v11.4s, v7.4s, #4
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x6f380488 // ushr v8.4s, v4.4s, #8
-	WORD $0x6f3804a9 // ushr v9.4s, v5.4s, #8
-	WORD $0x6f3804ca // ushr v10.4s, v6.4s, #8
-	WORD $0x6f3804eb // ushr v11.4s, v7.4s, #8
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c07 // str q7, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a4 // ldr q4, [x5]
 	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
@@ -4029,17 +4707,120 @@ single3:
 	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x6f3f04a9 // ushr v9.4s, v5.4s, #1
+	WORD $0x6f3f04ca // ushr v10.4s, v6.4s, #1
+	WORD $0x6f3f04eb // ushr v11.4s, v7.4s, #1
+	WORD $0x6f3f050c // ushr v12.4s, v8.4s, #1
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
+	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
+	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
+	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
+	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
+	WORD $0x6f3e04a9 // ushr v9.4s, v5.4s, #2
+	WORD $0x6f3e04ca // ushr v10.4s, v6.4s, #2
+	WORD $0x6f3e04eb // ushr v11.4s, v7.4s, #2
+	WORD $0x6f3e050c // ushr v12.4s, v8.4s, #2
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x6f3c04a9 // ushr v9.4s, v5.4s, #4
+	WORD $0x6f3c04ca // ushr v10.4s, v6.4s, #4
+	WORD $0x6f3c04eb // ushr v11.4s, v7.4s, #4
+	WORD $0x6f3c050c // ushr v12.4s, v8.4s, #4
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD $0x6f3804a9 // ushr v9.4s, v5.4s, #8
+	WORD $0x6f3804ca // ushr v10.4s, v6.4s, #8
+	WORD $0x6f3804eb // ushr v11.4s, v7.4s, #8
+	WORD $0x6f38050c // ushr v12.4s, v8.4s, #8
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x6f30050c // ushr v12.4s, v8.4s, #16
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x6f3f04a6 // ushr v6.4s, v5.4s, #1
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x6f3e04a6 // ushr v6.4s, v5.4s, #2
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x6f3c04a6 // ushr v6.4s, v5.4s, #4
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x6f3804a6 // ushr v6.4s, v5.4s, #8
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800084 // str q4, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
@@ -4061,9 +4842,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
@@ -4082,9 +4863,11 @@ fewer6:
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4098,60 +4881,15 @@ TEXT ·OnesCountInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x6f7f0486 // ushr v6.2d, v4.2d, #1
-	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x6ee68484 // sub v4.2d, v4.2d, v6.2d
-	WORD $0x6ee784a5 // sub v5.2d, v5.2d, v7.2d
-	WORD $0x6f7e0486 // ushr v6.2d, v4.2d, #2
-	WORD $0x6f7e04a7 // ushr v7.2d, v5.2d, #2
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x6f7c0486 // ushr v6.2d, v4.2d, #4
-	WORD $0x6f7c04a7 // ushr v7.2d, v5.2d, #4
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6f780486 // ushr v6.2d, v4.2d, #8
-	WORD $0x6f7804a7 // ushr v7.2d, v5.2d, #8
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x6f700486 // ushr v6.2d, v4.2d, #16
-	WORD $0x6f7004a7 // ushr v7.2d, v5.2d, #16
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x6f600486 // ushr v6.2d, v4.2d, #32
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a4 // ldr q4, [x5]
 	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
 	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
@@ -4169,17 +4907,93 @@ single3:
 	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
 	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
+	WORD $0x6f7f04c8 // ushr v8.2d, v6.2d, #1
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x6ee784a5 // sub v5.2d, v5.2d, v7.2d
+	WORD $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
+	WORD $0x6f7e04a7 // ushr v7.2d, v5.2d, #2
+	WORD $0x6f7e04c8 // ushr v8.2d, v6.2d, #2
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x6f7c04a7 // ushr v7.2d, v5.2d, #4
+	WORD $0x6f7c04c8 // ushr v8.2d, v6.2d, #4
+	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x6f7804a7 // ushr v7.2d, v5.2d, #8
+	WORD $0x6f7804c8 // ushr v8.2d, v6.2d, #8
+	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x6f7004a7 // ushr v7.2d, v5.2d, #16
+	WORD $0x6f7004c8 // ushr v8.2d, v6.2d, #16
+	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
+	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
+	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x6f7f04a6 // ushr v6.2d, v5.2d, #1
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	WORD $0x6f7e04a6 // ushr v6.2d, v5.2d, #2
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x6f7c04a6 // ushr v6.2d, v5.2d, #4
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x6f7804a6 // ushr v6.2d, v5.2d, #8
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x6f7004a6 // ushr v6.2d, v5.2d, #16
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800084 // str q4, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
 	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
@@ -4203,9 +5017,11 @@ tail6:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4218,60 +5034,15 @@ TEXT ·LeadingZerosInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x6f0f0465 // ushr v5.16b, v3.16b, #1
-	WORD $0x6f0f0486 // ushr v6.16b, v4.16b, #1
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x6f0e0465 // ushr v5.16b, v3.16b, #2
-	WORD $0x6f0e0486 // ushr v6.16b, v4.16b, #2
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x6f0c0465 // ushr v5.16b, v3.16b, #4
-	WORD $0x6f0c0486 // ushr v6.16b, v4.16b, #4
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6f0f0465 // ushr v5.16b, v3.16b, #1
-	WORD $0x6f0f0486 // ushr v6.16b, v4.16b, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
-	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
-	WORD $0x6f0e0465 // ushr v5.16b, v3.16b, #2
-	WORD $0x6f0e0486 // ushr v6.16b, v4.16b, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
-	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
-	WORD $0x6f0c0465 // ushr v5.16b, v3.16b, #4
-	WORD $0x6f0c0486 // ushr v6.16b, v4.16b, #4
-	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
-	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x3d800003 // str q3, [x0]
-	WORD $0x3d800404 // str q4, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00023 // ldr q3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a3 // ldr q3, [x5]
 	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
@@ -4289,17 +5060,93 @@ single3:
 	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
 	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x3d800003 // str q3, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x6f0f0486 // ushr v6.16b, v4.16b, #1
+	WORD $0x6f0f04a7 // ushr v7.16b, v5.16b, #1
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x6f0e0486 // ushr v6.16b, v4.16b, #2
+	WORD $0x6f0e04a7 // ushr v7.16b, v5.16b, #2
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x6f0c0486 // ushr v6.16b, v4.16b, #4
+	WORD $0x6f0c04a7 // ushr v7.16b, v5.16b, #4
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6f0f0486 // ushr v6.16b, v4.16b, #1
+	WORD $0x6f0f04a7 // ushr v7.16b, v5.16b, #1
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
+	WORD $0x6e2784a5 // sub v5.16b, v5.16b, v7.16b
+	WORD $0x6f0e0486 // ushr v6.16b, v4.16b, #2
+	WORD $0x6f0e04a7 // ushr v7.16b, v5.16b, #2
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
+	WORD $0x4e2784a5 // add v5.16b, v5.16b, v7.16b
+	WORD $0x6f0c0486 // ushr v6.16b, v4.16b, #4
+	WORD $0x6f0c04a7 // ushr v7.16b, v5.16b, #4
+	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
+	WORD $0x4e2784a5 // add v5.16b, v5.16b, v7.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x6f0f0485 // ushr v5.16b, v4.16b, #1
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6f0e0485 // ushr v5.16b, v4.16b, #2
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6f0f0485 // ushr v5.16b, v4.16b, #1
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
+	WORD $0x6f0e0485 // ushr v5.16b, v4.16b, #2
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
+	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
+	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x3d800004 // str q4, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800083 // str q3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
@@ -4323,9 +5170,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
@@ -4349,9 +5196,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
@@ -4375,9 +5222,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400023 // ldr b3, [x1]
 	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
@@ -4398,9 +5245,11 @@ fewer8:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4414,70 +5263,15 @@ TEXT ·LeadingZerosInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x6f1f0486 // ushr v6.8h, v4.8h, #1
-	WORD $0x6f1f04a7 // ushr v7.8h, v5.8h, #1
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f1e0486 // ushr v6.8h, v4.8h, #2
-	WORD $0x6f1e04a7 // ushr v7.8h, v5.8h, #2
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f1c0486 // ushr v6.8h, v4.8h, #4
-	WORD $0x6f1c04a7 // ushr v7.8h, v5.8h, #4
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f180486 // ushr v6.8h, v4.8h, #8
-	WORD $0x6f1804a7 // ushr v7.8h, v5.8h, #8
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6f1f0486 // ushr v6.8h, v4.8h, #1
-	WORD $0x6f1f04a7 // ushr v7.8h, v5.8h, #1
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x6e668484 // sub v4.8h, v4.8h, v6.8h
-	WORD $0x6e6784a5 // sub v5.8h, v5.8h, v7.8h
-	WORD $0x6f1e0486 // ushr v6.8h, v4.8h, #2
-	WORD $0x6f1e04a7 // ushr v7.8h, v5.8h, #2
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x6f1c0486 // ushr v6.8h, v4.8h, #4
-	WORD $0x6f1c04a7 // ushr v7.8h, v5.8h, #4
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6f180486 // ushr v6.8h, v4.8h, #8
-	WORD $0x6f1804a7 // ushr v7.8h, v5.8h, #8
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a4 // ldr q4, [x5]
 	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6f1e0485 // ushr v5.8h, v4.8h, #2
@@ -4500,17 +5294,108 @@ single3:
 	WORD $0x6f180485 // ushr v5.8h, v4.8h, #8
 	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x6f1f04a7 // ushr v7.8h, v5.8h, #1
+	WORD $0x6f1f04c8 // ushr v8.8h, v6.8h, #1
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f1e04a7 // ushr v7.8h, v5.8h, #2
+	WORD $0x6f1e04c8 // ushr v8.8h, v6.8h, #2
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f1c04a7 // ushr v7.8h, v5.8h, #4
+	WORD $0x6f1c04c8 // ushr v8.8h, v6.8h, #4
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f1804a7 // ushr v7.8h, v5.8h, #8
+	WORD $0x6f1804c8 // ushr v8.8h, v6.8h, #8
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6f1f04a7 // ushr v7.8h, v5.8h, #1
+	WORD $0x6f1f04c8 // ushr v8.8h, v6.8h, #1
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x6e6784a5 // sub v5.8h, v5.8h, v7.8h
+	WORD $0x6e6884c6 // sub v6.8h, v6.8h, v8.8h
+	WORD $0x6f1e04a7 // ushr v7.8h, v5.8h, #2
+	WORD $0x6f1e04c8 // ushr v8.8h, v6.8h, #2
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
+	WORD $0x4e6884c6 // add v6.8h, v6.8h, v8.8h
+	WORD $0x6f1c04a7 // ushr v7.8h, v5.8h, #4
+	WORD $0x6f1c04c8 // ushr v8.8h, v6.8h, #4
+	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
+	WORD $0x4e6884c6 // add v6.8h, v6.8h, v8.8h
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x6f1804a7 // ushr v7.8h, v5.8h, #8
+	WORD $0x6f1804c8 // ushr v8.8h, v6.8h, #8
+	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
+	WORD $0x4e6884c6 // add v6.8h, v6.8h, v8.8h
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x6f1f04a6 // ushr v6.8h, v5.8h, #1
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f1e04a6 // ushr v6.8h, v5.8h, #2
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f1c04a6 // ushr v6.8h, v5.8h, #4
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f1804a6 // ushr v6.8h, v5.8h, #8
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6f1f04a6 // ushr v6.8h, v5.8h, #1
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
+	WORD $0x6f1e04a6 // ushr v6.8h, v5.8h, #2
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
+	WORD $0x6f1c04a6 // ushr v6.8h, v5.8h, #4
+	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x6f1804a6 // ushr v6.8h, v5.8h, #8
+	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800084 // str q4, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
@@ -4539,9 +5424,11 @@ tail6:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4555,78 +5442,15 @@ TEXT ·LeadingZerosInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x6f3f0486 // ushr v6.4s, v4.4s, #1
-	WORD $0x6f3f04a7 // ushr v7.4s, v5.4s, #1
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f3e0486 // ushr v6.4s, v4.4s, #2
-	WORD $0x6f3e04a7 // ushr v7.4s, v5.4s, #2
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f3c0486 // ushr v6.4s, v4.4s, #4
-	WORD $0x6f3c04a7 // ushr v7.4s, v5.4s, #4
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f380486 // ushr v6.4s, v4.4s, #8
-	WORD $0x6f3804a7 // ushr v7.4s, v5.4s, #8
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f300486 // ushr v6.4s, v4.4s, #16
-	WORD $0x6f3004a7 // ushr v7.4s, v5.4s, #16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6f3f0486 // ushr v6.4s, v4.4s, #1
-	WORD $0x6f3f04a7 // ushr v7.4s, v5.4s, #1
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
-	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
-	WORD $0x6f3e0486 // ushr v6.4s, v4.4s, #2
-	WORD $0x6f3e04a7 // ushr v7.4s, v5.4s, #2
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x6f3c0486 // ushr v6.4s, v4.4s, #4
-	WORD $0x6f3c04a7 // ushr v7.4s, v5.4s, #4
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6f380486 // ushr v6.4s, v4.4s, #8
-	WORD $0x6f3804a7 // ushr v7.4s, v5.4s, #8
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x6f300486 // ushr v6.4s, v4.4s, #16
-	WORD $0x6f3004a7 // ushr v7.4s, v5.4s, #16
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a4 // ldr q4, [x5]
 	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6f3e0485 // ushr v5.4s, v4.4s, #2
@@ -4653,17 +5477,120 @@ single3:
 	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x6f3f04a7 // ushr v7.4s, v5.4s, #1
+	WORD $0x6f3f04c8 // ushr v8.4s, v6.4s, #1
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f3e04a7 // ushr v7.4s, v5.4s, #2
+	WORD $0x6f3e04c8 // ushr v8.4s, v6.4s, #2
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f3c04a7 // ushr v7.4s, v5.4s, #4
+	WORD $0x6f3c04c8 // ushr v8.4s, v6.4s, #4
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f3804a7 // ushr v7.4s, v5.4s, #8
+	WORD $0x6f3804c8 // ushr v8.4s, v6.4s, #8
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f3004a7 // ushr v7.4s, v5.4s, #16
+	WORD $0x6f3004c8 // ushr v8.4s, v6.4s, #16
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6f3f04a7 // ushr v7.4s, v5.4s, #1
+	WORD $0x6f3f04c8 // ushr v8.4s, v6.4s, #1
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
+	WORD $0x6f3e04a7 // ushr v7.4s, v5.4s, #2
+	WORD $0x6f3e04c8 // ushr v8.4s, v6.4s, #2
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x6f3c04a7 // ushr v7.4s, v5.4s, #4
+	WORD $0x6f3c04c8 // ushr v8.4s, v6.4s, #4
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x6f3804a7 // ushr v7.4s, v5.4s, #8
+	WORD $0x6f3804c8 // ushr v8.4s, v6.4s, #8
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x6f3004a7 // ushr v7.4s, v5.4s, #16
+	WORD $0x6f3004c8 // ushr v8.4s, v6.4s, #16
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x6f3f04a6 // ushr v6.4s, v5.4s, #1
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f3e04a6 // ushr v6.4s, v5.4s, #2
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f3c04a6 // ushr v6.4s, v5.4s, #4
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f3804a6 // ushr v6.4s, v5.4s, #8
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6f3f04a6 // ushr v6.4s, v5.4s, #1
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x6f3e04a6 // ushr v6.4s, v5.4s, #2
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x6f3c04a6 // ushr v6.4s, v5.4s, #4
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x6f3804a6 // ushr v6.4s, v5.4s, #8
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800084 // str q4, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
@@ -4696,9 +5623,11 @@ tail6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4712,86 +5641,15 @@ TEXT ·LeadingZerosInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x6f7f0486 // ushr v6.2d, v4.2d, #1
-	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f7e0486 // ushr v6.2d, v4.2d, #2
-	WORD $0x6f7e04a7 // ushr v7.2d, v5.2d, #2
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f7c0486 // ushr v6.2d, v4.2d, #4
-	WORD $0x6f7c04a7 // ushr v7.2d, v5.2d, #4
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f780486 // ushr v6.2d, v4.2d, #8
-	WORD $0x6f7804a7 // ushr v7.2d, v5.2d, #8
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f700486 // ushr v6.2d, v4.2d, #16
-	WORD $0x6f7004a7 // ushr v7.2d, v5.2d, #16
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f600486 // ushr v6.2d, v4.2d, #32
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6f7f0486 // ushr v6.2d, v4.2d, #1
-	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x6ee68484 // sub v4.2d, v4.2d, v6.2d
-	WORD $0x6ee784a5 // sub v5.2d, v5.2d, v7.2d
-	WORD $0x6f7e0486 // ushr v6.2d, v4.2d, #2
-	WORD $0x6f7e04a7 // ushr v7.2d, v5.2d, #2
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x6f7c0486 // ushr v6.2d, v4.2d, #4
-	WORD $0x6f7c04a7 // ushr v7.2d, v5.2d, #4
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6f780486 // ushr v6.2d, v4.2d, #8
-	WORD $0x6f7804a7 // ushr v7.2d, v5.2d, #8
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x6f700486 // ushr v6.2d, v4.2d, #16
-	WORD $0x6f7004a7 // ushr v7.2d, v5.2d, #16
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x6f600486 // ushr v6.2d, v4.2d, #32
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a4 // ldr q4, [x5]
 	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x6f7e0485 // ushr v5.2d, v4.2d, #2
@@ -4822,17 +5680,132 @@ single3:
 	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
 	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
+	WORD $0x6f7f04c8 // ushr v8.2d, v6.2d, #1
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f7e04a7 // ushr v7.2d, v5.2d, #2
+	WORD $0x6f7e04c8 // ushr v8.2d, v6.2d, #2
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f7c04a7 // ushr v7.2d, v5.2d, #4
+	WORD $0x6f7c04c8 // ushr v8.2d, v6.2d, #4
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f7804a7 // ushr v7.2d, v5.2d, #8
+	WORD $0x6f7804c8 // ushr v8.2d, v6.2d, #8
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f7004a7 // ushr v7.2d, v5.2d, #16
+	WORD $0x6f7004c8 // ushr v8.2d, v6.2d, #16
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
+	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
+	WORD $0x6f7f04c8 // ushr v8.2d, v6.2d, #1
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x6ee784a5 // sub v5.2d, v5.2d, v7.2d
+	WORD $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
+	WORD $0x6f7e04a7 // ushr v7.2d, v5.2d, #2
+	WORD $0x6f7e04c8 // ushr v8.2d, v6.2d, #2
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x6f7c04a7 // ushr v7.2d, v5.2d, #4
+	WORD $0x6f7c04c8 // ushr v8.2d, v6.2d, #4
+	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x6f7804a7 // ushr v7.2d, v5.2d, #8
+	WORD $0x6f7804c8 // ushr v8.2d, v6.2d, #8
+	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x6f7004a7 // ushr v7.2d, v5.2d, #16
+	WORD $0x6f7004c8 // ushr v8.2d, v6.2d, #16
+	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
+	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
+	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x6f7f04a6 // ushr v6.2d, v5.2d, #1
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f7e04a6 // ushr v6.2d, v5.2d, #2
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f7c04a6 // ushr v6.2d, v5.2d, #4
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f7804a6 // ushr v6.2d, v5.2d, #8
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f7004a6 // ushr v6.2d, v5.2d, #16
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6f7f04a6 // ushr v6.2d, v5.2d, #1
+	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
+	WORD $0x6f7e04a6 // ushr v6.2d, v5.2d, #2
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x6f7c04a6 // ushr v6.2d, v5.2d, #4
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x6f7804a6 // ushr v6.2d, v5.2d, #8
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x6f7004a6 // ushr v6.2d, v5.2d, #16
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800084 // str q4, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
@@ -4869,9 +5842,11 @@ tail6:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4885,78 +5860,15 @@ TEXT ·TrailingZerosInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6e208488 // sub v8.16b, v4.16b, v0.16b
-	WORD $0x6e2084a9 // sub v9.16b, v5.16b, v0.16b
-	WORD $0x6e2084ca // sub v10.16b, v6.16b, v0.16b
-	WORD $0x6e2084eb // sub v11.16b, v7.16b, v0.16b
-	WORD $0x4e641d04 // bic v4.16b, v8.16b, v4.16b
-	WORD $0x4e651d25 // bic v5.16b, v9.16b, v5.16b
-	WORD $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
-	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
-	WORD $0x6f0f0488 // ushr v8.16b, v4.16b, #1
-	WORD $0x6f0f04a9 // ushr v9.16b, v5.16b, #1
-	WORD $0x6f0f04ca // ushr v10.16b, v6.16b, #1
-	WORD $0x6f0f04eb // ushr v11.16b, v7.16b, #1
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x6e288484 // sub v4.16b, v4.16b, v8.16b
-	WORD $0x6e2984a5 // sub v5.16b, v5.16b, v9.16b
-	WORD $0x6e2a84c6 // sub v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
-	WORD $0x6f0e0488 // ushr v8.16b, v4.16b, #2
-	WORD $0x6f0e04a9 // ushr v9.16b, v5.16b, #2
-	WORD $0x6f0e04ca // ushr v10.16b, v6.16b, #2
-	WORD $0x6f0e04eb // ushr v11.16b, v7.16b, #2
-	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
-	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
-	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
-	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
-	WORD $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
-	WORD $0x6f0c0488 // ushr v8.16b, v4.16b, #4
-	WORD $0x6f0c04a9 // ushr v9.16b, v5.16b, #4
-	WORD $0x6f0c04ca // ushr v10.16b, v6.16b, #4
-	WORD $0x6f0c04eb // ushr v11.16b, v7.16b, #4
-	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
-	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
-	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
-	WORD $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c07 // str q7, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a4 // ldr q4, [x5]
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
 	WORD $0x6f0f0485 // ushr v5.16b, v4.16b, #1
@@ -4969,17 +5881,105 @@ single3:
 	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
 	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x6e2084a9 // sub v9.16b, v5.16b, v0.16b
+	WORD $0x6e2084ca // sub v10.16b, v6.16b, v0.16b
+	WORD $0x6e2084eb // sub v11.16b, v7.16b, v0.16b
+	WORD $0x6e20850c // sub v12.16b, v8.16b, v0.16b
+	WORD $0x4e651d25 // bic v5.16b, v9.16b, v5.16b
+	WORD $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
+	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
+	WORD $0x4e681d88 // bic v8.16b, v12.16b, v8.16b
+	WORD $0x6f0f04a9 // ushr v9.16b, v5.16b, #1
+	WORD $0x6f0f04ca // ushr v10.16b, v6.16b, #1
+	WORD $0x6f0f04eb // ushr v11.16b, v7.16b, #1
+	WORD $0x6f0f050c // ushr v12.16b, v8.16b, #1
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD $0x6e2984a5 // sub v5.16b, v5.16b, v9.16b
+	WORD $0x6e2a84c6 // sub v6.16b, v6.16b, v10.16b
+	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
+	WORD $0x6e2c8508 // sub v8.16b, v8.16b, v12.16b
+	WORD $0x6f0e04a9 // ushr v9.16b, v5.16b, #2
+	WORD $0x6f0e04ca // ushr v10.16b, v6.16b, #2
+	WORD $0x6f0e04eb // ushr v11.16b, v7.16b, #2
+	WORD $0x6f0e050c // ushr v12.16b, v8.16b, #2
+	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
+	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
+	WORD $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
+	WORD $0x4e2c8508 // add v8.16b, v8.16b, v12.16b
+	WORD $0x6f0c04a9 // ushr v9.16b, v5.16b, #4
+	WORD $0x6f0c04ca // ushr v10.16b, v6.16b, #4
+	WORD $0x6f0c04eb // ushr v11.16b, v7.16b, #4
+	WORD $0x6f0c050c // ushr v12.16b, v8.16b, #4
+	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
+	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
+	WORD $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
+	WORD $0x4e2c8508 // add v8.16b, v8.16b, v12.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x6e2084a6 // sub v6.16b, v5.16b, v0.16b
+	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	WORD $0x6f0f04a6 // ushr v6.16b, v5.16b, #1
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
+	WORD $0x6f0e04a6 // ushr v6.16b, v5.16b, #2
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	WORD $0x4e2684a5 // add v5.16b, v5.16b, v6.16b
+	WORD $0x6f0c04a6 // ushr v6.16b, v5.16b, #4
+	WORD $0x4e2684a5 // add v5.16b, v5.16b, v6.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800084 // str q4, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
@@ -4998,9 +5998,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
@@ -5019,9 +6019,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
@@ -5040,9 +6040,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x6e208480 // sub v0.16b, v4.16b, v0.16b
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
@@ -5058,9 +6058,11 @@ fewer8:
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5075,90 +6077,15 @@ TEXT ·TrailingZerosInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6e6084a9 // sub v9.8h, v5.8h, v0.8h
-	WORD $0x6e6084ca // sub v10.8h, v6.8h, v0.8h
-	WORD $0x6e6084eb // sub v11.8h, v7.8h, v0.8h
-	WORD $0x6e60850c // sub v12.8h, v8.8h, v0.8h
-	WORD $0x4e651d25 // bic v5.16b, v9.16b, v5.16b
-	WORD $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
-	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
-	WORD $0x4e681d88 // bic v8.16b, v12.16b, v8.16b
-	WORD $0x6f1f04a9 // ushr v9.8h, v5.8h, #1
-	WORD $0x6f1f04ca // ushr v10.8h, v6.8h, #1
-	WORD $0x6f1f04eb // ushr v11.8h, v7.8h, #1
-	WORD $0x6f1f050c // ushr v12.8h, v8.8h, #1
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD $0x6e6984a5 // sub v5.8h, v5.8h, v9.8h
-	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
-	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
-	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
-	WORD $0x6f1e04a9 // ushr v9.8h, v5.8h, #2
-	WORD $0x6f1e04ca // ushr v10.8h, v6.8h, #2
-	WORD $0x6f1e04eb // ushr v11.8h, v7.8h, #2
-	WORD $0x6f1e050c // ushr v12.8h, v8.8h, #2
-	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
-	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
-	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
-	WORD $0x6f1c04a9 // ushr v9.8h, v5.8h, #4
-	WORD $0x6f1c04ca // ushr v10.8h, v6.8h, #4
-	WORD $0x6f1c04eb // ushr v11.8h, v7.8h, #4
-	WORD $0x6f1c050c // ushr v12.8h, v8.8h, #4
-	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x6f1804a9 // ushr v9.8h, v5.8h, #8
-	WORD $0x6f1804ca // ushr v10.8h, v6.8h, #8
-	WORD $0x6f1804eb // ushr v11.8h, v7.8h, #8
-	WORD $0x6f18050c // ushr v12.8h, v8.8h, #8
-	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00025 // ldr q5, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a5 // ldr q5, [x5]
 	WORD $0x6e6084a6 // sub v6.8h, v5.8h, v0.8h
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
 	WORD $0x6f1f04a6 // ushr v6.8h, v5.8h, #1
@@ -5174,17 +6101,120 @@ single3:
 	WORD $0x6f1804a6 // ushr v6.8h, v5.8h, #8
 	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x6e6084ca // sub v10.8h, v6.8h, v0.8h
+	WORD $0x6e6084eb // sub v11.8h, v7.8h, v0.8h
+	WORD $0x6e60850c // sub v12.8h, v8.8h, v0.8h
+	WORD $0x6e60852d // sub v13.8h, v9.8h, v0.8h
+	WORD $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
+	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
+	WORD $0x4e681d88 // bic v8.16b, v12.16b, v8.16b
+	WORD $0x4e691da9 // bic v9.16b, v13.16b, v9.16b
+	WORD $0x6f1f04ca // ushr v10.8h, v6.8h, #1
+	WORD $0x6f1f04eb // ushr v11.8h, v7.8h, #1
+	WORD $0x6f1f050c // ushr v12.8h, v8.8h, #1
+	WORD $0x6f1f052d // ushr v13.8h, v9.8h, #1
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
+	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
+	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
+	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
+	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
+	WORD $0x6e6d8529 // sub v9.8h, v9.8h, v13.8h
+	WORD $0x6f1e04ca // ushr v10.8h, v6.8h, #2
+	WORD $0x6f1e04eb // ushr v11.8h, v7.8h, #2
+	WORD $0x6f1e050c // ushr v12.8h, v8.8h, #2
+	WORD $0x6f1e052d // ushr v13.8h, v9.8h, #2
+	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
+	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
+	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
+	WORD $0x4e6d8529 // add v9.8h, v9.8h, v13.8h
+	WORD $0x6f1c04ca // ushr v10.8h, v6.8h, #4
+	WORD $0x6f1c04eb // ushr v11.8h, v7.8h, #4
+	WORD $0x6f1c050c // ushr v12.8h, v8.8h, #4
+	WORD $0x6f1c052d // ushr v13.8h, v9.8h, #4
+	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
+	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
+	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
+	WORD $0x4e6d8529 // add v9.8h, v9.8h, v13.8h
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
+	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
+	WORD $0x6f1804ca // ushr v10.8h, v6.8h, #8
+	WORD $0x6f1804eb // ushr v11.8h, v7.8h, #8
+	WORD $0x6f18050c // ushr v12.8h, v8.8h, #8
+	WORD $0x6f18052d // ushr v13.8h, v9.8h, #8
+	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
+	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
+	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
+	WORD $0x4e6d8529 // add v9.8h, v9.8h, v13.8h
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
+	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x6e6084c7 // sub v7.8h, v6.8h, v0.8h
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	WORD $0x6f1f04c7 // ushr v7.8h, v6.8h, #1
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x6e6784c6 // sub v6.8h, v6.8h, v7.8h
+	WORD $0x6f1e04c7 // ushr v7.8h, v6.8h, #2
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
+	WORD $0x6f1c04c7 // ushr v7.8h, v6.8h, #4
+	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x6f1804c7 // ushr v7.8h, v6.8h, #8
+	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800085 // str q5, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400025 // ldr d5, [x1]
 	WORD $0x6e6084a6 // sub v6.8h, v5.8h, v0.8h
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
@@ -5206,9 +6236,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x6e6084a6 // sub v6.8h, v5.8h, v0.8h
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
@@ -5230,9 +6260,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x6e6084a0 // sub v0.8h, v5.8h, v0.8h
 	WORD $0x4e651c00 // bic v0.16b, v0.16b, v5.16b
@@ -5251,9 +6281,11 @@ fewer7:
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5268,60 +6300,15 @@ TEXT ·TrailingZerosInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x6ea084a7 // sub v7.4s, v5.4s, v0.4s
-	WORD $0x6ea084c8 // sub v8.4s, v6.4s, v0.4s
-	WORD $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
-	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
-	WORD $0x6f3f04a7 // ushr v7.4s, v5.4s, #1
-	WORD $0x6f3f04c8 // ushr v8.4s, v6.4s, #1
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
-	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
-	WORD $0x6f3e04a7 // ushr v7.4s, v5.4s, #2
-	WORD $0x6f3e04c8 // ushr v8.4s, v6.4s, #2
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x6f3c04a7 // ushr v7.4s, v5.4s, #4
-	WORD $0x6f3c04c8 // ushr v8.4s, v6.4s, #4
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x6f3804a7 // ushr v7.4s, v5.4s, #8
-	WORD $0x6f3804c8 // ushr v8.4s, v6.4s, #8
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x6f3004a7 // ushr v7.4s, v5.4s, #16
-	WORD $0x6f3004c8 // ushr v8.4s, v6.4s, #16
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00025 // ldr q5, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a5 // ldr q5, [x5]
 	WORD $0x6ea084a6 // sub v6.4s, v5.4s, v0.4s
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
 	WORD $0x6f3f04a6 // ushr v6.4s, v5.4s, #1
@@ -5339,17 +6326,93 @@ single3:
 	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x6ea084c8 // sub v8.4s, v6.4s, v0.4s
+	WORD $0x6ea084e9 // sub v9.4s, v7.4s, v0.4s
+	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
+	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
+	WORD $0x6f3f04c8 // ushr v8.4s, v6.4s, #1
+	WORD $0x6f3f04e9 // ushr v9.4s, v7.4s, #1
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
+	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
+	WORD $0x6f3e04c8 // ushr v8.4s, v6.4s, #2
+	WORD $0x6f3e04e9 // ushr v9.4s, v7.4s, #2
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0x6f3c04c8 // ushr v8.4s, v6.4s, #4
+	WORD $0x6f3c04e9 // ushr v9.4s, v7.4s, #4
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x6f3804c8 // ushr v8.4s, v6.4s, #8
+	WORD $0x6f3804e9 // ushr v9.4s, v7.4s, #8
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0x6f3004c8 // ushr v8.4s, v6.4s, #16
+	WORD $0x6f3004e9 // ushr v9.4s, v7.4s, #16
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x6ea084c7 // sub v7.4s, v6.4s, v0.4s
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	WORD $0x6f3f04c7 // ushr v7.4s, v6.4s, #1
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x6f3e04c7 // ushr v7.4s, v6.4s, #2
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x6f3c04c7 // ushr v7.4s, v6.4s, #4
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x6f3804c7 // ushr v7.4s, v6.4s, #8
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x6f3004c7 // ushr v7.4s, v6.4s, #16
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800085 // str q5, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x6ea084a6 // sub v6.4s, v5.4s, v0.4s
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
@@ -5373,9 +6436,11 @@ tail6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5390,64 +6455,15 @@ TEXT ·TrailingZerosInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x6ee084a7 // sub v7.2d, v5.2d, v0.2d
-	WORD $0x6ee084c8 // sub v8.2d, v6.2d, v0.2d
-	WORD $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
-	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
-	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
-	WORD $0x6f7f04c8 // ushr v8.2d, v6.2d, #1
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x6ee784a5 // sub v5.2d, v5.2d, v7.2d
-	WORD $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
-	WORD $0x6f7e04a7 // ushr v7.2d, v5.2d, #2
-	WORD $0x6f7e04c8 // ushr v8.2d, v6.2d, #2
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x6f7c04a7 // ushr v7.2d, v5.2d, #4
-	WORD $0x6f7c04c8 // ushr v8.2d, v6.2d, #4
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x6f7804a7 // ushr v7.2d, v5.2d, #8
-	WORD $0x6f7804c8 // ushr v8.2d, v6.2d, #8
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x6f7004a7 // ushr v7.2d, v5.2d, #16
-	WORD $0x6f7004c8 // ushr v8.2d, v6.2d, #16
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00025 // ldr q5, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a5 // ldr q5, [x5]
 	WORD $0x6ee084a6 // sub v6.2d, v5.2d, v0.2d
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
 	WORD $0x6f7f04a6 // ushr v6.2d, v5.2d, #1
@@ -5467,17 +6483,99 @@ single3:
 	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
 	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x6ee084c8 // sub v8.2d, v6.2d, v0.2d
+	WORD $0x6ee084e9 // sub v9.2d, v7.2d, v0.2d
+	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
+	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
+	WORD $0x6f7f04c8 // ushr v8.2d, v6.2d, #1
+	WORD $0x6f7f04e9 // ushr v9.2d, v7.2d, #1
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
+	WORD $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
+	WORD $0x6f7e04c8 // ushr v8.2d, v6.2d, #2
+	WORD $0x6f7e04e9 // ushr v9.2d, v7.2d, #2
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	WORD $0x6f7c04c8 // ushr v8.2d, v6.2d, #4
+	WORD $0x6f7c04e9 // ushr v9.2d, v7.2d, #4
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
+	WORD $0x6f7804c8 // ushr v8.2d, v6.2d, #8
+	WORD $0x6f7804e9 // ushr v9.2d, v7.2d, #8
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	WORD $0x6f7004c8 // ushr v8.2d, v6.2d, #16
+	WORD $0x6f7004e9 // ushr v9.2d, v7.2d, #16
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
+	WORD $0x6f6004e9 // ushr v9.2d, v7.2d, #32
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x6ee084c7 // sub v7.2d, v6.2d, v0.2d
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	WORD $0x6f7f04c7 // ushr v7.2d, v6.2d, #1
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
+	WORD $0x6f7e04c7 // ushr v7.2d, v6.2d, #2
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x6f7c04c7 // ushr v7.2d, v6.2d, #4
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
+	WORD $0x6f7804c7 // ushr v7.2d, v6.2d, #8
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x6f7004c7 // ushr v7.2d, v6.2d, #16
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800085 // str q5, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xfd400025 // ldr d5, [x1]
 	WORD $0x6ee084a6 // sub v6.2d, v5.2d, v0.2d
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
@@ -5503,9 +6601,11 @@ tail6:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)

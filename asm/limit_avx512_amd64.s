@@ -12,12 +12,17 @@ TEXT ·MinInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -30,6 +35,7 @@ TEXT ·MinInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -69,6 +75,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -107,7 +114,7 @@ TEXT ·MinInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -115,6 +122,11 @@ TEXT ·MinInt16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -126,6 +138,7 @@ TEXT ·MinInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -165,6 +178,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -203,7 +217,7 @@ TEXT ·MinInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -211,6 +225,11 @@ TEXT ·MinInt32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -222,6 +241,7 @@ TEXT ·MinInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -261,6 +281,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -299,7 +320,7 @@ TEXT ·MinInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -307,6 +328,11 @@ TEXT ·MinInt64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -318,6 +344,7 @@ TEXT ·MinInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -357,6 +384,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -395,12 +423,17 @@ TEXT ·MinUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -413,6 +446,7 @@ TEXT ·MinUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -452,6 +486,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -490,7 +525,7 @@ TEXT ·MinUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -498,6 +533,11 @@ TEXT ·MinUint16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -509,6 +549,7 @@ TEXT ·MinUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -548,6 +589,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -586,7 +628,7 @@ TEXT ·MinUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -594,6 +636,11 @@ TEXT ·MinUint32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -605,6 +652,7 @@ TEXT ·MinUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -644,6 +692,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -682,7 +731,7 @@ TEXT ·MinUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -690,6 +739,11 @@ TEXT ·MinUint64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -701,6 +755,7 @@ TEXT ·MinUint64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -740,6 +795,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -782,12 +838,17 @@ TEXT ·MinFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -813,6 +874,7 @@ TEXT ·MinFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -872,6 +934,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -941,12 +1004,17 @@ TEXT ·MinFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -972,6 +1040,7 @@ TEXT ·MinFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -1031,6 +1100,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -1100,7 +1170,7 @@ TEXT ·MinFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1108,6 +1178,11 @@ TEXT ·MinFloat16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1132,6 +1207,7 @@ TEXT ·MinFloat16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -1191,6 +1267,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -1260,7 +1337,7 @@ TEXT ·MinBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1268,6 +1345,11 @@ TEXT ·MinBFloat16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1292,6 +1374,7 @@ TEXT ·MinBFloat16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z4
@@ -1351,6 +1434,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z4
@@ -1416,7 +1500,7 @@ TEXT ·MinFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1424,6 +1508,11 @@ TEXT ·MinFloat32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1437,6 +1526,7 @@ TEXT ·MinFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -1488,6 +1578,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -1531,7 +1622,7 @@ TEXT ·MinFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -1539,6 +1630,11 @@ TEXT ·MinFloat64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -1552,6 +1648,7 @@ TEXT ·MinFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -1603,6 +1700,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -1647,7 +1745,7 @@ TEXT ·MinScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1663,6 +1761,7 @@ TEXT ·MinScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -1700,6 +1799,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -1737,7 +1837,7 @@ TEXT ·MinScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1754,6 +1854,7 @@ TEXT ·MinScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -1791,6 +1892,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -1828,7 +1930,7 @@ TEXT ·MinScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1845,6 +1947,7 @@ TEXT ·MinScalarInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -1882,6 +1985,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -1919,7 +2023,7 @@ TEXT ·MinScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -1936,6 +2040,7 @@ TEXT ·MinScalarInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -1973,6 +2078,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -2010,7 +2116,7 @@ TEXT ·MinScalarUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2026,6 +2132,7 @@ TEXT ·MinScalarUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -2063,6 +2170,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -2100,7 +2208,7 @@ TEXT ·MinScalarUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2117,6 +2225,7 @@ TEXT ·MinScalarUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -2154,6 +2263,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -2191,7 +2301,7 @@ TEXT ·MinScalarUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2208,6 +2318,7 @@ TEXT ·MinScalarUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -2245,6 +2356,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -2282,7 +2394,7 @@ TEXT ·MinScalarUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2299,6 +2411,7 @@ TEXT ·MinScalarUint64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -2336,6 +2449,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -2382,7 +2496,7 @@ TEXT ·MinScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2406,6 +2520,7 @@ TEXT ·MinScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -2451,6 +2566,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -2513,7 +2629,7 @@ TEXT ·MinScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2537,6 +2653,7 @@ TEXT ·MinScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -2582,6 +2699,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -2644,7 +2762,7 @@ TEXT ·MinScalarFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2669,6 +2787,7 @@ TEXT ·MinScalarFloat16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -2714,6 +2833,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -2776,7 +2896,7 @@ TEXT ·MinScalarBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2801,6 +2921,7 @@ TEXT ·MinScalarBFloat16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -2846,6 +2967,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -2903,7 +3025,7 @@ TEXT ·MinScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -2921,6 +3043,7 @@ TEXT ·MinScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMINPS (CX), Z0, Z2
@@ -2958,6 +3081,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMINPS (CX), Z0, Z2
@@ -3000,7 +3124,7 @@ TEXT ·MinScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -3018,6 +3142,7 @@ TEXT ·MinScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMINPD (CX), Z0, Z2
@@ -3055,6 +3180,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMINPD (CX), Z0, Z2
@@ -3092,12 +3218,17 @@ TEXT ·MaxInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -3110,6 +3241,7 @@ TEXT ·MaxInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3149,6 +3281,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3187,7 +3320,7 @@ TEXT ·MaxInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3195,6 +3328,11 @@ TEXT ·MaxInt16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -3206,6 +3344,7 @@ TEXT ·MaxInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3245,6 +3384,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3283,7 +3423,7 @@ TEXT ·MaxInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3291,6 +3431,11 @@ TEXT ·MaxInt32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -3302,6 +3447,7 @@ TEXT ·MaxInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3341,6 +3487,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3379,7 +3526,7 @@ TEXT ·MaxInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3387,6 +3534,11 @@ TEXT ·MaxInt64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -3398,6 +3550,7 @@ TEXT ·MaxInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3437,6 +3590,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3475,12 +3629,17 @@ TEXT ·MaxUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $768
+	CMPQ BX, $1024
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -3493,6 +3652,7 @@ TEXT ·MaxUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3532,6 +3692,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3570,7 +3731,7 @@ TEXT ·MaxUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3578,6 +3739,11 @@ TEXT ·MaxUint16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -3589,6 +3755,7 @@ TEXT ·MaxUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3628,6 +3795,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3666,7 +3834,7 @@ TEXT ·MaxUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3674,6 +3842,11 @@ TEXT ·MaxUint32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -3685,6 +3858,7 @@ TEXT ·MaxUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3724,6 +3898,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3762,7 +3937,7 @@ TEXT ·MaxUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -3770,6 +3945,11 @@ TEXT ·MaxUint64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -3781,6 +3961,7 @@ TEXT ·MaxUint64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -3820,6 +4001,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -3862,12 +4044,17 @@ TEXT ·MaxFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -3893,6 +4080,7 @@ TEXT ·MaxFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z4
@@ -3952,6 +4140,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z4
@@ -4021,12 +4210,17 @@ TEXT ·MaxFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $384
+	CMPQ BX, $512
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
 	ANDQ $63, DI
 	TESTQ DI, DI
+	JEQ main1
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
 	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
@@ -4052,6 +4246,7 @@ TEXT ·MaxFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*1), CX
 	LEAQ (DX)(DI*1), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z4
@@ -4111,6 +4306,7 @@ stream2:
 after_main3:
 	CMPQ BX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z4
@@ -4180,7 +4376,7 @@ TEXT ·MaxFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -4188,6 +4384,11 @@ TEXT ·MaxFloat16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -4212,6 +4413,7 @@ TEXT ·MaxFloat16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z4
@@ -4271,6 +4473,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z4
@@ -4340,7 +4543,7 @@ TEXT ·MaxBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -4348,6 +4551,11 @@ TEXT ·MaxBFloat16AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $1, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -4372,6 +4580,7 @@ TEXT ·MaxBFloat16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*2), CX
 	LEAQ (DX)(DI*2), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (DX), Z4
@@ -4431,6 +4640,7 @@ stream2:
 after_main3:
 	CMPQ BX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (DX), Z4
@@ -4497,7 +4707,7 @@ TEXT ·MaxFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $192
+	CMPQ BX, $256
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -4505,6 +4715,11 @@ TEXT ·MaxFloat32AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $2, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -4518,6 +4733,7 @@ TEXT ·MaxFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*4), CX
 	LEAQ (DX)(DI*4), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -4569,6 +4785,7 @@ stream2:
 after_main3:
 	CMPQ BX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -4613,7 +4830,7 @@ TEXT ·MaxFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ BX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ BX, $96
+	CMPQ BX, $128
 	JLT main1
 	MOVQ $0, DI
 	SUBQ AX, DI
@@ -4621,6 +4838,11 @@ TEXT ·MaxFloat64AVX512(SB), NOSPLIT, $0-80
 	TESTQ DI, DI
 	JEQ main1
 	SHRQ $3, DI
+	MOVQ CX, R8
+	ORQ DX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
 	MOVQ $-1, R8
 	BZHIQ DI, R8, R8
 	KMOVQ R8, K1
@@ -4634,6 +4856,7 @@ TEXT ·MaxFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (CX)(DI*8), CX
 	LEAQ (DX)(DI*8), DX
 	SUBQ DI, BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -4685,6 +4908,7 @@ stream2:
 after_main3:
 	CMPQ BX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -4729,7 +4953,7 @@ TEXT ·MaxScalarInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4745,6 +4969,7 @@ TEXT ·MaxScalarInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -4782,6 +5007,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -4819,7 +5045,7 @@ TEXT ·MaxScalarInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4836,6 +5062,7 @@ TEXT ·MaxScalarInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -4873,6 +5100,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -4910,7 +5138,7 @@ TEXT ·MaxScalarInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -4927,6 +5155,7 @@ TEXT ·MaxScalarInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -4964,6 +5193,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5001,7 +5231,7 @@ TEXT ·MaxScalarInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5018,6 +5248,7 @@ TEXT ·MaxScalarInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -5055,6 +5286,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5092,7 +5324,7 @@ TEXT ·MaxScalarUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5108,6 +5340,7 @@ TEXT ·MaxScalarUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -5145,6 +5378,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5182,7 +5416,7 @@ TEXT ·MaxScalarUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5199,6 +5433,7 @@ TEXT ·MaxScalarUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -5236,6 +5471,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5273,7 +5509,7 @@ TEXT ·MaxScalarUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5290,6 +5526,7 @@ TEXT ·MaxScalarUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -5327,6 +5564,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5364,7 +5602,7 @@ TEXT ·MaxScalarUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5381,6 +5619,7 @@ TEXT ·MaxScalarUint64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -5418,6 +5657,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -5464,7 +5704,7 @@ TEXT ·MaxScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5488,6 +5728,7 @@ TEXT ·MaxScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -5533,6 +5774,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -5595,7 +5837,7 @@ TEXT ·MaxScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5619,6 +5861,7 @@ TEXT ·MaxScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -5664,6 +5907,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -5726,7 +5970,7 @@ TEXT ·MaxScalarFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5751,6 +5995,7 @@ TEXT ·MaxScalarFloat16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -5796,6 +6041,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -5858,7 +6104,7 @@ TEXT ·MaxScalarBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -5883,6 +6129,7 @@ TEXT ·MaxScalarBFloat16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z6
@@ -5928,6 +6175,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z6
@@ -5986,7 +6234,7 @@ TEXT ·MaxScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6004,6 +6252,7 @@ TEXT ·MaxScalarFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMAXPS (CX), Z0, Z3
@@ -6041,6 +6290,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMAXPS (CX), Z0, Z3
@@ -6084,7 +6334,7 @@ TEXT ·MaxScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6102,6 +6352,7 @@ TEXT ·MaxScalarFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMAXPD (CX), Z0, Z3
@@ -6139,6 +6390,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMAXPD (CX), Z0, Z3
@@ -6179,7 +6431,7 @@ TEXT ·ClampInt8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6196,6 +6448,7 @@ TEXT ·ClampInt8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -6237,6 +6490,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -6278,7 +6532,7 @@ TEXT ·ClampInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6296,6 +6550,7 @@ TEXT ·ClampInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -6337,6 +6592,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -6378,7 +6634,7 @@ TEXT ·ClampInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6396,6 +6652,7 @@ TEXT ·ClampInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -6437,6 +6694,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -6478,7 +6736,7 @@ TEXT ·ClampInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6496,6 +6754,7 @@ TEXT ·ClampInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -6537,6 +6796,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -6578,7 +6838,7 @@ TEXT ·ClampUint8AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6595,6 +6855,7 @@ TEXT ·ClampUint8AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -6636,6 +6897,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -6677,7 +6939,7 @@ TEXT ·ClampUint16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6695,6 +6957,7 @@ TEXT ·ClampUint16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -6736,6 +6999,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -6777,7 +7041,7 @@ TEXT ·ClampUint32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6795,6 +7059,7 @@ TEXT ·ClampUint32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -6836,6 +7101,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -6877,7 +7143,7 @@ TEXT ·ClampUint64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -6895,6 +7161,7 @@ TEXT ·ClampUint64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z2
@@ -6936,6 +7203,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z2
@@ -6991,6 +7259,7 @@ TEXT ·ClampFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z8
@@ -7054,6 +7323,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -7117,6 +7387,7 @@ TEXT ·ClampFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z8
@@ -7180,6 +7451,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -7243,6 +7515,7 @@ TEXT ·ClampFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z8
@@ -7306,6 +7579,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -7369,6 +7643,7 @@ TEXT ·ClampBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z8
@@ -7432,6 +7707,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -7490,7 +7766,7 @@ TEXT ·ClampFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -7510,6 +7786,7 @@ TEXT ·ClampFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMAXPS (CX), Z0, Z5
@@ -7555,6 +7832,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMAXPS (CX), Z0, Z5
@@ -7608,7 +7886,7 @@ TEXT ·ClampFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -7628,6 +7906,7 @@ TEXT ·ClampFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMAXPD (CX), Z0, Z5
@@ -7673,6 +7952,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMAXPD (CX), Z0, Z5
@@ -7723,6 +8003,7 @@ TEXT ·FloorFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y10
@@ -7796,6 +8077,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -7854,6 +8136,7 @@ TEXT ·FloorFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y7
@@ -7915,6 +8198,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -7960,6 +8244,7 @@ TEXT ·FloorFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z0
@@ -8001,6 +8286,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z0
@@ -8042,6 +8328,7 @@ TEXT ·FloorBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z3
@@ -8115,6 +8402,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z3
@@ -8169,7 +8457,7 @@ TEXT ·FloorFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -8186,6 +8474,7 @@ TEXT ·FloorFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VRNDSCALEPS $9, (CX), Z0
@@ -8219,6 +8508,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VRNDSCALEPS $9, (CX), Z0
@@ -8253,7 +8543,7 @@ TEXT ·FloorFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -8270,6 +8560,7 @@ TEXT ·FloorFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VRNDSCALEPD $9, (CX), Z0
@@ -8303,6 +8594,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VRNDSCALEPD $9, (CX), Z0
@@ -8347,6 +8639,7 @@ TEXT ·CeilFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y10
@@ -8420,6 +8713,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -8478,6 +8772,7 @@ TEXT ·CeilFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y7
@@ -8539,6 +8834,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -8584,6 +8880,7 @@ TEXT ·CeilFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z0
@@ -8625,6 +8922,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z0
@@ -8666,6 +8964,7 @@ TEXT ·CeilBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z3
@@ -8739,6 +9038,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z3
@@ -8793,7 +9093,7 @@ TEXT ·CeilFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -8810,6 +9110,7 @@ TEXT ·CeilFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VRNDSCALEPS $10, (CX), Z0
@@ -8843,6 +9144,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VRNDSCALEPS $10, (CX), Z0
@@ -8877,7 +9179,7 @@ TEXT ·CeilFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -8894,6 +9196,7 @@ TEXT ·CeilFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VRNDSCALEPD $10, (CX), Z0
@@ -8927,6 +9230,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VRNDSCALEPD $10, (CX), Z0
@@ -8971,6 +9275,7 @@ TEXT ·TruncFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y10
@@ -9044,6 +9349,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -9102,6 +9408,7 @@ TEXT ·TruncFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y7
@@ -9163,6 +9470,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -9208,6 +9516,7 @@ TEXT ·TruncFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z0
@@ -9249,6 +9558,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z0
@@ -9290,6 +9600,7 @@ TEXT ·TruncBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z3
@@ -9363,6 +9674,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z3
@@ -9417,7 +9729,7 @@ TEXT ·TruncFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -9434,6 +9746,7 @@ TEXT ·TruncFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VRNDSCALEPS $11, (CX), Z0
@@ -9467,6 +9780,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VRNDSCALEPS $11, (CX), Z0
@@ -9501,7 +9815,7 @@ TEXT ·TruncFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -9518,6 +9832,7 @@ TEXT ·TruncFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VRNDSCALEPD $11, (CX), Z0
@@ -9551,6 +9866,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VRNDSCALEPD $11, (CX), Z0
@@ -9595,6 +9911,7 @@ TEXT ·RoundToEvenFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (CX), Y10
@@ -9668,6 +9985,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -9726,6 +10044,7 @@ TEXT ·RoundToEvenFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (CX), Y7
@@ -9787,6 +10106,7 @@ stream2:
 after_main3:
 	TESTQ DX, DX
 	JEQ after_tail4
+	PCALIGN $32
 
 tail5:
 	MOVQ $-1, BX
@@ -9832,6 +10152,7 @@ TEXT ·RoundToEvenFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (CX), Z0
@@ -9873,6 +10194,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VCVTPH2PS (CX), Z0
@@ -9914,6 +10236,7 @@ TEXT ·RoundToEvenBFloat16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (CX), Z3
@@ -9987,6 +10310,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPMOVZXWD (CX), Z3
@@ -10041,7 +10365,7 @@ TEXT ·RoundToEvenFloat32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -10058,6 +10382,7 @@ TEXT ·RoundToEvenFloat32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VRNDSCALEPS $8, (CX), Z0
@@ -10091,6 +10416,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VRNDSCALEPS $8, (CX), Z0
@@ -10125,7 +10451,7 @@ TEXT ·RoundToEvenFloat64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -10142,6 +10468,7 @@ TEXT ·RoundToEvenFloat64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VRNDSCALEPD $8, (CX), Z0
@@ -10175,6 +10502,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VRNDSCALEPD $8, (CX), Z0

@@ -9,53 +9,70 @@ TEXT ·MinInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e246c00 // smin v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e256c21 // smin v1.16b, v1.16b, v5.16b
 	WORD $0x4e266c42 // smin v2.16b, v2.16b, v6.16b
 	WORD $0x4e276c63 // smin v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e286c84 // smin v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e226c21 // smin v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
@@ -65,9 +82,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
@@ -77,9 +94,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
@@ -89,17 +106,19 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -110,53 +129,70 @@ TEXT ·MinInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e646c00 // smin v0.8h, v0.8h, v4.8h
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e656c21 // smin v1.8h, v1.8h, v5.8h
 	WORD $0x4e666c42 // smin v2.8h, v2.8h, v6.8h
 	WORD $0x4e676c63 // smin v3.8h, v3.8h, v7.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e686c84 // smin v4.8h, v4.8h, v8.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e626c21 // smin v1.8h, v1.8h, v2.8h
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
@@ -166,9 +202,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
@@ -178,17 +214,19 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -199,53 +237,70 @@ TEXT ·MinInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
 	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
 	WORD $0x4ea76c63 // smin v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
@@ -255,17 +310,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -276,67 +333,87 @@ TEXT ·MinInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e0 // ldr q0, [x7]
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00040 // ldr q0, [x2]
 	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4ee43408 // cmgt v8.2d, v0.2d, v4.2d
-	WORD $0x4ee53429 // cmgt v9.2d, v1.2d, v5.2d
-	WORD $0x4ee6344a // cmgt v10.2d, v2.2d, v6.2d
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x4ee53409 // cmgt v9.2d, v0.2d, v5.2d
+	WORD $0x4ee6342a // cmgt v10.2d, v1.2d, v6.2d
 	WORD $0x4ee7346b // cmgt v11.2d, v3.2d, v7.2d
-	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
-	WORD $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD $0x4ee8348c // cmgt v12.2d, v4.2d, v8.2d
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
+	WORD $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
 	WORD $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00040 // ldr q0, [x2]
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x4ee13403 // cmgt v3.2d, v0.2d, v1.2d
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a2 // str q2, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400040 // ldr d0, [x2]
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xfd000002 // str d2, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -347,53 +424,70 @@ TEXT ·MinUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e246c00 // umin v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e256c21 // umin v1.16b, v1.16b, v5.16b
 	WORD $0x6e266c42 // umin v2.16b, v2.16b, v6.16b
 	WORD $0x6e276c63 // umin v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e286c84 // umin v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e226c21 // umin v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
@@ -403,9 +497,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
@@ -415,9 +509,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
@@ -427,17 +521,19 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -448,53 +544,70 @@ TEXT ·MinUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e646c00 // umin v0.8h, v0.8h, v4.8h
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e656c21 // umin v1.8h, v1.8h, v5.8h
 	WORD $0x6e666c42 // umin v2.8h, v2.8h, v6.8h
 	WORD $0x6e676c63 // umin v3.8h, v3.8h, v7.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e686c84 // umin v4.8h, v4.8h, v8.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e626c21 // umin v1.8h, v1.8h, v2.8h
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
@@ -504,9 +617,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
@@ -516,17 +629,19 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -537,53 +652,70 @@ TEXT ·MinUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6ea46c00 // umin v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ea56c21 // umin v1.4s, v1.4s, v5.4s
 	WORD $0x6ea66c42 // umin v2.4s, v2.4s, v6.4s
 	WORD $0x6ea76c63 // umin v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6ea86c84 // umin v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ea26c21 // umin v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
@@ -593,17 +725,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -614,67 +748,87 @@ TEXT ·MinUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000e0 // ldr q0, [x7]
+	WORD $0x3dc000c1 // ldr q1, [x6]
+	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00040 // ldr q0, [x2]
 	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6ee43408 // cmhi v8.2d, v0.2d, v4.2d
-	WORD $0x6ee53429 // cmhi v9.2d, v1.2d, v5.2d
-	WORD $0x6ee6344a // cmhi v10.2d, v2.2d, v6.2d
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x6ee53409 // cmhi v9.2d, v0.2d, v5.2d
+	WORD $0x6ee6342a // cmhi v10.2d, v1.2d, v6.2d
 	WORD $0x6ee7346b // cmhi v11.2d, v3.2d, v7.2d
-	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
-	WORD $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
+	WORD $0x6ee8348c // cmhi v12.2d, v4.2d, v8.2d
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
+	WORD $0x6e611cca // bsl v10.16b, v6.16b, v1.16b
 	WORD $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00040 // ldr q0, [x2]
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x6ee13403 // cmhi v3.2d, v0.2d, v1.2d
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a2 // str q2, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400040 // ldr d0, [x2]
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xfd000002 // str d2, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -689,95 +843,21 @@ TEXT ·MinFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e243408 // cmgt v8.16b, v0.16b, v4.16b
-	WORD $0x4e253409 // cmgt v9.16b, v0.16b, v5.16b
-	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
-	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
-	WORD $0x6e211c8c // eor v12.16b, v4.16b, v1.16b
-	WORD $0x6e211cad // eor v13.16b, v5.16b, v1.16b
-	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0002c // ldr q12, [x1]
-	WORD $0x3dc0042d // ldr q13, [x1,#16]
-	WORD $0x3dc0082e // ldr q14, [x1,#32]
-	WORD $0x3dc00c2f // ldr q15, [x1,#48]
-	WORD $0x4e2c3410 // cmgt v16.16b, v0.16b, v12.16b
-	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
-	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
-	WORD $0x4e2f3413 // cmgt v19.16b, v0.16b, v15.16b
-	WORD $0x6e211d94 // eor v20.16b, v12.16b, v1.16b
-	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
-	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
-	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
-	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
-	WORD $0x4e303508 // cmgt v8.16b, v8.16b, v16.16b
-	WORD $0x4e313529 // cmgt v9.16b, v9.16b, v17.16b
-	WORD $0x4e32354a // cmgt v10.16b, v10.16b, v18.16b
-	WORD $0x4e33356b // cmgt v11.16b, v11.16b, v19.16b
-	WORD $0x4e621c90 // bic v16.16b, v4.16b, v2.16b
-	WORD $0x4e621cb1 // bic v17.16b, v5.16b, v2.16b
-	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
-	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
-	WORD $0x4e701d08 // bic v8.16b, v8.16b, v16.16b
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
-	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
-	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
-	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
-	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
-	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
-	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
-	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00044 // ldr q4, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000e4 // ldr q4, [x7]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc000c6 // ldr q6, [x6]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -789,18 +869,122 @@ single3:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4e243409 // cmgt v9.16b, v0.16b, v4.16b
+	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
+	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
+	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
+	WORD $0x6e211c8d // eor v13.16b, v4.16b, v1.16b
+	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x3dc0042e // ldr q14, [x1,#16]
+	WORD $0x3dc0082f // ldr q15, [x1,#32]
+	WORD $0x3dc00c30 // ldr q16, [x1,#48]
+	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
+	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
+	WORD $0x4e2f3413 // cmgt v19.16b, v0.16b, v15.16b
+	WORD $0x4e303414 // cmgt v20.16b, v0.16b, v16.16b
+	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
+	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
+	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
+	WORD $0x6e211e18 // eor v24.16b, v16.16b, v1.16b
+	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
+	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
+	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
+	WORD $0x6e701f14 // bsl v20.16b, v24.16b, v16.16b
+	WORD $0x4e313529 // cmgt v9.16b, v9.16b, v17.16b
+	WORD $0x4e32354a // cmgt v10.16b, v10.16b, v18.16b
+	WORD $0x4e33356b // cmgt v11.16b, v11.16b, v19.16b
+	WORD $0x4e34358c // cmgt v12.16b, v12.16b, v20.16b
+	WORD $0x4e621c91 // bic v17.16b, v4.16b, v2.16b
+	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
+	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
+	WORD $0x4e621d14 // bic v20.16b, v8.16b, v2.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4e233694 // cmgt v20.16b, v20.16b, v3.16b
+	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x4e741d8c // bic v12.16b, v12.16b, v20.16b
+	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
+	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
+	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
+	WORD $0x4e621e14 // bic v20.16b, v16.16b, v2.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4e233694 // cmgt v20.16b, v20.16b, v3.16b
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x4e243406 // cmgt v6.16b, v0.16b, v4.16b
+	WORD $0x6e211c87 // eor v7.16b, v4.16b, v1.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e2834c6 // cmgt v6.16b, v6.16b, v8.16b
+	WORD $0x4e621c88 // bic v8.16b, v4.16b, v2.16b
+	WORD $0x4e233508 // cmgt v8.16b, v8.16b, v3.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e621ce8 // bic v8.16b, v7.16b, v2.16b
+	WORD $0x4e233508 // cmgt v8.16b, v8.16b, v3.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a5 // str q5, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -823,9 +1007,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -848,9 +1032,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -873,9 +1057,9 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400044 // ldr b4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -894,9 +1078,11 @@ fewer8:
 	WORD $0x6e641cc0 // bsl v0.16b, v6.16b, v4.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -911,95 +1097,21 @@ TEXT ·MinFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e243408 // cmgt v8.16b, v0.16b, v4.16b
-	WORD $0x4e253409 // cmgt v9.16b, v0.16b, v5.16b
-	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
-	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
-	WORD $0x6e211c8c // eor v12.16b, v4.16b, v1.16b
-	WORD $0x6e211cad // eor v13.16b, v5.16b, v1.16b
-	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0002c // ldr q12, [x1]
-	WORD $0x3dc0042d // ldr q13, [x1,#16]
-	WORD $0x3dc0082e // ldr q14, [x1,#32]
-	WORD $0x3dc00c2f // ldr q15, [x1,#48]
-	WORD $0x4e2c3410 // cmgt v16.16b, v0.16b, v12.16b
-	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
-	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
-	WORD $0x4e2f3413 // cmgt v19.16b, v0.16b, v15.16b
-	WORD $0x6e211d94 // eor v20.16b, v12.16b, v1.16b
-	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
-	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
-	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
-	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
-	WORD $0x4e303508 // cmgt v8.16b, v8.16b, v16.16b
-	WORD $0x4e313529 // cmgt v9.16b, v9.16b, v17.16b
-	WORD $0x4e32354a // cmgt v10.16b, v10.16b, v18.16b
-	WORD $0x4e33356b // cmgt v11.16b, v11.16b, v19.16b
-	WORD $0x4e621c90 // bic v16.16b, v4.16b, v2.16b
-	WORD $0x4e621cb1 // bic v17.16b, v5.16b, v2.16b
-	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
-	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
-	WORD $0x4e701d08 // bic v8.16b, v8.16b, v16.16b
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
-	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
-	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
-	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
-	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
-	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
-	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
-	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00044 // ldr q4, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000e4 // ldr q4, [x7]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc000c6 // ldr q6, [x6]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1011,18 +1123,122 @@ single3:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4e243409 // cmgt v9.16b, v0.16b, v4.16b
+	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
+	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
+	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
+	WORD $0x6e211c8d // eor v13.16b, v4.16b, v1.16b
+	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x3dc0042e // ldr q14, [x1,#16]
+	WORD $0x3dc0082f // ldr q15, [x1,#32]
+	WORD $0x3dc00c30 // ldr q16, [x1,#48]
+	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
+	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
+	WORD $0x4e2f3413 // cmgt v19.16b, v0.16b, v15.16b
+	WORD $0x4e303414 // cmgt v20.16b, v0.16b, v16.16b
+	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
+	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
+	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
+	WORD $0x6e211e18 // eor v24.16b, v16.16b, v1.16b
+	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
+	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
+	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
+	WORD $0x6e701f14 // bsl v20.16b, v24.16b, v16.16b
+	WORD $0x4e313529 // cmgt v9.16b, v9.16b, v17.16b
+	WORD $0x4e32354a // cmgt v10.16b, v10.16b, v18.16b
+	WORD $0x4e33356b // cmgt v11.16b, v11.16b, v19.16b
+	WORD $0x4e34358c // cmgt v12.16b, v12.16b, v20.16b
+	WORD $0x4e621c91 // bic v17.16b, v4.16b, v2.16b
+	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
+	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
+	WORD $0x4e621d14 // bic v20.16b, v8.16b, v2.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4e233694 // cmgt v20.16b, v20.16b, v3.16b
+	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x4e741d8c // bic v12.16b, v12.16b, v20.16b
+	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
+	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
+	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
+	WORD $0x4e621e14 // bic v20.16b, v16.16b, v2.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4e233694 // cmgt v20.16b, v20.16b, v3.16b
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x4e243406 // cmgt v6.16b, v0.16b, v4.16b
+	WORD $0x6e211c87 // eor v7.16b, v4.16b, v1.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e2834c6 // cmgt v6.16b, v6.16b, v8.16b
+	WORD $0x4e621c88 // bic v8.16b, v4.16b, v2.16b
+	WORD $0x4e233508 // cmgt v8.16b, v8.16b, v3.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e621ce8 // bic v8.16b, v7.16b, v2.16b
+	WORD $0x4e233508 // cmgt v8.16b, v8.16b, v3.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a5 // str q5, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -1045,9 +1261,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -1070,9 +1286,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -1095,9 +1311,9 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400044 // ldr b4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -1116,9 +1332,11 @@ fewer8:
 	WORD $0x6e641cc0 // bsl v0.16b, v6.16b, v4.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1133,95 +1351,21 @@ TEXT ·MinFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e643408 // cmgt v8.8h, v0.8h, v4.8h
-	WORD $0x4e653409 // cmgt v9.8h, v0.8h, v5.8h
-	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
-	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
-	WORD $0x6e211c8c // eor v12.16b, v4.16b, v1.16b
-	WORD $0x6e211cad // eor v13.16b, v5.16b, v1.16b
-	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0002c // ldr q12, [x1]
-	WORD $0x3dc0042d // ldr q13, [x1,#16]
-	WORD $0x3dc0082e // ldr q14, [x1,#32]
-	WORD $0x3dc00c2f // ldr q15, [x1,#48]
-	WORD $0x4e6c3410 // cmgt v16.8h, v0.8h, v12.8h
-	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
-	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
-	WORD $0x4e6f3413 // cmgt v19.8h, v0.8h, v15.8h
-	WORD $0x6e211d94 // eor v20.16b, v12.16b, v1.16b
-	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
-	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
-	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
-	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
-	WORD $0x4e703508 // cmgt v8.8h, v8.8h, v16.8h
-	WORD $0x4e713529 // cmgt v9.8h, v9.8h, v17.8h
-	WORD $0x4e72354a // cmgt v10.8h, v10.8h, v18.8h
-	WORD $0x4e73356b // cmgt v11.8h, v11.8h, v19.8h
-	WORD $0x4e621c90 // bic v16.16b, v4.16b, v2.16b
-	WORD $0x4e621cb1 // bic v17.16b, v5.16b, v2.16b
-	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
-	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
-	WORD $0x4e701d08 // bic v8.16b, v8.16b, v16.16b
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
-	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
-	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
-	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
-	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
-	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
-	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
-	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00044 // ldr q4, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000e4 // ldr q4, [x7]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc000c6 // ldr q6, [x6]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1233,18 +1377,122 @@ single3:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4e643409 // cmgt v9.8h, v0.8h, v4.8h
+	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
+	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
+	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
+	WORD $0x6e211c8d // eor v13.16b, v4.16b, v1.16b
+	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x3dc0042e // ldr q14, [x1,#16]
+	WORD $0x3dc0082f // ldr q15, [x1,#32]
+	WORD $0x3dc00c30 // ldr q16, [x1,#48]
+	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
+	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
+	WORD $0x4e6f3413 // cmgt v19.8h, v0.8h, v15.8h
+	WORD $0x4e703414 // cmgt v20.8h, v0.8h, v16.8h
+	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
+	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
+	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
+	WORD $0x6e211e18 // eor v24.16b, v16.16b, v1.16b
+	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
+	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
+	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
+	WORD $0x6e701f14 // bsl v20.16b, v24.16b, v16.16b
+	WORD $0x4e713529 // cmgt v9.8h, v9.8h, v17.8h
+	WORD $0x4e72354a // cmgt v10.8h, v10.8h, v18.8h
+	WORD $0x4e73356b // cmgt v11.8h, v11.8h, v19.8h
+	WORD $0x4e74358c // cmgt v12.8h, v12.8h, v20.8h
+	WORD $0x4e621c91 // bic v17.16b, v4.16b, v2.16b
+	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
+	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
+	WORD $0x4e621d14 // bic v20.16b, v8.16b, v2.16b
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4e633694 // cmgt v20.8h, v20.8h, v3.8h
+	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x4e741d8c // bic v12.16b, v12.16b, v20.16b
+	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
+	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
+	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
+	WORD $0x4e621e14 // bic v20.16b, v16.16b, v2.16b
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4e633694 // cmgt v20.8h, v20.8h, v3.8h
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x4e643406 // cmgt v6.8h, v0.8h, v4.8h
+	WORD $0x6e211c87 // eor v7.16b, v4.16b, v1.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e6834c6 // cmgt v6.8h, v6.8h, v8.8h
+	WORD $0x4e621c88 // bic v8.16b, v4.16b, v2.16b
+	WORD $0x4e633508 // cmgt v8.8h, v8.8h, v3.8h
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e621ce8 // bic v8.16b, v7.16b, v2.16b
+	WORD $0x4e633508 // cmgt v8.8h, v8.8h, v3.8h
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a5 // str q5, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -1267,9 +1515,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -1292,9 +1540,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -1313,9 +1561,11 @@ fewer7:
 	WORD $0x6e641cc0 // bsl v0.16b, v6.16b, v4.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1330,95 +1580,21 @@ TEXT ·MinBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e643408 // cmgt v8.8h, v0.8h, v4.8h
-	WORD $0x4e653409 // cmgt v9.8h, v0.8h, v5.8h
-	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
-	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
-	WORD $0x6e211c8c // eor v12.16b, v4.16b, v1.16b
-	WORD $0x6e211cad // eor v13.16b, v5.16b, v1.16b
-	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0002c // ldr q12, [x1]
-	WORD $0x3dc0042d // ldr q13, [x1,#16]
-	WORD $0x3dc0082e // ldr q14, [x1,#32]
-	WORD $0x3dc00c2f // ldr q15, [x1,#48]
-	WORD $0x4e6c3410 // cmgt v16.8h, v0.8h, v12.8h
-	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
-	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
-	WORD $0x4e6f3413 // cmgt v19.8h, v0.8h, v15.8h
-	WORD $0x6e211d94 // eor v20.16b, v12.16b, v1.16b
-	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
-	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
-	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
-	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
-	WORD $0x4e703508 // cmgt v8.8h, v8.8h, v16.8h
-	WORD $0x4e713529 // cmgt v9.8h, v9.8h, v17.8h
-	WORD $0x4e72354a // cmgt v10.8h, v10.8h, v18.8h
-	WORD $0x4e73356b // cmgt v11.8h, v11.8h, v19.8h
-	WORD $0x4e621c90 // bic v16.16b, v4.16b, v2.16b
-	WORD $0x4e621cb1 // bic v17.16b, v5.16b, v2.16b
-	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
-	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
-	WORD $0x4e701d08 // bic v8.16b, v8.16b, v16.16b
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
-	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
-	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
-	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
-	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
-	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
-	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
-	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00044 // ldr q4, [x2]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000e4 // ldr q4, [x7]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc000c6 // ldr q6, [x6]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1430,18 +1606,122 @@ single3:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4e643409 // cmgt v9.8h, v0.8h, v4.8h
+	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
+	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
+	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
+	WORD $0x6e211c8d // eor v13.16b, v4.16b, v1.16b
+	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x3dc0042e // ldr q14, [x1,#16]
+	WORD $0x3dc0082f // ldr q15, [x1,#32]
+	WORD $0x3dc00c30 // ldr q16, [x1,#48]
+	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
+	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
+	WORD $0x4e6f3413 // cmgt v19.8h, v0.8h, v15.8h
+	WORD $0x4e703414 // cmgt v20.8h, v0.8h, v16.8h
+	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
+	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
+	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
+	WORD $0x6e211e18 // eor v24.16b, v16.16b, v1.16b
+	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
+	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
+	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
+	WORD $0x6e701f14 // bsl v20.16b, v24.16b, v16.16b
+	WORD $0x4e713529 // cmgt v9.8h, v9.8h, v17.8h
+	WORD $0x4e72354a // cmgt v10.8h, v10.8h, v18.8h
+	WORD $0x4e73356b // cmgt v11.8h, v11.8h, v19.8h
+	WORD $0x4e74358c // cmgt v12.8h, v12.8h, v20.8h
+	WORD $0x4e621c91 // bic v17.16b, v4.16b, v2.16b
+	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
+	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
+	WORD $0x4e621d14 // bic v20.16b, v8.16b, v2.16b
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4e633694 // cmgt v20.8h, v20.8h, v3.8h
+	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x4e741d8c // bic v12.16b, v12.16b, v20.16b
+	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
+	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
+	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
+	WORD $0x4e621e14 // bic v20.16b, v16.16b, v2.16b
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4e633694 // cmgt v20.8h, v20.8h, v3.8h
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x4e643406 // cmgt v6.8h, v0.8h, v4.8h
+	WORD $0x6e211c87 // eor v7.16b, v4.16b, v1.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e6834c6 // cmgt v6.8h, v6.8h, v8.8h
+	WORD $0x4e621c88 // bic v8.16b, v4.16b, v2.16b
+	WORD $0x4e633508 // cmgt v8.8h, v8.8h, v3.8h
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e621ce8 // bic v8.16b, v7.16b, v2.16b
+	WORD $0x4e633508 // cmgt v8.8h, v8.8h, v3.8h
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a5 // str q5, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -1464,9 +1744,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -1489,9 +1769,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -1510,9 +1790,11 @@ fewer7:
 	WORD $0x6e641cc0 // bsl v0.16b, v6.16b, v4.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1523,53 +1805,70 @@ TEXT ·MinFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ea5f421 // fmin v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7f463 // fmin v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea8f484 // fmin v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
@@ -1579,17 +1878,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1600,61 +1901,80 @@ TEXT ·MinFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ee4f400 // fmin v0.2d, v0.2d, v4.2d
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ee5f421 // fmin v1.2d, v1.2d, v5.2d
 	WORD $0x4ee6f442 // fmin v2.2d, v2.2d, v6.2d
 	WORD $0x4ee7f463 // fmin v3.2d, v3.2d, v7.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ee8f484 // fmin v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1666,46 +1986,60 @@ TEXT ·MinScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e206c21 // smin v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e206c42 // smin v2.16b, v2.16b, v0.16b
 	WORD $0x4e206c63 // smin v3.16b, v3.16b, v0.16b
 	WORD $0x4e206c84 // smin v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e206ca5 // smin v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e206c21 // smin v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e206c42 // smin v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e206c21 // smin v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -1713,9 +2047,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e206c21 // smin v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -1723,9 +2057,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e206c21 // smin v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -1733,16 +2067,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x4e206c20 // smin v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1754,46 +2090,60 @@ TEXT ·MinScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e606c21 // smin v1.8h, v1.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e606c42 // smin v2.8h, v2.8h, v0.8h
 	WORD $0x4e606c63 // smin v3.8h, v3.8h, v0.8h
 	WORD $0x4e606c84 // smin v4.8h, v4.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e606ca5 // smin v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e606c21 // smin v1.8h, v1.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e606c42 // smin v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e606c21 // smin v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
@@ -1801,9 +2151,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e606c21 // smin v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
@@ -1811,16 +2161,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e606c20 // smin v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1832,46 +2184,60 @@ TEXT ·MinScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ea06c21 // smin v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ea06c42 // smin v2.4s, v2.4s, v0.4s
 	WORD $0x4ea06c63 // smin v3.4s, v3.4s, v0.4s
 	WORD $0x4ea06c84 // smin v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea06ca5 // smin v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ea06c21 // smin v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea06c42 // smin v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea06c21 // smin v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -1879,16 +2245,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4ea06c20 // smin v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1900,59 +2268,76 @@ TEXT ·MinScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x4ee13405 // cmgt v5.2d, v0.2d, v1.2d
-	WORD $0x4ee23406 // cmgt v6.2d, v0.2d, v2.2d
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ee13406 // cmgt v6.2d, v0.2d, v1.2d
 	WORD $0x4ee33407 // cmgt v7.2d, v0.2d, v3.2d
 	WORD $0x4ee43408 // cmgt v8.2d, v0.2d, v4.2d
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x4ee53409 // cmgt v9.2d, v0.2d, v5.2d
+	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x4ee13403 // cmgt v3.2d, v0.2d, v1.2d
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xfd000002 // str d2, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1964,46 +2349,60 @@ TEXT ·MinScalarUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -2011,9 +2410,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -2021,9 +2420,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -2031,16 +2430,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2052,46 +2453,60 @@ TEXT ·MinScalarUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
 	WORD $0x6e606c63 // umin v3.8h, v3.8h, v0.8h
 	WORD $0x6e606c84 // umin v4.8h, v4.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e606ca5 // umin v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
@@ -2099,9 +2514,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
@@ -2109,16 +2524,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e606c20 // umin v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2130,46 +2547,60 @@ TEXT ·MinScalarUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06c63 // umin v3.4s, v3.4s, v0.4s
 	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ea06ca5 // umin v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -2177,16 +2608,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2198,59 +2631,76 @@ TEXT ·MinScalarUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6ee13405 // cmhi v5.2d, v0.2d, v1.2d
-	WORD $0x6ee23406 // cmhi v6.2d, v0.2d, v2.2d
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ee13406 // cmhi v6.2d, v0.2d, v1.2d
 	WORD $0x6ee33407 // cmhi v7.2d, v0.2d, v3.2d
 	WORD $0x6ee43408 // cmhi v8.2d, v0.2d, v4.2d
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x6ee53409 // cmhi v9.2d, v0.2d, v5.2d
+	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x6ee13403 // cmhi v3.2d, v0.2d, v1.2d
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xfd000002 // str d2, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2271,66 +2721,15 @@ TEXT ·MinScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
-	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
-	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
-	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
-	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
-	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e2b34ab // cmgt v11.16b, v5.16b, v11.16b
-	WORD $0x4e2c34ac // cmgt v12.16b, v5.16b, v12.16b
-	WORD $0x4e2d34ad // cmgt v13.16b, v5.16b, v13.16b
-	WORD $0x4e2e34ae // cmgt v14.16b, v5.16b, v14.16b
-	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
-	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
-	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
-	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
-	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
-	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
-	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
-	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
-	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a7 // ldr q7, [x5]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
@@ -2340,17 +2739,90 @@ single3:
 	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x3d800008 // str q8, [x0]
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e27340c // cmgt v12.16b, v0.16b, v7.16b
+	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
+	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
+	WORD $0x4e2b340f // cmgt v15.16b, v0.16b, v11.16b
+	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
+	WORD $0x6e211d73 // eor v19.16b, v11.16b, v1.16b
+	WORD $0x6e671e0c // bsl v12.16b, v16.16b, v7.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x4e2c34ac // cmgt v12.16b, v5.16b, v12.16b
+	WORD $0x4e2d34ad // cmgt v13.16b, v5.16b, v13.16b
+	WORD $0x4e2e34ae // cmgt v14.16b, v5.16b, v14.16b
+	WORD $0x4e2f34af // cmgt v15.16b, v5.16b, v15.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e661def // bic v15.16b, v15.16b, v6.16b
+	WORD $0x4e621cf0 // bic v16.16b, v7.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e621d73 // bic v19.16b, v11.16b, v2.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x6e641cec // bsl v12.16b, v7.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x6e641d6f // bsl v15.16b, v11.16b, v4.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e273409 // cmgt v9.16b, v0.16b, v7.16b
+	WORD $0x6e211cea // eor v10.16b, v7.16b, v1.16b
+	WORD $0x6e671d49 // bsl v9.16b, v10.16b, v7.16b
+	WORD $0x4e2934a9 // cmgt v9.16b, v5.16b, v9.16b
+	WORD $0x4e661d29 // bic v9.16b, v9.16b, v6.16b
+	WORD $0x4e621cea // bic v10.16b, v7.16b, v2.16b
+	WORD $0x4e23354a // cmgt v10.16b, v10.16b, v3.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD $0x3d800009 // str q9, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800088 // str q8, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -2366,9 +2838,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -2384,9 +2856,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -2402,9 +2874,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400027 // ldr b7, [x1]
 	WORD $0x4e273400 // cmgt v0.16b, v0.16b, v7.16b
 	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
@@ -2417,9 +2889,11 @@ fewer8:
 	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2440,66 +2914,15 @@ TEXT ·MinScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
-	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
-	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
-	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
-	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
-	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e2b34ab // cmgt v11.16b, v5.16b, v11.16b
-	WORD $0x4e2c34ac // cmgt v12.16b, v5.16b, v12.16b
-	WORD $0x4e2d34ad // cmgt v13.16b, v5.16b, v13.16b
-	WORD $0x4e2e34ae // cmgt v14.16b, v5.16b, v14.16b
-	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
-	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
-	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
-	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
-	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
-	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
-	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
-	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
-	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a7 // ldr q7, [x5]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
@@ -2509,17 +2932,90 @@ single3:
 	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x3d800008 // str q8, [x0]
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e27340c // cmgt v12.16b, v0.16b, v7.16b
+	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
+	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
+	WORD $0x4e2b340f // cmgt v15.16b, v0.16b, v11.16b
+	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
+	WORD $0x6e211d73 // eor v19.16b, v11.16b, v1.16b
+	WORD $0x6e671e0c // bsl v12.16b, v16.16b, v7.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x4e2c34ac // cmgt v12.16b, v5.16b, v12.16b
+	WORD $0x4e2d34ad // cmgt v13.16b, v5.16b, v13.16b
+	WORD $0x4e2e34ae // cmgt v14.16b, v5.16b, v14.16b
+	WORD $0x4e2f34af // cmgt v15.16b, v5.16b, v15.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e661def // bic v15.16b, v15.16b, v6.16b
+	WORD $0x4e621cf0 // bic v16.16b, v7.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e621d73 // bic v19.16b, v11.16b, v2.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x6e641cec // bsl v12.16b, v7.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x6e641d6f // bsl v15.16b, v11.16b, v4.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e273409 // cmgt v9.16b, v0.16b, v7.16b
+	WORD $0x6e211cea // eor v10.16b, v7.16b, v1.16b
+	WORD $0x6e671d49 // bsl v9.16b, v10.16b, v7.16b
+	WORD $0x4e2934a9 // cmgt v9.16b, v5.16b, v9.16b
+	WORD $0x4e661d29 // bic v9.16b, v9.16b, v6.16b
+	WORD $0x4e621cea // bic v10.16b, v7.16b, v2.16b
+	WORD $0x4e23354a // cmgt v10.16b, v10.16b, v3.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD $0x3d800009 // str q9, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800088 // str q8, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -2535,9 +3031,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -2553,9 +3049,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -2571,9 +3067,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400027 // ldr b7, [x1]
 	WORD $0x4e273400 // cmgt v0.16b, v0.16b, v7.16b
 	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
@@ -2586,9 +3082,11 @@ fewer8:
 	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2609,66 +3107,15 @@ TEXT ·MinScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
-	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
-	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
-	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
-	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
-	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e6b34ab // cmgt v11.8h, v5.8h, v11.8h
-	WORD $0x4e6c34ac // cmgt v12.8h, v5.8h, v12.8h
-	WORD $0x4e6d34ad // cmgt v13.8h, v5.8h, v13.8h
-	WORD $0x4e6e34ae // cmgt v14.8h, v5.8h, v14.8h
-	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
-	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
-	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
-	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
-	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
-	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
-	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
-	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
-	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a7 // ldr q7, [x5]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
@@ -2678,17 +3125,90 @@ single3:
 	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x3d800008 // str q8, [x0]
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e67340c // cmgt v12.8h, v0.8h, v7.8h
+	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
+	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
+	WORD $0x4e6b340f // cmgt v15.8h, v0.8h, v11.8h
+	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
+	WORD $0x6e211d73 // eor v19.16b, v11.16b, v1.16b
+	WORD $0x6e671e0c // bsl v12.16b, v16.16b, v7.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x4e6c34ac // cmgt v12.8h, v5.8h, v12.8h
+	WORD $0x4e6d34ad // cmgt v13.8h, v5.8h, v13.8h
+	WORD $0x4e6e34ae // cmgt v14.8h, v5.8h, v14.8h
+	WORD $0x4e6f34af // cmgt v15.8h, v5.8h, v15.8h
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e661def // bic v15.16b, v15.16b, v6.16b
+	WORD $0x4e621cf0 // bic v16.16b, v7.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e621d73 // bic v19.16b, v11.16b, v2.16b
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x6e641cec // bsl v12.16b, v7.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x6e641d6f // bsl v15.16b, v11.16b, v4.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e673409 // cmgt v9.8h, v0.8h, v7.8h
+	WORD $0x6e211cea // eor v10.16b, v7.16b, v1.16b
+	WORD $0x6e671d49 // bsl v9.16b, v10.16b, v7.16b
+	WORD $0x4e6934a9 // cmgt v9.8h, v5.8h, v9.8h
+	WORD $0x4e661d29 // bic v9.16b, v9.16b, v6.16b
+	WORD $0x4e621cea // bic v10.16b, v7.16b, v2.16b
+	WORD $0x4e63354a // cmgt v10.8h, v10.8h, v3.8h
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD $0x3d800009 // str q9, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800088 // str q8, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -2704,9 +3224,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -2722,9 +3242,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e673400 // cmgt v0.8h, v0.8h, v7.8h
 	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
@@ -2737,9 +3257,11 @@ fewer7:
 	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2760,66 +3282,15 @@ TEXT ·MinScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
-	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
-	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
-	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
-	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
-	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e6b34ab // cmgt v11.8h, v5.8h, v11.8h
-	WORD $0x4e6c34ac // cmgt v12.8h, v5.8h, v12.8h
-	WORD $0x4e6d34ad // cmgt v13.8h, v5.8h, v13.8h
-	WORD $0x4e6e34ae // cmgt v14.8h, v5.8h, v14.8h
-	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
-	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
-	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
-	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
-	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
-	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
-	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
-	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
-	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a7 // ldr q7, [x5]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
@@ -2829,17 +3300,90 @@ single3:
 	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x3d800008 // str q8, [x0]
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e67340c // cmgt v12.8h, v0.8h, v7.8h
+	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
+	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
+	WORD $0x4e6b340f // cmgt v15.8h, v0.8h, v11.8h
+	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
+	WORD $0x6e211d73 // eor v19.16b, v11.16b, v1.16b
+	WORD $0x6e671e0c // bsl v12.16b, v16.16b, v7.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x4e6c34ac // cmgt v12.8h, v5.8h, v12.8h
+	WORD $0x4e6d34ad // cmgt v13.8h, v5.8h, v13.8h
+	WORD $0x4e6e34ae // cmgt v14.8h, v5.8h, v14.8h
+	WORD $0x4e6f34af // cmgt v15.8h, v5.8h, v15.8h
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e661def // bic v15.16b, v15.16b, v6.16b
+	WORD $0x4e621cf0 // bic v16.16b, v7.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e621d73 // bic v19.16b, v11.16b, v2.16b
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x6e641cec // bsl v12.16b, v7.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x6e641d6f // bsl v15.16b, v11.16b, v4.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e673409 // cmgt v9.8h, v0.8h, v7.8h
+	WORD $0x6e211cea // eor v10.16b, v7.16b, v1.16b
+	WORD $0x6e671d49 // bsl v9.16b, v10.16b, v7.16b
+	WORD $0x4e6934a9 // cmgt v9.8h, v5.8h, v9.8h
+	WORD $0x4e661d29 // bic v9.16b, v9.16b, v6.16b
+	WORD $0x4e621cea // bic v10.16b, v7.16b, v2.16b
+	WORD $0x4e63354a // cmgt v10.8h, v10.8h, v3.8h
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD $0x3d800009 // str q9, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800088 // str q8, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -2855,9 +3399,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -2873,9 +3417,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e673400 // cmgt v0.8h, v0.8h, v7.8h
 	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
@@ -2888,9 +3432,11 @@ fewer7:
 	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2902,46 +3448,60 @@ TEXT ·MinScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ea0f442 // fmin v2.4s, v2.4s, v0.4s
 	WORD $0x4ea0f463 // fmin v3.4s, v3.4s, v0.4s
 	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea0f4a5 // fmin v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea0f442 // fmin v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -2949,16 +3509,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2970,53 +3532,69 @@ TEXT ·MinScalarFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ee0f421 // fmin v1.2d, v1.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ee0f442 // fmin v2.2d, v2.2d, v0.2d
 	WORD $0x4ee0f463 // fmin v3.2d, v3.2d, v0.2d
 	WORD $0x4ee0f484 // fmin v4.2d, v4.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ee0f4a5 // fmin v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ee0f421 // fmin v1.2d, v1.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ee0f442 // fmin v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ee0f420 // fmin v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3027,53 +3605,70 @@ TEXT ·MaxInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e216400 // smax v0.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e246400 // smax v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e256421 // smax v1.16b, v1.16b, v5.16b
 	WORD $0x4e266442 // smax v2.16b, v2.16b, v6.16b
 	WORD $0x4e276463 // smax v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e286484 // smax v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e216400 // smax v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e226421 // smax v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e216400 // smax v0.16b, v0.16b, v1.16b
@@ -3083,9 +3678,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e216400 // smax v0.16b, v0.16b, v1.16b
@@ -3095,9 +3690,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e216400 // smax v0.16b, v0.16b, v1.16b
@@ -3107,17 +3702,19 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4e216400 // smax v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3128,53 +3725,70 @@ TEXT ·MaxInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e616400 // smax v0.8h, v0.8h, v1.8h
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e646400 // smax v0.8h, v0.8h, v4.8h
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e656421 // smax v1.8h, v1.8h, v5.8h
 	WORD $0x4e666442 // smax v2.8h, v2.8h, v6.8h
 	WORD $0x4e676463 // smax v3.8h, v3.8h, v7.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e686484 // smax v4.8h, v4.8h, v8.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e616400 // smax v0.8h, v0.8h, v1.8h
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e626421 // smax v1.8h, v1.8h, v2.8h
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e616400 // smax v0.8h, v0.8h, v1.8h
@@ -3184,9 +3798,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e616400 // smax v0.8h, v0.8h, v1.8h
@@ -3196,17 +3810,19 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e616400 // smax v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3217,53 +3833,70 @@ TEXT ·MaxInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
 	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
 	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
@@ -3273,17 +3906,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3294,67 +3929,87 @@ TEXT ·MaxInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4ee43408 // cmgt v8.2d, v0.2d, v4.2d
-	WORD $0x4ee53429 // cmgt v9.2d, v1.2d, v5.2d
-	WORD $0x4ee6344a // cmgt v10.2d, v2.2d, v6.2d
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4ee53409 // cmgt v9.2d, v0.2d, v5.2d
+	WORD $0x4ee6342a // cmgt v10.2d, v1.2d, v6.2d
 	WORD $0x4ee7346b // cmgt v11.2d, v3.2d, v7.2d
-	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
-	WORD $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
-	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD $0x4ee8348c // cmgt v12.2d, v4.2d, v8.2d
+	WORD $0x6e651c09 // bsl v9.16b, v0.16b, v5.16b
+	WORD $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
 	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x4ee13403 // cmgt v3.2d, v0.2d, v1.2d
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a2 // str q2, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	WORD $0xfd000002 // str d2, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3365,53 +4020,70 @@ TEXT ·MaxUint8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e246400 // umax v0.16b, v0.16b, v4.16b
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e256421 // umax v1.16b, v1.16b, v5.16b
 	WORD $0x6e266442 // umax v2.16b, v2.16b, v6.16b
 	WORD $0x6e276463 // umax v3.16b, v3.16b, v7.16b
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e286484 // umax v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1010063 // sub x3, x3, #0x40
 	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e226421 // umax v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
@@ -3421,9 +4093,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
@@ -3433,9 +4105,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
@@ -3445,17 +4117,19 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3466,53 +4140,70 @@ TEXT ·MaxUint16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
 	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6e646400 // umax v0.8h, v0.8h, v4.8h
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e656421 // umax v1.8h, v1.8h, v5.8h
 	WORD $0x6e666442 // umax v2.8h, v2.8h, v6.8h
 	WORD $0x6e676463 // umax v3.8h, v3.8h, v7.8h
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6e686484 // umax v4.8h, v4.8h, v8.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1008063 // sub x3, x3, #0x20
 	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e626421 // umax v1.8h, v1.8h, v2.8h
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
@@ -3522,9 +4213,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
@@ -3534,17 +4225,19 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3555,53 +4248,70 @@ TEXT ·MaxUint32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ea56421 // umax v1.4s, v1.4s, v5.4s
 	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
 	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x6ea86484 // umax v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
@@ -3611,17 +4321,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3632,67 +4344,87 @@ TEXT ·MaxUint64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x6ee43408 // cmhi v8.2d, v0.2d, v4.2d
-	WORD $0x6ee53429 // cmhi v9.2d, v1.2d, v5.2d
-	WORD $0x6ee6344a // cmhi v10.2d, v2.2d, v6.2d
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x6ee53409 // cmhi v9.2d, v0.2d, v5.2d
+	WORD $0x6ee6342a // cmhi v10.2d, v1.2d, v6.2d
 	WORD $0x6ee7346b // cmhi v11.2d, v3.2d, v7.2d
-	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
-	WORD $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
-	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
+	WORD $0x6ee8348c // cmhi v12.2d, v4.2d, v8.2d
+	WORD $0x6e651c09 // bsl v9.16b, v0.16b, v5.16b
+	WORD $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
 	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x6ee13403 // cmhi v3.2d, v0.2d, v1.2d
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a2 // str q2, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	WORD $0xfd000002 // str d2, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3707,95 +4439,21 @@ TEXT ·MaxFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4e243408 // cmgt v8.16b, v0.16b, v4.16b
-	WORD $0x4e253409 // cmgt v9.16b, v0.16b, v5.16b
-	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
-	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
-	WORD $0x6e211c8c // eor v12.16b, v4.16b, v1.16b
-	WORD $0x6e211cad // eor v13.16b, v5.16b, v1.16b
-	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c4f // ldr q15, [x2,#48]
-	WORD $0x4e2c3410 // cmgt v16.16b, v0.16b, v12.16b
-	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
-	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
-	WORD $0x4e2f3413 // cmgt v19.16b, v0.16b, v15.16b
-	WORD $0x6e211d94 // eor v20.16b, v12.16b, v1.16b
-	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
-	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
-	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
-	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
-	WORD $0x4e303508 // cmgt v8.16b, v8.16b, v16.16b
-	WORD $0x4e313529 // cmgt v9.16b, v9.16b, v17.16b
-	WORD $0x4e32354a // cmgt v10.16b, v10.16b, v18.16b
-	WORD $0x4e33356b // cmgt v11.16b, v11.16b, v19.16b
-	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
-	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
-	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
-	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
-	WORD $0x4e701d08 // bic v8.16b, v8.16b, v16.16b
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
-	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
-	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
-	WORD $0x4e621c90 // bic v16.16b, v4.16b, v2.16b
-	WORD $0x4e621cb1 // bic v17.16b, v5.16b, v2.16b
-	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
-	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
-	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c4 // ldr q4, [x6]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc000e6 // ldr q6, [x7]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -3807,18 +4465,122 @@ single3:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x4e243409 // cmgt v9.16b, v0.16b, v4.16b
+	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
+	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
+	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
+	WORD $0x6e211c8d // eor v13.16b, v4.16b, v1.16b
+	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3dc0004d // ldr q13, [x2]
+	WORD $0x3dc0044e // ldr q14, [x2,#16]
+	WORD $0x3dc0084f // ldr q15, [x2,#32]
+	WORD $0x3dc00c50 // ldr q16, [x2,#48]
+	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
+	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
+	WORD $0x4e2f3413 // cmgt v19.16b, v0.16b, v15.16b
+	WORD $0x4e303414 // cmgt v20.16b, v0.16b, v16.16b
+	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
+	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
+	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
+	WORD $0x6e211e18 // eor v24.16b, v16.16b, v1.16b
+	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
+	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
+	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
+	WORD $0x6e701f14 // bsl v20.16b, v24.16b, v16.16b
+	WORD $0x4e313529 // cmgt v9.16b, v9.16b, v17.16b
+	WORD $0x4e32354a // cmgt v10.16b, v10.16b, v18.16b
+	WORD $0x4e33356b // cmgt v11.16b, v11.16b, v19.16b
+	WORD $0x4e34358c // cmgt v12.16b, v12.16b, v20.16b
+	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
+	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
+	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
+	WORD $0x4e621e14 // bic v20.16b, v16.16b, v2.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4e233694 // cmgt v20.16b, v20.16b, v3.16b
+	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x4e741d8c // bic v12.16b, v12.16b, v20.16b
+	WORD $0x4e621c91 // bic v17.16b, v4.16b, v2.16b
+	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
+	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
+	WORD $0x4e621d14 // bic v20.16b, v8.16b, v2.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4e233694 // cmgt v20.16b, v20.16b, v3.16b
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x6e6d1c89 // bsl v9.16b, v4.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
+	WORD $0x6e701d0c // bsl v12.16b, v8.16b, v16.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e243406 // cmgt v6.16b, v0.16b, v4.16b
+	WORD $0x6e211c87 // eor v7.16b, v4.16b, v1.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e2834c6 // cmgt v6.16b, v6.16b, v8.16b
+	WORD $0x4e621ce8 // bic v8.16b, v7.16b, v2.16b
+	WORD $0x4e233508 // cmgt v8.16b, v8.16b, v3.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e621c88 // bic v8.16b, v4.16b, v2.16b
+	WORD $0x4e233508 // cmgt v8.16b, v8.16b, v3.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a5 // str q5, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -3841,9 +4603,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -3866,9 +4628,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -3891,9 +4653,9 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -3912,9 +4674,11 @@ fewer8:
 	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -3929,95 +4693,21 @@ TEXT ·MaxFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf101007f // cmp x3, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4e243408 // cmgt v8.16b, v0.16b, v4.16b
-	WORD $0x4e253409 // cmgt v9.16b, v0.16b, v5.16b
-	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
-	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
-	WORD $0x6e211c8c // eor v12.16b, v4.16b, v1.16b
-	WORD $0x6e211cad // eor v13.16b, v5.16b, v1.16b
-	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c4f // ldr q15, [x2,#48]
-	WORD $0x4e2c3410 // cmgt v16.16b, v0.16b, v12.16b
-	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
-	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
-	WORD $0x4e2f3413 // cmgt v19.16b, v0.16b, v15.16b
-	WORD $0x6e211d94 // eor v20.16b, v12.16b, v1.16b
-	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
-	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
-	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
-	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
-	WORD $0x4e303508 // cmgt v8.16b, v8.16b, v16.16b
-	WORD $0x4e313529 // cmgt v9.16b, v9.16b, v17.16b
-	WORD $0x4e32354a // cmgt v10.16b, v10.16b, v18.16b
-	WORD $0x4e33356b // cmgt v11.16b, v11.16b, v19.16b
-	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
-	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
-	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
-	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
-	WORD $0x4e701d08 // bic v8.16b, v8.16b, v16.16b
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
-	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
-	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
-	WORD $0x4e621c90 // bic v16.16b, v4.16b, v2.16b
-	WORD $0x4e621cb1 // bic v17.16b, v5.16b, v2.16b
-	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
-	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
-	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1010063 // sub x3, x3, #0x40
-	WORD $0xf101007f // cmp x3, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0400a5 // add x5, x5, x4
+	WORD $0x8b0400c6 // add x6, x6, x4
+	WORD $0x8b0400e7 // add x7, x7, x4
+	WORD $0x3dc000c4 // ldr q4, [x6]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc000e6 // ldr q6, [x7]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4029,18 +4719,122 @@ single3:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x4e243409 // cmgt v9.16b, v0.16b, v4.16b
+	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
+	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
+	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
+	WORD $0x6e211c8d // eor v13.16b, v4.16b, v1.16b
+	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3dc0004d // ldr q13, [x2]
+	WORD $0x3dc0044e // ldr q14, [x2,#16]
+	WORD $0x3dc0084f // ldr q15, [x2,#32]
+	WORD $0x3dc00c50 // ldr q16, [x2,#48]
+	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
+	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
+	WORD $0x4e2f3413 // cmgt v19.16b, v0.16b, v15.16b
+	WORD $0x4e303414 // cmgt v20.16b, v0.16b, v16.16b
+	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
+	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
+	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
+	WORD $0x6e211e18 // eor v24.16b, v16.16b, v1.16b
+	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
+	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
+	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
+	WORD $0x6e701f14 // bsl v20.16b, v24.16b, v16.16b
+	WORD $0x4e313529 // cmgt v9.16b, v9.16b, v17.16b
+	WORD $0x4e32354a // cmgt v10.16b, v10.16b, v18.16b
+	WORD $0x4e33356b // cmgt v11.16b, v11.16b, v19.16b
+	WORD $0x4e34358c // cmgt v12.16b, v12.16b, v20.16b
+	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
+	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
+	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
+	WORD $0x4e621e14 // bic v20.16b, v16.16b, v2.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4e233694 // cmgt v20.16b, v20.16b, v3.16b
+	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x4e741d8c // bic v12.16b, v12.16b, v20.16b
+	WORD $0x4e621c91 // bic v17.16b, v4.16b, v2.16b
+	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
+	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
+	WORD $0x4e621d14 // bic v20.16b, v8.16b, v2.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4e233694 // cmgt v20.16b, v20.16b, v3.16b
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x6e6d1c89 // bsl v9.16b, v4.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
+	WORD $0x6e701d0c // bsl v12.16b, v8.16b, v16.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e243406 // cmgt v6.16b, v0.16b, v4.16b
+	WORD $0x6e211c87 // eor v7.16b, v4.16b, v1.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e2834c6 // cmgt v6.16b, v6.16b, v8.16b
+	WORD $0x4e621ce8 // bic v8.16b, v7.16b, v2.16b
+	WORD $0x4e233508 // cmgt v8.16b, v8.16b, v3.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e621c88 // bic v8.16b, v4.16b, v2.16b
+	WORD $0x4e233508 // cmgt v8.16b, v8.16b, v3.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a5 // str q5, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -4063,9 +4857,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1002063 // sub x3, x3, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -4088,9 +4882,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -4113,9 +4907,9 @@ fewer7:
 	WORD $0x91000842 // add x2, x2, #0x2
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -4134,9 +4928,11 @@ fewer8:
 	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4151,95 +4947,21 @@ TEXT ·MaxFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4e643408 // cmgt v8.8h, v0.8h, v4.8h
-	WORD $0x4e653409 // cmgt v9.8h, v0.8h, v5.8h
-	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
-	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
-	WORD $0x6e211c8c // eor v12.16b, v4.16b, v1.16b
-	WORD $0x6e211cad // eor v13.16b, v5.16b, v1.16b
-	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c4f // ldr q15, [x2,#48]
-	WORD $0x4e6c3410 // cmgt v16.8h, v0.8h, v12.8h
-	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
-	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
-	WORD $0x4e6f3413 // cmgt v19.8h, v0.8h, v15.8h
-	WORD $0x6e211d94 // eor v20.16b, v12.16b, v1.16b
-	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
-	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
-	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
-	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
-	WORD $0x4e703508 // cmgt v8.8h, v8.8h, v16.8h
-	WORD $0x4e713529 // cmgt v9.8h, v9.8h, v17.8h
-	WORD $0x4e72354a // cmgt v10.8h, v10.8h, v18.8h
-	WORD $0x4e73356b // cmgt v11.8h, v11.8h, v19.8h
-	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
-	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
-	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
-	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
-	WORD $0x4e701d08 // bic v8.16b, v8.16b, v16.16b
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
-	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
-	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
-	WORD $0x4e621c90 // bic v16.16b, v4.16b, v2.16b
-	WORD $0x4e621cb1 // bic v17.16b, v5.16b, v2.16b
-	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
-	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
-	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c4 // ldr q4, [x6]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc000e6 // ldr q6, [x7]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4251,18 +4973,122 @@ single3:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x4e643409 // cmgt v9.8h, v0.8h, v4.8h
+	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
+	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
+	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
+	WORD $0x6e211c8d // eor v13.16b, v4.16b, v1.16b
+	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3dc0004d // ldr q13, [x2]
+	WORD $0x3dc0044e // ldr q14, [x2,#16]
+	WORD $0x3dc0084f // ldr q15, [x2,#32]
+	WORD $0x3dc00c50 // ldr q16, [x2,#48]
+	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
+	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
+	WORD $0x4e6f3413 // cmgt v19.8h, v0.8h, v15.8h
+	WORD $0x4e703414 // cmgt v20.8h, v0.8h, v16.8h
+	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
+	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
+	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
+	WORD $0x6e211e18 // eor v24.16b, v16.16b, v1.16b
+	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
+	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
+	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
+	WORD $0x6e701f14 // bsl v20.16b, v24.16b, v16.16b
+	WORD $0x4e713529 // cmgt v9.8h, v9.8h, v17.8h
+	WORD $0x4e72354a // cmgt v10.8h, v10.8h, v18.8h
+	WORD $0x4e73356b // cmgt v11.8h, v11.8h, v19.8h
+	WORD $0x4e74358c // cmgt v12.8h, v12.8h, v20.8h
+	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
+	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
+	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
+	WORD $0x4e621e14 // bic v20.16b, v16.16b, v2.16b
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4e633694 // cmgt v20.8h, v20.8h, v3.8h
+	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x4e741d8c // bic v12.16b, v12.16b, v20.16b
+	WORD $0x4e621c91 // bic v17.16b, v4.16b, v2.16b
+	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
+	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
+	WORD $0x4e621d14 // bic v20.16b, v8.16b, v2.16b
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4e633694 // cmgt v20.8h, v20.8h, v3.8h
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x6e6d1c89 // bsl v9.16b, v4.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
+	WORD $0x6e701d0c // bsl v12.16b, v8.16b, v16.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e643406 // cmgt v6.8h, v0.8h, v4.8h
+	WORD $0x6e211c87 // eor v7.16b, v4.16b, v1.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e6834c6 // cmgt v6.8h, v6.8h, v8.8h
+	WORD $0x4e621ce8 // bic v8.16b, v7.16b, v2.16b
+	WORD $0x4e633508 // cmgt v8.8h, v8.8h, v3.8h
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e621c88 // bic v8.16b, v4.16b, v2.16b
+	WORD $0x4e633508 // cmgt v8.8h, v8.8h, v3.8h
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a5 // str q5, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -4285,9 +5111,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -4310,9 +5136,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -4331,9 +5157,11 @@ fewer7:
 	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4348,95 +5176,21 @@ TEXT ·MaxBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
-	WORD $0xf100807f // cmp x3, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4e643408 // cmgt v8.8h, v0.8h, v4.8h
-	WORD $0x4e653409 // cmgt v9.8h, v0.8h, v5.8h
-	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
-	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
-	WORD $0x6e211c8c // eor v12.16b, v4.16b, v1.16b
-	WORD $0x6e211cad // eor v13.16b, v5.16b, v1.16b
-	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e641d88 // bsl v8.16b, v12.16b, v4.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c4f // ldr q15, [x2,#48]
-	WORD $0x4e6c3410 // cmgt v16.8h, v0.8h, v12.8h
-	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
-	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
-	WORD $0x4e6f3413 // cmgt v19.8h, v0.8h, v15.8h
-	WORD $0x6e211d94 // eor v20.16b, v12.16b, v1.16b
-	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
-	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
-	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
-	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
-	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
-	WORD $0x4e703508 // cmgt v8.8h, v8.8h, v16.8h
-	WORD $0x4e713529 // cmgt v9.8h, v9.8h, v17.8h
-	WORD $0x4e72354a // cmgt v10.8h, v10.8h, v18.8h
-	WORD $0x4e73356b // cmgt v11.8h, v11.8h, v19.8h
-	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
-	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
-	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
-	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
-	WORD $0x4e701d08 // bic v8.16b, v8.16b, v16.16b
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
-	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
-	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
-	WORD $0x4e621c90 // bic v16.16b, v4.16b, v2.16b
-	WORD $0x4e621cb1 // bic v17.16b, v5.16b, v2.16b
-	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
-	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
-	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
-	WORD $0x3d800008 // str q8, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0x91010042 // add x2, x2, #0x40
-	WORD $0xd1008063 // sub x3, x3, #0x20
-	WORD $0xf100807f // cmp x3, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00024 // ldr q4, [x1]
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
+	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
+	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
+	WORD $0x3dc000c4 // ldr q4, [x6]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc000e6 // ldr q6, [x7]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4448,18 +5202,122 @@ single3:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x4e643409 // cmgt v9.8h, v0.8h, v4.8h
+	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
+	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
+	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
+	WORD $0x6e211c8d // eor v13.16b, v4.16b, v1.16b
+	WORD $0x6e211cce // eor v14.16b, v6.16b, v1.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e641da9 // bsl v9.16b, v13.16b, v4.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x3dc0004d // ldr q13, [x2]
+	WORD $0x3dc0044e // ldr q14, [x2,#16]
+	WORD $0x3dc0084f // ldr q15, [x2,#32]
+	WORD $0x3dc00c50 // ldr q16, [x2,#48]
+	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
+	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
+	WORD $0x4e6f3413 // cmgt v19.8h, v0.8h, v15.8h
+	WORD $0x4e703414 // cmgt v20.8h, v0.8h, v16.8h
+	WORD $0x6e211db5 // eor v21.16b, v13.16b, v1.16b
+	WORD $0x6e211dd6 // eor v22.16b, v14.16b, v1.16b
+	WORD $0x6e211df7 // eor v23.16b, v15.16b, v1.16b
+	WORD $0x6e211e18 // eor v24.16b, v16.16b, v1.16b
+	WORD $0x6e6d1eb1 // bsl v17.16b, v21.16b, v13.16b
+	WORD $0x6e6e1ed2 // bsl v18.16b, v22.16b, v14.16b
+	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
+	WORD $0x6e701f14 // bsl v20.16b, v24.16b, v16.16b
+	WORD $0x4e713529 // cmgt v9.8h, v9.8h, v17.8h
+	WORD $0x4e72354a // cmgt v10.8h, v10.8h, v18.8h
+	WORD $0x4e73356b // cmgt v11.8h, v11.8h, v19.8h
+	WORD $0x4e74358c // cmgt v12.8h, v12.8h, v20.8h
+	WORD $0x4e621db1 // bic v17.16b, v13.16b, v2.16b
+	WORD $0x4e621dd2 // bic v18.16b, v14.16b, v2.16b
+	WORD $0x4e621df3 // bic v19.16b, v15.16b, v2.16b
+	WORD $0x4e621e14 // bic v20.16b, v16.16b, v2.16b
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4e633694 // cmgt v20.8h, v20.8h, v3.8h
+	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
+	WORD $0x4e721d4a // bic v10.16b, v10.16b, v18.16b
+	WORD $0x4e731d6b // bic v11.16b, v11.16b, v19.16b
+	WORD $0x4e741d8c // bic v12.16b, v12.16b, v20.16b
+	WORD $0x4e621c91 // bic v17.16b, v4.16b, v2.16b
+	WORD $0x4e621cd2 // bic v18.16b, v6.16b, v2.16b
+	WORD $0x4e621cf3 // bic v19.16b, v7.16b, v2.16b
+	WORD $0x4e621d14 // bic v20.16b, v8.16b, v2.16b
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4e633694 // cmgt v20.8h, v20.8h, v3.8h
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
+	WORD $0x6e6d1c89 // bsl v9.16b, v4.16b, v13.16b
+	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
+	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
+	WORD $0x6e701d0c // bsl v12.16b, v8.16b, v16.16b
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e643406 // cmgt v6.8h, v0.8h, v4.8h
+	WORD $0x6e211c87 // eor v7.16b, v4.16b, v1.16b
+	WORD $0x6e641ce6 // bsl v6.16b, v7.16b, v4.16b
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e6834c6 // cmgt v6.8h, v6.8h, v8.8h
+	WORD $0x4e621ce8 // bic v8.16b, v7.16b, v2.16b
+	WORD $0x4e633508 // cmgt v8.8h, v8.8h, v3.8h
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	WORD $0x4e621c88 // bic v8.16b, v4.16b, v2.16b
+	WORD $0x4e633508 // cmgt v8.8h, v8.8h, v3.8h
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
+	WORD $0x3d800006 // str q6, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a5 // str q5, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -4482,9 +5340,9 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1001063 // sub x3, x3, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -4507,9 +5365,9 @@ fewer6:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
@@ -4528,9 +5386,11 @@ fewer7:
 	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4541,53 +5401,70 @@ TEXT ·MaxFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
+	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
+	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
 	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
 	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e28f484 // fmax v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1004063 // sub x3, x3, #0x10
 	WORD $0xf100407f // cmp x3, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1001063 // sub x3, x3, #0x4
 	WORD $0xf100107f // cmp x3, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
@@ -4597,17 +5474,19 @@ after_single4:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000863 // sub x3, x3, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4618,61 +5497,80 @@ TEXT ·MaxFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT short1
+	WORD $0xaa0303e4 // mov x4, x3
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0003e5 // mov x5, x0
+	WORD $0xaa0103e6 // mov x6, x1
+	WORD $0xaa0203e7 // mov x7, x2
+	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
+	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
+	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e65f421 // fmax v1.2d, v1.2d, v5.2d
 	WORD $0x4e66f442 // fmax v2.2d, v2.2d, v6.2d
 	WORD $0x4e67f463 // fmax v3.2d, v3.2d, v7.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e68f484 // fmax v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0xd1002063 // sub x3, x3, #0x8
 	WORD $0xf100207f // cmp x3, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000863 // sub x3, x3, #0x2
 	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R3, after_tail5
+after_single6:
+	WORD $0x3d8000a0 // str q0, [x5]
+	B row_end2
+
+short1:
+	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4684,46 +5582,60 @@ TEXT ·MaxScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e206421 // smax v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
 	WORD $0x4e206463 // smax v3.16b, v3.16b, v0.16b
 	WORD $0x4e206484 // smax v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e2064a5 // smax v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e206421 // smax v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e206421 // smax v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -4731,9 +5643,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e206421 // smax v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -4741,9 +5653,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e206421 // smax v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -4751,16 +5663,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x4e206420 // smax v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4772,46 +5686,60 @@ TEXT ·MaxScalarInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e606421 // smax v1.8h, v1.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
 	WORD $0x4e606463 // smax v3.8h, v3.8h, v0.8h
 	WORD $0x4e606484 // smax v4.8h, v4.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e6064a5 // smax v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e606421 // smax v1.8h, v1.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e606421 // smax v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
@@ -4819,9 +5747,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e606421 // smax v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
@@ -4829,16 +5757,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e606420 // smax v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4850,46 +5780,60 @@ TEXT ·MaxScalarInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
 	WORD $0x4ea06463 // smax v3.4s, v3.4s, v0.4s
 	WORD $0x4ea06484 // smax v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4ea064a5 // smax v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -4897,16 +5841,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4918,59 +5864,76 @@ TEXT ·MaxScalarInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x4ee03425 // cmgt v5.2d, v1.2d, v0.2d
-	WORD $0x4ee03446 // cmgt v6.2d, v2.2d, v0.2d
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ee03426 // cmgt v6.2d, v1.2d, v0.2d
 	WORD $0x4ee03467 // cmgt v7.2d, v3.2d, v0.2d
 	WORD $0x4ee03488 // cmgt v8.2d, v4.2d, v0.2d
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x4ee034a9 // cmgt v9.2d, v5.2d, v0.2d
+	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x4ee03423 // cmgt v3.2d, v1.2d, v0.2d
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xfd000002 // str d2, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4982,46 +5945,60 @@ TEXT ·MaxScalarUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e206463 // umax v3.16b, v3.16b, v0.16b
 	WORD $0x6e206484 // umax v4.16b, v4.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e2064a5 // umax v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
@@ -5029,9 +6006,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
@@ -5039,9 +6016,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
@@ -5049,16 +6026,18 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e206420 // umax v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5070,46 +6049,60 @@ TEXT ·MaxScalarUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
 	WORD $0x6e606463 // umax v3.8h, v3.8h, v0.8h
 	WORD $0x6e606484 // umax v4.8h, v4.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e6064a5 // umax v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
@@ -5117,9 +6110,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
@@ -5127,16 +6120,18 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e606420 // umax v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5148,46 +6143,60 @@ TEXT ·MaxScalarUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06463 // umax v3.4s, v3.4s, v0.4s
 	WORD $0x6ea06484 // umax v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6ea064a5 // umax v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -5195,16 +6204,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6ea06420 // umax v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5216,59 +6227,76 @@ TEXT ·MaxScalarUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6ee03422 // cmhi v2.2d, v1.2d, v0.2d
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6ee03425 // cmhi v5.2d, v1.2d, v0.2d
-	WORD $0x6ee03446 // cmhi v6.2d, v2.2d, v0.2d
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ee03426 // cmhi v6.2d, v1.2d, v0.2d
 	WORD $0x6ee03467 // cmhi v7.2d, v3.2d, v0.2d
 	WORD $0x6ee03488 // cmhi v8.2d, v4.2d, v0.2d
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x6ee034a9 // cmhi v9.2d, v5.2d, v0.2d
+	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6ee03422 // cmhi v2.2d, v1.2d, v0.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x6ee03423 // cmhi v3.2d, v1.2d, v0.2d
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ee03422 // cmhi v2.2d, v1.2d, v0.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0xfd000002 // str d2, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5289,66 +6317,15 @@ TEXT ·MaxScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
-	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
-	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
-	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
-	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
-	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
-	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
-	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
-	WORD $0x4e2535ce // cmgt v14.16b, v14.16b, v5.16b
-	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
-	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
-	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
-	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
-	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
-	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
-	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
-	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
-	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a7 // ldr q7, [x5]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
@@ -5358,17 +6335,90 @@ single3:
 	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x3d800008 // str q8, [x0]
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e27340c // cmgt v12.16b, v0.16b, v7.16b
+	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
+	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
+	WORD $0x4e2b340f // cmgt v15.16b, v0.16b, v11.16b
+	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
+	WORD $0x6e211d73 // eor v19.16b, v11.16b, v1.16b
+	WORD $0x6e671e0c // bsl v12.16b, v16.16b, v7.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
+	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
+	WORD $0x4e2535ce // cmgt v14.16b, v14.16b, v5.16b
+	WORD $0x4e2535ef // cmgt v15.16b, v15.16b, v5.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e661def // bic v15.16b, v15.16b, v6.16b
+	WORD $0x4e621cf0 // bic v16.16b, v7.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e621d73 // bic v19.16b, v11.16b, v2.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x6e641cec // bsl v12.16b, v7.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x6e641d6f // bsl v15.16b, v11.16b, v4.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e273409 // cmgt v9.16b, v0.16b, v7.16b
+	WORD $0x6e211cea // eor v10.16b, v7.16b, v1.16b
+	WORD $0x6e671d49 // bsl v9.16b, v10.16b, v7.16b
+	WORD $0x4e253529 // cmgt v9.16b, v9.16b, v5.16b
+	WORD $0x4e661d29 // bic v9.16b, v9.16b, v6.16b
+	WORD $0x4e621cea // bic v10.16b, v7.16b, v2.16b
+	WORD $0x4e23354a // cmgt v10.16b, v10.16b, v3.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD $0x3d800009 // str q9, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800088 // str q8, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -5384,9 +6434,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -5402,9 +6452,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -5420,9 +6470,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400027 // ldr b7, [x1]
 	WORD $0x4e273400 // cmgt v0.16b, v0.16b, v7.16b
 	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
@@ -5435,9 +6485,11 @@ fewer8:
 	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5458,66 +6510,15 @@ TEXT ·MaxScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
-	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
-	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
-	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
-	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
-	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
-	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
-	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
-	WORD $0x4e2535ce // cmgt v14.16b, v14.16b, v5.16b
-	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
-	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
-	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
-	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
-	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
-	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
-	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
-	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
-	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
-	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
-	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
-	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1010042 // sub x2, x2, #0x40
-	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
-
-after_main2:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a7 // ldr q7, [x5]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
@@ -5527,17 +6528,90 @@ single3:
 	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x3d800008 // str q8, [x0]
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e27340c // cmgt v12.16b, v0.16b, v7.16b
+	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
+	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
+	WORD $0x4e2b340f // cmgt v15.16b, v0.16b, v11.16b
+	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
+	WORD $0x6e211d73 // eor v19.16b, v11.16b, v1.16b
+	WORD $0x6e671e0c // bsl v12.16b, v16.16b, v7.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
+	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
+	WORD $0x4e2535ce // cmgt v14.16b, v14.16b, v5.16b
+	WORD $0x4e2535ef // cmgt v15.16b, v15.16b, v5.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e661def // bic v15.16b, v15.16b, v6.16b
+	WORD $0x4e621cf0 // bic v16.16b, v7.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e621d73 // bic v19.16b, v11.16b, v2.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
+	WORD $0x4e233673 // cmgt v19.16b, v19.16b, v3.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x6e641cec // bsl v12.16b, v7.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x6e641d6f // bsl v15.16b, v11.16b, v4.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e273409 // cmgt v9.16b, v0.16b, v7.16b
+	WORD $0x6e211cea // eor v10.16b, v7.16b, v1.16b
+	WORD $0x6e671d49 // bsl v9.16b, v10.16b, v7.16b
+	WORD $0x4e253529 // cmgt v9.16b, v9.16b, v5.16b
+	WORD $0x4e661d29 // bic v9.16b, v9.16b, v6.16b
+	WORD $0x4e621cea // bic v10.16b, v7.16b, v2.16b
+	WORD $0x4e23354a // cmgt v10.16b, v10.16b, v3.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD $0x3d800009 // str q9, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800088 // str q8, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -5553,9 +6627,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -5571,9 +6645,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -5589,9 +6663,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400027 // ldr b7, [x1]
 	WORD $0x4e273400 // cmgt v0.16b, v0.16b, v7.16b
 	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
@@ -5604,9 +6678,11 @@ fewer8:
 	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5627,66 +6703,15 @@ TEXT ·MaxScalarFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
-	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
-	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
-	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
-	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
-	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e65356b // cmgt v11.8h, v11.8h, v5.8h
-	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
-	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
-	WORD $0x4e6535ce // cmgt v14.8h, v14.8h, v5.8h
-	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
-	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
-	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
-	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
-	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
-	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
-	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
-	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
-	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a7 // ldr q7, [x5]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
@@ -5696,17 +6721,90 @@ single3:
 	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x3d800008 // str q8, [x0]
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e67340c // cmgt v12.8h, v0.8h, v7.8h
+	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
+	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
+	WORD $0x4e6b340f // cmgt v15.8h, v0.8h, v11.8h
+	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
+	WORD $0x6e211d73 // eor v19.16b, v11.16b, v1.16b
+	WORD $0x6e671e0c // bsl v12.16b, v16.16b, v7.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
+	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
+	WORD $0x4e6535ce // cmgt v14.8h, v14.8h, v5.8h
+	WORD $0x4e6535ef // cmgt v15.8h, v15.8h, v5.8h
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e661def // bic v15.16b, v15.16b, v6.16b
+	WORD $0x4e621cf0 // bic v16.16b, v7.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e621d73 // bic v19.16b, v11.16b, v2.16b
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x6e641cec // bsl v12.16b, v7.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x6e641d6f // bsl v15.16b, v11.16b, v4.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e673409 // cmgt v9.8h, v0.8h, v7.8h
+	WORD $0x6e211cea // eor v10.16b, v7.16b, v1.16b
+	WORD $0x6e671d49 // bsl v9.16b, v10.16b, v7.16b
+	WORD $0x4e653529 // cmgt v9.8h, v9.8h, v5.8h
+	WORD $0x4e661d29 // bic v9.16b, v9.16b, v6.16b
+	WORD $0x4e621cea // bic v10.16b, v7.16b, v2.16b
+	WORD $0x4e63354a // cmgt v10.8h, v10.8h, v3.8h
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD $0x3d800009 // str q9, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800088 // str q8, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -5722,9 +6820,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -5740,9 +6838,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e673400 // cmgt v0.8h, v0.8h, v7.8h
 	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
@@ -5755,9 +6853,11 @@ fewer7:
 	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5778,66 +6878,15 @@ TEXT ·MaxScalarBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
 	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x3dc00428 // ldr q8, [x1,#16]
-	WORD $0x3dc00829 // ldr q9, [x1,#32]
-	WORD $0x3dc00c2a // ldr q10, [x1,#48]
-	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
-	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
-	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
-	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
-	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
-	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
-	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
-	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
-	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e65356b // cmgt v11.8h, v11.8h, v5.8h
-	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
-	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
-	WORD $0x4e6535ce // cmgt v14.8h, v14.8h, v5.8h
-	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
-	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
-	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
-	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
-	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
-	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
-	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
-	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
-	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
-	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
-	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
-	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x3d80080d // str q13, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a7 // ldr q7, [x5]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
@@ -5847,17 +6896,90 @@ single3:
 	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x3d800008 // str q8, [x0]
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e67340c // cmgt v12.8h, v0.8h, v7.8h
+	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
+	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
+	WORD $0x4e6b340f // cmgt v15.8h, v0.8h, v11.8h
+	WORD $0x6e211cf0 // eor v16.16b, v7.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
+	WORD $0x6e211d73 // eor v19.16b, v11.16b, v1.16b
+	WORD $0x6e671e0c // bsl v12.16b, v16.16b, v7.16b
+	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
+	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
+	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
+	WORD $0x4e6535ce // cmgt v14.8h, v14.8h, v5.8h
+	WORD $0x4e6535ef // cmgt v15.8h, v15.8h, v5.8h
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e661def // bic v15.16b, v15.16b, v6.16b
+	WORD $0x4e621cf0 // bic v16.16b, v7.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e621d73 // bic v19.16b, v11.16b, v2.16b
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
+	WORD $0x4e633673 // cmgt v19.8h, v19.8h, v3.8h
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x6e641cec // bsl v12.16b, v7.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x6e641d6f // bsl v15.16b, v11.16b, v4.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e673409 // cmgt v9.8h, v0.8h, v7.8h
+	WORD $0x6e211cea // eor v10.16b, v7.16b, v1.16b
+	WORD $0x6e671d49 // bsl v9.16b, v10.16b, v7.16b
+	WORD $0x4e653529 // cmgt v9.8h, v9.8h, v5.8h
+	WORD $0x4e661d29 // bic v9.16b, v9.16b, v6.16b
+	WORD $0x4e621cea // bic v10.16b, v7.16b, v2.16b
+	WORD $0x4e63354a // cmgt v10.8h, v10.8h, v3.8h
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	WORD $0x3d800009 // str q9, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800088 // str q8, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -5873,9 +6995,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
 	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
@@ -5891,9 +7013,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e673400 // cmgt v0.8h, v0.8h, v7.8h
 	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
@@ -5906,9 +7028,11 @@ fewer7:
 	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5920,46 +7044,60 @@ TEXT ·MaxScalarFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
 	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
 	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
@@ -5967,16 +7105,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e20f420 // fmax v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5988,53 +7128,69 @@ TEXT ·MaxScalarFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a1 // ldr q1, [x5]
 	WORD $0x4e60f421 // fmax v1.2d, v1.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e60f442 // fmax v2.2d, v2.2d, v0.2d
 	WORD $0x4e60f463 // fmax v3.2d, v3.2d, v0.2d
 	WORD $0x4e60f484 // fmax v4.2d, v4.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x4e60f4a5 // fmax v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x4e60f421 // fmax v1.2d, v1.2d, v0.2d
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e60f442 // fmax v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800081 // str q1, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e60f420 // fmax v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6048,51 +7204,66 @@ TEXT ·ClampInt8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
+	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e206463 // smax v3.16b, v3.16b, v0.16b
 	WORD $0x4e206484 // smax v4.16b, v4.16b, v0.16b
 	WORD $0x4e2064a5 // smax v5.16b, v5.16b, v0.16b
-	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
+	WORD $0x4e2064c6 // smax v6.16b, v6.16b, v0.16b
 	WORD $0x4e216c63 // smin v3.16b, v3.16b, v1.16b
 	WORD $0x4e216c84 // smin v4.16b, v4.16b, v1.16b
 	WORD $0x4e216ca5 // smin v5.16b, v5.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e216cc6 // smin v6.16b, v6.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
-	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e206463 // smax v3.16b, v3.16b, v0.16b
+	WORD $0x4e216c63 // smin v3.16b, v3.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
 	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
@@ -6101,9 +7272,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
 	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
@@ -6112,9 +7283,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
 	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
@@ -6123,17 +7294,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x4e206440 // smax v0.16b, v2.16b, v0.16b
 	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6147,51 +7320,66 @@ TEXT ·ClampInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
+	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e606463 // smax v3.8h, v3.8h, v0.8h
 	WORD $0x4e606484 // smax v4.8h, v4.8h, v0.8h
 	WORD $0x4e6064a5 // smax v5.8h, v5.8h, v0.8h
-	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
+	WORD $0x4e6064c6 // smax v6.8h, v6.8h, v0.8h
 	WORD $0x4e616c63 // smin v3.8h, v3.8h, v1.8h
 	WORD $0x4e616c84 // smin v4.8h, v4.8h, v1.8h
 	WORD $0x4e616ca5 // smin v5.8h, v5.8h, v1.8h
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4e616cc6 // smin v6.8h, v6.8h, v1.8h
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
-	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e606463 // smax v3.8h, v3.8h, v0.8h
+	WORD $0x4e616c63 // smin v3.8h, v3.8h, v1.8h
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
 	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
@@ -6200,9 +7388,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
 	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
@@ -6211,17 +7399,19 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e606440 // smax v0.8h, v2.8h, v0.8h
 	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6235,51 +7425,66 @@ TEXT ·ClampInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
+	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ea06463 // smax v3.4s, v3.4s, v0.4s
 	WORD $0x4ea06484 // smax v4.4s, v4.4s, v0.4s
 	WORD $0x4ea064a5 // smax v5.4s, v5.4s, v0.4s
-	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
+	WORD $0x4ea064c6 // smax v6.4s, v6.4s, v0.4s
 	WORD $0x4ea16c63 // smin v3.4s, v3.4s, v1.4s
 	WORD $0x4ea16c84 // smin v4.4s, v4.4s, v1.4s
 	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
-	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ea06463 // smax v3.4s, v3.4s, v0.4s
+	WORD $0x4ea16c63 // smin v3.4s, v3.4s, v1.4s
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
 	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
@@ -6288,17 +7493,19 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
 	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6312,61 +7519,78 @@ TEXT ·ClampInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x4ee03446 // cmgt v6.2d, v2.2d, v0.2d
-	WORD $0x4ee03467 // cmgt v7.2d, v3.2d, v0.2d
-	WORD $0x4ee03488 // cmgt v8.2d, v4.2d, v0.2d
-	WORD $0x4ee034a9 // cmgt v9.2d, v5.2d, v0.2d
-	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
-	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
-	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
-	WORD $0x4ee63422 // cmgt v2.2d, v1.2d, v6.2d
-	WORD $0x4ee73423 // cmgt v3.2d, v1.2d, v7.2d
-	WORD $0x4ee83424 // cmgt v4.2d, v1.2d, v8.2d
-	WORD $0x4ee93425 // cmgt v5.2d, v1.2d, v9.2d
-	WORD $0x6e611cc2 // bsl v2.16b, v6.16b, v1.16b
-	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
-	WORD $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
-	WORD $0x6e611d25 // bsl v5.16b, v9.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	WORD $0x4ee33422 // cmgt v2.2d, v1.2d, v3.2d
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x4ee03467 // cmgt v7.2d, v3.2d, v0.2d
+	WORD $0x4ee03488 // cmgt v8.2d, v4.2d, v0.2d
+	WORD $0x4ee034a9 // cmgt v9.2d, v5.2d, v0.2d
+	WORD $0x4ee034ca // cmgt v10.2d, v6.2d, v0.2d
+	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
+	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
+	WORD $0x6e601cca // bsl v10.16b, v6.16b, v0.16b
+	WORD $0x4ee73423 // cmgt v3.2d, v1.2d, v7.2d
+	WORD $0x4ee83424 // cmgt v4.2d, v1.2d, v8.2d
+	WORD $0x4ee93425 // cmgt v5.2d, v1.2d, v9.2d
+	WORD $0x4eea3426 // cmgt v6.2d, v1.2d, v10.2d
+	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
+	WORD $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
+	WORD $0x6e611d25 // bsl v5.16b, v9.16b, v1.16b
+	WORD $0x6e611d46 // bsl v6.16b, v10.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4ee03464 // cmgt v4.2d, v3.2d, v0.2d
+	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	WORD $0x4ee43423 // cmgt v3.2d, v1.2d, v4.2d
+	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
@@ -6374,9 +7598,11 @@ after_single4:
 	WORD $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6390,51 +7616,66 @@ TEXT ·ClampUint8NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e010c41 // dup v1.16b, w2
 	MOVD n+0(FP), R2
-	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e206463 // umax v3.16b, v3.16b, v0.16b
 	WORD $0x6e206484 // umax v4.16b, v4.16b, v0.16b
 	WORD $0x6e2064a5 // umax v5.16b, v5.16b, v0.16b
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e2064c6 // umax v6.16b, v6.16b, v0.16b
 	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
 	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
 	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x6e216cc6 // umin v6.16b, v6.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e206463 // umax v3.16b, v3.16b, v0.16b
+	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
@@ -6443,9 +7684,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
@@ -6454,9 +7695,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
@@ -6465,17 +7706,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e206440 // umax v0.16b, v2.16b, v0.16b
 	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6489,51 +7732,66 @@ TEXT ·ClampUint16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e020c41 // dup v1.8h, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
+	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6e606463 // umax v3.8h, v3.8h, v0.8h
 	WORD $0x6e606484 // umax v4.8h, v4.8h, v0.8h
 	WORD $0x6e6064a5 // umax v5.8h, v5.8h, v0.8h
-	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
+	WORD $0x6e6064c6 // umax v6.8h, v6.8h, v0.8h
 	WORD $0x6e616c63 // umin v3.8h, v3.8h, v1.8h
 	WORD $0x6e616c84 // umin v4.8h, v4.8h, v1.8h
 	WORD $0x6e616ca5 // umin v5.8h, v5.8h, v1.8h
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x6e616cc6 // umin v6.8h, v6.8h, v1.8h
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
-	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6e606463 // umax v3.8h, v3.8h, v0.8h
+	WORD $0x6e616c63 // umin v3.8h, v3.8h, v1.8h
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
 	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
@@ -6542,9 +7800,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
 	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
@@ -6553,17 +7811,19 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e606440 // umax v0.8h, v2.8h, v0.8h
 	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6577,51 +7837,66 @@ TEXT ·ClampUint32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
+	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x6ea06463 // umax v3.4s, v3.4s, v0.4s
 	WORD $0x6ea06484 // umax v4.4s, v4.4s, v0.4s
 	WORD $0x6ea064a5 // umax v5.4s, v5.4s, v0.4s
-	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
+	WORD $0x6ea064c6 // umax v6.4s, v6.4s, v0.4s
 	WORD $0x6ea16c63 // umin v3.4s, v3.4s, v1.4s
 	WORD $0x6ea16c84 // umin v4.4s, v4.4s, v1.4s
 	WORD $0x6ea16ca5 // umin v5.4s, v5.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x6ea16cc6 // umin v6.4s, v6.4s, v1.4s
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea06463 // umax v3.4s, v3.4s, v0.4s
+	WORD $0x6ea16c63 // umin v3.4s, v3.4s, v1.4s
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
 	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
@@ -6630,17 +7905,19 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6ea06440 // umax v0.4s, v2.4s, v0.4s
 	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6654,61 +7931,78 @@ TEXT ·ClampUint64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6ee03446 // cmhi v6.2d, v2.2d, v0.2d
-	WORD $0x6ee03467 // cmhi v7.2d, v3.2d, v0.2d
-	WORD $0x6ee03488 // cmhi v8.2d, v4.2d, v0.2d
-	WORD $0x6ee034a9 // cmhi v9.2d, v5.2d, v0.2d
-	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
-	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
-	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
-	WORD $0x6ee63422 // cmhi v2.2d, v1.2d, v6.2d
-	WORD $0x6ee73423 // cmhi v3.2d, v1.2d, v7.2d
-	WORD $0x6ee83424 // cmhi v4.2d, v1.2d, v8.2d
-	WORD $0x6ee93425 // cmhi v5.2d, v1.2d, v9.2d
-	WORD $0x6e611cc2 // bsl v2.16b, v6.16b, v1.16b
-	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
-	WORD $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
-	WORD $0x6e611d25 // bsl v5.16b, v9.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
-	WORD $0x91010000 // add x0, x0, #0x40
-	WORD $0x91010021 // add x1, x1, #0x40
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	WORD $0x6ee33422 // cmhi v2.2d, v1.2d, v3.2d
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x3d800002 // str q2, [x0]
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6ee03467 // cmhi v7.2d, v3.2d, v0.2d
+	WORD $0x6ee03488 // cmhi v8.2d, v4.2d, v0.2d
+	WORD $0x6ee034a9 // cmhi v9.2d, v5.2d, v0.2d
+	WORD $0x6ee034ca // cmhi v10.2d, v6.2d, v0.2d
+	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
+	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
+	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
+	WORD $0x6e601cca // bsl v10.16b, v6.16b, v0.16b
+	WORD $0x6ee73423 // cmhi v3.2d, v1.2d, v7.2d
+	WORD $0x6ee83424 // cmhi v4.2d, v1.2d, v8.2d
+	WORD $0x6ee93425 // cmhi v5.2d, v1.2d, v9.2d
+	WORD $0x6eea3426 // cmhi v6.2d, v1.2d, v10.2d
+	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
+	WORD $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
+	WORD $0x6e611d25 // bsl v5.16b, v9.16b, v1.16b
+	WORD $0x6e611d46 // bsl v6.16b, v10.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ee03464 // cmhi v4.2d, v3.2d, v0.2d
+	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	WORD $0x6ee43423 // cmhi v3.2d, v1.2d, v4.2d
+	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
@@ -6716,9 +8010,11 @@ after_single4:
 	WORD $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6746,62 +8042,15 @@ TEXT ·ClampFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
 	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	WORD $0x3dc0042b // ldr q11, [x1,#16]
-	WORD $0x4e2a340c // cmgt v12.16b, v0.16b, v10.16b
-	WORD $0x4e2b340d // cmgt v13.16b, v0.16b, v11.16b
-	WORD $0x6e211d4e // eor v14.16b, v10.16b, v1.16b
-	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
-	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e621d4e // bic v14.16b, v10.16b, v2.16b
-	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
-	WORD $0x4e2335ce // cmgt v14.16b, v14.16b, v3.16b
-	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
-	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
-	WORD $0x4e2c340a // cmgt v10.16b, v0.16b, v12.16b
-	WORD $0x4e2d340b // cmgt v11.16b, v0.16b, v13.16b
-	WORD $0x6e211d8e // eor v14.16b, v12.16b, v1.16b
-	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
-	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
-	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
-	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
-	WORD $0x4e2b350b // cmgt v11.16b, v8.16b, v11.16b
-	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
-	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
-	WORD $0x4e621d8e // bic v14.16b, v12.16b, v2.16b
-	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
-	WORD $0x4e2335ce // cmgt v14.16b, v14.16b, v3.16b
-	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
-	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d80040b // str q11, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc0002a // ldr q10, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000aa // ldr q10, [x5]
 	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
@@ -6820,17 +8069,96 @@ single3:
 	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
-	WORD $0x3d80000a // str q10, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x3dc0042c // ldr q12, [x1,#16]
+	WORD $0x4e2b340d // cmgt v13.16b, v0.16b, v11.16b
+	WORD $0x4e2c340e // cmgt v14.16b, v0.16b, v12.16b
+	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
+	WORD $0x6e211d90 // eor v16.16b, v12.16b, v1.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
+	WORD $0x4e2535ce // cmgt v14.16b, v14.16b, v5.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
+	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x6e641d8e // bsl v14.16b, v12.16b, v4.16b
+	WORD $0x4e2d340b // cmgt v11.16b, v0.16b, v13.16b
+	WORD $0x4e2e340c // cmgt v12.16b, v0.16b, v14.16b
+	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
+	WORD $0x6e211dd0 // eor v16.16b, v14.16b, v1.16b
+	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
+	WORD $0x6e6e1e0c // bsl v12.16b, v16.16b, v14.16b
+	WORD $0x4e2b350b // cmgt v11.16b, v8.16b, v11.16b
+	WORD $0x4e2c350c // cmgt v12.16b, v8.16b, v12.16b
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
+	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
+	WORD $0x4e621dd0 // bic v16.16b, v14.16b, v2.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
+	WORD $0x6e671dcc // bsl v12.16b, v14.16b, v7.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4e2b340c // cmgt v12.16b, v0.16b, v11.16b
+	WORD $0x6e211d6d // eor v13.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e621d6d // bic v13.16b, v11.16b, v2.16b
+	WORD $0x4e2335ad // cmgt v13.16b, v13.16b, v3.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	WORD $0x4e2c340b // cmgt v11.16b, v0.16b, v12.16b
+	WORD $0x6e211d8d // eor v13.16b, v12.16b, v1.16b
+	WORD $0x6e6c1dab // bsl v11.16b, v13.16b, v12.16b
+	WORD $0x4e2b350b // cmgt v11.16b, v8.16b, v11.16b
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e621d8d // bic v13.16b, v12.16b, v2.16b
+	WORD $0x4e2335ad // cmgt v13.16b, v13.16b, v3.16b
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x6e671d8b // bsl v11.16b, v12.16b, v7.16b
+	WORD $0x3d80000b // str q11, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d80008a // str q10, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd40002a // ldr d10, [x1]
 	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
@@ -6855,9 +8183,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
@@ -6882,9 +8210,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d40002a // ldr h10, [x1]
 	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
@@ -6909,9 +8237,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d40002a // ldr b10, [x1]
 	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
@@ -6933,9 +8261,11 @@ fewer8:
 	WORD $0x6e671ca0 // bsl v0.16b, v5.16b, v7.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -6963,62 +8293,15 @@ TEXT ·ClampFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
 	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	MOVD n+0(FP), R2
-	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	WORD $0x3dc0042b // ldr q11, [x1,#16]
-	WORD $0x4e2a340c // cmgt v12.16b, v0.16b, v10.16b
-	WORD $0x4e2b340d // cmgt v13.16b, v0.16b, v11.16b
-	WORD $0x6e211d4e // eor v14.16b, v10.16b, v1.16b
-	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
-	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e621d4e // bic v14.16b, v10.16b, v2.16b
-	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
-	WORD $0x4e2335ce // cmgt v14.16b, v14.16b, v3.16b
-	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
-	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
-	WORD $0x4e2c340a // cmgt v10.16b, v0.16b, v12.16b
-	WORD $0x4e2d340b // cmgt v11.16b, v0.16b, v13.16b
-	WORD $0x6e211d8e // eor v14.16b, v12.16b, v1.16b
-	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
-	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
-	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
-	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
-	WORD $0x4e2b350b // cmgt v11.16b, v8.16b, v11.16b
-	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
-	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
-	WORD $0x4e621d8e // bic v14.16b, v12.16b, v2.16b
-	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
-	WORD $0x4e2335ce // cmgt v14.16b, v14.16b, v3.16b
-	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
-	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d80040b // str q11, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
-
-after_main2:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
-
-single3:
-	WORD $0x3dc0002a // ldr q10, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000aa // ldr q10, [x5]
 	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
@@ -7037,17 +8320,96 @@ single3:
 	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
-	WORD $0x3d80000a // str q10, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x3dc0042c // ldr q12, [x1,#16]
+	WORD $0x4e2b340d // cmgt v13.16b, v0.16b, v11.16b
+	WORD $0x4e2c340e // cmgt v14.16b, v0.16b, v12.16b
+	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
+	WORD $0x6e211d90 // eor v16.16b, v12.16b, v1.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
+	WORD $0x4e2535ce // cmgt v14.16b, v14.16b, v5.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
+	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x6e641d8e // bsl v14.16b, v12.16b, v4.16b
+	WORD $0x4e2d340b // cmgt v11.16b, v0.16b, v13.16b
+	WORD $0x4e2e340c // cmgt v12.16b, v0.16b, v14.16b
+	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
+	WORD $0x6e211dd0 // eor v16.16b, v14.16b, v1.16b
+	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
+	WORD $0x6e6e1e0c // bsl v12.16b, v16.16b, v14.16b
+	WORD $0x4e2b350b // cmgt v11.16b, v8.16b, v11.16b
+	WORD $0x4e2c350c // cmgt v12.16b, v8.16b, v12.16b
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
+	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
+	WORD $0x4e621dd0 // bic v16.16b, v14.16b, v2.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
+	WORD $0x6e671dcc // bsl v12.16b, v14.16b, v7.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main3
+
+after_main4:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single6
+
+single5:
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4e2b340c // cmgt v12.16b, v0.16b, v11.16b
+	WORD $0x6e211d6d // eor v13.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e621d6d // bic v13.16b, v11.16b, v2.16b
+	WORD $0x4e2335ad // cmgt v13.16b, v13.16b, v3.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	WORD $0x4e2c340b // cmgt v11.16b, v0.16b, v12.16b
+	WORD $0x6e211d8d // eor v13.16b, v12.16b, v1.16b
+	WORD $0x6e6c1dab // bsl v11.16b, v13.16b, v12.16b
+	WORD $0x4e2b350b // cmgt v11.16b, v8.16b, v11.16b
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e621d8d // bic v13.16b, v12.16b, v2.16b
+	WORD $0x4e2335ad // cmgt v13.16b, v13.16b, v3.16b
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x6e671d8b // bsl v11.16b, v12.16b, v7.16b
+	WORD $0x3d80000b // str q11, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d80008a // str q10, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd40002a // ldr d10, [x1]
 	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
@@ -7072,9 +8434,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
@@ -7099,9 +8461,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d40002a // ldr h10, [x1]
 	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
@@ -7126,9 +8488,9 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d40002a // ldr b10, [x1]
 	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
@@ -7150,9 +8512,11 @@ fewer8:
 	WORD $0x6e671ca0 // bsl v0.16b, v5.16b, v7.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7180,62 +8544,15 @@ TEXT ·ClampFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
 	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	WORD $0x3dc0042b // ldr q11, [x1,#16]
-	WORD $0x4e6a340c // cmgt v12.8h, v0.8h, v10.8h
-	WORD $0x4e6b340d // cmgt v13.8h, v0.8h, v11.8h
-	WORD $0x6e211d4e // eor v14.16b, v10.16b, v1.16b
-	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
-	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e621d4e // bic v14.16b, v10.16b, v2.16b
-	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
-	WORD $0x4e6335ce // cmgt v14.8h, v14.8h, v3.8h
-	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
-	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
-	WORD $0x4e6c340a // cmgt v10.8h, v0.8h, v12.8h
-	WORD $0x4e6d340b // cmgt v11.8h, v0.8h, v13.8h
-	WORD $0x6e211d8e // eor v14.16b, v12.16b, v1.16b
-	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
-	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
-	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
-	WORD $0x4e6a350a // cmgt v10.8h, v8.8h, v10.8h
-	WORD $0x4e6b350b // cmgt v11.8h, v8.8h, v11.8h
-	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
-	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
-	WORD $0x4e621d8e // bic v14.16b, v12.16b, v2.16b
-	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
-	WORD $0x4e6335ce // cmgt v14.8h, v14.8h, v3.8h
-	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
-	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d80040b // str q11, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc0002a // ldr q10, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000aa // ldr q10, [x5]
 	WORD $0x4e6a340b // cmgt v11.8h, v0.8h, v10.8h
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
@@ -7254,17 +8571,96 @@ single3:
 	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
-	WORD $0x3d80000a // str q10, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x3dc0042c // ldr q12, [x1,#16]
+	WORD $0x4e6b340d // cmgt v13.8h, v0.8h, v11.8h
+	WORD $0x4e6c340e // cmgt v14.8h, v0.8h, v12.8h
+	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
+	WORD $0x6e211d90 // eor v16.16b, v12.16b, v1.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
+	WORD $0x4e6535ce // cmgt v14.8h, v14.8h, v5.8h
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
+	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x6e641d8e // bsl v14.16b, v12.16b, v4.16b
+	WORD $0x4e6d340b // cmgt v11.8h, v0.8h, v13.8h
+	WORD $0x4e6e340c // cmgt v12.8h, v0.8h, v14.8h
+	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
+	WORD $0x6e211dd0 // eor v16.16b, v14.16b, v1.16b
+	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
+	WORD $0x6e6e1e0c // bsl v12.16b, v16.16b, v14.16b
+	WORD $0x4e6b350b // cmgt v11.8h, v8.8h, v11.8h
+	WORD $0x4e6c350c // cmgt v12.8h, v8.8h, v12.8h
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
+	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
+	WORD $0x4e621dd0 // bic v16.16b, v14.16b, v2.16b
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
+	WORD $0x6e671dcc // bsl v12.16b, v14.16b, v7.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4e6b340c // cmgt v12.8h, v0.8h, v11.8h
+	WORD $0x6e211d6d // eor v13.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e621d6d // bic v13.16b, v11.16b, v2.16b
+	WORD $0x4e6335ad // cmgt v13.8h, v13.8h, v3.8h
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	WORD $0x4e6c340b // cmgt v11.8h, v0.8h, v12.8h
+	WORD $0x6e211d8d // eor v13.16b, v12.16b, v1.16b
+	WORD $0x6e6c1dab // bsl v11.16b, v13.16b, v12.16b
+	WORD $0x4e6b350b // cmgt v11.8h, v8.8h, v11.8h
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e621d8d // bic v13.16b, v12.16b, v2.16b
+	WORD $0x4e6335ad // cmgt v13.8h, v13.8h, v3.8h
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x6e671d8b // bsl v11.16b, v12.16b, v7.16b
+	WORD $0x3d80000b // str q11, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d80008a // str q10, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x7d40002a // ldr h10, [x1]
 	WORD $0x4e6a340b // cmgt v11.8h, v0.8h, v10.8h
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
@@ -7289,9 +8685,11 @@ tail6:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7319,62 +8717,15 @@ TEXT ·ClampBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
 	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	WORD $0x3dc0042b // ldr q11, [x1,#16]
-	WORD $0x4e6a340c // cmgt v12.8h, v0.8h, v10.8h
-	WORD $0x4e6b340d // cmgt v13.8h, v0.8h, v11.8h
-	WORD $0x6e211d4e // eor v14.16b, v10.16b, v1.16b
-	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
-	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
-	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
-	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
-	WORD $0x4e621d4e // bic v14.16b, v10.16b, v2.16b
-	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
-	WORD $0x4e6335ce // cmgt v14.8h, v14.8h, v3.8h
-	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
-	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
-	WORD $0x4e6c340a // cmgt v10.8h, v0.8h, v12.8h
-	WORD $0x4e6d340b // cmgt v11.8h, v0.8h, v13.8h
-	WORD $0x6e211d8e // eor v14.16b, v12.16b, v1.16b
-	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
-	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
-	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
-	WORD $0x4e6a350a // cmgt v10.8h, v8.8h, v10.8h
-	WORD $0x4e6b350b // cmgt v11.8h, v8.8h, v11.8h
-	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
-	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
-	WORD $0x4e621d8e // bic v14.16b, v12.16b, v2.16b
-	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
-	WORD $0x4e6335ce // cmgt v14.8h, v14.8h, v3.8h
-	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
-	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d80040b // str q11, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
-
-single3:
-	WORD $0x3dc0002a // ldr q10, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000aa // ldr q10, [x5]
 	WORD $0x4e6a340b // cmgt v11.8h, v0.8h, v10.8h
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
@@ -7393,17 +8744,96 @@ single3:
 	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
 	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
-	WORD $0x3d80000a // str q10, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x3dc0042c // ldr q12, [x1,#16]
+	WORD $0x4e6b340d // cmgt v13.8h, v0.8h, v11.8h
+	WORD $0x4e6c340e // cmgt v14.8h, v0.8h, v12.8h
+	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
+	WORD $0x6e211d90 // eor v16.16b, v12.16b, v1.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
+	WORD $0x4e6535ce // cmgt v14.8h, v14.8h, v5.8h
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
+	WORD $0x4e621d90 // bic v16.16b, v12.16b, v2.16b
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x6e641d8e // bsl v14.16b, v12.16b, v4.16b
+	WORD $0x4e6d340b // cmgt v11.8h, v0.8h, v13.8h
+	WORD $0x4e6e340c // cmgt v12.8h, v0.8h, v14.8h
+	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
+	WORD $0x6e211dd0 // eor v16.16b, v14.16b, v1.16b
+	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
+	WORD $0x6e6e1e0c // bsl v12.16b, v16.16b, v14.16b
+	WORD $0x4e6b350b // cmgt v11.8h, v8.8h, v11.8h
+	WORD $0x4e6c350c // cmgt v12.8h, v8.8h, v12.8h
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
+	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
+	WORD $0x4e621dd0 // bic v16.16b, v14.16b, v2.16b
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
+	WORD $0x6e671dcc // bsl v12.16b, v14.16b, v7.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single6
+
+single5:
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4e6b340c // cmgt v12.8h, v0.8h, v11.8h
+	WORD $0x6e211d6d // eor v13.16b, v11.16b, v1.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e621d6d // bic v13.16b, v11.16b, v2.16b
+	WORD $0x4e6335ad // cmgt v13.8h, v13.8h, v3.8h
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x6e641d6c // bsl v12.16b, v11.16b, v4.16b
+	WORD $0x4e6c340b // cmgt v11.8h, v0.8h, v12.8h
+	WORD $0x6e211d8d // eor v13.16b, v12.16b, v1.16b
+	WORD $0x6e6c1dab // bsl v11.16b, v13.16b, v12.16b
+	WORD $0x4e6b350b // cmgt v11.8h, v8.8h, v11.8h
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e621d8d // bic v13.16b, v12.16b, v2.16b
+	WORD $0x4e6335ad // cmgt v13.8h, v13.8h, v3.8h
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x6e671d8b // bsl v11.16b, v12.16b, v7.16b
+	WORD $0x3d80000b // str q11, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d80008a // str q10, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x7d40002a // ldr h10, [x1]
 	WORD $0x4e6a340b // cmgt v11.8h, v0.8h, v10.8h
 	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
@@ -7428,9 +8858,11 @@ tail6:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7444,51 +8876,66 @@ TEXT ·ClampFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e040c41 // dup v1.4s, w2
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
+	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
 	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
 	WORD $0x4e20f4a5 // fmax v5.4s, v5.4s, v0.4s
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
+	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
 	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
 	WORD $0x4ea1f484 // fmin v4.4s, v4.4s, v1.4s
 	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4ea1f4c6 // fmin v6.4s, v6.4s, v1.4s
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
+	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
 	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
@@ -7497,17 +8944,19 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e20f440 // fmax v0.4s, v2.4s, v0.4s
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7521,59 +8970,76 @@ TEXT ·ClampFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e080c41 // dup v1.2d, x2
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00423 // ldr q3, [x1,#16]
-	WORD $0x3dc00824 // ldr q4, [x1,#32]
-	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a2 // ldr q2, [x5]
 	WORD $0x4e60f442 // fmax v2.2d, v2.2d, v0.2d
+	WORD $0x4ee1f442 // fmin v2.2d, v2.2d, v1.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e60f463 // fmax v3.2d, v3.2d, v0.2d
 	WORD $0x4e60f484 // fmax v4.2d, v4.2d, v0.2d
 	WORD $0x4e60f4a5 // fmax v5.2d, v5.2d, v0.2d
-	WORD $0x4ee1f442 // fmin v2.2d, v2.2d, v1.2d
+	WORD $0x4e60f4c6 // fmax v6.2d, v6.2d, v0.2d
 	WORD $0x4ee1f463 // fmin v3.2d, v3.2d, v1.2d
 	WORD $0x4ee1f484 // fmin v4.2d, v4.2d, v1.2d
 	WORD $0x4ee1f4a5 // fmin v5.2d, v5.2d, v1.2d
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800403 // str q3, [x0,#16]
-	WORD $0x3d800804 // str q4, [x0,#32]
-	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x4ee1f4c6 // fmin v6.2d, v6.2d, v1.2d
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x4e60f442 // fmax v2.2d, v2.2d, v0.2d
-	WORD $0x4ee1f442 // fmin v2.2d, v2.2d, v1.2d
-	WORD $0x3d800002 // str q2, [x0]
+single5:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e60f463 // fmax v3.2d, v3.2d, v0.2d
+	WORD $0x4ee1f463 // fmin v3.2d, v3.2d, v1.2d
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800082 // str q2, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e60f440 // fmax v0.2d, v2.2d, v0.2d
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7592,78 +9058,15 @@ TEXT ·FloorFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0xbd40042a // ldr s10, [x1,#4]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11d2d // orr v13.16b, v9.16b, v1.16b
-	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e691dab // bsl v11.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x0e217969 // fcvtl v9.4s, v11.4h
-	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4e219929 // frintm v9.4s, v9.4s
-	WORD $0x4e21994a // frintm v10.4s, v10.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
-	WORD $0x4e241d6d // and v13.16b, v11.16b, v4.16b
-	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
-	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
-	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea685af // add v15.4s, v13.4s, v6.4s
-	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
-	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x6e671d6d // bsl v13.16b, v11.16b, v7.16b
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0xbd00040a // str s10, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400029 // ldr s9, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a9 // ldr s9, [x5]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -7690,17 +9093,120 @@ single3:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
+	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e21994a // frintm v10.4s, v10.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
+	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
+	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
+	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0xbd00040b // str s11, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4e21994a // frintm v10.4s, v10.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0xbd00000a // str s10, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000089 // str s9, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -7733,9 +9239,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7751,66 +9259,15 @@ TEXT ·FloorFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0xbd400427 // ldr s7, [x1,#4]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea3854c // add v12.4s, v10.4s, v3.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0xbd000407 // str s7, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400026 // ldr s6, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a6 // ldr s6, [x5]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -7831,17 +9288,102 @@ single3:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x4e219908 // frintm v8.4s, v8.4s
+	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbd000007 // str s7, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000086 // str s6, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -7868,9 +9410,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7880,56 +9424,72 @@ TEXT ·FloorFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400421 // ldr d1, [x1,#8]
-	WORD $0xfd400822 // ldr d2, [x1,#16]
-	WORD $0xfd400c23 // ldr d3, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a0 // ldr d0, [x5]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x4e219821 // frintm v1.4s, v1.4s
 	WORD $0x4e219842 // frintm v2.4s, v2.4s
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0xfd000401 // str d1, [x0,#8]
-	WORD $0xfd000802 // str d2, [x0,#16]
-	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
+single5:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000080 // str d0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
@@ -7939,18 +9499,20 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -7963,74 +9525,15 @@ TEXT ·FloorBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0xfd400424 // ldr d4, [x1,#8]
-	WORD $0xfd400825 // ldr d5, [x1,#16]
-	WORD $0xfd400c26 // ldr d6, [x1,#24]
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4ea1846b // add v11.4s, v3.4s, v1.4s
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400023 // ldr d3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a3 // ldr d3, [x5]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
@@ -8042,17 +9545,100 @@ single3:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000083 // str d3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -8070,9 +9656,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -8087,9 +9673,11 @@ fewer6:
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8099,46 +9687,60 @@ TEXT ·FloorFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e219821 // frintm v1.4s, v1.4s
 	WORD $0x4e219842 // frintm v2.4s, v2.4s
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
 	WORD $0xfd000000 // str d0, [x0]
@@ -8146,16 +9748,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8165,53 +9769,69 @@ TEXT ·FloorFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e619821 // frintm v1.2d, v1.2d
 	WORD $0x4e619842 // frintm v2.2d, v2.2d
 	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e619884 // frintm v4.2d, v4.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8230,78 +9850,15 @@ TEXT ·CeilFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0xbd40042a // ldr s10, [x1,#4]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11d2d // orr v13.16b, v9.16b, v1.16b
-	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e691dab // bsl v11.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x0e217969 // fcvtl v9.4s, v11.4h
-	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4ea18929 // frintp v9.4s, v9.4s
-	WORD $0x4ea1894a // frintp v10.4s, v10.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
-	WORD $0x4e241d6d // and v13.16b, v11.16b, v4.16b
-	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
-	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
-	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea685af // add v15.4s, v13.4s, v6.4s
-	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
-	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x6e671d6d // bsl v13.16b, v11.16b, v7.16b
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0xbd00040a // str s10, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400029 // ldr s9, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a9 // ldr s9, [x5]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -8328,17 +9885,120 @@ single3:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
+	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4ea1894a // frintp v10.4s, v10.4s
+	WORD $0x4ea1896b // frintp v11.4s, v11.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
+	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
+	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
+	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0xbd00040b // str s11, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4ea1894a // frintp v10.4s, v10.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0xbd00000a // str s10, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000089 // str s9, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -8371,9 +10031,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8389,66 +10051,15 @@ TEXT ·CeilFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0xbd400427 // ldr s7, [x1,#4]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea188c6 // frintp v6.4s, v6.4s
-	WORD $0x4ea188e7 // frintp v7.4s, v7.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea3854c // add v12.4s, v10.4s, v3.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0xbd000407 // str s7, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400026 // ldr s6, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a6 // ldr s6, [x5]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -8469,17 +10080,102 @@ single3:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4ea188e7 // frintp v7.4s, v7.4s
+	WORD $0x4ea18908 // frintp v8.4s, v8.4s
+	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4ea188e7 // frintp v7.4s, v7.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbd000007 // str s7, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000086 // str s6, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -8506,9 +10202,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8518,56 +10216,72 @@ TEXT ·CeilFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400421 // ldr d1, [x1,#8]
-	WORD $0xfd400822 // ldr d2, [x1,#16]
-	WORD $0xfd400c23 // ldr d3, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a0 // ldr d0, [x5]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x4ea18821 // frintp v1.4s, v1.4s
 	WORD $0x4ea18842 // frintp v2.4s, v2.4s
 	WORD $0x4ea18863 // frintp v3.4s, v3.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x4ea18884 // frintp v4.4s, v4.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0xfd000401 // str d1, [x0,#8]
-	WORD $0xfd000802 // str d2, [x0,#16]
-	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
+single5:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea18821 // frintp v1.4s, v1.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000080 // str d0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
@@ -8577,18 +10291,20 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8601,74 +10317,15 @@ TEXT ·CeilBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0xfd400424 // ldr d4, [x1,#8]
-	WORD $0xfd400825 // ldr d5, [x1,#16]
-	WORD $0xfd400c26 // ldr d6, [x1,#24]
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4ea18863 // frintp v3.4s, v3.4s
-	WORD $0x4ea18884 // frintp v4.4s, v4.4s
-	WORD $0x4ea188a5 // frintp v5.4s, v5.4s
-	WORD $0x4ea188c6 // frintp v6.4s, v6.4s
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4ea1846b // add v11.4s, v3.4s, v1.4s
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400023 // ldr d3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a3 // ldr d3, [x5]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea18863 // frintp v3.4s, v3.4s
@@ -8680,17 +10337,100 @@ single3:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4ea18884 // frintp v4.4s, v4.4s
+	WORD $0x4ea188a5 // frintp v5.4s, v5.4s
+	WORD $0x4ea188c6 // frintp v6.4s, v6.4s
+	WORD $0x4ea188e7 // frintp v7.4s, v7.4s
+	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4ea18884 // frintp v4.4s, v4.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000083 // str d3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -8708,9 +10448,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -8725,9 +10465,11 @@ fewer6:
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8737,46 +10479,60 @@ TEXT ·CeilFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea18821 // frintp v1.4s, v1.4s
 	WORD $0x4ea18842 // frintp v2.4s, v2.4s
 	WORD $0x4ea18863 // frintp v3.4s, v3.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea18884 // frintp v4.4s, v4.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4ea18821 // frintp v1.4s, v1.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
 	WORD $0xfd000000 // str d0, [x0]
@@ -8784,16 +10540,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8803,53 +10561,69 @@ TEXT ·CeilFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x4ee18800 // frintp v0.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ee18821 // frintp v1.2d, v1.2d
 	WORD $0x4ee18842 // frintp v2.2d, v2.2d
 	WORD $0x4ee18863 // frintp v3.2d, v3.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ee18884 // frintp v4.2d, v4.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4ee18821 // frintp v1.2d, v1.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4ee18800 // frintp v0.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -8868,78 +10642,15 @@ TEXT ·TruncFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0xbd40042a // ldr s10, [x1,#4]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11d2d // orr v13.16b, v9.16b, v1.16b
-	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e691dab // bsl v11.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x0e217969 // fcvtl v9.4s, v11.4h
-	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4ea19929 // frintz v9.4s, v9.4s
-	WORD $0x4ea1994a // frintz v10.4s, v10.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
-	WORD $0x4e241d6d // and v13.16b, v11.16b, v4.16b
-	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
-	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
-	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea685af // add v15.4s, v13.4s, v6.4s
-	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
-	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x6e671d6d // bsl v13.16b, v11.16b, v7.16b
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0xbd00040a // str s10, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400029 // ldr s9, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a9 // ldr s9, [x5]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -8966,17 +10677,120 @@ single3:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
+	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4ea1994a // frintz v10.4s, v10.4s
+	WORD $0x4ea1996b // frintz v11.4s, v11.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
+	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
+	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
+	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0xbd00040b // str s11, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4ea1994a // frintz v10.4s, v10.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0xbd00000a // str s10, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000089 // str s9, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -9009,9 +10823,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9027,66 +10843,15 @@ TEXT ·TruncFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0xbd400427 // ldr s7, [x1,#4]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea198c6 // frintz v6.4s, v6.4s
-	WORD $0x4ea198e7 // frintz v7.4s, v7.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea3854c // add v12.4s, v10.4s, v3.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0xbd000407 // str s7, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400026 // ldr s6, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a6 // ldr s6, [x5]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -9107,17 +10872,102 @@ single3:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4ea198e7 // frintz v7.4s, v7.4s
+	WORD $0x4ea19908 // frintz v8.4s, v8.4s
+	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4ea198e7 // frintz v7.4s, v7.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbd000007 // str s7, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000086 // str s6, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -9144,9 +10994,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9156,56 +11008,72 @@ TEXT ·TruncFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400421 // ldr d1, [x1,#8]
-	WORD $0xfd400822 // ldr d2, [x1,#16]
-	WORD $0xfd400c23 // ldr d3, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a0 // ldr d0, [x5]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x4ea19821 // frintz v1.4s, v1.4s
 	WORD $0x4ea19842 // frintz v2.4s, v2.4s
 	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x4ea19884 // frintz v4.4s, v4.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0xfd000401 // str d1, [x0,#8]
-	WORD $0xfd000802 // str d2, [x0,#16]
-	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
+single5:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea19821 // frintz v1.4s, v1.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000080 // str d0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
@@ -9215,18 +11083,20 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9239,74 +11109,15 @@ TEXT ·TruncBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0xfd400424 // ldr d4, [x1,#8]
-	WORD $0xfd400825 // ldr d5, [x1,#16]
-	WORD $0xfd400c26 // ldr d6, [x1,#24]
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
-	WORD $0x4ea198c6 // frintz v6.4s, v6.4s
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4ea1846b // add v11.4s, v3.4s, v1.4s
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400023 // ldr d3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a3 // ldr d3, [x5]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea19863 // frintz v3.4s, v3.4s
@@ -9318,17 +11129,100 @@ single3:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4ea19884 // frintz v4.4s, v4.4s
+	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
+	WORD $0x4ea198c6 // frintz v6.4s, v6.4s
+	WORD $0x4ea198e7 // frintz v7.4s, v7.4s
+	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4ea19884 // frintz v4.4s, v4.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000083 // str d3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -9346,9 +11240,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -9363,9 +11257,11 @@ fewer6:
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9375,46 +11271,60 @@ TEXT ·TruncFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea19821 // frintz v1.4s, v1.4s
 	WORD $0x4ea19842 // frintz v2.4s, v2.4s
 	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ea19884 // frintz v4.4s, v4.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4ea19821 // frintz v1.4s, v1.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
 	WORD $0xfd000000 // str d0, [x0]
@@ -9422,16 +11332,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9441,53 +11353,69 @@ TEXT ·TruncFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x4ee19800 // frintz v0.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ee19821 // frintz v1.2d, v1.2d
 	WORD $0x4ee19842 // frintz v2.2d, v2.2d
 	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4ee19821 // frintz v1.2d, v1.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4ee19800 // frintz v0.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9506,78 +11434,15 @@ TEXT ·RoundToEvenFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400029 // ldr s9, [x1]
-	WORD $0xbd40042a // ldr s10, [x1,#4]
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
-	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
-	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
-	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
-	WORD $0x4ea11d2d // orr v13.16b, v9.16b, v1.16b
-	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
-	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x6e691dab // bsl v11.16b, v13.16b, v9.16b
-	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
-	WORD $0x0e217969 // fcvtl v9.4s, v11.4h
-	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4e218929 // frintn v9.4s, v9.4s
-	WORD $0x4e21894a // frintn v10.4s, v10.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
-	WORD $0x4e241d6d // and v13.16b, v11.16b, v4.16b
-	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
-	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
-	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea685af // add v15.4s, v13.4s, v6.4s
-	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
-	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
-	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
-	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x6e671d6d // bsl v13.16b, v11.16b, v7.16b
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000009 // str s9, [x0]
-	WORD $0xbd00040a // str s10, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400029 // ldr s9, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a9 // ldr s9, [x5]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -9604,17 +11469,120 @@ single3:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
+	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
+	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
+	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e21894a // frintn v10.4s, v10.4s
+	WORD $0x4e21896b // frintn v11.4s, v11.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
+	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
+	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
+	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0xbd00040b // str s11, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
+	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
+	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4e21894a // frintn v10.4s, v10.4s
+	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0xbd00000a // str s10, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000089 // str s9, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -9647,9 +11615,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9665,66 +11635,15 @@ TEXT ·RoundToEvenFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0xbd400427 // ldr s7, [x1,#4]
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
-	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
-	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
-	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
-	WORD $0x4e211d0a // and v10.16b, v8.16b, v1.16b
-	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
-	WORD $0x4ea2654a // smax v10.4s, v10.4s, v2.4s
-	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
-	WORD $0x4ea3854c // add v12.4s, v10.4s, v3.4s
-	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6ea2854a // sub v10.4s, v10.4s, v2.4s
-	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
-	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
-	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000006 // str s6, [x0]
-	WORD $0xbd000407 // str s7, [x0,#4]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xbd400026 // ldr s6, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0xbd4000a6 // ldr s6, [x5]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -9745,17 +11664,102 @@ single3:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
+	WORD $0x4e218908 // frintn v8.4s, v8.4s
+	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
+	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
+	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0xbd000007 // str s7, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xbd000086 // str s6, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -9782,9 +11786,11 @@ tail6:
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9794,56 +11800,72 @@ TEXT ·RoundToEvenFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0xfd400421 // ldr d1, [x1,#8]
-	WORD $0xfd400822 // ldr d2, [x1,#16]
-	WORD $0xfd400c23 // ldr d3, [x1,#24]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a0 // ldr d0, [x5]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x4e218821 // frintn v1.4s, v1.4s
 	WORD $0x4e218842 // frintn v2.4s, v2.4s
 	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000000 // str d0, [x0]
-	WORD $0xfd000401 // str d1, [x0,#8]
-	WORD $0xfd000802 // str d2, [x0,#16]
-	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000000 // str d0, [x0]
+single5:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e218821 // frintn v1.4s, v1.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000080 // str d0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
@@ -9853,18 +11875,20 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -9877,74 +11901,15 @@ TEXT ·RoundToEvenBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0xfd400424 // ldr d4, [x1,#8]
-	WORD $0xfd400825 // ldr d5, [x1,#16]
-	WORD $0xfd400c26 // ldr d6, [x1,#24]
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4e218884 // frintn v4.4s, v4.4s
-	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
-	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4ea1846b // add v11.4s, v3.4s, v1.4s
-	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
-	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
-	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
-	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
-	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000003 // str d3, [x0]
-	WORD $0xfd000404 // str d4, [x0,#8]
-	WORD $0xfd000805 // str d5, [x0,#16]
-	WORD $0xfd000c06 // str d6, [x0,#24]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0xfd400023 // ldr d3, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0xfd4000a3 // ldr d3, [x5]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4e218863 // frintn v3.4s, v3.4s
@@ -9956,17 +11921,100 @@ single3:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
+	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
+	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
+	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
+	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
+	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
+	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
+	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
+	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
+	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0xfd000004 // str d4, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0xfd000083 // str d3, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -9984,9 +12032,9 @@ after_single4:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
@@ -10001,9 +12049,11 @@ fewer6:
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10013,46 +12063,60 @@ TEXT ·RoundToEvenFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e218821 // frintn v1.4s, v1.4s
 	WORD $0x4e218842 // frintn v2.4s, v2.4s
 	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4e218821 // frintn v1.4s, v1.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
 	WORD $0xfd000000 // str d0, [x0]
@@ -10060,16 +12124,18 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -10079,53 +12145,69 @@ TEXT ·RoundToEvenFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a0 // ldr q0, [x5]
 	WORD $0x4e618800 // frintn v0.2d, v0.2d
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e618821 // frintn v1.2d, v1.2d
 	WORD $0x4e618842 // frintn v2.2d, v2.2d
 	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e618884 // frintn v4.2d, v4.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x3d800000 // str q0, [x0]
+single5:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4e618821 // frintn v1.2d, v1.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4e618800 // frintn v0.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)

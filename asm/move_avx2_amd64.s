@@ -8,71 +8,113 @@ TEXT ·SwapBoolAVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $128
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $128, DX
-	CMPQ DX, $128
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y0, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VMOVNTPS Y2, 64(AX)
-	VMOVNTPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $128, DX
-	CMPQ DX, $128
-	JGE main1
-
-after_main3:
 	CMPQ DX, $32
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $32, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*1), SI
+	LEAQ (DI)(BX*1), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS (SI), Y1
+	CMPQ DX, $128
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $512
+	JLT main3
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $31, R8
+	TESTQ R8, R8
+	JEQ main3
+	MOVQ AX, R9
+	MOVQ CX, R10
+	LEAQ (R9)(R8*1), R9
+	LEAQ (R10)(R8*1), R10
+	VMOVUPS (R10), Y2
+	VMOVUPS (R9), Y3
+	VMOVUPS (CX), Y4
+	VMOVUPS (AX), Y5
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, (CX)
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, (R10)
+	LEAQ (AX)(R8*1), AX
+	LEAQ (CX)(R8*1), CX
+	SUBQ R8, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	PCALIGN $32
 
-single4:
-	VMOVUPS (CX), Y0
-	VMOVUPS (AX), Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, (CX)
+main3:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VMOVUPS (AX), Y6
+	VMOVUPS 32(AX), Y7
+	VMOVUPS 64(AX), Y8
+	VMOVUPS 96(AX), Y9
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main3
+
+after_main5:
+	CMPQ DX, $32
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VMOVUPS (CX), Y2
+	VMOVUPS (AX), Y3
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, (CX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $32, DX
 	CMPQ DX, $32
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, (DI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $16
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS (CX), X0
 	VMOVUPS (AX), X1
 	VMOVUPS X0, (AX)
@@ -81,9 +123,9 @@ after_single5:
 	ADDQ $16, CX
 	SUBQ $16, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $8
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X0
 	VMOVSD (AX), X1
 	VMOVSD X0, (AX)
@@ -92,9 +134,9 @@ fewer7:
 	ADDQ $8, CX
 	SUBQ $8, DX
 
-fewer8:
+fewer10:
 	CMPQ DX, $4
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X0
 	VMOVSS (AX), X1
 	VMOVSS X0, (AX)
@@ -103,9 +145,9 @@ fewer8:
 	ADDQ $4, CX
 	SUBQ $4, DX
 
-fewer9:
+fewer11:
 	CMPQ DX, $2
-	JLT fewer10
+	JLT fewer12
 	VPBROADCASTW (CX), X0
 	VPBROADCASTW (AX), X1
 	VPEXTRW $0, X0, (AX)
@@ -114,17 +156,19 @@ fewer9:
 	ADDQ $2, CX
 	SUBQ $2, DX
 
-fewer10:
+fewer12:
 	CMPQ DX, $1
-	JLT fewer11
+	JLT fewer13
 	VPBROADCASTB (CX), X0
 	VPBROADCASTB (AX), X1
 	VPEXTRB $0, X0, (AX)
 	VPEXTRB $0, X1, (CX)
 
-fewer11:
+fewer13:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -135,71 +179,114 @@ TEXT ·SwapInt16AVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $64
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $64, DX
-	CMPQ DX, $64
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y0, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VMOVNTPS Y2, 64(AX)
-	VMOVNTPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $64, DX
-	CMPQ DX, $64
-	JGE main1
-
-after_main3:
 	CMPQ DX, $16
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $16, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*2), SI
+	LEAQ (DI)(BX*2), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS (SI), Y1
+	CMPQ DX, $64
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $256
+	JLT main3
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $30, R8
+	TESTQ R8, R8
+	JEQ main3
+	SHRQ $1, R8
+	MOVQ AX, R9
+	MOVQ CX, R10
+	LEAQ (R9)(R8*2), R9
+	LEAQ (R10)(R8*2), R10
+	VMOVUPS (R10), Y2
+	VMOVUPS (R9), Y3
+	VMOVUPS (CX), Y4
+	VMOVUPS (AX), Y5
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, (CX)
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, (R10)
+	LEAQ (AX)(R8*2), AX
+	LEAQ (CX)(R8*2), CX
+	SUBQ R8, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	PCALIGN $32
 
-single4:
-	VMOVUPS (CX), Y0
-	VMOVUPS (AX), Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, (CX)
+main3:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VMOVUPS (AX), Y6
+	VMOVUPS 32(AX), Y7
+	VMOVUPS 64(AX), Y8
+	VMOVUPS 96(AX), Y9
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main3
+
+after_main5:
+	CMPQ DX, $16
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VMOVUPS (CX), Y2
+	VMOVUPS (AX), Y3
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, (CX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $16, DX
 	CMPQ DX, $16
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, (DI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $8
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS (CX), X0
 	VMOVUPS (AX), X1
 	VMOVUPS X0, (AX)
@@ -208,9 +295,9 @@ after_single5:
 	ADDQ $16, CX
 	SUBQ $8, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $4
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X0
 	VMOVSD (AX), X1
 	VMOVSD X0, (AX)
@@ -219,9 +306,9 @@ fewer7:
 	ADDQ $8, CX
 	SUBQ $4, DX
 
-fewer8:
+fewer10:
 	CMPQ DX, $2
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X0
 	VMOVSS (AX), X1
 	VMOVSS X0, (AX)
@@ -230,17 +317,19 @@ fewer8:
 	ADDQ $4, CX
 	SUBQ $2, DX
 
-fewer9:
+fewer11:
 	CMPQ DX, $1
-	JLT fewer10
+	JLT fewer12
 	VPBROADCASTW (CX), X0
 	VPBROADCASTW (AX), X1
 	VPEXTRW $0, X0, (AX)
 	VPEXTRW $0, X1, (CX)
 
-fewer10:
+fewer12:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -251,71 +340,114 @@ TEXT ·SwapInt32AVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $32
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $32, DX
-	CMPQ DX, $32
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y0, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VMOVNTPS Y2, 64(AX)
-	VMOVNTPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $32, DX
-	CMPQ DX, $32
-	JGE main1
-
-after_main3:
 	CMPQ DX, $8
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $8, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*4), SI
+	LEAQ (DI)(BX*4), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS (SI), Y1
+	CMPQ DX, $32
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $128
+	JLT main3
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $28, R8
+	TESTQ R8, R8
+	JEQ main3
+	SHRQ $2, R8
+	MOVQ AX, R9
+	MOVQ CX, R10
+	LEAQ (R9)(R8*4), R9
+	LEAQ (R10)(R8*4), R10
+	VMOVUPS (R10), Y2
+	VMOVUPS (R9), Y3
+	VMOVUPS (CX), Y4
+	VMOVUPS (AX), Y5
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, (CX)
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, (R10)
+	LEAQ (AX)(R8*4), AX
+	LEAQ (CX)(R8*4), CX
+	SUBQ R8, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	PCALIGN $32
 
-single4:
-	VMOVUPS (CX), Y0
-	VMOVUPS (AX), Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, (CX)
+main3:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VMOVUPS (AX), Y6
+	VMOVUPS 32(AX), Y7
+	VMOVUPS 64(AX), Y8
+	VMOVUPS 96(AX), Y9
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main3
+
+after_main5:
+	CMPQ DX, $8
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VMOVUPS (CX), Y2
+	VMOVUPS (AX), Y3
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, (CX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $8, DX
 	CMPQ DX, $8
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, (DI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $4
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS (CX), X0
 	VMOVUPS (AX), X1
 	VMOVUPS X0, (AX)
@@ -324,9 +456,9 @@ after_single5:
 	ADDQ $16, CX
 	SUBQ $4, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $2
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X0
 	VMOVSD (AX), X1
 	VMOVSD X0, (AX)
@@ -335,17 +467,19 @@ fewer7:
 	ADDQ $8, CX
 	SUBQ $2, DX
 
-fewer8:
+fewer10:
 	CMPQ DX, $1
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X0
 	VMOVSS (AX), X1
 	VMOVSS X0, (AX)
 	VMOVSS X1, (CX)
 
-fewer9:
+fewer11:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -356,71 +490,114 @@ TEXT ·SwapInt64AVX2(SB), NOSPLIT, $0-80
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
-	CMPQ DX, $16
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $16, DX
-	CMPQ DX, $16
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y0, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VMOVNTPS Y2, 64(AX)
-	VMOVNTPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $16, DX
-	CMPQ DX, $16
-	JGE main1
-
-after_main3:
 	CMPQ DX, $4
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $4, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*8), SI
+	LEAQ (DI)(BX*8), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS (SI), Y1
+	CMPQ DX, $16
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $64
+	JLT main3
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $24, R8
+	TESTQ R8, R8
+	JEQ main3
+	SHRQ $3, R8
+	MOVQ AX, R9
+	MOVQ CX, R10
+	LEAQ (R9)(R8*8), R9
+	LEAQ (R10)(R8*8), R10
+	VMOVUPS (R10), Y2
+	VMOVUPS (R9), Y3
+	VMOVUPS (CX), Y4
+	VMOVUPS (AX), Y5
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, (CX)
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, (R10)
+	LEAQ (AX)(R8*8), AX
+	LEAQ (CX)(R8*8), CX
+	SUBQ R8, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	PCALIGN $32
 
-single4:
-	VMOVUPS (CX), Y0
-	VMOVUPS (AX), Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, (CX)
+main3:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VMOVUPS (AX), Y6
+	VMOVUPS 32(AX), Y7
+	VMOVUPS 64(AX), Y8
+	VMOVUPS 96(AX), Y9
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main3
+
+after_main5:
+	CMPQ DX, $4
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VMOVUPS (CX), Y2
+	VMOVUPS (AX), Y3
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, (CX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $4, DX
 	CMPQ DX, $4
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, (DI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $2
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS (CX), X0
 	VMOVUPS (AX), X1
 	VMOVUPS X0, (AX)
@@ -429,17 +606,19 @@ after_single5:
 	ADDQ $16, CX
 	SUBQ $2, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $1
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X0
 	VMOVSD (AX), X1
 	VMOVSD X0, (AX)
 	VMOVSD X1, (CX)
 
-fewer8:
+fewer10:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -451,71 +630,114 @@ TEXT ·SwapComplex32AVX2(SB), NOSPLIT, $0-80
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
 	ADDQ DX, DX
-	CMPQ DX, $64
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $64, DX
-	CMPQ DX, $64
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y0, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VMOVNTPS Y2, 64(AX)
-	VMOVNTPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $64, DX
-	CMPQ DX, $64
-	JGE main1
-
-after_main3:
 	CMPQ DX, $16
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $16, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*2), SI
+	LEAQ (DI)(BX*2), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS (SI), Y1
+	CMPQ DX, $64
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $256
+	JLT main3
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $30, R8
+	TESTQ R8, R8
+	JEQ main3
+	SHRQ $1, R8
+	MOVQ AX, R9
+	MOVQ CX, R10
+	LEAQ (R9)(R8*2), R9
+	LEAQ (R10)(R8*2), R10
+	VMOVUPS (R10), Y2
+	VMOVUPS (R9), Y3
+	VMOVUPS (CX), Y4
+	VMOVUPS (AX), Y5
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, (CX)
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, (R10)
+	LEAQ (AX)(R8*2), AX
+	LEAQ (CX)(R8*2), CX
+	SUBQ R8, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	PCALIGN $32
 
-single4:
-	VMOVUPS (CX), Y0
-	VMOVUPS (AX), Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, (CX)
+main3:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VMOVUPS (AX), Y6
+	VMOVUPS 32(AX), Y7
+	VMOVUPS 64(AX), Y8
+	VMOVUPS 96(AX), Y9
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main3
+
+after_main5:
+	CMPQ DX, $16
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VMOVUPS (CX), Y2
+	VMOVUPS (AX), Y3
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, (CX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $16, DX
 	CMPQ DX, $16
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, (DI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $8
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS (CX), X0
 	VMOVUPS (AX), X1
 	VMOVUPS X0, (AX)
@@ -524,9 +746,9 @@ after_single5:
 	ADDQ $16, CX
 	SUBQ $8, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $4
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X0
 	VMOVSD (AX), X1
 	VMOVSD X0, (AX)
@@ -535,9 +757,9 @@ fewer7:
 	ADDQ $8, CX
 	SUBQ $4, DX
 
-fewer8:
+fewer10:
 	CMPQ DX, $2
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X0
 	VMOVSS (AX), X1
 	VMOVSS X0, (AX)
@@ -546,17 +768,19 @@ fewer8:
 	ADDQ $4, CX
 	SUBQ $2, DX
 
-fewer9:
+fewer11:
 	CMPQ DX, $1
-	JLT fewer10
+	JLT fewer12
 	VPBROADCASTW (CX), X0
 	VPBROADCASTW (AX), X1
 	VPEXTRW $0, X0, (AX)
 	VPEXTRW $0, X1, (CX)
 
-fewer10:
+fewer12:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -568,71 +792,114 @@ TEXT ·SwapComplex64AVX2(SB), NOSPLIT, $0-80
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
 	ADDQ DX, DX
-	CMPQ DX, $32
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $32, DX
-	CMPQ DX, $32
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y0, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VMOVNTPS Y2, 64(AX)
-	VMOVNTPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $32, DX
-	CMPQ DX, $32
-	JGE main1
-
-after_main3:
 	CMPQ DX, $8
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $8, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*4), SI
+	LEAQ (DI)(BX*4), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS (SI), Y1
+	CMPQ DX, $32
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $128
+	JLT main3
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $28, R8
+	TESTQ R8, R8
+	JEQ main3
+	SHRQ $2, R8
+	MOVQ AX, R9
+	MOVQ CX, R10
+	LEAQ (R9)(R8*4), R9
+	LEAQ (R10)(R8*4), R10
+	VMOVUPS (R10), Y2
+	VMOVUPS (R9), Y3
+	VMOVUPS (CX), Y4
+	VMOVUPS (AX), Y5
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, (CX)
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, (R10)
+	LEAQ (AX)(R8*4), AX
+	LEAQ (CX)(R8*4), CX
+	SUBQ R8, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	PCALIGN $32
 
-single4:
-	VMOVUPS (CX), Y0
-	VMOVUPS (AX), Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, (CX)
+main3:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VMOVUPS (AX), Y6
+	VMOVUPS 32(AX), Y7
+	VMOVUPS 64(AX), Y8
+	VMOVUPS 96(AX), Y9
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main3
+
+after_main5:
+	CMPQ DX, $8
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VMOVUPS (CX), Y2
+	VMOVUPS (AX), Y3
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, (CX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $8, DX
 	CMPQ DX, $8
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, (DI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $4
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS (CX), X0
 	VMOVUPS (AX), X1
 	VMOVUPS X0, (AX)
@@ -641,9 +908,9 @@ after_single5:
 	ADDQ $16, CX
 	SUBQ $4, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $2
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X0
 	VMOVSD (AX), X1
 	VMOVSD X0, (AX)
@@ -652,17 +919,19 @@ fewer7:
 	ADDQ $8, CX
 	SUBQ $2, DX
 
-fewer8:
+fewer10:
 	CMPQ DX, $1
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X0
 	VMOVSS (AX), X1
 	VMOVSS X0, (AX)
 	VMOVSS X1, (CX)
 
-fewer9:
+fewer11:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -674,71 +943,114 @@ TEXT ·SwapComplex128AVX2(SB), NOSPLIT, $0-80
 	MOVQ p1+16(FP), CX
 	MOVQ n+0(FP), DX
 	ADDQ DX, DX
-	CMPQ DX, $16
-	JLT after_main3
-	MOVBQZX stream+56(FP), BX
-
-main1:
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS 64(AX), Y6
-	VMOVUPS 96(AX), Y7
-	TESTQ BX, BX
-	JNE stream2
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $16, DX
-	CMPQ DX, $16
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VMOVNTPS Y0, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VMOVNTPS Y2, 64(AX)
-	VMOVNTPS Y3, 96(AX)
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	VMOVUPS Y6, 64(CX)
-	VMOVUPS Y7, 96(CX)
-	ADDQ $128, AX
-	ADDQ $128, CX
-	SUBQ $16, DX
-	CMPQ DX, $16
-	JGE main1
-
-after_main3:
 	CMPQ DX, $4
-	JLT after_single5
+	JLT short1
+	MOVQ DX, BX
+	SUBQ $4, BX
+	MOVQ AX, SI
+	MOVQ CX, DI
+	LEAQ (SI)(BX*8), SI
+	LEAQ (DI)(BX*8), DI
+	VMOVUPS (DI), Y0
+	VMOVUPS (SI), Y1
+	CMPQ DX, $16
+	JLT after_main5
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $64
+	JLT main3
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $24, R8
+	TESTQ R8, R8
+	JEQ main3
+	SHRQ $3, R8
+	MOVQ AX, R9
+	MOVQ CX, R10
+	LEAQ (R9)(R8*8), R9
+	LEAQ (R10)(R8*8), R10
+	VMOVUPS (R10), Y2
+	VMOVUPS (R9), Y3
+	VMOVUPS (CX), Y4
+	VMOVUPS (AX), Y5
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, (CX)
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, (R10)
+	LEAQ (AX)(R8*8), AX
+	LEAQ (CX)(R8*8), CX
+	SUBQ R8, DX
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	PCALIGN $32
 
-single4:
-	VMOVUPS (CX), Y0
-	VMOVUPS (AX), Y1
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, (CX)
+main3:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VMOVUPS (AX), Y6
+	VMOVUPS 32(AX), Y7
+	VMOVUPS 64(AX), Y8
+	VMOVUPS 96(AX), Y9
+	TESTQ BX, BX
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	VMOVUPS Y6, (CX)
+	VMOVUPS Y7, 32(CX)
+	VMOVUPS Y8, 64(CX)
+	VMOVUPS Y9, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main3
+
+after_main5:
+	CMPQ DX, $4
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VMOVUPS (CX), Y2
+	VMOVUPS (AX), Y3
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, (CX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	SUBQ $4, DX
 	CMPQ DX, $4
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, (DI)
+	JMP row_end2
+
+short1:
 	TESTQ DX, DX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ DX, $2
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS (CX), X0
 	VMOVUPS (AX), X1
 	VMOVUPS X0, (AX)
@@ -747,17 +1059,19 @@ after_single5:
 	ADDQ $16, CX
 	SUBQ $2, DX
 
-fewer7:
+fewer9:
 	CMPQ DX, $1
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X0
 	VMOVSD (AX), X1
 	VMOVSD X0, (AX)
 	VMOVSD X1, (CX)
 
-fewer8:
+fewer10:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -770,13 +1084,35 @@ TEXT ·FillBoolAVX2(SB), NOSPLIT, $0-80
 	VMOVQ CX, X0
 	VPBROADCASTB X0, Y0
 	MOVQ n+0(FP), CX
+	CMPQ CX, $32
+	JLT short1
+	MOVQ CX, DX
+	SUBQ $32, DX
+	MOVQ AX, BX
+	LEAQ (BX)(DX*1), BX
 	CMPQ CX, $128
-	JLT after_main3
+	JLT after_main5
 	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $512
+	JLT main3
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $31, SI
+	TESTQ SI, SI
+	JEQ main3
+	MOVQ AX, DI
+	LEAQ (DI)(SI*1), DI
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, (DI)
+	LEAQ (AX)(SI*1), AX
+	SUBQ SI, CX
+	ADDQ $32, AX
+	SUBQ $32, CX
+	PCALIGN $32
 
-main1:
+main3:
 	TESTQ DX, DX
-	JNE stream2
+	JNE stream4
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y0, 32(AX)
 	VMOVUPS Y0, 64(AX)
@@ -784,10 +1120,10 @@ main1:
 	ADDQ $128, AX
 	SUBQ $128, CX
 	CMPQ CX, $128
-	JGE main1
-	JMP after_main3
+	JGE main3
+	JMP after_main5
 
-stream2:
+stream4:
 	VMOVNTPS Y0, (AX)
 	VMOVNTPS Y0, 32(AX)
 	VMOVNTPS Y0, 64(AX)
@@ -795,57 +1131,64 @@ stream2:
 	ADDQ $128, AX
 	SUBQ $128, CX
 	CMPQ CX, $128
-	JGE main1
+	JGE main3
 
-after_main3:
+after_main5:
 	CMPQ CX, $32
-	JLT after_single5
+	JLT after_single7
+	PCALIGN $32
 
-single4:
+single6:
 	VMOVUPS Y0, (AX)
 	ADDQ $32, AX
 	SUBQ $32, CX
 	CMPQ CX, $32
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (BX)
+	JMP row_end2
+
+short1:
 	TESTQ CX, CX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ CX, $16
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS X0, (AX)
 	ADDQ $16, AX
 	SUBQ $16, CX
 
-fewer7:
+fewer9:
 	CMPQ CX, $8
-	JLT fewer8
+	JLT fewer10
 	VMOVSD X0, (AX)
 	ADDQ $8, AX
 	SUBQ $8, CX
 
-fewer8:
+fewer10:
 	CMPQ CX, $4
-	JLT fewer9
+	JLT fewer11
 	VMOVSS X0, (AX)
 	ADDQ $4, AX
 	SUBQ $4, CX
 
-fewer9:
+fewer11:
 	CMPQ CX, $2
-	JLT fewer10
+	JLT fewer12
 	VPEXTRW $0, X0, (AX)
 	ADDQ $2, AX
 	SUBQ $2, CX
 
-fewer10:
+fewer12:
 	CMPQ CX, $1
-	JLT fewer11
+	JLT fewer13
 	VPEXTRB $0, X0, (AX)
 
-fewer11:
+fewer13:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -858,13 +1201,36 @@ TEXT ·FillInt16AVX2(SB), NOSPLIT, $0-80
 	VMOVQ CX, X0
 	VPBROADCASTW X0, Y0
 	MOVQ n+0(FP), CX
+	CMPQ CX, $16
+	JLT short1
+	MOVQ CX, DX
+	SUBQ $16, DX
+	MOVQ AX, BX
+	LEAQ (BX)(DX*2), BX
 	CMPQ CX, $64
-	JLT after_main3
+	JLT after_main5
 	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $256
+	JLT main3
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $30, SI
+	TESTQ SI, SI
+	JEQ main3
+	SHRQ $1, SI
+	MOVQ AX, DI
+	LEAQ (DI)(SI*2), DI
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, (DI)
+	LEAQ (AX)(SI*2), AX
+	SUBQ SI, CX
+	ADDQ $32, AX
+	SUBQ $16, CX
+	PCALIGN $32
 
-main1:
+main3:
 	TESTQ DX, DX
-	JNE stream2
+	JNE stream4
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y0, 32(AX)
 	VMOVUPS Y0, 64(AX)
@@ -872,10 +1238,10 @@ main1:
 	ADDQ $128, AX
 	SUBQ $64, CX
 	CMPQ CX, $64
-	JGE main1
-	JMP after_main3
+	JGE main3
+	JMP after_main5
 
-stream2:
+stream4:
 	VMOVNTPS Y0, (AX)
 	VMOVNTPS Y0, 32(AX)
 	VMOVNTPS Y0, 64(AX)
@@ -883,50 +1249,57 @@ stream2:
 	ADDQ $128, AX
 	SUBQ $64, CX
 	CMPQ CX, $64
-	JGE main1
+	JGE main3
 
-after_main3:
+after_main5:
 	CMPQ CX, $16
-	JLT after_single5
+	JLT after_single7
+	PCALIGN $32
 
-single4:
+single6:
 	VMOVUPS Y0, (AX)
 	ADDQ $32, AX
 	SUBQ $16, CX
 	CMPQ CX, $16
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (BX)
+	JMP row_end2
+
+short1:
 	TESTQ CX, CX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ CX, $8
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS X0, (AX)
 	ADDQ $16, AX
 	SUBQ $8, CX
 
-fewer7:
+fewer9:
 	CMPQ CX, $4
-	JLT fewer8
+	JLT fewer10
 	VMOVSD X0, (AX)
 	ADDQ $8, AX
 	SUBQ $4, CX
 
-fewer8:
+fewer10:
 	CMPQ CX, $2
-	JLT fewer9
+	JLT fewer11
 	VMOVSS X0, (AX)
 	ADDQ $4, AX
 	SUBQ $2, CX
 
-fewer9:
+fewer11:
 	CMPQ CX, $1
-	JLT fewer10
+	JLT fewer12
 	VPEXTRW $0, X0, (AX)
 
-fewer10:
+fewer12:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -939,13 +1312,36 @@ TEXT ·FillInt32AVX2(SB), NOSPLIT, $0-80
 	VMOVQ CX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ n+0(FP), CX
+	CMPQ CX, $8
+	JLT short1
+	MOVQ CX, DX
+	SUBQ $8, DX
+	MOVQ AX, BX
+	LEAQ (BX)(DX*4), BX
 	CMPQ CX, $32
-	JLT after_main3
+	JLT after_main5
 	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $128
+	JLT main3
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $28, SI
+	TESTQ SI, SI
+	JEQ main3
+	SHRQ $2, SI
+	MOVQ AX, DI
+	LEAQ (DI)(SI*4), DI
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, (DI)
+	LEAQ (AX)(SI*4), AX
+	SUBQ SI, CX
+	ADDQ $32, AX
+	SUBQ $8, CX
+	PCALIGN $32
 
-main1:
+main3:
 	TESTQ DX, DX
-	JNE stream2
+	JNE stream4
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y0, 32(AX)
 	VMOVUPS Y0, 64(AX)
@@ -953,10 +1349,10 @@ main1:
 	ADDQ $128, AX
 	SUBQ $32, CX
 	CMPQ CX, $32
-	JGE main1
-	JMP after_main3
+	JGE main3
+	JMP after_main5
 
-stream2:
+stream4:
 	VMOVNTPS Y0, (AX)
 	VMOVNTPS Y0, 32(AX)
 	VMOVNTPS Y0, 64(AX)
@@ -964,43 +1360,50 @@ stream2:
 	ADDQ $128, AX
 	SUBQ $32, CX
 	CMPQ CX, $32
-	JGE main1
+	JGE main3
 
-after_main3:
+after_main5:
 	CMPQ CX, $8
-	JLT after_single5
+	JLT after_single7
+	PCALIGN $32
 
-single4:
+single6:
 	VMOVUPS Y0, (AX)
 	ADDQ $32, AX
 	SUBQ $8, CX
 	CMPQ CX, $8
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (BX)
+	JMP row_end2
+
+short1:
 	TESTQ CX, CX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ CX, $4
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS X0, (AX)
 	ADDQ $16, AX
 	SUBQ $4, CX
 
-fewer7:
+fewer9:
 	CMPQ CX, $2
-	JLT fewer8
+	JLT fewer10
 	VMOVSD X0, (AX)
 	ADDQ $8, AX
 	SUBQ $2, CX
 
-fewer8:
+fewer10:
 	CMPQ CX, $1
-	JLT fewer9
+	JLT fewer11
 	VMOVSS X0, (AX)
 
-fewer9:
+fewer11:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -1013,13 +1416,36 @@ TEXT ·FillInt64AVX2(SB), NOSPLIT, $0-80
 	VMOVQ CX, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ n+0(FP), CX
+	CMPQ CX, $4
+	JLT short1
+	MOVQ CX, DX
+	SUBQ $4, DX
+	MOVQ AX, BX
+	LEAQ (BX)(DX*8), BX
 	CMPQ CX, $16
-	JLT after_main3
+	JLT after_main5
 	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $64
+	JLT main3
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $24, SI
+	TESTQ SI, SI
+	JEQ main3
+	SHRQ $3, SI
+	MOVQ AX, DI
+	LEAQ (DI)(SI*8), DI
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, (DI)
+	LEAQ (AX)(SI*8), AX
+	SUBQ SI, CX
+	ADDQ $32, AX
+	SUBQ $4, CX
+	PCALIGN $32
 
-main1:
+main3:
 	TESTQ DX, DX
-	JNE stream2
+	JNE stream4
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y0, 32(AX)
 	VMOVUPS Y0, 64(AX)
@@ -1027,10 +1453,10 @@ main1:
 	ADDQ $128, AX
 	SUBQ $16, CX
 	CMPQ CX, $16
-	JGE main1
-	JMP after_main3
+	JGE main3
+	JMP after_main5
 
-stream2:
+stream4:
 	VMOVNTPS Y0, (AX)
 	VMOVNTPS Y0, 32(AX)
 	VMOVNTPS Y0, 64(AX)
@@ -1038,36 +1464,43 @@ stream2:
 	ADDQ $128, AX
 	SUBQ $16, CX
 	CMPQ CX, $16
-	JGE main1
+	JGE main3
 
-after_main3:
+after_main5:
 	CMPQ CX, $4
-	JLT after_single5
+	JLT after_single7
+	PCALIGN $32
 
-single4:
+single6:
 	VMOVUPS Y0, (AX)
 	ADDQ $32, AX
 	SUBQ $4, CX
 	CMPQ CX, $4
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y0, (BX)
+	JMP row_end2
+
+short1:
 	TESTQ CX, CX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ CX, $2
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS X0, (AX)
 	ADDQ $16, AX
 	SUBQ $2, CX
 
-fewer7:
+fewer9:
 	CMPQ CX, $1
-	JLT fewer8
+	JLT fewer10
 	VMOVSD X0, (AX)
 
-fewer8:
+fewer10:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -1084,13 +1517,46 @@ TEXT ·FillComplex32AVX2(SB), NOSPLIT, $0-80
 	VMOVQ CX, X1
 	VPBROADCASTW X1, Y1
 	MOVQ n+0(FP), CX
+	CMPQ CX, $16
+	JLT short1
+	MOVQ CX, DX
+	SUBQ $16, DX
+	MOVQ AX, BX
+	LEAQ (BX)(DX*4), BX
 	CMPQ CX, $64
-	JLT after_main3
+	JLT after_main5
 	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $256
+	JLT main3
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $28, SI
+	TESTQ SI, SI
+	JEQ main3
+	SHRQ $2, SI
+	MOVQ AX, DI
+	LEAQ (DI)(SI*4), DI
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y2, 32(AX)
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVUPS Y4, (DI)
+	VMOVUPS Y2, 32(DI)
+	LEAQ (AX)(SI*4), AX
+	SUBQ SI, CX
+	ADDQ $64, AX
+	SUBQ $16, CX
+	PCALIGN $32
 
-main1:
+main3:
 	TESTQ DX, DX
-	JNE stream2
+	JNE stream4
 	VPUNPCKLWD Y1, Y0, Y2
 	VPUNPCKHWD Y1, Y0, Y3
 	VINSERTI128 $1, X3, Y2, Y4
@@ -1118,10 +1584,10 @@ main1:
 	ADDQ $256, AX
 	SUBQ $64, CX
 	CMPQ CX, $64
-	JGE main1
-	JMP after_main3
+	JGE main3
+	JMP after_main5
 
-stream2:
+stream4:
 	VPUNPCKLWD Y1, Y0, Y2
 	VPUNPCKHWD Y1, Y0, Y3
 	VINSERTI128 $1, X3, Y2, Y4
@@ -1149,13 +1615,14 @@ stream2:
 	ADDQ $256, AX
 	SUBQ $64, CX
 	CMPQ CX, $64
-	JGE main1
+	JGE main3
 
-after_main3:
+after_main5:
 	CMPQ CX, $16
-	JLT after_single5
+	JLT after_single7
+	PCALIGN $32
 
-single4:
+single6:
 	VPUNPCKLWD Y1, Y0, Y2
 	VPUNPCKHWD Y1, Y0, Y3
 	VINSERTI128 $1, X3, Y2, Y4
@@ -1165,13 +1632,22 @@ single4:
 	ADDQ $64, AX
 	SUBQ $16, CX
 	CMPQ CX, $16
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVUPS Y4, (BX)
+	VMOVUPS Y2, 32(BX)
+	JMP row_end2
+
+short1:
 	TESTQ CX, CX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ CX, $8
-	JLT fewer7
+	JLT fewer9
 	VPUNPCKLWD X1, X0, X2
 	VPUNPCKHWD X1, X0, X3
 	VINSERTI128 $1, X3, Y2, Y2
@@ -1179,31 +1655,33 @@ after_single5:
 	ADDQ $32, AX
 	SUBQ $8, CX
 
-fewer7:
+fewer9:
 	CMPQ CX, $4
-	JLT fewer8
+	JLT fewer10
 	VPUNPCKLWD X1, X0, X2
 	VMOVUPS X2, (AX)
 	ADDQ $16, AX
 	SUBQ $4, CX
 
-fewer8:
+fewer10:
 	CMPQ CX, $2
-	JLT fewer9
+	JLT fewer11
 	VPUNPCKLWD X1, X0, X2
 	VMOVSD X2, (AX)
 	ADDQ $8, AX
 	SUBQ $2, CX
 
-fewer9:
+fewer11:
 	CMPQ CX, $1
-	JLT fewer10
+	JLT fewer12
 	VPUNPCKLWD X1, X0, X0
 	VMOVSS X0, (AX)
 
-fewer10:
+fewer12:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -1220,13 +1698,42 @@ TEXT ·FillComplex64AVX2(SB), NOSPLIT, $0-80
 	VMOVQ CX, X1
 	VPBROADCASTD X1, Y1
 	MOVQ n+0(FP), CX
+	CMPQ CX, $8
+	JLT short1
+	MOVQ CX, DX
+	SUBQ $8, DX
+	MOVQ AX, BX
+	LEAQ (BX)(DX*8), BX
 	CMPQ CX, $32
-	JLT after_main3
+	JLT after_main5
 	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $128
+	JLT main3
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $24, SI
+	TESTQ SI, SI
+	JEQ main3
+	SHRQ $3, SI
+	MOVQ AX, DI
+	LEAQ (DI)(SI*8), DI
+	VPUNPCKLDQ Y1, Y0, Y2
+	VPUNPCKHDQ Y1, Y0, Y3
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VPUNPCKLDQ Y1, Y0, Y2
+	VPUNPCKHDQ Y1, Y0, Y3
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	LEAQ (AX)(SI*8), AX
+	SUBQ SI, CX
+	ADDQ $64, AX
+	SUBQ $8, CX
+	PCALIGN $32
 
-main1:
+main3:
 	TESTQ DX, DX
-	JNE stream2
+	JNE stream4
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
 	VMOVUPS Y2, (AX)
@@ -1246,10 +1753,10 @@ main1:
 	ADDQ $256, AX
 	SUBQ $32, CX
 	CMPQ CX, $32
-	JGE main1
-	JMP after_main3
+	JGE main3
+	JMP after_main5
 
-stream2:
+stream4:
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
 	VMOVNTPS Y2, (AX)
@@ -1269,13 +1776,14 @@ stream2:
 	ADDQ $256, AX
 	SUBQ $32, CX
 	CMPQ CX, $32
-	JGE main1
+	JGE main3
 
-after_main3:
+after_main5:
 	CMPQ CX, $8
-	JLT after_single5
+	JLT after_single7
+	PCALIGN $32
 
-single4:
+single6:
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
 	VMOVUPS Y2, (AX)
@@ -1283,13 +1791,20 @@ single4:
 	ADDQ $64, AX
 	SUBQ $8, CX
 	CMPQ CX, $8
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VPUNPCKLDQ Y1, Y0, Y2
+	VPUNPCKHDQ Y1, Y0, Y3
+	VMOVUPS Y2, (BX)
+	VMOVUPS Y3, 32(BX)
+	JMP row_end2
+
+short1:
 	TESTQ CX, CX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ CX, $4
-	JLT fewer7
+	JLT fewer9
 	VPUNPCKLDQ X1, X0, X2
 	VPUNPCKHDQ X1, X0, X3
 	VMOVUPS X2, (AX)
@@ -1297,23 +1812,25 @@ after_single5:
 	ADDQ $32, AX
 	SUBQ $4, CX
 
-fewer7:
+fewer9:
 	CMPQ CX, $2
-	JLT fewer8
+	JLT fewer10
 	VPUNPCKLDQ X1, X0, X2
 	VMOVUPS X2, (AX)
 	ADDQ $16, AX
 	SUBQ $2, CX
 
-fewer8:
+fewer10:
 	CMPQ CX, $1
-	JLT fewer9
+	JLT fewer11
 	VPUNPCKLDQ X1, X0, X0
 	VMOVSD X0, (AX)
 
-fewer9:
+fewer11:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -1329,13 +1846,47 @@ TEXT ·FillComplex128AVX2(SB), NOSPLIT, $0-80
 	VMOVQ CX, X1
 	VPBROADCASTQ X1, Y1
 	MOVQ n+0(FP), CX
+	CMPQ CX, $4
+	JLT short1
+	MOVQ CX, DX
+	SUBQ $4, DX
+	MOVQ AX, BX
+	SHLQ $4, DX
+	ADDQ DX, BX
 	CMPQ CX, $16
-	JLT after_main3
+	JLT after_main5
 	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $64
+	JLT main3
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $16, SI
+	TESTQ SI, SI
+	JEQ main3
+	SHRQ $4, SI
+	MOVQ AX, DI
+	MOVQ SI, R8
+	SHLQ $4, R8
+	ADDQ R8, DI
+	VPUNPCKLQDQ Y1, Y0, Y2
+	VPUNPCKHQDQ Y1, Y0, Y3
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VPUNPCKLQDQ Y1, Y0, Y2
+	VPUNPCKHQDQ Y1, Y0, Y3
+	VMOVUPS Y2, (DI)
+	VMOVUPS Y3, 32(DI)
+	MOVQ SI, DI
+	SHLQ $4, DI
+	ADDQ DI, AX
+	SUBQ SI, CX
+	ADDQ $64, AX
+	SUBQ $4, CX
+	PCALIGN $32
 
-main1:
+main3:
 	TESTQ DX, DX
-	JNE stream2
+	JNE stream4
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
 	VMOVUPS Y2, (AX)
@@ -1355,10 +1906,10 @@ main1:
 	ADDQ $256, AX
 	SUBQ $16, CX
 	CMPQ CX, $16
-	JGE main1
-	JMP after_main3
+	JGE main3
+	JMP after_main5
 
-stream2:
+stream4:
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
 	VMOVNTPS Y2, (AX)
@@ -1378,13 +1929,14 @@ stream2:
 	ADDQ $256, AX
 	SUBQ $16, CX
 	CMPQ CX, $16
-	JGE main1
+	JGE main3
 
-after_main3:
+after_main5:
 	CMPQ CX, $4
-	JLT after_single5
+	JLT after_single7
+	PCALIGN $32
 
-single4:
+single6:
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
 	VMOVUPS Y2, (AX)
@@ -1392,13 +1944,20 @@ single4:
 	ADDQ $64, AX
 	SUBQ $4, CX
 	CMPQ CX, $4
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VPUNPCKLQDQ Y1, Y0, Y2
+	VPUNPCKHQDQ Y1, Y0, Y3
+	VMOVUPS Y2, (BX)
+	VMOVUPS Y3, 32(BX)
+	JMP row_end2
+
+short1:
 	TESTQ CX, CX
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ CX, $2
-	JLT fewer7
+	JLT fewer9
 	VPUNPCKLQDQ X1, X0, X2
 	VPUNPCKHQDQ X1, X0, X3
 	VINSERTI128 $1, X3, Y2, Y2
@@ -1406,15 +1965,17 @@ after_single5:
 	ADDQ $32, AX
 	SUBQ $2, CX
 
-fewer7:
+fewer9:
 	CMPQ CX, $1
-	JLT fewer8
+	JLT fewer10
 	VPUNPCKLQDQ X1, X0, X0
 	VMOVUPS X0, (AX)
 
-fewer8:
+fewer10:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -1428,83 +1989,143 @@ TEXT ·SelectBoolAVX2(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ p3+32(FP), BX
 	MOVQ n+0(FP), SI
-	CMPQ SI, $128
-	JLT after_main3
-	MOVBQZX stream+56(FP), DI
-
-main1:
-	VMOVUPS (CX), Y1
-	VMOVUPS 32(CX), Y2
-	VMOVUPS 64(CX), Y3
-	VMOVUPS 96(CX), Y4
+	CMPQ SI, $32
+	JLT short1
+	MOVQ SI, DI
+	SUBQ $32, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	MOVQ DX, R10
+	MOVQ BX, R11
+	LEAQ (R8)(DI*1), R8
+	LEAQ (R9)(DI*1), R9
+	LEAQ (R10)(DI*1), R10
+	LEAQ (R11)(DI*1), R11
+	VMOVUPS (R9), Y1
 	VPCMPEQB Y0, Y1, Y1
+	VMOVUPS (R10), Y2
+	VMOVUPS (R11), Y3
+	VPBLENDVB Y1, Y3, Y2, Y1
+	CMPQ SI, $128
+	JLT after_main5
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $512
+	JLT main3
+	MOVQ $0, R9
+	SUBQ AX, R9
+	ANDQ $31, R9
+	TESTQ R9, R9
+	JEQ main3
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+	MOVQ BX, R13
+	LEAQ (R10)(R9*1), R10
+	LEAQ (R11)(R9*1), R11
+	LEAQ (R12)(R9*1), R12
+	LEAQ (R13)(R9*1), R13
+	VMOVUPS (R11), Y2
+	VPCMPEQB Y0, Y2, Y2
+	VMOVUPS (R12), Y3
+	VMOVUPS (R13), Y4
+	VPBLENDVB Y2, Y4, Y3, Y2
+	VMOVUPS (CX), Y3
+	VPCMPEQB Y0, Y3, Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS (BX), Y5
+	VPBLENDVB Y3, Y5, Y4, Y3
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y2, (R10)
+	LEAQ (AX)(R9*1), AX
+	LEAQ (CX)(R9*1), CX
+	LEAQ (DX)(R9*1), DX
+	LEAQ (BX)(R9*1), BX
+	SUBQ R9, SI
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	ADDQ $32, BX
+	SUBQ $32, SI
+	PCALIGN $32
+
+main3:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
 	VPCMPEQB Y0, Y2, Y2
 	VPCMPEQB Y0, Y3, Y3
 	VPCMPEQB Y0, Y4, Y4
-	VMOVUPS (DX), Y5
-	VMOVUPS 32(DX), Y6
-	VMOVUPS 64(DX), Y7
-	VMOVUPS 96(DX), Y8
-	VMOVUPS (BX), Y9
-	VMOVUPS 32(BX), Y10
-	VMOVUPS 64(BX), Y11
-	VMOVUPS 96(BX), Y12
-	VPBLENDVB Y1, Y9, Y5, Y1
+	VPCMPEQB Y0, Y5, Y5
+	VMOVUPS (DX), Y6
+	VMOVUPS 32(DX), Y7
+	VMOVUPS 64(DX), Y8
+	VMOVUPS 96(DX), Y9
+	VMOVUPS (BX), Y10
+	VMOVUPS 32(BX), Y11
+	VMOVUPS 64(BX), Y12
+	VMOVUPS 96(BX), Y13
 	VPBLENDVB Y2, Y10, Y6, Y2
 	VPBLENDVB Y3, Y11, Y7, Y3
 	VPBLENDVB Y4, Y12, Y8, Y4
+	VPBLENDVB Y5, Y13, Y9, Y5
 	TESTQ DI, DI
-	JNE stream2
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, 32(AX)
-	VMOVUPS Y3, 64(AX)
-	VMOVUPS Y4, 96(AX)
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
 	ADDQ $128, AX
 	ADDQ $128, CX
 	ADDQ $128, DX
 	ADDQ $128, BX
 	SUBQ $128, SI
 	CMPQ SI, $128
-	JGE main1
-	JMP after_main3
+	JGE main3
+	JMP after_main5
 
-stream2:
-	VMOVNTPS Y1, (AX)
-	VMOVNTPS Y2, 32(AX)
-	VMOVNTPS Y3, 64(AX)
-	VMOVNTPS Y4, 96(AX)
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
 	ADDQ $128, AX
 	ADDQ $128, CX
 	ADDQ $128, DX
 	ADDQ $128, BX
 	SUBQ $128, SI
 	CMPQ SI, $128
-	JGE main1
+	JGE main3
 
-after_main3:
+after_main5:
 	CMPQ SI, $32
-	JLT after_single5
+	JLT after_single7
+	PCALIGN $32
 
-single4:
-	VMOVUPS (CX), Y1
-	VPCMPEQB Y0, Y1, Y1
-	VMOVUPS (DX), Y2
-	VMOVUPS (BX), Y3
-	VPBLENDVB Y1, Y3, Y2, Y1
-	VMOVUPS Y1, (AX)
+single6:
+	VMOVUPS (CX), Y2
+	VPCMPEQB Y0, Y2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS (BX), Y4
+	VPBLENDVB Y2, Y4, Y3, Y2
+	VMOVUPS Y2, (AX)
 	ADDQ $32, AX
 	ADDQ $32, CX
 	ADDQ $32, DX
 	ADDQ $32, BX
 	SUBQ $32, SI
 	CMPQ SI, $32
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y1, (R8)
+	JMP row_end2
+
+short1:
 	TESTQ SI, SI
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ SI, $16
-	JLT fewer7
+	JLT fewer9
 	VMOVUPS (CX), X1
 	VPCMPEQB X0, X1, X1
 	VMOVUPS (DX), X2
@@ -1517,9 +2138,9 @@ after_single5:
 	ADDQ $16, BX
 	SUBQ $16, SI
 
-fewer7:
+fewer9:
 	CMPQ SI, $8
-	JLT fewer8
+	JLT fewer10
 	VMOVSD (CX), X1
 	VPCMPEQB X0, X1, X1
 	VMOVSD (DX), X2
@@ -1532,9 +2153,9 @@ fewer7:
 	ADDQ $8, BX
 	SUBQ $8, SI
 
-fewer8:
+fewer10:
 	CMPQ SI, $4
-	JLT fewer9
+	JLT fewer11
 	VMOVSS (CX), X1
 	VPCMPEQB X0, X1, X1
 	VMOVSS (DX), X2
@@ -1547,9 +2168,9 @@ fewer8:
 	ADDQ $4, BX
 	SUBQ $4, SI
 
-fewer9:
+fewer11:
 	CMPQ SI, $2
-	JLT fewer10
+	JLT fewer12
 	VPBROADCASTW (CX), X1
 	VPCMPEQB X0, X1, X1
 	VPBROADCASTW (DX), X2
@@ -1562,9 +2183,9 @@ fewer9:
 	ADDQ $2, BX
 	SUBQ $2, SI
 
-fewer10:
+fewer12:
 	CMPQ SI, $1
-	JLT fewer11
+	JLT fewer13
 	VPBROADCASTB (CX), X1
 	VPCMPEQB X0, X1, X0
 	VPBROADCASTB (DX), X1
@@ -1572,9 +2193,11 @@ fewer10:
 	VPBLENDVB X0, X2, X1, X0
 	VPEXTRB $0, X0, (AX)
 
-fewer11:
+fewer13:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -1588,88 +2211,152 @@ TEXT ·SelectInt16AVX2(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ p3+32(FP), BX
 	MOVQ n+0(FP), SI
-	CMPQ SI, $64
-	JLT after_main3
-	MOVBQZX stream+56(FP), DI
-
-main1:
-	VMOVUPS (CX), X1
-	VMOVUPS 16(CX), X2
-	VMOVUPS 32(CX), X3
-	VMOVUPS 48(CX), X4
+	CMPQ SI, $16
+	JLT short1
+	MOVQ SI, DI
+	SUBQ $16, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	MOVQ DX, R10
+	MOVQ BX, R11
+	LEAQ (R8)(DI*2), R8
+	LEAQ (R9)(DI*1), R9
+	LEAQ (R10)(DI*2), R10
+	LEAQ (R11)(DI*2), R11
+	VMOVUPS (R9), X1
 	VPCMPEQB X0, X1, X1
+	VPMOVSXBW X1, Y1
+	VMOVUPS (R10), Y2
+	VMOVUPS (R11), Y3
+	VPBLENDVB Y1, Y3, Y2, Y1
+	CMPQ SI, $64
+	JLT after_main5
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $256
+	JLT main3
+	MOVQ $0, R9
+	SUBQ AX, R9
+	ANDQ $30, R9
+	TESTQ R9, R9
+	JEQ main3
+	SHRQ $1, R9
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+	MOVQ BX, R13
+	LEAQ (R10)(R9*2), R10
+	LEAQ (R11)(R9*1), R11
+	LEAQ (R12)(R9*2), R12
+	LEAQ (R13)(R9*2), R13
+	VMOVUPS (R11), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBW X2, Y2
+	VMOVUPS (R12), Y3
+	VMOVUPS (R13), Y4
+	VPBLENDVB Y2, Y4, Y3, Y2
+	VMOVUPS (CX), X3
+	VPCMPEQB X0, X3, X3
+	VPMOVSXBW X3, Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS (BX), Y5
+	VPBLENDVB Y3, Y5, Y4, Y3
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y2, (R10)
+	LEAQ (AX)(R9*2), AX
+	LEAQ (CX)(R9*1), CX
+	LEAQ (DX)(R9*2), DX
+	LEAQ (BX)(R9*2), BX
+	SUBQ R9, SI
+	ADDQ $32, AX
+	ADDQ $16, CX
+	ADDQ $32, DX
+	ADDQ $32, BX
+	SUBQ $16, SI
+	PCALIGN $32
+
+main3:
+	VMOVUPS (CX), X2
+	VMOVUPS 16(CX), X3
+	VMOVUPS 32(CX), X4
+	VMOVUPS 48(CX), X5
 	VPCMPEQB X0, X2, X2
 	VPCMPEQB X0, X3, X3
 	VPCMPEQB X0, X4, X4
-	VPMOVSXBW X1, Y1
+	VPCMPEQB X0, X5, X5
 	VPMOVSXBW X2, Y2
 	VPMOVSXBW X3, Y3
 	VPMOVSXBW X4, Y4
-	VMOVUPS (DX), Y5
-	VMOVUPS 32(DX), Y6
-	VMOVUPS 64(DX), Y7
-	VMOVUPS 96(DX), Y8
-	VMOVUPS (BX), Y9
-	VMOVUPS 32(BX), Y10
-	VMOVUPS 64(BX), Y11
-	VMOVUPS 96(BX), Y12
-	VPBLENDVB Y1, Y9, Y5, Y1
+	VPMOVSXBW X5, Y5
+	VMOVUPS (DX), Y6
+	VMOVUPS 32(DX), Y7
+	VMOVUPS 64(DX), Y8
+	VMOVUPS 96(DX), Y9
+	VMOVUPS (BX), Y10
+	VMOVUPS 32(BX), Y11
+	VMOVUPS 64(BX), Y12
+	VMOVUPS 96(BX), Y13
 	VPBLENDVB Y2, Y10, Y6, Y2
 	VPBLENDVB Y3, Y11, Y7, Y3
 	VPBLENDVB Y4, Y12, Y8, Y4
+	VPBLENDVB Y5, Y13, Y9, Y5
 	TESTQ DI, DI
-	JNE stream2
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, 32(AX)
-	VMOVUPS Y3, 64(AX)
-	VMOVUPS Y4, 96(AX)
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
 	ADDQ $128, AX
 	ADDQ $64, CX
 	ADDQ $128, DX
 	ADDQ $128, BX
 	SUBQ $64, SI
 	CMPQ SI, $64
-	JGE main1
-	JMP after_main3
+	JGE main3
+	JMP after_main5
 
-stream2:
-	VMOVNTPS Y1, (AX)
-	VMOVNTPS Y2, 32(AX)
-	VMOVNTPS Y3, 64(AX)
-	VMOVNTPS Y4, 96(AX)
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
 	ADDQ $128, AX
 	ADDQ $64, CX
 	ADDQ $128, DX
 	ADDQ $128, BX
 	SUBQ $64, SI
 	CMPQ SI, $64
-	JGE main1
+	JGE main3
 
-after_main3:
+after_main5:
 	CMPQ SI, $16
-	JLT after_single5
+	JLT after_single7
+	PCALIGN $32
 
-single4:
-	VMOVUPS (CX), X1
-	VPCMPEQB X0, X1, X1
-	VPMOVSXBW X1, Y1
-	VMOVUPS (DX), Y2
-	VMOVUPS (BX), Y3
-	VPBLENDVB Y1, Y3, Y2, Y1
-	VMOVUPS Y1, (AX)
+single6:
+	VMOVUPS (CX), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBW X2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS (BX), Y4
+	VPBLENDVB Y2, Y4, Y3, Y2
+	VMOVUPS Y2, (AX)
 	ADDQ $32, AX
 	ADDQ $16, CX
 	ADDQ $32, DX
 	ADDQ $32, BX
 	SUBQ $16, SI
 	CMPQ SI, $16
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y1, (R8)
+	JMP row_end2
+
+short1:
 	TESTQ SI, SI
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ SI, $8
-	JLT fewer7
+	JLT fewer9
 	VMOVSD (CX), X1
 	VPCMPEQB X0, X1, X1
 	VPMOVSXBW X1, X1
@@ -1683,9 +2370,9 @@ after_single5:
 	ADDQ $16, BX
 	SUBQ $8, SI
 
-fewer7:
+fewer9:
 	CMPQ SI, $4
-	JLT fewer8
+	JLT fewer10
 	VMOVSS (CX), X1
 	VPCMPEQB X0, X1, X1
 	VPMOVSXBW X1, X1
@@ -1699,9 +2386,9 @@ fewer7:
 	ADDQ $8, BX
 	SUBQ $4, SI
 
-fewer8:
+fewer10:
 	CMPQ SI, $2
-	JLT fewer9
+	JLT fewer11
 	VPBROADCASTW (CX), X1
 	VPCMPEQB X0, X1, X1
 	VPMOVSXBW X1, X1
@@ -1715,9 +2402,9 @@ fewer8:
 	ADDQ $4, BX
 	SUBQ $2, SI
 
-fewer9:
+fewer11:
 	CMPQ SI, $1
-	JLT fewer10
+	JLT fewer12
 	VPBROADCASTB (CX), X1
 	VPCMPEQB X0, X1, X0
 	VPMOVSXBW X0, X0
@@ -1726,9 +2413,11 @@ fewer9:
 	VPBLENDVB X0, X2, X1, X0
 	VPEXTRW $0, X0, (AX)
 
-fewer10:
+fewer12:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -1742,88 +2431,152 @@ TEXT ·SelectInt32AVX2(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ p3+32(FP), BX
 	MOVQ n+0(FP), SI
-	CMPQ SI, $32
-	JLT after_main3
-	MOVBQZX stream+56(FP), DI
-
-main1:
-	VMOVSD (CX), X1
-	VMOVSD 8(CX), X2
-	VMOVSD 16(CX), X3
-	VMOVSD 24(CX), X4
+	CMPQ SI, $8
+	JLT short1
+	MOVQ SI, DI
+	SUBQ $8, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	MOVQ DX, R10
+	MOVQ BX, R11
+	LEAQ (R8)(DI*4), R8
+	LEAQ (R9)(DI*1), R9
+	LEAQ (R10)(DI*4), R10
+	LEAQ (R11)(DI*4), R11
+	VMOVSD (R9), X1
 	VPCMPEQB X0, X1, X1
+	VPMOVSXBD X1, Y1
+	VMOVUPS (R10), Y2
+	VMOVUPS (R11), Y3
+	VPBLENDVB Y1, Y3, Y2, Y1
+	CMPQ SI, $32
+	JLT after_main5
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $128
+	JLT main3
+	MOVQ $0, R9
+	SUBQ AX, R9
+	ANDQ $28, R9
+	TESTQ R9, R9
+	JEQ main3
+	SHRQ $2, R9
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+	MOVQ BX, R13
+	LEAQ (R10)(R9*4), R10
+	LEAQ (R11)(R9*1), R11
+	LEAQ (R12)(R9*4), R12
+	LEAQ (R13)(R9*4), R13
+	VMOVSD (R11), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBD X2, Y2
+	VMOVUPS (R12), Y3
+	VMOVUPS (R13), Y4
+	VPBLENDVB Y2, Y4, Y3, Y2
+	VMOVSD (CX), X3
+	VPCMPEQB X0, X3, X3
+	VPMOVSXBD X3, Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS (BX), Y5
+	VPBLENDVB Y3, Y5, Y4, Y3
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y2, (R10)
+	LEAQ (AX)(R9*4), AX
+	LEAQ (CX)(R9*1), CX
+	LEAQ (DX)(R9*4), DX
+	LEAQ (BX)(R9*4), BX
+	SUBQ R9, SI
+	ADDQ $32, AX
+	ADDQ $8, CX
+	ADDQ $32, DX
+	ADDQ $32, BX
+	SUBQ $8, SI
+	PCALIGN $32
+
+main3:
+	VMOVSD (CX), X2
+	VMOVSD 8(CX), X3
+	VMOVSD 16(CX), X4
+	VMOVSD 24(CX), X5
 	VPCMPEQB X0, X2, X2
 	VPCMPEQB X0, X3, X3
 	VPCMPEQB X0, X4, X4
-	VPMOVSXBD X1, Y1
+	VPCMPEQB X0, X5, X5
 	VPMOVSXBD X2, Y2
 	VPMOVSXBD X3, Y3
 	VPMOVSXBD X4, Y4
-	VMOVUPS (DX), Y5
-	VMOVUPS 32(DX), Y6
-	VMOVUPS 64(DX), Y7
-	VMOVUPS 96(DX), Y8
-	VMOVUPS (BX), Y9
-	VMOVUPS 32(BX), Y10
-	VMOVUPS 64(BX), Y11
-	VMOVUPS 96(BX), Y12
-	VPBLENDVB Y1, Y9, Y5, Y1
+	VPMOVSXBD X5, Y5
+	VMOVUPS (DX), Y6
+	VMOVUPS 32(DX), Y7
+	VMOVUPS 64(DX), Y8
+	VMOVUPS 96(DX), Y9
+	VMOVUPS (BX), Y10
+	VMOVUPS 32(BX), Y11
+	VMOVUPS 64(BX), Y12
+	VMOVUPS 96(BX), Y13
 	VPBLENDVB Y2, Y10, Y6, Y2
 	VPBLENDVB Y3, Y11, Y7, Y3
 	VPBLENDVB Y4, Y12, Y8, Y4
+	VPBLENDVB Y5, Y13, Y9, Y5
 	TESTQ DI, DI
-	JNE stream2
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, 32(AX)
-	VMOVUPS Y3, 64(AX)
-	VMOVUPS Y4, 96(AX)
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
 	ADDQ $128, AX
 	ADDQ $32, CX
 	ADDQ $128, DX
 	ADDQ $128, BX
 	SUBQ $32, SI
 	CMPQ SI, $32
-	JGE main1
-	JMP after_main3
+	JGE main3
+	JMP after_main5
 
-stream2:
-	VMOVNTPS Y1, (AX)
-	VMOVNTPS Y2, 32(AX)
-	VMOVNTPS Y3, 64(AX)
-	VMOVNTPS Y4, 96(AX)
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
 	ADDQ $128, AX
 	ADDQ $32, CX
 	ADDQ $128, DX
 	ADDQ $128, BX
 	SUBQ $32, SI
 	CMPQ SI, $32
-	JGE main1
+	JGE main3
 
-after_main3:
+after_main5:
 	CMPQ SI, $8
-	JLT after_single5
+	JLT after_single7
+	PCALIGN $32
 
-single4:
-	VMOVSD (CX), X1
-	VPCMPEQB X0, X1, X1
-	VPMOVSXBD X1, Y1
-	VMOVUPS (DX), Y2
-	VMOVUPS (BX), Y3
-	VPBLENDVB Y1, Y3, Y2, Y1
-	VMOVUPS Y1, (AX)
+single6:
+	VMOVSD (CX), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBD X2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS (BX), Y4
+	VPBLENDVB Y2, Y4, Y3, Y2
+	VMOVUPS Y2, (AX)
 	ADDQ $32, AX
 	ADDQ $8, CX
 	ADDQ $32, DX
 	ADDQ $32, BX
 	SUBQ $8, SI
 	CMPQ SI, $8
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y1, (R8)
+	JMP row_end2
+
+short1:
 	TESTQ SI, SI
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ SI, $4
-	JLT fewer7
+	JLT fewer9
 	VMOVSS (CX), X1
 	VPCMPEQB X0, X1, X1
 	VPMOVSXBD X1, X1
@@ -1837,9 +2590,9 @@ after_single5:
 	ADDQ $16, BX
 	SUBQ $4, SI
 
-fewer7:
+fewer9:
 	CMPQ SI, $2
-	JLT fewer8
+	JLT fewer10
 	VPBROADCASTW (CX), X1
 	VPCMPEQB X0, X1, X1
 	VPMOVSXBD X1, X1
@@ -1853,9 +2606,9 @@ fewer7:
 	ADDQ $8, BX
 	SUBQ $2, SI
 
-fewer8:
+fewer10:
 	CMPQ SI, $1
-	JLT fewer9
+	JLT fewer11
 	VPBROADCASTB (CX), X1
 	VPCMPEQB X0, X1, X0
 	VPMOVSXBD X0, X0
@@ -1864,9 +2617,11 @@ fewer8:
 	VPBLENDVB X0, X2, X1, X0
 	VMOVSS X0, (AX)
 
-fewer9:
+fewer11:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -1880,88 +2635,152 @@ TEXT ·SelectInt64AVX2(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ p3+32(FP), BX
 	MOVQ n+0(FP), SI
-	CMPQ SI, $16
-	JLT after_main3
-	MOVBQZX stream+56(FP), DI
-
-main1:
-	VMOVSS (CX), X1
-	VMOVSS 4(CX), X2
-	VMOVSS 8(CX), X3
-	VMOVSS 12(CX), X4
+	CMPQ SI, $4
+	JLT short1
+	MOVQ SI, DI
+	SUBQ $4, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	MOVQ DX, R10
+	MOVQ BX, R11
+	LEAQ (R8)(DI*8), R8
+	LEAQ (R9)(DI*1), R9
+	LEAQ (R10)(DI*8), R10
+	LEAQ (R11)(DI*8), R11
+	VMOVSS (R9), X1
 	VPCMPEQB X0, X1, X1
+	VPMOVSXBQ X1, Y1
+	VMOVUPS (R10), Y2
+	VMOVUPS (R11), Y3
+	VPBLENDVB Y1, Y3, Y2, Y1
+	CMPQ SI, $16
+	JLT after_main5
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $64
+	JLT main3
+	MOVQ $0, R9
+	SUBQ AX, R9
+	ANDQ $24, R9
+	TESTQ R9, R9
+	JEQ main3
+	SHRQ $3, R9
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+	MOVQ BX, R13
+	LEAQ (R10)(R9*8), R10
+	LEAQ (R11)(R9*1), R11
+	LEAQ (R12)(R9*8), R12
+	LEAQ (R13)(R9*8), R13
+	VMOVSS (R11), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBQ X2, Y2
+	VMOVUPS (R12), Y3
+	VMOVUPS (R13), Y4
+	VPBLENDVB Y2, Y4, Y3, Y2
+	VMOVSS (CX), X3
+	VPCMPEQB X0, X3, X3
+	VPMOVSXBQ X3, Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS (BX), Y5
+	VPBLENDVB Y3, Y5, Y4, Y3
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y2, (R10)
+	LEAQ (AX)(R9*8), AX
+	LEAQ (CX)(R9*1), CX
+	LEAQ (DX)(R9*8), DX
+	LEAQ (BX)(R9*8), BX
+	SUBQ R9, SI
+	ADDQ $32, AX
+	ADDQ $4, CX
+	ADDQ $32, DX
+	ADDQ $32, BX
+	SUBQ $4, SI
+	PCALIGN $32
+
+main3:
+	VMOVSS (CX), X2
+	VMOVSS 4(CX), X3
+	VMOVSS 8(CX), X4
+	VMOVSS 12(CX), X5
 	VPCMPEQB X0, X2, X2
 	VPCMPEQB X0, X3, X3
 	VPCMPEQB X0, X4, X4
-	VPMOVSXBQ X1, Y1
+	VPCMPEQB X0, X5, X5
 	VPMOVSXBQ X2, Y2
 	VPMOVSXBQ X3, Y3
 	VPMOVSXBQ X4, Y4
-	VMOVUPS (DX), Y5
-	VMOVUPS 32(DX), Y6
-	VMOVUPS 64(DX), Y7
-	VMOVUPS 96(DX), Y8
-	VMOVUPS (BX), Y9
-	VMOVUPS 32(BX), Y10
-	VMOVUPS 64(BX), Y11
-	VMOVUPS 96(BX), Y12
-	VPBLENDVB Y1, Y9, Y5, Y1
+	VPMOVSXBQ X5, Y5
+	VMOVUPS (DX), Y6
+	VMOVUPS 32(DX), Y7
+	VMOVUPS 64(DX), Y8
+	VMOVUPS 96(DX), Y9
+	VMOVUPS (BX), Y10
+	VMOVUPS 32(BX), Y11
+	VMOVUPS 64(BX), Y12
+	VMOVUPS 96(BX), Y13
 	VPBLENDVB Y2, Y10, Y6, Y2
 	VPBLENDVB Y3, Y11, Y7, Y3
 	VPBLENDVB Y4, Y12, Y8, Y4
+	VPBLENDVB Y5, Y13, Y9, Y5
 	TESTQ DI, DI
-	JNE stream2
-	VMOVUPS Y1, (AX)
-	VMOVUPS Y2, 32(AX)
-	VMOVUPS Y3, 64(AX)
-	VMOVUPS Y4, 96(AX)
+	JNE stream4
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
 	ADDQ $128, AX
 	ADDQ $16, CX
 	ADDQ $128, DX
 	ADDQ $128, BX
 	SUBQ $16, SI
 	CMPQ SI, $16
-	JGE main1
-	JMP after_main3
+	JGE main3
+	JMP after_main5
 
-stream2:
-	VMOVNTPS Y1, (AX)
-	VMOVNTPS Y2, 32(AX)
-	VMOVNTPS Y3, 64(AX)
-	VMOVNTPS Y4, 96(AX)
+stream4:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
 	ADDQ $128, AX
 	ADDQ $16, CX
 	ADDQ $128, DX
 	ADDQ $128, BX
 	SUBQ $16, SI
 	CMPQ SI, $16
-	JGE main1
+	JGE main3
 
-after_main3:
+after_main5:
 	CMPQ SI, $4
-	JLT after_single5
+	JLT after_single7
+	PCALIGN $32
 
-single4:
-	VMOVSS (CX), X1
-	VPCMPEQB X0, X1, X1
-	VPMOVSXBQ X1, Y1
-	VMOVUPS (DX), Y2
-	VMOVUPS (BX), Y3
-	VPBLENDVB Y1, Y3, Y2, Y1
-	VMOVUPS Y1, (AX)
+single6:
+	VMOVSS (CX), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBQ X2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS (BX), Y4
+	VPBLENDVB Y2, Y4, Y3, Y2
+	VMOVUPS Y2, (AX)
 	ADDQ $32, AX
 	ADDQ $4, CX
 	ADDQ $32, DX
 	ADDQ $32, BX
 	SUBQ $4, SI
 	CMPQ SI, $4
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VMOVUPS Y1, (R8)
+	JMP row_end2
+
+short1:
 	TESTQ SI, SI
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ SI, $2
-	JLT fewer7
+	JLT fewer9
 	VPBROADCASTW (CX), X1
 	VPCMPEQB X0, X1, X1
 	VPMOVSXBQ X1, X1
@@ -1975,9 +2794,9 @@ after_single5:
 	ADDQ $16, BX
 	SUBQ $2, SI
 
-fewer7:
+fewer9:
 	CMPQ SI, $1
-	JLT fewer8
+	JLT fewer10
 	VPBROADCASTB (CX), X1
 	VPCMPEQB X0, X1, X0
 	VPMOVSXBQ X0, X0
@@ -1986,9 +2805,11 @@ fewer7:
 	VPBLENDVB X0, X2, X1, X0
 	VMOVSD X0, (AX)
 
-fewer8:
+fewer10:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -2003,115 +2824,31 @@ TEXT ·SelectComplex32AVX2(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ p3+32(FP), BX
 	MOVQ n+0(FP), SI
-	CMPQ SI, $32
-	JLT after_main3
-	MOVBQZX stream+56(FP), DI
-
-main1:
-	VMOVUPS (CX), X2
-	VMOVUPS 16(CX), X3
-	VPCMPEQB X0, X2, X2
-	VPCMPEQB X0, X3, X3
-	VPMOVSXBW X2, Y2
-	VPMOVSXBW X3, Y3
-	VMOVUPS (DX), Y4
-	VMOVUPS 32(DX), Y5
-	VPSHUFB Y1, Y4, Y4
-	VPSHUFB Y1, Y5, Y5
-	VPUNPCKLQDQ Y5, Y4, Y6
-	VPERMQ $216, Y6, Y6
-	VPUNPCKHQDQ Y5, Y4, Y4
-	VPERMQ $216, Y4, Y4
-	VMOVUPS 64(DX), Y5
-	VMOVUPS 96(DX), Y7
-	VPSHUFB Y1, Y5, Y5
-	VPSHUFB Y1, Y7, Y7
-	VPUNPCKLQDQ Y7, Y5, Y8
-	VPERMQ $216, Y8, Y8
-	VPUNPCKHQDQ Y7, Y5, Y5
-	VPERMQ $216, Y5, Y5
-	VMOVUPS (BX), Y7
-	VMOVUPS 32(BX), Y9
-	VPSHUFB Y1, Y7, Y7
-	VPSHUFB Y1, Y9, Y9
-	VPUNPCKLQDQ Y9, Y7, Y10
-	VPERMQ $216, Y10, Y10
-	VPUNPCKHQDQ Y9, Y7, Y7
-	VPERMQ $216, Y7, Y7
-	VMOVUPS 64(BX), Y9
-	VMOVUPS 96(BX), Y11
-	VPSHUFB Y1, Y9, Y9
-	VPSHUFB Y1, Y11, Y11
-	VPUNPCKLQDQ Y11, Y9, Y12
-	VPERMQ $216, Y12, Y12
-	VPUNPCKHQDQ Y11, Y9, Y9
-	VPERMQ $216, Y9, Y9
-	VPBLENDVB Y2, Y10, Y6, Y6
-	VPBLENDVB Y3, Y12, Y8, Y8
-	VPBLENDVB Y2, Y7, Y4, Y2
-	VPBLENDVB Y3, Y9, Y5, Y3
-	TESTQ DI, DI
-	JNE stream2
-	VPUNPCKLWD Y2, Y6, Y4
-	VPUNPCKHWD Y2, Y6, Y5
-	VINSERTI128 $1, X5, Y4, Y7
-	VPERM2I128 $49, Y5, Y4, Y4
-	VMOVUPS Y7, (AX)
-	VMOVUPS Y4, 32(AX)
-	VPUNPCKLWD Y3, Y8, Y4
-	VPUNPCKHWD Y3, Y8, Y5
-	VINSERTI128 $1, X5, Y4, Y7
-	VPERM2I128 $49, Y5, Y4, Y4
-	VMOVUPS Y7, 64(AX)
-	VMOVUPS Y4, 96(AX)
-	ADDQ $128, AX
-	ADDQ $32, CX
-	ADDQ $128, DX
-	ADDQ $128, BX
-	SUBQ $32, SI
-	CMPQ SI, $32
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VPUNPCKLWD Y2, Y6, Y4
-	VPUNPCKHWD Y2, Y6, Y2
-	VINSERTI128 $1, X2, Y4, Y5
-	VPERM2I128 $49, Y2, Y4, Y2
-	VMOVNTPS Y5, (AX)
-	VMOVNTPS Y2, 32(AX)
-	VPUNPCKLWD Y3, Y8, Y2
-	VPUNPCKHWD Y3, Y8, Y3
-	VINSERTI128 $1, X3, Y2, Y4
-	VPERM2I128 $49, Y3, Y2, Y2
-	VMOVNTPS Y4, 64(AX)
-	VMOVNTPS Y2, 96(AX)
-	ADDQ $128, AX
-	ADDQ $32, CX
-	ADDQ $128, DX
-	ADDQ $128, BX
-	SUBQ $32, SI
-	CMPQ SI, $32
-	JGE main1
-
-after_main3:
 	CMPQ SI, $16
-	JLT after_single5
-
-single4:
-	VMOVUPS (CX), X2
+	JLT short1
+	MOVQ SI, DI
+	SUBQ $16, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	MOVQ DX, R10
+	MOVQ BX, R11
+	LEAQ (R8)(DI*4), R8
+	LEAQ (R9)(DI*1), R9
+	LEAQ (R10)(DI*4), R10
+	LEAQ (R11)(DI*4), R11
+	VMOVUPS (R9), X2
 	VPCMPEQB X0, X2, X2
 	VPMOVSXBW X2, Y2
-	VMOVUPS (DX), Y3
-	VMOVUPS 32(DX), Y4
+	VMOVUPS (R10), Y3
+	VMOVUPS 32(R10), Y4
 	VPSHUFB Y1, Y3, Y3
 	VPSHUFB Y1, Y4, Y4
 	VPUNPCKLQDQ Y4, Y3, Y5
 	VPERMQ $216, Y5, Y5
 	VPUNPCKHQDQ Y4, Y3, Y3
 	VPERMQ $216, Y3, Y3
-	VMOVUPS (BX), Y4
-	VMOVUPS 32(BX), Y6
+	VMOVUPS (R11), Y4
+	VMOVUPS 32(R11), Y6
 	VPSHUFB Y1, Y4, Y4
 	VPSHUFB Y1, Y6, Y6
 	VPUNPCKLQDQ Y6, Y4, Y7
@@ -2120,25 +2857,233 @@ single4:
 	VPERMQ $216, Y4, Y4
 	VPBLENDVB Y2, Y7, Y5, Y5
 	VPBLENDVB Y2, Y4, Y3, Y2
-	VPUNPCKLWD Y2, Y5, Y3
-	VPUNPCKHWD Y2, Y5, Y2
-	VINSERTI128 $1, X2, Y3, Y4
-	VPERM2I128 $49, Y2, Y3, Y2
-	VMOVUPS Y4, (AX)
-	VMOVUPS Y2, 32(AX)
+	CMPQ SI, $32
+	JLT after_main5
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $128
+	JLT main3
+	MOVQ $0, R9
+	SUBQ AX, R9
+	ANDQ $28, R9
+	TESTQ R9, R9
+	JEQ main3
+	SHRQ $2, R9
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+	MOVQ BX, R13
+	LEAQ (R10)(R9*4), R10
+	LEAQ (R11)(R9*1), R11
+	LEAQ (R12)(R9*4), R12
+	LEAQ (R13)(R9*4), R13
+	VMOVUPS (R11), X3
+	VPCMPEQB X0, X3, X3
+	VPMOVSXBW X3, Y3
+	VMOVUPS (R12), Y4
+	VMOVUPS 32(R12), Y6
+	VPSHUFB Y1, Y4, Y4
+	VPSHUFB Y1, Y6, Y6
+	VPUNPCKLQDQ Y6, Y4, Y7
+	VPERMQ $216, Y7, Y7
+	VPUNPCKHQDQ Y6, Y4, Y4
+	VPERMQ $216, Y4, Y4
+	VMOVUPS (R13), Y6
+	VMOVUPS 32(R13), Y8
+	VPSHUFB Y1, Y6, Y6
+	VPSHUFB Y1, Y8, Y8
+	VPUNPCKLQDQ Y8, Y6, Y9
+	VPERMQ $216, Y9, Y9
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VPERMQ $216, Y6, Y6
+	VPBLENDVB Y3, Y9, Y7, Y7
+	VPBLENDVB Y3, Y6, Y4, Y3
+	VMOVUPS (CX), X4
+	VPCMPEQB X0, X4, X4
+	VPMOVSXBW X4, Y4
+	VMOVUPS (DX), Y6
+	VMOVUPS 32(DX), Y8
+	VPSHUFB Y1, Y6, Y6
+	VPSHUFB Y1, Y8, Y8
+	VPUNPCKLQDQ Y8, Y6, Y9
+	VPERMQ $216, Y9, Y9
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VPERMQ $216, Y6, Y6
+	VMOVUPS (BX), Y8
+	VMOVUPS 32(BX), Y10
+	VPSHUFB Y1, Y8, Y8
+	VPSHUFB Y1, Y10, Y10
+	VPUNPCKLQDQ Y10, Y8, Y11
+	VPERMQ $216, Y11, Y11
+	VPUNPCKHQDQ Y10, Y8, Y8
+	VPERMQ $216, Y8, Y8
+	VPBLENDVB Y4, Y11, Y9, Y9
+	VPBLENDVB Y4, Y8, Y6, Y4
+	VPUNPCKLWD Y4, Y9, Y6
+	VPUNPCKHWD Y4, Y9, Y4
+	VINSERTI128 $1, X4, Y6, Y8
+	VPERM2I128 $49, Y4, Y6, Y4
+	VMOVUPS Y8, (AX)
+	VMOVUPS Y4, 32(AX)
+	VPUNPCKLWD Y3, Y7, Y4
+	VPUNPCKHWD Y3, Y7, Y3
+	VINSERTI128 $1, X3, Y4, Y6
+	VPERM2I128 $49, Y3, Y4, Y3
+	VMOVUPS Y6, (R10)
+	VMOVUPS Y3, 32(R10)
+	LEAQ (AX)(R9*4), AX
+	LEAQ (CX)(R9*1), CX
+	LEAQ (DX)(R9*4), DX
+	LEAQ (BX)(R9*4), BX
+	SUBQ R9, SI
+	ADDQ $64, AX
+	ADDQ $16, CX
+	ADDQ $64, DX
+	ADDQ $64, BX
+	SUBQ $16, SI
+	PCALIGN $32
+
+main3:
+	VMOVUPS (CX), X3
+	VMOVUPS 16(CX), X4
+	VPCMPEQB X0, X3, X3
+	VPCMPEQB X0, X4, X4
+	VPMOVSXBW X3, Y3
+	VPMOVSXBW X4, Y4
+	VMOVUPS (DX), Y6
+	VMOVUPS 32(DX), Y7
+	VPSHUFB Y1, Y6, Y6
+	VPSHUFB Y1, Y7, Y7
+	VPUNPCKLQDQ Y7, Y6, Y8
+	VPERMQ $216, Y8, Y8
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPERMQ $216, Y6, Y6
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y9
+	VPSHUFB Y1, Y7, Y7
+	VPSHUFB Y1, Y9, Y9
+	VPUNPCKLQDQ Y9, Y7, Y10
+	VPERMQ $216, Y10, Y10
+	VPUNPCKHQDQ Y9, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VMOVUPS (BX), Y9
+	VMOVUPS 32(BX), Y11
+	VPSHUFB Y1, Y9, Y9
+	VPSHUFB Y1, Y11, Y11
+	VPUNPCKLQDQ Y11, Y9, Y12
+	VPERMQ $216, Y12, Y12
+	VPUNPCKHQDQ Y11, Y9, Y9
+	VPERMQ $216, Y9, Y9
+	VMOVUPS 64(BX), Y11
+	VMOVUPS 96(BX), Y13
+	VPSHUFB Y1, Y11, Y11
+	VPSHUFB Y1, Y13, Y13
+	VPUNPCKLQDQ Y13, Y11, Y14
+	VPERMQ $216, Y14, Y14
+	VPUNPCKHQDQ Y13, Y11, Y11
+	VPERMQ $216, Y11, Y11
+	VPBLENDVB Y3, Y12, Y8, Y8
+	VPBLENDVB Y4, Y14, Y10, Y10
+	VPBLENDVB Y3, Y9, Y6, Y3
+	VPBLENDVB Y4, Y11, Y7, Y4
+	TESTQ DI, DI
+	JNE stream4
+	VPUNPCKLWD Y3, Y8, Y6
+	VPUNPCKHWD Y3, Y8, Y7
+	VINSERTI128 $1, X7, Y6, Y9
+	VPERM2I128 $49, Y7, Y6, Y6
+	VMOVUPS Y9, (AX)
+	VMOVUPS Y6, 32(AX)
+	VPUNPCKLWD Y4, Y10, Y6
+	VPUNPCKHWD Y4, Y10, Y7
+	VINSERTI128 $1, X7, Y6, Y9
+	VPERM2I128 $49, Y7, Y6, Y6
+	VMOVUPS Y9, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $32, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VPUNPCKLWD Y3, Y8, Y6
+	VPUNPCKHWD Y3, Y8, Y3
+	VINSERTI128 $1, X3, Y6, Y7
+	VPERM2I128 $49, Y3, Y6, Y3
+	VMOVNTPS Y7, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VPUNPCKLWD Y4, Y10, Y3
+	VPUNPCKHWD Y4, Y10, Y4
+	VINSERTI128 $1, X4, Y3, Y6
+	VPERM2I128 $49, Y4, Y3, Y3
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $32, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE main3
+
+after_main5:
+	CMPQ SI, $16
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VMOVUPS (CX), X3
+	VPCMPEQB X0, X3, X3
+	VPMOVSXBW X3, Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y6
+	VPSHUFB Y1, Y4, Y4
+	VPSHUFB Y1, Y6, Y6
+	VPUNPCKLQDQ Y6, Y4, Y7
+	VPERMQ $216, Y7, Y7
+	VPUNPCKHQDQ Y6, Y4, Y4
+	VPERMQ $216, Y4, Y4
+	VMOVUPS (BX), Y6
+	VMOVUPS 32(BX), Y8
+	VPSHUFB Y1, Y6, Y6
+	VPSHUFB Y1, Y8, Y8
+	VPUNPCKLQDQ Y8, Y6, Y9
+	VPERMQ $216, Y9, Y9
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VPERMQ $216, Y6, Y6
+	VPBLENDVB Y3, Y9, Y7, Y7
+	VPBLENDVB Y3, Y6, Y4, Y3
+	VPUNPCKLWD Y3, Y7, Y4
+	VPUNPCKHWD Y3, Y7, Y3
+	VINSERTI128 $1, X3, Y4, Y6
+	VPERM2I128 $49, Y3, Y4, Y3
+	VMOVUPS Y6, (AX)
+	VMOVUPS Y3, 32(AX)
 	ADDQ $64, AX
 	ADDQ $16, CX
 	ADDQ $64, DX
 	ADDQ $64, BX
 	SUBQ $16, SI
 	CMPQ SI, $16
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VPUNPCKLWD Y2, Y5, Y3
+	VPUNPCKHWD Y2, Y5, Y2
+	VINSERTI128 $1, X2, Y3, Y4
+	VPERM2I128 $49, Y2, Y3, Y2
+	VMOVUPS Y4, (R8)
+	VMOVUPS Y2, 32(R8)
+	JMP row_end2
+
+short1:
 	TESTQ SI, SI
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ SI, $8
-	JLT fewer7
+	JLT fewer9
 	VMOVSD (CX), X2
 	VPCMPEQB X0, X2, X2
 	VPMOVSXBW X2, X2
@@ -2162,9 +3107,9 @@ after_single5:
 	ADDQ $32, BX
 	SUBQ $8, SI
 
-fewer7:
+fewer9:
 	CMPQ SI, $4
-	JLT fewer8
+	JLT fewer10
 	VMOVSS (CX), X2
 	VPCMPEQB X0, X2, X2
 	VPMOVSXBW X2, X2
@@ -2184,9 +3129,9 @@ fewer7:
 	ADDQ $16, BX
 	SUBQ $4, SI
 
-fewer8:
+fewer10:
 	CMPQ SI, $2
-	JLT fewer9
+	JLT fewer11
 	VPBROADCASTW (CX), X2
 	VPCMPEQB X0, X2, X2
 	VPMOVSXBW X2, X2
@@ -2206,9 +3151,9 @@ fewer8:
 	ADDQ $8, BX
 	SUBQ $2, SI
 
-fewer9:
+fewer11:
 	CMPQ SI, $1
-	JLT fewer10
+	JLT fewer12
 	VPBROADCASTB (CX), X2
 	VPCMPEQB X0, X2, X0
 	VPMOVSXBW X0, X0
@@ -2223,9 +3168,11 @@ fewer9:
 	VPUNPCKLWD X0, X1, X0
 	VMOVSS X0, (AX)
 
-fewer10:
+fewer12:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -2239,130 +3186,242 @@ TEXT ·SelectComplex64AVX2(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ p3+32(FP), BX
 	MOVQ n+0(FP), SI
-	CMPQ SI, $16
-	JLT after_main3
-	MOVBQZX stream+56(FP), DI
-
-main1:
-	VMOVSD (CX), X1
-	VMOVSD 8(CX), X2
-	VPCMPEQB X0, X1, X1
-	VPCMPEQB X0, X2, X2
-	VPMOVSXBD X1, Y1
-	VPMOVSXBD X2, Y2
-	VMOVUPS (DX), Y3
-	VMOVUPS 32(DX), Y4
-	VSHUFPS $136, Y4, Y3, Y5
-	VPERMQ $216, Y5, Y5
-	VSHUFPS $221, Y4, Y3, Y3
-	VPERMQ $216, Y3, Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y6
-	VSHUFPS $136, Y6, Y4, Y7
-	VPERMQ $216, Y7, Y7
-	VSHUFPS $221, Y6, Y4, Y4
-	VPERMQ $216, Y4, Y4
-	VMOVUPS (BX), Y6
-	VMOVUPS 32(BX), Y8
-	VSHUFPS $136, Y8, Y6, Y9
-	VPERMQ $216, Y9, Y9
-	VSHUFPS $221, Y8, Y6, Y6
-	VPERMQ $216, Y6, Y6
-	VMOVUPS 64(BX), Y8
-	VMOVUPS 96(BX), Y10
-	VSHUFPS $136, Y10, Y8, Y11
-	VPERMQ $216, Y11, Y11
-	VSHUFPS $221, Y10, Y8, Y8
-	VPERMQ $216, Y8, Y8
-	VPBLENDVB Y1, Y9, Y5, Y5
-	VPBLENDVB Y2, Y11, Y7, Y7
-	VPBLENDVB Y1, Y6, Y3, Y1
-	VPBLENDVB Y2, Y8, Y4, Y2
-	TESTQ DI, DI
-	JNE stream2
-	VPUNPCKLDQ Y1, Y5, Y3
-	VPUNPCKHDQ Y1, Y5, Y4
-	VINSERTI128 $1, X4, Y3, Y6
-	VPERM2I128 $49, Y4, Y3, Y3
-	VMOVUPS Y6, (AX)
-	VMOVUPS Y3, 32(AX)
-	VPUNPCKLDQ Y2, Y7, Y3
-	VPUNPCKHDQ Y2, Y7, Y4
-	VINSERTI128 $1, X4, Y3, Y6
-	VPERM2I128 $49, Y4, Y3, Y3
-	VMOVUPS Y6, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	ADDQ $128, AX
-	ADDQ $16, CX
-	ADDQ $128, DX
-	ADDQ $128, BX
-	SUBQ $16, SI
-	CMPQ SI, $16
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VPUNPCKLDQ Y1, Y5, Y3
-	VPUNPCKHDQ Y1, Y5, Y1
-	VINSERTI128 $1, X1, Y3, Y4
-	VPERM2I128 $49, Y1, Y3, Y1
-	VMOVNTPS Y4, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VPUNPCKLDQ Y2, Y7, Y1
-	VPUNPCKHDQ Y2, Y7, Y2
-	VINSERTI128 $1, X2, Y1, Y3
-	VPERM2I128 $49, Y2, Y1, Y1
-	VMOVNTPS Y3, 64(AX)
-	VMOVNTPS Y1, 96(AX)
-	ADDQ $128, AX
-	ADDQ $16, CX
-	ADDQ $128, DX
-	ADDQ $128, BX
-	SUBQ $16, SI
-	CMPQ SI, $16
-	JGE main1
-
-after_main3:
 	CMPQ SI, $8
-	JLT after_single5
-
-single4:
-	VMOVSD (CX), X1
+	JLT short1
+	MOVQ SI, DI
+	SUBQ $8, DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+	MOVQ DX, R10
+	MOVQ BX, R11
+	LEAQ (R8)(DI*8), R8
+	LEAQ (R9)(DI*1), R9
+	LEAQ (R10)(DI*8), R10
+	LEAQ (R11)(DI*8), R11
+	VMOVSD (R9), X1
 	VPCMPEQB X0, X1, X1
 	VPMOVSXBD X1, Y1
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
+	VMOVUPS (R10), Y2
+	VMOVUPS 32(R10), Y3
 	VSHUFPS $136, Y3, Y2, Y4
 	VPERMQ $216, Y4, Y4
 	VSHUFPS $221, Y3, Y2, Y2
 	VPERMQ $216, Y2, Y2
-	VMOVUPS (BX), Y3
-	VMOVUPS 32(BX), Y5
+	VMOVUPS (R11), Y3
+	VMOVUPS 32(R11), Y5
 	VSHUFPS $136, Y5, Y3, Y6
 	VPERMQ $216, Y6, Y6
 	VSHUFPS $221, Y5, Y3, Y3
 	VPERMQ $216, Y3, Y3
 	VPBLENDVB Y1, Y6, Y4, Y4
 	VPBLENDVB Y1, Y3, Y2, Y1
-	VPUNPCKLDQ Y1, Y4, Y2
-	VPUNPCKHDQ Y1, Y4, Y1
-	VINSERTI128 $1, X1, Y2, Y3
-	VPERM2I128 $49, Y1, Y2, Y1
-	VMOVUPS Y3, (AX)
-	VMOVUPS Y1, 32(AX)
+	CMPQ SI, $16
+	JLT after_main5
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $64
+	JLT main3
+	MOVQ $0, R9
+	SUBQ AX, R9
+	ANDQ $24, R9
+	TESTQ R9, R9
+	JEQ main3
+	SHRQ $3, R9
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+	MOVQ BX, R13
+	LEAQ (R10)(R9*8), R10
+	LEAQ (R11)(R9*1), R11
+	LEAQ (R12)(R9*8), R12
+	LEAQ (R13)(R9*8), R13
+	VMOVSD (R11), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBD X2, Y2
+	VMOVUPS (R12), Y3
+	VMOVUPS 32(R12), Y5
+	VSHUFPS $136, Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VSHUFPS $221, Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VMOVUPS (R13), Y5
+	VMOVUPS 32(R13), Y7
+	VSHUFPS $136, Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VSHUFPS $221, Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VPBLENDVB Y2, Y8, Y6, Y6
+	VPBLENDVB Y2, Y5, Y3, Y2
+	VMOVSD (CX), X3
+	VPCMPEQB X0, X3, X3
+	VPMOVSXBD X3, Y3
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y7
+	VSHUFPS $136, Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VSHUFPS $221, Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS (BX), Y7
+	VMOVUPS 32(BX), Y9
+	VSHUFPS $136, Y9, Y7, Y10
+	VPERMQ $216, Y10, Y10
+	VSHUFPS $221, Y9, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VPBLENDVB Y3, Y10, Y8, Y8
+	VPBLENDVB Y3, Y7, Y5, Y3
+	VPUNPCKLDQ Y3, Y8, Y5
+	VPUNPCKHDQ Y3, Y8, Y3
+	VINSERTI128 $1, X3, Y5, Y7
+	VPERM2I128 $49, Y3, Y5, Y3
+	VMOVUPS Y7, (AX)
+	VMOVUPS Y3, 32(AX)
+	VPUNPCKLDQ Y2, Y6, Y3
+	VPUNPCKHDQ Y2, Y6, Y2
+	VINSERTI128 $1, X2, Y3, Y5
+	VPERM2I128 $49, Y2, Y3, Y2
+	VMOVUPS Y5, (R10)
+	VMOVUPS Y2, 32(R10)
+	LEAQ (AX)(R9*8), AX
+	LEAQ (CX)(R9*1), CX
+	LEAQ (DX)(R9*8), DX
+	LEAQ (BX)(R9*8), BX
+	SUBQ R9, SI
+	ADDQ $64, AX
+	ADDQ $8, CX
+	ADDQ $64, DX
+	ADDQ $64, BX
+	SUBQ $8, SI
+	PCALIGN $32
+
+main3:
+	VMOVSD (CX), X2
+	VMOVSD 8(CX), X3
+	VPCMPEQB X0, X2, X2
+	VPCMPEQB X0, X3, X3
+	VPMOVSXBD X2, Y2
+	VPMOVSXBD X3, Y3
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VSHUFPS $136, Y6, Y5, Y7
+	VPERMQ $216, Y7, Y7
+	VSHUFPS $221, Y6, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 64(DX), Y6
+	VMOVUPS 96(DX), Y8
+	VSHUFPS $136, Y8, Y6, Y9
+	VPERMQ $216, Y9, Y9
+	VSHUFPS $221, Y8, Y6, Y6
+	VPERMQ $216, Y6, Y6
+	VMOVUPS (BX), Y8
+	VMOVUPS 32(BX), Y10
+	VSHUFPS $136, Y10, Y8, Y11
+	VPERMQ $216, Y11, Y11
+	VSHUFPS $221, Y10, Y8, Y8
+	VPERMQ $216, Y8, Y8
+	VMOVUPS 64(BX), Y10
+	VMOVUPS 96(BX), Y12
+	VSHUFPS $136, Y12, Y10, Y13
+	VPERMQ $216, Y13, Y13
+	VSHUFPS $221, Y12, Y10, Y10
+	VPERMQ $216, Y10, Y10
+	VPBLENDVB Y2, Y11, Y7, Y7
+	VPBLENDVB Y3, Y13, Y9, Y9
+	VPBLENDVB Y2, Y8, Y5, Y2
+	VPBLENDVB Y3, Y10, Y6, Y3
+	TESTQ DI, DI
+	JNE stream4
+	VPUNPCKLDQ Y2, Y7, Y5
+	VPUNPCKHDQ Y2, Y7, Y6
+	VINSERTI128 $1, X6, Y5, Y8
+	VPERM2I128 $49, Y6, Y5, Y5
+	VMOVUPS Y8, (AX)
+	VMOVUPS Y5, 32(AX)
+	VPUNPCKLDQ Y3, Y9, Y5
+	VPUNPCKHDQ Y3, Y9, Y6
+	VINSERTI128 $1, X6, Y5, Y8
+	VPERM2I128 $49, Y6, Y5, Y5
+	VMOVUPS Y8, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $16, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $16, SI
+	CMPQ SI, $16
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VPUNPCKLDQ Y2, Y7, Y5
+	VPUNPCKHDQ Y2, Y7, Y2
+	VINSERTI128 $1, X2, Y5, Y6
+	VPERM2I128 $49, Y2, Y5, Y2
+	VMOVNTPS Y6, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VPUNPCKLDQ Y3, Y9, Y2
+	VPUNPCKHDQ Y3, Y9, Y3
+	VINSERTI128 $1, X3, Y2, Y5
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y2, 96(AX)
+	ADDQ $128, AX
+	ADDQ $16, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $16, SI
+	CMPQ SI, $16
+	JGE main3
+
+after_main5:
+	CMPQ SI, $8
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VMOVSD (CX), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBD X2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y5
+	VSHUFPS $136, Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VSHUFPS $221, Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VMOVUPS (BX), Y5
+	VMOVUPS 32(BX), Y7
+	VSHUFPS $136, Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VSHUFPS $221, Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VPBLENDVB Y2, Y8, Y6, Y6
+	VPBLENDVB Y2, Y5, Y3, Y2
+	VPUNPCKLDQ Y2, Y6, Y3
+	VPUNPCKHDQ Y2, Y6, Y2
+	VINSERTI128 $1, X2, Y3, Y5
+	VPERM2I128 $49, Y2, Y3, Y2
+	VMOVUPS Y5, (AX)
+	VMOVUPS Y2, 32(AX)
 	ADDQ $64, AX
 	ADDQ $8, CX
 	ADDQ $64, DX
 	ADDQ $64, BX
 	SUBQ $8, SI
 	CMPQ SI, $8
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VPUNPCKLDQ Y1, Y4, Y2
+	VPUNPCKHDQ Y1, Y4, Y1
+	VINSERTI128 $1, X1, Y2, Y3
+	VPERM2I128 $49, Y1, Y2, Y1
+	VMOVUPS Y3, (R8)
+	VMOVUPS Y1, 32(R8)
+	JMP row_end2
+
+short1:
 	TESTQ SI, SI
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ SI, $4
-	JLT fewer7
+	JLT fewer9
 	VMOVSS (CX), X1
 	VPCMPEQB X0, X1, X1
 	VPMOVSXBD X1, X1
@@ -2386,9 +3445,9 @@ after_single5:
 	ADDQ $32, BX
 	SUBQ $4, SI
 
-fewer7:
+fewer9:
 	CMPQ SI, $2
-	JLT fewer8
+	JLT fewer10
 	VPBROADCASTW (CX), X1
 	VPCMPEQB X0, X1, X1
 	VPMOVSXBD X1, X1
@@ -2408,9 +3467,9 @@ fewer7:
 	ADDQ $16, BX
 	SUBQ $2, SI
 
-fewer8:
+fewer10:
 	CMPQ SI, $1
-	JLT fewer9
+	JLT fewer11
 	VPBROADCASTB (CX), X1
 	VPCMPEQB X0, X1, X0
 	VPMOVSXBD X0, X0
@@ -2425,146 +3484,282 @@ fewer8:
 	VPUNPCKLDQ X0, X1, X0
 	VMOVSD X0, (AX)
 
-fewer9:
+fewer11:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-TEXT ·SelectComplex128AVX2(SB), NOSPLIT, $0-80
+TEXT ·SelectComplex128AVX2(SB), 0, $8-80
 	VPXOR X0, X0, X0
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ p2+24(FP), DX
 	MOVQ p3+32(FP), BX
 	MOVQ n+0(FP), SI
-	CMPQ SI, $8
-	JLT after_main3
-	MOVBQZX stream+56(FP), DI
-
-main1:
-	VMOVSS (CX), X1
-	VMOVSS 4(CX), X2
-	VPCMPEQB X0, X1, X1
-	VPCMPEQB X0, X2, X2
-	VPMOVSXBQ X1, Y1
-	VPMOVSXBQ X2, Y2
-	VMOVUPS (DX), Y3
-	VMOVUPS 32(DX), Y4
-	VPUNPCKLQDQ Y4, Y3, Y5
-	VPERMQ $216, Y5, Y5
-	VPUNPCKHQDQ Y4, Y3, Y3
-	VPERMQ $216, Y3, Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y6
-	VPUNPCKLQDQ Y6, Y4, Y7
-	VPERMQ $216, Y7, Y7
-	VPUNPCKHQDQ Y6, Y4, Y4
-	VPERMQ $216, Y4, Y4
-	VMOVUPS (BX), Y6
-	VMOVUPS 32(BX), Y8
-	VPUNPCKLQDQ Y8, Y6, Y9
-	VPERMQ $216, Y9, Y9
-	VPUNPCKHQDQ Y8, Y6, Y6
-	VPERMQ $216, Y6, Y6
-	VMOVUPS 64(BX), Y8
-	VMOVUPS 96(BX), Y10
-	VPUNPCKLQDQ Y10, Y8, Y11
-	VPERMQ $216, Y11, Y11
-	VPUNPCKHQDQ Y10, Y8, Y8
-	VPERMQ $216, Y8, Y8
-	VPBLENDVB Y1, Y9, Y5, Y5
-	VPBLENDVB Y2, Y11, Y7, Y7
-	VPBLENDVB Y1, Y6, Y3, Y1
-	VPBLENDVB Y2, Y8, Y4, Y2
-	TESTQ DI, DI
-	JNE stream2
-	VPUNPCKLQDQ Y1, Y5, Y3
-	VPUNPCKHQDQ Y1, Y5, Y4
-	VINSERTI128 $1, X4, Y3, Y6
-	VPERM2I128 $49, Y4, Y3, Y3
-	VMOVUPS Y6, (AX)
-	VMOVUPS Y3, 32(AX)
-	VPUNPCKLQDQ Y2, Y7, Y3
-	VPUNPCKHQDQ Y2, Y7, Y4
-	VINSERTI128 $1, X4, Y3, Y6
-	VPERM2I128 $49, Y4, Y3, Y3
-	VMOVUPS Y6, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	ADDQ $128, AX
-	ADDQ $8, CX
-	ADDQ $128, DX
-	ADDQ $128, BX
-	SUBQ $8, SI
-	CMPQ SI, $8
-	JGE main1
-	JMP after_main3
-
-stream2:
-	VPUNPCKLQDQ Y1, Y5, Y3
-	VPUNPCKHQDQ Y1, Y5, Y1
-	VINSERTI128 $1, X1, Y3, Y4
-	VPERM2I128 $49, Y1, Y3, Y1
-	VMOVNTPS Y4, (AX)
-	VMOVNTPS Y1, 32(AX)
-	VPUNPCKLQDQ Y2, Y7, Y1
-	VPUNPCKHQDQ Y2, Y7, Y2
-	VINSERTI128 $1, X2, Y1, Y3
-	VPERM2I128 $49, Y2, Y1, Y1
-	VMOVNTPS Y3, 64(AX)
-	VMOVNTPS Y1, 96(AX)
-	ADDQ $128, AX
-	ADDQ $8, CX
-	ADDQ $128, DX
-	ADDQ $128, BX
-	SUBQ $8, SI
-	CMPQ SI, $8
-	JGE main1
-
-after_main3:
 	CMPQ SI, $4
-	JLT after_single5
-
-single4:
-	VMOVSS (CX), X1
+	JLT short1
+	MOVQ SI, DI
+	SUBQ $4, DI
+	MOVQ AX, R8
+	MOVQ R8, 0(SP)
+	MOVQ CX, R8
+	MOVQ DX, R9
+	MOVQ BX, R10
+	MOVQ DI, R11
+	SHLQ $4, R11
+	MOVQ 0(SP), R12
+	ADDQ R11, R12
+	MOVQ R12, 0(SP)
+	LEAQ (R8)(DI*1), R8
+	MOVQ DI, R11
+	SHLQ $4, R11
+	ADDQ R11, R9
+	SHLQ $4, DI
+	ADDQ DI, R10
+	VMOVSS (R8), X1
 	VPCMPEQB X0, X1, X1
 	VPMOVSXBQ X1, Y1
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
+	VMOVUPS (R9), Y2
+	VMOVUPS 32(R9), Y3
 	VPUNPCKLQDQ Y3, Y2, Y4
 	VPERMQ $216, Y4, Y4
 	VPUNPCKHQDQ Y3, Y2, Y2
 	VPERMQ $216, Y2, Y2
-	VMOVUPS (BX), Y3
-	VMOVUPS 32(BX), Y5
+	VMOVUPS (R10), Y3
+	VMOVUPS 32(R10), Y5
 	VPUNPCKLQDQ Y5, Y3, Y6
 	VPERMQ $216, Y6, Y6
 	VPUNPCKHQDQ Y5, Y3, Y3
 	VPERMQ $216, Y3, Y3
 	VPBLENDVB Y1, Y6, Y4, Y4
 	VPBLENDVB Y1, Y3, Y2, Y1
-	VPUNPCKLQDQ Y1, Y4, Y2
-	VPUNPCKHQDQ Y1, Y4, Y1
-	VINSERTI128 $1, X1, Y2, Y3
-	VPERM2I128 $49, Y1, Y2, Y1
-	VMOVUPS Y3, (AX)
-	VMOVUPS Y1, 32(AX)
+	CMPQ SI, $8
+	JLT after_main5
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $32
+	JLT main3
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $16, R8
+	TESTQ R8, R8
+	JEQ main3
+	SHRQ $4, R8
+	MOVQ AX, R9
+	MOVQ CX, R10
+	MOVQ DX, R11
+	MOVQ BX, R12
+	MOVQ R8, R13
+	SHLQ $4, R13
+	ADDQ R13, R9
+	LEAQ (R10)(R8*1), R10
+	MOVQ R8, R13
+	SHLQ $4, R13
+	ADDQ R13, R11
+	MOVQ R8, R13
+	SHLQ $4, R13
+	ADDQ R13, R12
+	VMOVSS (R10), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBQ X2, Y2
+	VMOVUPS (R11), Y3
+	VMOVUPS 32(R11), Y5
+	VPUNPCKLQDQ Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VMOVUPS (R12), Y5
+	VMOVUPS 32(R12), Y7
+	VPUNPCKLQDQ Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VPUNPCKHQDQ Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VPBLENDVB Y2, Y8, Y6, Y6
+	VPBLENDVB Y2, Y5, Y3, Y2
+	VMOVSS (CX), X3
+	VPCMPEQB X0, X3, X3
+	VPMOVSXBQ X3, Y3
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y7
+	VPUNPCKLQDQ Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VPUNPCKHQDQ Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS (BX), Y7
+	VMOVUPS 32(BX), Y9
+	VPUNPCKLQDQ Y9, Y7, Y10
+	VPERMQ $216, Y10, Y10
+	VPUNPCKHQDQ Y9, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VPBLENDVB Y3, Y10, Y8, Y8
+	VPBLENDVB Y3, Y7, Y5, Y3
+	VPUNPCKLQDQ Y3, Y8, Y5
+	VPUNPCKHQDQ Y3, Y8, Y3
+	VINSERTI128 $1, X3, Y5, Y7
+	VPERM2I128 $49, Y3, Y5, Y3
+	VMOVUPS Y7, (AX)
+	VMOVUPS Y3, 32(AX)
+	VPUNPCKLQDQ Y2, Y6, Y3
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VINSERTI128 $1, X2, Y3, Y5
+	VPERM2I128 $49, Y2, Y3, Y2
+	VMOVUPS Y5, (R9)
+	VMOVUPS Y2, 32(R9)
+	MOVQ R8, R9
+	SHLQ $4, R9
+	ADDQ R9, AX
+	LEAQ (CX)(R8*1), CX
+	MOVQ R8, R9
+	SHLQ $4, R9
+	ADDQ R9, DX
+	MOVQ R8, R9
+	SHLQ $4, R9
+	ADDQ R9, BX
+	SUBQ R8, SI
+	ADDQ $64, AX
+	ADDQ $4, CX
+	ADDQ $64, DX
+	ADDQ $64, BX
+	SUBQ $4, SI
+	PCALIGN $32
+
+main3:
+	VMOVSS (CX), X2
+	VMOVSS 4(CX), X3
+	VPCMPEQB X0, X2, X2
+	VPCMPEQB X0, X3, X3
+	VPMOVSXBQ X2, Y2
+	VPMOVSXBQ X3, Y3
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VPUNPCKLQDQ Y6, Y5, Y7
+	VPERMQ $216, Y7, Y7
+	VPUNPCKHQDQ Y6, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 64(DX), Y6
+	VMOVUPS 96(DX), Y8
+	VPUNPCKLQDQ Y8, Y6, Y9
+	VPERMQ $216, Y9, Y9
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VPERMQ $216, Y6, Y6
+	VMOVUPS (BX), Y8
+	VMOVUPS 32(BX), Y10
+	VPUNPCKLQDQ Y10, Y8, Y11
+	VPERMQ $216, Y11, Y11
+	VPUNPCKHQDQ Y10, Y8, Y8
+	VPERMQ $216, Y8, Y8
+	VMOVUPS 64(BX), Y10
+	VMOVUPS 96(BX), Y12
+	VPUNPCKLQDQ Y12, Y10, Y13
+	VPERMQ $216, Y13, Y13
+	VPUNPCKHQDQ Y12, Y10, Y10
+	VPERMQ $216, Y10, Y10
+	VPBLENDVB Y2, Y11, Y7, Y7
+	VPBLENDVB Y3, Y13, Y9, Y9
+	VPBLENDVB Y2, Y8, Y5, Y2
+	VPBLENDVB Y3, Y10, Y6, Y3
+	TESTQ DI, DI
+	JNE stream4
+	VPUNPCKLQDQ Y2, Y7, Y5
+	VPUNPCKHQDQ Y2, Y7, Y6
+	VINSERTI128 $1, X6, Y5, Y8
+	VPERM2I128 $49, Y6, Y5, Y5
+	VMOVUPS Y8, (AX)
+	VMOVUPS Y5, 32(AX)
+	VPUNPCKLQDQ Y3, Y9, Y5
+	VPUNPCKHQDQ Y3, Y9, Y6
+	VINSERTI128 $1, X6, Y5, Y8
+	VPERM2I128 $49, Y6, Y5, Y5
+	VMOVUPS Y8, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $8, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $8, SI
+	CMPQ SI, $8
+	JGE main3
+	JMP after_main5
+
+stream4:
+	VPUNPCKLQDQ Y2, Y7, Y5
+	VPUNPCKHQDQ Y2, Y7, Y2
+	VINSERTI128 $1, X2, Y5, Y6
+	VPERM2I128 $49, Y2, Y5, Y2
+	VMOVNTPS Y6, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VPUNPCKLQDQ Y3, Y9, Y2
+	VPUNPCKHQDQ Y3, Y9, Y3
+	VINSERTI128 $1, X3, Y2, Y5
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y2, 96(AX)
+	ADDQ $128, AX
+	ADDQ $8, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $8, SI
+	CMPQ SI, $8
+	JGE main3
+
+after_main5:
+	CMPQ SI, $4
+	JLT after_single7
+	PCALIGN $32
+
+single6:
+	VMOVSS (CX), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBQ X2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y5
+	VPUNPCKLQDQ Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VMOVUPS (BX), Y5
+	VMOVUPS 32(BX), Y7
+	VPUNPCKLQDQ Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VPUNPCKHQDQ Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VPBLENDVB Y2, Y8, Y6, Y6
+	VPBLENDVB Y2, Y5, Y3, Y2
+	VPUNPCKLQDQ Y2, Y6, Y3
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VINSERTI128 $1, X2, Y3, Y5
+	VPERM2I128 $49, Y2, Y3, Y2
+	VMOVUPS Y5, (AX)
+	VMOVUPS Y2, 32(AX)
 	ADDQ $64, AX
 	ADDQ $4, CX
 	ADDQ $64, DX
 	ADDQ $64, BX
 	SUBQ $4, SI
 	CMPQ SI, $4
-	JGE single4
+	JGE single6
 
-after_single5:
+after_single7:
+	VPUNPCKLQDQ Y1, Y4, Y2
+	VPUNPCKHQDQ Y1, Y4, Y1
+	VINSERTI128 $1, X1, Y2, Y3
+	VPERM2I128 $49, Y1, Y2, Y1
+	MOVQ 0(SP), DI
+	VMOVUPS Y3, (DI)
+	MOVQ 0(SP), DI
+	VMOVUPS Y1, 32(DI)
+	JMP row_end2
+
+short1:
 	TESTQ SI, SI
-	JEQ after_tail6
+	JEQ after_tail8
 	CMPQ SI, $2
-	JLT fewer7
+	JLT fewer9
 	VPBROADCASTW (CX), X1
 	VPCMPEQB X0, X1, X1
 	VPMOVSXBQ X1, X1
@@ -2586,9 +3781,9 @@ after_single5:
 	ADDQ $32, BX
 	SUBQ $2, SI
 
-fewer7:
+fewer9:
 	CMPQ SI, $1
-	JLT fewer8
+	JLT fewer10
 	VPBROADCASTB (CX), X1
 	VPCMPEQB X0, X1, X0
 	VPMOVSXBQ X0, X0
@@ -2601,9 +3796,11 @@ fewer7:
 	VPUNPCKLQDQ X0, X1, X0
 	VMOVUPS X0, (AX)
 
-fewer8:
+fewer10:
 
-after_tail6:
+after_tail8:
+
+row_end2:
 	MOVQ $0, AX
 	MOVQ AX, result_Lo+64(FP)
 	MOVQ AX, result_Hi+72(FP)
@@ -2611,24 +3808,23 @@ after_tail6:
 	RET
 
 TEXT ·FilterBoolAVX2(SB), NOSPLIT, $0-80
-	VPXOR X0, X0, X0
+	VMOVUPS ·bitsfefefefefefefefex4+0(SB), Y0
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $8, SI
 	ADDQ AX, SI
 	CMPQ BX, $8
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSD (CX), X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, DI
-	XORQ $-1, DI
-	ANDQ $255, DI
-	LEAQ 8(AX), R8
-	CMPQ R8, SI
+	CMPQ AX, SI
 	JGT each4
 	LEAQ ·table6f19df7aeec744c5+0(SB), R8
 	VMOVSD (DX), X1
@@ -2662,10 +3858,8 @@ after_main2:
 	CMPQ BX, $4
 	JLT fewer6
 	VMOVSS (CX), X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, SI
-	XORQ $-1, SI
-	ANDQ $15, SI
 
 each8:
 	TESTQ SI, SI
@@ -2686,9 +3880,8 @@ fewer6:
 	CMPQ BX, $2
 	JLT fewer9
 	VPBROADCASTW (CX), X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, SI
-	XORQ $-1, SI
 	ANDQ $3, SI
 
 each11:
@@ -2710,9 +3903,8 @@ fewer9:
 	CMPQ BX, $1
 	JLT fewer12
 	VPBROADCASTB (CX), X1
-	VPCMPEQB X0, X1, X0
+	VPAVGB X0, X1, X0
 	VPMOVMSKB X0, CX
-	XORQ $-1, CX
 	ANDQ $1, CX
 
 each14:
@@ -2737,7 +3929,7 @@ after_tail5:
 	RET
 
 TEXT ·FilterInt16AVX2(SB), NOSPLIT, $0-80
-	VPXOR X0, X0, X0
+	VMOVUPS ·bitsfefefefefefefefex4+0(SB), Y0
 	VMOVUPS ·bits0202020202020202x4+0(SB), Y1
 	VMOVUPS ·bits0100010001000100x4+0(SB), Y2
 	MOVQ p0+8(FP), AX
@@ -2745,19 +3937,18 @@ TEXT ·FilterInt16AVX2(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $8, SI
 	SHLQ $1, SI
 	ADDQ AX, SI
 	CMPQ BX, $8
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSD (CX), X3
-	VPCMPEQB X0, X3, X3
+	VPAVGB X0, X3, X3
 	VPMOVMSKB X3, DI
-	XORQ $-1, DI
-	ANDQ $255, DI
-	LEAQ 16(AX), R8
-	CMPQ R8, SI
+	CMPQ AX, SI
 	JGT each4
 	LEAQ ·table6f19df7aeec744c5+0(SB), R8
 	VMOVUPS (DX), X3
@@ -2793,10 +3984,8 @@ after_main2:
 	CMPQ BX, $4
 	JLT fewer6
 	VMOVSS (CX), X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, SI
-	XORQ $-1, SI
-	ANDQ $15, SI
 
 each8:
 	TESTQ SI, SI
@@ -2817,9 +4006,8 @@ fewer6:
 	CMPQ BX, $2
 	JLT fewer9
 	VPBROADCASTW (CX), X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, SI
-	XORQ $-1, SI
 	ANDQ $3, SI
 
 each11:
@@ -2841,9 +4029,8 @@ fewer9:
 	CMPQ BX, $1
 	JLT fewer12
 	VPBROADCASTB (CX), X1
-	VPCMPEQB X0, X1, X0
+	VPAVGB X0, X1, X0
 	VPMOVMSKB X0, CX
-	XORQ $-1, CX
 	ANDQ $1, CX
 
 each14:
@@ -2868,25 +4055,24 @@ after_tail5:
 	RET
 
 TEXT ·FilterInt32AVX2(SB), NOSPLIT, $0-80
-	VPXOR X0, X0, X0
+	VMOVUPS ·bitsfefefefefefefefex4+0(SB), Y0
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $8, SI
 	SHLQ $2, SI
 	ADDQ AX, SI
 	CMPQ BX, $8
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSD (CX), X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, DI
-	XORQ $-1, DI
-	ANDQ $255, DI
-	LEAQ 32(AX), R8
-	CMPQ R8, SI
+	CMPQ AX, SI
 	JGT each4
 	LEAQ ·table6f19df7aeec744c5+0(SB), R8
 	VMOVUPS (DX), Y1
@@ -2920,10 +4106,8 @@ after_main2:
 	CMPQ BX, $4
 	JLT fewer6
 	VMOVSS (CX), X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, SI
-	XORQ $-1, SI
-	ANDQ $15, SI
 
 each8:
 	TESTQ SI, SI
@@ -2944,9 +4128,8 @@ fewer6:
 	CMPQ BX, $2
 	JLT fewer9
 	VPBROADCASTW (CX), X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, SI
-	XORQ $-1, SI
 	ANDQ $3, SI
 
 each11:
@@ -2968,9 +4151,8 @@ fewer9:
 	CMPQ BX, $1
 	JLT fewer12
 	VPBROADCASTB (CX), X1
-	VPCMPEQB X0, X1, X0
+	VPAVGB X0, X1, X0
 	VPMOVMSKB X0, CX
-	XORQ $-1, CX
 	ANDQ $1, CX
 
 each14:
@@ -2995,26 +4177,25 @@ after_tail5:
 	RET
 
 TEXT ·FilterInt64AVX2(SB), NOSPLIT, $0-80
-	VPXOR X0, X0, X0
+	VMOVUPS ·bitsfefefefefefefefex4+0(SB), Y0
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $4, SI
 	SHLQ $3, SI
 	ADDQ AX, SI
 	CMPQ BX, $4
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSS (CX), X1
 	VPUNPCKLBW X1, X1, X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, DI
-	XORQ $-1, DI
-	ANDQ $255, DI
-	LEAQ 32(AX), R8
-	CMPQ R8, SI
+	CMPQ AX, SI
 	JGT each4
 	LEAQ ·table6f19df7aeec744c5+0(SB), R8
 	VMOVUPS (DX), Y1
@@ -3049,9 +4230,8 @@ after_main2:
 	JLT fewer6
 	VPBROADCASTW (CX), X1
 	VPUNPCKLBW X1, X1, X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, SI
-	XORQ $-1, SI
 	ANDQ $15, SI
 
 each8:
@@ -3074,9 +4254,8 @@ fewer6:
 	JLT fewer9
 	VPBROADCASTB (CX), X1
 	VPUNPCKLBW X1, X1, X1
-	VPCMPEQB X0, X1, X0
+	VPAVGB X0, X1, X0
 	VPMOVMSKB X0, CX
-	XORQ $-1, CX
 	ANDQ $3, CX
 
 each11:
@@ -3101,25 +4280,24 @@ after_tail5:
 	RET
 
 TEXT ·FilterComplex32AVX2(SB), NOSPLIT, $0-80
-	VPXOR X0, X0, X0
+	VMOVUPS ·bitsfefefefefefefefex4+0(SB), Y0
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $8, SI
 	SHLQ $2, SI
 	ADDQ AX, SI
 	CMPQ BX, $8
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSD (CX), X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, DI
-	XORQ $-1, DI
-	ANDQ $255, DI
-	LEAQ 32(AX), R8
-	CMPQ R8, SI
+	CMPQ AX, SI
 	JGT each4
 	LEAQ ·table6f19df7aeec744c5+0(SB), R8
 	VMOVUPS (DX), Y1
@@ -3153,10 +4331,8 @@ after_main2:
 	CMPQ BX, $4
 	JLT fewer6
 	VMOVSS (CX), X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, SI
-	XORQ $-1, SI
-	ANDQ $15, SI
 
 each8:
 	TESTQ SI, SI
@@ -3177,9 +4353,8 @@ fewer6:
 	CMPQ BX, $2
 	JLT fewer9
 	VPBROADCASTW (CX), X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, SI
-	XORQ $-1, SI
 	ANDQ $3, SI
 
 each11:
@@ -3201,9 +4376,8 @@ fewer9:
 	CMPQ BX, $1
 	JLT fewer12
 	VPBROADCASTB (CX), X1
-	VPCMPEQB X0, X1, X0
+	VPAVGB X0, X1, X0
 	VPMOVMSKB X0, CX
-	XORQ $-1, CX
 	ANDQ $1, CX
 
 each14:
@@ -3228,26 +4402,25 @@ after_tail5:
 	RET
 
 TEXT ·FilterComplex64AVX2(SB), NOSPLIT, $0-80
-	VPXOR X0, X0, X0
+	VMOVUPS ·bitsfefefefefefefefex4+0(SB), Y0
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $4, SI
 	SHLQ $3, SI
 	ADDQ AX, SI
 	CMPQ BX, $4
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSS (CX), X1
 	VPUNPCKLBW X1, X1, X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, DI
-	XORQ $-1, DI
-	ANDQ $255, DI
-	LEAQ 32(AX), R8
-	CMPQ R8, SI
+	CMPQ AX, SI
 	JGT each4
 	LEAQ ·table6f19df7aeec744c5+0(SB), R8
 	VMOVUPS (DX), Y1
@@ -3282,9 +4455,8 @@ after_main2:
 	JLT fewer6
 	VPBROADCASTW (CX), X1
 	VPUNPCKLBW X1, X1, X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, SI
-	XORQ $-1, SI
 	ANDQ $15, SI
 
 each8:
@@ -3307,9 +4479,8 @@ fewer6:
 	JLT fewer9
 	VPBROADCASTB (CX), X1
 	VPUNPCKLBW X1, X1, X1
-	VPCMPEQB X0, X1, X0
+	VPAVGB X0, X1, X0
 	VPMOVMSKB X0, CX
-	XORQ $-1, CX
 	ANDQ $3, CX
 
 each11:
@@ -3334,27 +4505,27 @@ after_tail5:
 	RET
 
 TEXT ·FilterComplex128AVX2(SB), NOSPLIT, $0-80
-	VPXOR X0, X0, X0
+	VMOVUPS ·bitsfefefefefefefefex4+0(SB), Y0
 	MOVQ p0+8(FP), AX
 	MOVQ p1+16(FP), CX
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $2, SI
 	SHLQ $4, SI
 	ADDQ AX, SI
 	CMPQ BX, $2
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPBROADCASTW (CX), X1
 	VPUNPCKLBW X1, X1, X1
 	VPUNPCKLBW X1, X1, X1
-	VPCMPEQB X0, X1, X1
+	VPAVGB X0, X1, X1
 	VPMOVMSKB X1, DI
-	XORQ $-1, DI
 	ANDQ $255, DI
-	LEAQ 32(AX), R8
-	CMPQ R8, SI
+	CMPQ AX, SI
 	JGT each4
 	LEAQ ·table6f19df7aeec744c5+0(SB), R8
 	VMOVUPS (DX), Y1
@@ -3390,9 +4561,8 @@ after_main2:
 	VPBROADCASTB (CX), X1
 	VPUNPCKLBW X1, X1, X1
 	VPUNPCKLBW X1, X1, X1
-	VPCMPEQB X0, X1, X0
+	VPAVGB X0, X1, X0
 	VPMOVMSKB X0, CX
-	XORQ $-1, CX
 	ANDQ $15, CX
 
 each8:

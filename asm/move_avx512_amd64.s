@@ -11,7 +11,7 @@ TEXT ·SwapBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $768
+	CMPQ DX, $1024
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -28,6 +28,7 @@ TEXT ·SwapBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*1), AX
 	LEAQ (CX)(SI*1), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -73,6 +74,7 @@ stream2:
 after_main3:
 	CMPQ DX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -110,7 +112,7 @@ TEXT ·SwapInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -128,6 +130,7 @@ TEXT ·SwapInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -173,6 +176,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -210,7 +214,7 @@ TEXT ·SwapInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -228,6 +232,7 @@ TEXT ·SwapInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -273,6 +278,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -310,7 +316,7 @@ TEXT ·SwapInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -328,6 +334,7 @@ TEXT ·SwapInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -373,6 +380,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -411,7 +419,7 @@ TEXT ·SwapComplex32AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $384
+	CMPQ DX, $512
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -429,6 +437,7 @@ TEXT ·SwapComplex32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*2), AX
 	LEAQ (CX)(SI*2), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -474,6 +483,7 @@ stream2:
 after_main3:
 	CMPQ DX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -512,7 +522,7 @@ TEXT ·SwapComplex64AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $192
+	CMPQ DX, $256
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -530,6 +540,7 @@ TEXT ·SwapComplex64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*4), AX
 	LEAQ (CX)(SI*4), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -575,6 +586,7 @@ stream2:
 after_main3:
 	CMPQ DX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -613,7 +625,7 @@ TEXT ·SwapComplex128AVX512(SB), NOSPLIT, $0-80
 	CMPQ DX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ DX, $96
+	CMPQ DX, $128
 	JLT main1
 	MOVQ $0, SI
 	SUBQ AX, SI
@@ -631,6 +643,7 @@ TEXT ·SwapComplex128AVX512(SB), NOSPLIT, $0-80
 	LEAQ (AX)(SI*8), AX
 	LEAQ (CX)(SI*8), CX
 	SUBQ SI, DX
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z0
@@ -676,6 +689,7 @@ stream2:
 after_main3:
 	CMPQ DX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z0
@@ -714,7 +728,7 @@ TEXT ·FillBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ CX, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), DX
-	CMPQ CX, $768
+	CMPQ CX, $1024
 	JLT main1
 	MOVQ $0, BX
 	SUBQ AX, BX
@@ -727,6 +741,7 @@ TEXT ·FillBoolAVX512(SB), NOSPLIT, $0-80
 	VMOVDQU8 Z0, K1, (AX)
 	LEAQ (AX)(BX*1), AX
 	SUBQ BX, CX
+	PCALIGN $32
 
 main1:
 	TESTQ DX, DX
@@ -754,6 +769,7 @@ stream2:
 after_main3:
 	CMPQ CX, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS Z0, (AX)
@@ -785,7 +801,7 @@ TEXT ·FillInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ CX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), DX
-	CMPQ CX, $384
+	CMPQ CX, $512
 	JLT main1
 	MOVQ $0, BX
 	SUBQ AX, BX
@@ -799,6 +815,7 @@ TEXT ·FillInt16AVX512(SB), NOSPLIT, $0-80
 	VMOVDQU16 Z0, K1, (AX)
 	LEAQ (AX)(BX*2), AX
 	SUBQ BX, CX
+	PCALIGN $32
 
 main1:
 	TESTQ DX, DX
@@ -826,6 +843,7 @@ stream2:
 after_main3:
 	CMPQ CX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS Z0, (AX)
@@ -857,7 +875,7 @@ TEXT ·FillInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ CX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), DX
-	CMPQ CX, $192
+	CMPQ CX, $256
 	JLT main1
 	MOVQ $0, BX
 	SUBQ AX, BX
@@ -871,6 +889,7 @@ TEXT ·FillInt32AVX512(SB), NOSPLIT, $0-80
 	VMOVDQU32 Z0, K1, (AX)
 	LEAQ (AX)(BX*4), AX
 	SUBQ BX, CX
+	PCALIGN $32
 
 main1:
 	TESTQ DX, DX
@@ -898,6 +917,7 @@ stream2:
 after_main3:
 	CMPQ CX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS Z0, (AX)
@@ -929,7 +949,7 @@ TEXT ·FillInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ CX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DX
-	CMPQ CX, $96
+	CMPQ CX, $128
 	JLT main1
 	MOVQ $0, BX
 	SUBQ AX, BX
@@ -943,6 +963,7 @@ TEXT ·FillInt64AVX512(SB), NOSPLIT, $0-80
 	VMOVDQU64 Z0, K1, (AX)
 	LEAQ (AX)(BX*8), AX
 	SUBQ BX, CX
+	PCALIGN $32
 
 main1:
 	TESTQ DX, DX
@@ -970,6 +991,7 @@ stream2:
 after_main3:
 	CMPQ CX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS Z0, (AX)
@@ -1006,7 +1028,7 @@ TEXT ·FillComplex32AVX512(SB), NOSPLIT, $0-80
 	CMPQ CX, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), DX
-	CMPQ CX, $384
+	CMPQ CX, $512
 	JLT main1
 	MOVQ $0, BX
 	SUBQ AX, BX
@@ -1031,6 +1053,7 @@ TEXT ·FillComplex32AVX512(SB), NOSPLIT, $0-80
 	VMOVDQU16 Z5, K2, 64(AX)
 	LEAQ (AX)(BX*4), AX
 	SUBQ BX, CX
+	PCALIGN $32
 
 main1:
 	TESTQ DX, DX
@@ -1098,6 +1121,7 @@ stream2:
 after_main3:
 	CMPQ CX, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS Z0, Z4
@@ -1145,7 +1169,7 @@ TEXT ·FillComplex64AVX512(SB), NOSPLIT, $0-80
 	CMPQ CX, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), DX
-	CMPQ CX, $192
+	CMPQ CX, $256
 	JLT main1
 	MOVQ $0, BX
 	SUBQ AX, BX
@@ -1168,6 +1192,7 @@ TEXT ·FillComplex64AVX512(SB), NOSPLIT, $0-80
 	VMOVDQU32 Z3, K2, 64(AX)
 	LEAQ (AX)(BX*8), AX
 	SUBQ BX, CX
+	PCALIGN $32
 
 main1:
 	TESTQ DX, DX
@@ -1219,6 +1244,7 @@ stream2:
 after_main3:
 	CMPQ CX, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPUNPCKLDQ Z1, Z0, Z2
@@ -1263,7 +1289,7 @@ TEXT ·FillComplex128AVX512(SB), NOSPLIT, $0-80
 	CMPQ CX, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DX
-	CMPQ CX, $96
+	CMPQ CX, $128
 	JLT main1
 	MOVQ $0, BX
 	SUBQ AX, BX
@@ -1284,9 +1310,11 @@ TEXT ·FillComplex128AVX512(SB), NOSPLIT, $0-80
 	KSHIFTRQ $8, K1, K2
 	VMOVDQU64 Z2, K1, (AX)
 	VMOVDQU64 Z3, K2, 64(AX)
-	LEAQ (AX)(BX*8), AX
-	LEAQ (AX)(BX*8), AX
+	MOVQ BX, SI
+	SHLQ $4, SI
+	ADDQ SI, AX
 	SUBQ BX, CX
+	PCALIGN $32
 
 main1:
 	TESTQ DX, DX
@@ -1338,6 +1366,7 @@ stream2:
 after_main3:
 	CMPQ CX, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VPUNPCKLQDQ Z1, Z0, Z2
@@ -1382,12 +1411,18 @@ TEXT ·SelectBoolAVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $256
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	CMPQ SI, $768
+	CMPQ SI, $1024
 	JLT main1
 	MOVQ $0, R8
 	SUBQ AX, R8
 	ANDQ $63, R8
 	TESTQ R8, R8
+	JEQ main1
+	MOVQ CX, R9
+	ORQ DX, R9
+	ORQ BX, R9
+	ANDQ $63, R9
+	TESTQ R9, R9
 	JEQ main1
 	MOVQ $-1, R9
 	BZHIQ R8, R9, R9
@@ -1403,6 +1438,7 @@ TEXT ·SelectBoolAVX512(SB), NOSPLIT, $0-80
 	LEAQ (DX)(R8*1), DX
 	LEAQ (BX)(R8*1), BX
 	SUBQ R8, SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Z1
@@ -1452,6 +1488,7 @@ stream2:
 after_main3:
 	CMPQ SI, $64
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Z1
@@ -1497,7 +1534,7 @@ TEXT ·SelectInt16AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	CMPQ SI, $384
+	CMPQ SI, $512
 	JLT main1
 	MOVQ $0, R8
 	SUBQ AX, R8
@@ -1505,6 +1542,11 @@ TEXT ·SelectInt16AVX512(SB), NOSPLIT, $0-80
 	TESTQ R8, R8
 	JEQ main1
 	SHRQ $1, R8
+	MOVQ DX, R9
+	ORQ BX, R9
+	ANDQ $63, R9
+	TESTQ R9, R9
+	JEQ main1
 	MOVQ $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVQ R9, K1
@@ -1519,6 +1561,7 @@ TEXT ·SelectInt16AVX512(SB), NOSPLIT, $0-80
 	LEAQ (DX)(R8*2), DX
 	LEAQ (BX)(R8*2), BX
 	SUBQ R8, SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Y1
@@ -1568,6 +1611,7 @@ stream2:
 after_main3:
 	CMPQ SI, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Y1
@@ -1613,7 +1657,7 @@ TEXT ·SelectInt32AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	CMPQ SI, $192
+	CMPQ SI, $256
 	JLT main1
 	MOVQ $0, R8
 	SUBQ AX, R8
@@ -1621,6 +1665,11 @@ TEXT ·SelectInt32AVX512(SB), NOSPLIT, $0-80
 	TESTQ R8, R8
 	JEQ main1
 	SHRQ $2, R8
+	MOVQ DX, R9
+	ORQ BX, R9
+	ANDQ $63, R9
+	TESTQ R9, R9
+	JEQ main1
 	MOVQ $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVQ R9, K1
@@ -1635,6 +1684,7 @@ TEXT ·SelectInt32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (DX)(R8*4), DX
 	LEAQ (BX)(R8*4), BX
 	SUBQ R8, SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), X1
@@ -1684,6 +1734,7 @@ stream2:
 after_main3:
 	CMPQ SI, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), X1
@@ -1729,7 +1780,7 @@ TEXT ·SelectInt64AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	CMPQ SI, $96
+	CMPQ SI, $128
 	JLT main1
 	MOVQ $0, R8
 	SUBQ AX, R8
@@ -1737,6 +1788,11 @@ TEXT ·SelectInt64AVX512(SB), NOSPLIT, $0-80
 	TESTQ R8, R8
 	JEQ main1
 	SHRQ $3, R8
+	MOVQ DX, R9
+	ORQ BX, R9
+	ANDQ $63, R9
+	TESTQ R9, R9
+	JEQ main1
 	MOVQ $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVQ R9, K1
@@ -1751,6 +1807,7 @@ TEXT ·SelectInt64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (DX)(R8*8), DX
 	LEAQ (BX)(R8*8), BX
 	SUBQ R8, SI
+	PCALIGN $32
 
 main1:
 	VMOVSD (CX), X1
@@ -1800,6 +1857,7 @@ stream2:
 after_main3:
 	CMPQ SI, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVSD (CX), X1
@@ -1849,7 +1907,7 @@ TEXT ·SelectComplex32AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $128
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	CMPQ SI, $384
+	CMPQ SI, $512
 	JLT main1
 	MOVQ $0, R8
 	SUBQ AX, R8
@@ -1857,6 +1915,11 @@ TEXT ·SelectComplex32AVX512(SB), NOSPLIT, $0-80
 	TESTQ R8, R8
 	JEQ main1
 	SHRQ $2, R8
+	MOVQ DX, R9
+	ORQ BX, R9
+	ANDQ $63, R9
+	TESTQ R9, R9
+	JEQ main1
 	MOVQ $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVQ R9, K1
@@ -1905,6 +1968,7 @@ TEXT ·SelectComplex32AVX512(SB), NOSPLIT, $0-80
 	LEAQ (DX)(R8*4), DX
 	LEAQ (BX)(R8*4), BX
 	SUBQ R8, SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), Y5
@@ -2042,6 +2106,7 @@ stream2:
 after_main3:
 	CMPQ SI, $32
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), Y5
@@ -2137,7 +2202,7 @@ TEXT ·SelectComplex64AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $64
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	CMPQ SI, $192
+	CMPQ SI, $256
 	JLT main1
 	MOVQ $0, R8
 	SUBQ AX, R8
@@ -2145,6 +2210,11 @@ TEXT ·SelectComplex64AVX512(SB), NOSPLIT, $0-80
 	TESTQ R8, R8
 	JEQ main1
 	SHRQ $3, R8
+	MOVQ DX, R9
+	ORQ BX, R9
+	ANDQ $63, R9
+	TESTQ R9, R9
+	JEQ main1
 	MOVQ $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVQ R9, K1
@@ -2193,6 +2263,7 @@ TEXT ·SelectComplex64AVX512(SB), NOSPLIT, $0-80
 	LEAQ (DX)(R8*8), DX
 	LEAQ (BX)(R8*8), BX
 	SUBQ R8, SI
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), X5
@@ -2330,6 +2401,7 @@ stream2:
 after_main3:
 	CMPQ SI, $16
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVUPS (CX), X5
@@ -2425,7 +2497,7 @@ TEXT ·SelectComplex128AVX512(SB), NOSPLIT, $0-80
 	CMPQ SI, $32
 	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	CMPQ SI, $96
+	CMPQ SI, $128
 	JLT main1
 	MOVQ $0, R8
 	SUBQ AX, R8
@@ -2433,6 +2505,11 @@ TEXT ·SelectComplex128AVX512(SB), NOSPLIT, $0-80
 	TESTQ R8, R8
 	JEQ main1
 	SHRQ $4, R8
+	MOVQ DX, R9
+	ORQ BX, R9
+	ANDQ $63, R9
+	TESTQ R9, R9
+	JEQ main1
 	MOVQ $-1, R9
 	BZHIQ R8, R9, R9
 	KMOVQ R9, K1
@@ -2476,14 +2553,18 @@ TEXT ·SelectComplex128AVX512(SB), NOSPLIT, $0-80
 	KSHIFTRQ $8, K1, K2
 	VMOVDQU64 Z7, K1, (AX)
 	VMOVDQU64 Z8, K2, 64(AX)
-	LEAQ (AX)(R8*8), AX
-	LEAQ (AX)(R8*8), AX
+	MOVQ R8, R9
+	SHLQ $4, R9
+	ADDQ R9, AX
 	LEAQ (CX)(R8*1), CX
-	LEAQ (DX)(R8*8), DX
-	LEAQ (DX)(R8*8), DX
-	LEAQ (BX)(R8*8), BX
-	LEAQ (BX)(R8*8), BX
+	MOVQ R8, R9
+	SHLQ $4, R9
+	ADDQ R9, DX
+	MOVQ R8, R9
+	SHLQ $4, R9
+	ADDQ R9, BX
 	SUBQ R8, SI
+	PCALIGN $32
 
 main1:
 	VMOVSD (CX), X5
@@ -2621,6 +2702,7 @@ stream2:
 after_main3:
 	CMPQ SI, $8
 	JLT after_single5
+	PCALIGN $32
 
 single4:
 	VMOVSD (CX), X5
@@ -2708,9 +2790,11 @@ TEXT ·FilterBoolAVX512(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $16, SI
 	ADDQ AX, SI
 	CMPQ BX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), X0
@@ -2765,10 +2849,12 @@ TEXT ·FilterInt16AVX512(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $16, SI
 	SHLQ $1, SI
 	ADDQ AX, SI
 	CMPQ BX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), X0
@@ -2823,10 +2909,12 @@ TEXT ·FilterInt32AVX512(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $16, SI
 	SHLQ $2, SI
 	ADDQ AX, SI
 	CMPQ BX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), X0
@@ -2877,10 +2965,12 @@ TEXT ·FilterInt64AVX512(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $8, SI
 	SHLQ $3, SI
 	ADDQ AX, SI
 	CMPQ BX, $8
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSD (CX), X0
@@ -2933,10 +3023,12 @@ TEXT ·FilterComplex32AVX512(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $16, SI
 	SHLQ $2, SI
 	ADDQ AX, SI
 	CMPQ BX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (CX), X0
@@ -2987,10 +3079,12 @@ TEXT ·FilterComplex64AVX512(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $8, SI
 	SHLQ $3, SI
 	ADDQ AX, SI
 	CMPQ BX, $8
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSD (CX), X0
@@ -3043,10 +3137,12 @@ TEXT ·FilterComplex128AVX512(SB), NOSPLIT, $0-80
 	MOVQ p2+24(FP), DX
 	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
+	SUBQ $4, SI
 	SHLQ $4, SI
 	ADDQ AX, SI
 	CMPQ BX, $4
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSS (CX), X0

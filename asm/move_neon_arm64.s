@@ -8,51 +8,66 @@ TEXT ·SwapBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030084 // add x4, x4, x3
+	WORD $0x8b0300a5 // add x5, x5, x3
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x3dc00081 // ldr q1, [x4]
 	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00004 // ldr q4, [x0]
-	WORD $0x3dc00405 // ldr q5, [x0,#16]
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00c07 // ldr q7, [x0,#48]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x3d800425 // str q5, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c27 // str q7, [x1,#48]
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x3dc00407 // ldr q7, [x0,#16]
+	WORD $0x3dc00808 // ldr q8, [x0,#32]
+	WORD $0x3dc00c09 // ldr q9, [x0,#48]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x3d800026 // str q6, [x1]
+	WORD $0x3d800427 // str q7, [x1,#16]
+	WORD $0x3d800828 // str q8, [x1,#32]
+	WORD $0x3d800c29 // str q9, [x1,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00001 // ldr q1, [x0]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800021 // str q1, [x1]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00003 // ldr q3, [x0]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800023 // str q3, [x1]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400001 // ldr d1, [x0]
 	WORD $0xfd000000 // str d0, [x0]
@@ -61,9 +76,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400001 // ldr s1, [x0]
 	WORD $0xbd000000 // str s0, [x0]
@@ -72,9 +87,9 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400001 // ldr h1, [x0]
 	WORD $0x7d000000 // str h0, [x0]
@@ -83,17 +98,19 @@ fewer7:
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400001 // ldr b1, [x0]
 	WORD $0x3d000000 // str b0, [x0]
 	WORD $0x3d000021 // str b1, [x1]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -103,51 +120,66 @@ TEXT ·SwapInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x3dc00081 // ldr q1, [x4]
 	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00004 // ldr q4, [x0]
-	WORD $0x3dc00405 // ldr q5, [x0,#16]
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00c07 // ldr q7, [x0,#48]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x3d800425 // str q5, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c27 // str q7, [x1,#48]
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x3dc00407 // ldr q7, [x0,#16]
+	WORD $0x3dc00808 // ldr q8, [x0,#32]
+	WORD $0x3dc00c09 // ldr q9, [x0,#48]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x3d800026 // str q6, [x1]
+	WORD $0x3d800427 // str q7, [x1,#16]
+	WORD $0x3d800828 // str q8, [x1,#32]
+	WORD $0x3d800c29 // str q9, [x1,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00001 // ldr q1, [x0]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800021 // str q1, [x1]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00003 // ldr q3, [x0]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800023 // str q3, [x1]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400001 // ldr d1, [x0]
 	WORD $0xfd000000 // str d0, [x0]
@@ -156,9 +188,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400001 // ldr s1, [x0]
 	WORD $0xbd000000 // str s0, [x0]
@@ -167,17 +199,19 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400001 // ldr h1, [x0]
 	WORD $0x7d000000 // str h0, [x0]
 	WORD $0x7d000021 // str h1, [x1]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -187,51 +221,66 @@ TEXT ·SwapInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x3dc00081 // ldr q1, [x4]
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00004 // ldr q4, [x0]
-	WORD $0x3dc00405 // ldr q5, [x0,#16]
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00c07 // ldr q7, [x0,#48]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x3d800425 // str q5, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c27 // str q7, [x1,#48]
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x3dc00407 // ldr q7, [x0,#16]
+	WORD $0x3dc00808 // ldr q8, [x0,#32]
+	WORD $0x3dc00c09 // ldr q9, [x0,#48]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x3d800026 // str q6, [x1]
+	WORD $0x3d800427 // str q7, [x1,#16]
+	WORD $0x3d800828 // str q8, [x1,#32]
+	WORD $0x3d800c29 // str q9, [x1,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00001 // ldr q1, [x0]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800021 // str q1, [x1]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00003 // ldr q3, [x0]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800023 // str q3, [x1]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400001 // ldr d1, [x0]
 	WORD $0xfd000000 // str d0, [x0]
@@ -240,17 +289,19 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400001 // ldr s1, [x0]
 	WORD $0xbd000000 // str s0, [x0]
 	WORD $0xbd000021 // str s1, [x1]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -260,59 +311,76 @@ TEXT ·SwapInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x3dc00081 // ldr q1, [x4]
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00004 // ldr q4, [x0]
-	WORD $0x3dc00405 // ldr q5, [x0,#16]
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00c07 // ldr q7, [x0,#48]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x3d800425 // str q5, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c27 // str q7, [x1,#48]
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x3dc00407 // ldr q7, [x0,#16]
+	WORD $0x3dc00808 // ldr q8, [x0,#32]
+	WORD $0x3dc00c09 // ldr q9, [x0,#48]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x3d800026 // str q6, [x1]
+	WORD $0x3d800427 // str q7, [x1,#16]
+	WORD $0x3d800828 // str q8, [x1,#32]
+	WORD $0x3d800c29 // str q9, [x1,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00001 // ldr q1, [x0]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800021 // str q1, [x1]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00003 // ldr q3, [x0]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800023 // str q3, [x1]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400001 // ldr d1, [x0]
 	WORD $0xfd000000 // str d0, [x0]
 	WORD $0xfd000021 // str d1, [x1]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -323,51 +391,66 @@ TEXT ·SwapComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030484 // add x4, x4, x3, lsl #1
+	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x3dc00081 // ldr q1, [x4]
 	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00004 // ldr q4, [x0]
-	WORD $0x3dc00405 // ldr q5, [x0,#16]
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00c07 // ldr q7, [x0,#48]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x3d800425 // str q5, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c27 // str q7, [x1,#48]
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x3dc00407 // ldr q7, [x0,#16]
+	WORD $0x3dc00808 // ldr q8, [x0,#32]
+	WORD $0x3dc00c09 // ldr q9, [x0,#48]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x3d800026 // str q6, [x1]
+	WORD $0x3d800427 // str q7, [x1,#16]
+	WORD $0x3d800828 // str q8, [x1,#32]
+	WORD $0x3d800c29 // str q9, [x1,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00001 // ldr q1, [x0]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800021 // str q1, [x1]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00003 // ldr q3, [x0]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800023 // str q3, [x1]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400001 // ldr d1, [x0]
 	WORD $0xfd000000 // str d0, [x0]
@@ -376,9 +459,9 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400001 // ldr s1, [x0]
 	WORD $0xbd000000 // str s0, [x0]
@@ -387,17 +470,19 @@ fewer6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400001 // ldr h1, [x0]
 	WORD $0x7d000000 // str h0, [x0]
 	WORD $0x7d000021 // str h1, [x1]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -408,51 +493,66 @@ TEXT ·SwapComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x3dc00081 // ldr q1, [x4]
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00004 // ldr q4, [x0]
-	WORD $0x3dc00405 // ldr q5, [x0,#16]
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00c07 // ldr q7, [x0,#48]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x3d800425 // str q5, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c27 // str q7, [x1,#48]
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x3dc00407 // ldr q7, [x0,#16]
+	WORD $0x3dc00808 // ldr q8, [x0,#32]
+	WORD $0x3dc00c09 // ldr q9, [x0,#48]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x3d800026 // str q6, [x1]
+	WORD $0x3d800427 // str q7, [x1,#16]
+	WORD $0x3d800828 // str q8, [x1,#32]
+	WORD $0x3d800c29 // str q9, [x1,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00001 // ldr q1, [x0]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800021 // str q1, [x1]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00003 // ldr q3, [x0]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800023 // str q3, [x1]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400001 // ldr d1, [x0]
 	WORD $0xfd000000 // str d0, [x0]
@@ -461,17 +561,19 @@ after_single4:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400001 // ldr s1, [x0]
 	WORD $0xbd000000 // str s0, [x0]
 	WORD $0xbd000021 // str s1, [x1]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -482,59 +584,76 @@ TEXT ·SwapComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x3dc00081 // ldr q1, [x4]
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00421 // ldr q1, [x1,#16]
-	WORD $0x3dc00822 // ldr q2, [x1,#32]
-	WORD $0x3dc00c23 // ldr q3, [x1,#48]
-	WORD $0x3dc00004 // ldr q4, [x0]
-	WORD $0x3dc00405 // ldr q5, [x0,#16]
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00c07 // ldr q7, [x0,#48]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x3d800802 // str q2, [x0,#32]
-	WORD $0x3d800c03 // str q3, [x0,#48]
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x3d800425 // str q5, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c27 // str q7, [x1,#48]
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x3dc00407 // ldr q7, [x0,#16]
+	WORD $0x3dc00808 // ldr q8, [x0,#32]
+	WORD $0x3dc00c09 // ldr q9, [x0,#48]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x3d800026 // str q6, [x1]
+	WORD $0x3d800427 // str q7, [x1,#16]
+	WORD $0x3d800828 // str q8, [x1,#32]
+	WORD $0x3d800c29 // str q9, [x1,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00020 // ldr q0, [x1]
-	WORD $0x3dc00001 // ldr q1, [x0]
-	WORD $0x3d800000 // str q0, [x0]
-	WORD $0x3d800021 // str q1, [x1]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00003 // ldr q3, [x0]
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800023 // str q3, [x1]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800080 // str q0, [x4]
+	WORD $0x3d8000a1 // str q1, [x5]
+	B row_end2
+
+short1:
+	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400001 // ldr d1, [x0]
 	WORD $0xfd000000 // str d0, [x0]
 	WORD $0xfd000021 // str d1, [x1]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -545,10 +664,16 @@ TEXT ·FillBoolNEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e010c20 // dup v0.16b, w1
 	MOVD n+0(FP), R1
+	WORD $0xf100403f // cmp x1, #0x10
+	BLT short1
+	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xaa0003e3 // mov x3, x0
+	WORD $0x8b020063 // add x3, x3, x2
 	WORD $0xf101003f // cmp x1, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3d800000 // str q0, [x0]
 	WORD $0x3d800400 // str q0, [x0,#16]
 	WORD $0x3d800800 // str q0, [x0,#32]
@@ -556,49 +681,55 @@ main1:
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1010021 // sub x1, x1, #0x40
 	WORD $0xf101003f // cmp x1, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100403f // cmp x1, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3d800000 // str q0, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1004021 // sub x1, x1, #0x10
 	WORD $0xf100403f // cmp x1, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail5
+after_single6:
+	WORD $0x3d800060 // str q0, [x3]
+	B row_end2
+
+short1:
+	CBZ R1, after_tail7
 	WORD $0xf100203f // cmp x1, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1002021 // sub x1, x1, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100103f // cmp x1, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0xd1001021 // sub x1, x1, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d000000 // str h0, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -609,10 +740,16 @@ TEXT ·FillInt16NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e020c20 // dup v0.8h, w1
 	MOVD n+0(FP), R1
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT short1
+	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xaa0003e3 // mov x3, x0
+	WORD $0x8b020463 // add x3, x3, x2, lsl #1
 	WORD $0xf100803f // cmp x1, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3d800000 // str q0, [x0]
 	WORD $0x3d800400 // str q0, [x0,#16]
 	WORD $0x3d800800 // str q0, [x0,#32]
@@ -620,42 +757,48 @@ main1:
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1008021 // sub x1, x1, #0x20
 	WORD $0xf100803f // cmp x1, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100203f // cmp x1, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3d800000 // str q0, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1002021 // sub x1, x1, #0x8
 	WORD $0xf100203f // cmp x1, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail5
+after_single6:
+	WORD $0x3d800060 // str q0, [x3]
+	B row_end2
+
+short1:
+	CBZ R1, after_tail7
 	WORD $0xf100103f // cmp x1, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1001021 // sub x1, x1, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -666,10 +809,16 @@ TEXT ·FillInt32NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD n+0(FP), R1
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT short1
+	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xaa0003e3 // mov x3, x0
+	WORD $0x8b020863 // add x3, x3, x2, lsl #2
 	WORD $0xf100403f // cmp x1, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3d800000 // str q0, [x0]
 	WORD $0x3d800400 // str q0, [x0,#16]
 	WORD $0x3d800800 // str q0, [x0,#32]
@@ -677,35 +826,41 @@ main1:
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1004021 // sub x1, x1, #0x10
 	WORD $0xf100403f // cmp x1, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100103f // cmp x1, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3d800000 // str q0, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1001021 // sub x1, x1, #0x4
 	WORD $0xf100103f // cmp x1, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail5
+after_single6:
+	WORD $0x3d800060 // str q0, [x3]
+	B row_end2
+
+short1:
+	CBZ R1, after_tail7
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -716,10 +871,16 @@ TEXT ·FillInt64NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Lo+40(FP), R1
 	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD n+0(FP), R1
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT short1
+	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xaa0003e3 // mov x3, x0
+	WORD $0x8b020c63 // add x3, x3, x2, lsl #3
 	WORD $0xf100203f // cmp x1, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3d800000 // str q0, [x0]
 	WORD $0x3d800400 // str q0, [x0,#16]
 	WORD $0x3d800800 // str q0, [x0,#32]
@@ -727,28 +888,34 @@ main1:
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1002021 // sub x1, x1, #0x8
 	WORD $0xf100203f // cmp x1, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3d800000 // str q0, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1000821 // sub x1, x1, #0x2
 	WORD $0xf100083f // cmp x1, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail5
+after_single6:
+	WORD $0x3d800060 // str q0, [x3]
+	B row_end2
+
+short1:
+	CBZ R1, after_tail7
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -762,10 +929,16 @@ TEXT ·FillComplex32NEON(SB), NOSPLIT, $0-80
 	WORD $0xd350fc21 // lsr x1, x1, #16
 	WORD $0x4e020c21 // dup v1.8h, w1
 	MOVD n+0(FP), R1
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT short1
+	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xaa0003e3 // mov x3, x0
+	WORD $0x8b020863 // add x3, x3, x2, lsl #2
 	WORD $0xf100803f // cmp x1, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
 	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
 	WORD $0x3d800002 // str q2, [x0]
@@ -785,13 +958,13 @@ main1:
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0xd1008021 // sub x1, x1, #0x20
 	WORD $0xf100803f // cmp x1, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100203f // cmp x1, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
 	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
 	WORD $0x3d800002 // str q2, [x0]
@@ -799,12 +972,19 @@ single3:
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0xd1002021 // sub x1, x1, #0x8
 	WORD $0xf100203f // cmp x1, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail5
+after_single6:
+	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
+	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
+	WORD $0x3d800062 // str q2, [x3]
+	WORD $0x3d800463 // str q3, [x3,#16]
+	B row_end2
+
+short1:
+	CBZ R1, after_tail7
 	WORD $0xf100103f // cmp x1, #0x4
-	BLT fewer6
+	BLT fewer8
 	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	VMOVQ $0x302808001008080, $0x706808005048080, V3
@@ -814,9 +994,9 @@ after_single4:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1001021 // sub x1, x1, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer7
+	BLT fewer9
 	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	VMOVQ $0x302808001008080, $0x8080808080808080, V3
@@ -826,9 +1006,9 @@ fewer6:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer8
+	BLT fewer10
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
@@ -836,9 +1016,11 @@ fewer7:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -852,10 +1034,16 @@ TEXT ·FillComplex64NEON(SB), NOSPLIT, $0-80
 	WORD $0xd360fc21 // lsr x1, x1, #32
 	WORD $0x4e040c21 // dup v1.4s, w1
 	MOVD n+0(FP), R1
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT short1
+	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xaa0003e3 // mov x3, x0
+	WORD $0x8b020c63 // add x3, x3, x2, lsl #3
 	WORD $0xf100403f // cmp x1, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
 	WORD $0x3d800002 // str q2, [x0]
@@ -875,13 +1063,13 @@ main1:
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0xd1004021 // sub x1, x1, #0x10
 	WORD $0xf100403f // cmp x1, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100103f // cmp x1, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
 	WORD $0x3d800002 // str q2, [x0]
@@ -889,12 +1077,19 @@ single3:
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0xd1001021 // sub x1, x1, #0x4
 	WORD $0xf100103f // cmp x1, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail5
+after_single6:
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
+	WORD $0x3d800062 // str q2, [x3]
+	WORD $0x3d800463 // str q3, [x3,#16]
+	B row_end2
+
+short1:
+	CBZ R1, after_tail7
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer6
+	BLT fewer8
 	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
 	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
 	VMOVQ $0x302010080808080, $0x706050480808080, V3
@@ -904,9 +1099,9 @@ after_single4:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer7
+	BLT fewer9
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	VMOVQ $0x302010080808080, $0x8080808080808080, V2
@@ -914,9 +1109,11 @@ fewer6:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -929,10 +1126,18 @@ TEXT ·FillComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD scalars_Hi+48(FP), R1
 	WORD $0x4e080c21 // dup v1.2d, x1
 	MOVD n+0(FP), R1
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT short1
+	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xaa0003e3 // mov x3, x0
+	WORD $0xd2800204 // mov x4, #0x10
+	WORD $0x9b047c42 // mul x2, x2, x4
+	WORD $0x8b020063 // add x3, x3, x2
 	WORD $0xf100203f // cmp x1, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
 	WORD $0x3d800002 // str q2, [x0]
@@ -952,13 +1157,13 @@ main1:
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0xd1002021 // sub x1, x1, #0x8
 	WORD $0xf100203f // cmp x1, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
 	WORD $0x3d800002 // str q2, [x0]
@@ -966,12 +1171,19 @@ single3:
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0xd1000821 // sub x1, x1, #0x2
 	WORD $0xf100083f // cmp x1, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail5
+after_single6:
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
+	WORD $0x3d800062 // str q2, [x3]
+	WORD $0x3d800463 // str q3, [x3,#16]
+	B row_end2
+
+short1:
+	CBZ R1, after_tail7
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer6
+	BLT fewer8
 	VMOVQ $0x706050403020100, $0x8080808080808080, V2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	VMOVQ $0x8080808080808080, $0x706050403020100, V2
@@ -979,9 +1191,11 @@ after_single4:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x3d800000 // str q0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -994,65 +1208,86 @@ TEXT ·SelectBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
-	WORD $0xf101009f // cmp x4, #0x40
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3dc00422 // ldr q2, [x1,#16]
-	WORD $0x3dc00823 // ldr q3, [x1,#32]
-	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10040a5 // sub x5, x5, #0x10
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b0500c6 // add x6, x6, x5
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050108 // add x8, x8, x5
+	WORD $0x8b050129 // add x9, x9, x5
+	WORD $0x3dc000e1 // ldr q1, [x7]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
+	WORD $0x3dc00122 // ldr q2, [x9]
+	WORD $0x3dc00103 // ldr q3, [x8]
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0xf101009f // cmp x4, #0x40
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
 	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
-	WORD $0x3dc00049 // ldr q9, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x3dc0084b // ldr q11, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x6e691ca1 // bsl v1.16b, v5.16b, v9.16b
+	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
+	WORD $0x3dc00066 // ldr q6, [x3]
+	WORD $0x3dc00467 // ldr q7, [x3,#16]
+	WORD $0x3dc00868 // ldr q8, [x3,#32]
+	WORD $0x3dc00c69 // ldr q9, [x3,#48]
+	WORD $0x3dc0004a // ldr q10, [x2]
+	WORD $0x3dc0044b // ldr q11, [x2,#16]
+	WORD $0x3dc0084c // ldr q12, [x2,#32]
+	WORD $0x3dc00c4d // ldr q13, [x2,#48]
 	WORD $0x6e6a1cc2 // bsl v2.16b, v6.16b, v10.16b
 	WORD $0x6e6b1ce3 // bsl v3.16b, v7.16b, v11.16b
 	WORD $0x6e6c1d04 // bsl v4.16b, v8.16b, v12.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e6d1d25 // bsl v5.16b, v9.16b, v13.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0x91010063 // add x3, x3, #0x40
 	WORD $0xd1010084 // sub x4, x4, #0x40
 	WORD $0xf101009f // cmp x4, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x3dc00063 // ldr q3, [x3]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0x91004063 // add x3, x3, #0x10
 	WORD $0xd1004084 // sub x4, x4, #0x10
 	WORD $0xf100409f // cmp x4, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0x3d8000c1 // str q1, [x6]
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100209f // cmp x4, #0x8
-	BLT fewer6
+	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0xfd400062 // ldr d2, [x3]
@@ -1065,9 +1300,9 @@ after_single4:
 	WORD $0x91002063 // add x3, x3, #0x8
 	WORD $0xd1002084 // sub x4, x4, #0x8
 
-fewer6:
+fewer8:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT fewer7
+	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0xbd400062 // ldr s2, [x3]
@@ -1080,9 +1315,9 @@ fewer6:
 	WORD $0x91001063 // add x3, x3, #0x4
 	WORD $0xd1001084 // sub x4, x4, #0x4
 
-fewer7:
+fewer9:
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer8
+	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x7d400062 // ldr h2, [x3]
@@ -1095,9 +1330,9 @@ fewer7:
 	WORD $0x91000863 // add x3, x3, #0x2
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer8:
+fewer10:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer9
+	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
 	WORD $0x3d400061 // ldr b1, [x3]
@@ -1105,9 +1340,11 @@ fewer8:
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	WORD $0x3d000000 // str b0, [x0]
 
-fewer9:
+fewer11:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1120,70 +1357,92 @@ TEXT ·SelectInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
-	WORD $0xf100809f // cmp x4, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10020a5 // sub x5, x5, #0x8
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b0504c6 // add x6, x6, x5, lsl #1
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050508 // add x8, x8, x5, lsl #1
+	WORD $0x8b050529 // add x9, x9, x5, lsl #1
+	WORD $0xfd4000e1 // ldr d1, [x7]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x3dc00122 // ldr q2, [x9]
+	WORD $0x3dc00103 // ldr q3, [x8]
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0xf100809f // cmp x4, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
 	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
-	WORD $0x3dc00049 // ldr q9, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x3dc0084b // ldr q11, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x6e691ca1 // bsl v1.16b, v5.16b, v9.16b
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x3dc00066 // ldr q6, [x3]
+	WORD $0x3dc00467 // ldr q7, [x3,#16]
+	WORD $0x3dc00868 // ldr q8, [x3,#32]
+	WORD $0x3dc00c69 // ldr q9, [x3,#48]
+	WORD $0x3dc0004a // ldr q10, [x2]
+	WORD $0x3dc0044b // ldr q11, [x2,#16]
+	WORD $0x3dc0084c // ldr q12, [x2,#32]
+	WORD $0x3dc00c4d // ldr q13, [x2,#48]
 	WORD $0x6e6a1cc2 // bsl v2.16b, v6.16b, v10.16b
 	WORD $0x6e6b1ce3 // bsl v3.16b, v7.16b, v11.16b
 	WORD $0x6e6c1d04 // bsl v4.16b, v8.16b, v12.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e6d1d25 // bsl v5.16b, v9.16b, v13.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0x91010063 // add x3, x3, #0x40
 	WORD $0xd1008084 // sub x4, x4, #0x20
 	WORD $0xf100809f // cmp x4, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x3dc00063 // ldr q3, [x3]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0x91004063 // add x3, x3, #0x10
 	WORD $0xd1002084 // sub x4, x4, #0x8
 	WORD $0xf100209f // cmp x4, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0x3d8000c1 // str q1, [x6]
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
@@ -1197,9 +1456,9 @@ after_single4:
 	WORD $0x91002063 // add x3, x3, #0x8
 	WORD $0xd1001084 // sub x4, x4, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
@@ -1213,9 +1472,9 @@ fewer6:
 	WORD $0x91001063 // add x3, x3, #0x4
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
@@ -1224,9 +1483,11 @@ fewer7:
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	WORD $0x7d000000 // str h0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1239,75 +1500,98 @@ TEXT ·SelectInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
-	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400422 // ldr s2, [x1,#4]
-	WORD $0xbd400823 // ldr s3, [x1,#8]
-	WORD $0xbd400c24 // ldr s4, [x1,#12]
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b0508c6 // add x6, x6, x5, lsl #2
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050908 // add x8, x8, x5, lsl #2
+	WORD $0x8b050929 // add x9, x9, x5, lsl #2
+	WORD $0xbd4000e1 // ldr s1, [x7]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x3dc00122 // ldr q2, [x9]
+	WORD $0x3dc00103 // ldr q3, [x8]
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400824 // ldr s4, [x1,#8]
+	WORD $0xbd400c25 // ldr s5, [x1,#12]
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
 	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
-	WORD $0x3dc00049 // ldr q9, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x3dc0084b // ldr q11, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x6e691ca1 // bsl v1.16b, v5.16b, v9.16b
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x3dc00066 // ldr q6, [x3]
+	WORD $0x3dc00467 // ldr q7, [x3,#16]
+	WORD $0x3dc00868 // ldr q8, [x3,#32]
+	WORD $0x3dc00c69 // ldr q9, [x3,#48]
+	WORD $0x3dc0004a // ldr q10, [x2]
+	WORD $0x3dc0044b // ldr q11, [x2,#16]
+	WORD $0x3dc0084c // ldr q12, [x2,#32]
+	WORD $0x3dc00c4d // ldr q13, [x2,#48]
 	WORD $0x6e6a1cc2 // bsl v2.16b, v6.16b, v10.16b
 	WORD $0x6e6b1ce3 // bsl v3.16b, v7.16b, v11.16b
 	WORD $0x6e6c1d04 // bsl v4.16b, v8.16b, v12.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e6d1d25 // bsl v5.16b, v9.16b, v13.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0x91010063 // add x3, x3, #0x40
 	WORD $0xd1004084 // sub x4, x4, #0x10
 	WORD $0xf100409f // cmp x4, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x3dc00063 // ldr q3, [x3]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0x91004063 // add x3, x3, #0x10
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0x3d8000c1 // str q1, [x6]
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
@@ -1322,9 +1606,9 @@ after_single4:
 	WORD $0x91002063 // add x3, x3, #0x8
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
@@ -1334,9 +1618,11 @@ fewer6:
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1349,80 +1635,104 @@ TEXT ·SelectInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
-	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d400422 // ldr h2, [x1,#2]
-	WORD $0x7d400823 // ldr h3, [x1,#4]
-	WORD $0x7d400c24 // ldr h4, [x1,#6]
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10008a5 // sub x5, x5, #0x2
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b050cc6 // add x6, x6, x5, lsl #3
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050d08 // add x8, x8, x5, lsl #3
+	WORD $0x8b050d29 // add x9, x9, x5, lsl #3
+	WORD $0x7d4000e1 // ldr h1, [x7]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x3dc00122 // ldr q2, [x9]
+	WORD $0x3dc00103 // ldr q3, [x8]
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x7d400423 // ldr h3, [x1,#2]
+	WORD $0x7d400824 // ldr h4, [x1,#4]
+	WORD $0x7d400c25 // ldr h5, [x1,#6]
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
 	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
 	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
-	WORD $0x3dc00049 // ldr q9, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x3dc0084b // ldr q11, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x6e691ca1 // bsl v1.16b, v5.16b, v9.16b
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x3dc00066 // ldr q6, [x3]
+	WORD $0x3dc00467 // ldr q7, [x3,#16]
+	WORD $0x3dc00868 // ldr q8, [x3,#32]
+	WORD $0x3dc00c69 // ldr q9, [x3,#48]
+	WORD $0x3dc0004a // ldr q10, [x2]
+	WORD $0x3dc0044b // ldr q11, [x2,#16]
+	WORD $0x3dc0084c // ldr q12, [x2,#32]
+	WORD $0x3dc00c4d // ldr q13, [x2,#48]
 	WORD $0x6e6a1cc2 // bsl v2.16b, v6.16b, v10.16b
 	WORD $0x6e6b1ce3 // bsl v3.16b, v7.16b, v11.16b
 	WORD $0x6e6c1d04 // bsl v4.16b, v8.16b, v12.16b
-	WORD $0x3d800001 // str q1, [x0]
-	WORD $0x3d800402 // str q2, [x0,#16]
-	WORD $0x3d800803 // str q3, [x0,#32]
-	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x6e6d1d25 // bsl v5.16b, v9.16b, v13.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91010042 // add x2, x2, #0x40
 	WORD $0x91010063 // add x3, x3, #0x40
 	WORD $0xd1002084 // sub x4, x4, #0x8
 	WORD $0xf100209f // cmp x4, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x3d800001 // str q1, [x0]
+single5:
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
+	WORD $0x3dc00063 // ldr q3, [x3]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0x91004063 // add x3, x3, #0x10
 	WORD $0xd1000884 // sub x4, x4, #0x2
 	WORD $0xf100089f // cmp x4, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0x3d8000c1 // str q1, [x6]
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
@@ -1433,9 +1743,11 @@ after_single4:
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1448,120 +1760,152 @@ TEXT ·SelectComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
-	WORD $0xf100809f // cmp x4, #0x20
-	BLT after_main2
-
-main1:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd400422 // ldr d2, [x1,#8]
-	WORD $0xfd400823 // ldr d3, [x1,#16]
-	WORD $0xfd400c24 // ldr d4, [x1,#24]
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10020a5 // sub x5, x5, #0x8
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b0508c6 // add x6, x6, x5, lsl #2
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050908 // add x8, x8, x5, lsl #2
+	WORD $0x8b050929 // add x9, x9, x5, lsl #2
+	WORD $0xfd4000e1 // ldr d1, [x7]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x3dc00122 // ldr q2, [x9]
+	WORD $0x3dc00523 // ldr q3, [x9,#16]
+	WORD $0x4e431844 // uzp1 v4.8h, v2.8h, v3.8h
+	WORD $0x4e435842 // uzp2 v2.8h, v2.8h, v3.8h
+	WORD $0x3dc00103 // ldr q3, [x8]
+	WORD $0x3dc00505 // ldr q5, [x8,#16]
+	WORD $0x4e451866 // uzp1 v6.8h, v3.8h, v5.8h
+	WORD $0x4e455863 // uzp2 v3.8h, v3.8h, v5.8h
+	WORD $0x6ee11cc4 // bif v4.16b, v6.16b, v1.16b
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0xf100809f // cmp x4, #0x20
+	BLT after_main4
+
+main3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
-	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
+	WORD $0x6e208cc6 // cmeq v6.16b, v6.16b, v0.16b
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x4e4618a7 // uzp1 v7.8h, v5.8h, v6.8h
-	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
-	WORD $0x4e4818c9 // uzp1 v9.8h, v6.8h, v8.8h
-	WORD $0x4e4858c6 // uzp2 v6.8h, v6.8h, v8.8h
-	WORD $0x3dc01068 // ldr q8, [x3,#64]
-	WORD $0x3dc0146a // ldr q10, [x3,#80]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x3dc00067 // ldr q7, [x3]
+	WORD $0x3dc00468 // ldr q8, [x3,#16]
+	WORD $0x4e4818e9 // uzp1 v9.8h, v7.8h, v8.8h
+	WORD $0x4e4858e7 // uzp2 v7.8h, v7.8h, v8.8h
+	WORD $0x3dc00868 // ldr q8, [x3,#32]
+	WORD $0x3dc00c6a // ldr q10, [x3,#48]
 	WORD $0x4e4a190b // uzp1 v11.8h, v8.8h, v10.8h
 	WORD $0x4e4a5908 // uzp2 v8.8h, v8.8h, v10.8h
-	WORD $0x3dc0186a // ldr q10, [x3,#96]
-	WORD $0x3dc01c6c // ldr q12, [x3,#112]
+	WORD $0x3dc0106a // ldr q10, [x3,#64]
+	WORD $0x3dc0146c // ldr q12, [x3,#80]
 	WORD $0x4e4c194d // uzp1 v13.8h, v10.8h, v12.8h
 	WORD $0x4e4c594a // uzp2 v10.8h, v10.8h, v12.8h
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044e // ldr q14, [x2,#16]
+	WORD $0x3dc0186c // ldr q12, [x3,#96]
+	WORD $0x3dc01c6e // ldr q14, [x3,#112]
 	WORD $0x4e4e198f // uzp1 v15.8h, v12.8h, v14.8h
 	WORD $0x4e4e598c // uzp2 v12.8h, v12.8h, v14.8h
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c50 // ldr q16, [x2,#48]
+	WORD $0x3dc0004e // ldr q14, [x2]
+	WORD $0x3dc00450 // ldr q16, [x2,#16]
 	WORD $0x4e5019d1 // uzp1 v17.8h, v14.8h, v16.8h
 	WORD $0x4e5059ce // uzp2 v14.8h, v14.8h, v16.8h
-	WORD $0x3dc01050 // ldr q16, [x2,#64]
-	WORD $0x3dc01452 // ldr q18, [x2,#80]
+	WORD $0x3dc00850 // ldr q16, [x2,#32]
+	WORD $0x3dc00c52 // ldr q18, [x2,#48]
 	WORD $0x4e521a13 // uzp1 v19.8h, v16.8h, v18.8h
 	WORD $0x4e525a10 // uzp2 v16.8h, v16.8h, v18.8h
-	WORD $0x3dc01852 // ldr q18, [x2,#96]
-	WORD $0x3dc01c54 // ldr q20, [x2,#112]
+	WORD $0x3dc01052 // ldr q18, [x2,#64]
+	WORD $0x3dc01454 // ldr q20, [x2,#80]
 	WORD $0x4e541a55 // uzp1 v21.8h, v18.8h, v20.8h
 	WORD $0x4e545a52 // uzp2 v18.8h, v18.8h, v20.8h
-	WORD $0x6ee11de7 // bif v7.16b, v15.16b, v1.16b
+	WORD $0x3dc01854 // ldr q20, [x2,#96]
+	WORD $0x3dc01c56 // ldr q22, [x2,#112]
+	WORD $0x4e561a97 // uzp1 v23.8h, v20.8h, v22.8h
+	WORD $0x4e565a94 // uzp2 v20.8h, v20.8h, v22.8h
 	WORD $0x6ee21e29 // bif v9.16b, v17.16b, v2.16b
 	WORD $0x6ee31e6b // bif v11.16b, v19.16b, v3.16b
-	WORD $0x6ee41ead // bif v13.16b, v21.16b, v4.16b
-	WORD $0x6e6c1ca1 // bsl v1.16b, v5.16b, v12.16b
-	WORD $0x6e6e1cc2 // bsl v2.16b, v6.16b, v14.16b
+	WORD $0x6ee51ead // bif v13.16b, v21.16b, v5.16b
+	WORD $0x6ee61eef // bif v15.16b, v23.16b, v6.16b
+	WORD $0x6e6e1ce2 // bsl v2.16b, v7.16b, v14.16b
 	WORD $0x6e701d03 // bsl v3.16b, v8.16b, v16.16b
-	WORD $0x6e721d44 // bsl v4.16b, v10.16b, v18.16b
-	WORD $0x4e4138e5 // zip1 v5.8h, v7.8h, v1.8h
-	WORD $0x4e4178e1 // zip2 v1.8h, v7.8h, v1.8h
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x4e423921 // zip1 v1.8h, v9.8h, v2.8h
+	WORD $0x6e721d45 // bsl v5.16b, v10.16b, v18.16b
+	WORD $0x6e741d86 // bsl v6.16b, v12.16b, v20.16b
+	WORD $0x4e423927 // zip1 v7.8h, v9.8h, v2.8h
 	WORD $0x4e427922 // zip2 v2.8h, v9.8h, v2.8h
-	WORD $0x3d800801 // str q1, [x0,#32]
-	WORD $0x3d800c02 // str q2, [x0,#48]
-	WORD $0x4e433961 // zip1 v1.8h, v11.8h, v3.8h
-	WORD $0x4e437962 // zip2 v2.8h, v11.8h, v3.8h
-	WORD $0x3d801001 // str q1, [x0,#64]
-	WORD $0x3d801402 // str q2, [x0,#80]
-	WORD $0x4e4439a1 // zip1 v1.8h, v13.8h, v4.8h
-	WORD $0x4e4479a2 // zip2 v2.8h, v13.8h, v4.8h
-	WORD $0x3d801801 // str q1, [x0,#96]
-	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x4e433962 // zip1 v2.8h, v11.8h, v3.8h
+	WORD $0x4e437963 // zip2 v3.8h, v11.8h, v3.8h
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e4539a2 // zip1 v2.8h, v13.8h, v5.8h
+	WORD $0x4e4579a3 // zip2 v3.8h, v13.8h, v5.8h
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
+	WORD $0x4e4639e2 // zip1 v2.8h, v15.8h, v6.8h
+	WORD $0x4e4679e3 // zip2 v3.8h, v15.8h, v6.8h
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91020042 // add x2, x2, #0x80
 	WORD $0x91020063 // add x3, x3, #0x80
 	WORD $0xd1008084 // sub x4, x4, #0x20
 	WORD $0xf100809f // cmp x4, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x3dc00463 // ldr q3, [x3,#16]
-	WORD $0x4e431844 // uzp1 v4.8h, v2.8h, v3.8h
-	WORD $0x4e435842 // uzp2 v2.8h, v2.8h, v3.8h
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
+single5:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x3dc00063 // ldr q3, [x3]
+	WORD $0x3dc00465 // ldr q5, [x3,#16]
 	WORD $0x4e451866 // uzp1 v6.8h, v3.8h, v5.8h
 	WORD $0x4e455863 // uzp2 v3.8h, v3.8h, v5.8h
-	WORD $0x6ee11cc4 // bif v4.16b, v6.16b, v1.16b
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x4e413882 // zip1 v2.8h, v4.8h, v1.8h
-	WORD $0x4e417881 // zip2 v1.8h, v4.8h, v1.8h
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x4e4718a8 // uzp1 v8.8h, v5.8h, v7.8h
+	WORD $0x4e4758a5 // uzp2 v5.8h, v5.8h, v7.8h
+	WORD $0x6ee21d06 // bif v6.16b, v8.16b, v2.16b
+	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
+	WORD $0x4e4238c3 // zip1 v3.8h, v6.8h, v2.8h
+	WORD $0x4e4278c2 // zip2 v2.8h, v6.8h, v2.8h
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0x91008063 // add x3, x3, #0x20
 	WORD $0xd1002084 // sub x4, x4, #0x8
 	WORD $0xf100209f // cmp x4, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0x4e413882 // zip1 v2.8h, v4.8h, v1.8h
+	WORD $0x4e417881 // zip2 v1.8h, v4.8h, v1.8h
+	WORD $0x3d8000c2 // str q2, [x6]
+	WORD $0x3d8004c1 // str q1, [x6,#16]
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT fewer6
+	BLT fewer8
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
@@ -1589,9 +1933,9 @@ after_single4:
 	WORD $0x91004063 // add x3, x3, #0x10
 	WORD $0xd1001084 // sub x4, x4, #0x4
 
-fewer6:
+fewer8:
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer7
+	BLT fewer9
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
@@ -1619,9 +1963,9 @@ fewer6:
 	WORD $0x91002063 // add x3, x3, #0x8
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer7:
+fewer9:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer8
+	BLT fewer10
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
@@ -1644,9 +1988,11 @@ fewer7:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0xbd000000 // str s0, [x0]
 
-fewer8:
+fewer10:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1659,125 +2005,158 @@ TEXT ·SelectComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
-	WORD $0xf100409f // cmp x4, #0x10
-	BLT after_main2
-
-main1:
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd400422 // ldr s2, [x1,#4]
-	WORD $0xbd400823 // ldr s3, [x1,#8]
-	WORD $0xbd400c24 // ldr s4, [x1,#12]
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10010a5 // sub x5, x5, #0x4
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0x8b050cc6 // add x6, x6, x5, lsl #3
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0x8b050d08 // add x8, x8, x5, lsl #3
+	WORD $0x8b050d29 // add x9, x9, x5, lsl #3
+	WORD $0xbd4000e1 // ldr s1, [x7]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x3dc00122 // ldr q2, [x9]
+	WORD $0x3dc00523 // ldr q3, [x9,#16]
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x3dc00103 // ldr q3, [x8]
+	WORD $0x3dc00505 // ldr q5, [x8,#16]
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x6ee11cc4 // bif v4.16b, v6.16b, v1.16b
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main4
+
+main3:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400825 // ldr s5, [x1,#8]
+	WORD $0xbd400c26 // ldr s6, [x1,#12]
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
-	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
+	WORD $0x6e208cc6 // cmeq v6.16b, v6.16b, v0.16b
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
-	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x3dc01068 // ldr q8, [x3,#64]
-	WORD $0x3dc0146a // ldr q10, [x3,#80]
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
+	WORD $0x3dc00067 // ldr q7, [x3]
+	WORD $0x3dc00468 // ldr q8, [x3,#16]
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x3dc00868 // ldr q8, [x3,#32]
+	WORD $0x3dc00c6a // ldr q10, [x3,#48]
 	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x3dc0186a // ldr q10, [x3,#96]
-	WORD $0x3dc01c6c // ldr q12, [x3,#112]
+	WORD $0x3dc0106a // ldr q10, [x3,#64]
+	WORD $0x3dc0146c // ldr q12, [x3,#80]
 	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
 	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044e // ldr q14, [x2,#16]
+	WORD $0x3dc0186c // ldr q12, [x3,#96]
+	WORD $0x3dc01c6e // ldr q14, [x3,#112]
 	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
 	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c50 // ldr q16, [x2,#48]
+	WORD $0x3dc0004e // ldr q14, [x2]
+	WORD $0x3dc00450 // ldr q16, [x2,#16]
 	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
 	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x3dc01050 // ldr q16, [x2,#64]
-	WORD $0x3dc01452 // ldr q18, [x2,#80]
+	WORD $0x3dc00850 // ldr q16, [x2,#32]
+	WORD $0x3dc00c52 // ldr q18, [x2,#48]
 	WORD $0x4e921a13 // uzp1 v19.4s, v16.4s, v18.4s
 	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x3dc01852 // ldr q18, [x2,#96]
-	WORD $0x3dc01c54 // ldr q20, [x2,#112]
+	WORD $0x3dc01052 // ldr q18, [x2,#64]
+	WORD $0x3dc01454 // ldr q20, [x2,#80]
 	WORD $0x4e941a55 // uzp1 v21.4s, v18.4s, v20.4s
 	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x6ee11de7 // bif v7.16b, v15.16b, v1.16b
+	WORD $0x3dc01854 // ldr q20, [x2,#96]
+	WORD $0x3dc01c56 // ldr q22, [x2,#112]
+	WORD $0x4e961a97 // uzp1 v23.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
 	WORD $0x6ee21e29 // bif v9.16b, v17.16b, v2.16b
 	WORD $0x6ee31e6b // bif v11.16b, v19.16b, v3.16b
-	WORD $0x6ee41ead // bif v13.16b, v21.16b, v4.16b
-	WORD $0x6e6c1ca1 // bsl v1.16b, v5.16b, v12.16b
-	WORD $0x6e6e1cc2 // bsl v2.16b, v6.16b, v14.16b
+	WORD $0x6ee51ead // bif v13.16b, v21.16b, v5.16b
+	WORD $0x6ee61eef // bif v15.16b, v23.16b, v6.16b
+	WORD $0x6e6e1ce2 // bsl v2.16b, v7.16b, v14.16b
 	WORD $0x6e701d03 // bsl v3.16b, v8.16b, v16.16b
-	WORD $0x6e721d44 // bsl v4.16b, v10.16b, v18.16b
-	WORD $0x4e8138e5 // zip1 v5.4s, v7.4s, v1.4s
-	WORD $0x4e8178e1 // zip2 v1.4s, v7.4s, v1.4s
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x4e823921 // zip1 v1.4s, v9.4s, v2.4s
+	WORD $0x6e721d45 // bsl v5.16b, v10.16b, v18.16b
+	WORD $0x6e741d86 // bsl v6.16b, v12.16b, v20.16b
+	WORD $0x4e823927 // zip1 v7.4s, v9.4s, v2.4s
 	WORD $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
-	WORD $0x3d800801 // str q1, [x0,#32]
-	WORD $0x3d800c02 // str q2, [x0,#48]
-	WORD $0x4e833961 // zip1 v1.4s, v11.4s, v3.4s
-	WORD $0x4e837962 // zip2 v2.4s, v11.4s, v3.4s
-	WORD $0x3d801001 // str q1, [x0,#64]
-	WORD $0x3d801402 // str q2, [x0,#80]
-	WORD $0x4e8439a1 // zip1 v1.4s, v13.4s, v4.4s
-	WORD $0x4e8479a2 // zip2 v2.4s, v13.4s, v4.4s
-	WORD $0x3d801801 // str q1, [x0,#96]
-	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x4e833962 // zip1 v2.4s, v11.4s, v3.4s
+	WORD $0x4e837963 // zip2 v3.4s, v11.4s, v3.4s
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4e8539a2 // zip1 v2.4s, v13.4s, v5.4s
+	WORD $0x4e8579a3 // zip2 v3.4s, v13.4s, v5.4s
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
+	WORD $0x4e8639e2 // zip1 v2.4s, v15.4s, v6.4s
+	WORD $0x4e8679e3 // zip2 v3.4s, v15.4s, v6.4s
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91020042 // add x2, x2, #0x80
 	WORD $0x91020063 // add x3, x3, #0x80
 	WORD $0xd1004084 // sub x4, x4, #0x10
 	WORD $0xf100409f // cmp x4, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100109f // cmp x4, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x3dc00463 // ldr q3, [x3,#16]
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
+single5:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x3dc00063 // ldr q3, [x3]
+	WORD $0x3dc00465 // ldr q5, [x3,#16]
 	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x6ee11cc4 // bif v4.16b, v6.16b, v1.16b
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
-	WORD $0x4e817881 // zip2 v1.4s, v4.4s, v1.4s
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x6ee21d06 // bif v6.16b, v8.16b, v2.16b
+	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
+	WORD $0x4e8238c3 // zip1 v3.4s, v6.4s, v2.4s
+	WORD $0x4e8278c2 // zip2 v2.4s, v6.4s, v2.4s
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0x91008063 // add x3, x3, #0x20
 	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xf100109f // cmp x4, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
+	WORD $0x4e817881 // zip2 v1.4s, v4.4s, v1.4s
+	WORD $0x3d8000c2 // str q2, [x6]
+	WORD $0x3d8004c1 // str q1, [x6,#16]
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT fewer6
+	BLT fewer8
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
@@ -1806,9 +2185,9 @@ after_single4:
 	WORD $0x91004063 // add x3, x3, #0x10
 	WORD $0xd1000884 // sub x4, x4, #0x2
 
-fewer6:
+fewer8:
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer7
+	BLT fewer9
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
@@ -1832,9 +2211,11 @@ fewer6:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0xfd000000 // str d0, [x0]
 
-fewer7:
+fewer9:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -1847,130 +2228,172 @@ TEXT ·SelectComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD p3+32(FP), R3
 	MOVD n+0(FP), R4
-	WORD $0xf100209f // cmp x4, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d400422 // ldr h2, [x1,#2]
-	WORD $0x7d400823 // ldr h3, [x1,#4]
-	WORD $0x7d400c24 // ldr h4, [x1,#6]
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT short1
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd10008a5 // sub x5, x5, #0x2
+	WORD $0xaa0003e6 // mov x6, x0
+	WORD $0xaa0103e7 // mov x7, x1
+	WORD $0xaa0203e8 // mov x8, x2
+	WORD $0xaa0303e9 // mov x9, x3
+	WORD $0xaa0503ea // mov x10, x5
+	WORD $0xd280020b // mov x11, #0x10
+	WORD $0x9b0b7d4a // mul x10, x10, x11
+	WORD $0x8b0a00c6 // add x6, x6, x10
+	WORD $0x8b0500e7 // add x7, x7, x5
+	WORD $0xaa0503ea // mov x10, x5
+	WORD $0xd280020b // mov x11, #0x10
+	WORD $0x9b0b7d4a // mul x10, x10, x11
+	WORD $0x8b0a0108 // add x8, x8, x10
+	WORD $0xd280020a // mov x10, #0x10
+	WORD $0x9b0a7ca5 // mul x5, x5, x10
+	WORD $0x8b050129 // add x9, x9, x5
+	WORD $0x7d4000e1 // ldr h1, [x7]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
+	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x3dc00122 // ldr q2, [x9]
+	WORD $0x3dc00523 // ldr q3, [x9,#16]
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x3dc00103 // ldr q3, [x8]
+	WORD $0x3dc00505 // ldr q5, [x8,#16]
+	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
+	WORD $0x6ee11cc4 // bif v4.16b, v6.16b, v1.16b
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x7d400423 // ldr h3, [x1,#2]
+	WORD $0x7d400825 // ldr h5, [x1,#4]
+	WORD $0x7d400c26 // ldr h6, [x1,#6]
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
-	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
+	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
+	WORD $0x6e208cc6 // cmeq v6.16b, v6.16b, v0.16b
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
+	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
-	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x3dc01068 // ldr q8, [x3,#64]
-	WORD $0x3dc0146a // ldr q10, [x3,#80]
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD $0x3dc00067 // ldr q7, [x3]
+	WORD $0x3dc00468 // ldr q8, [x3,#16]
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	WORD $0x3dc00868 // ldr q8, [x3,#32]
+	WORD $0x3dc00c6a // ldr q10, [x3,#48]
 	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
 	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
-	WORD $0x3dc0186a // ldr q10, [x3,#96]
-	WORD $0x3dc01c6c // ldr q12, [x3,#112]
+	WORD $0x3dc0106a // ldr q10, [x3,#64]
+	WORD $0x3dc0146c // ldr q12, [x3,#80]
 	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
 	WORD $0x4ecc594a // uzp2 v10.2d, v10.2d, v12.2d
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044e // ldr q14, [x2,#16]
+	WORD $0x3dc0186c // ldr q12, [x3,#96]
+	WORD $0x3dc01c6e // ldr q14, [x3,#112]
 	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
 	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c50 // ldr q16, [x2,#48]
+	WORD $0x3dc0004e // ldr q14, [x2]
+	WORD $0x3dc00450 // ldr q16, [x2,#16]
 	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
 	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
-	WORD $0x3dc01050 // ldr q16, [x2,#64]
-	WORD $0x3dc01452 // ldr q18, [x2,#80]
+	WORD $0x3dc00850 // ldr q16, [x2,#32]
+	WORD $0x3dc00c52 // ldr q18, [x2,#48]
 	WORD $0x4ed21a13 // uzp1 v19.2d, v16.2d, v18.2d
 	WORD $0x4ed25a10 // uzp2 v16.2d, v16.2d, v18.2d
-	WORD $0x3dc01852 // ldr q18, [x2,#96]
-	WORD $0x3dc01c54 // ldr q20, [x2,#112]
+	WORD $0x3dc01052 // ldr q18, [x2,#64]
+	WORD $0x3dc01454 // ldr q20, [x2,#80]
 	WORD $0x4ed41a55 // uzp1 v21.2d, v18.2d, v20.2d
 	WORD $0x4ed45a52 // uzp2 v18.2d, v18.2d, v20.2d
-	WORD $0x6ee11de7 // bif v7.16b, v15.16b, v1.16b
+	WORD $0x3dc01854 // ldr q20, [x2,#96]
+	WORD $0x3dc01c56 // ldr q22, [x2,#112]
+	WORD $0x4ed61a97 // uzp1 v23.2d, v20.2d, v22.2d
+	WORD $0x4ed65a94 // uzp2 v20.2d, v20.2d, v22.2d
 	WORD $0x6ee21e29 // bif v9.16b, v17.16b, v2.16b
 	WORD $0x6ee31e6b // bif v11.16b, v19.16b, v3.16b
-	WORD $0x6ee41ead // bif v13.16b, v21.16b, v4.16b
-	WORD $0x6e6c1ca1 // bsl v1.16b, v5.16b, v12.16b
-	WORD $0x6e6e1cc2 // bsl v2.16b, v6.16b, v14.16b
+	WORD $0x6ee51ead // bif v13.16b, v21.16b, v5.16b
+	WORD $0x6ee61eef // bif v15.16b, v23.16b, v6.16b
+	WORD $0x6e6e1ce2 // bsl v2.16b, v7.16b, v14.16b
 	WORD $0x6e701d03 // bsl v3.16b, v8.16b, v16.16b
-	WORD $0x6e721d44 // bsl v4.16b, v10.16b, v18.16b
-	WORD $0x4ec138e5 // zip1 v5.2d, v7.2d, v1.2d
-	WORD $0x4ec178e1 // zip2 v1.2d, v7.2d, v1.2d
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
-	WORD $0x4ec23921 // zip1 v1.2d, v9.2d, v2.2d
+	WORD $0x6e721d45 // bsl v5.16b, v10.16b, v18.16b
+	WORD $0x6e741d86 // bsl v6.16b, v12.16b, v20.16b
+	WORD $0x4ec23927 // zip1 v7.2d, v9.2d, v2.2d
 	WORD $0x4ec27922 // zip2 v2.2d, v9.2d, v2.2d
-	WORD $0x3d800801 // str q1, [x0,#32]
-	WORD $0x3d800c02 // str q2, [x0,#48]
-	WORD $0x4ec33961 // zip1 v1.2d, v11.2d, v3.2d
-	WORD $0x4ec37962 // zip2 v2.2d, v11.2d, v3.2d
-	WORD $0x3d801001 // str q1, [x0,#64]
-	WORD $0x3d801402 // str q2, [x0,#80]
-	WORD $0x4ec439a1 // zip1 v1.2d, v13.2d, v4.2d
-	WORD $0x4ec479a2 // zip2 v2.2d, v13.2d, v4.2d
-	WORD $0x3d801801 // str q1, [x0,#96]
-	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x4ec33962 // zip1 v2.2d, v11.2d, v3.2d
+	WORD $0x4ec37963 // zip2 v3.2d, v11.2d, v3.2d
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x4ec539a2 // zip1 v2.2d, v13.2d, v5.2d
+	WORD $0x4ec579a3 // zip2 v3.2d, v13.2d, v5.2d
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
+	WORD $0x4ec639e2 // zip1 v2.2d, v15.2d, v6.2d
+	WORD $0x4ec679e3 // zip2 v3.2d, v15.2d, v6.2d
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91020042 // add x2, x2, #0x80
 	WORD $0x91020063 // add x3, x3, #0x80
 	WORD $0xd1002084 // sub x4, x4, #0x8
 	WORD $0xf100209f // cmp x4, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100089f // cmp x4, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x3dc00463 // ldr q3, [x3,#16]
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
+single5:
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
+	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
+	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
+	WORD $0x3dc00063 // ldr q3, [x3]
+	WORD $0x3dc00465 // ldr q5, [x3,#16]
 	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x6ee11cc4 // bif v4.16b, v6.16b, v1.16b
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x4ec13882 // zip1 v2.2d, v4.2d, v1.2d
-	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
-	WORD $0x3d800002 // str q2, [x0]
-	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00447 // ldr q7, [x2,#16]
+	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
+	WORD $0x6ee21d06 // bif v6.16b, v8.16b, v2.16b
+	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
+	WORD $0x4ec238c3 // zip1 v3.2d, v6.2d, v2.2d
+	WORD $0x4ec278c2 // zip2 v2.2d, v6.2d, v2.2d
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0x91008042 // add x2, x2, #0x20
 	WORD $0x91008063 // add x3, x3, #0x20
 	WORD $0xd1000884 // sub x4, x4, #0x2
 	WORD $0xf100089f // cmp x4, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R4, after_tail5
+after_single6:
+	WORD $0x4ec13882 // zip1 v2.2d, v4.2d, v1.2d
+	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
+	WORD $0x3d8000c2 // str q2, [x6]
+	WORD $0x3d8004c1 // str q1, [x6,#16]
+	B row_end2
+
+short1:
+	CBZ R4, after_tail7
 	WORD $0xf100049f // cmp x4, #0x1
-	BLT fewer6
+	BLT fewer8
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
@@ -1995,9 +2418,11 @@ after_single4:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x3d800000 // str q0, [x0]
 
-fewer6:
+fewer8:
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -2010,6 +2435,7 @@ TEXT ·FilterBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xd2800025 // mov x5, #0x1
 	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0x8b000084 // add x4, x4, x0
@@ -2020,8 +2446,7 @@ main1:
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x0e043c25 // mov w5, v1.s[0]
-	WORD $0x91001006 // add x6, x0, #0x4
-	WORD $0xeb0400df // cmp x6, x4
+	WORD $0xeb04001f // cmp x0, x4
 	BGT each4
 	MOVD $·table2b6f1bd90b8edd75(SB), R6
 	WORD $0xd2881007 // mov x7, #0x4080
@@ -2133,6 +2558,7 @@ TEXT ·FilterInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xd2800045 // mov x5, #0x2
 	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0x8b000084 // add x4, x4, x0
@@ -2143,8 +2569,7 @@ main1:
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x0e043c25 // mov w5, v1.s[0]
-	WORD $0x91002006 // add x6, x0, #0x8
-	WORD $0xeb0400df // cmp x6, x4
+	WORD $0xeb04001f // cmp x0, x4
 	BGT each4
 	MOVD $·table59e42898265e248d(SB), R6
 	WORD $0xd2881007 // mov x7, #0x4080
@@ -2256,6 +2681,7 @@ TEXT ·FilterInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xd2800085 // mov x5, #0x4
 	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0x8b000084 // add x4, x4, x0
@@ -2266,8 +2692,7 @@ main1:
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x0e043c25 // mov w5, v1.s[0]
-	WORD $0x91004006 // add x6, x0, #0x10
-	WORD $0xeb0400df // cmp x6, x4
+	WORD $0xeb04001f // cmp x0, x4
 	BGT each4
 	MOVD $·table8679b2ef5dd16945(SB), R6
 	WORD $0xd2881007 // mov x7, #0x4080
@@ -2379,6 +2804,7 @@ TEXT ·FilterInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd1000884 // sub x4, x4, #0x2
 	WORD $0xd2800105 // mov x5, #0x8
 	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0x8b000084 // add x4, x4, x0
@@ -2389,8 +2815,7 @@ main1:
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x0e043c25 // mov w5, v1.s[0]
-	WORD $0x91004006 // add x6, x0, #0x10
-	WORD $0xeb0400df // cmp x6, x4
+	WORD $0xeb04001f // cmp x0, x4
 	BGT each4
 	MOVD $·table65aa674fa9551b45(SB), R6
 	WORD $0xd2881007 // mov x7, #0x4080
@@ -2464,6 +2889,7 @@ TEXT ·FilterComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd1001084 // sub x4, x4, #0x4
 	WORD $0xd2800085 // mov x5, #0x4
 	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0x8b000084 // add x4, x4, x0
@@ -2474,8 +2900,7 @@ main1:
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x0e043c25 // mov w5, v1.s[0]
-	WORD $0x91004006 // add x6, x0, #0x10
-	WORD $0xeb0400df // cmp x6, x4
+	WORD $0xeb04001f // cmp x0, x4
 	BGT each4
 	MOVD $·table8679b2ef5dd16945(SB), R6
 	WORD $0xd2881007 // mov x7, #0x4080
@@ -2587,6 +3012,7 @@ TEXT ·FilterComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p2+24(FP), R2
 	MOVD n+0(FP), R3
 	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd1000884 // sub x4, x4, #0x2
 	WORD $0xd2800105 // mov x5, #0x8
 	WORD $0x9b057c84 // mul x4, x4, x5
 	WORD $0x8b000084 // add x4, x4, x0
@@ -2597,8 +3023,7 @@ main1:
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x0e043c25 // mov w5, v1.s[0]
-	WORD $0x91004006 // add x6, x0, #0x10
-	WORD $0xeb0400df // cmp x6, x4
+	WORD $0xeb04001f // cmp x0, x4
 	BGT each4
 	MOVD $·table65aa674fa9551b45(SB), R6
 	WORD $0xd2881007 // mov x7, #0x4080

@@ -15,6 +15,7 @@ TEXT ·SumInt64BoolAVX512(SB), NOSPLIT, $0-80
 	VPXORQ X5, X5, X5
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y6
@@ -153,6 +154,7 @@ TEXT ·SumInt64Int8AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (AX), Z5
@@ -270,6 +272,7 @@ TEXT ·SumInt64Int16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z5
@@ -383,6 +386,7 @@ TEXT ·SumInt64Int32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXDQ (AX), Z4
@@ -465,6 +469,7 @@ TEXT ·SumInt64Int64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPADDQ (AX), Z0, Z0
@@ -538,6 +543,7 @@ TEXT ·SumInt64Uint8AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (AX), Z5
@@ -654,6 +660,7 @@ TEXT ·SumInt64Uint16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Z4
@@ -748,6 +755,7 @@ TEXT ·SumInt64Uint32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXDQ (AX), Z4
@@ -836,6 +844,7 @@ TEXT ·SumInt64Float8E4M3AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z9
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (AX), X10
@@ -1053,6 +1062,7 @@ TEXT ·SumInt64Float8E5M2AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z6
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (AX), X7
@@ -1210,6 +1220,7 @@ TEXT ·SumInt64Float16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z6
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (AX), Y7
@@ -1346,6 +1357,7 @@ TEXT ·SumInt64BFloat16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z6
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y7
@@ -1492,6 +1504,7 @@ TEXT ·SumInt64Float32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z6
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y7
@@ -1626,6 +1639,7 @@ TEXT ·SumInt64Float64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z6
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z7
@@ -1761,6 +1775,7 @@ TEXT ·SumInt64Complex32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z7
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y8
@@ -1919,6 +1934,7 @@ TEXT ·SumInt64Complex64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z7
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z8
@@ -2067,6 +2083,7 @@ TEXT ·SumInt64Complex128AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z7
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z8
@@ -2228,6 +2245,7 @@ TEXT ·SumUint64Float8E4M3AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z7
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (AX), X8
@@ -2413,6 +2431,7 @@ TEXT ·SumUint64Float8E5M2AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (AX), X5
@@ -2538,6 +2557,7 @@ TEXT ·SumUint64Float16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (AX), Y5
@@ -2642,6 +2662,7 @@ TEXT ·SumUint64BFloat16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y5
@@ -2756,6 +2777,7 @@ TEXT ·SumUint64Float32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y5
@@ -2858,6 +2880,7 @@ TEXT ·SumUint64Float64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z5
@@ -2961,6 +2984,7 @@ TEXT ·SumUint64Complex32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y6
@@ -3087,6 +3111,7 @@ TEXT ·SumUint64Complex64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -3203,6 +3228,7 @@ TEXT ·SumUint64Complex128AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -3332,6 +3358,7 @@ TEXT ·SumFloat64BoolAVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSD (AX), X6
@@ -3433,6 +3460,7 @@ TEXT ·SumFloat64Int8AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBD (AX), Y4
@@ -3526,6 +3554,7 @@ TEXT ·SumFloat64Int16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXWD (AX), Y4
@@ -3619,6 +3648,7 @@ TEXT ·SumFloat64Int32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTDQ2PD (AX), Z4
@@ -3701,6 +3731,7 @@ TEXT ·SumFloat64Int64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTQQ2PD (AX), Z4
@@ -3783,6 +3814,7 @@ TEXT ·SumFloat64Uint8AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBD (AX), Y4
@@ -3876,6 +3908,7 @@ TEXT ·SumFloat64Uint16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y4
@@ -3969,6 +4002,7 @@ TEXT ·SumFloat64Uint32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTUDQ2PD (AX), Z4
@@ -4051,6 +4085,7 @@ TEXT ·SumFloat64Uint64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTUQQ2PD (AX), Z4
@@ -4137,6 +4172,7 @@ TEXT ·SumFloat64Float8E4M3AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X7, X7, X7
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (AX), X8
@@ -4312,6 +4348,7 @@ TEXT ·SumFloat64Float8E5M2AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (AX), X5
@@ -4427,6 +4464,7 @@ TEXT ·SumFloat64Float16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (AX), Y5
@@ -4521,6 +4559,7 @@ TEXT ·SumFloat64BFloat16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y5
@@ -4625,6 +4664,7 @@ TEXT ·SumFloat64Float32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPS2PD (AX), Z5
@@ -4707,6 +4747,7 @@ TEXT ·SumFloat64Float64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VADDPD (AX), Z0, Z0
@@ -4781,6 +4822,7 @@ TEXT ·SumFloat64Complex32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X5, X5, X5
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y6
@@ -4897,6 +4939,7 @@ TEXT ·SumFloat64Complex64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X5, X5, X5
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -5002,6 +5045,7 @@ TEXT ·SumFloat64Complex128AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z5
@@ -5111,6 +5155,7 @@ TEXT ·SumComplex128BoolAVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSD (AX), X6
@@ -5202,6 +5247,7 @@ TEXT ·SumComplex128Int8AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBD (AX), Y5
@@ -5289,6 +5335,7 @@ TEXT ·SumComplex128Int16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXWD (AX), Y5
@@ -5376,6 +5423,7 @@ TEXT ·SumComplex128Int32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTDQ2PD (AX), Z5
@@ -5456,6 +5504,7 @@ TEXT ·SumComplex128Int64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTQQ2PD (AX), Z5
@@ -5536,6 +5585,7 @@ TEXT ·SumComplex128Uint8AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBD (AX), Y5
@@ -5623,6 +5673,7 @@ TEXT ·SumComplex128Uint16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y5
@@ -5710,6 +5761,7 @@ TEXT ·SumComplex128Uint32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTUDQ2PD (AX), Z5
@@ -5790,6 +5842,7 @@ TEXT ·SumComplex128Uint64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTUQQ2PD (AX), Z5
@@ -5874,6 +5927,7 @@ TEXT ·SumComplex128Float8E4M3AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z8
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (AX), X9
@@ -6011,6 +6065,7 @@ TEXT ·SumComplex128Float8E5M2AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (AX), X6
@@ -6112,6 +6167,7 @@ TEXT ·SumComplex128Float16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (AX), Y6
@@ -6200,6 +6256,7 @@ TEXT ·SumComplex128BFloat16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y6
@@ -6294,6 +6351,7 @@ TEXT ·SumComplex128Float32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPS2PD (AX), Z6
@@ -6374,6 +6432,7 @@ TEXT ·SumComplex128Float64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VADDPD (AX), Z1, Z1
@@ -6450,6 +6509,7 @@ TEXT ·SumComplex128Complex32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X6, X6, X6
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y7
@@ -6573,6 +6633,7 @@ TEXT ·SumComplex128Complex64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X6, X6, X6
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z7
@@ -6683,6 +6744,7 @@ TEXT ·SumComplex128Complex128AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X5, X5, X5
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -6786,6 +6848,7 @@ TEXT ·SumInt8Int8AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $256
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPADDB (AX), Z0, Z0
@@ -6888,6 +6951,7 @@ TEXT ·SumInt16Int16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPADDW (AX), Z0, Z0
@@ -6980,6 +7044,7 @@ TEXT ·SumInt32Int32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPADDD (AX), Z0, Z0
@@ -7064,6 +7129,7 @@ TEXT ·DotInt64BoolAVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ DX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y5
@@ -7245,6 +7311,7 @@ TEXT ·DotInt64Int8AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (AX), Z4
@@ -7384,6 +7451,7 @@ TEXT ·DotInt64Int16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXWD (AX), Y4
@@ -7505,6 +7573,7 @@ TEXT ·DotInt64Int32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXDQ (AX), Z4
@@ -7614,6 +7683,7 @@ TEXT ·DotInt64Int64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z4
@@ -7712,6 +7782,7 @@ TEXT ·DotInt64Uint8AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (AX), Z4
@@ -7851,6 +7922,7 @@ TEXT ·DotInt64Uint16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y4
@@ -7972,6 +8044,7 @@ TEXT ·DotInt64Uint32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXDQ (AX), Z4
@@ -8085,6 +8158,7 @@ TEXT ·DotInt64Float8E4M3AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z7
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (AX), X8
@@ -8330,6 +8404,7 @@ TEXT ·DotInt64Float8E5M2AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (AX), X5
@@ -8505,6 +8580,7 @@ TEXT ·DotInt64Float16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z6
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (AX), Y7
@@ -8717,6 +8793,7 @@ TEXT ·DotInt64BFloat16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y5
@@ -8878,6 +8955,7 @@ TEXT ·DotInt64Float32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z6
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y7
@@ -9088,6 +9166,7 @@ TEXT ·DotInt64Float64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z6
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z7
@@ -9299,6 +9378,7 @@ TEXT ·DotInt64Complex32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z7
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y8
@@ -9556,6 +9636,7 @@ TEXT ·DotInt64Complex64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z7
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z8
@@ -9793,6 +9874,7 @@ TEXT ·DotInt64Complex128AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z7
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z8
@@ -10055,6 +10137,7 @@ TEXT ·DotUint64Float8E4M3AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (AX), X6
@@ -10264,6 +10347,7 @@ TEXT ·DotUint64Float8E5M2AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (AX), X5
@@ -10458,6 +10542,7 @@ TEXT ·DotUint64Float16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (AX), Y5
@@ -10610,6 +10695,7 @@ TEXT ·DotUint64BFloat16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y5
@@ -10782,6 +10868,7 @@ TEXT ·DotUint64Float32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y5
@@ -10930,6 +11017,7 @@ TEXT ·DotUint64Float64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z5
@@ -11079,6 +11167,7 @@ TEXT ·DotUint64Complex32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y6
@@ -11274,6 +11363,7 @@ TEXT ·DotUint64Complex64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -11449,6 +11539,7 @@ TEXT ·DotUint64Complex128AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -11651,6 +11742,7 @@ TEXT ·DotFloat64BoolAVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSD (AX), X6
@@ -11798,6 +11890,7 @@ TEXT ·DotFloat64Int8AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBD (AX), Y4
@@ -11929,6 +12022,7 @@ TEXT ·DotFloat64Int16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXWD (AX), Y4
@@ -12060,6 +12154,7 @@ TEXT ·DotFloat64Int32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTDQ2PD (AX), Z4
@@ -12169,6 +12264,7 @@ TEXT ·DotFloat64Int64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTQQ2PD (AX), Z4
@@ -12278,6 +12374,7 @@ TEXT ·DotFloat64Uint8AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBD (AX), Y4
@@ -12409,6 +12506,7 @@ TEXT ·DotFloat64Uint16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y4
@@ -12540,6 +12638,7 @@ TEXT ·DotFloat64Uint32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTUDQ2PD (AX), Z4
@@ -12649,6 +12748,7 @@ TEXT ·DotFloat64Uint64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTUQQ2PD (AX), Z4
@@ -12761,6 +12861,7 @@ TEXT ·DotFloat64Float8E4M3AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X6, X6, X6
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (AX), X7
@@ -13054,6 +13155,7 @@ TEXT ·DotFloat64Float8E5M2AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (AX), X4
@@ -13227,6 +13329,7 @@ TEXT ·DotFloat64Float16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (AX), Y4
@@ -13358,6 +13461,7 @@ TEXT ·DotFloat64BFloat16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y4
@@ -13509,6 +13613,7 @@ TEXT ·DotFloat64Float32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPS2PD (AX), Z4
@@ -13618,6 +13723,7 @@ TEXT ·DotFloat64Float64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z4
@@ -13717,6 +13823,7 @@ TEXT ·DotFloat64Complex32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y5
@@ -13891,6 +13998,7 @@ TEXT ·DotFloat64Complex64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z5
@@ -14045,6 +14153,7 @@ TEXT ·DotFloat64Complex128AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X4, X4, X4
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z5
@@ -14210,6 +14319,7 @@ TEXT ·DotComplex128BoolAVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z6
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVSD (AX), X7
@@ -14354,6 +14464,7 @@ TEXT ·DotComplex128Int8AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBD (AX), Y5
@@ -14466,6 +14577,7 @@ TEXT ·DotComplex128Int16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXWD (AX), Y5
@@ -14578,6 +14690,7 @@ TEXT ·DotComplex128Int32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTDQ2PD (AX), Z5
@@ -14676,6 +14789,7 @@ TEXT ·DotComplex128Int64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTQQ2PD (AX), Z5
@@ -14774,6 +14888,7 @@ TEXT ·DotComplex128Uint8AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBD (AX), Y5
@@ -14886,6 +15001,7 @@ TEXT ·DotComplex128Uint16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y5
@@ -14998,6 +15114,7 @@ TEXT ·DotComplex128Uint32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTUDQ2PD (AX), Z5
@@ -15096,6 +15213,7 @@ TEXT ·DotComplex128Uint64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z4
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTUQQ2PD (AX), Z5
@@ -15200,6 +15318,7 @@ TEXT ·DotComplex128Float8E4M3AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z8
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (AX), X9
@@ -15437,6 +15556,7 @@ TEXT ·DotComplex128Float8E5M2AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (AX), X6
@@ -15602,6 +15722,7 @@ TEXT ·DotComplex128Float16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (AX), Y6
@@ -15741,6 +15862,7 @@ TEXT ·DotComplex128BFloat16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Y6
@@ -15892,6 +16014,7 @@ TEXT ·DotComplex128Float32AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPS2PD (AX), Z6
@@ -16017,6 +16140,7 @@ TEXT ·DotComplex128Float64AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -16139,6 +16263,7 @@ TEXT ·DotComplex128Complex32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X6, X6, X6
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Y7
@@ -16357,6 +16482,7 @@ TEXT ·DotComplex128Complex64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X6, X6, X6
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z7
@@ -16551,6 +16677,7 @@ TEXT ·DotComplex128Complex128AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X6, X6, X6
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z7
@@ -16736,6 +16863,7 @@ TEXT ·DotInt8Int8AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X5, X5, X5
 	CMPQ DX, $256
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -16934,6 +17062,7 @@ TEXT ·DotInt16Int16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z4
@@ -17058,6 +17187,7 @@ TEXT ·DotInt32Int32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ DX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z4
@@ -17168,6 +17298,7 @@ TEXT ·MinOfInt8AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z3
 	CMPQ CX, $256
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMINSB (AX), Z0, Z0
@@ -17270,6 +17401,7 @@ TEXT ·MinOfInt16AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z3
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMINSW (AX), Z0, Z0
@@ -17362,6 +17494,7 @@ TEXT ·MinOfInt32AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bits7fffffff7fffffffx1+0(SB), Z3
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMINSD (AX), Z0, Z0
@@ -17444,6 +17577,7 @@ TEXT ·MinOfInt64AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMINSQ (AX), Z0, Z0
@@ -17516,6 +17650,7 @@ TEXT ·MinOfUint8AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z3
 	CMPQ CX, $256
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMINUB (AX), Z0, Z0
@@ -17618,6 +17753,7 @@ TEXT ·MinOfUint16AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z3
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMINUW (AX), Z0, Z0
@@ -17710,6 +17846,7 @@ TEXT ·MinOfUint32AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z3
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMINUD (AX), Z0, Z0
@@ -17792,6 +17929,7 @@ TEXT ·MinOfUint64AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMINUQ (AX), Z0, Z0
@@ -17866,6 +18004,7 @@ TEXT ·MinOfFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -18020,6 +18159,7 @@ TEXT ·MinOfFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -18174,6 +18314,7 @@ TEXT ·MinOfFloat16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -18312,6 +18453,7 @@ TEXT ·MinOfBFloat16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -18452,6 +18594,7 @@ TEXT ·MinOfFloat32AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z7
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z8
@@ -18633,6 +18776,7 @@ TEXT ·MinOfFloat64AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z7
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z8
@@ -18796,6 +18940,7 @@ TEXT ·MaxOfInt8AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z3
 	CMPQ CX, $256
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMAXSB (AX), Z0, Z0
@@ -18898,6 +19043,7 @@ TEXT ·MaxOfInt16AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z3
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMAXSW (AX), Z0, Z0
@@ -18990,6 +19136,7 @@ TEXT ·MaxOfInt32AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMAXSD (AX), Z0, Z0
@@ -19072,6 +19219,7 @@ TEXT ·MaxOfInt64AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMAXSQ (AX), Z0, Z0
@@ -19144,6 +19292,7 @@ TEXT ·MaxOfUint8AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $256
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMAXUB (AX), Z0, Z0
@@ -19246,6 +19395,7 @@ TEXT ·MaxOfUint16AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMAXUW (AX), Z0, Z0
@@ -19338,6 +19488,7 @@ TEXT ·MaxOfUint32AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMAXUD (AX), Z0, Z0
@@ -19420,6 +19571,7 @@ TEXT ·MaxOfUint64AVX512(SB), NOSPLIT, $0-80
 	VPXORQ X3, X3, X3
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMAXUQ (AX), Z0, Z0
@@ -19494,6 +19646,7 @@ TEXT ·MaxOfFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -19648,6 +19801,7 @@ TEXT ·MaxOfFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -19802,6 +19956,7 @@ TEXT ·MaxOfFloat16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -19940,6 +20095,7 @@ TEXT ·MaxOfBFloat16AVX512(SB), NOSPLIT, $0-80
 	VMOVUPS Z0, Z5
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z6
@@ -20081,6 +20237,7 @@ TEXT ·MaxOfFloat32AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bitsff800000ff800000x1+0(SB), Z8
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z9
@@ -20293,6 +20450,7 @@ TEXT ·MaxOfFloat64AVX512(SB), NOSPLIT, $0-80
 	VPBROADCASTQ ·bitsfff0000000000000x1+0(SB), Z8
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z9
@@ -20483,6 +20641,7 @@ TEXT ·MismatchBoolAVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $256
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z1
@@ -20519,6 +20678,7 @@ main1:
 after_main2:
 	CMPQ DX, $64
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z1
@@ -20579,6 +20739,7 @@ TEXT ·MismatchInt8AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $256
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z0
@@ -20603,6 +20764,7 @@ main1:
 after_main2:
 	CMPQ DX, $64
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z0
@@ -20658,6 +20820,7 @@ TEXT ·MismatchInt16AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z0
@@ -20682,6 +20845,7 @@ main1:
 after_main2:
 	CMPQ DX, $32
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z0
@@ -20737,6 +20901,7 @@ TEXT ·MismatchInt32AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z0
@@ -20761,6 +20926,7 @@ main1:
 after_main2:
 	CMPQ DX, $16
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z0
@@ -20816,6 +20982,7 @@ TEXT ·MismatchInt64AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z0
@@ -20840,6 +21007,7 @@ main1:
 after_main2:
 	CMPQ DX, $8
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z0
@@ -20898,6 +21066,7 @@ TEXT ·MismatchFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVSXBW (AX), Y3
@@ -20950,6 +21119,7 @@ main1:
 after_main2:
 	CMPQ DX, $16
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VPMOVSXBW (AX), Y3
@@ -21040,6 +21210,7 @@ TEXT ·MismatchFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXBW (AX), Y0
@@ -21084,6 +21255,7 @@ main1:
 after_main2:
 	CMPQ DX, $16
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VPMOVZXBW (AX), Y0
@@ -21150,6 +21322,7 @@ TEXT ·MismatchFloat16AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VCVTPH2PS (AX), Z0
@@ -21178,6 +21351,7 @@ main1:
 after_main2:
 	CMPQ DX, $16
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VCVTPH2PS (AX), Z0
@@ -21236,6 +21410,7 @@ TEXT ·MismatchBFloat16AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VPMOVZXWD (AX), Z0
@@ -21272,6 +21447,7 @@ main1:
 after_main2:
 	CMPQ DX, $16
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VPMOVZXWD (AX), Z0
@@ -21334,6 +21510,7 @@ TEXT ·MismatchFloat32AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z0
@@ -21358,6 +21535,7 @@ main1:
 after_main2:
 	CMPQ DX, $16
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z0
@@ -21413,6 +21591,7 @@ TEXT ·MismatchFloat64AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z0
@@ -21437,6 +21616,7 @@ main1:
 after_main2:
 	CMPQ DX, $8
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z0
@@ -21494,6 +21674,7 @@ TEXT ·MismatchComplex32AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z2
@@ -21534,6 +21715,7 @@ main1:
 after_main2:
 	CMPQ DX, $16
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z2
@@ -21622,6 +21804,7 @@ TEXT ·MismatchComplex64AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z2
@@ -21666,6 +21849,7 @@ main1:
 after_main2:
 	CMPQ DX, $16
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z2
@@ -21758,6 +21942,7 @@ TEXT ·MismatchComplex128AVX512(SB), NOSPLIT, $0-80
 	MOVQ DX, BX
 	CMPQ DX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z2
@@ -21802,6 +21987,7 @@ main1:
 after_main2:
 	CMPQ DX, $8
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z2
@@ -21893,6 +22079,7 @@ TEXT ·FindInt8AVX512(SB), NOSPLIT, $0-80
 	MOVQ CX, DX
 	CMPQ CX, $256
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z1
@@ -21916,6 +22103,7 @@ main1:
 after_main2:
 	CMPQ CX, $64
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z1
@@ -21970,6 +22158,7 @@ TEXT ·FindInt16AVX512(SB), NOSPLIT, $0-80
 	MOVQ CX, DX
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z1
@@ -21993,6 +22182,7 @@ main1:
 after_main2:
 	CMPQ CX, $32
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z1
@@ -22047,6 +22237,7 @@ TEXT ·FindInt32AVX512(SB), NOSPLIT, $0-80
 	MOVQ CX, DX
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z1
@@ -22070,6 +22261,7 @@ main1:
 after_main2:
 	CMPQ CX, $16
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z1
@@ -22124,6 +22316,7 @@ TEXT ·FindInt64AVX512(SB), NOSPLIT, $0-80
 	MOVQ CX, DX
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z1
@@ -22147,6 +22340,7 @@ main1:
 after_main2:
 	CMPQ CX, $8
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z1
@@ -22205,6 +22399,7 @@ TEXT ·FindFloat8E4M3AVX512(SB), NOSPLIT, $0-80
 	MOVQ CX, DX
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z3
@@ -22230,6 +22425,7 @@ main1:
 after_main2:
 	CMPQ CX, $64
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z3
@@ -22296,6 +22492,7 @@ TEXT ·FindFloat8E5M2AVX512(SB), NOSPLIT, $0-80
 	MOVQ CX, DX
 	CMPQ CX, $128
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z3
@@ -22321,6 +22518,7 @@ main1:
 after_main2:
 	CMPQ CX, $64
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z3
@@ -22387,6 +22585,7 @@ TEXT ·FindFloat16AVX512(SB), NOSPLIT, $0-80
 	MOVQ CX, DX
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z3
@@ -22412,6 +22611,7 @@ main1:
 after_main2:
 	CMPQ CX, $32
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z3
@@ -22478,6 +22678,7 @@ TEXT ·FindBFloat16AVX512(SB), NOSPLIT, $0-80
 	MOVQ CX, DX
 	CMPQ CX, $64
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z3
@@ -22503,6 +22704,7 @@ main1:
 after_main2:
 	CMPQ CX, $32
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z3
@@ -22569,6 +22771,7 @@ TEXT ·FindFloat32AVX512(SB), NOSPLIT, $0-80
 	MOVQ CX, DX
 	CMPQ CX, $32
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z3
@@ -22594,6 +22797,7 @@ main1:
 after_main2:
 	CMPQ CX, $16
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z3
@@ -22660,6 +22864,7 @@ TEXT ·FindFloat64AVX512(SB), NOSPLIT, $0-80
 	MOVQ CX, DX
 	CMPQ CX, $16
 	JLT after_main2
+	PCALIGN $32
 
 main1:
 	VMOVUPS (AX), Z3
@@ -22685,6 +22890,7 @@ main1:
 after_main2:
 	CMPQ CX, $8
 	JLT after_single4
+	PCALIGN $32
 
 single3:
 	VMOVUPS (AX), Z3

@@ -32347,10 +32347,12 @@ TEXT ·MismatchBoolNEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
 	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x3dc00402 // ldr q2, [x0,#16]
 	WORD $0x3dc00803 // ldr q3, [x0,#32]
@@ -32380,18 +32382,18 @@ main1:
 	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c24 // mov x4, v1.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x3dc00022 // ldr q2, [x1]
@@ -32400,7 +32402,7 @@ single3:
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c24 // mov x4, v1.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd342fc84 // lsr x4, x4, #2
@@ -32408,26 +32410,27 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer7
-	WORD $0xfd400001 // ldr d1, [x0]
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0x8b040000 // add x0, x0, x4
+	WORD $0x8b040021 // add x1, x1, x4
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c24 // mov x4, v1.d[0]
-	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	CBZ R4, missed8
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
@@ -32437,13 +32440,37 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer10
+	WORD $0xfd400001 // ldr d1, [x0]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
+	WORD $0x4e083c24 // mov x4, v1.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBZ R4, missed11
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd342fc84 // lsr x4, x4, #2
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer7:
+fewer10:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400001 // ldr s1, [x0]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0xbd400022 // ldr s2, [x1]
@@ -32453,7 +32480,7 @@ fewer7:
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c24 // mov x4, v1.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
-	CBZ R4, missed10
+	CBZ R4, missed13
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd342fc84 // lsr x4, x4, #2
@@ -32461,14 +32488,14 @@ fewer7:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed10:
+missed13:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer9:
+fewer12:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer11
+	BLT fewer14
 	WORD $0x7d400001 // ldr h1, [x0]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x7d400022 // ldr h2, [x1]
@@ -32478,7 +32505,7 @@ fewer9:
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c24 // mov x4, v1.d[0]
 	WORD $0x92401c84 // and x4, x4, #0xff
-	CBZ R4, missed12
+	CBZ R4, missed15
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd342fc84 // lsr x4, x4, #2
@@ -32486,14 +32513,14 @@ fewer9:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed12:
+missed15:
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer11:
+fewer14:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer13
+	BLT fewer16
 	WORD $0x3d400001 // ldr b1, [x0]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x3d400022 // ldr b2, [x1]
@@ -32503,7 +32530,7 @@ fewer11:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92400c00 // and x0, x0, #0xf
-	CBZ R0, missed14
+	CBZ R0, missed17
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd342fc00 // lsr x0, x0, #2
@@ -32511,11 +32538,13 @@ fewer11:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed14:
+missed17:
 
-fewer13:
+fewer16:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -32528,10 +32557,12 @@ TEXT ·MismatchInt8NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT short1
 	WORD $0xf101005f // cmp x2, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00401 // ldr q1, [x0,#16]
 	WORD $0x3dc00802 // ldr q2, [x0,#32]
@@ -32553,25 +32584,25 @@ main1:
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
 	WORD $0xf101005f // cmp x2, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd342fc84 // lsr x4, x4, #2
@@ -32579,24 +32610,25 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT fewer7
-	WORD $0xfd400000 // ldr d0, [x0]
-	WORD $0xfd400021 // ldr d1, [x1]
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0x8b040000 // add x0, x0, x4
+	WORD $0x8b040021 // add x1, x1, x4
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0x3dc00000 // ldr q0, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	CBZ R4, missed8
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
@@ -32606,13 +32638,35 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer10
+	WORD $0xfd400000 // ldr d0, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBZ R4, missed11
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd342fc84 // lsr x4, x4, #2
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 
-fewer7:
+fewer10:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400000 // ldr s0, [x0]
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
@@ -32620,7 +32674,7 @@ fewer7:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
-	CBZ R4, missed10
+	CBZ R4, missed13
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd342fc84 // lsr x4, x4, #2
@@ -32628,14 +32682,14 @@ fewer7:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed10:
+missed13:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 
-fewer9:
+fewer12:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer11
+	BLT fewer14
 	WORD $0x7d400000 // ldr h0, [x0]
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
@@ -32643,7 +32697,7 @@ fewer9:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	WORD $0x92401c84 // and x4, x4, #0xff
-	CBZ R4, missed12
+	CBZ R4, missed15
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd342fc84 // lsr x4, x4, #2
@@ -32651,14 +32705,14 @@ fewer9:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed12:
+missed15:
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer11:
+fewer14:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer13
+	BLT fewer16
 	WORD $0x3d400000 // ldr b0, [x0]
 	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
@@ -32666,7 +32720,7 @@ fewer11:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92400c00 // and x0, x0, #0xf
-	CBZ R0, missed14
+	CBZ R0, missed17
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd342fc00 // lsr x0, x0, #2
@@ -32674,11 +32728,13 @@ fewer11:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed14:
+missed17:
 
-fewer13:
+fewer16:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -32691,10 +32747,12 @@ TEXT ·MismatchInt16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT short1
 	WORD $0xf100805f // cmp x2, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00401 // ldr q1, [x0,#16]
 	WORD $0x3dc00802 // ldr q2, [x0,#32]
@@ -32716,25 +32774,25 @@ main1:
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
 	WORD $0xf100805f // cmp x2, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e618c00 // cmeq v0.8h, v0.8h, v1.8h
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd343fc84 // lsr x4, x4, #3
@@ -32742,24 +32800,25 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT fewer7
-	WORD $0xfd400000 // ldr d0, [x0]
-	WORD $0xfd400021 // ldr d1, [x1]
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0x8b040400 // add x0, x0, x4, lsl #1
+	WORD $0x8b040421 // add x1, x1, x4, lsl #1
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0x3dc00000 // ldr q0, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e618c00 // cmeq v0.8h, v0.8h, v1.8h
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	CBZ R4, missed8
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
@@ -32769,21 +32828,20 @@ after_single4:
 	B done0
 
 missed8:
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1001042 // sub x2, x2, #0x4
+	B row_end2
 
-fewer7:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer9
-	WORD $0xbd400000 // ldr s0, [x0]
-	WORD $0xbd400021 // ldr s1, [x1]
+short1:
+	CBZ R2, after_tail9
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer10
+	WORD $0xfd400000 // ldr d0, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e618c00 // cmeq v0.8h, v0.8h, v1.8h
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	WORD $0x92403c84 // and x4, x4, #0xffff
-	CBZ R4, missed10
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBZ R4, missed11
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd343fc84 // lsr x4, x4, #3
@@ -32791,14 +32849,37 @@ fewer7:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed10:
+missed11:
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer10:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer12
+	WORD $0xbd400000 // ldr s0, [x0]
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e618c00 // cmeq v0.8h, v0.8h, v1.8h
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	WORD $0x92403c84 // and x4, x4, #0xffff
+	CBZ R4, missed13
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd343fc84 // lsr x4, x4, #3
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed13:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer9:
+fewer12:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer11
+	BLT fewer14
 	WORD $0x7d400000 // ldr h0, [x0]
 	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e618c00 // cmeq v0.8h, v0.8h, v1.8h
@@ -32806,7 +32887,7 @@ fewer9:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92401c00 // and x0, x0, #0xff
-	CBZ R0, missed12
+	CBZ R0, missed15
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd343fc00 // lsr x0, x0, #3
@@ -32814,11 +32895,13 @@ fewer9:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed12:
+missed15:
 
-fewer11:
+fewer14:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -32831,10 +32914,12 @@ TEXT ·MismatchInt32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00401 // ldr q1, [x0,#16]
 	WORD $0x3dc00802 // ldr q2, [x0,#32]
@@ -32856,25 +32941,25 @@ main1:
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -32882,24 +32967,25 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
-	WORD $0xfd400000 // ldr d0, [x0]
-	WORD $0xfd400021 // ldr d1, [x1]
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0x8b040800 // add x0, x0, x4, lsl #2
+	WORD $0x8b040821 // add x1, x1, x4, lsl #2
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0x3dc00000 // ldr q0, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	CBZ R4, missed8
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
@@ -32909,13 +32995,35 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer10
+	WORD $0xfd400000 // ldr d0, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBZ R4, missed11
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd344fc84 // lsr x4, x4, #4
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400000 // ldr s0, [x0]
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
@@ -32923,7 +33031,7 @@ fewer7:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
-	CBZ R0, missed10
+	CBZ R0, missed13
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd344fc00 // lsr x0, x0, #4
@@ -32931,11 +33039,13 @@ fewer7:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed10:
+missed13:
 
-fewer9:
+fewer12:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -32948,10 +33058,12 @@ TEXT ·MismatchInt64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00401 // ldr q1, [x0,#16]
 	WORD $0x3dc00802 // ldr q2, [x0,#32]
@@ -32973,25 +33085,25 @@ main1:
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd345fc84 // lsr x4, x4, #5
@@ -32999,17 +33111,40 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0x8b040c00 // add x0, x0, x4, lsl #3
+	WORD $0x8b040c21 // add x1, x1, x4, lsl #3
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0x3dc00000 // ldr q0, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	CBZ R4, missed8
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd345fc84 // lsr x4, x4, #5
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer10
 	WORD $0xfd400000 // ldr d0, [x0]
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ee18c00 // cmeq v0.2d, v0.2d, v1.2d
@@ -33017,7 +33152,7 @@ after_single4:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92407c00 // and x0, x0, #0xffffffff
-	CBZ R0, missed8
+	CBZ R0, missed11
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd345fc00 // lsr x0, x0, #5
@@ -33025,11 +33160,13 @@ after_single4:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed8:
+missed11:
 
-fewer7:
+fewer10:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -33045,10 +33182,12 @@ TEXT ·MismatchFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0xbd400003 // ldr s3, [x0]
 	WORD $0xbd400404 // ldr s4, [x0,#4]
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
@@ -33096,18 +33235,18 @@ main1:
 	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x0f0c8463 // shrn v3.8b, v3.8h, #4
 	WORD $0x4e083c64 // mov x4, v3.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0xbd400003 // ldr s3, [x0]
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x4f175463 // shl v3.8h, v3.8h, #7
@@ -33132,7 +33271,7 @@ single3:
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x0f0c8463 // shrn v3.8b, v3.8h, #4
 	WORD $0x4e083c64 // mov x4, v3.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -33140,17 +33279,58 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0x8b040000 // add x0, x0, x4
+	WORD $0x8b040021 // add x1, x1, x4
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0xbd400003 // ldr s3, [x0]
+	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
+	WORD $0x4f175463 // shl v3.8h, v3.8h, #7
+	WORD $0x4e201c64 // and v4.16b, v3.16b, v0.16b
+	WORD $0x6e608c84 // cmeq v4.8h, v4.8h, v0.8h
+	WORD $0x4ea11c65 // orr v5.16b, v3.16b, v1.16b
+	WORD $0x4e611c63 // bic v3.16b, v3.16b, v1.16b
+	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x0e217883 // fcvtl v3.4s, v4.4h
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
+	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
+	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
+	WORD $0x4ea11c86 // orr v6.16b, v4.16b, v1.16b
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4e24e463 // fcmeq v3.4s, v3.4s, v4.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x0f0c8463 // shrn v3.8b, v3.8h, #4
+	WORD $0x4e083c64 // mov x4, v3.d[0]
+	CBZ R4, missed8
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd344fc84 // lsr x4, x4, #4
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
 
-tail7:
+missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
+
+tail10:
 	WORD $0x3d400003 // ldr b3, [x0]
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x4f175463 // shl v3.8h, v3.8h, #7
@@ -33176,7 +33356,7 @@ tail7:
 	WORD $0x0f0c8463 // shrn v3.8b, v3.8h, #4
 	WORD $0x4e083c64 // mov x4, v3.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
-	CBZ R4, missed8
+	CBZ R4, missed11
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -33184,14 +33364,16 @@ tail7:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed8:
+missed11:
 	WORD $0x91000400 // add x0, x0, #0x1
 	WORD $0x91000421 // add x1, x1, #0x1
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail7
+	BGE tail10
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -33204,10 +33386,12 @@ TEXT ·MismatchFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0xbd400000 // ldr s0, [x0]
 	WORD $0xbd400401 // ldr s1, [x0,#4]
 	WORD $0xbd400802 // ldr s2, [x0,#8]
@@ -33253,18 +33437,18 @@ main1:
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0xbd400000 // ldr s0, [x0]
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
@@ -33277,7 +33461,7 @@ single3:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -33285,17 +33469,46 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0x8b040000 // add x0, x0, x4
+	WORD $0x8b040021 // add x1, x1, x4
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0xbd400000 // ldr s0, [x0]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	CBZ R4, missed8
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd344fc84 // lsr x4, x4, #4
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer10
 	WORD $0x7d400000 // ldr h0, [x0]
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
@@ -33309,7 +33522,7 @@ after_single4:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBZ R4, missed8
+	CBZ R4, missed11
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -33317,14 +33530,14 @@ after_single4:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed8:
+missed11:
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer12
 	WORD $0x3d400000 // ldr b0, [x0]
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
@@ -33338,7 +33551,7 @@ fewer7:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
-	CBZ R0, missed10
+	CBZ R0, missed13
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd344fc00 // lsr x0, x0, #4
@@ -33346,11 +33559,13 @@ fewer7:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed10:
+missed13:
 
-fewer9:
+fewer12:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -33363,10 +33578,12 @@ TEXT ·MismatchFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0xfd400000 // ldr d0, [x0]
 	WORD $0xfd400401 // ldr d1, [x0,#8]
 	WORD $0xfd400802 // ldr d2, [x0,#16]
@@ -33396,18 +33613,18 @@ main1:
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0xfd400000 // ldr d0, [x0]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0xfd400021 // ldr d1, [x1]
@@ -33416,7 +33633,7 @@ single3:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -33424,26 +33641,27 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
-	WORD $0xbd400000 // ldr s0, [x0]
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0x8b040400 // add x0, x0, x4, lsl #1
+	WORD $0x8b040421 // add x1, x1, x4, lsl #1
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0xfd400000 // ldr d0, [x0]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	CBZ R4, missed8
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
@@ -33453,13 +33671,37 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer10
+	WORD $0xbd400000 // ldr s0, [x0]
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBZ R4, missed11
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd344fc84 // lsr x4, x4, #4
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed11:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer12
 	WORD $0x7d400000 // ldr h0, [x0]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x7d400021 // ldr h1, [x1]
@@ -33469,7 +33711,7 @@ fewer7:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
-	CBZ R0, missed10
+	CBZ R0, missed13
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd344fc00 // lsr x0, x0, #4
@@ -33477,11 +33719,13 @@ fewer7:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed10:
+missed13:
 
-fewer9:
+fewer12:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -33494,10 +33738,12 @@ TEXT ·MismatchBFloat16NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0xfd400000 // ldr d0, [x0]
 	WORD $0xfd400401 // ldr d1, [x0,#8]
 	WORD $0xfd400802 // ldr d2, [x0,#16]
@@ -33535,18 +33781,18 @@ main1:
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0xfd400000 // ldr d0, [x0]
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -33557,7 +33803,7 @@ single3:
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -33565,17 +33811,44 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0x8b040400 // add x0, x0, x4, lsl #1
+	WORD $0x8b040421 // add x1, x1, x4, lsl #1
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0xfd400000 // ldr d0, [x0]
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	CBZ R4, missed8
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd344fc84 // lsr x4, x4, #4
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer10
 	WORD $0xbd400000 // ldr s0, [x0]
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -33587,7 +33860,7 @@ after_single4:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBZ R4, missed8
+	CBZ R4, missed11
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -33595,14 +33868,14 @@ after_single4:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed8:
+missed11:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer12
 	WORD $0x7d400000 // ldr h0, [x0]
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
@@ -33614,7 +33887,7 @@ fewer7:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
-	CBZ R0, missed10
+	CBZ R0, missed13
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd344fc00 // lsr x0, x0, #4
@@ -33622,11 +33895,13 @@ fewer7:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed10:
+missed13:
 
-fewer9:
+fewer12:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -33639,10 +33914,12 @@ TEXT ·MismatchFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00401 // ldr q1, [x0,#16]
 	WORD $0x3dc00802 // ldr q2, [x0,#32]
@@ -33664,25 +33941,25 @@ main1:
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -33690,24 +33967,25 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
-	WORD $0xfd400000 // ldr d0, [x0]
-	WORD $0xfd400021 // ldr d1, [x1]
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0x8b040800 // add x0, x0, x4, lsl #2
+	WORD $0x8b040821 // add x1, x1, x4, lsl #2
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0x3dc00000 // ldr q0, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	CBZ R4, missed8
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
@@ -33717,13 +33995,35 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer10
+	WORD $0xfd400000 // ldr d0, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBZ R4, missed11
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd344fc84 // lsr x4, x4, #4
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400000 // ldr s0, [x0]
 	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
@@ -33731,7 +34031,7 @@ fewer7:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
-	CBZ R0, missed10
+	CBZ R0, missed13
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd344fc00 // lsr x0, x0, #4
@@ -33739,11 +34039,13 @@ fewer7:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed10:
+missed13:
 
-fewer9:
+fewer12:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -33756,10 +34058,12 @@ TEXT ·MismatchFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00401 // ldr q1, [x0,#16]
 	WORD $0x3dc00802 // ldr q2, [x0,#32]
@@ -33781,25 +34085,25 @@ main1:
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e61e400 // fcmeq v0.2d, v0.2d, v1.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd345fc84 // lsr x4, x4, #5
@@ -33807,17 +34111,40 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0x8b040c00 // add x0, x0, x4, lsl #3
+	WORD $0x8b040c21 // add x1, x1, x4, lsl #3
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0x3dc00000 // ldr q0, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4e61e400 // fcmeq v0.2d, v0.2d, v1.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	CBZ R4, missed8
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd345fc84 // lsr x4, x4, #5
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer10
 	WORD $0xfd400000 // ldr d0, [x0]
 	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e61e400 // fcmeq v0.2d, v0.2d, v1.2d
@@ -33825,7 +34152,7 @@ after_single4:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92407c00 // and x0, x0, #0xffffffff
-	CBZ R0, missed8
+	CBZ R0, missed11
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd345fc00 // lsr x0, x0, #5
@@ -33833,11 +34160,13 @@ after_single4:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed8:
+missed11:
 
-fewer7:
+fewer10:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -33852,10 +34181,12 @@ TEXT ·MismatchComplex32NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00002 // ldr q2, [x0]
 	WORD $0x4e000043 // tbl v3.16b, {v2.16b}, v0.16b
 	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
@@ -33921,18 +34252,18 @@ main1:
 	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 	WORD $0x0f0c8442 // shrn v2.8b, v2.8h, #4
 	WORD $0x4e083c44 // mov x4, v2.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00002 // ldr q2, [x0]
 	WORD $0x4e000043 // tbl v3.16b, {v2.16b}, v0.16b
 	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
@@ -33950,7 +34281,7 @@ single3:
 	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
 	WORD $0x0f0c8442 // shrn v2.8b, v2.8h, #4
 	WORD $0x4e083c44 // mov x4, v2.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -33958,17 +34289,51 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0x8b040800 // add x0, x0, x4, lsl #2
+	WORD $0x8b040821 // add x1, x1, x4, lsl #2
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0x3dc00002 // ldr q2, [x0]
+	WORD $0x4e000043 // tbl v3.16b, {v2.16b}, v0.16b
+	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e000080 // tbl v0.16b, {v4.16b}, v0.16b
+	WORD $0x4e010081 // tbl v1.16b, {v4.16b}, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e20e460 // fcmeq v0.4s, v3.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	CBZ R4, missed8
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd344fc84 // lsr x4, x4, #4
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer10
 	WORD $0xfd400000 // ldr d0, [x0]
 	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -33991,7 +34356,7 @@ after_single4:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBZ R4, missed8
+	CBZ R4, missed11
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -33999,14 +34364,14 @@ after_single4:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed8:
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400000 // ldr s0, [x0]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -34029,7 +34394,7 @@ fewer7:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
-	CBZ R0, missed10
+	CBZ R0, missed13
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd344fc00 // lsr x0, x0, #4
@@ -34037,11 +34402,13 @@ fewer7:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed10:
+missed13:
 
-fewer9:
+fewer12:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -34054,10 +34421,12 @@ TEXT ·MismatchComplex64NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT short1
 	WORD $0xf100405f // cmp x2, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00401 // ldr q1, [x0,#16]
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -34115,18 +34484,18 @@ main1:
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0x91020021 // add x1, x1, #0x80
 	WORD $0xd1004042 // sub x2, x2, #0x10
 	WORD $0xf100405f // cmp x2, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00401 // ldr q1, [x0,#16]
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -34142,7 +34511,7 @@ single3:
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -34150,17 +34519,49 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0x8b040c00 // add x0, x0, x4, lsl #3
+	WORD $0x8b040c21 // add x1, x1, x4, lsl #3
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0x3dc00000 // ldr q0, [x0]
+	WORD $0x3dc00401 // ldr q1, [x0,#16]
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	CBZ R4, missed8
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd344fc84 // lsr x4, x4, #4
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT fewer7
+	BLT fewer10
 	WORD $0x3dc00000 // ldr q0, [x0]
 	VMOVQ $0xb0a090803020100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -34179,7 +34580,7 @@ after_single4:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBZ R4, missed8
+	CBZ R4, missed11
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd344fc84 // lsr x4, x4, #4
@@ -34187,14 +34588,14 @@ after_single4:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed8:
+missed11:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 
-fewer7:
+fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer9
+	BLT fewer12
 	WORD $0xfd400000 // ldr d0, [x0]
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -34213,7 +34614,7 @@ fewer7:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
-	CBZ R0, missed10
+	CBZ R0, missed13
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd344fc00 // lsr x0, x0, #4
@@ -34221,11 +34622,13 @@ fewer7:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed10:
+missed13:
 
-fewer9:
+fewer12:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -34238,10 +34641,12 @@ TEXT ·MismatchComplex128NEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
 	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00401 // ldr q1, [x0,#16]
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -34299,18 +34704,18 @@ main1:
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBNZ R4, after_main2
+	CBNZ R4, after_main4
 	WORD $0x91020000 // add x0, x0, #0x80
 	WORD $0x91020021 // add x1, x1, #0x80
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00000 // ldr q0, [x0]
 	WORD $0x3dc00401 // ldr q1, [x0,#16]
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -34326,7 +34731,7 @@ single3:
 	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CBZ R4, missed5
+	CBZ R4, missed7
 	WORD $0xdac00084 // rbit x4, x4
 	WORD $0xdac01084 // clz x4, x4
 	WORD $0xd345fc84 // lsr x4, x4, #5
@@ -34334,17 +34739,55 @@ single3:
 	WORD $0x8b040063 // add x3, x3, x4
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail6
+after_single6:
+	WORD $0xaa0203e4 // mov x4, x2
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd2800206 // mov x6, #0x10
+	WORD $0x9b067ca5 // mul x5, x5, x6
+	WORD $0x8b050000 // add x0, x0, x5
+	WORD $0xaa0403e5 // mov x5, x4
+	WORD $0xd2800206 // mov x6, #0x10
+	WORD $0x9b067ca5 // mul x5, x5, x6
+	WORD $0x8b050021 // add x1, x1, x5
+	WORD $0xcb040042 // sub x2, x2, x4
+	WORD $0x3dc00000 // ldr q0, [x0]
+	WORD $0x3dc00401 // ldr q1, [x0,#16]
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e61e400 // fcmeq v0.2d, v0.2d, v1.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c04 // mov x4, v0.d[0]
+	CBZ R4, missed8
+	WORD $0xdac00084 // rbit x4, x4
+	WORD $0xdac01084 // clz x4, x4
+	WORD $0xd345fc84 // lsr x4, x4, #5
+	WORD $0xcb020063 // sub x3, x3, x2
+	WORD $0x8b040063 // add x3, x3, x4
+	B done0
+
+missed8:
+	B row_end2
+
+short1:
+	CBZ R2, after_tail9
 	WORD $0xf100045f // cmp x2, #0x1
-	BLT fewer7
+	BLT fewer10
 	WORD $0x3dc00000 // ldr q0, [x0]
 	VMOVQ $0x706050403020100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -34363,7 +34806,7 @@ after_single4:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92407c00 // and x0, x0, #0xffffffff
-	CBZ R0, missed8
+	CBZ R0, missed11
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd345fc00 // lsr x0, x0, #5
@@ -34371,11 +34814,13 @@ after_single4:
 	WORD $0x8b000063 // add x3, x3, x0
 	B done0
 
-missed8:
+missed11:
 
-fewer7:
+fewer10:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R3, result_Lo+64(FP)
@@ -34389,10 +34834,12 @@ TEXT ·FindInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e010c20 // dup v0.16b, w1
 	MOVD n+0(FP), R1
 	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xf100403f // cmp x1, #0x10
+	BLT short1
 	WORD $0xf101003f // cmp x1, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x3dc00402 // ldr q2, [x0,#16]
 	WORD $0x3dc00803 // ldr q3, [x0,#32]
@@ -34406,22 +34853,22 @@ main1:
 	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	CBNZ R3, after_main2
+	CBNZ R3, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1010021 // sub x1, x1, #0x40
 	WORD $0xf101003f // cmp x1, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100403f // cmp x1, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	CBZ R3, missed5
+	CBZ R3, missed7
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd342fc63 // lsr x3, x3, #2
@@ -34429,21 +34876,21 @@ single3:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1004021 // sub x1, x1, #0x10
 	WORD $0xf100403f // cmp x1, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail6
-	WORD $0xf100203f // cmp x1, #0x8
-	BLT fewer7
-	WORD $0xfd400001 // ldr d1, [x0]
+after_single6:
+	WORD $0xaa0103e3 // mov x3, x1
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0x8b030000 // add x0, x0, x3
+	WORD $0xcb030021 // sub x1, x1, x3
+	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBZ R3, missed8
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
@@ -34453,18 +34900,38 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R1, after_tail9
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT fewer10
+	WORD $0xfd400001 // ldr d1, [x0]
+	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
+	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
+	WORD $0x4e083c23 // mov x3, v1.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, missed11
+	WORD $0xdac00063 // rbit x3, x3
+	WORD $0xdac01063 // clz x3, x3
+	WORD $0xd342fc63 // lsr x3, x3, #2
+	WORD $0xcb010042 // sub x2, x2, x1
+	WORD $0x8b030042 // add x2, x2, x3
+	B done0
+
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1002021 // sub x1, x1, #0x8
 
-fewer7:
+fewer10:
 	WORD $0xf100103f // cmp x1, #0x4
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400001 // ldr s1, [x0]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBZ R3, missed10
+	CBZ R3, missed13
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd342fc63 // lsr x3, x3, #2
@@ -34472,19 +34939,19 @@ fewer7:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed10:
+missed13:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0xd1001021 // sub x1, x1, #0x4
 
-fewer9:
+fewer12:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer11
+	BLT fewer14
 	WORD $0x7d400001 // ldr h1, [x0]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
 	WORD $0x92401c63 // and x3, x3, #0xff
-	CBZ R3, missed12
+	CBZ R3, missed15
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd342fc63 // lsr x3, x3, #2
@@ -34492,19 +34959,19 @@ fewer9:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed12:
+missed15:
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer11:
+fewer14:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer13
+	BLT fewer16
 	WORD $0x3d400001 // ldr b1, [x0]
 	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92400c00 // and x0, x0, #0xf
-	CBZ R0, missed14
+	CBZ R0, missed17
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd342fc00 // lsr x0, x0, #2
@@ -34512,11 +34979,13 @@ fewer11:
 	WORD $0x8b000042 // add x2, x2, x0
 	B done0
 
-missed14:
+missed17:
 
-fewer13:
+fewer16:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R2, result_Lo+64(FP)
@@ -34530,10 +34999,12 @@ TEXT ·FindInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e020c20 // dup v0.8h, w1
 	MOVD n+0(FP), R1
 	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT short1
 	WORD $0xf100803f // cmp x1, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x3dc00402 // ldr q2, [x0,#16]
 	WORD $0x3dc00803 // ldr q3, [x0,#32]
@@ -34547,22 +35018,22 @@ main1:
 	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	CBNZ R3, after_main2
+	CBNZ R3, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1008021 // sub x1, x1, #0x20
 	WORD $0xf100803f // cmp x1, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100203f // cmp x1, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x6e608c21 // cmeq v1.8h, v1.8h, v0.8h
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	CBZ R3, missed5
+	CBZ R3, missed7
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd343fc63 // lsr x3, x3, #3
@@ -34570,21 +35041,21 @@ single3:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1002021 // sub x1, x1, #0x8
 	WORD $0xf100203f // cmp x1, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail6
-	WORD $0xf100103f // cmp x1, #0x4
-	BLT fewer7
-	WORD $0xfd400001 // ldr d1, [x0]
+after_single6:
+	WORD $0xaa0103e3 // mov x3, x1
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0x8b030400 // add x0, x0, x3, lsl #1
+	WORD $0xcb030021 // sub x1, x1, x3
+	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x6e608c21 // cmeq v1.8h, v1.8h, v0.8h
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBZ R3, missed8
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
@@ -34594,18 +35065,18 @@ after_single4:
 	B done0
 
 missed8:
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0xd1001021 // sub x1, x1, #0x4
+	B row_end2
 
-fewer7:
-	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer9
-	WORD $0xbd400001 // ldr s1, [x0]
+short1:
+	CBZ R1, after_tail9
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT fewer10
+	WORD $0xfd400001 // ldr d1, [x0]
 	WORD $0x6e608c21 // cmeq v1.8h, v1.8h, v0.8h
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBZ R3, missed10
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, missed11
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd343fc63 // lsr x3, x3, #3
@@ -34613,19 +35084,39 @@ fewer7:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed10:
+missed11:
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0xd1001021 // sub x1, x1, #0x4
+
+fewer10:
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT fewer12
+	WORD $0xbd400001 // ldr s1, [x0]
+	WORD $0x6e608c21 // cmeq v1.8h, v1.8h, v0.8h
+	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
+	WORD $0x4e083c23 // mov x3, v1.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBZ R3, missed13
+	WORD $0xdac00063 // rbit x3, x3
+	WORD $0xdac01063 // clz x3, x3
+	WORD $0xd343fc63 // lsr x3, x3, #3
+	WORD $0xcb010042 // sub x2, x2, x1
+	WORD $0x8b030042 // add x2, x2, x3
+	B done0
+
+missed13:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer9:
+fewer12:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer11
+	BLT fewer14
 	WORD $0x7d400001 // ldr h1, [x0]
 	WORD $0x6e608c20 // cmeq v0.8h, v1.8h, v0.8h
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92401c00 // and x0, x0, #0xff
-	CBZ R0, missed12
+	CBZ R0, missed15
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd343fc00 // lsr x0, x0, #3
@@ -34633,11 +35124,13 @@ fewer9:
 	WORD $0x8b000042 // add x2, x2, x0
 	B done0
 
-missed12:
+missed15:
 
-fewer11:
+fewer14:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R2, result_Lo+64(FP)
@@ -34651,10 +35144,12 @@ TEXT ·FindInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD n+0(FP), R1
 	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT short1
 	WORD $0xf100403f // cmp x1, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x3dc00402 // ldr q2, [x0,#16]
 	WORD $0x3dc00803 // ldr q3, [x0,#32]
@@ -34668,22 +35163,22 @@ main1:
 	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	CBNZ R3, after_main2
+	CBNZ R3, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1004021 // sub x1, x1, #0x10
 	WORD $0xf100403f // cmp x1, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100103f // cmp x1, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	CBZ R3, missed5
+	CBZ R3, missed7
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd344fc63 // lsr x3, x3, #4
@@ -34691,21 +35186,21 @@ single3:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1001021 // sub x1, x1, #0x4
 	WORD $0xf100103f // cmp x1, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail6
-	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer7
-	WORD $0xfd400001 // ldr d1, [x0]
+after_single6:
+	WORD $0xaa0103e3 // mov x3, x1
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0x8b030800 // add x0, x0, x3, lsl #2
+	WORD $0xcb030021 // sub x1, x1, x3
+	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBZ R3, missed8
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
@@ -34715,18 +35210,38 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R1, after_tail9
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT fewer10
+	WORD $0xfd400001 // ldr d1, [x0]
+	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
+	WORD $0x4e083c23 // mov x3, v1.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, missed11
+	WORD $0xdac00063 // rbit x3, x3
+	WORD $0xdac01063 // clz x3, x3
+	WORD $0xd344fc63 // lsr x3, x3, #4
+	WORD $0xcb010042 // sub x2, x2, x1
+	WORD $0x8b030042 // add x2, x2, x3
+	B done0
+
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer7:
+fewer10:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400001 // ldr s1, [x0]
 	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
-	CBZ R0, missed10
+	CBZ R0, missed13
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd344fc00 // lsr x0, x0, #4
@@ -34734,11 +35249,13 @@ fewer7:
 	WORD $0x8b000042 // add x2, x2, x0
 	B done0
 
-missed10:
+missed13:
 
-fewer9:
+fewer12:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R2, result_Lo+64(FP)
@@ -34752,10 +35269,12 @@ TEXT ·FindInt64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD n+0(FP), R1
 	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT short1
 	WORD $0xf100203f // cmp x1, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x3dc00402 // ldr q2, [x0,#16]
 	WORD $0x3dc00803 // ldr q3, [x0,#32]
@@ -34769,22 +35288,22 @@ main1:
 	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	CBNZ R3, after_main2
+	CBNZ R3, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1002021 // sub x1, x1, #0x8
 	WORD $0xf100203f // cmp x1, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
 	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
 	WORD $0x4e083c23 // mov x3, v1.d[0]
-	CBZ R3, missed5
+	CBZ R3, missed7
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd345fc63 // lsr x3, x3, #5
@@ -34792,22 +35311,42 @@ single3:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1000821 // sub x1, x1, #0x2
 	WORD $0xf100083f // cmp x1, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail6
+after_single6:
+	WORD $0xaa0103e3 // mov x3, x1
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0x8b030c00 // add x0, x0, x3, lsl #3
+	WORD $0xcb030021 // sub x1, x1, x3
+	WORD $0x3dc00001 // ldr q1, [x0]
+	WORD $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
+	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
+	WORD $0x4e083c23 // mov x3, v1.d[0]
+	CBZ R3, missed8
+	WORD $0xdac00063 // rbit x3, x3
+	WORD $0xdac01063 // clz x3, x3
+	WORD $0xd345fc63 // lsr x3, x3, #5
+	WORD $0xcb010042 // sub x2, x2, x1
+	WORD $0x8b030042 // add x2, x2, x3
+	B done0
+
+missed8:
+	B row_end2
+
+short1:
+	CBZ R1, after_tail9
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer7
+	BLT fewer10
 	WORD $0xfd400001 // ldr d1, [x0]
 	WORD $0x6ee08c20 // cmeq v0.2d, v1.2d, v0.2d
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92407c00 // and x0, x0, #0xffffffff
-	CBZ R0, missed8
+	CBZ R0, missed11
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd345fc00 // lsr x0, x0, #5
@@ -34815,11 +35354,13 @@ after_single4:
 	WORD $0x8b000042 // add x2, x2, x0
 	B done0
 
-missed8:
+missed11:
 
-fewer7:
+fewer10:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R2, result_Lo+64(FP)
@@ -34837,10 +35378,12 @@ TEXT ·FindFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
 	MOVD n+0(FP), R1
 	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xf100403f // cmp x1, #0x10
+	BLT short1
 	WORD $0xf101003f // cmp x1, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x3dc00405 // ldr q5, [x0,#16]
 	WORD $0x3dc00806 // ldr q6, [x0,#32]
@@ -34870,17 +35413,17 @@ main1:
 	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBNZ R3, after_main2
+	CBNZ R3, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1010021 // sub x1, x1, #0x40
 	WORD $0xf101003f // cmp x1, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100403f // cmp x1, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
@@ -34889,7 +35432,7 @@ single3:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBZ R3, missed5
+	CBZ R3, missed7
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd342fc63 // lsr x3, x3, #2
@@ -34897,17 +35440,18 @@ single3:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1004021 // sub x1, x1, #0x10
 	WORD $0xf100403f // cmp x1, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail6
-	WORD $0xf100203f // cmp x1, #0x8
-	BLT fewer7
-	WORD $0xfd400004 // ldr d4, [x0]
+after_single6:
+	WORD $0xaa0103e3 // mov x3, x1
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0x8b030000 // add x0, x0, x3
+	WORD $0xcb030021 // sub x1, x1, x3
+	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -34915,7 +35459,6 @@ after_single4:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBZ R3, missed8
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
@@ -34925,12 +35468,36 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R1, after_tail9
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT fewer10
+	WORD $0xfd400004 // ldr d4, [x0]
+	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
+	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
+	WORD $0x4e083c83 // mov x3, v4.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, missed11
+	WORD $0xdac00063 // rbit x3, x3
+	WORD $0xdac01063 // clz x3, x3
+	WORD $0xd342fc63 // lsr x3, x3, #2
+	WORD $0xcb010042 // sub x2, x2, x1
+	WORD $0x8b030042 // add x2, x2, x3
+	B done0
+
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1002021 // sub x1, x1, #0x8
 
-fewer7:
+fewer10:
 	WORD $0xf100103f // cmp x1, #0x4
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400004 // ldr s4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
@@ -34940,7 +35507,7 @@ fewer7:
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBZ R3, missed10
+	CBZ R3, missed13
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd342fc63 // lsr x3, x3, #2
@@ -34948,13 +35515,13 @@ fewer7:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed10:
+missed13:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0xd1001021 // sub x1, x1, #0x4
 
-fewer9:
+fewer12:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer11
+	BLT fewer14
 	WORD $0x7d400004 // ldr h4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
@@ -34964,7 +35531,7 @@ fewer9:
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
 	WORD $0x92401c63 // and x3, x3, #0xff
-	CBZ R3, missed12
+	CBZ R3, missed15
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd342fc63 // lsr x3, x3, #2
@@ -34972,13 +35539,13 @@ fewer9:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed12:
+missed15:
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer11:
+fewer14:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer13
+	BLT fewer16
 	WORD $0x3d400004 // ldr b4, [x0]
 	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
 	WORD $0x4e213400 // cmgt v0.16b, v0.16b, v1.16b
@@ -34988,7 +35555,7 @@ fewer11:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92400c00 // and x0, x0, #0xf
-	CBZ R0, missed14
+	CBZ R0, missed17
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd342fc00 // lsr x0, x0, #2
@@ -34996,11 +35563,13 @@ fewer11:
 	WORD $0x8b000042 // add x2, x2, x0
 	B done0
 
-missed14:
+missed17:
 
-fewer13:
+fewer16:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R2, result_Lo+64(FP)
@@ -35018,10 +35587,12 @@ TEXT ·FindFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
 	MOVD n+0(FP), R1
 	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xf100403f // cmp x1, #0x10
+	BLT short1
 	WORD $0xf101003f // cmp x1, #0x40
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x3dc00405 // ldr q5, [x0,#16]
 	WORD $0x3dc00806 // ldr q6, [x0,#32]
@@ -35051,17 +35622,17 @@ main1:
 	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBNZ R3, after_main2
+	CBNZ R3, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1010021 // sub x1, x1, #0x40
 	WORD $0xf101003f // cmp x1, #0x40
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100403f // cmp x1, #0x10
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
@@ -35070,7 +35641,7 @@ single3:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBZ R3, missed5
+	CBZ R3, missed7
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd342fc63 // lsr x3, x3, #2
@@ -35078,17 +35649,18 @@ single3:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1004021 // sub x1, x1, #0x10
 	WORD $0xf100403f // cmp x1, #0x10
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail6
-	WORD $0xf100203f // cmp x1, #0x8
-	BLT fewer7
-	WORD $0xfd400004 // ldr d4, [x0]
+after_single6:
+	WORD $0xaa0103e3 // mov x3, x1
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0x8b030000 // add x0, x0, x3
+	WORD $0xcb030021 // sub x1, x1, x3
+	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -35096,7 +35668,6 @@ after_single4:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBZ R3, missed8
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
@@ -35106,12 +35677,36 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R1, after_tail9
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT fewer10
+	WORD $0xfd400004 // ldr d4, [x0]
+	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
+	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
+	WORD $0x4e083c83 // mov x3, v4.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, missed11
+	WORD $0xdac00063 // rbit x3, x3
+	WORD $0xdac01063 // clz x3, x3
+	WORD $0xd342fc63 // lsr x3, x3, #2
+	WORD $0xcb010042 // sub x2, x2, x1
+	WORD $0x8b030042 // add x2, x2, x3
+	B done0
+
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1002021 // sub x1, x1, #0x8
 
-fewer7:
+fewer10:
 	WORD $0xf100103f // cmp x1, #0x4
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400004 // ldr s4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
@@ -35121,7 +35716,7 @@ fewer7:
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBZ R3, missed10
+	CBZ R3, missed13
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd342fc63 // lsr x3, x3, #2
@@ -35129,13 +35724,13 @@ fewer7:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed10:
+missed13:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0xd1001021 // sub x1, x1, #0x4
 
-fewer9:
+fewer12:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer11
+	BLT fewer14
 	WORD $0x7d400004 // ldr h4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
@@ -35145,7 +35740,7 @@ fewer9:
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
 	WORD $0x92401c63 // and x3, x3, #0xff
-	CBZ R3, missed12
+	CBZ R3, missed15
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd342fc63 // lsr x3, x3, #2
@@ -35153,13 +35748,13 @@ fewer9:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed12:
+missed15:
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer11:
+fewer14:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer13
+	BLT fewer16
 	WORD $0x3d400004 // ldr b4, [x0]
 	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
 	WORD $0x4e213400 // cmgt v0.16b, v0.16b, v1.16b
@@ -35169,7 +35764,7 @@ fewer11:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92400c00 // and x0, x0, #0xf
-	CBZ R0, missed14
+	CBZ R0, missed17
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd342fc00 // lsr x0, x0, #2
@@ -35177,11 +35772,13 @@ fewer11:
 	WORD $0x8b000042 // add x2, x2, x0
 	B done0
 
-missed14:
+missed17:
 
-fewer13:
+fewer16:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R2, result_Lo+64(FP)
@@ -35199,10 +35796,12 @@ TEXT ·FindFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
 	MOVD n+0(FP), R1
 	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT short1
 	WORD $0xf100803f // cmp x1, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x3dc00405 // ldr q5, [x0,#16]
 	WORD $0x3dc00806 // ldr q6, [x0,#32]
@@ -35232,17 +35831,17 @@ main1:
 	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBNZ R3, after_main2
+	CBNZ R3, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1008021 // sub x1, x1, #0x20
 	WORD $0xf100803f // cmp x1, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100203f // cmp x1, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
@@ -35251,7 +35850,7 @@ single3:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBZ R3, missed5
+	CBZ R3, missed7
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd343fc63 // lsr x3, x3, #3
@@ -35259,17 +35858,18 @@ single3:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1002021 // sub x1, x1, #0x8
 	WORD $0xf100203f // cmp x1, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail6
-	WORD $0xf100103f // cmp x1, #0x4
-	BLT fewer7
-	WORD $0xfd400004 // ldr d4, [x0]
+after_single6:
+	WORD $0xaa0103e3 // mov x3, x1
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0x8b030400 // add x0, x0, x3, lsl #1
+	WORD $0xcb030021 // sub x1, x1, x3
+	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -35277,7 +35877,6 @@ after_single4:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBZ R3, missed8
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
@@ -35287,12 +35886,36 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R1, after_tail9
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT fewer10
+	WORD $0xfd400004 // ldr d4, [x0]
+	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
+	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6e628c84 // cmeq v4.8h, v4.8h, v2.8h
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
+	WORD $0x4e083c83 // mov x3, v4.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, missed11
+	WORD $0xdac00063 // rbit x3, x3
+	WORD $0xdac01063 // clz x3, x3
+	WORD $0xd343fc63 // lsr x3, x3, #3
+	WORD $0xcb010042 // sub x2, x2, x1
+	WORD $0x8b030042 // add x2, x2, x3
+	B done0
+
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1001021 // sub x1, x1, #0x4
 
-fewer7:
+fewer10:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400004 // ldr s4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
@@ -35302,7 +35925,7 @@ fewer7:
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBZ R3, missed10
+	CBZ R3, missed13
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd343fc63 // lsr x3, x3, #3
@@ -35310,13 +35933,13 @@ fewer7:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed10:
+missed13:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer9:
+fewer12:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer11
+	BLT fewer14
 	WORD $0x7d400004 // ldr h4, [x0]
 	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
 	WORD $0x4e613400 // cmgt v0.8h, v0.8h, v1.8h
@@ -35326,7 +35949,7 @@ fewer9:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92401c00 // and x0, x0, #0xff
-	CBZ R0, missed12
+	CBZ R0, missed15
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd343fc00 // lsr x0, x0, #3
@@ -35334,11 +35957,13 @@ fewer9:
 	WORD $0x8b000042 // add x2, x2, x0
 	B done0
 
-missed12:
+missed15:
 
-fewer11:
+fewer14:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R2, result_Lo+64(FP)
@@ -35356,10 +35981,12 @@ TEXT ·FindBFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
 	MOVD n+0(FP), R1
 	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT short1
 	WORD $0xf100803f // cmp x1, #0x20
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x3dc00405 // ldr q5, [x0,#16]
 	WORD $0x3dc00806 // ldr q6, [x0,#32]
@@ -35389,17 +36016,17 @@ main1:
 	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBNZ R3, after_main2
+	CBNZ R3, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1008021 // sub x1, x1, #0x20
 	WORD $0xf100803f // cmp x1, #0x20
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100203f // cmp x1, #0x8
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
@@ -35408,7 +36035,7 @@ single3:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBZ R3, missed5
+	CBZ R3, missed7
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd343fc63 // lsr x3, x3, #3
@@ -35416,17 +36043,18 @@ single3:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1002021 // sub x1, x1, #0x8
 	WORD $0xf100203f // cmp x1, #0x8
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail6
-	WORD $0xf100103f // cmp x1, #0x4
-	BLT fewer7
-	WORD $0xfd400004 // ldr d4, [x0]
+after_single6:
+	WORD $0xaa0103e3 // mov x3, x1
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0x8b030400 // add x0, x0, x3, lsl #1
+	WORD $0xcb030021 // sub x1, x1, x3
+	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -35434,7 +36062,6 @@ after_single4:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBZ R3, missed8
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
@@ -35444,12 +36071,36 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R1, after_tail9
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT fewer10
+	WORD $0xfd400004 // ldr d4, [x0]
+	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
+	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6e628c84 // cmeq v4.8h, v4.8h, v2.8h
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
+	WORD $0x4e083c83 // mov x3, v4.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, missed11
+	WORD $0xdac00063 // rbit x3, x3
+	WORD $0xdac01063 // clz x3, x3
+	WORD $0xd343fc63 // lsr x3, x3, #3
+	WORD $0xcb010042 // sub x2, x2, x1
+	WORD $0x8b030042 // add x2, x2, x3
+	B done0
+
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1001021 // sub x1, x1, #0x4
 
-fewer7:
+fewer10:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400004 // ldr s4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
@@ -35459,7 +36110,7 @@ fewer7:
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBZ R3, missed10
+	CBZ R3, missed13
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd343fc63 // lsr x3, x3, #3
@@ -35467,13 +36118,13 @@ fewer7:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed10:
+missed13:
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer9:
+fewer12:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer11
+	BLT fewer14
 	WORD $0x7d400004 // ldr h4, [x0]
 	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
 	WORD $0x4e613400 // cmgt v0.8h, v0.8h, v1.8h
@@ -35483,7 +36134,7 @@ fewer9:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92401c00 // and x0, x0, #0xff
-	CBZ R0, missed12
+	CBZ R0, missed15
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd343fc00 // lsr x0, x0, #3
@@ -35491,11 +36142,13 @@ fewer9:
 	WORD $0x8b000042 // add x2, x2, x0
 	B done0
 
-missed12:
+missed15:
 
-fewer11:
+fewer14:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R2, result_Lo+64(FP)
@@ -35513,10 +36166,12 @@ TEXT ·FindFloat32NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
 	MOVD n+0(FP), R1
 	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT short1
 	WORD $0xf100403f // cmp x1, #0x10
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x3dc00405 // ldr q5, [x0,#16]
 	WORD $0x3dc00806 // ldr q6, [x0,#32]
@@ -35546,17 +36201,17 @@ main1:
 	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBNZ R3, after_main2
+	CBNZ R3, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1004021 // sub x1, x1, #0x10
 	WORD $0xf100403f // cmp x1, #0x10
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100103f // cmp x1, #0x4
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
@@ -35565,7 +36220,7 @@ single3:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBZ R3, missed5
+	CBZ R3, missed7
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd344fc63 // lsr x3, x3, #4
@@ -35573,17 +36228,18 @@ single3:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1001021 // sub x1, x1, #0x4
 	WORD $0xf100103f // cmp x1, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail6
-	WORD $0xf100083f // cmp x1, #0x2
-	BLT fewer7
-	WORD $0xfd400004 // ldr d4, [x0]
+after_single6:
+	WORD $0xaa0103e3 // mov x3, x1
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0x8b030800 // add x0, x0, x3, lsl #2
+	WORD $0xcb030021 // sub x1, x1, x3
+	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -35591,7 +36247,6 @@ after_single4:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBZ R3, missed8
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
@@ -35601,12 +36256,36 @@ after_single4:
 	B done0
 
 missed8:
+	B row_end2
+
+short1:
+	CBZ R1, after_tail9
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT fewer10
+	WORD $0xfd400004 // ldr d4, [x0]
+	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
+	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ea28c84 // cmeq v4.4s, v4.4s, v2.4s
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
+	WORD $0x4e083c83 // mov x3, v4.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, missed11
+	WORD $0xdac00063 // rbit x3, x3
+	WORD $0xdac01063 // clz x3, x3
+	WORD $0xd344fc63 // lsr x3, x3, #4
+	WORD $0xcb010042 // sub x2, x2, x1
+	WORD $0x8b030042 // add x2, x2, x3
+	B done0
+
+missed11:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0xd1000821 // sub x1, x1, #0x2
 
-fewer7:
+fewer10:
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer9
+	BLT fewer12
 	WORD $0xbd400004 // ldr s4, [x0]
 	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
 	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
@@ -35616,7 +36295,7 @@ fewer7:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92403c00 // and x0, x0, #0xffff
-	CBZ R0, missed10
+	CBZ R0, missed13
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd344fc00 // lsr x0, x0, #4
@@ -35624,11 +36303,13 @@ fewer7:
 	WORD $0x8b000042 // add x2, x2, x0
 	B done0
 
-missed10:
+missed13:
 
-fewer9:
+fewer12:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R2, result_Lo+64(FP)
@@ -35646,10 +36327,12 @@ TEXT ·FindFloat64NEON(SB), NOSPLIT, $0-80
 	WORD $0x4ee13463 // cmgt v3.2d, v3.2d, v1.2d
 	MOVD n+0(FP), R1
 	WORD $0xaa0103e2 // mov x2, x1
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT short1
 	WORD $0xf100203f // cmp x1, #0x8
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x3dc00405 // ldr q5, [x0,#16]
 	WORD $0x3dc00806 // ldr q6, [x0,#32]
@@ -35679,17 +36362,17 @@ main1:
 	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBNZ R3, after_main2
+	CBNZ R3, after_main4
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0xd1002021 // sub x1, x1, #0x8
 	WORD $0xf100203f // cmp x1, #0x8
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100083f // cmp x1, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00004 // ldr q4, [x0]
 	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
 	WORD $0x4ee134a5 // cmgt v5.2d, v5.2d, v1.2d
@@ -35698,7 +36381,7 @@ single3:
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
 	WORD $0x4e083c83 // mov x3, v4.d[0]
-	CBZ R3, missed5
+	CBZ R3, missed7
 	WORD $0xdac00063 // rbit x3, x3
 	WORD $0xdac01063 // clz x3, x3
 	WORD $0xd345fc63 // lsr x3, x3, #5
@@ -35706,16 +36389,40 @@ single3:
 	WORD $0x8b030042 // add x2, x2, x3
 	B done0
 
-missed5:
+missed7:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0xd1000821 // sub x1, x1, #0x2
 	WORD $0xf100083f // cmp x1, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R1, after_tail6
+after_single6:
+	WORD $0xaa0103e3 // mov x3, x1
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0x8b030c00 // add x0, x0, x3, lsl #3
+	WORD $0xcb030021 // sub x1, x1, x3
+	WORD $0x3dc00004 // ldr q4, [x0]
+	WORD $0x4e601c85 // bic v5.16b, v4.16b, v0.16b
+	WORD $0x4ee134a5 // cmgt v5.2d, v5.2d, v1.2d
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x6ee28c84 // cmeq v4.2d, v4.2d, v2.2d
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
+	WORD $0x4e083c83 // mov x3, v4.d[0]
+	CBZ R3, missed8
+	WORD $0xdac00063 // rbit x3, x3
+	WORD $0xdac01063 // clz x3, x3
+	WORD $0xd345fc63 // lsr x3, x3, #5
+	WORD $0xcb010042 // sub x2, x2, x1
+	WORD $0x8b030042 // add x2, x2, x3
+	B done0
+
+missed8:
+	B row_end2
+
+short1:
+	CBZ R1, after_tail9
 	WORD $0xf100043f // cmp x1, #0x1
-	BLT fewer7
+	BLT fewer10
 	WORD $0xfd400004 // ldr d4, [x0]
 	WORD $0x4e601c80 // bic v0.16b, v4.16b, v0.16b
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
@@ -35725,7 +36432,7 @@ after_single4:
 	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	WORD $0x92407c00 // and x0, x0, #0xffffffff
-	CBZ R0, missed8
+	CBZ R0, missed11
 	WORD $0xdac00000 // rbit x0, x0
 	WORD $0xdac01000 // clz x0, x0
 	WORD $0xd345fc00 // lsr x0, x0, #5
@@ -35733,11 +36440,13 @@ after_single4:
 	WORD $0x8b000042 // add x2, x2, x0
 	B done0
 
-missed8:
+missed11:
 
-fewer7:
+fewer10:
 
-after_tail6:
+after_tail9:
+
+row_end2:
 
 done0:
 	MOVD R2, result_Lo+64(FP)

@@ -276,22 +276,19 @@ rare6:
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
 	WORD $0x3d8013f9 // str q25, [sp,#64]
 	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	WORD $0x3d8017f9 // str q25, [sp,#80]
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
 	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
 	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3d8017f9 // str q25, [sp,#80]
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
 	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0x2000000020, $0x2000000020, V26
-	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
-	WORD $0x6eab8f5a // cmeq v26.4s, v26.4s, v11.4s
-	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	VMOVQ $0x2000000020, $0x2000000020, V27
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6eab8f7b // cmeq v27.4s, v27.4s, v11.4s
+	WORD $0x3d8017fb // str q27, [sp,#80]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
 	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
 	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
 	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
 	VMOVQ $0x2000000020, $0x2000000020, V28
@@ -303,44 +300,43 @@ rare6:
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
 	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6efa1fb9 // bif v25.16b, v29.16b, v26.16b
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
 	VMOVQ $0x2000000020, $0x2000000020, V29
 	WORD $0x6eb887b8 // sub v24.4s, v29.4s, v24.4s
 	VMOVQ $0x2000000020, $0x2000000020, V29
 	WORD $0x6ebd6f18 // umin v24.4s, v24.4s, v29.4s
 	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
-	WORD $0x6eb84739 // ushl v25.4s, v25.4s, v24.4s
-	WORD $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
+	WORD $0x6eb8475a // ushl v26.4s, v26.4s, v24.4s
+	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
 	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
 	WORD $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
 	VMOVQ $0x80000000800000, $0x80000000800000, V28
 	WORD $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
-	WORD $0x2eb9c21c // umull v28.2d, v16.2s, v25.2s
-	WORD $0x6eb9c219 // umull2 v25.2d, v16.4s, v25.4s
-	WORD $0x4e995b99 // uzp2 v25.4s, v28.4s, v25.4s
+	WORD $0x2ebac21c // umull v28.2d, v16.2s, v26.2s
+	WORD $0x6ebac21a // umull2 v26.2d, v16.4s, v26.4s
+	WORD $0x4e9a5b9a // uzp2 v26.4s, v28.4s, v26.4s
 	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
 	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
 	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x6efd1f3c // bif v28.16b, v25.16b, v29.16b
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
 	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x3dc00ffe // ldr q30, [sp,#48]
-	WORD $0x6efe1fbc // bif v28.16b, v29.16b, v30.16b
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6eba1f9d // bit v29.16b, v28.16b, v26.16b
-	WORD $0x3d8013fd // str q29, [sp,#64]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x3dc01bfe // ldr q30, [sp,#96]
-	WORD $0x6ebe47bd // ushl v29.4s, v29.4s, v30.4s
+	WORD $0x6ebd1f99 // bit v25.16b, v28.16b, v29.16b
+	WORD $0x3d8013f9 // str q25, [sp,#64]
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6ebd4739 // ushl v25.4s, v25.4s, v29.4s
 	WORD $0x6eb8477b // ushl v27.4s, v27.4s, v24.4s
-	WORD $0x4ebb1fbb // orr v27.16b, v29.16b, v27.16b
-	WORD $0x4ebb9e1d // mul v29.4s, v16.4s, v27.4s
-	WORD $0x4eb987b9 // add v25.4s, v29.4s, v25.4s
-	WORD $0x3d8017f9 // str q25, [sp,#80]
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	WORD $0x6eb937b9 // cmhi v25.4s, v29.4s, v25.4s
-	WORD $0x2ebbc21d // umull v29.2d, v16.2s, v27.2s
-	WORD $0x6ebbc21b // umull2 v27.2d, v16.4s, v27.4s
-	WORD $0x4e9b5bbb // uzp2 v27.4s, v29.4s, v27.4s
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eb99e1b // mul v27.4s, v16.4s, v25.4s
+	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
+	WORD $0x6eba377b // cmhi v27.4s, v27.4s, v26.4s
+	WORD $0x2eb9c21d // umull v29.2d, v16.2s, v25.2s
+	WORD $0x6eb9c219 // umull2 v25.2d, v16.4s, v25.4s
+	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
 	WORD $0x3dc007fe // ldr q30, [sp,#16]
 	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
@@ -348,32 +344,34 @@ rare6:
 	WORD $0x3dc00bff // ldr q31, [sp,#32]
 	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
 	WORD $0x3d800ffe // str q30, [sp,#48]
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x6e7c1fba // bsl v26.16b, v29.16b, v28.16b
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x6ebc475a // ushl v26.4s, v26.4s, v28.4s
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6eb84798 // ushl v24.4s, v28.4s, v24.4s
-	WORD $0x4eb81f58 // orr v24.16b, v26.16b, v24.16b
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x3dc00ffe // ldr q30, [sp,#48]
+	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6ebd479c // ushl v28.4s, v28.4s, v29.4s
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x6eb847b8 // ushl v24.4s, v29.4s, v24.4s
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
 	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
-	WORD $0x4ebb8610 // add v16.4s, v16.4s, v27.4s
+	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
 	VMOVQ $0x100000001, $0x100000001, V24
 	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
-	WORD $0x6e701f19 // bsl v25.16b, v24.16b, v16.16b
+	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
 	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
-	WORD $0x4eb08730 // add v16.4s, v25.4s, v16.4s
+	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
 	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
 	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
 	WORD $0x4eb01e15 // mov v21.16b, v16.16b
-	WORD $0x4f375730 // shl v16.4s, v25.4s, #23
+	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
 	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
-	WORD $0x3dc017f1 // ldr q17, [sp,#80]
-	WORD $0x6f2c0631 // ushr v17.4s, v17.4s, #20
+	WORD $0x6f2c0751 // ushr v17.4s, v26.4s, #20
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V17
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4f225731 // shl v17.4s, v25.4s, #2
+	WORD $0x4f225771 // shl v17.4s, v27.4s, #2
 	WORD $0x4f350631 // sshr v17.4s, v17.4s, #11
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	VMOVQ $0x3500000035000000, $0x3500000035000000, V24
@@ -384,13 +382,12 @@ rare6:
 	WORD $0x6eb21f34 // bit v20.16b, v25.16b, v18.16b
 	WORD $0x4eb41e96 // mov v22.16b, v20.16b
 	WORD $0x4eb1d714 // fsub v20.4s, v24.4s, v17.4s
-	WORD $0x4eb4d71a // fsub v26.4s, v24.4s, v20.4s
-	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD $0x4eb4d71b // fsub v27.4s, v24.4s, v20.4s
+	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	WORD $0x3dc017f1 // ldr q17, [sp,#80]
-	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V20
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V17
+	WORD $0x4e311f51 // and v17.16b, v26.16b, v17.16b
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	VMOVQ $0x2080000020800000, $0x2080000020800000, V20
 	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
@@ -413,42 +410,39 @@ rare10:
 	VMOVQ $0x8000000080, $0x8000000080, V25
 	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
 	WORD $0x6eab8f39 // cmeq v25.4s, v25.4s, v11.4s
-	WORD $0x3d8017f9 // str q25, [sp,#80]
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
 	WORD $0x3d8013f9 // str q25, [sp,#64]
 	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
 	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V26
 	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3d8013f9 // str q25, [sp,#64]
+	WORD $0x3d801bf9 // str q25, [sp,#96]
 	VMOVQ $0x4000000040, $0x4000000040, V25
 	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
 	WORD $0x6eab8f39 // cmeq v25.4s, v25.4s, v11.4s
-	WORD $0x3d801bf9 // str q25, [sp,#96]
-	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	WORD $0x3d8017f9 // str q25, [sp,#80]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
 	WORD $0x3d800ff9 // str q25, [sp,#48]
 	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
 	WORD $0x3d800ff9 // str q25, [sp,#48]
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
 	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
 	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
 	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0x2000000020, $0x2000000020, V26
-	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
-	WORD $0x6eab8f5a // cmeq v26.4s, v26.4s, v11.4s
-	WORD $0x4eba1f5b // mov v27.16b, v26.16b
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	VMOVQ $0x2000000020, $0x2000000020, V27
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6eab8f7b // cmeq v27.4s, v27.4s, v11.4s
+	WORD $0x3d800bfb // str q27, [sp,#32]
+	WORD $0x3dc00bfb // ldr q27, [sp,#32]
 	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
 	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
 	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
 	VMOVQ $0x2000000020, $0x2000000020, V28
@@ -456,81 +450,82 @@ rare10:
 	WORD $0x3d8007fc // str q28, [sp,#16]
 	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
 	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6efa1fb9 // bif v25.16b, v29.16b, v26.16b
+	WORD $0x3dc00bfe // ldr q30, [sp,#32]
+	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
 	VMOVQ $0x2000000020, $0x2000000020, V29
 	WORD $0x6eb887b8 // sub v24.4s, v29.4s, v24.4s
 	VMOVQ $0x2000000020, $0x2000000020, V29
 	WORD $0x6ebd6f18 // umin v24.4s, v24.4s, v29.4s
 	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
-	WORD $0x6eb84739 // ushl v25.4s, v25.4s, v24.4s
-	WORD $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
+	WORD $0x6eb8475a // ushl v26.4s, v26.4s, v24.4s
+	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
 	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
 	WORD $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
 	VMOVQ $0x80000000800000, $0x80000000800000, V28
 	WORD $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
-	WORD $0x2eb9c21c // umull v28.2d, v16.2s, v25.2s
-	WORD $0x6eb9c219 // umull2 v25.2d, v16.4s, v25.4s
-	WORD $0x4e995b99 // uzp2 v25.4s, v28.4s, v25.4s
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x2ebac21c // umull v28.2d, v16.2s, v26.2s
+	WORD $0x6ebac21a // umull2 v26.2d, v16.4s, v26.4s
+	WORD $0x4e9a5b9a // uzp2 v26.4s, v28.4s, v26.4s
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
 	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
 	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
 	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x6efd1f3c // bif v28.16b, v25.16b, v29.16b
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
 	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x3dc01bfe // ldr q30, [sp,#96]
-	WORD $0x6efe1fbc // bif v28.16b, v29.16b, v30.16b
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x6eba1f9d // bit v29.16b, v28.16b, v26.16b
-	WORD $0x3d800ffd // str q29, [sp,#48]
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	WORD $0x6ebe47bd // ushl v29.4s, v29.4s, v30.4s
+	WORD $0x6ebd1f99 // bit v25.16b, v28.16b, v29.16b
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x6ebd4739 // ushl v25.4s, v25.4s, v29.4s
 	WORD $0x6eb8477b // ushl v27.4s, v27.4s, v24.4s
-	WORD $0x4ebb1fbb // orr v27.16b, v29.16b, v27.16b
-	WORD $0x4ebb9e1d // mul v29.4s, v16.4s, v27.4s
-	WORD $0x4eb987b9 // add v25.4s, v29.4s, v25.4s
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	WORD $0x6eb937b9 // cmhi v25.4s, v29.4s, v25.4s
-	WORD $0x2ebbc21d // umull v29.2d, v16.2s, v27.2s
-	WORD $0x6ebbc21b // umull2 v27.2d, v16.4s, v27.4s
-	WORD $0x4e9b5bbb // uzp2 v27.4s, v29.4s, v27.4s
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eb99e1b // mul v27.4s, v16.4s, v25.4s
+	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
+	WORD $0x6eba377b // cmhi v27.4s, v27.4s, v26.4s
+	WORD $0x2eb9c21d // umull v29.2d, v16.2s, v25.2s
+	WORD $0x6eb9c219 // umull2 v25.2d, v16.4s, v25.4s
+	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
-	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x3dc013fe // ldr q30, [sp,#64]
 	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
-	WORD $0x3dc01bfe // ldr q30, [sp,#96]
-	WORD $0x3dc013ff // ldr q31, [sp,#64]
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x3dc01bff // ldr q31, [sp,#96]
 	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
-	WORD $0x3d801bfe // str q30, [sp,#96]
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x6e7c1fba // bsl v26.16b, v29.16b, v28.16b
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x6ebc475a // ushl v26.4s, v26.4s, v28.4s
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x6eb84798 // ushl v24.4s, v28.4s, v24.4s
-	WORD $0x4eb81f58 // orr v24.16b, v26.16b, v24.16b
+	WORD $0x3d8017fe // str q30, [sp,#80]
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
+	WORD $0x3d800bfd // str q29, [sp,#32]
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x6ebd479c // ushl v28.4s, v28.4s, v29.4s
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x6eb847b8 // ushl v24.4s, v29.4s, v24.4s
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
 	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
-	WORD $0x4ebb8610 // add v16.4s, v16.4s, v27.4s
+	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
 	VMOVQ $0x100000001, $0x100000001, V24
 	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
-	WORD $0x6e701f19 // bsl v25.16b, v24.16b, v16.16b
+	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
 	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
-	WORD $0x4eb08730 // add v16.4s, v25.4s, v16.4s
+	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
 	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
 	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
 	WORD $0x4eb01e15 // mov v21.16b, v16.16b
-	WORD $0x4f375730 // shl v16.4s, v25.4s, #23
+	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
 	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
-	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
-	WORD $0x6f2c0631 // ushr v17.4s, v17.4s, #20
+	WORD $0x6f2c0751 // ushr v17.4s, v26.4s, #20
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
 	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V17
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4f225731 // shl v17.4s, v25.4s, #2
+	WORD $0x4f225771 // shl v17.4s, v27.4s, #2
 	WORD $0x4f350631 // sshr v17.4s, v17.4s, #11
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	VMOVQ $0x3500000035000000, $0x3500000035000000, V24
@@ -541,13 +536,12 @@ rare10:
 	WORD $0x6eb21f34 // bit v20.16b, v25.16b, v18.16b
 	WORD $0x4eb41e96 // mov v22.16b, v20.16b
 	WORD $0x4eb1d714 // fsub v20.4s, v24.4s, v17.4s
-	WORD $0x4eb4d71a // fsub v26.4s, v24.4s, v20.4s
-	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD $0x4eb4d71b // fsub v27.4s, v24.4s, v20.4s
+	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
-	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V20
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V17
+	WORD $0x4e311f51 // and v17.16b, v26.16b, v17.16b
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
 	VMOVQ $0x2080000020800000, $0x2080000020800000, V20
 	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
@@ -2339,280 +2333,290 @@ rare6:
 	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
 	WORD $0x3d800bfa // str q26, [sp,#32]
 	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x3d8013fa // str q26, [sp,#64]
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
 	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V27
 	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	VMOVQ $0x100, $0x100, V27
+	WORD $0x3d8013fa // str q26, [sp,#64]
+	VMOVQ $0x100, $0x100, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	WORD $0x6eed8f5a // cmeq v26.2d, v26.2d, v13.2d
+	WORD $0x3d8017fa // str q26, [sp,#80]
+	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
+	WORD $0x3d800bfa // str q26, [sp,#32]
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x3d801bfa // str q26, [sp,#96]
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3d801bfa // str q26, [sp,#96]
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x6ebc1f7a // bit v26.16b, v27.16b, v28.16b
+	VMOVQ $0x80, $0x80, V27
 	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
 	WORD $0x6eed8f7b // cmeq v27.2d, v27.2d, v13.2d
-	WORD $0x3d8013fb // str q27, [sp,#64]
-	WORD $0x3dc00bfb // ldr q27, [sp,#32]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6efc1f5b // bif v27.16b, v26.16b, v28.16b
-	WORD $0x3d800bfb // str q27, [sp,#32]
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	WORD $0x3d8017fb // str q27, [sp,#80]
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V29
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3d8023fb // str q27, [sp,#128]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	WORD $0x3d8023fb // str q27, [sp,#128]
+	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V29
 	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d8017fb // str q27, [sp,#80]
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x6efd1f9b // bif v27.16b, v28.16b, v29.16b
+	WORD $0x3d8027fb // str q27, [sp,#144]
 	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V29
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
 	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x6efd1f7c // bif v28.16b, v27.16b, v29.16b
+	WORD $0x3d8027fc // str q28, [sp,#144]
+	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	WORD $0x3d802bfb // str q27, [sp,#160]
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d802bfb // str q27, [sp,#160]
+	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
 	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
-	VMOVQ $0x80, $0x80, V28
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V28
 	WORD $0x4e3c1f3c // and v28.16b, v25.16b, v28.16b
 	WORD $0x6eed8f9c // cmeq v28.2d, v28.2d, v13.2d
-	WORD $0x3d801bfc // str q28, [sp,#96]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x3d801ffc // str q28, [sp,#112]
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x3d802ffc // str q28, [sp,#176]
+	WORD $0x3dc02ffc // ldr q28, [sp,#176]
+	WORD $0x3d8033fc // str q28, [sp,#192]
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
 	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
-	WORD $0x3d801ffc // str q28, [sp,#112]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x3d8023fc // str q28, [sp,#128]
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3d8023fc // str q28, [sp,#128]
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V29
-	WORD $0x3dc00ffe // ldr q30, [sp,#48]
-	WORD $0x6efe1fbc // bif v28.16b, v29.16b, v30.16b
-	WORD $0x3d8023fc // str q28, [sp,#128]
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V29
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3dc023fd // ldr q29, [sp,#128]
-	WORD $0x3dc013fe // ldr q30, [sp,#64]
-	WORD $0x6efe1f9d // bif v29.16b, v28.16b, v30.16b
-	WORD $0x3d8023fd // str q29, [sp,#128]
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x3d8027fc // str q28, [sp,#144]
-	WORD $0x3dc027fc // ldr q28, [sp,#144]
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V29
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3d8027fc // str q28, [sp,#144]
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V29
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3dc027fd // ldr q29, [sp,#144]
-	WORD $0x3dc013fe // ldr q30, [sp,#64]
-	WORD $0x6ebe1fbc // bit v28.16b, v29.16b, v30.16b
-	WORD $0x3dc023fd // ldr q29, [sp,#128]
-	WORD $0x3dc01bfe // ldr q30, [sp,#96]
-	WORD $0x6ebe1fbc // bit v28.16b, v29.16b, v30.16b
+	WORD $0x3d8033fc // str q28, [sp,#192]
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef9379c // cmhi v28.2d, v28.2d, v25.2d
+	WORD $0x3d8037fc // str q28, [sp,#208]
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
 	VMOVQ $0x40, $0x40, V29
-	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
-	WORD $0x6eed8fbd // cmeq v29.2d, v29.2d, v13.2d
-	WORD $0x3d802bfd // str q29, [sp,#160]
-	WORD $0x3dc02bfd // ldr q29, [sp,#160]
-	WORD $0x3d802ffd // str q29, [sp,#176]
-	WORD $0x3dc02ffd // ldr q29, [sp,#176]
-	WORD $0x3dc01ffe // ldr q30, [sp,#112]
-	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
-	WORD $0x3d802ffd // str q29, [sp,#176]
-	VMOVQ $0x3f, $0x3f, V29
-	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x6ef937bd // cmhi v29.2d, v29.2d, v25.2d
-	WORD $0x3d8033fd // str q29, [sp,#192]
-	WORD $0x3dc033fd // ldr q29, [sp,#192]
-	VMOVQ $0x40, $0x40, V30
-	WORD $0x6e7e1f3d // bsl v29.16b, v25.16b, v30.16b
-	WORD $0x3d8033fd // str q29, [sp,#192]
-	WORD $0x3dc02ffd // ldr q29, [sp,#176]
-	WORD $0x3dc033fe // ldr q30, [sp,#192]
-	WORD $0x6efe47bd // ushl v29.2d, v29.2d, v30.2d
-	WORD $0x3d8037fd // str q29, [sp,#208]
+	WORD $0x6e7d1f3c // bsl v28.16b, v25.16b, v29.16b
+	WORD $0x3d8037fc // str q28, [sp,#208]
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
 	WORD $0x3dc00ffd // ldr q29, [sp,#48]
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
 	WORD $0x3dc013fe // ldr q30, [sp,#64]
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x6eff1fbe // bif v30.16b, v29.16b, v31.16b
+	WORD $0x3d8013fe // str q30, [sp,#64]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
 	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x3dc02ffd // ldr q29, [sp,#176]
 	WORD $0x6efd1f5b // bif v27.16b, v26.16b, v29.16b
-	WORD $0x3dc02bfa // ldr q26, [sp,#160]
-	WORD $0x6efa1f7c // bif v28.16b, v27.16b, v26.16b
 	VMOVQ $0x40, $0x40, V26
 	WORD $0x6ef98759 // sub v25.2d, v26.2d, v25.2d
 	VMOVQ $0x40, $0x40, V26
 	WORD $0x6ef9375a // cmhi v26.2d, v26.2d, v25.2d
-	VMOVQ $0x40, $0x40, V27
-	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f3a // bsl v26.16b, v25.16b, v29.16b
 	WORD $0x6ee0bb59 // neg v25.2d, v26.2d
-	WORD $0x3d803bf9 // str q25, [sp,#224]
-	WORD $0x3dc03bf9 // ldr q25, [sp,#224]
-	WORD $0x6ef94799 // ushl v25.2d, v28.2d, v25.2d
-	WORD $0x3dc037fa // ldr q26, [sp,#208]
-	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
+	WORD $0x3d8013f9 // str q25, [sp,#64]
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6ef94779 // ushl v25.2d, v27.2d, v25.2d
+	WORD $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
 	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
 	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V27
 	WORD $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
 	WORD $0x0ea12a3b // xtn v27.2s, v17.2d
-	WORD $0x2ebac37c // umull v28.2d, v27.2s, v26.2s
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x3d803bfb // str q27, [sp,#224]
+	WORD $0x3dc03bfb // ldr q27, [sp,#224]
+	WORD $0x2ebac37b // umull v27.2d, v27.2s, v26.2s
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
 	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
 	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x3d8037f1 // str q17, [sp,#208]
-	WORD $0x3dc037f1 // ldr q17, [sp,#208]
+	WORD $0x3d803ff1 // str q17, [sp,#240]
+	WORD $0x3dc03ff1 // ldr q17, [sp,#240]
 	WORD $0x2ebac231 // umull v17.2d, v17.2s, v26.2s
-	WORD $0x4efc8631 // add v17.2d, v17.2d, v28.2d
+	WORD $0x4efb8631 // add v17.2d, v17.2d, v27.2d
 	VMOVQ $0xffffffff, $0xffffffff, V26
 	WORD $0x4e3a1e3a // and v26.16b, v17.16b, v26.16b
 	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
 	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c37c // umull v28.2d, v27.2s, v25.2s
-	WORD $0x4efa879a // add v26.2d, v28.2d, v26.2d
+	WORD $0x3dc03bfb // ldr q27, [sp,#224]
+	WORD $0x2eb9c37b // umull v27.2d, v27.2s, v25.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
 	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
 	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
-	WORD $0x3dc037fc // ldr q28, [sp,#208]
-	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
+	WORD $0x3dc03ffb // ldr q27, [sp,#240]
+	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
 	WORD $0x4ef18731 // add v17.2d, v25.2d, v17.2d
 	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
-	WORD $0x3d803ff1 // str q17, [sp,#240]
-	WORD $0x3dc007f1 // ldr q17, [sp,#16]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V26
-	WORD $0x6e7a1f31 // bsl v17.16b, v25.16b, v26.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V25
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x6efa1f31 // bif v17.16b, v25.16b, v26.16b
-	WORD $0x3dc027f9 // ldr q25, [sp,#144]
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
-	WORD $0x6efa1f31 // bif v17.16b, v25.16b, v26.16b
-	WORD $0x3dc023f9 // ldr q25, [sp,#128]
-	WORD $0x3dc01bfa // ldr q26, [sp,#96]
-	WORD $0x6efa1f31 // bif v17.16b, v25.16b, v26.16b
-	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V26
+	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
 	WORD $0x3dc02bfa // ldr q26, [sp,#160]
-	WORD $0x6eba1e39 // bit v25.16b, v17.16b, v26.16b
-	WORD $0x3d801ff9 // str q25, [sp,#112]
-	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
-	WORD $0x3dc033fa // ldr q26, [sp,#192]
-	WORD $0x6efa4739 // ushl v25.2d, v25.2d, v26.2d
-	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc027fa // ldr q26, [sp,#144]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc023fa // ldr q26, [sp,#128]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
+	WORD $0x3d8023fa // str q26, [sp,#128]
+	WORD $0x3dc023fa // ldr q26, [sp,#128]
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	WORD $0x6efb475a // ushl v26.2d, v26.2d, v27.2d
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
 	WORD $0x3dc03bfc // ldr q28, [sp,#224]
-	WORD $0x6efc475a // ushl v26.2d, v26.2d, v28.2d
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
+	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
 	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x2ebac37c // umull v28.2d, v27.2s, v26.2s
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x3dc037fd // ldr q29, [sp,#208]
-	WORD $0x2eb9c3bd // umull v29.2d, v29.2s, v25.2s
+	WORD $0x3dc03ffd // ldr q29, [sp,#240]
+	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
 	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
 	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
-	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
-	WORD $0x4efe873e // add v30.2d, v25.2d, v30.2d
-	WORD $0x3dc03fff // ldr q31, [sp,#240]
-	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
-	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x4ef987b9 // add v25.2d, v29.2d, v25.2d
+	WORD $0x3dc03bff // ldr q31, [sp,#224]
+	WORD $0x2ebac3fa // umull v26.2d, v31.2s, v26.2s
+	WORD $0x4efe875e // add v30.2d, v26.2d, v30.2d
+	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
+	WORD $0x6ef137de // cmhi v30.2d, v30.2d, v17.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
 	VMOVQ $0xffffffff, $0xffffffff, V29
-	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
+	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
 	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x3dc037fd // ldr q29, [sp,#208]
-	WORD $0x2ebac3ba // umull v26.2d, v29.2s, v26.2s
-	WORD $0x4ef98759 // add v25.2d, v26.2d, v25.2d
-	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V26
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x3dc03ffd // ldr q29, [sp,#240]
+	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
 	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
 	WORD $0x3dc00ffc // ldr q28, [sp,#48]
 	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V29
-	WORD $0x6e7d1f5c // bsl v28.16b, v26.16b, v29.16b
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
 	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
 	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x6e7d1f9a // bsl v26.16b, v28.16b, v29.16b
-	WORD $0x3d8013fa // str q26, [sp,#64]
-	WORD $0x3dc01bfa // ldr q26, [sp,#96]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8017fb // str q27, [sp,#80]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
 	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x6e7d1f9a // bsl v26.16b, v28.16b, v29.16b
-	WORD $0x3d801bfa // str q26, [sp,#96]
-	WORD $0x3dc02bfa // ldr q26, [sp,#160]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x6e711f9a // bsl v26.16b, v28.16b, v17.16b
-	WORD $0x3d802bfa // str q26, [sp,#160]
-	WORD $0x3dc02bf1 // ldr q17, [sp,#160]
-	WORD $0x3dc033fa // ldr q26, [sp,#192]
-	WORD $0x6efa4631 // ushl v17.2d, v17.2d, v26.2d
-	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
+	WORD $0x3d802ffb // str q27, [sp,#176]
+	WORD $0x3dc02ff9 // ldr q25, [sp,#176]
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	WORD $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
 	WORD $0x3dc03bfc // ldr q28, [sp,#224]
-	WORD $0x6efc475a // ushl v26.2d, v26.2d, v28.2d
-	WORD $0x4eba1e31 // orr v17.16b, v17.16b, v26.16b
-	WORD $0x6f60063a // ushr v26.2d, v17.2d, #32
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x2ebac37a // umull v26.2d, v27.2s, v26.2s
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x3dc037fc // ldr q28, [sp,#208]
-	WORD $0x2eb1c39c // umull v28.2d, v28.2s, v17.2s
-	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
-	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
-	WORD $0x2eb1c371 // umull v17.2d, v27.2s, v17.2s
-	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
-	WORD $0x4ef98631 // add v17.2d, v17.2d, v25.2d
-	VMOVQ $0x1, $0x1, V25
-	WORD $0x4ef98639 // add v25.2d, v17.2d, v25.2d
-	WORD $0x6e711f3e // bsl v30.16b, v25.16b, v17.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V17
-	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
-	WORD $0x6f420631 // ushr v17.2d, v17.2d, #62
-	VMOVQ $0x1, $0x1, V25
-	WORD $0x4ef98631 // add v17.2d, v17.2d, v25.2d
-	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
-	WORD $0x4eb11e36 // mov v22.16b, v17.16b
-	WORD $0x4f6c57d1 // shl v17.2d, v30.2d, #44
-	WORD $0x6f6a0631 // ushr v17.2d, v17.2d, #22
-	WORD $0x6f5607f2 // ushr v18.2d, v31.2d, #42
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V18
-	WORD $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
-	WORD $0x4f4257d2 // shl v18.2d, v30.2d, #2
-	WORD $0x4f6a0652 // sshr v18.2d, v18.2d, #22
+	WORD $0x2ebbc39b // umull v27.2d, v28.2s, v27.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa873a // add v26.2d, v25.2d, v26.2d
+	WORD $0x6e791f5e // bsl v30.16b, v26.16b, v25.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
+	WORD $0x4ef987d9 // add v25.2d, v30.2d, v25.2d
+	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x6ef31e59 // bif v25.16b, v18.16b, v19.16b
+	WORD $0x4eb91f36 // mov v22.16b, v25.16b
+	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
+	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
+	WORD $0x6f560639 // ushr v25.2d, v17.2d, #42
+	WORD $0x4eb91e52 // orr v18.16b, v18.16b, v25.16b
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
 	WORD $0x6e79de52 // fmul v18.2d, v18.2d, v25.2d
-	WORD $0x4e71d659 // fadd v25.2d, v18.2d, v17.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
-	WORD $0x6e7adf3a // fmul v26.2d, v25.2d, v26.2d
-	WORD $0x6eb31f55 // bit v21.16b, v26.16b, v19.16b
+	WORD $0x4f4257d9 // shl v25.2d, v30.2d, #2
+	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4e72d73a // fadd v26.2d, v25.2d, v18.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x6e7bdf5b // fmul v27.2d, v26.2d, v27.2d
+	WORD $0x6eb31f75 // bit v21.16b, v27.16b, v19.16b
 	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x4ef2d735 // fsub v21.2d, v25.2d, v18.2d
-	WORD $0x4ef5d73b // fsub v27.2d, v25.2d, v21.2d
-	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
-	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V18
-	WORD $0x4e321ff2 // and v18.16b, v31.16b, v18.16b
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x4ef9d755 // fsub v21.2d, v26.2d, v25.2d
+	WORD $0x4ef5d75c // fsub v28.2d, v26.2d, v21.2d
+	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
+	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
+	WORD $0x4e72d732 // fadd v18.2d, v25.2d, v18.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V21
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V21
-	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x6ee0fb52 // fneg v18.2d, v26.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	WORD $0x6ee0fb72 // fneg v18.2d, v27.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4e75cf32 // fmla v18.2d, v25.2d, v21.2d
+	WORD $0x4e75cf52 // fmla v18.2d, v26.2d, v21.2d
 	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
-	WORD $0x4e75cf32 // fmla v18.2d, v25.2d, v21.2d
+	WORD $0x4e75cf52 // fmla v18.2d, v26.2d, v21.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
 	WORD $0x4e75ce32 // fmla v18.2d, v17.2d, v21.2d
 	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
@@ -2626,298 +2630,308 @@ rare10:
 	VMOVQ $0x400, $0x400, V26
 	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
 	WORD $0x6eed8f5a // cmeq v26.2d, v26.2d, v13.2d
-	WORD $0x3d8037fa // str q26, [sp,#208]
-	WORD $0x3dc037fa // ldr q26, [sp,#208]
 	WORD $0x3d803bfa // str q26, [sp,#224]
 	WORD $0x3dc03bfa // ldr q26, [sp,#224]
+	WORD $0x3d803ffa // str q26, [sp,#240]
+	WORD $0x3dc03ffa // ldr q26, [sp,#240]
 	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d803bfa // str q26, [sp,#224]
+	WORD $0x3d803ffa // str q26, [sp,#240]
 	VMOVQ $0x200, $0x200, V26
 	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
 	WORD $0x6eed8f5a // cmeq v26.2d, v26.2d, v13.2d
-	WORD $0x3d801ffa // str q26, [sp,#112]
-	WORD $0x3dc03bfa // ldr q26, [sp,#224]
+	WORD $0x3d8013fa // str q26, [sp,#64]
+	WORD $0x3dc03ffa // ldr q26, [sp,#240]
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V27
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
 	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
-	WORD $0x3d803bfa // str q26, [sp,#224]
-	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	WORD $0x3d803ffa // str q26, [sp,#240]
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x3d8023fa // str q26, [sp,#128]
+	WORD $0x3dc023fa // ldr q26, [sp,#128]
 	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V27
 	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	VMOVQ $0x100, $0x100, V27
+	WORD $0x3d8023fa // str q26, [sp,#128]
+	VMOVQ $0x100, $0x100, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	WORD $0x6eed8f5a // cmeq v26.2d, v26.2d, v13.2d
+	WORD $0x3d8037fa // str q26, [sp,#208]
+	WORD $0x3dc03ffa // ldr q26, [sp,#240]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
+	WORD $0x3d803ffa // str q26, [sp,#240]
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x3d802ffa // str q26, [sp,#176]
+	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3d802ffa // str q26, [sp,#176]
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x6ebc1f7a // bit v26.16b, v27.16b, v28.16b
+	VMOVQ $0x80, $0x80, V27
 	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
 	WORD $0x6eed8f7b // cmeq v27.2d, v27.2d, v13.2d
-	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3d8017fb // str q27, [sp,#80]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	WORD $0x3d8017fb // str q27, [sp,#80]
 	WORD $0x3dc03bfb // ldr q27, [sp,#224]
-	WORD $0x3dc033fc // ldr q28, [sp,#192]
-	WORD $0x6efc1f5b // bif v27.16b, v26.16b, v28.16b
-	WORD $0x3d803bfb // str q27, [sp,#224]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x3d802bfb // str q27, [sp,#160]
-	WORD $0x3dc02bfb // ldr q27, [sp,#160]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V29
+	WORD $0x3d800bfb // str q27, [sp,#32]
+	WORD $0x3dc00bfb // ldr q27, [sp,#32]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V29
 	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d802bfb // str q27, [sp,#160]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V29
+	WORD $0x3d800bfb // str q27, [sp,#32]
+	WORD $0x3dc00bfb // ldr q27, [sp,#32]
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x6efd1f9b // bif v27.16b, v28.16b, v29.16b
+	WORD $0x3d800bfb // str q27, [sp,#32]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
 	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3dc02bfc // ldr q28, [sp,#160]
-	WORD $0x3dc033fd // ldr q29, [sp,#192]
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	WORD $0x6efd1f7c // bif v28.16b, v27.16b, v29.16b
+	WORD $0x3d800bfc // str q28, [sp,#32]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3dc037fd // ldr q29, [sp,#208]
 	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
-	VMOVQ $0x80, $0x80, V28
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V28
 	WORD $0x4e3c1f3c // and v28.16b, v25.16b, v28.16b
 	WORD $0x6eed8f9c // cmeq v28.2d, v28.2d, v13.2d
-	WORD $0x3d801bfc // str q28, [sp,#96]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x3d8013fc // str q28, [sp,#64]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x3dc03bfd // ldr q29, [sp,#224]
-	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
-	WORD $0x3d8013fc // str q28, [sp,#64]
-	WORD $0x3dc037fc // ldr q28, [sp,#208]
-	WORD $0x3d800bfc // str q28, [sp,#32]
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3d800bfc // str q28, [sp,#32]
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V29
-	WORD $0x3dc01ffe // ldr q30, [sp,#112]
-	WORD $0x6efe1fbc // bif v28.16b, v29.16b, v30.16b
-	WORD $0x3d800bfc // str q28, [sp,#32]
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V29
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x3dc033fe // ldr q30, [sp,#192]
-	WORD $0x6efe1f9d // bif v29.16b, v28.16b, v30.16b
-	WORD $0x3d800bfd // str q29, [sp,#32]
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	WORD $0x3d8017fc // str q28, [sp,#80]
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V29
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3d8017fc // str q28, [sp,#80]
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V29
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x3d8007fc // str q28, [sp,#16]
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x3dc033fe // ldr q30, [sp,#192]
-	WORD $0x6ebe1fbc // bit v28.16b, v29.16b, v30.16b
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x3dc01bfe // ldr q30, [sp,#96]
-	WORD $0x6ebe1fbc // bit v28.16b, v29.16b, v30.16b
+	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
+	WORD $0x3d8007fc // str q28, [sp,#16]
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef9379c // cmhi v28.2d, v28.2d, v25.2d
+	WORD $0x3d8033fc // str q28, [sp,#192]
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
 	VMOVQ $0x40, $0x40, V29
-	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
-	WORD $0x6eed8fbd // cmeq v29.2d, v29.2d, v13.2d
-	WORD $0x3d800ffd // str q29, [sp,#48]
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x3d8007fd // str q29, [sp,#16]
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
-	WORD $0x3dc013fe // ldr q30, [sp,#64]
-	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
-	WORD $0x3d8007fd // str q29, [sp,#16]
-	VMOVQ $0x3f, $0x3f, V29
-	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x6ef937bd // cmhi v29.2d, v29.2d, v25.2d
-	WORD $0x3d803ffd // str q29, [sp,#240]
-	WORD $0x3dc03ffd // ldr q29, [sp,#240]
-	VMOVQ $0x40, $0x40, V30
-	WORD $0x6e7e1f3d // bsl v29.16b, v25.16b, v30.16b
-	WORD $0x3d803ffd // str q29, [sp,#240]
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
-	WORD $0x3dc03ffe // ldr q30, [sp,#240]
-	WORD $0x6efe47bd // ushl v29.2d, v29.2d, v30.2d
-	WORD $0x3d802ffd // str q29, [sp,#176]
-	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6e7d1f3c // bsl v28.16b, v25.16b, v29.16b
+	WORD $0x3d8033fc // str q28, [sp,#192]
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x3dc033fd // ldr q29, [sp,#192]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3dc033fe // ldr q30, [sp,#192]
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
+	WORD $0x3dc037ff // ldr q31, [sp,#208]
+	WORD $0x6eff1fbe // bif v30.16b, v29.16b, v31.16b
+	WORD $0x3d8023fe // str q30, [sp,#128]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
 	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
 	WORD $0x6efd1f5b // bif v27.16b, v26.16b, v29.16b
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x6efa1f7c // bif v28.16b, v27.16b, v26.16b
 	VMOVQ $0x40, $0x40, V26
 	WORD $0x6ef98759 // sub v25.2d, v26.2d, v25.2d
 	VMOVQ $0x40, $0x40, V26
 	WORD $0x6ef9375a // cmhi v26.2d, v26.2d, v25.2d
-	VMOVQ $0x40, $0x40, V27
-	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f3a // bsl v26.16b, v25.16b, v29.16b
 	WORD $0x6ee0bb59 // neg v25.2d, v26.2d
 	WORD $0x3d8023f9 // str q25, [sp,#128]
 	WORD $0x3dc023f9 // ldr q25, [sp,#128]
-	WORD $0x6ef94799 // ushl v25.2d, v28.2d, v25.2d
-	WORD $0x3dc02ffa // ldr q26, [sp,#176]
-	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
+	WORD $0x6ef94779 // ushl v25.2d, v27.2d, v25.2d
+	WORD $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
 	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
 	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V27
 	WORD $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
 	WORD $0x0ea12a3b // xtn v27.2s, v17.2d
-	WORD $0x2ebac37c // umull v28.2d, v27.2s, v26.2s
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x2ebac37b // umull v27.2d, v27.2s, v26.2s
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
 	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
 	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x3d802ff1 // str q17, [sp,#176]
-	WORD $0x3dc02ff1 // ldr q17, [sp,#176]
+	WORD $0x3d802bf1 // str q17, [sp,#160]
+	WORD $0x3dc02bf1 // ldr q17, [sp,#160]
 	WORD $0x2ebac231 // umull v17.2d, v17.2s, v26.2s
-	WORD $0x4efc8631 // add v17.2d, v17.2d, v28.2d
+	WORD $0x4efb8631 // add v17.2d, v17.2d, v27.2d
 	VMOVQ $0xffffffff, $0xffffffff, V26
 	WORD $0x4e3a1e3a // and v26.16b, v17.16b, v26.16b
 	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
 	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c37c // umull v28.2d, v27.2s, v25.2s
-	WORD $0x4efa879a // add v26.2d, v28.2d, v26.2d
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x2eb9c37b // umull v27.2d, v27.2s, v25.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
 	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
 	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
-	WORD $0x3dc02ffc // ldr q28, [sp,#176]
-	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
 	WORD $0x4ef18731 // add v17.2d, v25.2d, v17.2d
 	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
-	WORD $0x3d8027f1 // str q17, [sp,#144]
-	WORD $0x3dc037f1 // ldr q17, [sp,#208]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V26
-	WORD $0x6e7a1f31 // bsl v17.16b, v25.16b, v26.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V25
-	WORD $0x3dc01ffa // ldr q26, [sp,#112]
-	WORD $0x6efa1f31 // bif v17.16b, v25.16b, v26.16b
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	WORD $0x3dc033fa // ldr q26, [sp,#192]
-	WORD $0x6efa1f31 // bif v17.16b, v25.16b, v26.16b
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	WORD $0x3dc03bf9 // ldr q25, [sp,#224]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V26
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
 	WORD $0x3dc01bfa // ldr q26, [sp,#96]
-	WORD $0x6efa1f31 // bif v17.16b, v25.16b, v26.16b
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x6eba1e39 // bit v25.16b, v17.16b, v26.16b
-	WORD $0x3d8013f9 // str q25, [sp,#64]
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x3dc03ffa // ldr q26, [sp,#240]
-	WORD $0x6efa4739 // ushl v25.2d, v25.2d, v26.2d
-	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
+	WORD $0x3d8017fa // str q26, [sp,#80]
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	WORD $0x6efb475a // ushl v26.2d, v26.2d, v27.2d
+	WORD $0x3dc007fb // ldr q27, [sp,#16]
 	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	WORD $0x6efc475a // ushl v26.2d, v26.2d, v28.2d
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
 	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x2ebac37c // umull v28.2d, v27.2s, v26.2s
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x3dc02ffd // ldr q29, [sp,#176]
-	WORD $0x2eb9c3bd // umull v29.2d, v29.2s, v25.2s
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
 	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
 	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
-	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
-	WORD $0x4efe873e // add v30.2d, v25.2d, v30.2d
 	WORD $0x3dc027ff // ldr q31, [sp,#144]
-	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
-	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x4ef987b9 // add v25.2d, v29.2d, v25.2d
+	WORD $0x2ebac3fa // umull v26.2d, v31.2s, v26.2s
+	WORD $0x4efe875e // add v30.2d, v26.2d, v30.2d
+	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
+	WORD $0x6ef137de // cmhi v30.2d, v30.2d, v17.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
 	VMOVQ $0xffffffff, $0xffffffff, V29
-	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
+	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
 	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x3dc02ffd // ldr q29, [sp,#176]
-	WORD $0x2ebac3ba // umull v26.2d, v29.2s, v26.2s
-	WORD $0x4ef98759 // add v25.2d, v26.2d, v25.2d
-	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V26
-	WORD $0x3dc037fc // ldr q28, [sp,#208]
-	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V29
-	WORD $0x6e7d1f5c // bsl v28.16b, v26.16b, v29.16b
-	WORD $0x3d801ffc // str q28, [sp,#112]
-	WORD $0x3dc033fa // ldr q26, [sp,#192]
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
 	WORD $0x3dc02bfd // ldr q29, [sp,#160]
-	WORD $0x6e7d1f9a // bsl v26.16b, v28.16b, v29.16b
-	WORD $0x3d8033fa // str q26, [sp,#192]
-	WORD $0x3dc01bfa // ldr q26, [sp,#96]
-	WORD $0x3dc033fc // ldr q28, [sp,#192]
-	WORD $0x3dc03bfd // ldr q29, [sp,#224]
-	WORD $0x6e7d1f9a // bsl v26.16b, v28.16b, v29.16b
-	WORD $0x3d801bfa // str q26, [sp,#96]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x6e711f9a // bsl v26.16b, v28.16b, v17.16b
-	WORD $0x3d800ffa // str q26, [sp,#48]
-	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
-	WORD $0x3dc03ffa // ldr q26, [sp,#240]
-	WORD $0x6efa4631 // ushl v17.2d, v17.2d, v26.2d
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	WORD $0x6efc475a // ushl v26.2d, v26.2d, v28.2d
-	WORD $0x4eba1e31 // orr v17.16b, v17.16b, v26.16b
-	WORD $0x6f60063a // ushr v26.2d, v17.2d, #32
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x2ebac37a // umull v26.2d, v27.2s, v26.2s
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x3dc02ffc // ldr q28, [sp,#176]
-	WORD $0x2eb1c39c // umull v28.2d, v28.2s, v17.2s
+	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
 	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
-	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
-	WORD $0x2eb1c371 // umull v17.2d, v27.2s, v17.2s
-	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
-	WORD $0x4ef98631 // add v17.2d, v17.2d, v25.2d
-	VMOVQ $0x1, $0x1, V25
-	WORD $0x4ef98639 // add v25.2d, v17.2d, v25.2d
-	WORD $0x6e711f3e // bsl v30.16b, v25.16b, v17.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V17
-	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
-	WORD $0x6f420631 // ushr v17.2d, v17.2d, #62
-	VMOVQ $0x1, $0x1, V25
-	WORD $0x4ef98631 // add v17.2d, v17.2d, v25.2d
-	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
-	WORD $0x4eb11e36 // mov v22.16b, v17.16b
-	WORD $0x4f6c57d1 // shl v17.2d, v30.2d, #44
-	WORD $0x6f6a0631 // ushr v17.2d, v17.2d, #22
-	WORD $0x6f5607f2 // ushr v18.2d, v31.2d, #42
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V18
-	WORD $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
-	WORD $0x4f4257d2 // shl v18.2d, v30.2d, #2
-	WORD $0x4f6a0652 // sshr v18.2d, v18.2d, #22
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	WORD $0x3d8013fc // str q28, [sp,#64]
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x3dc02ffd // ldr q29, [sp,#176]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8037fb // str q27, [sp,#208]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x3dc03ffd // ldr q29, [sp,#240]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
+	WORD $0x3d800ffb // str q27, [sp,#48]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	WORD $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x2ebbc39b // umull v27.2d, v28.2s, v27.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa873a // add v26.2d, v25.2d, v26.2d
+	WORD $0x6e791f5e // bsl v30.16b, v26.16b, v25.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
+	WORD $0x4ef987d9 // add v25.2d, v30.2d, v25.2d
+	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x6ef31e59 // bif v25.16b, v18.16b, v19.16b
+	WORD $0x4eb91f36 // mov v22.16b, v25.16b
+	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
+	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
+	WORD $0x6f560639 // ushr v25.2d, v17.2d, #42
+	WORD $0x4eb91e52 // orr v18.16b, v18.16b, v25.16b
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
 	WORD $0x6e79de52 // fmul v18.2d, v18.2d, v25.2d
-	WORD $0x4e71d659 // fadd v25.2d, v18.2d, v17.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
-	WORD $0x6e7adf3a // fmul v26.2d, v25.2d, v26.2d
-	WORD $0x6eb31f55 // bit v21.16b, v26.16b, v19.16b
+	WORD $0x4f4257d9 // shl v25.2d, v30.2d, #2
+	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4e72d73a // fadd v26.2d, v25.2d, v18.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x6e7bdf5b // fmul v27.2d, v26.2d, v27.2d
+	WORD $0x6eb31f75 // bit v21.16b, v27.16b, v19.16b
 	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x4ef2d735 // fsub v21.2d, v25.2d, v18.2d
-	WORD $0x4ef5d73b // fsub v27.2d, v25.2d, v21.2d
-	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
-	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V18
-	WORD $0x4e321ff2 // and v18.16b, v31.16b, v18.16b
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x4ef9d755 // fsub v21.2d, v26.2d, v25.2d
+	WORD $0x4ef5d75c // fsub v28.2d, v26.2d, v21.2d
+	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
+	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
+	WORD $0x4e72d732 // fadd v18.2d, v25.2d, v18.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V21
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
 	VMOVQ $0x3810000000000000, $0x3810000000000000, V21
-	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x6ee0fb52 // fneg v18.2d, v26.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	WORD $0x6ee0fb72 // fneg v18.2d, v27.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4e75cf32 // fmla v18.2d, v25.2d, v21.2d
+	WORD $0x4e75cf52 // fmla v18.2d, v26.2d, v21.2d
 	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
-	WORD $0x4e75cf32 // fmla v18.2d, v25.2d, v21.2d
+	WORD $0x4e75cf52 // fmla v18.2d, v26.2d, v21.2d
 	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
 	WORD $0x4e75ce32 // fmla v18.2d, v17.2d, v21.2d
 	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
@@ -3758,64 +3772,65 @@ rare6:
 	VMOVQ $0x100, $0x100, V23
 	WORD $0x4e371e97 // and v23.16b, v20.16b, v23.16b
 	WORD $0x6ee78ef7 // cmeq v23.2d, v23.2d, v7.2d
-	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
-	WORD $0x6ef71ed8 // bif v24.16b, v22.16b, v23.16b
-	WORD $0x3d800bf8 // str q24, [sp,#32]
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
-	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x3d800ff7 // str q23, [sp,#48]
+	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
 	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	WORD $0x3d800ff8 // str q24, [sp,#48]
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V25
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	WORD $0x6ef81ed7 // bif v23.16b, v22.16b, v24.16b
+	WORD $0x3d800bf7 // str q23, [sp,#32]
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	WORD $0x3d8013f7 // str q23, [sp,#64]
+	WORD $0x3dc013f7 // ldr q23, [sp,#64]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	WORD $0x3d8013f7 // str q23, [sp,#64]
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V24
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
 	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x6eb71f38 // bit v24.16b, v25.16b, v23.16b
-	VMOVQ $0x80, $0x80, V25
-	WORD $0x4e391e99 // and v25.16b, v20.16b, v25.16b
-	WORD $0x6ee78f39 // cmeq v25.2d, v25.2d, v7.2d
-	WORD $0x3d8013f9 // str q25, [sp,#64]
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x3d8017f9 // str q25, [sp,#80]
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
-	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
-	WORD $0x3d8017f9 // str q25, [sp,#80]
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V26
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V27
+	WORD $0x6eb91f17 // bit v23.16b, v24.16b, v25.16b
+	VMOVQ $0x80, $0x80, V24
+	WORD $0x4e381e98 // and v24.16b, v20.16b, v24.16b
+	WORD $0x6ee78f18 // cmeq v24.2d, v24.2d, v7.2d
+	WORD $0x3d8017f8 // str q24, [sp,#80]
+	WORD $0x3dc017f8 // ldr q24, [sp,#80]
+	WORD $0x3d801bf8 // str q24, [sp,#96]
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
+	WORD $0x3d801bf8 // str q24, [sp,#96]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V25
+	WORD $0x6ef51f38 // bif v24.16b, v25.16b, v21.16b
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V26
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V26
-	WORD $0x6ef51f59 // bif v25.16b, v26.16b, v21.16b
-	WORD $0x4eb51eba // mov v26.16b, v21.16b
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V27
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x6ef71f59 // bif v25.16b, v26.16b, v23.16b
-	WORD $0x4eb51eba // mov v26.16b, v21.16b
-	WORD $0x3d801bfa // str q26, [sp,#96]
-	WORD $0x3dc01bfa // ldr q26, [sp,#96]
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V27
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d801bfa // str q26, [sp,#96]
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
 	WORD $0x4eb51eba // mov v26.16b, v21.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3dc01bfb // ldr q27, [sp,#96]
-	WORD $0x6eb71f7a // bit v26.16b, v27.16b, v23.16b
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x3dc00ffb // ldr q27, [sp,#48]
 	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x6ebb1f1a // bit v26.16b, v24.16b, v27.16b
 	VMOVQ $0x40, $0x40, V27
 	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
 	WORD $0x6ee78f7b // cmeq v27.2d, v27.2d, v7.2d
 	WORD $0x3d801ffb // str q27, [sp,#112]
 	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
 	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
 	VMOVQ $0x3f, $0x3f, V28
 	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
@@ -3832,102 +3847,106 @@ rare6:
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6ef71fb6 // bif v22.16b, v29.16b, v23.16b
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6efd1ed8 // bif v24.16b, v22.16b, v29.16b
+	WORD $0x3dc00ffe // ldr q30, [sp,#48]
+	WORD $0x6efe1fb6 // bif v22.16b, v29.16b, v30.16b
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x6efd1ed7 // bif v23.16b, v22.16b, v29.16b
 	WORD $0x3dc01ff6 // ldr q22, [sp,#112]
-	WORD $0x6ef61f1a // bif v26.16b, v24.16b, v22.16b
+	WORD $0x6ef61efa // bif v26.16b, v23.16b, v22.16b
 	VMOVQ $0x40, $0x40, V22
 	WORD $0x6ef486d4 // sub v20.2d, v22.2d, v20.2d
 	VMOVQ $0x40, $0x40, V22
 	WORD $0x6ef436d6 // cmhi v22.2d, v22.2d, v20.2d
-	VMOVQ $0x40, $0x40, V24
-	WORD $0x6e781e96 // bsl v22.16b, v20.16b, v24.16b
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
 	WORD $0x6ee0bad4 // neg v20.2d, v22.2d
 	WORD $0x6ef44756 // ushl v22.2d, v26.2d, v20.2d
 	WORD $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
+	WORD $0x0ea12ad7 // xtn v23.2s, v22.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
 	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V26
 	WORD $0x4eba1d8c // orr v12.16b, v12.16b, v26.16b
 	WORD $0x0ea1299a // xtn v26.2s, v12.2d
-	WORD $0x2eb8c35c // umull v28.2d, v26.2s, v24.2s
+	WORD $0x2eb7c35c // umull v28.2d, v26.2s, v23.2s
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
 	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2eb8c198 // umull v24.2d, v12.2s, v24.2s
-	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
+	WORD $0x2eb7c197 // umull v23.2d, v12.2s, v23.2s
+	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
 	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
 	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
 	WORD $0x2eb6c35d // umull v29.2d, v26.2s, v22.2s
 	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
 	WORD $0x2eb6c196 // umull v22.2d, v12.2s, v22.2s
-	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
 	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
-	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x3dc007f7 // ldr q23, [sp,#16]
 	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
-	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
+	WORD $0x6e7d1f97 // bsl v23.16b, v28.16b, v29.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6ef51f98 // bif v24.16b, v28.16b, v21.16b
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x6ef71f98 // bif v24.16b, v28.16b, v23.16b
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6efc1f38 // bif v24.16b, v25.16b, v28.16b
+	WORD $0x6ef51f97 // bif v23.16b, v28.16b, v21.16b
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x6efc1f37 // bif v23.16b, v25.16b, v28.16b
 	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	WORD $0x6ebc1f19 // bit v25.16b, v24.16b, v28.16b
-	WORD $0x3d8017f9 // str q25, [sp,#80]
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
-	WORD $0x6ef4477b // ushl v27.2d, v27.2d, v20.2d
-	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
-	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x2ebbc35c // umull v28.2d, v26.2s, v27.2s
+	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x6eb91ef8 // bit v24.16b, v23.16b, v25.16b
+	WORD $0x3d801bf8 // str q24, [sp,#96]
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x6ef94718 // ushl v24.2d, v24.2d, v25.2d
+	WORD $0x6ef44779 // ushl v25.2d, v27.2d, v20.2d
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
 	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c19d // umull v29.2d, v12.2s, v25.2s
-	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
-	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
-	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
-	WORD $0x4efe873e // add v30.2d, v25.2d, v30.2d
-	WORD $0x4ef687d6 // add v22.2d, v30.2d, v22.2d
-	WORD $0x6ef637de // cmhi v30.2d, v30.2d, v22.2d
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x4ef987b9 // add v25.2d, v29.2d, v25.2d
-	VMOVQ $0xffffffff, $0xffffffff, V29
-	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x2ebbc19b // umull v27.2d, v12.2s, v27.2s
-	WORD $0x4ef98779 // add v25.2d, v27.2d, v25.2d
-	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
-	WORD $0x6e7c1f75 // bsl v21.16b, v27.16b, v28.16b
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	WORD $0x6e7b1eb7 // bsl v23.16b, v21.16b, v27.16b
-	WORD $0x3dc013f5 // ldr q21, [sp,#64]
+	WORD $0x2eb9c35b // umull v27.2d, v26.2s, v25.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c19c // umull v28.2d, v12.2s, v24.2s
+	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
+	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
+	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
+	WORD $0x4efd871d // add v29.2d, v24.2d, v29.2d
+	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
+	WORD $0x6ef637bd // cmhi v29.2d, v29.2d, v22.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb9c199 // umull v25.2d, v12.2s, v25.2s
+	WORD $0x4ef88738 // add v24.2d, v25.2d, v24.2d
+	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
+	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6e7b1eb9 // bsl v25.16b, v21.16b, v27.16b
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x3dc017f5 // ldr q21, [sp,#80]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
 	WORD $0x3dc00bfb // ldr q27, [sp,#32]
-	WORD $0x6e7b1ef5 // bsl v21.16b, v23.16b, v27.16b
-	WORD $0x3d8013f5 // str q21, [sp,#64]
+	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
+	WORD $0x3d8017f5 // str q21, [sp,#80]
 	WORD $0x3dc01ff5 // ldr q21, [sp,#112]
-	WORD $0x3dc013f7 // ldr q23, [sp,#64]
-	WORD $0x6e781ef5 // bsl v21.16b, v23.16b, v24.16b
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x6e771f35 // bsl v21.16b, v25.16b, v23.16b
 	WORD $0x3d801ff5 // str q21, [sp,#112]
 	WORD $0x3dc01ff5 // ldr q21, [sp,#112]
 	WORD $0x3dc023f7 // ldr q23, [sp,#128]
 	WORD $0x6ef746b5 // ushl v21.2d, v21.2d, v23.2d
-	WORD $0x3dc017f7 // ldr q23, [sp,#80]
+	WORD $0x3dc01bf7 // ldr q23, [sp,#96]
 	WORD $0x6ef446f4 // ushl v20.2d, v23.2d, v20.2d
 	WORD $0x4eb41eb4 // orr v20.16b, v21.16b, v20.16b
 	WORD $0x6f600695 // ushr v21.2d, v20.2d, #32
@@ -3939,23 +3958,23 @@ rare6:
 	WORD $0x4f60558c // shl v12.2d, v12.2d, #32
 	WORD $0x2eb4c354 // umull v20.2d, v26.2s, v20.2s
 	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
-	WORD $0x4ef9858c // add v12.2d, v12.2d, v25.2d
+	WORD $0x4ef8858c // add v12.2d, v12.2d, v24.2d
 	VMOVQ $0x1, $0x1, V20
 	WORD $0x4ef48594 // add v20.2d, v12.2d, v20.2d
-	WORD $0x6e6c1e9e // bsl v30.16b, v20.16b, v12.16b
+	WORD $0x6e6c1e9d // bsl v29.16b, v20.16b, v12.16b
 	VMOVQ $0x2000000000000000, $0x2000000000000000, V12
-	WORD $0x4eec87cc // add v12.2d, v30.2d, v12.2d
+	WORD $0x4eec87ac // add v12.2d, v29.2d, v12.2d
 	WORD $0x6f42058c // ushr v12.2d, v12.2d, #62
 	WORD $0x6eee1dac // bif v12.16b, v13.16b, v14.16b
 	WORD $0x4eac1d91 // mov v17.16b, v12.16b
-	WORD $0x4f6c57cc // shl v12.2d, v30.2d, #44
+	WORD $0x4f6c57ac // shl v12.2d, v29.2d, #44
 	WORD $0x6f6a058c // ushr v12.2d, v12.2d, #22
 	WORD $0x6f5606cd // ushr v13.2d, v22.2d, #42
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V13
 	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x4f4257cd // shl v13.2d, v30.2d, #2
+	WORD $0x4f4257ad // shl v13.2d, v29.2d, #2
 	WORD $0x4f6a05ad // sshr v13.2d, v13.2d, #22
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V20
@@ -3994,8 +4013,8 @@ rare10:
 	VMOVQ $0x400, $0x400, V21
 	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
 	WORD $0x6ee78eb5 // cmeq v21.2d, v21.2d, v7.2d
-	WORD $0x3d8017f5 // str q21, [sp,#80]
-	WORD $0x3dc017f5 // ldr q21, [sp,#80]
+	WORD $0x3d801bf5 // str q21, [sp,#96]
+	WORD $0x3dc01bf5 // ldr q21, [sp,#96]
 	WORD $0x3d8023f5 // str q21, [sp,#128]
 	WORD $0x3dc023f5 // ldr q21, [sp,#128]
 	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V22
@@ -4016,174 +4035,179 @@ rare10:
 	VMOVQ $0x100, $0x100, V23
 	WORD $0x4e371e97 // and v23.16b, v20.16b, v23.16b
 	WORD $0x6ee78ef7 // cmeq v23.2d, v23.2d, v7.2d
-	WORD $0x3dc023f8 // ldr q24, [sp,#128]
-	WORD $0x6ef71ed8 // bif v24.16b, v22.16b, v23.16b
-	WORD $0x3d8023f8 // str q24, [sp,#128]
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
-	WORD $0x3d801ff8 // str q24, [sp,#112]
+	WORD $0x3d801ff7 // str q23, [sp,#112]
+	WORD $0x3dc023f7 // ldr q23, [sp,#128]
 	WORD $0x3dc01ff8 // ldr q24, [sp,#112]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	WORD $0x3d801ff8 // str q24, [sp,#112]
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V25
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	WORD $0x6ef81ed7 // bif v23.16b, v22.16b, v24.16b
+	WORD $0x3d8023f7 // str q23, [sp,#128]
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	WORD $0x3d8017f7 // str q23, [sp,#80]
+	WORD $0x3dc017f7 // ldr q23, [sp,#80]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	WORD $0x3d8017f7 // str q23, [sp,#80]
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V24
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	WORD $0x3dc017f8 // ldr q24, [sp,#80]
 	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
-	WORD $0x6eb71f38 // bit v24.16b, v25.16b, v23.16b
-	VMOVQ $0x80, $0x80, V25
-	WORD $0x4e391e99 // and v25.16b, v20.16b, v25.16b
-	WORD $0x6ee78f39 // cmeq v25.2d, v25.2d, v7.2d
-	WORD $0x3d8013f9 // str q25, [sp,#64]
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	WORD $0x3dc023fa // ldr q26, [sp,#128]
-	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V26
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V27
+	WORD $0x6eb91f17 // bit v23.16b, v24.16b, v25.16b
+	VMOVQ $0x80, $0x80, V24
+	WORD $0x4e381e98 // and v24.16b, v20.16b, v24.16b
+	WORD $0x6ee78f18 // cmeq v24.2d, v24.2d, v7.2d
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V25
+	WORD $0x6ef51f38 // bif v24.16b, v25.16b, v21.16b
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V26
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V26
-	WORD $0x6ef51f59 // bif v25.16b, v26.16b, v21.16b
-	WORD $0x4eb51eba // mov v26.16b, v21.16b
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V27
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x6ef71f59 // bif v25.16b, v26.16b, v23.16b
-	WORD $0x4eb51eba // mov v26.16b, v21.16b
-	WORD $0x3d800ffa // str q26, [sp,#48]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V27
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d800ffa // str q26, [sp,#48]
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
 	WORD $0x4eb51eba // mov v26.16b, v21.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	WORD $0x6eb71f7a // bit v26.16b, v27.16b, v23.16b
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
 	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
+	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	WORD $0x6ebb1f1a // bit v26.16b, v24.16b, v27.16b
 	VMOVQ $0x40, $0x40, V27
 	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
 	WORD $0x6ee78f7b // cmeq v27.2d, v27.2d, v7.2d
-	WORD $0x3d8007fb // str q27, [sp,#16]
-	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	WORD $0x3d8013fb // str q27, [sp,#64]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
 	WORD $0x3dc00bfc // ldr q28, [sp,#32]
 	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
 	VMOVQ $0x3f, $0x3f, V28
 	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
 	VMOVQ $0x40, $0x40, V28
 	WORD $0x6ef4379c // cmhi v28.2d, v28.2d, v20.2d
-	WORD $0x3d801bfc // str q28, [sp,#96]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3d8007fc // str q28, [sp,#16]
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	VMOVQ $0x40, $0x40, V29
 	WORD $0x6e7d1e9c // bsl v28.16b, v20.16b, v29.16b
-	WORD $0x3d801bfc // str q28, [sp,#96]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3d8007fc // str q28, [sp,#16]
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	WORD $0x6efc477c // ushl v28.2d, v27.2d, v28.2d
 	WORD $0x4eb51ebd // mov v29.16b, v21.16b
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6ef71fb6 // bif v22.16b, v29.16b, v23.16b
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6efd1ed8 // bif v24.16b, v22.16b, v29.16b
-	WORD $0x3dc007f6 // ldr q22, [sp,#16]
-	WORD $0x6ef61f1a // bif v26.16b, v24.16b, v22.16b
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x6efe1fb6 // bif v22.16b, v29.16b, v30.16b
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x6efd1ed7 // bif v23.16b, v22.16b, v29.16b
+	WORD $0x3dc013f6 // ldr q22, [sp,#64]
+	WORD $0x6ef61efa // bif v26.16b, v23.16b, v22.16b
 	VMOVQ $0x40, $0x40, V22
 	WORD $0x6ef486d4 // sub v20.2d, v22.2d, v20.2d
 	VMOVQ $0x40, $0x40, V22
 	WORD $0x6ef436d6 // cmhi v22.2d, v22.2d, v20.2d
-	VMOVQ $0x40, $0x40, V24
-	WORD $0x6e781e96 // bsl v22.16b, v20.16b, v24.16b
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
 	WORD $0x6ee0bad4 // neg v20.2d, v22.2d
 	WORD $0x6ef44756 // ushl v22.2d, v26.2d, v20.2d
 	WORD $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
+	WORD $0x0ea12ad7 // xtn v23.2s, v22.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
 	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V26
 	WORD $0x4eba1d8c // orr v12.16b, v12.16b, v26.16b
 	WORD $0x0ea1299a // xtn v26.2s, v12.2d
-	WORD $0x2eb8c35c // umull v28.2d, v26.2s, v24.2s
+	WORD $0x2eb7c35c // umull v28.2d, v26.2s, v23.2s
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
 	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2eb8c198 // umull v24.2d, v12.2s, v24.2s
-	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
+	WORD $0x2eb7c197 // umull v23.2d, v12.2s, v23.2s
+	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
 	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
 	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
 	WORD $0x2eb6c35d // umull v29.2d, v26.2s, v22.2s
 	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
 	WORD $0x2eb6c196 // umull v22.2d, v12.2s, v22.2s
-	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
+	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
 	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
-	WORD $0x3dc017f8 // ldr q24, [sp,#80]
+	WORD $0x3dc01bf7 // ldr q23, [sp,#96]
 	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
-	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
+	WORD $0x6e7d1f97 // bsl v23.16b, v28.16b, v29.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6ef51f98 // bif v24.16b, v28.16b, v21.16b
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x6ef71f98 // bif v24.16b, v28.16b, v23.16b
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6efc1f38 // bif v24.16b, v25.16b, v28.16b
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x6ebc1f19 // bit v25.16b, v24.16b, v28.16b
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
-	WORD $0x6ef4477b // ushl v27.2d, v27.2d, v20.2d
-	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
-	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x2ebbc35c // umull v28.2d, v26.2s, v27.2s
+	WORD $0x6ef51f97 // bif v23.16b, v28.16b, v21.16b
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x6efc1f37 // bif v23.16b, v25.16b, v28.16b
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6eb91ef8 // bit v24.16b, v23.16b, v25.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x6ef94718 // ushl v24.2d, v24.2d, v25.2d
+	WORD $0x6ef44779 // ushl v25.2d, v27.2d, v20.2d
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
 	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c19d // umull v29.2d, v12.2s, v25.2s
-	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
-	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
-	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
-	WORD $0x4efe873e // add v30.2d, v25.2d, v30.2d
-	WORD $0x4ef687d6 // add v22.2d, v30.2d, v22.2d
-	WORD $0x6ef637de // cmhi v30.2d, v30.2d, v22.2d
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x4ef987b9 // add v25.2d, v29.2d, v25.2d
-	VMOVQ $0xffffffff, $0xffffffff, V29
-	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x2ebbc19b // umull v27.2d, v12.2s, v27.2s
-	WORD $0x4ef98779 // add v25.2d, v27.2d, v25.2d
-	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
-	WORD $0x6e7c1f75 // bsl v21.16b, v27.16b, v28.16b
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x6e7b1eb7 // bsl v23.16b, v21.16b, v27.16b
-	WORD $0x3dc013f5 // ldr q21, [sp,#64]
+	WORD $0x2eb9c35b // umull v27.2d, v26.2s, v25.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c19c // umull v28.2d, v12.2s, v24.2s
+	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
+	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
+	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
+	WORD $0x4efd871d // add v29.2d, v24.2d, v29.2d
+	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
+	WORD $0x6ef637bd // cmhi v29.2d, v29.2d, v22.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb9c199 // umull v25.2d, v12.2s, v25.2s
+	WORD $0x4ef88738 // add v24.2d, v25.2d, v24.2d
+	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x6e7b1eb9 // bsl v25.16b, v21.16b, v27.16b
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc00ff5 // ldr q21, [sp,#48]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
 	WORD $0x3dc023fb // ldr q27, [sp,#128]
-	WORD $0x6e7b1ef5 // bsl v21.16b, v23.16b, v27.16b
+	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
+	WORD $0x3d800ff5 // str q21, [sp,#48]
+	WORD $0x3dc013f5 // ldr q21, [sp,#64]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x6e771f35 // bsl v21.16b, v25.16b, v23.16b
 	WORD $0x3d8013f5 // str q21, [sp,#64]
-	WORD $0x3dc007f5 // ldr q21, [sp,#16]
-	WORD $0x3dc013f7 // ldr q23, [sp,#64]
-	WORD $0x6e781ef5 // bsl v21.16b, v23.16b, v24.16b
-	WORD $0x3d8007f5 // str q21, [sp,#16]
-	WORD $0x3dc007f5 // ldr q21, [sp,#16]
-	WORD $0x3dc01bf7 // ldr q23, [sp,#96]
+	WORD $0x3dc013f5 // ldr q21, [sp,#64]
+	WORD $0x3dc007f7 // ldr q23, [sp,#16]
 	WORD $0x6ef746b5 // ushl v21.2d, v21.2d, v23.2d
 	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
 	WORD $0x6ef446f4 // ushl v20.2d, v23.2d, v20.2d
@@ -4197,23 +4221,23 @@ rare10:
 	WORD $0x4f60558c // shl v12.2d, v12.2d, #32
 	WORD $0x2eb4c354 // umull v20.2d, v26.2s, v20.2s
 	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
-	WORD $0x4ef9858c // add v12.2d, v12.2d, v25.2d
+	WORD $0x4ef8858c // add v12.2d, v12.2d, v24.2d
 	VMOVQ $0x1, $0x1, V20
 	WORD $0x4ef48594 // add v20.2d, v12.2d, v20.2d
-	WORD $0x6e6c1e9e // bsl v30.16b, v20.16b, v12.16b
+	WORD $0x6e6c1e9d // bsl v29.16b, v20.16b, v12.16b
 	VMOVQ $0x2000000000000000, $0x2000000000000000, V12
-	WORD $0x4eec87cc // add v12.2d, v30.2d, v12.2d
+	WORD $0x4eec87ac // add v12.2d, v29.2d, v12.2d
 	WORD $0x6f42058c // ushr v12.2d, v12.2d, #62
 	WORD $0x6eee1dac // bif v12.16b, v13.16b, v14.16b
 	WORD $0x4eac1d91 // mov v17.16b, v12.16b
-	WORD $0x4f6c57cc // shl v12.2d, v30.2d, #44
+	WORD $0x4f6c57ac // shl v12.2d, v29.2d, #44
 	WORD $0x6f6a058c // ushr v12.2d, v12.2d, #22
 	WORD $0x6f5606cd // ushr v13.2d, v22.2d, #42
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V13
 	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x4f4257cd // shl v13.2d, v30.2d, #2
+	WORD $0x4f4257ad // shl v13.2d, v29.2d, #2
 	WORD $0x4f6a05ad // sshr v13.2d, v13.2d, #22
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
 	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V20
@@ -4259,80 +4283,15 @@ TEXT ·AsinFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	WORD $0x3dc0042b // ldr q11, [x1,#16]
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	WORD $0x4e21cd90 // fmla v16.4s, v12.4s, v1.4s
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	WORD $0x4e21cdb1 // fmla v17.4s, v13.4s, v1.4s
-	WORD $0x6eb0e5d2 // fcmgt v18.4s, v14.4s, v16.4s
-	WORD $0x6eb1e5f3 // fcmgt v19.4s, v15.4s, v17.4s
-	WORD $0x6e6e1e12 // bsl v18.16b, v16.16b, v14.16b
-	WORD $0x6e6f1e33 // bsl v19.16b, v17.16b, v15.16b
-	WORD $0x4ea21c4e // mov v14.16b, v2.16b
-	WORD $0x4e32cc6e // fmla v14.4s, v3.4s, v18.4s
-	WORD $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD $0x4e33cc6f // fmla v15.4s, v3.4s, v19.4s
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e32cdd4 // fmla v20.4s, v14.4s, v18.4s
-	WORD $0x4ea41c8e // mov v14.16b, v4.16b
-	WORD $0x4e33cdee // fmla v14.4s, v15.4s, v19.4s
-	WORD $0x4ea51caf // mov v15.16b, v5.16b
-	WORD $0x4e32ce8f // fmla v15.4s, v20.4s, v18.4s
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
-	WORD $0x4e33cdd4 // fmla v20.4s, v14.4s, v19.4s
-	WORD $0x4ea61cce // mov v14.16b, v6.16b
-	WORD $0x4e32cdee // fmla v14.4s, v15.4s, v18.4s
-	WORD $0x4ea61ccf // mov v15.16b, v6.16b
-	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
-	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x6ea0e594 // fcmgt v20.4s, v12.4s, v0.4s
-	WORD $0x6ea0e5b5 // fcmgt v21.4s, v13.4s, v0.4s
-	WORD $0x6ef41d90 // bif v16.16b, v12.16b, v20.16b
-	WORD $0x6ef51db1 // bif v17.16b, v13.16b, v21.16b
-	WORD $0x6e32de0c // fmul v12.4s, v16.4s, v18.4s
-	WORD $0x6e33de2d // fmul v13.4s, v17.4s, v19.4s
-	WORD $0x4e341cf2 // and v18.16b, v7.16b, v20.16b
-	WORD $0x4e351cf3 // and v19.16b, v7.16b, v21.16b
-	WORD $0x4e2ecd92 // fmla v18.4s, v12.4s, v14.4s
-	WORD $0x4e2fcdb3 // fmla v19.4s, v13.4s, v15.4s
-	WORD $0x4e341d0c // and v12.16b, v8.16b, v20.16b
-	WORD $0x4e351d0d // and v13.16b, v8.16b, v21.16b
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d80040b // str q11, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc0002a // ldr q10, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000aa // ldr q10, [x5]
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
 	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
 	WORD $0x4ea01c0d // mov v13.16b, v0.16b
@@ -4360,17 +4319,123 @@ single3:
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
 	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x3d80000a // str q10, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x3dc0042c // ldr q12, [x1,#16]
+	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	WORD $0x4e21cdb1 // fmla v17.4s, v13.4s, v1.4s
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	WORD $0x4e21cdd2 // fmla v18.4s, v14.4s, v1.4s
+	WORD $0x6eb1e5f3 // fcmgt v19.4s, v15.4s, v17.4s
+	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
+	WORD $0x6e6f1e33 // bsl v19.16b, v17.16b, v15.16b
+	WORD $0x6e701e54 // bsl v20.16b, v18.16b, v16.16b
+	WORD $0x4ea21c4f // mov v15.16b, v2.16b
+	WORD $0x4e33cc6f // fmla v15.4s, v3.4s, v19.4s
+	WORD $0x4ea21c50 // mov v16.16b, v2.16b
+	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
+	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4e33cdf5 // fmla v21.4s, v15.4s, v19.4s
+	WORD $0x4ea41c8f // mov v15.16b, v4.16b
+	WORD $0x4e34ce0f // fmla v15.4s, v16.4s, v20.4s
+	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
+	WORD $0x4e33ceb0 // fmla v16.4s, v21.4s, v19.4s
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e34cdf5 // fmla v21.4s, v15.4s, v20.4s
+	WORD $0x4ea61ccf // mov v15.16b, v6.16b
+	WORD $0x4e33ce0f // fmla v15.4s, v16.4s, v19.4s
+	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
+	WORD $0x4e34ceb0 // fmla v16.4s, v21.4s, v20.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6ea0e5b5 // fcmgt v21.4s, v13.4s, v0.4s
+	WORD $0x6ea0e5d6 // fcmgt v22.4s, v14.4s, v0.4s
+	WORD $0x6ef51db1 // bif v17.16b, v13.16b, v21.16b
+	WORD $0x6ef61dd2 // bif v18.16b, v14.16b, v22.16b
+	WORD $0x6e33de2d // fmul v13.4s, v17.4s, v19.4s
+	WORD $0x6e34de4e // fmul v14.4s, v18.4s, v20.4s
+	WORD $0x4e351cf3 // and v19.16b, v7.16b, v21.16b
+	WORD $0x4e361cf4 // and v20.16b, v7.16b, v22.16b
+	WORD $0x4e2fcdb3 // fmla v19.4s, v13.4s, v15.4s
+	WORD $0x4e30cdd4 // fmla v20.4s, v14.4s, v16.4s
+	WORD $0x4e351d0d // and v13.16b, v8.16b, v21.16b
+	WORD $0x4e361d0e // and v14.16b, v8.16b, v22.16b
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x4ea01c0e // mov v14.16b, v0.16b
+	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
+	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
+	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
+	WORD $0x4ea21c4d // mov v13.16b, v2.16b
+	WORD $0x4e2fcc6d // fmla v13.4s, v3.4s, v15.4s
+	WORD $0x4ea41c90 // mov v16.16b, v4.16b
+	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
+	WORD $0x4ea51cad // mov v13.16b, v5.16b
+	WORD $0x4e2fce0d // fmla v13.4s, v16.4s, v15.4s
+	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
+	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
+	WORD $0x6ea1f9cd // fsqrt v13.4s, v14.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6ea0e58e // fcmgt v14.4s, v12.4s, v0.4s
+	WORD $0x6eee1d8d // bif v13.16b, v12.16b, v14.16b
+	WORD $0x6e2fddac // fmul v12.4s, v13.4s, v15.4s
+	WORD $0x4e2e1cef // and v15.16b, v7.16b, v14.16b
+	WORD $0x4e30cd8f // fmla v15.4s, v12.4s, v16.4s
+	WORD $0x4e2e1d0c // and v12.16b, v8.16b, v14.16b
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	WORD $0x3d80000b // str q11, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d80008a // str q10, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
 	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
@@ -4404,9 +4469,11 @@ tail6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4433,100 +4500,15 @@ TEXT ·AsinFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00031 // ldr q17, [x1]
-	WORD $0x3dc00432 // ldr q18, [x1,#16]
-	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
-	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	WORD $0x4ea01c17 // mov v23.16b, v0.16b
-	WORD $0x4e61ce77 // fmla v23.2d, v19.2d, v1.2d
-	WORD $0x4ea01c18 // mov v24.16b, v0.16b
-	WORD $0x4e61ce98 // fmla v24.2d, v20.2d, v1.2d
-	WORD $0x6ef7e6b9 // fcmgt v25.2d, v21.2d, v23.2d
-	WORD $0x6ef8e6da // fcmgt v26.2d, v22.2d, v24.2d
-	WORD $0x6e751ef9 // bsl v25.16b, v23.16b, v21.16b
-	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
-	WORD $0x4e79cc75 // fmla v21.2d, v3.2d, v25.2d
-	WORD $0x4ea21c56 // mov v22.16b, v2.16b
-	WORD $0x4e7acc76 // fmla v22.2d, v3.2d, v26.2d
-	WORD $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
-	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
-	WORD $0x4e7bcc95 // fmla v21.2d, v4.2d, v27.2d
-	WORD $0x4e7ccc96 // fmla v22.2d, v4.2d, v28.2d
-	WORD $0x4ea51cbd // mov v29.16b, v5.16b
-	WORD $0x4e79ccdd // fmla v29.2d, v6.2d, v25.2d
-	WORD $0x4ea51cbe // mov v30.16b, v5.16b
-	WORD $0x4e7accde // fmla v30.2d, v6.2d, v26.2d
-	WORD $0x4e7bcebd // fmla v29.2d, v21.2d, v27.2d
-	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
-	WORD $0x4e79cd15 // fmla v21.2d, v8.2d, v25.2d
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e7acd16 // fmla v22.2d, v8.2d, v26.2d
-	WORD $0x4e7bcfb5 // fmla v21.2d, v29.2d, v27.2d
-	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
-	WORD $0x4ea91d3d // mov v29.16b, v9.16b
-	WORD $0x4e79cd5d // fmla v29.2d, v10.2d, v25.2d
-	WORD $0x4ea91d3e // mov v30.16b, v9.16b
-	WORD $0x4e7acd5e // fmla v30.2d, v10.2d, v26.2d
-	WORD $0x4e7bcebd // fmla v29.2d, v21.2d, v27.2d
-	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	WORD $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD $0x4e79cd95 // fmla v21.2d, v12.2d, v25.2d
-	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e7acd96 // fmla v22.2d, v12.2d, v26.2d
-	WORD $0x4e7bcfb5 // fmla v21.2d, v29.2d, v27.2d
-	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
-	WORD $0x4ead1dbb // mov v27.16b, v13.16b
-	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x4e7aced5 // fmla v21.2d, v22.2d, v26.2d
-	WORD $0x6ee1faf6 // fsqrt v22.2d, v23.2d
-	WORD $0x6ee1fb17 // fsqrt v23.2d, v24.2d
-	WORD $0x4e76d6d6 // fadd v22.2d, v22.2d, v22.2d
-	WORD $0x4e77d6f7 // fadd v23.2d, v23.2d, v23.2d
-	WORD $0x6ee0fad6 // fneg v22.2d, v22.2d
-	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
-	WORD $0x6ee0e678 // fcmgt v24.2d, v19.2d, v0.2d
-	WORD $0x6ee0e69c // fcmgt v28.2d, v20.2d, v0.2d
-	WORD $0x6ef81e76 // bif v22.16b, v19.16b, v24.16b
-	WORD $0x6efc1e97 // bif v23.16b, v20.16b, v28.16b
-	WORD $0x6e79ded3 // fmul v19.2d, v22.2d, v25.2d
-	WORD $0x6e7adef4 // fmul v20.2d, v23.2d, v26.2d
-	WORD $0x4e381dd9 // and v25.16b, v14.16b, v24.16b
-	WORD $0x4e3c1dda // and v26.16b, v14.16b, v28.16b
-	WORD $0x4e7bce79 // fmla v25.2d, v19.2d, v27.2d
-	WORD $0x4e75ce9a // fmla v26.2d, v20.2d, v21.2d
-	WORD $0x4e381df3 // and v19.16b, v15.16b, v24.16b
-	WORD $0x4e3c1df4 // and v20.16b, v15.16b, v28.16b
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
-	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
-	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
-	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
-	WORD $0x3d800011 // str q17, [x0]
-	WORD $0x3d800412 // str q18, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
-
-after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00031 // ldr q17, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000b1 // ldr q17, [x5]
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
 	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
 	WORD $0x4ea01c14 // mov v20.16b, v0.16b
@@ -4564,17 +4546,153 @@ single3:
 	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
 	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
-	WORD $0x3d800011 // str q17, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main4
+
+main3:
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x3dc00433 // ldr q19, [x1,#16]
+	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
+	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
+	WORD $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
+	WORD $0x4ea01c18 // mov v24.16b, v0.16b
+	WORD $0x4e61ce98 // fmla v24.2d, v20.2d, v1.2d
+	WORD $0x4ea01c19 // mov v25.16b, v0.16b
+	WORD $0x4e61ceb9 // fmla v25.2d, v21.2d, v1.2d
+	WORD $0x6ef8e6da // fcmgt v26.2d, v22.2d, v24.2d
+	WORD $0x6ef9e6fb // fcmgt v27.2d, v23.2d, v25.2d
+	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
+	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
+	WORD $0x4ea21c56 // mov v22.16b, v2.16b
+	WORD $0x4e7acc76 // fmla v22.2d, v3.2d, v26.2d
+	WORD $0x4ea21c57 // mov v23.16b, v2.16b
+	WORD $0x4e7bcc77 // fmla v23.2d, v3.2d, v27.2d
+	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
+	WORD $0x4e7ccc96 // fmla v22.2d, v4.2d, v28.2d
+	WORD $0x4e7dcc97 // fmla v23.2d, v4.2d, v29.2d
+	WORD $0x4ea51cbe // mov v30.16b, v5.16b
+	WORD $0x4e7accde // fmla v30.2d, v6.2d, v26.2d
+	WORD $0x4ea51cbf // mov v31.16b, v5.16b
+	WORD $0x4e7bccdf // fmla v31.2d, v6.2d, v27.2d
+	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
+	WORD $0x4e7dceff // fmla v31.2d, v23.2d, v29.2d
+	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
+	WORD $0x4e7acd16 // fmla v22.2d, v8.2d, v26.2d
+	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
+	WORD $0x4e7bcd17 // fmla v23.2d, v8.2d, v27.2d
+	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
+	WORD $0x4e7dcff7 // fmla v23.2d, v31.2d, v29.2d
+	WORD $0x4ea91d3e // mov v30.16b, v9.16b
+	WORD $0x4e7acd5e // fmla v30.2d, v10.2d, v26.2d
+	WORD $0x4ea91d3f // mov v31.16b, v9.16b
+	WORD $0x4e7bcd5f // fmla v31.2d, v10.2d, v27.2d
+	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
+	WORD $0x4e7dceff // fmla v31.2d, v23.2d, v29.2d
+	WORD $0x4eab1d76 // mov v22.16b, v11.16b
+	WORD $0x4e7acd96 // fmla v22.2d, v12.2d, v26.2d
+	WORD $0x4eab1d77 // mov v23.16b, v11.16b
+	WORD $0x4e7bcd97 // fmla v23.2d, v12.2d, v27.2d
+	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
+	WORD $0x4e7dcff7 // fmla v23.2d, v31.2d, v29.2d
+	WORD $0x4ead1dbc // mov v28.16b, v13.16b
+	WORD $0x4e7acedc // fmla v28.2d, v22.2d, v26.2d
+	WORD $0x4ead1db6 // mov v22.16b, v13.16b
+	WORD $0x4e7bcef6 // fmla v22.2d, v23.2d, v27.2d
+	WORD $0x6ee1fb17 // fsqrt v23.2d, v24.2d
+	WORD $0x6ee1fb38 // fsqrt v24.2d, v25.2d
+	WORD $0x4e77d6f7 // fadd v23.2d, v23.2d, v23.2d
+	WORD $0x4e78d718 // fadd v24.2d, v24.2d, v24.2d
+	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
+	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
+	WORD $0x6ee0e699 // fcmgt v25.2d, v20.2d, v0.2d
+	WORD $0x6ee0e6bd // fcmgt v29.2d, v21.2d, v0.2d
+	WORD $0x6ef91e97 // bif v23.16b, v20.16b, v25.16b
+	WORD $0x6efd1eb8 // bif v24.16b, v21.16b, v29.16b
+	WORD $0x6e7adef4 // fmul v20.2d, v23.2d, v26.2d
+	WORD $0x6e7bdf15 // fmul v21.2d, v24.2d, v27.2d
+	WORD $0x4e391dda // and v26.16b, v14.16b, v25.16b
+	WORD $0x4e3d1ddb // and v27.16b, v14.16b, v29.16b
+	WORD $0x4e7cce9a // fmla v26.2d, v20.2d, v28.2d
+	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
+	WORD $0x4e391df4 // and v20.16b, v15.16b, v25.16b
+	WORD $0x4e3d1df5 // and v21.16b, v15.16b, v29.16b
+	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
+	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
+	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	WORD $0x4e301e73 // and v19.16b, v19.16b, v16.16b
+	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
+	WORD $0x4eb31eb3 // orr v19.16b, v21.16b, v19.16b
+	WORD $0x3d800012 // str q18, [x0]
+	WORD $0x3d800413 // str q19, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main3
+
+after_main4:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single6
+
+single5:
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
+	WORD $0x4ea01c15 // mov v21.16b, v0.16b
+	WORD $0x4e61ce75 // fmla v21.2d, v19.2d, v1.2d
+	WORD $0x6ef5e696 // fcmgt v22.2d, v20.2d, v21.2d
+	WORD $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD $0x4e76cc74 // fmla v20.2d, v3.2d, v22.2d
+	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD $0x4e77cc94 // fmla v20.2d, v4.2d, v23.2d
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e76ccd8 // fmla v24.2d, v6.2d, v22.2d
+	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e76cd14 // fmla v20.2d, v8.2d, v22.2d
+	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e76cd58 // fmla v24.2d, v10.2d, v22.2d
+	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
+	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	WORD $0x4e76cd94 // fmla v20.2d, v12.2d, v22.2d
+	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
+	WORD $0x6ee1fab4 // fsqrt v20.2d, v21.2d
+	WORD $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
+	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
+	WORD $0x6ee0e675 // fcmgt v21.2d, v19.2d, v0.2d
+	WORD $0x6ef51e74 // bif v20.16b, v19.16b, v21.16b
+	WORD $0x6e76de93 // fmul v19.2d, v20.2d, v22.2d
+	WORD $0x4e351dd6 // and v22.16b, v14.16b, v21.16b
+	WORD $0x4e77ce76 // fmla v22.2d, v19.2d, v23.2d
+	WORD $0x4e351df3 // and v19.16b, v15.16b, v21.16b
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
+	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0x3d800012 // str q18, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d800091 // str q17, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xfd400031 // ldr d17, [x1]
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
 	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
@@ -4618,9 +4736,11 @@ tail6:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -4641,86 +4761,15 @@ TEXT ·AcosFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc0002b // ldr q11, [x1]
-	WORD $0x3dc0042c // ldr q12, [x1,#16]
-	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	WORD $0x4e21cdb1 // fmla v17.4s, v13.4s, v1.4s
-	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	WORD $0x4e21cdd2 // fmla v18.4s, v14.4s, v1.4s
-	WORD $0x6eb1e5f3 // fcmgt v19.4s, v15.4s, v17.4s
-	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
-	WORD $0x6e6f1e33 // bsl v19.16b, v17.16b, v15.16b
-	WORD $0x6e701e54 // bsl v20.16b, v18.16b, v16.16b
-	WORD $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD $0x4e33cc6f // fmla v15.4s, v3.4s, v19.4s
-	WORD $0x4ea21c50 // mov v16.16b, v2.16b
-	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
-	WORD $0x4e33cdf5 // fmla v21.4s, v15.4s, v19.4s
-	WORD $0x4ea41c8f // mov v15.16b, v4.16b
-	WORD $0x4e34ce0f // fmla v15.4s, v16.4s, v20.4s
-	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
-	WORD $0x4e33ceb0 // fmla v16.4s, v21.4s, v19.4s
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
-	WORD $0x4e34cdf5 // fmla v21.4s, v15.4s, v20.4s
-	WORD $0x4ea61ccf // mov v15.16b, v6.16b
-	WORD $0x4e33ce0f // fmla v15.4s, v16.4s, v19.4s
-	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
-	WORD $0x4e34ceb0 // fmla v16.4s, v21.4s, v20.4s
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
-	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
-	WORD $0x4e271d75 // and v21.16b, v11.16b, v7.16b
-	WORD $0x4e271d96 // and v22.16b, v12.16b, v7.16b
-	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
-	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
-	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
-	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6eed1d71 // bif v17.16b, v11.16b, v13.16b
-	WORD $0x6eee1d92 // bif v18.16b, v12.16b, v14.16b
-	WORD $0x6e33de2b // fmul v11.4s, v17.4s, v19.4s
-	WORD $0x6e34de4c // fmul v12.4s, v18.4s, v20.4s
-	WORD $0x4eb51d13 // orr v19.16b, v8.16b, v21.16b
-	WORD $0x4eb61d14 // orr v20.16b, v8.16b, v22.16b
-	WORD $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
-	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
-	WORD $0x6e29ddb3 // fmul v19.4s, v13.4s, v9.4s
-	WORD $0x6e29ddd4 // fmul v20.4s, v14.4s, v9.4s
-	WORD $0x4e2fcd73 // fmla v19.4s, v11.4s, v15.4s
-	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
-	WORD $0x6e2addab // fmul v11.4s, v13.4s, v10.4s
-	WORD $0x6e2addcc // fmul v12.4s, v14.4s, v10.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc0002b // ldr q11, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000ab // ldr q11, [x5]
 	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
 	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
 	WORD $0x4ea01c0e // mov v14.16b, v0.16b
@@ -4751,17 +4800,132 @@ single3:
 	WORD $0x6e2add8b // fmul v11.4s, v12.4s, v10.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x3d80000b // str q11, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x3dc0042d // ldr q13, [x1,#16]
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	WORD $0x4e21cdd2 // fmla v18.4s, v14.4s, v1.4s
+	WORD $0x4ea01c13 // mov v19.16b, v0.16b
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
+	WORD $0x6eb3e635 // fcmgt v21.4s, v17.4s, v19.4s
+	WORD $0x6e701e54 // bsl v20.16b, v18.16b, v16.16b
+	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
+	WORD $0x4ea21c50 // mov v16.16b, v2.16b
+	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
+	WORD $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD $0x4e35cc71 // fmla v17.4s, v3.4s, v21.4s
+	WORD $0x4ea41c96 // mov v22.16b, v4.16b
+	WORD $0x4e34ce16 // fmla v22.4s, v16.4s, v20.4s
+	WORD $0x4ea41c90 // mov v16.16b, v4.16b
+	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x4e34ced1 // fmla v17.4s, v22.4s, v20.4s
+	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
+	WORD $0x4e35ce16 // fmla v22.4s, v16.4s, v21.4s
+	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
+	WORD $0x4e34ce30 // fmla v16.4s, v17.4s, v20.4s
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e35ced1 // fmla v17.4s, v22.4s, v21.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
+	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
+	WORD $0x4e271d96 // and v22.16b, v12.16b, v7.16b
+	WORD $0x4e271db7 // and v23.16b, v13.16b, v7.16b
+	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
+	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
+	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
+	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6eee1d92 // bif v18.16b, v12.16b, v14.16b
+	WORD $0x6eef1db3 // bif v19.16b, v13.16b, v15.16b
+	WORD $0x6e34de4c // fmul v12.4s, v18.4s, v20.4s
+	WORD $0x6e35de6d // fmul v13.4s, v19.4s, v21.4s
+	WORD $0x4eb61d14 // orr v20.16b, v8.16b, v22.16b
+	WORD $0x4eb71d15 // orr v21.16b, v8.16b, v23.16b
+	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
+	WORD $0x4e2f1eaf // and v15.16b, v21.16b, v15.16b
+	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
+	WORD $0x4eafd50f // fsub v15.4s, v8.4s, v15.4s
+	WORD $0x6e29ddd4 // fmul v20.4s, v14.4s, v9.4s
+	WORD $0x6e29ddf5 // fmul v21.4s, v15.4s, v9.4s
+	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
+	WORD $0x4e31cdb5 // fmla v21.4s, v13.4s, v17.4s
+	WORD $0x6e2addcc // fmul v12.4s, v14.4s, v10.4s
+	WORD $0x6e2added // fmul v13.4s, v15.4s, v10.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
+	WORD $0x4ea01c0f // mov v15.16b, v0.16b
+	WORD $0x4e21cdaf // fmla v15.4s, v13.4s, v1.4s
+	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
+	WORD $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
+	WORD $0x4ea21c4e // mov v14.16b, v2.16b
+	WORD $0x4e30cc6e // fmla v14.4s, v3.4s, v16.4s
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e30cdd1 // fmla v17.4s, v14.4s, v16.4s
+	WORD $0x4ea51cae // mov v14.16b, v5.16b
+	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e30cdd1 // fmla v17.4s, v14.4s, v16.4s
+	WORD $0x6ea1f9ee // fsqrt v14.4s, v15.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x4e271d8f // and v15.16b, v12.16b, v7.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6eed1d8e // bif v14.16b, v12.16b, v13.16b
+	WORD $0x6e30ddcc // fmul v12.4s, v14.4s, v16.4s
+	WORD $0x4eaf1d0f // orr v15.16b, v8.16b, v15.16b
+	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
+	WORD $0x6e29ddaf // fmul v15.4s, v13.4s, v9.4s
+	WORD $0x4e31cd8f // fmla v15.4s, v12.4s, v17.4s
+	WORD $0x6e2addac // fmul v12.4s, v13.4s, v10.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x3d80000c // str q12, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d80008b // str q11, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xbd40002b // ldr s11, [x1]
 	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
 	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
@@ -4798,15 +4962,17 @@ tail6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·AcosFloat64NEON(SB), NOSPLIT, $0-80
+TEXT ·AcosFloat64NEON(SB), 0, $24-80
 	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V0
 	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V1
 	VMOVQ $0x3f93ff327645f001, $0x3f93ff327645f001, V2
@@ -4828,10 +4994,61 @@ TEXT ·AcosFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000b2 // ldr q18, [x5]
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
+	WORD $0x4ea01c15 // mov v21.16b, v0.16b
+	WORD $0x4e61ce75 // fmla v21.2d, v19.2d, v1.2d
+	WORD $0x6ef5e696 // fcmgt v22.2d, v20.2d, v21.2d
+	WORD $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD $0x4e76cc74 // fmla v20.2d, v3.2d, v22.2d
+	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD $0x4e77cc94 // fmla v20.2d, v4.2d, v23.2d
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e76ccd8 // fmla v24.2d, v6.2d, v22.2d
+	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e76cd14 // fmla v20.2d, v8.2d, v22.2d
+	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e76cd58 // fmla v24.2d, v10.2d, v22.2d
+	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
+	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	WORD $0x4e76cd94 // fmla v20.2d, v12.2d, v22.2d
+	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
+	WORD $0x6ee1fab4 // fsqrt v20.2d, v21.2d
+	WORD $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
+	WORD $0x4e2e1e55 // and v21.16b, v18.16b, v14.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
+	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
+	WORD $0x6ef31e54 // bif v20.16b, v18.16b, v19.16b
+	WORD $0x6e76de92 // fmul v18.2d, v20.2d, v22.2d
+	WORD $0x4eb51df5 // orr v21.16b, v15.16b, v21.16b
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	WORD $0x4ef3d5f3 // fsub v19.2d, v15.2d, v19.2d
+	WORD $0x6e70de75 // fmul v21.2d, v19.2d, v16.2d
+	WORD $0x4e77ce55 // fmla v21.2d, v18.2d, v23.2d
+	WORD $0x6e71de72 // fmul v18.2d, v19.2d, v17.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x3d8007f2 // str q18, [sp,#16]
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00032 // ldr q18, [x1]
 	WORD $0x3dc00433 // ldr q19, [x1,#16]
 	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
@@ -4920,13 +5137,13 @@ main1:
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00032 // ldr q18, [x1]
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
@@ -4973,12 +5190,17 @@ single3:
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3dc007f2 // ldr q18, [sp,#16]
+	WORD $0x3d800092 // str q18, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xfd400032 // ldr d18, [x1]
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
@@ -5025,9 +5247,11 @@ tail6:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
@@ -5050,84 +5274,15 @@ TEXT ·AtanFloat32NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc0002d // ldr q13, [x1]
-	WORD $0x3dc0042e // ldr q14, [x1,#16]
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
-	WORD $0x6ea0e5f1 // fcmgt v17.4s, v15.4s, v0.4s
-	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
-	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
-	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
-	WORD $0x6e31fc31 // fdiv v17.4s, v1.4s, v17.4s
-	WORD $0x6e32fc32 // fdiv v18.4s, v1.4s, v18.4s
-	WORD $0x6eb1e5f3 // fcmgt v19.4s, v15.4s, v17.4s
-	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
-	WORD $0x6e6f1e33 // bsl v19.16b, v17.16b, v15.16b
-	WORD $0x6e701e54 // bsl v20.16b, v18.16b, v16.16b
-	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
-	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
-	WORD $0x4e31cc75 // fmla v21.4s, v3.4s, v17.4s
-	WORD $0x4ea21c56 // mov v22.16b, v2.16b
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
-	WORD $0x6e32de58 // fmul v24.4s, v18.4s, v18.4s
-	WORD $0x4e37cc95 // fmla v21.4s, v4.4s, v23.4s
-	WORD $0x4e38cc96 // fmla v22.4s, v4.4s, v24.4s
-	WORD $0x4ea51cb9 // mov v25.16b, v5.16b
-	WORD $0x4e31ccd9 // fmla v25.4s, v6.4s, v17.4s
-	WORD $0x4ea51cba // mov v26.16b, v5.16b
-	WORD $0x4e32ccda // fmla v26.4s, v6.4s, v18.4s
-	WORD $0x4e37ceb9 // fmla v25.4s, v21.4s, v23.4s
-	WORD $0x4e38ceda // fmla v26.4s, v22.4s, v24.4s
-	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
-	WORD $0x4e31cd15 // fmla v21.4s, v8.4s, v17.4s
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e32cd16 // fmla v22.4s, v8.4s, v18.4s
-	WORD $0x4e37cf35 // fmla v21.4s, v25.4s, v23.4s
-	WORD $0x4e38cf56 // fmla v22.4s, v26.4s, v24.4s
-	WORD $0x4ea91d37 // mov v23.16b, v9.16b
-	WORD $0x4e31ceb7 // fmla v23.4s, v21.4s, v17.4s
-	WORD $0x4ea91d35 // mov v21.16b, v9.16b
-	WORD $0x4e32ced5 // fmla v21.4s, v22.4s, v18.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
-	WORD $0x6ea1e5ef // fcmgt v15.4s, v15.4s, v1.4s
-	WORD $0x6ea1e610 // fcmgt v16.4s, v16.4s, v1.4s
-	WORD $0x4e2f1d56 // and v22.16b, v10.16b, v15.16b
-	WORD $0x4e301d58 // and v24.16b, v10.16b, v16.16b
-	WORD $0x4e37ce36 // fmla v22.4s, v17.4s, v23.4s
-	WORD $0x4e35ce58 // fmla v24.4s, v18.4s, v21.4s
-	WORD $0x4e36d671 // fadd v17.4s, v19.4s, v22.4s
-	WORD $0x4e38d692 // fadd v18.4s, v20.4s, v24.4s
-	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
-	WORD $0x4e301d70 // and v16.16b, v11.16b, v16.16b
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
-	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
-	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
-	WORD $0x3d80000d // str q13, [x0]
-	WORD $0x3d80040e // str q14, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc0002d // ldr q13, [x1]
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030884 // add x4, x4, x3, lsl #2
+	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
+	WORD $0x3dc000ad // ldr q13, [x5]
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
 	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
 	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
@@ -5157,17 +5312,129 @@ single3:
 	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
 	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	WORD $0x4ead1dcd // orr v13.16b, v14.16b, v13.16b
-	WORD $0x3d80000d // str q13, [x0]
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main4
+
+main3:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
+	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
+	WORD $0x6ea0e633 // fcmgt v19.4s, v17.4s, v0.4s
+	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
+	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
+	WORD $0x6e32fc32 // fdiv v18.4s, v1.4s, v18.4s
+	WORD $0x6e33fc33 // fdiv v19.4s, v1.4s, v19.4s
+	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
+	WORD $0x6eb3e635 // fcmgt v21.4s, v17.4s, v19.4s
+	WORD $0x6e701e54 // bsl v20.16b, v18.16b, v16.16b
+	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
+	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x4ea21c56 // mov v22.16b, v2.16b
+	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
+	WORD $0x4ea21c57 // mov v23.16b, v2.16b
+	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
+	WORD $0x6e32de58 // fmul v24.4s, v18.4s, v18.4s
+	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
+	WORD $0x4e38cc96 // fmla v22.4s, v4.4s, v24.4s
+	WORD $0x4e39cc97 // fmla v23.4s, v4.4s, v25.4s
+	WORD $0x4ea51cba // mov v26.16b, v5.16b
+	WORD $0x4e32ccda // fmla v26.4s, v6.4s, v18.4s
+	WORD $0x4ea51cbb // mov v27.16b, v5.16b
+	WORD $0x4e33ccdb // fmla v27.4s, v6.4s, v19.4s
+	WORD $0x4e38ceda // fmla v26.4s, v22.4s, v24.4s
+	WORD $0x4e39cefb // fmla v27.4s, v23.4s, v25.4s
+	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
+	WORD $0x4e32cd16 // fmla v22.4s, v8.4s, v18.4s
+	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
+	WORD $0x4e33cd17 // fmla v23.4s, v8.4s, v19.4s
+	WORD $0x4e38cf56 // fmla v22.4s, v26.4s, v24.4s
+	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e32ced8 // fmla v24.4s, v22.4s, v18.4s
+	WORD $0x4ea91d36 // mov v22.16b, v9.16b
+	WORD $0x4e33cef6 // fmla v22.4s, v23.4s, v19.4s
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6ea1e610 // fcmgt v16.4s, v16.4s, v1.4s
+	WORD $0x6ea1e631 // fcmgt v17.4s, v17.4s, v1.4s
+	WORD $0x4e301d57 // and v23.16b, v10.16b, v16.16b
+	WORD $0x4e311d59 // and v25.16b, v10.16b, v17.16b
+	WORD $0x4e38ce57 // fmla v23.4s, v18.4s, v24.4s
+	WORD $0x4e36ce79 // fmla v25.4s, v19.4s, v22.4s
+	WORD $0x4e37d692 // fadd v18.4s, v20.4s, v23.4s
+	WORD $0x4e39d6b3 // fadd v19.4s, v21.4s, v25.4s
+	WORD $0x4e301d70 // and v16.16b, v11.16b, v16.16b
+	WORD $0x4e311d71 // and v17.16b, v11.16b, v17.16b
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main3
+
+after_main4:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single6
+
+single5:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
+	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
+	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
+	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
+	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
+	WORD $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD $0x4e30cc72 // fmla v18.4s, v3.4s, v16.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD $0x4e33cc92 // fmla v18.4s, v4.4s, v19.4s
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e30ccd4 // fmla v20.4s, v6.4s, v16.4s
+	WORD $0x4e33ce54 // fmla v20.4s, v18.4s, v19.4s
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
+	WORD $0x4e30cd12 // fmla v18.4s, v8.4s, v16.4s
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x6ea1e5ef // fcmgt v15.4s, v15.4s, v1.4s
+	WORD $0x4e2f1d52 // and v18.16b, v10.16b, v15.16b
+	WORD $0x4e33ce12 // fmla v18.4s, v16.4s, v19.4s
+	WORD $0x4e32d630 // fadd v16.4s, v17.4s, v18.4s
+	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3d80008d // str q13, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xbd40002d // ldr s13, [x1]
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
 	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
@@ -5203,15 +5470,17 @@ tail6:
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·AtanFloat64NEON(SB), NOSPLIT, $0-80
+TEXT ·AtanFloat64NEON(SB), 0, $24-80
 	VMOVQ $0x43b0000000000000, $0x43b0000000000000, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
 	VMOVQ $0xbf9a725771bcbe55, $0xbf9a725771bcbe55, V2
@@ -5232,10 +5501,70 @@ TEXT ·AtanFloat64NEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT short1
+	WORD $0xaa0203e3 // mov x3, x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xaa0003e4 // mov x4, x0
+	WORD $0xaa0103e5 // mov x5, x1
+	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
+	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
+	WORD $0x3dc000b1 // ldr q17, [x5]
+	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
+	WORD $0x6ee0e653 // fcmgt v19.2d, v18.2d, v0.2d
+	WORD $0x6e721c13 // bsl v19.16b, v0.16b, v18.16b
+	WORD $0x6e73fc33 // fdiv v19.2d, v1.2d, v19.2d
+	WORD $0x6ef3e654 // fcmgt v20.2d, v18.2d, v19.2d
+	WORD $0x6e721e74 // bsl v20.16b, v19.16b, v18.16b
+	WORD $0x6e74de93 // fmul v19.2d, v20.2d, v20.2d
+	VMOVQ $0x3f6f96897de9fed9, $0x3f6f96897de9fed9, V21
+	VMOVQ $0xbf53127164d7c981, $0xbf53127164d7c981, V22
+	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
+	VMOVQ $0x3f2d3b53fd9de2bf, $0x3f2d3b53fd9de2bf, V22
+	VMOVQ $0xbef53e0db5b67e81, $0xbef53e0db5b67e81, V23
+	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
+	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
+	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	VMOVQ $0x3f9162b027544537, $0x3f9162b027544537, V22
+	VMOVQ $0xbf82cf588472ecb1, $0xbf82cf588472ecb1, V24
+	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
+	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
+	VMOVQ $0x3fa17156a4bf9a57, $0x3fa17156a4bf9a57, V21
+	WORD $0x4e73cc55 // fmla v21.2d, v2.2d, v19.2d
+	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0x4ea31c76 // mov v22.16b, v3.16b
+	WORD $0x4e73cc96 // fmla v22.2d, v4.2d, v19.2d
+	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e73ccd5 // fmla v21.2d, v6.2d, v19.2d
+	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
+	WORD $0x4e73cd16 // fmla v22.2d, v8.2d, v19.2d
+	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
+	WORD $0x4ea91d35 // mov v21.16b, v9.16b
+	WORD $0x4e73cd55 // fmla v21.2d, v10.2d, v19.2d
+	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0x4eab1d76 // mov v22.16b, v11.16b
+	WORD $0x4e73cd96 // fmla v22.2d, v12.2d, v19.2d
+	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
+	WORD $0x4ead1db5 // mov v21.16b, v13.16b
+	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
+	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
+	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
+	WORD $0x4e321dd6 // and v22.16b, v14.16b, v18.16b
+	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	WORD $0x4e76d693 // fadd v19.2d, v20.2d, v22.2d
+	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
+	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
+	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
+	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
+	WORD $0x3d8007f1 // str q17, [sp,#16]
+	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
+	BLT after_main4
 
-main1:
+main3:
 	WORD $0x3dc00031 // ldr q17, [x1]
 	WORD $0x3dc00432 // ldr q18, [x1,#16]
 	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
@@ -5342,13 +5671,13 @@ main1:
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
+	BGE main3
 
-after_main2:
+after_main4:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
+	BLT after_single6
 
-single3:
+single5:
 	WORD $0x3dc00031 // ldr q17, [x1]
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
 	WORD $0x6ee0e653 // fcmgt v19.2d, v18.2d, v0.2d
@@ -5404,12 +5733,17 @@ single3:
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
+	BGE single5
 
-after_single4:
-	CBZ R2, after_tail5
+after_single6:
+	WORD $0x3dc007f1 // ldr q17, [sp,#16]
+	WORD $0x3d800091 // str q17, [x4]
+	B row_end2
 
-tail6:
+short1:
+	CBZ R2, after_tail7
+
+tail8:
 	WORD $0xfd400031 // ldr d17, [x1]
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
 	WORD $0x6ee0e653 // fcmgt v19.2d, v18.2d, v0.2d
@@ -5465,9 +5799,11 @@ tail6:
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail6
+	BGE tail8
 
-after_tail5:
+after_tail7:
+
+row_end2:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)

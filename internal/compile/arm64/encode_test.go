@@ -47,9 +47,7 @@ func TestEveryWordMatchesAnIndependentDecoder(t *testing.T) {
 			}
 		}
 	})
-	for _, s := range []statement{{&eorWord, 0, []int{1, 2, 3}, 0}, {&andWord, 0, []int{1, 2, 3}, 0}} {
-		check(s) // only x86's loops ask for these
-	}
+	check(statement{opcode: &andWord, registers: []int{1, 2, 3}}) // only x86's loops ask for it
 
 	table, err := os.ReadFile("opcodes.go")
 	require.NoError(t, err)

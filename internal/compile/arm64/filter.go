@@ -25,8 +25,8 @@ func (m machine) Keep(f simd.Filter, at simd.Span) {
 	ones := m.emit(least.of(false), 8, 0, read(m.LoadLane(0, 0, code.At(f.Flags).Sized(at.Lanes))), read(m.Constant("\x01")))
 	flags := m.LaneWord(ones, 0, 4)
 	if at.Lanes == registerBytes/max(size, 4) {
-		each, reach := m.NewLabel("each"), m.word(&addNumber, code.Word(f.Output), code.Number(at.Lanes*size))
-		m.JumpIf(reach, simd.Above, code.Word(f.End), each)
+		each := m.NewLabel("each")
+		m.JumpIf(f.Output, simd.Above, code.Word(f.LastWhole), each)
 		// One multiplication gathers the flags as bits, and another adds them up.
 		row := m.word(&adr, m.Function.Constant(packings(size, at.Lanes)))
 		m.Emit(&addWord, code.Write(row, 8), code.Word(row), code.Word(m.fourBitsOfProduct(flags, 0x10204080, 28)), code.Number(4))

@@ -159,7 +159,6 @@ var (
 	mulWord   = opcode{"mul", 0x9b007c00, words, usual}
 	andWord   = opcode{"and", 0x8a000000, words, usual}
 	orrWord   = opcode{"orr", 0xaa000000, words, usual}
-	eorWord   = opcode{"eor", 0xca000000, words, usual}
 	rbit      = opcode{"rbit", 0xdac00000, words, usual}
 	clz       = opcode{"clz", 0xdac01000, words, usual}
 	movWord   = opcode{"mov", 0xaa0003e0, copiesWord, usual}

@@ -49,7 +49,7 @@ func (m machine) StoreWord(to code.Operand, src code.Reg) { m.Emit(&strWord, cod
 // wordOpcodes has each operation's form for a register, and for a small number.
 var wordOpcodes = [...]struct{ register, number *opcode }{
 	simd.Add: {&addWord, &addNumber}, simd.Subtract: {&subWord, &subNumber}, simd.Multiply: {register: &mulWord},
-	simd.And: {register: &andWord}, simd.Or: {register: &orrWord}, simd.Xor: {register: &eorWord},
+	simd.And: {register: &andWord}, simd.Or: {register: &orrWord},
 	simd.ShiftLeft: {number: &lsl}, simd.ShiftRight: {number: &lsr},
 }
 

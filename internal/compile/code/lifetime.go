@@ -9,7 +9,7 @@ func writeTime(position int) int { return 2*position + 1 }
 type lifetime struct {
 	used       bool
 	start, end int
-	// traffic is how often memory would be touched if the value were kept there.
+	// traffic is what it would cost to keep the value in memory.
 	traffic float32
 	// busiest is the frequency of the most frequent use.
 	busiest float32
@@ -37,13 +37,15 @@ func (f *Function) lifetimes() []lifetime {
 	bound := make([]int, len(f.labels)) // one more than the position of each label met so far
 	for position := range f.Instructions {
 		i := &f.Instructions[position]
-		i.eachRegister(func(r *Reg, use Use, _ *Operand) {
-			l := &lives[*r]
-			if use&Reads != 0 {
-				l.include(readTime(position), i.frequency)
+		i.eachRegister(func(r *Reg, use Use, o *Operand) {
+			switch l := &lives[*r]; {
+			case o.MayBeMemory:
+				l.include(readTime(position), i.frequency, operandCost)
+			case use&Reads != 0:
+				l.include(readTime(position), i.frequency, loadCost)
 			}
 			if use&Writes != 0 {
-				l.include(writeTime(position), i.frequency)
+				lives[*r].include(writeTime(position), i.frequency, storeCost)
 			}
 		})
 		if label, binds := i.Binds(); binds {
@@ -56,12 +58,15 @@ func (f *Function) lifetimes() []lifetime {
 	return lives
 }
 
-func (l *lifetime) include(time int, frequency float32) {
+// What it costs to use a value that is in memory. A store is dear because a later load must wait for it.
+const operandCost, loadCost, storeCost = 0.25, 1, 3
+
+func (l *lifetime) include(time int, frequency, cost float32) {
 	if !l.used {
 		l.used, l.start = true, time
 	}
 	l.start, l.end = min(l.start, time), max(l.end, time)
-	l.traffic, l.busiest = l.traffic+frequency, max(l.busiest, frequency)
+	l.traffic, l.busiest = l.traffic+frequency*cost, max(l.busiest, frequency)
 }
 
 // keepThroughLoop extends each value that a loop inherits, since the next round needs it again.

@@ -13,27 +13,31 @@ func (t *Target) improveFold(f *lane.Fold) fold {
 		if t.AddProducts != nil && t.addInPairs(f) {
 			return fold{elementsInLane: 2}
 		}
+		if t.ImproveFold != nil {
+			t.ImproveFold(f)
+		}
 	}
 	return fold{elementsInLane: 1}
 }
 
-func withoutBitcast(v lane.Value) lane.Value {
-	if v.Op() == lane.Bitcast {
-		return v.Args()[0].Value()
+// FloatExtreme returns the parts of a fold's step, if that is the Min or Max of a total and a float term.
+func FloatExtreme(f *lane.Fold) (op lane.Op, total, term lane.Value, ok bool) {
+	step := f.Step[0].Value()
+	if step.Op() == lane.Bitcast {
+		step = step.Args()[0].Value()
 	}
-	return v
+	if step.Op() != lane.Max && step.Op() != lane.Min || step.Type().Kind != lane.Float {
+		return op, total, term, false
+	}
+	total, term, _ = step.Operands()
+	return step.Op(), total.Unsigned(), term.Unsigned(), total.Unsigned().Op() == lane.Carry && f.Identity[0].Op() == lane.Const
 }
 
 // compareMagnitudesAsIntegers rewrites the largest of some absolute values. Floats without a
 // sign are in the order of their bits, with NaN on top, so one instruction does for five.
 func compareMagnitudesAsIntegers(f *lane.Fold) {
-	step := withoutBitcast(f.Step[0].Value())
-	if step.Op() != lane.Max || step.Type().Kind != lane.Float {
-		return
-	}
-	total, term, _ := step.Operands()
-	total, term = withoutBitcast(total), withoutBitcast(term)
-	if _, sign, _ := term.Operands(); total.Op() != lane.Carry || term.Op() != lane.AndNot || sign.Node != term.TopBit().Node {
+	op, total, term, ok := FloatExtreme(f)
+	if !ok || op != lane.Max || term.Op() != lane.AndNot || term.Args()[1] != term.TopBit().Node {
 		return
 	}
 	carry := func(i int) lane.Value { return lane.Leaf(lane.Carry, total.Type(), i, 0).Signed() }

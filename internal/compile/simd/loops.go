@@ -17,12 +17,24 @@ func (b *builder) row() {
 		b.foldRow()
 		return
 	}
-	b.mainLoop()
+	if b.program.Shape == lane.Search {
+		b.results[0] = b.NewWord(code.Word(b.remaining))
+	}
 	// A masked step is nearly as good as a whole one, so a long body is not written again.
-	if b.usual != nil || b.program.Shape == lane.Search || b.copies > 1 && (!b.masks() || b.size <= shortBody) {
-		b.while(b.lanes, "single", func(code.Label) { b.step(Span{Lanes: b.lanes}) })
+	single := b.usual != nil || b.program.Shape == lane.Search || b.copies > 1 && (!b.masks() || b.size <= shortBody)
+	loops := func() {
+		if b.mainLoop(); single {
+			b.while(b.lanes, "single", func(code.Label) { b.step(Span{Lanes: b.lanes}) })
+		}
+	}
+	switch {
+	case b.overlaps():
+		b.withLastStep(loops)
+	case single:
+		loops()
 		b.tail(b.lanes)
-	} else {
+	default:
+		loops()
 		b.tail(b.round)
 	}
 }
@@ -42,7 +54,6 @@ func (b *builder) mainLoop() {
 		b.startFilter()
 		b.while(b.round, "main", func(code.Label) { b.step(spans[0]) })
 	case lane.Search:
-		b.results[0] = b.NewWord(code.Word(b.remaining))
 		b.while(b.round, "main", func(end code.Label) {
 			// The next loop goes over a group that has a match again, to find where.
 			b.JumpIfAny(true, b.evaluate(b.body, spans, nil)[0], b.program.Flags[0].Type(), b.lanes, end)
@@ -54,10 +65,11 @@ func (b *builder) mainLoop() {
 
 func (b *builder) startFilter() {
 	size := b.program.Operands[lane.FilterOutput].Bytes()
-	end := b.NewWord(code.Argument(b.Arguments.Scalars))
-	b.Update(Multiply, end, code.Number(size))
-	b.Update(Add, end, code.Word(b.pointers[lane.FilterOutput]))
-	b.filter = Filter{size, b.pointers[lane.FilterOutput], b.pointers[lane.FilterFlags], b.pointers[lane.FilterInput], end}
+	last := b.NewWord(code.Argument(b.Arguments.Scalars)) // how many elements are kept
+	b.Update(Subtract, last, code.Number(b.lanes))
+	b.Update(Multiply, last, code.Number(size))
+	b.Update(Add, last, code.Word(b.pointers[lane.FilterOutput]))
+	b.filter = Filter{size, b.pointers[lane.FilterOutput], b.pointers[lane.FilterFlags], b.pointers[lane.FilterInput], last}
 }
 
 func (b *builder) mapLoop(spans []Span) {
@@ -102,71 +114,6 @@ func (b *builder) mapLoop(spans []Span) {
 	b.f.Bind(end)
 }
 
-// masks reports whether a step can be done under a mask: the machine has them, and nothing is moved lane by lane.
-func (b *builder) masks() bool {
-	_, masks := b.Machine.(Masker)
-	return masks && !b.straight && !slices.ContainsFunc(b.program.Operands, func(o lane.Operand) bool {
-		return o.Access != lane.PerRow && o.Access != lane.Counting && !b.isPlain(o)
-	})
-}
-
-// head brings the output to a cache line, where that leaves several rounds of the
-// main loop: a whole register stored across two lines takes twice as long.
-func (b *builder) head(output int, main code.Label) {
-	const line = 64
-	size := b.program.Operands[output].Bytes()
-	stepped := slices.ContainsFunc(b.steps, func(step code.Reg) bool { return step != 0 })
-	if !b.masks() || b.size > shortBody || b.usual != nil || b.lanes*size < line || stepped {
-		return
-	}
-	b.JumpIf(b.remaining, Below, code.Number(3*b.round), main)
-	count := b.NewWord(code.Number(0))
-	b.Update(Subtract, count, code.Word(b.pointers[output]))
-	b.Update(And, count, code.Number(line-size))
-	b.JumpIf(count, Equal, code.Number(0), main)
-	b.Update(ShiftRight, count, code.Number(Log2(size)))
-	b.Machine.(Masker).ChooseLanes(count)
-	b.step(Span{Lanes: b.lanes, Masked: true})
-	for i, o := range b.program.Operands {
-		for bytes := o.Bytes(); bytes > 0 && b.moves(i); bytes -= 8 { // the largest scale
-			b.AddScaled(b.pointers[i], count, min(bytes, 8))
-		}
-	}
-	b.Update(Subtract, b.remaining, code.Word(count))
-}
-
-// tail does what is left, which is fewer elements than limit, without touching a byte beyond
-// it. It works under a mask if it can, and else in steps of half the size each, or an element
-// at a time where those steps would repeat a long body.
-func (b *builder) tail(limit int) {
-	end := b.f.NewLabel("after_tail")
-	if !b.straight {
-		b.JumpIf(b.remaining, Equal, code.Number(0), end)
-	}
-	long := b.size > roomy*mediumBody || b.Compact && (b.size > shortBody || b.usual != nil) && b.lanes <= 8
-	switch {
-	case b.masks():
-		again := b.f.NewLabel("tail")
-		b.f.Bind(again)
-		b.Machine.(Masker).ChooseLanes(b.remaining)
-		b.step(Span{Lanes: b.lanes, Masked: true})
-		if limit > b.lanes {
-			b.advance(b.lanes)
-			b.JumpIf(b.remaining, Above, code.Number(0), again)
-		}
-	case long && !b.straight:
-		again := b.f.NewLabel("tail")
-		b.f.Bind(again)
-		b.step(Span{Lanes: 1})
-		b.repeat(1, again)
-	default:
-		for lanes := b.lanes / 2; lanes > 0; lanes /= 2 {
-			b.once(lanes, func() { b.step(Span{Lanes: lanes}) })
-		}
-	}
-	b.f.Bind(end)
-}
-
 // step does all that a program without folds does for one span.
 func (b *builder) step(at Span) {
 	spans := []Span{at}
@@ -204,6 +151,10 @@ func (b *builder) store(values [][]code.Reg, spans []Span) {
 			if n.Exists() {
 				byPart[part], values = values[0], values[1:]
 			}
+		}
+		if wide := b.packed[operand]; wide.Exists() {
+			b.storePacked(operand, wide, spans, byPart[0])
+			continue
 		}
 		for i, at := range spans {
 			at.Stream = at.Stream && o.Streams

@@ -18,15 +18,21 @@ const (
 func (b *builder) lower(p lane.Program) {
 	t := b.target
 	p = t.loadRecordsWhole(p.Simplify())
+	if _, packs := b.Machine.(Packer); packs {
+		storeBoolsWide(p)
+	}
 	for i := range p.Folds {
 		b.folds = append(b.folds, t.improveFold(&p.Folds[i]))
 	}
 	rewrite := lane.FirstOf(structural, t.readRule(p), templates.DivideByUniform, t.Select, templates.Compound).Rewriter()
 	b.program = p.Transform(rewrite)
-	if p.Shape == lane.Map && len(p.Folds) == 0 && p.Width == 0 && hasRare(p.Body()) {
-		usual, rare := p.Usual()
-		b.usual = append(usual.Transform(rewrite).Body(), rewrite(rare))
+	b.packed = make([]lane.Node, len(p.Operands))
+	if p.Shape != lane.Map || len(p.Folds) > 0 || p.Width > 0 || !hasRare(p.Body()) {
+		b.leaveNarrowingToStores(b.program)
+		return
 	}
+	usual, rare := p.Usual()
+	b.usual = append(usual.Transform(rewrite).Body(), rewrite(rare))
 }
 
 func hasRare(roots []lane.Node) (found bool) {

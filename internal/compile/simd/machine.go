@@ -45,7 +45,6 @@ const (
 	Multiply
 	And
 	Or
-	Xor
 	ShiftLeft
 	ShiftRight
 )
@@ -166,6 +165,6 @@ func Bytes(address code.Operand, size int) Elements {
 type Filter struct {
 	ElementBytes         int
 	Output, Flags, Input code.Reg
-	// End is where the output ends. Nothing may be stored from there on.
-	End code.Reg
+	// LastWhole is the last position in the output that has room for all the elements of a step.
+	LastWhole code.Reg
 }

@@ -36,6 +36,9 @@ type Target struct {
 	// neighbouring products to a 32-bit total. All three pose as 16-bit lanes.
 	AddProducts func(total, a, b lane.Value) lane.Value
 
+	// ImproveFold, if set, may replace a fold whose order is free by one that suits the target better.
+	ImproveFold func(*lane.Fold)
+
 	NewMachine func(*code.Function) Machine
 	// Encode returns the machine code of a function. It starts at the first byte, and reads
 	// its arguments from a frame that has its spills some bytes in.
@@ -102,6 +105,8 @@ type builder struct {
 	// usual is the body without its rare paths, followed by the mask that asks for them.
 	// It is empty unless the main loop leaves those paths to a later one.
 	usual []lane.Node
+	// packed has, for each operand that a Packer narrows, the wider value that the body gives it.
+	packed []lane.Node
 
 	unrolling
 	position

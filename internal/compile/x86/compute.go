@@ -118,30 +118,3 @@ func reorderTable(table int, order [3]int) (reordered int) {
 	}
 	return reordered
 }
-
-// truncate keeps the low bytes of each lane, on AVX2. Bytes can be shuffled only
-// within each block, so the two are joined afterwards.
-func (m *machine) truncate(src code.Reg, from, to, lanes int) code.Reg {
-	bytes, kept := from*lanes, block/from*to
-	if to == 4 && bytes > block {
-		return m.binary(&vshufps, block, src, m.Block(src, 1), evenLanes)
-	}
-	halves := kept == block/2
-	packed := m.binary(&vpshufb, bytes, src, m.indexes(bytes, 1, func(i int) int {
-		position := i % block
-		if i >= block && !halves {
-			position -= kept
-		}
-		if position < 0 || position >= kept {
-			return simd.NoByte
-		}
-		return position/to*from + position%to
-	}))
-	switch {
-	case bytes <= block:
-		return packed
-	case halves:
-		return m.vector(&vpermqByNumber, bytes, m.read(packed, bytes), evenLanes)
-	}
-	return m.Merge(packed, m.Block(packed, 1), block)
-}

@@ -24,7 +24,10 @@ type reference struct {
 	to      code.Operand
 }
 
-const cacheLine = 64
+const (
+	cacheLine     = 64
+	loopAlignment = 32 // the processor fetches instructions in windows of this size
+)
 
 func encode(f *code.Function, spillOffset int) ([]byte, error) {
 	e := encoder{Function: f, spillOffset: spillOffset, bytes: make([]byte, 0, 8*len(f.Instructions)), labels: make([]int, f.Labels())}
@@ -32,7 +35,7 @@ func encode(f *code.Function, spillOffset int) ([]byte, error) {
 	for i := range f.Instructions {
 		if label, binds := f.Instructions[i].Binds(); binds {
 			if loops[label] {
-				e.alignWithNops(32)
+				e.alignWithNops(loopAlignment)
 			}
 			e.labels[label] = len(e.bytes)
 		} else {

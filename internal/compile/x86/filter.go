@@ -20,15 +20,15 @@ func (m *machine) Keep(f simd.Filter, at simd.Span) {
 		return
 	}
 	units := at.Lanes * f.ElementBytes / unit
-	dropped := m.binary(vpcmpeq.of(8), block, flags, m.Constant("\x00"))
-	kept := m.produce(code.General, &vpmovmskb, 8, m.read(dropped, block))
-	m.Update(simd.Xor, kept, code.Number(-1))
-	m.Update(simd.And, kept, code.Number(1<<units-1))
+	// The average of 254 and any byte but 0 has its top bit set.
+	kept := m.produce(code.General, &vpmovmskb, 8, m.read(m.binary(&vpavgb, block, flags, m.Constant("\xfe")), block))
+	if at.Lanes < 4 { // so few flags are loaded into every lane, not only the first
+		m.Update(simd.And, kept, code.Number(1<<units-1))
+	}
 
 	next, each := m.NewLabel("next"), m.NewLabel("each")
 	if units == 8 {
-		reach := m.produce(code.General, &lea, 8, code.At(f.Output).Plus(8*unit))
-		m.JumpIf(reach, simd.Above, code.Word(f.End), each)
+		m.JumpIf(f.Output, simd.Above, code.Word(f.LastWhole), each)
 		m.shuffleKept(f, unit, kept)
 		m.Jump(next)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
-// machine is the simd.Machine for AVX2, and most of that for AVX-512.
+// machine is what the two instruction sets share of a simd.Machine.
 type machine struct {
 	*code.Function
 	isa
@@ -27,7 +27,7 @@ func (x isa) newMachine(f *code.Function) simd.Machine {
 	if x.avx512 {
 		return maskingMachine{m}
 	}
-	return m
+	return packingMachine{m}
 }
 
 func (m *machine) Return() {

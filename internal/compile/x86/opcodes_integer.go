@@ -49,6 +49,7 @@ var (
 		w32: {"VPMULLD", p66 | m0F38, 0x40, rvm},
 		w64: {"VPMULLQ", p66 | m0F38 | w1 | onlyEVEX, 0x40, rvm},
 	}
+	vpavgb   = opcode{"VPAVGB", p66 | m0F, 0xe0, rvm}
 	vpmulhuw = opcode{"VPMULHUW", p66 | m0F, 0xe4, rvm}
 	vpmuludq = opcode{"VPMULUDQ", p66 | m0F | evexW1, 0xf4, rvm}
 	vpmuldq  = opcode{"VPMULDQ", p66 | m0F38 | evexW1, 0x28, rvm}

@@ -73,6 +73,10 @@ var (
 		w32: {"VPUNPCKHDQ", p66 | m0F, 0x6a, rvm},
 		w64: {"VPUNPCKHQDQ", p66 | m0F | evexW1, 0x6d, rvm},
 	}
+	vpackus = byWidth{ // by the width of the source
+		w16: {"VPACKUSWB", p66 | m0F, 0x67, rvm},
+		w32: {"VPACKUSDW", p66 | m0F38, 0x2b, rvm},
+	}
 	vperm = byWidth{
 		w16: {"VPERMW", p66 | m0F38 | w1 | onlyEVEX, 0x8d, rvm},
 		w32: {"VPERMD", p66 | m0F38, 0x36, rvm},
@@ -113,8 +117,6 @@ var (
 	andNumber  = opcode{"ANDQ", legacy | w1 | digit4, 0x81, mShortOrLong}
 	sub        = opcode{"SUBQ", legacy | w1, 0x2b, rm}
 	subNumber  = opcode{"SUBQ", legacy | w1 | digit5, 0x81, mShortOrLong}
-	xor        = opcode{"XORQ", legacy | w1, 0x33, rm}
-	xorNumber  = opcode{"XORQ", legacy | w1 | digit6, 0x81, mShortOrLong}
 	cmp        = opcode{"CMPQ", legacy | w1 | intelOrder, 0x3b, rm}
 	cmpNumber  = opcode{"CMPQ", legacy | w1 | intelOrder | digit7, 0x81, mShortOrLong}
 	shl        = opcode{"SHLQ", legacy | w1 | digit4, 0xc1, mByte}

@@ -19,8 +19,12 @@ type printer struct {
 
 func printFunction(f *code.Function, names simd.Names) (string, int) {
 	var text strings.Builder
+	loops := loopStarts(f)
 	for i := range f.Instructions {
 		if label, binds := f.Instructions[i].Binds(); binds {
+			if loops[label] {
+				fmt.Fprintf(&text, "\tPCALIGN $%d\n", loopAlignment)
+			}
 			text.WriteString("\n" + f.LabelName(label) + ":\n")
 		} else {
 			text.WriteString("\t" + printer{f, names}.instruction(&f.Instructions[i]) + "\n")

@@ -27,7 +27,7 @@ func (m *machine) StoreWord(to code.Operand, src code.Reg) { m.Emit(&movStore, t
 // wordOpcodes has each operation's form for a register or memory, and for a number.
 var wordOpcodes = [...]struct{ operand, number *opcode }{
 	simd.Add: {&add, &addNumber}, simd.Subtract: {&sub, &subNumber}, simd.Multiply: {operand: &imul},
-	simd.And: {&and, &andNumber}, simd.Or: {&or, &orNumber}, simd.Xor: {&xor, &xorNumber},
+	simd.And: {&and, &andNumber}, simd.Or: {&or, &orNumber},
 	simd.ShiftLeft: {number: &shl}, simd.ShiftRight: {number: &shr},
 }
 

@@ -28,7 +28,7 @@ func (x isa) registerBytes() int {
 func (x isa) target(name string) *simd.Target {
 	return &simd.Target{
 		Name: name, RegisterBytes: x.registerBytes(), Streams: true,
-		Select: x.rule, TableBytes: x.tableBytes, Permute: x.permute, AddProducts: addProducts,
+		Select: x.rule, TableBytes: x.tableBytes, Permute: x.permute, AddProducts: addProducts, ImproveFold: x.improveFold,
 		NewMachine: x.newMachine, Encode: encode, Print: printFunction,
 	}
 }
