@@ -55,7 +55,7 @@ func TestExhaustedMemoryIsAnErrorAndComesBack(t *testing.T) {
 			all := exhaust(t, size)
 			require.GreaterOrEqual(t, len(all)*size, 200<<20)
 			for round := range 3 {
-				// Room is found by the megabyte, so a few more small vectors go than come back.
+				// Room is found in larger pieces, so a few more small vectors go than come back.
 				again := all[:max(1, (40<<20)/size)]
 				for _, v := range all[:max(1, (56<<20)/size)] {
 					require.NoError(t, v.Close())

@@ -22,7 +22,9 @@ const (
 	// allowance is how much may be allocated between two checks that there is room.
 	allowance = 16 << 20
 	// grain is the unit in which free room in the heap is measured.
-	grain = 1 << 20
+	grain = 256 << 10
+	// slack is left for small objects that move into free room between finding and taking it.
+	slack = 2 * grain
 )
 
 var (
@@ -52,7 +54,7 @@ func Memory(bytes int) ([]byte, error) {
 	// again after small objects have moved in.
 	reserve, spare := int64(allowance/2), 0
 	if bytes >= allowance {
-		reserve, spare = arena+allowance, bytes/64+2*grain
+		reserve, spare = arena+allowance, bytes/32+4*slack
 	}
 	size := int64(bytes) + int64(spare)
 	wanted := promised.Add(size)
@@ -62,12 +64,13 @@ func Memory(bytes int) ([]byte, error) {
 	if refusal := probe(int(min((wanted/arena+1)*arena+wanted/256+reserve, math.MaxInt))); refusal != nil {
 		searching.Lock()
 		defer searching.Unlock()
-		room := heapRoom(bytes+63, max(bytes+63, allowance))
-		if room < bytes+63 {
+		room := heapRoom(bytes+slack, max(bytes+spare+slack, allowance)) - slack
+		if room < bytes {
 			return nil, fmt.Errorf("%w: the system refuses %d bytes: %w", fault.ErrOutOfMemory, bytes, refusal)
 		}
-		runtime.GC()                                     // to free what the search took
-		spare, allowed = 0, min(room-bytes, allowance)/2 // small sizes are rounded up
+		debug.FreeOSMemory() // to free what the search took
+		spare = min(spare, room-bytes)
+		allowed = min(room-bytes-spare, allowance) / 2 // small sizes are rounded up
 	} else {
 		scraps.Store(0)
 	}
@@ -79,7 +82,8 @@ func Memory(bytes int) ([]byte, error) {
 // back. It stops at one that is ample, or once none of the least size can be left. The
 // runtime tells how much is free, but not where, so this takes it and looks at the addresses.
 func heapRoom(least, ample int) (longest int) {
-	runtime.GC()
+	// This collects, and leaves nothing to the background scavenger, which holds pages while it works.
+	debug.FreeOSMemory()
 	// Anything else that is allocated now, by the collector too, would cut a stretch in two.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	free, before := heapSize()
