@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/lanewise-go/lanewise/bench/formulas"
+	"github.com/lanewise-go/lanewise/bench/jobs"
 	"github.com/lanewise-go/lanewise/bench/peers"
 	"github.com/lanewise-go/lanewise/bench/race"
 	"github.com/lanewise-go/lanewise/bench/results"
@@ -21,10 +22,42 @@ import (
 	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
+// cases returns those that pass the filters. Jobs and formulas are first, so that a run
+// that is cut short has them.
 func (o *options) cases() []*workload.Case {
-	return slices.DeleteFunc(slices.Concat(workload.Cases, formulas.Cases), func(c *workload.Case) bool {
+	var all []*workload.Case
+	for _, j := range jobs.All {
+		all = append(all, j.Case)
+	}
+	return slices.DeleteFunc(slices.Concat(all, formulas.Cases, workload.Cases), func(c *workload.Case) bool {
 		return !o.wantsCase(c.Name, results.GroupOf(c))
 	})
+}
+
+func jobOf(c *workload.Case) *jobs.Job {
+	if i := slices.IndexFunc(jobs.All, func(j *jobs.Job) bool { return j.Case == c }); i >= 0 {
+		return jobs.All[i]
+	}
+	return nil
+}
+
+// room returns the memory that the largest of some cases needs.
+func room(r *race.Race, cases []*workload.Case) (bytes int) {
+	for _, c := range cases {
+		if jobOf(c) != nil {
+			bytes = max(bytes, race.JobRoom(slices.Max(r.Bytes)))
+		} else {
+			bytes = max(bytes, race.Room(c, slices.Max(r.Sizes)))
+		}
+	}
+	return bytes
+}
+
+func run(r *race.Race, c *workload.Case) error {
+	if j := jobOf(c); j != nil {
+		return r.RunJob(j)
+	}
+	return r.Run(c)
 }
 
 // measure writes the samples of one instruction set to standard output.
@@ -33,13 +66,16 @@ func measure(o *options, isa string) error {
 		return fmt.Errorf("this machine runs %s, not %s", cpu.ISA(), isa)
 	}
 	out := bufio.NewWriterSize(os.Stdout, 1<<20)
-	r := race.Race{ISA: isa, Sizes: o.sizes, Layouts: o.layouts, Seed: o.seed, Rounds: o.rounds, Exact: o.exact}
+	r := race.Race{ISA: isa, Sizes: o.sizes, Bytes: o.bytes, Layouts: o.layouts, Seed: o.seed, Rounds: o.rounds, Exact: o.exact}
 	r.Record = func(line string) { _, _ = out.WriteString(line + "\n") } // Flush has any error
 	if r.Sizes == nil {
 		r.Sizes = results.Sizes
 	}
+	if r.Bytes == nil {
+		r.Bytes = results.JobSizes
+	}
 	cases := o.cases()
-	memory, err := peers.NewMemory(race.Room(cases, r.Sizes))
+	memory, err := peers.NewMemory(room(&r, cases))
 	if err != nil {
 		return err
 	}
@@ -75,7 +111,7 @@ func measure(o *options, isa string) error {
 func runAll(r *race.Race, cases []*workload.Case, save func() error) error {
 	start, shown := time.Now(), time.Now()
 	for i, c := range cases {
-		if err := errors.Join(r.Run(c), save()); err != nil {
+		if err := errors.Join(run(r, c), save()); err != nil {
 			return err
 		}
 		if done := i + 1; time.Since(shown) > 5*time.Second || done == len(cases) {

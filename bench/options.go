@@ -19,7 +19,7 @@ import (
 type options struct {
 	pattern             *regexp.Regexp
 	groups, isas, peers []string
-	sizes               []int
+	sizes, bytes        []int
 	layouts             []workload.Layout
 	seed                uint64
 	rounds, worst       int
@@ -60,7 +60,8 @@ func parseOptions(args []string) (*options, error) {
 	choice(&o.peers, "peer", "only these peers", peerNames)
 	choice(&o.isas, "isa", "instruction sets (default: the best, and AVX2 too if that is AVX-512)", []string{"avx512", "avx2", "neon", "portable"})
 	choice(&chosenLayouts, "layout", "all, or these layouts (default: one at random in each cell)", layoutNames)
-	flags.Func("size", "a `list` of sizes (default 16,40,1k,30k,1M,12M)", o.setSizes)
+	flags.Func("size", "a `list` of sizes, in elements (default 16,40,1k,30k,1M,12M)", sizeList(&o.sizes))
+	flags.Func("bytes", "a `list` of sizes for jobs, in bytes (default 24k,300k,100M)", sizeList(&o.bytes))
 	flags.BoolVar(&o.exact, "exact", false, "use the sizes themselves, not lengths near them")
 	flags.Uint64Var(&o.seed, "seed", 0, "seed of lengths and layouts (default: at random)")
 	flags.IntVar(&o.rounds, "rounds", 5, "most samples of a peer in a cell")
@@ -84,17 +85,20 @@ func parseOptions(args []string) (*options, error) {
 	return o, nil
 }
 
-func (o *options) setSizes(text string) error {
-	for word := range strings.SplitSeq(strings.NewReplacer("k", "000", "M", "000000").Replace(text), ",") {
-		size, err := strconv.Atoi(word)
-		if err != nil || size < 1 {
-			return fmt.Errorf("%q is not a size", word)
+// sizeList returns the parser of a flag that lists sizes.
+func sizeList(sizes *[]int) func(string) error {
+	return func(text string) error {
+		for word := range strings.SplitSeq(strings.NewReplacer("k", "000", "M", "000000").Replace(text), ",") {
+			size, err := strconv.Atoi(word)
+			if err != nil || size < 1 {
+				return fmt.Errorf("%q is not a size", word)
+			}
+			*sizes = append(*sizes, size)
 		}
-		o.sizes = append(o.sizes, size)
+		slices.Sort(*sizes)
+		*sizes = slices.Compact(*sizes)
+		return nil
 	}
-	slices.Sort(o.sizes)
-	o.sizes = slices.Compact(o.sizes)
-	return nil
 }
 
 func allows[T comparable](list []T, x T) bool { return len(list) == 0 || slices.Contains(list, x) }
@@ -106,5 +110,9 @@ func (o *options) wantsCase(name, group string) bool {
 func (o *options) wantsPeer(name string) bool { return name == results.Ours || allows(o.peers, name) }
 
 func (o *options) wantsSample(s results.Sample) bool {
-	return o.wantsCase(s.Case, s.Group) && o.wantsPeer(s.Peer) && allows(o.isas, s.ISA) && allows(o.sizes, s.Size)
+	sizes := o.sizes
+	if s.Group == results.Jobs {
+		sizes = o.bytes
+	}
+	return o.wantsCase(s.Case, s.Group) && o.wantsPeer(s.Peer) && allows(o.isas, s.ISA) && allows(sizes, s.Size)
 }

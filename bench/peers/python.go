@@ -3,7 +3,7 @@ package peers
 import (
 	"bytes"
 	"cmp"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,8 +17,27 @@ import (
 	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
-//go:embed worker.py
-var workerSource string
+//go:embed python
+var pythonFiles embed.FS
+
+// pythonFile returns a file's text, or "" if there is none.
+func pythonFile(name string) string {
+	text, _ := pythonFiles.ReadFile("python/" + name)
+	return string(text)
+}
+
+// jobCode returns the call of the function in some source that does a job, or "".
+func jobCode(source string, c *workload.Case) string {
+	name := "job_" + strings.Split(c.Name, "/")[1] // one function serves every type
+	if !strings.Contains(source, "def "+name+"(") {
+		return ""
+	}
+	call := name + "(width"
+	for _, o := range c.Operands {
+		call += ", " + o.Name
+	}
+	return call + ")"
+}
 
 // worker is a Python process for one library. It is stopped between requests,
 // because idle thread pools spin and would take processors from the next peer.
@@ -44,7 +63,8 @@ type reply struct {
 func python(module string, code func(*workload.Case) string) func(Setup) (Peer, error) {
 	return func(setup Setup) (Peer, error) {
 		var complaints bytes.Buffer
-		cmd := exec.Command(setup.Python, "-c", workerSource, module)
+		jobs := pythonFile(module + "_jobs.py")
+		cmd := exec.Command(setup.Python, "-c", pythonFile("worker.py"), module, jobs)
 		cmd.Env, cmd.ExtraFiles, cmd.Stderr = pythonEnvironment(setup.ISA), []*os.File{setup.Memory.file}, &complaints
 		// The system ends a stopped group whose parent has gone.
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -62,7 +82,11 @@ func python(module string, code func(*workload.Case) string) func(Setup) (Peer, 
 			return Peer{}, fmt.Errorf("%s: %s", setup.Python, text[strings.LastIndex(text, "\n")+1:])
 		}
 		return Peer{Version: greeting.Version, Close: stop, Bind: func(c *workload.Case, args *workload.Args) Call {
-			if text := code(c); text != "" {
+			text := code(c)
+			if c.Is("Job") {
+				text = jobCode(jobs, c)
+			}
+			if text != "" {
 				return pythonCall{w, binding(text, c, args, setup.Memory)}
 			}
 			return nil
@@ -89,7 +113,7 @@ func binding(code string, c *workload.Case, args *workload.Args, memory *Memory)
 			"Offset": memory.offset(args.Operands[i]), "Count": len(args.Operands[i]) / o.Type.Size(),
 		})
 	}
-	text, _ := json.Marshal(map[string]any{"Code": code, "N": args.N, "Operands": operands}) // plain values cannot fail
+	text, _ := json.Marshal(map[string]any{"Code": code, "N": args.N, "Width": args.Width, "Operands": operands}) // plain values cannot fail
 	return string(text)
 }
 

@@ -53,6 +53,7 @@ func tphakala() library {
 	l.add("Split", splitting(f32.Deinterleave2).as("float32/complex64"), splitting(f64.Deinterleave2).as("float64/complex128"),
 		splitting(f16.Deinterleave2).as("Float16/Complex32"))
 	tphakalaFormulas(l)
+	tphakalaJobs(l)
 	return l
 }
 

@@ -58,6 +58,7 @@ func viterin() library {
 	l.add("Fill", repeating(vek.Repeat_Into), repeating(vek32.Repeat_Into))
 	l.add("Filter", selecting(vek.Select_Into), selecting(vek32.Select_Into))
 	vekFormulas(l)
+	vekJobs(l)
 	return l
 }
 

@@ -19,6 +19,9 @@ const (
 	longSample  = time.Millisecond // from longLength up, so that it spans several calls
 	longLength  = 500_000          // by which every peer has started its threads and left its overhead behind
 
+	// A formula is compiled only once it has run for a while, which this is well past.
+	compileTime = 20 * time.Millisecond
+
 	// A call this long is timed only once, since noise is a small part of it.
 	steadyNanos = 40e6
 	// A peer this many times behind the best one leaves after two rounds, or after one of this length.
@@ -69,15 +72,18 @@ func (e *entrant) outrun(round, n int, bestPeer float64) bool {
 	return e.Name != results.Ours && e.best > hopeless*bestPeer && (round > 1 || e.best > telling)
 }
 
-func (r *Race) cell(c *workload.Case, key results.Key, layout workload.Layout, entrants []*entrant) error {
+func (r *Race) cell(c *workload.Case, key results.Key, args *workload.Args, copyNanos float64, entrants []*entrant) error {
 	long, duration := key.Size >= longLength, shortSample
 	if long {
 		duration = longSample
 	}
-	copyNanos := float64(key.N*c.Traffic()) / r.bandwidth(key.Size, c.Traffic())
-	args := c.Place(r.Memory, key.N, layout)
 	for _, e := range entrants {
 		e.call, e.times, e.best = e.Bind(c, args), 1, math.Inf(1)
+	}
+	if key.Group == results.Jobs || key.Group == results.Formulas {
+		for start := time.Now(); time.Since(start) < compileTime; {
+			c.Lanewise(args, 1)
+		}
 	}
 	// The likely winners go first, and set the time that the others must come near.
 	slices.SortStableFunc(entrants, func(a, b *entrant) int { return cmp.Compare(*a.pace, *b.pace) })
@@ -98,7 +104,7 @@ func (r *Race) cell(c *workload.Case, key results.Key, layout workload.Layout, e
 		}
 	}
 	for _, e := range entrants {
-		if long && !math.IsInf(e.best, 1) {
+		if long && !results.TimesEveryPeer(key.Group) && !math.IsInf(e.best, 1) {
 			*e.pace = e.best / float64(key.N)
 		}
 	}

@@ -19,6 +19,7 @@ type Race struct {
 	Memory  []byte
 	ISA     string
 	Sizes   []int             // in rising order
+	Bytes   []int             // the sizes of jobs, likewise
 	Layouts []workload.Layout // to time in each cell; none means one at random
 	Seed    uint64
 	Rounds  int
@@ -31,24 +32,29 @@ type Race struct {
 // checkLength is that at which answers are compared. It leaves a tail for every vector width.
 const checkLength = 1031
 
-// Room returns the memory that a race needs.
-func Room(cases []*workload.Case, sizes []int) (bytes int) {
-	largest := slices.Max(sizes)
-	for _, c := range cases {
-		bytes = max(bytes, c.Room(max(checkLength, largest+largest/5)))
-	}
-	return bytes
+// Room returns the memory that a race of a case needs.
+func Room(c *workload.Case, largest int) int { return c.Room(max(checkLength, largest+largest/5)) }
+
+// random returns the source of a cell's choices. They follow from the seed alone,
+// so a filtered run repeats the cells of a full one.
+func (r *Race) random(name string, size int) *rand.Rand {
+	hash := fnv.New64a()
+	hash.Write(fmt.Append(nil, name, " ", size))
+	return rand.New(rand.NewPCG(r.Seed, hash.Sum64()))
 }
 
-// draw returns the length and layouts of a cell. They follow from the seed alone,
-// so a filtered run repeats the cells of a full one.
-func (r *Race) draw(c *workload.Case, size int) (n int, layouts []workload.Layout) {
-	hash := fnv.New64a()
-	hash.Write(fmt.Append(nil, c.Name, " ", size))
-	random := rand.New(rand.NewPCG(r.Seed, hash.Sum64()))
-	if n = size - size/5 + random.IntN(2*(size/5)+1); r.Exact {
-		n = size
+// near returns a number within a fifth of a size.
+func (r *Race) near(random *rand.Rand, size int) int {
+	if n := size - size/5 + random.IntN(2*(size/5)+1); !r.Exact {
+		return n
 	}
+	return size
+}
+
+// draw returns the length and layouts of a cell.
+func (r *Race) draw(c *workload.Case, size int) (n int, layouts []workload.Layout) {
+	random := r.random(c.Name, size)
+	n = r.near(random, size)
 	wanted := r.Layouts
 	if len(wanted) == 0 {
 		wanted = []workload.Layout{{Unaligned: random.IntN(2) == 0, InPlace: random.IntN(2) == 0}}
@@ -75,7 +81,7 @@ func (r *Race) Run(c *workload.Case) error {
 		n, layouts := r.draw(c, size)
 		for _, layout := range layouts {
 			if entrants[layout.InPlace] == nil {
-				passed, err := r.check(c, layout)
+				passed, err := r.check(c, c, c.Place(r.Memory, checkLength, layout))
 				if err != nil {
 					return fmt.Errorf("%s: %w", c.Name, err)
 				}
@@ -84,7 +90,8 @@ func (r *Race) Run(c *workload.Case) error {
 				}
 			}
 			key := results.Key{Case: c.Name, Group: results.GroupOf(c), ISA: r.ISA, Size: size, N: n, Layout: layout.String()}
-			if err := r.cell(c, key, layout, entrants[layout.InPlace]); err != nil {
+			copyNanos := float64(n*c.Traffic()) / r.bandwidth(size, c.Traffic())
+			if err := r.cell(c, key, c.Place(r.Memory, n, layout), copyNanos, entrants[layout.InPlace]); err != nil {
 				return fmt.Errorf("%s: %w", c.Name, err)
 			}
 		}
@@ -92,16 +99,21 @@ func (r *Race) Run(c *workload.Case) error {
 	return nil
 }
 
+// judge compares the answers of peers.
+type judge interface {
+	Outputs(args *workload.Args, work func() error) ([][]byte, error)
+	Compare(got, want [][]byte) error
+}
+
 // check returns the peers that have a case and give Lanewise's answers.
-func (r *Race) check(c *workload.Case, layout workload.Layout) (passed []peers.Peer, _ error) {
-	args := c.Place(r.Memory, checkLength, layout)
+func (r *Race) check(c *workload.Case, j judge, args *workload.Args) (passed []peers.Peer, _ error) {
 	var want [][]byte
 	for _, p := range r.Peers {
 		call := p.Bind(c, args)
 		if call == nil {
 			continue
 		}
-		got, err := c.Outputs(args, call.Once)
+		got, err := j.Outputs(args, call.Once)
 		if errors.Is(err, peers.ErrLacks) {
 			r.Record(fmt.Sprintf("# %s on %s is %v", c.Name, p.Name, err))
 			continue
@@ -111,7 +123,7 @@ func (r *Race) check(c *workload.Case, layout workload.Layout) (passed []peers.P
 		if want == nil {
 			want = got
 		}
-		if err := c.Compare(got, want); err != nil {
+		if err := j.Compare(got, want); err != nil {
 			r.Record(fmt.Sprintf("%s%s is left out of %s, as its answers differ: %v", results.Notice, p.Name, c.Name, err))
 		} else {
 			passed = append(passed, p)

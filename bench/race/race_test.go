@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/lanewise-go/lanewise/bench/formulas"
+	"github.com/lanewise-go/lanewise/bench/jobs"
 	"github.com/lanewise-go/lanewise/bench/peers"
 	"github.com/lanewise-go/lanewise/bench/results"
 	"github.com/lanewise-go/lanewise/internal/testkit/workload"
@@ -15,7 +16,7 @@ import (
 func run(t *testing.T, c *workload.Case, others ...peers.Peer) string {
 	var file strings.Builder
 	r := Race{ISA: "any", Sizes: []int{100}, Rounds: 1, Record: func(line string) { file.WriteString(line + "\n") }}
-	r.Memory, r.Peers = make([]byte, Room([]*workload.Case{c}, r.Sizes)), slices.Concat(open(t, 0, 1), others)
+	r.Memory, r.Peers = make([]byte, Room(c, r.Sizes[0])), slices.Concat(open(t, 0, 1), others)
 	if err := r.Run(c); err != nil {
 		t.Fatal(err)
 	}
@@ -38,6 +39,19 @@ func TestFormulasAgreeWithTheirLoops(t *testing.T) {
 	for _, c := range formulas.Cases {
 		if file := run(t, c); strings.Contains(file, results.Notice) || !strings.Contains(file, "peer=loop") {
 			t.Errorf("%s:\n%s", c.Name, file)
+		}
+	}
+}
+
+// Every peer that needs no other program must have the right answer to each job that it offers.
+func TestJobsAgreeWithGoPeers(t *testing.T) {
+	var file strings.Builder
+	r := Race{ISA: "any", Bytes: []int{2000}, Rounds: 1, Record: func(line string) { file.WriteString(line + "\n") }}
+	r.Memory, r.Peers = make([]byte, JobRoom(r.Bytes[0])), open(t, 0, 1, 2, 3)
+	for _, j := range jobs.All {
+		file.Reset()
+		if err := r.RunJob(j); err != nil || strings.Contains(file.String(), results.Notice) || !strings.Contains(file.String(), "peer=loop") {
+			t.Errorf("%s: %v\n%s", j.Name, err, &file)
 		}
 	}
 }

@@ -17,6 +17,9 @@ const (
 // Groups names the kinds of case, in the order that reports show them.
 var Groups = []string{"simple", "division", "conversion", "complex", "reduction", Functions, Sorts, "rest", Formulas, Jobs}
 
+// TimesEveryPeer reports whether a group's cells include the peers that cannot be the best.
+func TimesEveryPeer(group string) bool { return group == Jobs || group == Formulas }
+
 var (
 	functions = strings.Fields("Exp Exp2 Expm1 Log Log2 Log10 Log1p Pow Sin Cos Tan Asin Acos Atan Atan2 Hypot Tanh Sigmoid Erf Erfc")
 	sorts     = strings.Fields("Sort ArgSort TopK CumSum Take Put Histogram")

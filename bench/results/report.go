@@ -17,6 +17,9 @@ var (
 	MainSizes = []int{16, 1000, 30_000, 1_000_000, 12_000_000}
 )
 
+// JobSizes are bytes of operands, which fit the first-level cache, the second, and neither.
+var JobSizes = []int{24_000, 300_000, 100_000_000}
+
 // SizeName returns a size in short, such as 30k.
 func SizeName(size int) string {
 	switch {
@@ -42,15 +45,21 @@ func Report(cells []Cell, notices []string, limit int) string {
 		r.WriteString("==== " + isa + "\n")
 		r.list("Every cell, worst first", these, Cell.OverBest)
 		r.list("Under 0.8x the best peer, from 1,000 elements up", Where(these, func(c Cell) bool {
-			return c.Size >= 1000 && c.OverBest() > 0 && c.OverBest() < 0.8
+			return c.Size >= 1000 && c.loses()
 		}), Cell.OverBest)
 		r.list("Slower than the plain loop, from 32 elements up", Where(these, func(c Cell) bool {
 			return c.N >= 32 && c.OverLoop() > 0 && c.OverLoop() < 1
 		}), Cell.OverLoop)
-		r.means("Speed-up over the best peer", these, Cell.OverBest)
-		r.means("Speed-up over the plain loop", these, Cell.OverLoop)
-		r.means("Share of the copy bandwidth", these, Cell.CopyShare)
+		if flat := Where(these, func(c Cell) bool { return c.Group != Jobs }); len(flat) > 0 {
+			r.means("Speed-up over the best peer", flat, Cell.OverBest)
+			r.means("Speed-up over the plain loop", flat, Cell.OverLoop)
+			r.means("Share of the copy bandwidth", flat, Cell.CopyShare)
+		}
+		if jobs := tables["jobs"](these); len(jobs) > 1 {
+			r.table("Jobs: speed-up over the best peer by bytes, and times for 1,000 elements at "+SizeName(JobSizes[1]), jobs)
+		}
 		r.wins(these)
+		r.table("Headlines: geometric means", append(Headlines(these), ""))
 	}
 	for _, notice := range notices {
 		r.WriteString(notice + "\n")
@@ -91,7 +100,7 @@ func (r *report) means(title string, cells []Cell, ratio func(Cell) float64) {
 	for _, size := range Distinct(cells, func(c Cell) int { return c.Size }) {
 		columns, header = append(columns, []int{size}), header+"\t"+SizeName(size)
 	}
-	columns = append(columns, []int{1000, 30_000, 12_000_000}, MainSizes)
+	columns = append(columns, HeadlineSizes, MainSizes)
 	rows := []string{header + "\t1k 30k 12M\t16 1k 30k 1M 12M"}
 	for _, group := range slices.Concat(Groups, []string{"all"}) {
 		members := Where(cells, func(c Cell) bool { return c.Group == group || group == "all" })
@@ -126,5 +135,5 @@ func (r *report) wins(cells []Cell) {
 	for _, name := range slices.Sorted(maps.Keys(timed)) {
 		rows = append(rows, fmt.Sprintf("%s\t%d\t%d\t%d", name, timed[name], best[name], ahead[name]))
 	}
-	r.table("Peers", append(rows, ""))
+	r.table("Peers", rows)
 }

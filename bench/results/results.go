@@ -16,10 +16,11 @@ import (
 	"strings"
 )
 
-// The names of two peers that reports treat apart.
+// The names of the peers that reports treat apart.
 const (
 	Ours = "lanewise"
 	Loop = "loop"
+	C    = "gcc"
 )
 
 // Key names a cell: one case at one length and layout.
@@ -66,9 +67,11 @@ type Cell struct {
 }
 
 // Best returns the fastest peer, which is the zero Sample if there is none.
-func (c Cell) Best() (best Sample) {
+func (c Cell) Best() Sample { return c.bestBut(Ours) }
+
+func (c Cell) bestBut(other string) (best Sample) {
 	for _, name := range slices.Sorted(maps.Keys(c.Peers)) {
-		if s := c.Peers[name]; name != Ours && (best.Peer == "" || s.Nanos < best.Nanos) {
+		if s := c.Peers[name]; name != Ours && name != other && (best.Peer == "" || s.Nanos < best.Nanos) {
 			best = s
 		}
 	}
@@ -77,6 +80,12 @@ func (c Cell) Best() (best Sample) {
 
 // OverBest returns how many times faster Lanewise is than the best peer, or 0.
 func (c Cell) OverBest() float64 { return c.Best().Nanos / c.Peers[Ours].Nanos }
+
+// OverC returns how many times faster Lanewise is than C, or 0.
+func (c Cell) OverC() float64 { return c.Peers[C].Nanos / c.Peers[Ours].Nanos }
+
+// OverLibrary returns how many times faster Lanewise is than the best peer other than C, or 0.
+func (c Cell) OverLibrary() float64 { return c.bestBut(C).Nanos / c.Peers[Ours].Nanos }
 
 // OverLoop returns how many times faster Lanewise is than the plain loop, or 0.
 func (c Cell) OverLoop() float64 { return c.Peers[Loop].Nanos / c.Peers[Ours].Nanos }

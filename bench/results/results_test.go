@@ -30,3 +30,37 @@ func TestReportUsesFastestSamples(t *testing.T) {
 		}
 	}
 }
+
+func TestFillKeepsHeadlinesApart(t *testing.T) {
+	file := "cpu: Some Core\n# gcc: 12\n"
+	add := func(name, group string, size int, c, library float64) {
+		for peer, nanos := range map[string]float64{Ours: 10, C: c, "numpy": library, Loop: 100} {
+			file += Sample{Key{name, group, "avx2", size, size, "aligned"}, peer, 1, nanos, 0.5}.String() + "\n"
+		}
+	}
+	add("Job/softmax", Jobs, JobSizes[1], 20, 60)
+	add("Add/float32", "simple", 1000, 10, 90)
+	add("Add/float32", "simple", 16, 1, 90) // too short for a headline
+	add("Add/Float16", "rest", 30_000, 80, 90)
+	add("Abs/int8/float32", "rest", 1000, 5, 90)
+	cells, _, err := Read(strings.NewReader(file), func(Sample) bool { return true })
+	if err != nil {
+		t.Fatal(err)
+	}
+	place := func(name string) string { return "<!-- table: " + name + " -->\nstale\n<!-- end -->\n" }
+	page, err := Fill("kept\n"+place("setup")+place("headlines")+place("losses")+place("cases Float16$"), file, cells)
+	if err != nil || strings.Contains(page, "stale") {
+		t.Fatal(page, err)
+	}
+	for _, want := range []string{
+		"kept", "| cpu Some Core | gcc 12 |", "| jobs | 1 | 2.00 | 2.00 | 6.00 | 10 | 2.00 | 0% |", "own types | 1 | 1.00 | - |",
+		"whole catalogue | 3 | 1.59 | - | - | 10 | 0.50 | 33% |", "undefined. | 1 | 33.3% | 0.50 |", "| Add/Float16 | 8.00 | 0 | 3 | 3 | numpy | 3 |",
+	} {
+		if !strings.Contains(page, want) {
+			t.Errorf("no %q in %s", want, page)
+		}
+	}
+	if _, err := Fill(place("cases Sort"), file, cells); err == nil {
+		t.Error("an empty table was written")
+	}
+}

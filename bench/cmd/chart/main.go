@@ -38,7 +38,7 @@ func chart(in, out, isa string) error {
 		if isa == "" {
 			isa = s.ISA
 		}
-		return s.ISA == isa && slices.Contains(results.MainSizes, s.Size)
+		return s.ISA == isa && s.Group != results.Jobs && slices.Contains(results.MainSizes, s.Size)
 	})
 	if err != nil {
 		return err
@@ -73,7 +73,7 @@ func chart(in, out, isa string) error {
 // palette is Okabe and Ito's, which people with colour blindness can tell apart.
 var palette = []color.RGBA{
 	{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255},
-	{230, 159, 0, 255}, {86, 180, 233, 255}, {90, 90, 90, 255},
+	{230, 159, 0, 255}, {86, 180, 233, 255}, {90, 90, 90, 255}, {240, 228, 66, 255}, {0, 0, 0, 255},
 }
 
 func panel(title string, cells []results.Cell, ratio func(results.Cell) float64, legend bool) (*plot.Plot, error) {

@@ -21,6 +21,9 @@ library = importlib.import_module(library_name)
 versions = [library.__version__]
 memory = mmap.mmap(3, 0, flags=mmap.MAP_SHARED | getattr(mmap, "MAP_POPULATE", 0))
 
+jobs = {}
+exec(sys.argv[2], jobs)
+
 type_homes = [library if library_name == "torch" else numpy]
 if library_name == "numpy":
     try:
@@ -60,6 +63,7 @@ def compiled(names, text):
 def bind(text):
     binding = json.loads(text)
     names = {"np": numpy, library_name: library, "dtype": dtype, "clock": time.perf_counter_ns}
+    names.update(jobs, width=binding["Width"])
     views = {}  # operands in one place are one object, as they are for a user
     for operand in binding["Operands"]:
         names[operand["Name"]] = views.setdefault(operand["Offset"], view(operand))
