@@ -10,28 +10,7 @@ import (
 	"github.com/lanewise-go/lanewise/device"
 	"github.com/lanewise-go/lanewise/device/cpu"
 	"github.com/lanewise-go/lanewise/device/expr"
-	"github.com/lanewise-go/lanewise/internal/testkit/conformance"
 )
-
-func TestRandomFormulas(t *testing.T) {
-	count := 300
-	if testing.Short() {
-		count = 30
-	}
-	conformance.RandomFormulas(t, device.CPU(), count)
-}
-
-func FuzzPlanner(f *testing.F) {
-	f.Add([]byte("\x00\x02\x17 a formula is a list of choices, and runs on with the first when they end"))
-	f.Fuzz(func(t *testing.T, choices []byte) {
-		conformance.RandomFormula(t, device.CPU(), func(n int) (choice int) {
-			if len(choices) > 0 {
-				choice, choices = int(choices[0])%n, choices[1:]
-			}
-			return choice
-		})
-	})
-}
 
 func counting(n int) []uint32 {
 	values := make([]uint32, n)

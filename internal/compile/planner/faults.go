@@ -22,28 +22,28 @@ func (p *planner) expose(v *value) {
 	for _, arg := range v.arguments() {
 		p.expose(arg)
 	}
-	if v.kind != Load {
-		return
-	}
-	read := v.region
-	if v.packed {
-		read = bytesOf(read)
-	}
-	if read.distinct() < v.memory.count {
-		p.check(v.memory.term, read)
-		return
-	}
-	for _, j := range v.memory.jobs {
-		p.expose(j.value)
+	switch {
+	case v.kind != Load:
+	case v.packed:
+		p.checkBits(v.memory.term, v.region)
+	case v.distinct() < v.memory.count:
+		p.check(v.memory.term, v.region)
+	default:
+		for _, j := range v.memory.jobs {
+			p.expose(j.value)
+		}
 	}
 }
 
-// bytesOf returns the bytes from the first to the last that hold some bits.
-func bytesOf(bits region) region {
-	first, last := bits.start/8, (bits.start+bits.reach(0))/8
-	bytes := whole(1, last-first+1)
-	bytes.start = first
-	return bytes
+// checkBits is check for the bytes that hold some bits.
+func (p *planner) checkBits(t *graph.Term, bits region) {
+	p.inPieces(bits, func(part region) *obstacle {
+		bytes, _, o := part.locate(8)
+		if o == nil {
+			p.check(t, region{part.domain, bytes})
+		}
+		return o
+	})
 }
 
 // check adds jobs that meet every fault on which some elements of a term depend.
@@ -67,7 +67,7 @@ func (p *planner) check(t *graph.Term, r region) {
 	switch t.Op.Kind {
 	case graph.KindBits:
 		offset, _ := p.numbers(t)
-		p.check(t.Args[0], bytesOf(region{r.domain, r.shifted(offset)}))
+		p.checkBits(t.Args[0], region{r.domain, r.shifted(offset)})
 	case graph.KindRowSum, graph.KindRowExtreme, graph.KindRowLocate:
 		p.checkRows(t.Args[0], r)
 	case graph.KindMap, graph.KindTake:

@@ -151,7 +151,9 @@ func (b *passBuilder) addOperand(o Operand, a access) int {
 	}
 	scaled := a.times(unit)
 	place := Place{Storage: m.storage, Source: m.source, Offset: m.offset, GroupBytes: m.groupBytes, Start: scaled.start, Stride: scaled.step}
-	if o.Access == lane.Dense && !a.packed {
+	if a.packed {
+		place.Start, place.Offset = place.Start+8*place.Offset, 0
+	} else if o.Access == lane.Dense {
 		place.Stride[b.Rank-1] = o.Bytes() // a row of one element has no step of its own
 	}
 	b.Operands, b.Places = append(b.Operands, o), append(b.Places, place)

@@ -27,6 +27,7 @@ func Run(t *testing.T, p device.Place) {
 		{"Integers", integers}, {"Floats", floats}, {"Conversions", conversions}, {"Complex", complexNumbers},
 		{"Reductions", reductions}, {"Filters", filters}, {"BoolBytes", boolBytes}, {"Formulas", formulas},
 		{"RandomFormulas", func(s suite) { RandomFormulas(s.T, s.place, 12) }},
+		{"RandomRuns", func(s suite) { RandomRuns(s.T, s.place, 0, 6) }},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(suite{t, require.New(t), p}) })
 	}
