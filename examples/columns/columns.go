@@ -44,23 +44,26 @@ type Totals struct {
 	Discounted, Charged, Discount, WithDiscount [Groups]float64
 }
 
-// Q1 sums the items that were shipped by some day. The table must not be empty.
+// Q1 sums the items that were shipped by some day. It forms all 42 sums in one pass.
 func Q1(totals *Totals, t LineItems, last int32) error {
 	date, dated := t.ShipDate.read()
 	discount, discounted := t.Discount.read()
-	one, price := expr.Const(1.0), expr.From(t.Price)
+	zero, one, price := expr.Const(0.0), expr.Const(1.0), expr.From(t.Price)
 	net := price.Mul(one.Sub(discount))
-	// This has a row for each group, and a column for each item.
-	group := expr.From(t.ReturnFlag).MulScalar(2).Add(expr.From(t.Status)).Rows(len(t.Price))
-	member := group.Eq(expr.Index[uint8](Groups).Rows(1)).And(dated.And(date.LeScalar(last)))
-	known := member.And(discounted)
-	sum := func(dst *[Groups]float64, where expr.Expr[bool], x expr.Expr[float64]) expr.Assignment {
-		return expr.From(dst[:]).Assign(expr.Select(where, x, expr.Const(0.0)).RowSum())
+	group, shipped := expr.From(t.ReturnFlag).MulScalar(2).Add(expr.From(t.Status)), dated.And(date.LeScalar(last))
+	quantity, charged := expr.From(t.Quantity), net.Mul(expr.From(t.Tax).AddScalar(1))
+	var all []expr.Assignment
+	for g := range Groups {
+		sum := func(dst *[Groups]float64, where expr.Expr[bool], x expr.Expr[float64]) expr.Assignment {
+			return expr.From(dst[g : g+1]).Assign(expr.Select(where, x, zero).RowSum())
+		}
+		member := shipped.And(group.EqScalar(uint8(g)))
+		known := member.And(discounted)
+		all = append(all, sum(&totals.Quantity, member, quantity), sum(&totals.Price, member, price), sum(&totals.Rows, member, one),
+			sum(&totals.Discounted, known, net), sum(&totals.Charged, known, charged),
+			sum(&totals.Discount, known, discount), sum(&totals.WithDiscount, known, one))
 	}
-	return expr.Run(
-		sum(&totals.Quantity, member, expr.From(t.Quantity)), sum(&totals.Price, member, price), sum(&totals.Rows, member, one),
-		sum(&totals.Discounted, known, net), sum(&totals.Charged, known, net.Mul(expr.From(t.Tax).AddScalar(1))),
-		sum(&totals.Discount, known, discount), sum(&totals.WithDiscount, known, one))
+	return expr.Run(all...)
 }
 
 // Take copies the values at some indexes, and whether each is null.
