@@ -59,10 +59,18 @@ func absInt64Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 func absFloat8E4M3Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := v0 &^ uint8(0x80)
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := v2 &^ uint8(0x80)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := v4 &^ uint8(0x80)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -70,10 +78,18 @@ func absFloat8E4M3Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 func absFloat16Float16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := v0 &^ uint16(0x8000)
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := v2 &^ uint16(0x8000)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := v4 &^ uint16(0x8000)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -214,10 +230,18 @@ func absFloat16Complex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 func absFloat32Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := v0 &^ uint32(0x80000000)
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := v2 &^ uint32(0x80000000)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := v4 &^ uint32(0x80000000)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -290,8 +314,7 @@ func absFloat32Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		v41 := math.Float32frombits(v40)
 		v42 := kernel.FMA32(v38, v41, v32)
 		v43 := float32(v42 * v17)
-		v44 := math.Float32bits(v43)
-		dst[i] = v44
+		*(*float32)(unsafe.Pointer(&dst[i])) = v43
 	}
 	return result
 }
@@ -299,10 +322,18 @@ func absFloat32Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 func absFloat64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := v0 &^ uint64(0x8000000000000000)
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := v2 &^ uint64(0x8000000000000000)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := v4 &^ uint64(0x8000000000000000)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -375,8 +406,7 @@ func absFloat64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 		v41 := math.Float64frombits(v40)
 		v42 := math.FMA(v38, v41, v32)
 		v43 := float64(v42 * v17)
-		v44 := math.Float64bits(v43)
-		dst[i] = v44
+		*(*float64)(unsafe.Pointer(&dst[i])) = v43
 	}
 	return result
 }

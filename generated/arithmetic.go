@@ -12,11 +12,21 @@ func addInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 + v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 + v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 + v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -25,11 +35,21 @@ func addInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 + v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 + v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 + v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -38,11 +58,21 @@ func addInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 + v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 + v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 + v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -51,11 +81,21 @@ func addInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 + v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 + v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 + v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -334,14 +374,21 @@ func addFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(v1 + v3)
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := float32(v0 + v1)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float32)(unsafe.Pointer(&b[i+1]))
+		v5 := float32(v3 + v4)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float32)(unsafe.Pointer(&b[n-1]))
+		v8 := float32(v6 + v7)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -350,14 +397,21 @@ func addFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(v1 + v3)
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := float64(v0 + v1)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float64)(unsafe.Pointer(&b[i+1]))
+		v5 := float64(v3 + v4)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float64)(unsafe.Pointer(&b[n-1]))
+		v8 := float64(v6 + v7)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -439,14 +493,21 @@ func addComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(v1 + v3)
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := float32(v0 + v1)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float32)(unsafe.Pointer(&b[i+1]))
+		v5 := float32(v3 + v4)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float32)(unsafe.Pointer(&b[n-1]))
+		v8 := float32(v6 + v7)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -456,14 +517,21 @@ func addComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(v1 + v3)
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := float64(v0 + v1)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float64)(unsafe.Pointer(&b[i+1]))
+		v5 := float64(v3 + v4)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float64)(unsafe.Pointer(&b[n-1]))
+		v8 := float64(v6 + v7)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -472,10 +540,18 @@ func addScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 + v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 + v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 + v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -484,10 +560,18 @@ func addScalarInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 + v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 + v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 + v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -496,10 +580,18 @@ func addScalarInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 + v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 + v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 + v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -508,10 +600,18 @@ func addScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 + v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 + v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 + v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -787,12 +887,18 @@ func addScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(v3 + v1)
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := float32(v2 + v1)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v5 := float32(v4 + v1)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := float32(v6 + v1)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -802,12 +908,18 @@ func addScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(v3 + v1)
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := float64(v2 + v1)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v5 := float64(v4 + v1)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := float64(v6 + v1)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -952,16 +1064,12 @@ func addScalarComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	v2 := kernel.Unpack[[2]uint32](scalars)[1]
 	v3 := math.Float32frombits(v2)
 	for i := range n {
-		v4 := a[i][0]
-		v5 := math.Float32frombits(v4)
-		v6 := float32(v5 + v1)
-		v7 := math.Float32bits(v6)
-		v8 := a[i][1]
-		v9 := math.Float32frombits(v8)
-		v10 := float32(v9 + v3)
-		v11 := math.Float32bits(v10)
-		dst[i][0] = v7
-		dst[i][1] = v11
+		v4 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v5 := float32(v4 + v1)
+		v6 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v7 := float32(v6 + v3)
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v5
+		*(*float32)(unsafe.Pointer(&dst[i][1])) = v7
 	}
 	return result
 }
@@ -974,16 +1082,12 @@ func addScalarComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	v2 := uint64(scalars.Hi)
 	v3 := math.Float64frombits(v2)
 	for i := range n {
-		v4 := a[i][0]
-		v5 := math.Float64frombits(v4)
-		v6 := float64(v5 + v1)
-		v7 := math.Float64bits(v6)
-		v8 := a[i][1]
-		v9 := math.Float64frombits(v8)
-		v10 := float64(v9 + v3)
-		v11 := math.Float64bits(v10)
-		dst[i][0] = v7
-		dst[i][1] = v11
+		v4 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v5 := float64(v4 + v1)
+		v6 := *(*float64)(unsafe.Pointer(&a[i][1]))
+		v7 := float64(v6 + v3)
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v5
+		*(*float64)(unsafe.Pointer(&dst[i][1])) = v7
 	}
 	return result
 }
@@ -992,11 +1096,21 @@ func subInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 - v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 - v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 - v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -1005,11 +1119,21 @@ func subInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 - v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 - v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 - v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -1018,11 +1142,21 @@ func subInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 - v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 - v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 - v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -1031,11 +1165,21 @@ func subInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 - v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 - v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 - v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -1314,14 +1458,21 @@ func subFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(v1 - v3)
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := float32(v0 - v1)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float32)(unsafe.Pointer(&b[i+1]))
+		v5 := float32(v3 - v4)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float32)(unsafe.Pointer(&b[n-1]))
+		v8 := float32(v6 - v7)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -1330,14 +1481,21 @@ func subFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(v1 - v3)
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := float64(v0 - v1)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float64)(unsafe.Pointer(&b[i+1]))
+		v5 := float64(v3 - v4)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float64)(unsafe.Pointer(&b[n-1]))
+		v8 := float64(v6 - v7)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -1419,14 +1577,21 @@ func subComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(v1 - v3)
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := float32(v0 - v1)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float32)(unsafe.Pointer(&b[i+1]))
+		v5 := float32(v3 - v4)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float32)(unsafe.Pointer(&b[n-1]))
+		v8 := float32(v6 - v7)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -1436,14 +1601,21 @@ func subComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(v1 - v3)
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := float64(v0 - v1)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float64)(unsafe.Pointer(&b[i+1]))
+		v5 := float64(v3 - v4)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float64)(unsafe.Pointer(&b[n-1]))
+		v8 := float64(v6 - v7)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -1452,10 +1624,18 @@ func subScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 - v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 - v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 - v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -1464,10 +1644,18 @@ func subScalarInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 - v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 - v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 - v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -1476,10 +1664,18 @@ func subScalarInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 - v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 - v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 - v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -1488,10 +1684,18 @@ func subScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 - v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 - v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 - v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -1767,12 +1971,18 @@ func subScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(v3 - v1)
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := float32(v2 - v1)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v5 := float32(v4 - v1)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := float32(v6 - v1)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -1782,12 +1992,18 @@ func subScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(v3 - v1)
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := float64(v2 - v1)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v5 := float64(v4 - v1)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := float64(v6 - v1)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -1932,16 +2148,12 @@ func subScalarComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	v2 := kernel.Unpack[[2]uint32](scalars)[1]
 	v3 := math.Float32frombits(v2)
 	for i := range n {
-		v4 := a[i][0]
-		v5 := math.Float32frombits(v4)
-		v6 := float32(v5 - v1)
-		v7 := math.Float32bits(v6)
-		v8 := a[i][1]
-		v9 := math.Float32frombits(v8)
-		v10 := float32(v9 - v3)
-		v11 := math.Float32bits(v10)
-		dst[i][0] = v7
-		dst[i][1] = v11
+		v4 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v5 := float32(v4 - v1)
+		v6 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v7 := float32(v6 - v3)
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v5
+		*(*float32)(unsafe.Pointer(&dst[i][1])) = v7
 	}
 	return result
 }
@@ -1954,16 +2166,12 @@ func subScalarComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	v2 := uint64(scalars.Hi)
 	v3 := math.Float64frombits(v2)
 	for i := range n {
-		v4 := a[i][0]
-		v5 := math.Float64frombits(v4)
-		v6 := float64(v5 - v1)
-		v7 := math.Float64bits(v6)
-		v8 := a[i][1]
-		v9 := math.Float64frombits(v8)
-		v10 := float64(v9 - v3)
-		v11 := math.Float64bits(v10)
-		dst[i][0] = v7
-		dst[i][1] = v11
+		v4 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v5 := float64(v4 - v1)
+		v6 := *(*float64)(unsafe.Pointer(&a[i][1]))
+		v7 := float64(v6 - v3)
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v5
+		*(*float64)(unsafe.Pointer(&dst[i][1])) = v7
 	}
 	return result
 }
@@ -1972,11 +2180,21 @@ func mulInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 * v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 * v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 * v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -1985,11 +2203,21 @@ func mulInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 * v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 * v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 * v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -1998,11 +2226,21 @@ func mulInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 * v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 * v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 * v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -2011,11 +2249,21 @@ func mulInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 * v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 * v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 * v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -2294,14 +2542,21 @@ func mulFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(v1 * v3)
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := float32(v0 * v1)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float32)(unsafe.Pointer(&b[i+1]))
+		v5 := float32(v3 * v4)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float32)(unsafe.Pointer(&b[n-1]))
+		v8 := float32(v6 * v7)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -2310,14 +2565,21 @@ func mulFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(v1 * v3)
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := float64(v0 * v1)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float64)(unsafe.Pointer(&b[i+1]))
+		v5 := float64(v3 * v4)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float64)(unsafe.Pointer(&b[n-1]))
+		v8 := float64(v6 * v7)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -2483,31 +2745,25 @@ func mulComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	a := unsafe.Slice((*[2]uint32)(p1), n)
 	b := unsafe.Slice((*[2]uint32)(p2), n)
 	for i := range n {
-		v0 := a[i][1]
-		v1 := math.Float32frombits(v0)
-		v2 := float64(v1)
-		v3 := float64(-v2)
-		v4 := b[i][1]
-		v5 := math.Float32frombits(v4)
-		v6 := float64(v5)
-		v7 := float64(v3 * v6)
-		v8 := a[i][0]
-		v9 := math.Float32frombits(v8)
-		v10 := float64(v9)
-		v11 := b[i][0]
-		v12 := math.Float32frombits(v11)
-		v13 := float64(v12)
-		v14 := float64(v10 * v13)
-		v15 := float64(v7 + v14)
+		v0 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v1 := float64(v0)
+		v2 := float64(-v1)
+		v3 := *(*float32)(unsafe.Pointer(&b[i][1]))
+		v4 := float64(v3)
+		v5 := float64(v2 * v4)
+		v6 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v7 := float64(v6)
+		v8 := *(*float32)(unsafe.Pointer(&b[i][0]))
+		v9 := float64(v8)
+		v10 := float64(v7 * v9)
+		v11 := float64(v5 + v10)
+		v12 := float32(v11)
+		v13 := float64(v1 * v9)
+		v14 := float64(v7 * v4)
+		v15 := float64(v13 + v14)
 		v16 := float32(v15)
-		v17 := math.Float32bits(v16)
-		v18 := float64(v2 * v13)
-		v19 := float64(v10 * v6)
-		v20 := float64(v18 + v19)
-		v21 := float32(v20)
-		v22 := math.Float32bits(v21)
-		dst[i][0] = v17
-		dst[i][1] = v22
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v12
+		*(*float32)(unsafe.Pointer(&dst[i][1])) = v16
 	}
 	return result
 }
@@ -2517,25 +2773,19 @@ func mulComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	a := unsafe.Slice((*[2]uint64)(p1), n)
 	b := unsafe.Slice((*[2]uint64)(p2), n)
 	for i := range n {
-		v0 := a[i][1]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(-v1)
-		v3 := b[i][1]
-		v4 := math.Float64frombits(v3)
-		v5 := float64(v2 * v4)
-		v6 := a[i][0]
-		v7 := math.Float64frombits(v6)
-		v8 := b[i][0]
-		v9 := math.Float64frombits(v8)
-		v10 := float64(v7 * v9)
-		v11 := float64(v10 + v5)
-		v12 := math.Float64bits(v11)
-		v13 := float64(v7 * v4)
-		v14 := float64(v1 * v9)
-		v15 := float64(v13 + v14)
-		v16 := math.Float64bits(v15)
-		dst[i][0] = v12
-		dst[i][1] = v16
+		v0 := *(*float64)(unsafe.Pointer(&a[i][1]))
+		v1 := float64(-v0)
+		v2 := *(*float64)(unsafe.Pointer(&b[i][1]))
+		v3 := float64(v1 * v2)
+		v4 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v5 := *(*float64)(unsafe.Pointer(&b[i][0]))
+		v6 := float64(v4 * v5)
+		v7 := float64(v6 + v3)
+		v8 := float64(v4 * v2)
+		v9 := float64(v0 * v5)
+		v10 := float64(v8 + v9)
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v7
+		*(*float64)(unsafe.Pointer(&dst[i][1])) = v10
 	}
 	return result
 }
@@ -2544,10 +2794,18 @@ func mulScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 * v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 * v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 * v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -2556,10 +2814,18 @@ func mulScalarInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 * v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 * v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 * v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -2568,10 +2834,18 @@ func mulScalarInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 * v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 * v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 * v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -2580,10 +2854,18 @@ func mulScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 * v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 * v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 * v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -2859,12 +3141,18 @@ func mulScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(v3 * v1)
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := float32(v2 * v1)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v5 := float32(v4 * v1)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := float32(v6 * v1)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -2874,12 +3162,18 @@ func mulScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(v3 * v1)
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := float64(v2 * v1)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v5 := float64(v4 * v1)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := float64(v6 * v1)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -3049,25 +3343,21 @@ func mulScalarComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	v4 := math.Float32frombits(v3)
 	v5 := float64(v4)
 	for i := range n {
-		v6 := a[i][1]
-		v7 := math.Float32frombits(v6)
-		v8 := float64(v7)
-		v9 := float64(-v8)
-		v10 := float64(v9 * v2)
-		v11 := a[i][0]
-		v12 := math.Float32frombits(v11)
-		v13 := float64(v12)
-		v14 := float64(v13 * v5)
-		v15 := float64(v10 + v14)
-		v16 := float32(v15)
-		v17 := math.Float32bits(v16)
-		v18 := float64(v8 * v5)
-		v19 := float64(v13 * v2)
-		v20 := float64(v18 + v19)
-		v21 := float32(v20)
-		v22 := math.Float32bits(v21)
-		dst[i][0] = v17
-		dst[i][1] = v22
+		v6 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v7 := float64(v6)
+		v8 := float64(-v7)
+		v9 := float64(v8 * v2)
+		v10 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v11 := float64(v10)
+		v12 := float64(v11 * v5)
+		v13 := float64(v9 + v12)
+		v14 := float32(v13)
+		v15 := float64(v7 * v5)
+		v16 := float64(v11 * v2)
+		v17 := float64(v15 + v16)
+		v18 := float32(v17)
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v14
+		*(*float32)(unsafe.Pointer(&dst[i][1])) = v18
 	}
 	return result
 }
@@ -3075,26 +3365,22 @@ func mulScalarComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 func mulScalarComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint64)(p0), n)
 	a := unsafe.Slice((*[2]uint64)(p1), n)
-	v0 := uint64(scalars.Hi)
+	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
-	v2 := uint64(scalars.Lo)
+	v2 := uint64(scalars.Hi)
 	v3 := math.Float64frombits(v2)
 	for i := range n {
-		v4 := a[i][1]
-		v5 := math.Float64frombits(v4)
-		v6 := float64(-v5)
-		v7 := float64(v6 * v1)
-		v8 := a[i][0]
-		v9 := math.Float64frombits(v8)
-		v10 := float64(v9 * v3)
-		v11 := float64(v10 + v7)
-		v12 := math.Float64bits(v11)
-		v13 := float64(v9 * v1)
-		v14 := float64(v5 * v3)
-		v15 := float64(v13 + v14)
-		v16 := math.Float64bits(v15)
-		dst[i][0] = v12
-		dst[i][1] = v16
+		v4 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v5 := float64(v4 * v1)
+		v6 := *(*float64)(unsafe.Pointer(&a[i][1]))
+		v7 := float64(-v6)
+		v8 := float64(v7 * v3)
+		v9 := float64(v5 + v8)
+		v10 := float64(v4 * v3)
+		v11 := float64(v6 * v1)
+		v12 := float64(v10 + v11)
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v9
+		*(*float64)(unsafe.Pointer(&dst[i][1])) = v12
 	}
 	return result
 }
@@ -3102,10 +3388,18 @@ func mulScalarComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 func negInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := -v0
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := -v2
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := -v4
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -3113,10 +3407,18 @@ func negInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 func negInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := -v0
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := -v2
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := -v4
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -3124,10 +3426,18 @@ func negInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 func negInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := -v0
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := -v2
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := -v4
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -3135,10 +3445,18 @@ func negInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 func negInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := -v0
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := -v2
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := -v4
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -3146,10 +3464,18 @@ func negInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 func negFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := v0 ^ uint8(0x80)
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := v2 ^ uint8(0x80)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := v4 ^ uint8(0x80)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -3157,10 +3483,18 @@ func negFloat8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 func negFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := v0 ^ uint16(0x8000)
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := v2 ^ uint16(0x8000)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := v4 ^ uint16(0x8000)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -3168,10 +3502,18 @@ func negFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 func negFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := v0 ^ uint32(0x80000000)
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := v2 ^ uint32(0x80000000)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := v4 ^ uint32(0x80000000)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -3179,10 +3521,18 @@ func negFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 func negFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := v0 ^ uint64(0x8000000000000000)
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := v2 ^ uint64(0x8000000000000000)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := v4 ^ uint64(0x8000000000000000)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -3191,10 +3541,18 @@ func negComplex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	n *= 2
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := v0 ^ uint16(0x8000)
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := v2 ^ uint16(0x8000)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := v4 ^ uint16(0x8000)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -3203,10 +3561,18 @@ func negComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	n *= 2
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := v0 ^ uint32(0x80000000)
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := v2 ^ uint32(0x80000000)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := v4 ^ uint32(0x80000000)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -3215,10 +3581,18 @@ func negComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	n *= 2
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := v0 ^ uint64(0x8000000000000000)
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := v2 ^ uint64(0x8000000000000000)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := v4 ^ uint64(0x8000000000000000)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -3421,12 +3795,18 @@ func sqrtBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 func sqrtFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(math.Sqrt(float64(v1)))
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := float32(math.Sqrt(float64(v0)))
+		*(*float32)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v3 := float32(math.Sqrt(float64(v2)))
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v5 := float32(math.Sqrt(float64(v4)))
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -3434,12 +3814,18 @@ func sqrtFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 func sqrtFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(math.Sqrt(float64(v1)))
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := float64(math.Sqrt(float64(v0)))
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v3 := float64(math.Sqrt(float64(v2)))
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v5 := float64(math.Sqrt(float64(v4)))
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -3673,30 +4059,29 @@ func sqrtComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 		if v36 {
 			v37 = v6
 		}
-		v38 := math.Float32frombits(v0)
+		v38 := *(*float32)(unsafe.Pointer(&a[i][0]))
 		v39 := v38 < float32(0)
 		v40 := v32
 		if v39 {
 			v40 = v37
 		}
-		v41 := math.Float32bits(v40)
-		v42 := v37
+		v41 := v37
 		if v39 {
-			v42 = v32
+			v41 = v32
 		}
-		v43 := math.Float32bits(v42)
-		v44 := math.Float32frombits(v4)
-		v45 := v44 == v44
-		v46 := v4 & uint32(0x80000000)
-		v47 := math.Float32frombits(v46)
-		v48 := float32(0)
-		if v45 {
-			v48 = v47
+		v42 := math.Float32bits(v41)
+		v43 := v4 & uint32(0x80000000)
+		v44 := math.Float32frombits(v43)
+		v45 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v46 := v45 == v45
+		v47 := float32(0)
+		if v46 {
+			v47 = v44
 		}
-		v49 := math.Float32bits(v48)
-		v50 := v43 | v49
-		dst[i][0] = v41
-		dst[i][1] = v50
+		v48 := math.Float32bits(v47)
+		v49 := v42 | v48
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v40
+		dst[i][1] = v49
 	}
 	return result
 }
@@ -3761,30 +4146,29 @@ func sqrtComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 		if v36 {
 			v37 = v6
 		}
-		v38 := math.Float64frombits(v0)
+		v38 := *(*float64)(unsafe.Pointer(&a[i][0]))
 		v39 := v38 < float64(0)
 		v40 := v32
 		if v39 {
 			v40 = v37
 		}
-		v41 := math.Float64bits(v40)
-		v42 := v37
+		v41 := v37
 		if v39 {
-			v42 = v32
+			v41 = v32
 		}
-		v43 := math.Float64bits(v42)
-		v44 := math.Float64frombits(v4)
-		v45 := v44 == v44
-		v46 := v4 & uint64(0x8000000000000000)
-		v47 := math.Float64frombits(v46)
-		v48 := float64(0)
-		if v45 {
-			v48 = v47
+		v42 := math.Float64bits(v41)
+		v43 := v4 & uint64(0x8000000000000000)
+		v44 := math.Float64frombits(v43)
+		v45 := *(*float64)(unsafe.Pointer(&a[i][1]))
+		v46 := v45 == v45
+		v47 := float64(0)
+		if v46 {
+			v47 = v44
 		}
-		v49 := math.Float64bits(v48)
-		v50 := v43 | v49
-		dst[i][0] = v41
-		dst[i][1] = v50
+		v48 := math.Float64bits(v47)
+		v49 := v42 | v48
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v40
+		dst[i][1] = v49
 	}
 	return result
 }

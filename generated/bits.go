@@ -11,11 +11,21 @@ func shlInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 << v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 << v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 << v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -24,11 +34,21 @@ func shlInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 << v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 << v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 << v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -37,11 +57,21 @@ func shlInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 << v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 << v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 << v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -50,11 +80,21 @@ func shlInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 << v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 << v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 << v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -63,10 +103,18 @@ func shlScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 << v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 << v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 << v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -75,10 +123,18 @@ func shlScalarInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 << v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 << v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 << v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -87,10 +143,18 @@ func shlScalarInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 << v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 << v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 << v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -99,10 +163,18 @@ func shlScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 << v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 << v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 << v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -111,11 +183,21 @@ func shrInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint8(int8(v0) >> v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint8(int8(v3) >> v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint8(int8(v6) >> v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -124,11 +206,21 @@ func shrInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint16(int16(v0) >> v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint16(int16(v3) >> v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint16(int16(v6) >> v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -137,11 +229,21 @@ func shrInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint32(int32(v0) >> v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint32(int32(v3) >> v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint32(int32(v6) >> v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -150,11 +252,21 @@ func shrInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint64(int64(v0) >> v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint64(int64(v3) >> v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint64(int64(v6) >> v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -163,11 +275,21 @@ func shrUint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 >> v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 >> v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 >> v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -176,11 +298,21 @@ func shrUint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 >> v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 >> v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 >> v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -189,11 +321,21 @@ func shrUint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 >> v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 >> v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 >> v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -202,11 +344,21 @@ func shrUint64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 >> v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 >> v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 >> v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -215,10 +367,18 @@ func shrScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint8(int8(v1) >> v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint8(int8(v3) >> v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint8(int8(v5) >> v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -227,10 +387,18 @@ func shrScalarInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint16(int16(v1) >> v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint16(int16(v3) >> v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint16(int16(v5) >> v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -239,10 +407,18 @@ func shrScalarInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint32(int32(v1) >> v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint32(int32(v3) >> v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint32(int32(v5) >> v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -251,10 +427,18 @@ func shrScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint64(int64(v1) >> v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint64(int64(v3) >> v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint64(int64(v5) >> v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -263,10 +447,18 @@ func shrScalarUint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 >> v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 >> v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 >> v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -275,10 +467,18 @@ func shrScalarUint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 >> v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 >> v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 >> v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -287,10 +487,18 @@ func shrScalarUint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 >> v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 >> v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 >> v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -299,10 +507,18 @@ func shrScalarUint64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 >> v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 >> v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 >> v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -326,11 +542,21 @@ func andInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 & v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 & v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 & v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -339,11 +565,21 @@ func andInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 & v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 & v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 & v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -352,11 +588,21 @@ func andInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 & v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 & v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 & v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -365,11 +611,21 @@ func andInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 & v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 & v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 & v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -392,10 +648,18 @@ func andScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 & v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 & v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 & v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -404,10 +668,18 @@ func andScalarInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 & v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 & v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 & v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -416,10 +688,18 @@ func andScalarInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 & v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 & v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 & v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -428,10 +708,18 @@ func andScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 & v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 & v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 & v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -455,11 +743,21 @@ func orInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream b
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 | v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 | v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 | v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -468,11 +766,21 @@ func orInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 | v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 | v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 | v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -481,11 +789,21 @@ func orInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 | v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 | v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 | v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -494,11 +812,21 @@ func orInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 | v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 | v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 | v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -521,10 +849,18 @@ func orScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 | v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 | v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 | v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -533,10 +869,18 @@ func orScalarInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 | v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 | v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 | v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -545,10 +889,18 @@ func orScalarInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 | v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 | v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 | v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -557,10 +909,18 @@ func orScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 | v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 | v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 | v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -584,11 +944,21 @@ func xorInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 ^ v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 ^ v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 ^ v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -597,11 +967,21 @@ func xorInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 ^ v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 ^ v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 ^ v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -610,11 +990,21 @@ func xorInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 ^ v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 ^ v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 ^ v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -623,11 +1013,21 @@ func xorInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 ^ v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 ^ v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 ^ v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -650,10 +1050,18 @@ func xorScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 ^ v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 ^ v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 ^ v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -662,10 +1070,18 @@ func xorScalarInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 ^ v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 ^ v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 ^ v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -674,10 +1090,18 @@ func xorScalarInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 ^ v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 ^ v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 ^ v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -686,10 +1110,18 @@ func xorScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 ^ v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 ^ v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 ^ v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -713,11 +1145,21 @@ func andNotInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 &^ v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 &^ v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 &^ v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -726,11 +1168,21 @@ func andNotInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 &^ v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 &^ v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 &^ v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -739,11 +1191,21 @@ func andNotInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 &^ v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 &^ v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 &^ v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -752,11 +1214,21 @@ func andNotInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 &^ v1
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := v3 &^ v4
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := v6 &^ v7
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -779,10 +1251,18 @@ func andNotScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 &^ v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 &^ v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 &^ v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -791,10 +1271,18 @@ func andNotScalarInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 &^ v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 &^ v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 &^ v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -803,10 +1291,18 @@ func andNotScalarInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 &^ v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 &^ v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 &^ v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -815,10 +1311,18 @@ func andNotScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := v1 &^ v0
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := v3 &^ v0
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := v5 &^ v0
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -838,10 +1342,18 @@ func notBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 func notInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := ^v0
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := ^v2
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := ^v4
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -849,10 +1361,18 @@ func notInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 func notInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := ^v0
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := ^v2
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := ^v4
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -860,10 +1380,18 @@ func notInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 func notInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := ^v0
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := ^v2
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := ^v4
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -871,10 +1399,18 @@ func notInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 func notInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := ^v0
 		dst[i] = v1
+		v2 := a[i+1]
+		v3 := ^v2
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := ^v4
+		dst[n-1] = v5
 	}
 	return result
 }

@@ -351,16 +351,14 @@ func ltFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 < v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := v0 < v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -370,16 +368,14 @@ func ltFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 < v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := v0 < v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -716,14 +712,13 @@ func ltScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v3 < v1
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := v2 < v1
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -734,14 +729,13 @@ func ltScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v3 < v1
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := v2 < v1
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -1089,16 +1083,14 @@ func leFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 <= v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := v0 <= v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -1108,16 +1100,14 @@ func leFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 <= v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := v0 <= v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -1454,14 +1444,13 @@ func leScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v3 <= v1
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := v2 <= v1
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -1472,14 +1461,13 @@ func leScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v3 <= v1
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := v2 <= v1
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -1827,16 +1815,14 @@ func gtFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
 	for i := range n {
-		v0 := b[i]
-		v1 := math.Float32frombits(v0)
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 < v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float32)(unsafe.Pointer(&b[i]))
+		v1 := *(*float32)(unsafe.Pointer(&a[i]))
+		v2 := v0 < v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -1846,16 +1832,14 @@ func gtFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
 	for i := range n {
-		v0 := b[i]
-		v1 := math.Float64frombits(v0)
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 < v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float64)(unsafe.Pointer(&b[i]))
+		v1 := *(*float64)(unsafe.Pointer(&a[i]))
+		v2 := v0 < v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -2192,14 +2176,13 @@ func gtScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 < v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := v1 < v2
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -2210,14 +2193,13 @@ func gtScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 < v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := v1 < v2
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -2565,16 +2547,14 @@ func geFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
 	for i := range n {
-		v0 := b[i]
-		v1 := math.Float32frombits(v0)
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 <= v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float32)(unsafe.Pointer(&b[i]))
+		v1 := *(*float32)(unsafe.Pointer(&a[i]))
+		v2 := v0 <= v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -2584,16 +2564,14 @@ func geFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
 	for i := range n {
-		v0 := b[i]
-		v1 := math.Float64frombits(v0)
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 <= v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float64)(unsafe.Pointer(&b[i]))
+		v1 := *(*float64)(unsafe.Pointer(&a[i]))
+		v2 := v0 <= v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -2930,14 +2908,13 @@ func geScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 <= v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := v1 <= v2
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -2948,14 +2925,13 @@ func geScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 <= v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := v1 <= v2
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -3254,16 +3230,14 @@ func eqFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 == v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := v0 == v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -3273,16 +3247,14 @@ func eqFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 == v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := v0 == v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -3381,22 +3353,18 @@ func eqComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 	a := unsafe.Slice((*[2]uint32)(p1), n)
 	b := unsafe.Slice((*[2]uint32)(p2), n)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i][0]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 == v3
-		v5 := a[i][1]
-		v6 := math.Float32frombits(v5)
-		v7 := b[i][1]
-		v8 := math.Float32frombits(v7)
-		v9 := v6 == v8
-		v10 := v4 && v9
-		v11 := uint8(0x0)
-		if v10 {
-			v11 = uint8(0x1)
+		v0 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i][0]))
+		v2 := v0 == v1
+		v3 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v4 := *(*float32)(unsafe.Pointer(&b[i][1]))
+		v5 := v3 == v4
+		v6 := v2 && v5
+		v7 := uint8(0x0)
+		if v6 {
+			v7 = uint8(0x1)
 		}
-		dst[i] = v11
+		dst[i] = v7
 	}
 	return result
 }
@@ -3406,22 +3374,18 @@ func eqComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	a := unsafe.Slice((*[2]uint64)(p1), n)
 	b := unsafe.Slice((*[2]uint64)(p2), n)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i][0]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 == v3
-		v5 := a[i][1]
-		v6 := math.Float64frombits(v5)
-		v7 := b[i][1]
-		v8 := math.Float64frombits(v7)
-		v9 := v6 == v8
-		v10 := v4 && v9
-		v11 := uint8(0x0)
-		if v10 {
-			v11 = uint8(0x1)
+		v0 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i][0]))
+		v2 := v0 == v1
+		v3 := *(*float64)(unsafe.Pointer(&a[i][1]))
+		v4 := *(*float64)(unsafe.Pointer(&b[i][1]))
+		v5 := v3 == v4
+		v6 := v2 && v5
+		v7 := uint8(0x0)
+		if v6 {
+			v7 = uint8(0x1)
 		}
-		dst[i] = v11
+		dst[i] = v7
 	}
 	return result
 }
@@ -3712,14 +3676,13 @@ func eqScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v3 == v1
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := v2 == v1
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -3730,14 +3693,13 @@ func eqScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v3 == v1
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := v2 == v1
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -3838,18 +3800,16 @@ func eqScalarComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	v2 := kernel.Unpack[[2]uint32](scalars)[1]
 	v3 := math.Float32frombits(v2)
 	for i := range n {
-		v4 := a[i][0]
-		v5 := math.Float32frombits(v4)
-		v6 := v5 == v1
-		v7 := a[i][1]
-		v8 := math.Float32frombits(v7)
-		v9 := v8 == v3
-		v10 := v6 && v9
-		v11 := uint8(0x0)
-		if v10 {
-			v11 = uint8(0x1)
+		v4 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v5 := v4 == v1
+		v6 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v7 := v6 == v3
+		v8 := v5 && v7
+		v9 := uint8(0x0)
+		if v8 {
+			v9 = uint8(0x1)
 		}
-		dst[i] = v11
+		dst[i] = v9
 	}
 	return result
 }
@@ -3862,18 +3822,16 @@ func eqScalarComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	v2 := uint64(scalars.Hi)
 	v3 := math.Float64frombits(v2)
 	for i := range n {
-		v4 := a[i][0]
-		v5 := math.Float64frombits(v4)
-		v6 := v5 == v1
-		v7 := a[i][1]
-		v8 := math.Float64frombits(v7)
-		v9 := v8 == v3
-		v10 := v6 && v9
-		v11 := uint8(0x0)
-		if v10 {
-			v11 = uint8(0x1)
+		v4 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v5 := v4 == v1
+		v6 := *(*float64)(unsafe.Pointer(&a[i][1]))
+		v7 := v6 == v3
+		v8 := v5 && v7
+		v9 := uint8(0x0)
+		if v8 {
+			v9 = uint8(0x1)
 		}
-		dst[i] = v11
+		dst[i] = v9
 	}
 	return result
 }
@@ -4172,16 +4130,14 @@ func neFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 != v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := v0 != v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -4191,16 +4147,14 @@ func neFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 != v3
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := v0 != v1
+		v3 := uint8(0x0)
+		if v2 {
+			v3 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v3
 	}
 	return result
 }
@@ -4299,22 +4253,18 @@ func neComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 	a := unsafe.Slice((*[2]uint32)(p1), n)
 	b := unsafe.Slice((*[2]uint32)(p2), n)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i][0]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 != v3
-		v5 := a[i][1]
-		v6 := math.Float32frombits(v5)
-		v7 := b[i][1]
-		v8 := math.Float32frombits(v7)
-		v9 := v6 != v8
-		v10 := v4 || v9
-		v11 := uint8(0x0)
-		if v10 {
-			v11 = uint8(0x1)
+		v0 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i][0]))
+		v2 := v0 != v1
+		v3 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v4 := *(*float32)(unsafe.Pointer(&b[i][1]))
+		v5 := v3 != v4
+		v6 := v2 || v5
+		v7 := uint8(0x0)
+		if v6 {
+			v7 = uint8(0x1)
 		}
-		dst[i] = v11
+		dst[i] = v7
 	}
 	return result
 }
@@ -4324,22 +4274,18 @@ func neComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	a := unsafe.Slice((*[2]uint64)(p1), n)
 	b := unsafe.Slice((*[2]uint64)(p2), n)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i][0]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 != v3
-		v5 := a[i][1]
-		v6 := math.Float64frombits(v5)
-		v7 := b[i][1]
-		v8 := math.Float64frombits(v7)
-		v9 := v6 != v8
-		v10 := v4 || v9
-		v11 := uint8(0x0)
-		if v10 {
-			v11 = uint8(0x1)
+		v0 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i][0]))
+		v2 := v0 != v1
+		v3 := *(*float64)(unsafe.Pointer(&a[i][1]))
+		v4 := *(*float64)(unsafe.Pointer(&b[i][1]))
+		v5 := v3 != v4
+		v6 := v2 || v5
+		v7 := uint8(0x0)
+		if v6 {
+			v7 = uint8(0x1)
 		}
-		dst[i] = v11
+		dst[i] = v7
 	}
 	return result
 }
@@ -4630,14 +4576,13 @@ func neScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v3 != v1
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := v2 != v1
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -4648,14 +4593,13 @@ func neScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
 	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v3 != v1
-		v5 := uint8(0x0)
-		if v4 {
-			v5 = uint8(0x1)
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := v2 != v1
+		v4 := uint8(0x0)
+		if v3 {
+			v4 = uint8(0x1)
 		}
-		dst[i] = v5
+		dst[i] = v4
 	}
 	return result
 }
@@ -4756,18 +4700,16 @@ func neScalarComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	v2 := kernel.Unpack[[2]uint32](scalars)[1]
 	v3 := math.Float32frombits(v2)
 	for i := range n {
-		v4 := a[i][0]
-		v5 := math.Float32frombits(v4)
-		v6 := v5 != v1
-		v7 := a[i][1]
-		v8 := math.Float32frombits(v7)
-		v9 := v8 != v3
-		v10 := v6 || v9
-		v11 := uint8(0x0)
-		if v10 {
-			v11 = uint8(0x1)
+		v4 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v5 := v4 != v1
+		v6 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v7 := v6 != v3
+		v8 := v5 || v7
+		v9 := uint8(0x0)
+		if v8 {
+			v9 = uint8(0x1)
 		}
-		dst[i] = v11
+		dst[i] = v9
 	}
 	return result
 }
@@ -4780,18 +4722,16 @@ func neScalarComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	v2 := uint64(scalars.Hi)
 	v3 := math.Float64frombits(v2)
 	for i := range n {
-		v4 := a[i][0]
-		v5 := math.Float64frombits(v4)
-		v6 := v5 != v1
-		v7 := a[i][1]
-		v8 := math.Float64frombits(v7)
-		v9 := v8 != v3
-		v10 := v6 || v9
-		v11 := uint8(0x0)
-		if v10 {
-			v11 = uint8(0x1)
+		v4 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v5 := v4 != v1
+		v6 := *(*float64)(unsafe.Pointer(&a[i][1]))
+		v7 := v6 != v3
+		v8 := v5 || v7
+		v9 := uint8(0x0)
+		if v8 {
+			v9 = uint8(0x1)
 		}
-		dst[i] = v11
+		dst[i] = v9
 	}
 	return result
 }

@@ -11,12 +11,24 @@ import (
 func conjComplex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint16)(p0), n)
 	a := unsafe.Slice((*[2]uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i][0]
 		v1 := a[i][1]
 		v2 := v1 ^ uint16(0x8000)
 		dst[i][0] = v0
 		dst[i][1] = v2
+		v3 := a[i+1][0]
+		v4 := a[i+1][1]
+		v5 := v4 ^ uint16(0x8000)
+		dst[i+1][0] = v3
+		dst[i+1][1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1][0]
+		v7 := a[n-1][1]
+		v8 := v7 ^ uint16(0x8000)
+		dst[n-1][0] = v6
+		dst[n-1][1] = v8
 	}
 	return result
 }
@@ -24,12 +36,24 @@ func conjComplex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 func conjComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint32)(p0), n)
 	a := unsafe.Slice((*[2]uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i][0]
 		v1 := a[i][1]
 		v2 := v1 ^ uint32(0x80000000)
 		dst[i][0] = v0
 		dst[i][1] = v2
+		v3 := a[i+1][0]
+		v4 := a[i+1][1]
+		v5 := v4 ^ uint32(0x80000000)
+		dst[i+1][0] = v3
+		dst[i+1][1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1][0]
+		v7 := a[n-1][1]
+		v8 := v7 ^ uint32(0x80000000)
+		dst[n-1][0] = v6
+		dst[n-1][1] = v8
 	}
 	return result
 }
@@ -37,12 +61,24 @@ func conjComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 func conjComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint64)(p0), n)
 	a := unsafe.Slice((*[2]uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i][0]
 		v1 := a[i][1]
 		v2 := v1 ^ uint64(0x8000000000000000)
 		dst[i][0] = v0
 		dst[i][1] = v2
+		v3 := a[i+1][0]
+		v4 := a[i+1][1]
+		v5 := v4 ^ uint64(0x8000000000000000)
+		dst[i+1][0] = v3
+		dst[i+1][1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1][0]
+		v7 := a[n-1][1]
+		v8 := v7 ^ uint64(0x8000000000000000)
+		dst[n-1][0] = v6
+		dst[n-1][1] = v8
 	}
 	return result
 }
@@ -499,18 +535,15 @@ func normFloat32Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	dst := unsafe.Slice((*uint32)(p0), n)
 	z := unsafe.Slice((*[2]uint32)(p1), n)
 	for i := range n {
-		v0 := z[i][1]
-		v1 := math.Float32frombits(v0)
-		v2 := float64(v1)
-		v3 := float64(v2 * v2)
-		v4 := z[i][0]
-		v5 := math.Float32frombits(v4)
-		v6 := float64(v5)
-		v7 := float64(v6 * v6)
-		v8 := float64(v3 + v7)
-		v9 := float32(v8)
-		v10 := math.Float32bits(v9)
-		dst[i] = v10
+		v0 := *(*float32)(unsafe.Pointer(&z[i][1]))
+		v1 := float64(v0)
+		v2 := float64(v1 * v1)
+		v3 := *(*float32)(unsafe.Pointer(&z[i][0]))
+		v4 := float64(v3)
+		v5 := float64(v4 * v4)
+		v6 := float64(v2 + v5)
+		v7 := float32(v6)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v7
 	}
 	return result
 }
@@ -519,15 +552,12 @@ func normFloat64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 	dst := unsafe.Slice((*uint64)(p0), n)
 	z := unsafe.Slice((*[2]uint64)(p1), n)
 	for i := range n {
-		v0 := z[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(v1 * v1)
-		v3 := z[i][1]
-		v4 := math.Float64frombits(v3)
-		v5 := float64(v4 * v4)
-		v6 := float64(v2 + v5)
-		v7 := math.Float64bits(v6)
-		dst[i] = v7
+		v0 := *(*float64)(unsafe.Pointer(&z[i][0]))
+		v1 := float64(v0 * v0)
+		v2 := *(*float64)(unsafe.Pointer(&z[i][1]))
+		v3 := float64(v2 * v2)
+		v4 := float64(v1 + v3)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v4
 	}
 	return result
 }
@@ -1043,79 +1073,77 @@ func polarComplex64Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 		v194 := v191 | v193
 		v195 := math.Float32frombits(v194)
 		v196 := float32(v195 * float32(256))
-		v197 := math.Float32bits(v196)
-		v198 := v108
+		v197 := v108
 		if v114 {
-			v198 = v112
+			v197 = v112
 		}
-		v199 := math.Float64bits(v198)
-		v200 := v117 ^ v24
-		v201 := v200 & uint64(0x8000000000000000)
-		v202 := v199 ^ v201
-		v203 := math.Float64frombits(v202)
-		v204 := float64(v145 * v203)
-		v205 := math.Float64bits(v204)
-		v206 := v205 & uint64(0x7fffffffffff)
-		v207 := v206 + uint64(0x7fffffffffff)
-		v208 := v205 | v207
-		v209 := v208 &^ uint64(0x7fffffffffff)
-		v210 := math.Float64frombits(v209)
-		v211 := float32(v210)
-		v212 := math.Float32bits(v211)
-		v213 := v212 &^ uint32(0x80000000)
-		v214 := math.Float32frombits(v213)
-		v215 := math.Float32bits(v214)
-		v216 := uint32(min(int32(v215), int32(1138753536)))
-		v217 := v216 & uint32(0x7f800000)
-		v218 := uint32(max(int32(v217), int32(1015021568)))
-		v219 := v218 + uint32(0xa000000)
-		v220 := math.Float32frombits(v219)
-		v221 := math.Float32frombits(v216)
-		v222 := float32(v221 + v220)
-		v223 := math.Float32bits(v222)
-		v224 := v218 - uint32(0x3c800000)
-		v225 := uint32(int32(v224) >> uint32(0x14))
-		v226 := v223 + v225
-		v227 := v211 != v211
-		v228 := v226
-		if v227 {
-			v228 = uint32(0x7f)
+		v198 := math.Float64bits(v197)
+		v199 := v117 ^ v24
+		v200 := v199 & uint64(0x8000000000000000)
+		v201 := v198 ^ v200
+		v202 := math.Float64frombits(v201)
+		v203 := float64(v145 * v202)
+		v204 := math.Float64bits(v203)
+		v205 := v204 & uint64(0x7fffffffffff)
+		v206 := v205 + uint64(0x7fffffffffff)
+		v207 := v204 | v206
+		v208 := v207 &^ uint64(0x7fffffffffff)
+		v209 := math.Float64frombits(v208)
+		v210 := float32(v209)
+		v211 := math.Float32bits(v210)
+		v212 := v211 &^ uint32(0x80000000)
+		v213 := math.Float32frombits(v212)
+		v214 := math.Float32bits(v213)
+		v215 := uint32(min(int32(v214), int32(1138753536)))
+		v216 := v215 & uint32(0x7f800000)
+		v217 := uint32(max(int32(v216), int32(1015021568)))
+		v218 := v217 + uint32(0xa000000)
+		v219 := math.Float32frombits(v218)
+		v220 := math.Float32frombits(v215)
+		v221 := float32(v220 + v219)
+		v222 := math.Float32bits(v221)
+		v223 := v217 - uint32(0x3c800000)
+		v224 := uint32(int32(v223) >> uint32(0x14))
+		v225 := v222 + v224
+		v226 := v210 != v210
+		v227 := v225
+		if v226 {
+			v227 = uint32(0x7f)
 		}
-		v229 := v212 >> uint32(0x18)
-		v230 := v229 & uint32(0x80)
-		v231 := v228 | v230
-		v232 := uint8(v231)
-		v233 := uint16(int8(v232))
-		v234 := v233 << uint16(0x7)
-		v235 := v234 & uint16(0x3f80)
-		v236 := v235 == uint16(0x3f80)
-		v237 := v234 | uint16(0x4000)
-		v238 := v234 &^ uint16(0x4000)
-		v239 := v238
-		if v236 {
-			v239 = v237
+		v228 := v211 >> uint32(0x18)
+		v229 := v228 & uint32(0x80)
+		v230 := v227 | v229
+		v231 := uint8(v230)
+		v232 := uint16(int8(v231))
+		v233 := v232 << uint16(0x7)
+		v234 := v233 & uint16(0x3f80)
+		v235 := v234 == uint16(0x3f80)
+		v236 := v233 | uint16(0x4000)
+		v237 := v233 &^ uint16(0x4000)
+		v238 := v237
+		if v235 {
+			v238 = v236
 		}
-		v240 := uint32(v239)
-		v241 := v240 & uint32(0x7fff)
-		v242 := v241 << uint32(0xd)
-		v243 := math.Float32frombits(v242)
-		v244 := float32(v243 * float32(5.192297e+33))
-		v245 := v242 | uint32(0x7f800000)
-		v246 := math.Float32frombits(v245)
-		v247 := v241 < uint32(0x7c00)
-		v248 := v246
-		if v247 {
-			v248 = v244
+		v239 := uint32(v238)
+		v240 := v239 & uint32(0x7fff)
+		v241 := v240 << uint32(0xd)
+		v242 := math.Float32frombits(v241)
+		v243 := float32(v242 * float32(5.192297e+33))
+		v244 := v241 | uint32(0x7f800000)
+		v245 := math.Float32frombits(v244)
+		v246 := v240 < uint32(0x7c00)
+		v247 := v245
+		if v246 {
+			v247 = v243
 		}
-		v249 := math.Float32bits(v248)
-		v250 := v240 << uint32(0x10)
-		v251 := v250 & uint32(0x80000000)
-		v252 := v249 | v251
-		v253 := math.Float32frombits(v252)
-		v254 := float32(v253 * float32(256))
-		v255 := math.Float32bits(v254)
-		dst[i][0] = v197
-		dst[i][1] = v255
+		v248 := math.Float32bits(v247)
+		v249 := v239 << uint32(0x10)
+		v250 := v249 & uint32(0x80000000)
+		v251 := v248 | v250
+		v252 := math.Float32frombits(v251)
+		v253 := float32(v252 * float32(256))
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v196
+		*(*float32)(unsafe.Pointer(&dst[i][1])) = v253
 	}
 	return result
 }
@@ -1350,70 +1378,68 @@ func polarComplex64Float8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 		v176 := v175 & uint32(0x80000000)
 		v177 := v174 | v176
 		v178 := math.Float32frombits(v177)
-		v179 := math.Float32bits(v178)
-		v180 := v102
+		v179 := v102
 		if v108 {
-			v180 = v106
+			v179 = v106
 		}
-		v181 := math.Float64bits(v180)
-		v182 := v111 ^ v18
-		v183 := v182 & uint64(0x8000000000000000)
-		v184 := v181 ^ v183
-		v185 := math.Float64frombits(v184)
-		v186 := float64(v133 * v185)
-		v187 := math.Float64bits(v186)
-		v188 := v187 & uint64(0xffffffffffff)
-		v189 := v188 + uint64(0xffffffffffff)
-		v190 := v187 | v189
-		v191 := v190 &^ uint64(0xffffffffffff)
-		v192 := math.Float64frombits(v191)
-		v193 := float32(v192)
-		v194 := math.Float32bits(v193)
-		v195 := v194 &^ uint32(0x80000000)
-		v196 := math.Float32frombits(v195)
-		v197 := math.Float32bits(v196)
-		v198 := uint32(min(int32(v197), int32(1199570944)))
-		v199 := v198 & uint32(0x7f800000)
-		v200 := uint32(max(int32(v199), int32(947912704)))
-		v201 := v200 + uint32(0xa800000)
-		v202 := math.Float32frombits(v201)
-		v203 := math.Float32frombits(v198)
-		v204 := float32(v203 + v202)
-		v205 := math.Float32bits(v204)
-		v206 := v200 - uint32(0x38800000)
-		v207 := uint32(int32(v206) >> uint32(0x15))
-		v208 := v205 + v207
-		v209 := v193 != v193
-		v210 := v208
-		if v209 {
-			v210 = uint32(0x7f)
+		v180 := math.Float64bits(v179)
+		v181 := v111 ^ v18
+		v182 := v181 & uint64(0x8000000000000000)
+		v183 := v180 ^ v182
+		v184 := math.Float64frombits(v183)
+		v185 := float64(v133 * v184)
+		v186 := math.Float64bits(v185)
+		v187 := v186 & uint64(0xffffffffffff)
+		v188 := v187 + uint64(0xffffffffffff)
+		v189 := v186 | v188
+		v190 := v189 &^ uint64(0xffffffffffff)
+		v191 := math.Float64frombits(v190)
+		v192 := float32(v191)
+		v193 := math.Float32bits(v192)
+		v194 := v193 &^ uint32(0x80000000)
+		v195 := math.Float32frombits(v194)
+		v196 := math.Float32bits(v195)
+		v197 := uint32(min(int32(v196), int32(1199570944)))
+		v198 := v197 & uint32(0x7f800000)
+		v199 := uint32(max(int32(v198), int32(947912704)))
+		v200 := v199 + uint32(0xa800000)
+		v201 := math.Float32frombits(v200)
+		v202 := math.Float32frombits(v197)
+		v203 := float32(v202 + v201)
+		v204 := math.Float32bits(v203)
+		v205 := v199 - uint32(0x38800000)
+		v206 := uint32(int32(v205) >> uint32(0x15))
+		v207 := v204 + v206
+		v208 := v192 != v192
+		v209 := v207
+		if v208 {
+			v209 = uint32(0x7f)
 		}
-		v211 := v194 >> uint32(0x18)
-		v212 := v211 & uint32(0x80)
-		v213 := v210 | v212
-		v214 := uint8(v213)
-		v215 := uint16(v214)
-		v216 := v215 << uint16(0x8)
-		v217 := uint32(v216)
-		v218 := v217 & uint32(0x7fff)
-		v219 := v218 << uint32(0xd)
-		v220 := math.Float32frombits(v219)
-		v221 := float32(v220 * float32(5.192297e+33))
-		v222 := v219 | uint32(0x7f800000)
-		v223 := math.Float32frombits(v222)
-		v224 := v218 < uint32(0x7c00)
-		v225 := v223
-		if v224 {
-			v225 = v221
+		v210 := v193 >> uint32(0x18)
+		v211 := v210 & uint32(0x80)
+		v212 := v209 | v211
+		v213 := uint8(v212)
+		v214 := uint16(v213)
+		v215 := v214 << uint16(0x8)
+		v216 := uint32(v215)
+		v217 := v216 & uint32(0x7fff)
+		v218 := v217 << uint32(0xd)
+		v219 := math.Float32frombits(v218)
+		v220 := float32(v219 * float32(5.192297e+33))
+		v221 := v218 | uint32(0x7f800000)
+		v222 := math.Float32frombits(v221)
+		v223 := v217 < uint32(0x7c00)
+		v224 := v222
+		if v223 {
+			v224 = v220
 		}
-		v226 := math.Float32bits(v225)
-		v227 := v217 << uint32(0x10)
-		v228 := v227 & uint32(0x80000000)
-		v229 := v226 | v228
-		v230 := math.Float32frombits(v229)
-		v231 := math.Float32bits(v230)
-		dst[i][0] = v179
-		dst[i][1] = v231
+		v225 := math.Float32bits(v224)
+		v226 := v216 << uint32(0x10)
+		v227 := v226 & uint32(0x80000000)
+		v228 := v225 | v227
+		v229 := math.Float32frombits(v228)
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v178
+		*(*float32)(unsafe.Pointer(&dst[i][1])) = v229
 	}
 	return result
 }
@@ -1629,161 +1655,157 @@ func polarComplex64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 	r := unsafe.Slice((*uint32)(p1), n)
 	theta := unsafe.Slice((*uint32)(p2), n)
 	for i := range n {
-		v0 := theta[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float64(v1)
-		v3 := math.Float64bits(v2)
-		v4 := v3 &^ uint64(0x8000000000000000)
-		v5 := math.Float64frombits(v4)
-		v6 := math.FMA(v5, float64(0.6366197723675814), float64(6.755399441055744e+15))
-		v7 := math.Float64bits(v6)
-		v8 := float64(v6 - float64(6.755399441055744e+15))
-		v9 := float64(-v8)
-		v10 := math.FMA(v9, float64(1.5707963267948966), v5)
-		v11 := math.FMA(v9, float64(6.123233995736766e-17), v10)
-		v12 := float64(1.073741824e+09) <= v5
-		v13 := v5 < math.Float64frombits(0x7ff0000000000000)
-		v14 := v12 && v13
-		v15 := v7
-		v16 := v11
-		if v14 {
-			v17 := math.Float64bits(v5)
-			v18 := v17 >> uint64(0x34)
-			v19 := v18 + uint64(0xfffffffffffffc0b)
-			v20 := v19 & uint64(0x80)
-			v21 := v20 == uint64(0x0)
-			v22 := uint64(0xdb6295993c439041)
-			if v21 {
-				v22 = uint64(0xa2f9836e4e441529)
+		v0 := *(*float32)(unsafe.Pointer(&theta[i]))
+		v1 := float64(v0)
+		v2 := math.Float64bits(v1)
+		v3 := v2 &^ uint64(0x8000000000000000)
+		v4 := math.Float64frombits(v3)
+		v5 := math.FMA(v4, float64(0.6366197723675814), float64(6.755399441055744e+15))
+		v6 := math.Float64bits(v5)
+		v7 := float64(v5 - float64(6.755399441055744e+15))
+		v8 := float64(-v7)
+		v9 := math.FMA(v8, float64(1.5707963267948966), v4)
+		v10 := math.FMA(v8, float64(6.123233995736766e-17), v9)
+		v11 := float64(1.073741824e+09) <= v4
+		v12 := v4 < math.Float64frombits(0x7ff0000000000000)
+		v13 := v11 && v12
+		v14 := v6
+		v15 := v10
+		if v13 {
+			v16 := math.Float64bits(v4)
+			v17 := v16 >> uint64(0x34)
+			v18 := v17 + uint64(0xfffffffffffffc0b)
+			v19 := v18 & uint64(0x80)
+			v20 := v19 == uint64(0x0)
+			v21 := uint64(0xdb6295993c439041)
+			if v20 {
+				v21 = uint64(0xa2f9836e4e441529)
 			}
-			v23 := uint64(0xfe5163abdebbc561)
-			if v21 {
-				v23 = uint64(0xfc2757d1f534ddc0)
+			v22 := uint64(0xfe5163abdebbc561)
+			if v20 {
+				v22 = uint64(0xfc2757d1f534ddc0)
 			}
-			v24 := v19 & uint64(0x40)
-			v25 := v24 == uint64(0x0)
-			v26 := v23
-			if v25 {
-				v26 = v22
+			v23 := v18 & uint64(0x40)
+			v24 := v23 == uint64(0x0)
+			v25 := v22
+			if v24 {
+				v25 = v21
 			}
-			v27 := v19 & uint64(0x3f)
-			v28 := v26 << v27
-			v29 := uint64(0xb7246e3a424dd2e0)
-			if v21 {
-				v29 = uint64(0xdb6295993c439041)
+			v26 := v18 & uint64(0x3f)
+			v27 := v25 << v26
+			v28 := uint64(0xb7246e3a424dd2e0)
+			if v20 {
+				v28 = uint64(0xdb6295993c439041)
 			}
-			v30 := v29
-			if v25 {
-				v30 = v23
+			v29 := v28
+			if v24 {
+				v29 = v22
 			}
-			v31 := uint64(0x40) - v27
-			v32 := v30 >> v31
-			v33 := v28 | v32
-			v34 := v17 & uint64(0xfffffffffffff)
-			v35 := v34 | uint64(0x10000000000000)
-			v36 := v35 * v33
-			v37 := v30 << v27
-			v38 := uint64(0xfe5163abdebbc561)
-			if v25 {
-				v38 = v29
+			v30 := uint64(0x40) - v26
+			v31 := v29 >> v30
+			v32 := v27 | v31
+			v33 := v16 & uint64(0xfffffffffffff)
+			v34 := v33 | uint64(0x10000000000000)
+			v35 := v34 * v32
+			v36 := v29 << v26
+			v37 := uint64(0xfe5163abdebbc561)
+			if v24 {
+				v37 = v28
 			}
-			v39 := v38 >> v31
-			v40 := v37 | v39
-			v41 := kernel.MulHigh(v35, v40)
-			v42 := v36 + v41
-			v43 := v42 < v36
-			v44 := uint64(0xfc2757d1f534ddc0)
-			if v21 {
-				v44 = uint64(0x0)
+			v38 := v37 >> v30
+			v39 := v36 | v38
+			v40 := kernel.MulHigh(v34, v39)
+			v41 := v35 + v40
+			v42 := v41 < v35
+			v43 := uint64(0xfc2757d1f534ddc0)
+			if v20 {
+				v43 = uint64(0x0)
 			}
-			v45 := v22
-			if v25 {
-				v45 = v44
+			v44 := v21
+			if v24 {
+				v44 = v43
 			}
-			v46 := v45 << v27
-			v47 := v26 >> v31
-			v48 := v46 | v47
-			v49 := v35 * v48
-			v50 := kernel.MulHigh(v35, v33)
-			v51 := v49 + v50
-			v52 := v51 + uint64(0x1)
-			v53 := v51
-			if v43 {
-				v53 = v52
+			v45 := v44 << v26
+			v46 := v25 >> v30
+			v47 := v45 | v46
+			v48 := v34 * v47
+			v49 := kernel.MulHigh(v34, v32)
+			v50 := v48 + v49
+			v51 := v50 + uint64(0x1)
+			v52 := v50
+			if v42 {
+				v52 = v51
 			}
-			v54 := v53 + uint64(0x2000000000000000)
-			v55 := v54 >> uint64(0x3e)
-			v15 = v55
-			v56 := v53 << uint64(0x2c)
-			v57 := v56 >> uint64(0x16)
-			v58 := v42 >> uint64(0x2a)
-			v59 := v57 | v58
-			v60 := float64(int64(v59))
-			v61 := float64(v60 * float64(5.169878828456423e-26))
-			v62 := v53 << uint64(0x2)
-			v63 := uint64(int64(v62) >> uint64(0x16))
-			v64 := float64(int64(v63))
-			v65 := float64(v64 * float64(2.2737367544323206e-13))
-			v66 := float64(v65 + v61)
-			v67 := float64(v66 - v65)
-			v68 := float64(v66 - v67)
-			v69 := float64(v65 - v68)
-			v70 := float64(v61 - v67)
-			v71 := float64(v69 + v70)
-			v72 := v42 & uint64(0x3ffffffffff)
-			v73 := float64(int64(v72))
-			v74 := float64(v73 * float64(1.1754943508222875e-38))
-			v75 := float64(v71 + v74)
-			v76 := float64(v66 * float64(1.5707963267948966))
-			v77 := float64(-v76)
-			v78 := math.FMA(v66, float64(1.5707963267948966), v77)
-			v79 := math.FMA(v66, float64(6.123233995736766e-17), v78)
-			v80 := math.FMA(v75, float64(1.5707963267948966), v79)
-			v81 := float64(v76 + v80)
-			v16 = v81
+			v53 := v52 + uint64(0x2000000000000000)
+			v54 := v53 >> uint64(0x3e)
+			v14 = v54
+			v55 := v52 << uint64(0x2c)
+			v56 := v55 >> uint64(0x16)
+			v57 := v41 >> uint64(0x2a)
+			v58 := v56 | v57
+			v59 := float64(int64(v58))
+			v60 := float64(v59 * float64(5.169878828456423e-26))
+			v61 := v52 << uint64(0x2)
+			v62 := uint64(int64(v61) >> uint64(0x16))
+			v63 := float64(int64(v62))
+			v64 := float64(v63 * float64(2.2737367544323206e-13))
+			v65 := float64(v64 + v60)
+			v66 := float64(v65 - v64)
+			v67 := float64(v65 - v66)
+			v68 := float64(v64 - v67)
+			v69 := float64(v60 - v66)
+			v70 := float64(v68 + v69)
+			v71 := v41 & uint64(0x3ffffffffff)
+			v72 := float64(int64(v71))
+			v73 := float64(v72 * float64(1.1754943508222875e-38))
+			v74 := float64(v70 + v73)
+			v75 := float64(v65 * float64(1.5707963267948966))
+			v76 := float64(-v75)
+			v77 := math.FMA(v65, float64(1.5707963267948966), v76)
+			v78 := math.FMA(v65, float64(6.123233995736766e-17), v77)
+			v79 := math.FMA(v74, float64(1.5707963267948966), v78)
+			v80 := float64(v75 + v79)
+			v15 = v80
 		}
-		v82 := float64(v16 * v16)
-		v83 := math.FMA(float64(2.7245925767403274e-06), v82, float64(-0.00019840055745349263))
-		v84 := math.FMA(v83, v82, float64(0.008333331817139855))
-		v85 := math.FMA(v84, v82, float64(-0.16666666663707022))
-		v86 := float64(v16 * v82)
-		v87 := math.FMA(v86, v85, v16)
-		v88 := math.FMA(float64(2.4544659319103966e-05), v82, float64(-0.001388828782273545))
-		v89 := math.FMA(v88, v82, float64(0.0416666645815543))
-		v90 := math.FMA(v89, v82, float64(-0.5))
-		v91 := math.FMA(v90, v82, float64(1))
-		v92 := v15 << uint64(0x3f)
-		v93 := int64(v92) < int64(0)
-		v94 := v91
-		if v93 {
-			v94 = v87
+		v81 := float64(v15 * v15)
+		v82 := math.FMA(float64(2.7245925767403274e-06), v81, float64(-0.00019840055745349263))
+		v83 := math.FMA(v82, v81, float64(0.008333331817139855))
+		v84 := math.FMA(v83, v81, float64(-0.16666666663707022))
+		v85 := float64(v15 * v81)
+		v86 := math.FMA(v85, v84, v15)
+		v87 := math.FMA(float64(2.4544659319103966e-05), v81, float64(-0.001388828782273545))
+		v88 := math.FMA(v87, v81, float64(0.0416666645815543))
+		v89 := math.FMA(v88, v81, float64(-0.5))
+		v90 := math.FMA(v89, v81, float64(1))
+		v91 := v14 << uint64(0x3f)
+		v92 := int64(v91) < int64(0)
+		v93 := v90
+		if v92 {
+			v93 = v86
 		}
-		v95 := math.Float64bits(v94)
-		v96 := v15 << uint64(0x3e)
-		v97 := v96 ^ v92
-		v98 := v97 & uint64(0x8000000000000000)
-		v99 := v95 ^ v98
-		v100 := math.Float64frombits(v99)
-		v101 := r[i]
-		v102 := math.Float32frombits(v101)
-		v103 := float64(v102)
-		v104 := float64(v103 * v100)
-		v105 := float32(v104)
-		v106 := math.Float32bits(v105)
-		v107 := v87
-		if v93 {
-			v107 = v91
+		v94 := math.Float64bits(v93)
+		v95 := v14 << uint64(0x3e)
+		v96 := v95 ^ v91
+		v97 := v96 & uint64(0x8000000000000000)
+		v98 := v94 ^ v97
+		v99 := math.Float64frombits(v98)
+		v100 := *(*float32)(unsafe.Pointer(&r[i]))
+		v101 := float64(v100)
+		v102 := float64(v101 * v99)
+		v103 := float32(v102)
+		v104 := v86
+		if v92 {
+			v104 = v90
 		}
-		v108 := math.Float64bits(v107)
-		v109 := v96 ^ v3
-		v110 := v109 & uint64(0x8000000000000000)
-		v111 := v108 ^ v110
-		v112 := math.Float64frombits(v111)
-		v113 := float64(v103 * v112)
-		v114 := float32(v113)
-		v115 := math.Float32bits(v114)
-		dst[i][0] = v106
-		dst[i][1] = v115
+		v105 := math.Float64bits(v104)
+		v106 := v95 ^ v2
+		v107 := v106 & uint64(0x8000000000000000)
+		v108 := v105 ^ v107
+		v109 := math.Float64frombits(v108)
+		v110 := float64(v101 * v109)
+		v111 := float32(v110)
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v103
+		*(*float32)(unsafe.Pointer(&dst[i][1])) = v111
 	}
 	return result
 }
@@ -2048,23 +2070,20 @@ func polarComplex128Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 		v148 := v147 & uint64(0x8000000000000000)
 		v149 := v145 ^ v148
 		v150 := math.Float64frombits(v149)
-		v151 := r[i]
-		v152 := math.Float64frombits(v151)
-		v153 := float64(v152 * v150)
-		v154 := math.Float64bits(v153)
-		v155 := v129
+		v151 := *(*float64)(unsafe.Pointer(&r[i]))
+		v152 := float64(v151 * v150)
+		v153 := v129
 		if v143 {
-			v155 = v141
+			v153 = v141
 		}
-		v156 := math.Float64bits(v155)
-		v157 := v146 ^ v0
-		v158 := v157 & uint64(0x8000000000000000)
-		v159 := v156 ^ v158
-		v160 := math.Float64frombits(v159)
-		v161 := float64(v152 * v160)
-		v162 := math.Float64bits(v161)
-		dst[i][0] = v154
-		dst[i][1] = v162
+		v154 := math.Float64bits(v153)
+		v155 := v146 ^ v0
+		v156 := v155 & uint64(0x8000000000000000)
+		v157 := v154 ^ v156
+		v158 := math.Float64frombits(v157)
+		v159 := float64(v151 * v158)
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v152
+		*(*float64)(unsafe.Pointer(&dst[i][1])) = v159
 	}
 	return result
 }

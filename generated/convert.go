@@ -196,10 +196,18 @@ func convertBoolComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 func convertInt8Bool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := min(v0, uint8(0x1))
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := min(v2, uint8(0x1))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := min(v4, uint8(0x1))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -207,10 +215,18 @@ func convertInt8Bool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 func convertInt8Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint8(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint8(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint8(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -218,10 +234,18 @@ func convertInt8Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 func convertInt8Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint8(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint8(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint8(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -229,10 +253,18 @@ func convertInt8Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 func convertInt8Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint8(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint8(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint8(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -416,26 +448,25 @@ func convertInt8Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-128) < v3
-		v5 := float32(-128)
-		if v4 {
-			v5 = v3
+		v3 := float32(-128) < v2
+		v4 := float32(-128)
+		if v3 {
+			v4 = v2
 		}
-		v6 := v5 < float32(127)
-		v7 := float32(127)
-		if v6 {
-			v7 = v5
+		v5 := v4 < float32(127)
+		v6 := float32(127)
+		if v5 {
+			v6 = v4
 		}
-		v8 := uint32(int32(v7))
-		v9 := uint8(v8)
-		dst[i] = v9
+		v7 := uint32(int32(v6))
+		v8 := uint8(v7)
+		dst[i] = v8
 	}
 	return result
 }
@@ -444,26 +475,25 @@ func convertInt8Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-128) < v3
-		v5 := float64(-128)
-		if v4 {
-			v5 = v3
+		v3 := float64(-128) < v2
+		v4 := float64(-128)
+		if v3 {
+			v4 = v2
 		}
-		v6 := v5 < float64(127)
-		v7 := float64(127)
-		if v6 {
-			v7 = v5
+		v5 := v4 < float64(127)
+		v6 := float64(127)
+		if v5 {
+			v6 = v4
 		}
-		v8 := uint32(int32(v7))
-		v9 := uint8(v8)
-		dst[i] = v9
+		v7 := uint32(int32(v6))
+		v8 := uint8(v7)
+		dst[i] = v8
 	}
 	return result
 }
@@ -516,26 +546,25 @@ func convertInt8Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*[2]uint32)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i][0]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-128) < v3
-		v5 := float32(-128)
-		if v4 {
-			v5 = v3
+		v3 := float32(-128) < v2
+		v4 := float32(-128)
+		if v3 {
+			v4 = v2
 		}
-		v6 := v5 < float32(127)
-		v7 := float32(127)
-		if v6 {
-			v7 = v5
+		v5 := v4 < float32(127)
+		v6 := float32(127)
+		if v5 {
+			v6 = v4
 		}
-		v8 := uint32(int32(v7))
-		v9 := uint8(v8)
-		dst[i] = v9
+		v7 := uint32(int32(v6))
+		v8 := uint8(v7)
+		dst[i] = v8
 	}
 	return result
 }
@@ -544,26 +573,25 @@ func convertInt8Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*[2]uint64)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i][0]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-128) < v3
-		v5 := float64(-128)
-		if v4 {
-			v5 = v3
+		v3 := float64(-128) < v2
+		v4 := float64(-128)
+		if v3 {
+			v4 = v2
 		}
-		v6 := v5 < float64(127)
-		v7 := float64(127)
-		if v6 {
-			v7 = v5
+		v5 := v4 < float64(127)
+		v6 := float64(127)
+		if v5 {
+			v6 = v4
 		}
-		v8 := uint32(int32(v7))
-		v9 := uint8(v8)
-		dst[i] = v9
+		v7 := uint32(int32(v6))
+		v8 := uint8(v7)
+		dst[i] = v8
 	}
 	return result
 }
@@ -583,10 +611,18 @@ func convertInt16Bool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 func convertInt16Int8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint16(int8(v0))
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint16(int8(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint16(int8(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -601,10 +637,18 @@ func convertInt16Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt16Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint16(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint16(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint16(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -612,10 +656,18 @@ func convertInt16Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt16Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint16(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint16(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint16(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -623,10 +675,18 @@ func convertInt16Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt16Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint16(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint16(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint16(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -810,26 +870,25 @@ func convertInt16Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-32768) < v3
-		v5 := float32(-32768)
-		if v4 {
-			v5 = v3
+		v3 := float32(-32768) < v2
+		v4 := float32(-32768)
+		if v3 {
+			v4 = v2
 		}
-		v6 := v5 < float32(32767)
-		v7 := float32(32767)
-		if v6 {
-			v7 = v5
+		v5 := v4 < float32(32767)
+		v6 := float32(32767)
+		if v5 {
+			v6 = v4
 		}
-		v8 := uint32(int32(v7))
-		v9 := uint16(v8)
-		dst[i] = v9
+		v7 := uint32(int32(v6))
+		v8 := uint16(v7)
+		dst[i] = v8
 	}
 	return result
 }
@@ -838,26 +897,25 @@ func convertInt16Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-32768) < v3
-		v5 := float64(-32768)
-		if v4 {
-			v5 = v3
+		v3 := float64(-32768) < v2
+		v4 := float64(-32768)
+		if v3 {
+			v4 = v2
 		}
-		v6 := v5 < float64(32767)
-		v7 := float64(32767)
-		if v6 {
-			v7 = v5
+		v5 := v4 < float64(32767)
+		v6 := float64(32767)
+		if v5 {
+			v6 = v4
 		}
-		v8 := uint32(int32(v7))
-		v9 := uint16(v8)
-		dst[i] = v9
+		v7 := uint32(int32(v6))
+		v8 := uint16(v7)
+		dst[i] = v8
 	}
 	return result
 }
@@ -910,26 +968,25 @@ func convertInt16Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*[2]uint32)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i][0]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-32768) < v3
-		v5 := float32(-32768)
-		if v4 {
-			v5 = v3
+		v3 := float32(-32768) < v2
+		v4 := float32(-32768)
+		if v3 {
+			v4 = v2
 		}
-		v6 := v5 < float32(32767)
-		v7 := float32(32767)
-		if v6 {
-			v7 = v5
+		v5 := v4 < float32(32767)
+		v6 := float32(32767)
+		if v5 {
+			v6 = v4
 		}
-		v8 := uint32(int32(v7))
-		v9 := uint16(v8)
-		dst[i] = v9
+		v7 := uint32(int32(v6))
+		v8 := uint16(v7)
+		dst[i] = v8
 	}
 	return result
 }
@@ -938,26 +995,25 @@ func convertInt16Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*[2]uint64)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i][0]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-32768) < v3
-		v5 := float64(-32768)
-		if v4 {
-			v5 = v3
+		v3 := float64(-32768) < v2
+		v4 := float64(-32768)
+		if v3 {
+			v4 = v2
 		}
-		v6 := v5 < float64(32767)
-		v7 := float64(32767)
-		if v6 {
-			v7 = v5
+		v5 := v4 < float64(32767)
+		v6 := float64(32767)
+		if v5 {
+			v6 = v4
 		}
-		v8 := uint32(int32(v7))
-		v9 := uint16(v8)
-		dst[i] = v9
+		v7 := uint32(int32(v6))
+		v8 := uint16(v7)
+		dst[i] = v8
 	}
 	return result
 }
@@ -977,10 +1033,18 @@ func convertInt32Bool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 func convertInt32Int8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint32(int8(v0))
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint32(int8(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint32(int8(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -988,10 +1052,18 @@ func convertInt32Int8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 func convertInt32Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint32(int16(v0))
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint32(int16(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint32(int16(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -1006,10 +1078,18 @@ func convertInt32Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt32Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint32(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint32(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint32(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -1017,10 +1097,18 @@ func convertInt32Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt32Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint32(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint32(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint32(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -1028,10 +1116,18 @@ func convertInt32Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt32Uint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint32(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint32(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint32(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -1211,25 +1307,24 @@ func convertInt32Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-2.1474836e+09) < v3
-		v5 := float32(-2.1474836e+09)
-		if v4 {
-			v5 = v3
+		v3 := float32(-2.1474836e+09) < v2
+		v4 := float32(-2.1474836e+09)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float32(2.1474836e+09) <= v5
-		v7 := uint32(int32(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint32(0x7fffffff)
+		v5 := float32(2.1474836e+09) <= v4
+		v6 := uint32(int32(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint32(0x7fffffff)
 		}
-		dst[i] = v8
+		dst[i] = v7
 	}
 	return result
 }
@@ -1238,25 +1333,24 @@ func convertInt32Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-2.147483648e+09) < v3
-		v5 := float64(-2.147483648e+09)
-		if v4 {
-			v5 = v3
+		v3 := float64(-2.147483648e+09) < v2
+		v4 := float64(-2.147483648e+09)
+		if v3 {
+			v4 = v2
 		}
-		v6 := v5 < float64(2.147483647e+09)
-		v7 := float64(2.147483647e+09)
-		if v6 {
-			v7 = v5
+		v5 := v4 < float64(2.147483647e+09)
+		v6 := float64(2.147483647e+09)
+		if v5 {
+			v6 = v4
 		}
-		v8 := uint32(int32(v7))
-		dst[i] = v8
+		v7 := uint32(int32(v6))
+		dst[i] = v7
 	}
 	return result
 }
@@ -1308,25 +1402,24 @@ func convertInt32Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*[2]uint32)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i][0]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-2.1474836e+09) < v3
-		v5 := float32(-2.1474836e+09)
-		if v4 {
-			v5 = v3
+		v3 := float32(-2.1474836e+09) < v2
+		v4 := float32(-2.1474836e+09)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float32(2.1474836e+09) <= v5
-		v7 := uint32(int32(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint32(0x7fffffff)
+		v5 := float32(2.1474836e+09) <= v4
+		v6 := uint32(int32(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint32(0x7fffffff)
 		}
-		dst[i] = v8
+		dst[i] = v7
 	}
 	return result
 }
@@ -1335,25 +1428,24 @@ func convertInt32Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*[2]uint64)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i][0]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-2.147483648e+09) < v3
-		v5 := float64(-2.147483648e+09)
-		if v4 {
-			v5 = v3
+		v3 := float64(-2.147483648e+09) < v2
+		v4 := float64(-2.147483648e+09)
+		if v3 {
+			v4 = v2
 		}
-		v6 := v5 < float64(2.147483647e+09)
-		v7 := float64(2.147483647e+09)
-		if v6 {
-			v7 = v5
+		v5 := v4 < float64(2.147483647e+09)
+		v6 := float64(2.147483647e+09)
+		if v5 {
+			v6 = v4
 		}
-		v8 := uint32(int32(v7))
-		dst[i] = v8
+		v7 := uint32(int32(v6))
+		dst[i] = v7
 	}
 	return result
 }
@@ -1373,10 +1465,18 @@ func convertInt64Bool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 func convertInt64Int8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint64(int8(v0))
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint64(int8(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint64(int8(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -1384,10 +1484,18 @@ func convertInt64Int8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 func convertInt64Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint64(int16(v0))
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint64(int16(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint64(int16(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -1395,10 +1503,18 @@ func convertInt64Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt64Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint64(int32(v0))
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint64(int32(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint64(int32(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -1413,10 +1529,18 @@ func convertInt64Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt64Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint64(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint64(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint64(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -1424,10 +1548,18 @@ func convertInt64Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt64Uint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint64(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint64(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint64(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -1435,10 +1567,18 @@ func convertInt64Uint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 func convertInt64Uint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := uint64(v0)
 		dst[i] = v1
+		v2 := src[i+1]
+		v3 := uint64(v2)
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := uint64(v4)
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -1618,25 +1758,24 @@ func convertInt64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-9.223372e+18) < v3
-		v5 := float32(-9.223372e+18)
-		if v4 {
-			v5 = v3
+		v3 := float32(-9.223372e+18) < v2
+		v4 := float32(-9.223372e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float32(9.223372e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float32(9.223372e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		dst[i] = v8
+		dst[i] = v7
 	}
 	return result
 }
@@ -1645,25 +1784,24 @@ func convertInt64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-9.223372036854776e+18) < v3
-		v5 := float64(-9.223372036854776e+18)
-		if v4 {
-			v5 = v3
+		v3 := float64(-9.223372036854776e+18) < v2
+		v4 := float64(-9.223372036854776e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float64(9.223372036854776e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float64(9.223372036854776e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		dst[i] = v8
+		dst[i] = v7
 	}
 	return result
 }
@@ -1715,25 +1853,24 @@ func convertInt64Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*[2]uint32)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i][0]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-9.223372e+18) < v3
-		v5 := float32(-9.223372e+18)
-		if v4 {
-			v5 = v3
+		v3 := float32(-9.223372e+18) < v2
+		v4 := float32(-9.223372e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float32(9.223372e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float32(9.223372e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		dst[i] = v8
+		dst[i] = v7
 	}
 	return result
 }
@@ -1742,25 +1879,24 @@ func convertInt64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*[2]uint64)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i][0]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-9.223372036854776e+18) < v3
-		v5 := float64(-9.223372036854776e+18)
-		if v4 {
-			v5 = v3
+		v3 := float64(-9.223372036854776e+18) < v2
+		v4 := float64(-9.223372036854776e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float64(9.223372036854776e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float64(9.223372036854776e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		dst[i] = v8
+		dst[i] = v7
 	}
 	return result
 }
@@ -1924,21 +2060,20 @@ func convertUint8Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := v3 < float32(255)
-		v5 := float32(255)
-		if v4 {
-			v5 = v3
+		v3 := v2 < float32(255)
+		v4 := float32(255)
+		if v3 {
+			v4 = v2
 		}
-		v6 := uint32(int32(v5))
-		v7 := uint8(v6)
-		dst[i] = v7
+		v5 := uint32(int32(v4))
+		v6 := uint8(v5)
+		dst[i] = v6
 	}
 	return result
 }
@@ -1947,21 +2082,20 @@ func convertUint8Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := v3 < float64(255)
-		v5 := float64(255)
-		if v4 {
-			v5 = v3
+		v3 := v2 < float64(255)
+		v4 := float64(255)
+		if v3 {
+			v4 = v2
 		}
-		v6 := uint32(int32(v5))
-		v7 := uint8(v6)
-		dst[i] = v7
+		v5 := uint32(int32(v4))
+		v6 := uint8(v5)
+		dst[i] = v6
 	}
 	return result
 }
@@ -2009,21 +2143,20 @@ func convertUint8Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*[2]uint32)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i][0]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := v3 < float32(255)
-		v5 := float32(255)
-		if v4 {
-			v5 = v3
+		v3 := v2 < float32(255)
+		v4 := float32(255)
+		if v3 {
+			v4 = v2
 		}
-		v6 := uint32(int32(v5))
-		v7 := uint8(v6)
-		dst[i] = v7
+		v5 := uint32(int32(v4))
+		v6 := uint8(v5)
+		dst[i] = v6
 	}
 	return result
 }
@@ -2032,21 +2165,20 @@ func convertUint8Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*[2]uint64)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i][0]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := v3 < float64(255)
-		v5 := float64(255)
-		if v4 {
-			v5 = v3
+		v3 := v2 < float64(255)
+		v4 := float64(255)
+		if v3 {
+			v4 = v2
 		}
-		v6 := uint32(int32(v5))
-		v7 := uint8(v6)
-		dst[i] = v7
+		v5 := uint32(int32(v4))
+		v6 := uint8(v5)
+		dst[i] = v6
 	}
 	return result
 }
@@ -2210,21 +2342,20 @@ func convertUint16Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := v3 < float32(65535)
-		v5 := float32(65535)
-		if v4 {
-			v5 = v3
+		v3 := v2 < float32(65535)
+		v4 := float32(65535)
+		if v3 {
+			v4 = v2
 		}
-		v6 := uint32(int32(v5))
-		v7 := uint16(v6)
-		dst[i] = v7
+		v5 := uint32(int32(v4))
+		v6 := uint16(v5)
+		dst[i] = v6
 	}
 	return result
 }
@@ -2233,21 +2364,20 @@ func convertUint16Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := v3 < float64(65535)
-		v5 := float64(65535)
-		if v4 {
-			v5 = v3
+		v3 := v2 < float64(65535)
+		v4 := float64(65535)
+		if v3 {
+			v4 = v2
 		}
-		v6 := uint32(int32(v5))
-		v7 := uint16(v6)
-		dst[i] = v7
+		v5 := uint32(int32(v4))
+		v6 := uint16(v5)
+		dst[i] = v6
 	}
 	return result
 }
@@ -2295,21 +2425,20 @@ func convertUint16Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*[2]uint32)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i][0]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := v3 < float32(65535)
-		v5 := float32(65535)
-		if v4 {
-			v5 = v3
+		v3 := v2 < float32(65535)
+		v4 := float32(65535)
+		if v3 {
+			v4 = v2
 		}
-		v6 := uint32(int32(v5))
-		v7 := uint16(v6)
-		dst[i] = v7
+		v5 := uint32(int32(v4))
+		v6 := uint16(v5)
+		dst[i] = v6
 	}
 	return result
 }
@@ -2318,21 +2447,20 @@ func convertUint16Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*[2]uint64)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i][0]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := v3 < float64(65535)
-		v5 := float64(65535)
-		if v4 {
-			v5 = v3
+		v3 := v2 < float64(65535)
+		v4 := float64(65535)
+		if v3 {
+			v4 = v2
 		}
-		v6 := uint32(int32(v5))
-		v7 := uint16(v6)
-		dst[i] = v7
+		v5 := uint32(int32(v4))
+		v6 := uint16(v5)
+		dst[i] = v6
 	}
 	return result
 }
@@ -2492,20 +2620,19 @@ func convertUint32Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(4.2949673e+09) <= v3
-		v5 := uint32(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint32(0xffffffff)
+		v3 := float32(4.2949673e+09) <= v2
+		v4 := uint32(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint32(0xffffffff)
 		}
-		dst[i] = v6
+		dst[i] = v5
 	}
 	return result
 }
@@ -2514,20 +2641,19 @@ func convertUint32Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := v3 < float64(4.294967295e+09)
-		v5 := float64(4.294967295e+09)
-		if v4 {
-			v5 = v3
+		v3 := v2 < float64(4.294967295e+09)
+		v4 := float64(4.294967295e+09)
+		if v3 {
+			v4 = v2
 		}
-		v6 := uint32(v5)
-		dst[i] = v6
+		v5 := uint32(v4)
+		dst[i] = v5
 	}
 	return result
 }
@@ -2574,20 +2700,19 @@ func convertUint32Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*[2]uint32)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i][0]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(4.2949673e+09) <= v3
-		v5 := uint32(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint32(0xffffffff)
+		v3 := float32(4.2949673e+09) <= v2
+		v4 := uint32(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint32(0xffffffff)
 		}
-		dst[i] = v6
+		dst[i] = v5
 	}
 	return result
 }
@@ -2596,20 +2721,19 @@ func convertUint32Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*[2]uint64)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i][0]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := v3 < float64(4.294967295e+09)
-		v5 := float64(4.294967295e+09)
-		if v4 {
-			v5 = v3
+		v3 := v2 < float64(4.294967295e+09)
+		v4 := float64(4.294967295e+09)
+		if v3 {
+			v4 = v2
 		}
-		v6 := uint32(v5)
-		dst[i] = v6
+		v5 := uint32(v4)
+		dst[i] = v5
 	}
 	return result
 }
@@ -2769,20 +2893,19 @@ func convertUint64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(1.8446744e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float32(1.8446744e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		dst[i] = v6
+		dst[i] = v5
 	}
 	return result
 }
@@ -2791,20 +2914,19 @@ func convertUint64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := src[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(1.8446744073709552e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float64(1.8446744073709552e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		dst[i] = v6
+		dst[i] = v5
 	}
 	return result
 }
@@ -2851,20 +2973,19 @@ func convertUint64Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*[2]uint32)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&src[i][0]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(1.8446744e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float32(1.8446744e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		dst[i] = v6
+		dst[i] = v5
 	}
 	return result
 }
@@ -2873,20 +2994,19 @@ func convertUint64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*[2]uint64)(p1), n)
 	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&src[i][0]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(1.8446744073709552e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float64(1.8446744073709552e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		dst[i] = v6
+		dst[i] = v5
 	}
 	return result
 }
@@ -3333,7 +3453,7 @@ func convertFloat8E4M3Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 		v12 := v6 - uint32(0x3c800000)
 		v13 := uint32(int32(v12) >> uint32(0x14))
 		v14 := v11 + v13
-		v15 := math.Float32frombits(v0)
+		v15 := *(*float32)(unsafe.Pointer(&src[i]))
 		v16 := v15 != v15
 		v17 := v14
 		if v16 {
@@ -3458,7 +3578,7 @@ func convertFloat8E4M3Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ke
 		v12 := v6 - uint32(0x3c800000)
 		v13 := uint32(int32(v12) >> uint32(0x14))
 		v14 := v11 + v13
-		v15 := math.Float32frombits(v0)
+		v15 := *(*float32)(unsafe.Pointer(&src[i][0]))
 		v16 := v15 != v15
 		v17 := v14
 		if v16 {
@@ -3964,7 +4084,7 @@ func convertFloat8E5M2Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 		v12 := v6 - uint32(0x38800000)
 		v13 := uint32(int32(v12) >> uint32(0x15))
 		v14 := v11 + v13
-		v15 := math.Float32frombits(v0)
+		v15 := *(*float32)(unsafe.Pointer(&src[i]))
 		v16 := v15 != v15
 		v17 := v14
 		if v16 {
@@ -4089,7 +4209,7 @@ func convertFloat8E5M2Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ke
 		v12 := v6 - uint32(0x38800000)
 		v13 := uint32(int32(v12) >> uint32(0x15))
 		v14 := v11 + v13
-		v15 := math.Float32frombits(v0)
+		v15 := *(*float32)(unsafe.Pointer(&src[i][0]))
 		v16 := v15 != v15
 		v17 := v14
 		if v16 {
@@ -4597,7 +4717,7 @@ func convertFloat16Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 		v12 := v6 - uint32(0x38800000)
 		v13 := uint32(int32(v12) >> uint32(0xd))
 		v14 := v11 + v13
-		v15 := math.Float32frombits(v0)
+		v15 := *(*float32)(unsafe.Pointer(&src[i]))
 		v16 := v15 != v15
 		v17 := v14
 		if v16 {
@@ -4681,7 +4801,7 @@ func convertFloat16Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 		v12 := v6 - uint32(0x38800000)
 		v13 := uint32(int32(v12) >> uint32(0xd))
 		v14 := v11 + v13
-		v15 := math.Float32frombits(v0)
+		v15 := *(*float32)(unsafe.Pointer(&src[i][0]))
 		v16 := v15 != v15
 		v17 := v14
 		if v16 {
@@ -5106,7 +5226,7 @@ func convertBFloat16Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 		v2 := v1 & uint32(0x1)
 		v3 := v0 + uint32(0x7fff)
 		v4 := v3 + v2
-		v5 := math.Float32frombits(v0)
+		v5 := *(*float32)(unsafe.Pointer(&src[i]))
 		v6 := v5 != v5
 		v7 := v4
 		if v6 {
@@ -5195,7 +5315,7 @@ func convertBFloat16Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 		v2 := v1 & uint32(0x1)
 		v3 := v0 + uint32(0x7fff)
 		v4 := v3 + v2
-		v5 := math.Float32frombits(v0)
+		v5 := *(*float32)(unsafe.Pointer(&src[i][0]))
 		v6 := v5 != v5
 		v7 := v4
 		if v6 {
@@ -5258,8 +5378,7 @@ func convertFloat32Int8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 		v0 := src[i]
 		v1 := uint32(int8(v0))
 		v2 := float32(int32(v1))
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
 	}
 	return result
 }
@@ -5271,8 +5390,7 @@ func convertFloat32Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		v0 := src[i]
 		v1 := uint32(int16(v0))
 		v2 := float32(int32(v1))
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
 	}
 	return result
 }
@@ -5280,11 +5398,18 @@ func convertFloat32Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 func convertFloat32Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float32(int32(v0))
-		v2 := math.Float32bits(v1)
-		dst[i] = v2
+		*(*float32)(unsafe.Pointer(&dst[i])) = v1
+		v2 := src[i+1]
+		v3 := float32(int32(v2))
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float32(int32(v4))
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -5308,8 +5433,7 @@ func convertFloat32Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		}
 		v10 := float64(int64(v9))
 		v11 := float32(v10)
-		v12 := math.Float32bits(v11)
-		dst[i] = v12
+		*(*float32)(unsafe.Pointer(&dst[i])) = v11
 	}
 	return result
 }
@@ -5321,8 +5445,7 @@ func convertFloat32Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		v0 := src[i]
 		v1 := uint32(v0)
 		v2 := float32(int32(v1))
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
 	}
 	return result
 }
@@ -5334,8 +5457,7 @@ func convertFloat32Uint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 		v0 := src[i]
 		v1 := uint32(v0)
 		v2 := float32(int32(v1))
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
 	}
 	return result
 }
@@ -5343,11 +5465,18 @@ func convertFloat32Uint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 func convertFloat32Uint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float32(v0)
-		v2 := math.Float32bits(v1)
-		dst[i] = v2
+		*(*float32)(unsafe.Pointer(&dst[i])) = v1
+		v2 := src[i+1]
+		v3 := float32(v2)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float32(v4)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -5369,8 +5498,7 @@ func convertFloat32Uint64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 		}
 		v8 := float64(v7)
 		v9 := float32(v8)
-		v10 := math.Float32bits(v9)
-		dst[i] = v10
+		*(*float32)(unsafe.Pointer(&dst[i])) = v9
 	}
 	return result
 }
@@ -5408,8 +5536,7 @@ func convertFloat32Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 		v20 := v17 | v19
 		v21 := math.Float32frombits(v20)
 		v22 := float32(v21 * float32(256))
-		v23 := math.Float32bits(v22)
-		dst[i] = v23
+		*(*float32)(unsafe.Pointer(&dst[i])) = v22
 	}
 	return result
 }
@@ -5438,8 +5565,7 @@ func convertFloat32Float8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 		v14 := v13 & uint32(0x80000000)
 		v15 := v12 | v14
 		v16 := math.Float32frombits(v15)
-		v17 := math.Float32bits(v16)
-		dst[i] = v17
+		*(*float32)(unsafe.Pointer(&dst[i])) = v16
 	}
 	return result
 }
@@ -5466,8 +5592,7 @@ func convertFloat32Float16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 		v12 := v11 & uint32(0x80000000)
 		v13 := v10 | v12
 		v14 := math.Float32frombits(v13)
-		v15 := math.Float32bits(v14)
-		dst[i] = v15
+		*(*float32)(unsafe.Pointer(&dst[i])) = v14
 	}
 	return result
 }
@@ -5487,12 +5612,18 @@ func convertFloat32BFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 func convertFloat32Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float32(v1)
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&src[i]))
+		v1 := float32(v0)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float64)(unsafe.Pointer(&src[i+1]))
+		v3 := float32(v2)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float64)(unsafe.Pointer(&src[n-1]))
+		v5 := float32(v4)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -5519,8 +5650,7 @@ func convertFloat32Complex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 		v12 := v11 & uint32(0x80000000)
 		v13 := v10 | v12
 		v14 := math.Float32frombits(v13)
-		v15 := math.Float32bits(v14)
-		dst[i] = v15
+		*(*float32)(unsafe.Pointer(&dst[i])) = v14
 	}
 	return result
 }
@@ -5538,12 +5668,18 @@ func convertFloat32Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 func convertFloat32Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*[2]uint64)(p1), n)
-	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := float32(v1)
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&src[i][0]))
+		v1 := float32(v0)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float64)(unsafe.Pointer(&src[i+1][0]))
+		v3 := float32(v2)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float64)(unsafe.Pointer(&src[n-1][0]))
+		v5 := float32(v4)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -5570,8 +5706,7 @@ func convertFloat64Int8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 		v0 := src[i]
 		v1 := uint32(int8(v0))
 		v2 := float64(int32(v1))
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
 	}
 	return result
 }
@@ -5583,8 +5718,7 @@ func convertFloat64Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		v0 := src[i]
 		v1 := uint32(int16(v0))
 		v2 := float64(int32(v1))
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
 	}
 	return result
 }
@@ -5592,11 +5726,18 @@ func convertFloat64Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 func convertFloat64Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float64(int32(v0))
-		v2 := math.Float64bits(v1)
-		dst[i] = v2
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := src[i+1]
+		v3 := float64(int32(v2))
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float64(int32(v4))
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -5604,11 +5745,18 @@ func convertFloat64Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 func convertFloat64Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float64(int64(v0))
-		v2 := math.Float64bits(v1)
-		dst[i] = v2
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := src[i+1]
+		v3 := float64(int64(v2))
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float64(int64(v4))
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -5620,8 +5768,7 @@ func convertFloat64Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		v0 := src[i]
 		v1 := uint32(v0)
 		v2 := float64(int32(v1))
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
 	}
 	return result
 }
@@ -5633,8 +5780,7 @@ func convertFloat64Uint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 		v0 := src[i]
 		v1 := uint32(v0)
 		v2 := float64(int32(v1))
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
 	}
 	return result
 }
@@ -5642,11 +5788,18 @@ func convertFloat64Uint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 func convertFloat64Uint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float64(v0)
-		v2 := math.Float64bits(v1)
-		dst[i] = v2
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := src[i+1]
+		v3 := float64(v2)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float64(v4)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -5654,11 +5807,18 @@ func convertFloat64Uint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 func convertFloat64Uint64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float64(v0)
-		v2 := math.Float64bits(v1)
-		dst[i] = v2
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := src[i+1]
+		v3 := float64(v2)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float64(v4)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -5697,8 +5857,7 @@ func convertFloat64Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 		v21 := math.Float32frombits(v20)
 		v22 := float32(v21 * float32(256))
 		v23 := float64(v22)
-		v24 := math.Float64bits(v23)
-		dst[i] = v24
+		*(*float64)(unsafe.Pointer(&dst[i])) = v23
 	}
 	return result
 }
@@ -5728,8 +5887,7 @@ func convertFloat64Float8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 		v15 := v12 | v14
 		v16 := math.Float32frombits(v15)
 		v17 := float64(v16)
-		v18 := math.Float64bits(v17)
-		dst[i] = v18
+		*(*float64)(unsafe.Pointer(&dst[i])) = v17
 	}
 	return result
 }
@@ -5757,8 +5915,7 @@ func convertFloat64Float16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 		v13 := v10 | v12
 		v14 := math.Float32frombits(v13)
 		v15 := float64(v14)
-		v16 := math.Float64bits(v15)
-		dst[i] = v16
+		*(*float64)(unsafe.Pointer(&dst[i])) = v15
 	}
 	return result
 }
@@ -5772,8 +5929,7 @@ func convertFloat64BFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 		v2 := v1 << uint32(0x10)
 		v3 := math.Float32frombits(v2)
 		v4 := float64(v3)
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+		*(*float64)(unsafe.Pointer(&dst[i])) = v4
 	}
 	return result
 }
@@ -5781,12 +5937,18 @@ func convertFloat64BFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 func convertFloat64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float64(v1)
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&src[i]))
+		v1 := float64(v0)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float32)(unsafe.Pointer(&src[i+1]))
+		v3 := float64(v2)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float32)(unsafe.Pointer(&src[n-1]))
+		v5 := float64(v4)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -5814,8 +5976,7 @@ func convertFloat64Complex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 		v13 := v10 | v12
 		v14 := math.Float32frombits(v13)
 		v15 := float64(v14)
-		v16 := math.Float64bits(v15)
-		dst[i] = v16
+		*(*float64)(unsafe.Pointer(&dst[i])) = v15
 	}
 	return result
 }
@@ -5823,12 +5984,18 @@ func convertFloat64Complex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 func convertFloat64Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*[2]uint32)(p1), n)
-	for i := range n {
-		v0 := src[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := float64(v1)
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&src[i][0]))
+		v1 := float64(v0)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float32)(unsafe.Pointer(&src[i+1][0]))
+		v3 := float64(v2)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float32)(unsafe.Pointer(&src[n-1][0]))
+		v5 := float64(v4)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -6319,7 +6486,7 @@ func convertComplex32Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 		v12 := v6 - uint32(0x38800000)
 		v13 := uint32(int32(v12) >> uint32(0xd))
 		v14 := v11 + v13
-		v15 := math.Float32frombits(v0)
+		v15 := *(*float32)(unsafe.Pointer(&src[i]))
 		v16 := v15 != v15
 		v17 := v14
 		if v16 {
@@ -6404,7 +6571,7 @@ func convertComplex32Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ker
 		v12 := v6 - uint32(0x38800000)
 		v13 := uint32(int32(v12) >> uint32(0xd))
 		v14 := v11 + v13
-		v15 := math.Float32frombits(v0)
+		v15 := *(*float32)(unsafe.Pointer(&src[i]))
 		v16 := v15 != v15
 		v17 := v14
 		if v16 {
@@ -6483,8 +6650,7 @@ func convertComplex64Int8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 		v0 := src[i]
 		v1 := uint32(int8(v0))
 		v2 := float32(int32(v1))
-		v3 := math.Float32bits(v2)
-		dst[i][0] = v3
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v2
 		dst[i][1] = uint32(0x0)
 	}
 	return result
@@ -6497,8 +6663,7 @@ func convertComplex64Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 		v0 := src[i]
 		v1 := uint32(int16(v0))
 		v2 := float32(int32(v1))
-		v3 := math.Float32bits(v2)
-		dst[i][0] = v3
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v2
 		dst[i][1] = uint32(0x0)
 	}
 	return result
@@ -6507,12 +6672,21 @@ func convertComplex64Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 func convertComplex64Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint32)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float32(int32(v0))
-		v2 := math.Float32bits(v1)
-		dst[i][0] = v2
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v1
 		dst[i][1] = uint32(0x0)
+		v2 := src[i+1]
+		v3 := float32(int32(v2))
+		*(*float32)(unsafe.Pointer(&dst[i+1][0])) = v3
+		dst[i+1][1] = uint32(0x0)
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float32(int32(v4))
+		*(*float32)(unsafe.Pointer(&dst[n-1][0])) = v5
+		dst[n-1][1] = uint32(0x0)
 	}
 	return result
 }
@@ -6536,8 +6710,7 @@ func convertComplex64Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 		}
 		v10 := float64(int64(v9))
 		v11 := float32(v10)
-		v12 := math.Float32bits(v11)
-		dst[i][0] = v12
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v11
 		dst[i][1] = uint32(0x0)
 	}
 	return result
@@ -6550,8 +6723,7 @@ func convertComplex64Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 		v0 := src[i]
 		v1 := uint32(v0)
 		v2 := float32(int32(v1))
-		v3 := math.Float32bits(v2)
-		dst[i][0] = v3
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v2
 		dst[i][1] = uint32(0x0)
 	}
 	return result
@@ -6564,8 +6736,7 @@ func convertComplex64Uint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 		v0 := src[i]
 		v1 := uint32(v0)
 		v2 := float32(int32(v1))
-		v3 := math.Float32bits(v2)
-		dst[i][0] = v3
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v2
 		dst[i][1] = uint32(0x0)
 	}
 	return result
@@ -6574,12 +6745,21 @@ func convertComplex64Uint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 func convertComplex64Uint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint32)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float32(v0)
-		v2 := math.Float32bits(v1)
-		dst[i][0] = v2
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v1
 		dst[i][1] = uint32(0x0)
+		v2 := src[i+1]
+		v3 := float32(v2)
+		*(*float32)(unsafe.Pointer(&dst[i+1][0])) = v3
+		dst[i+1][1] = uint32(0x0)
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float32(v4)
+		*(*float32)(unsafe.Pointer(&dst[n-1][0])) = v5
+		dst[n-1][1] = uint32(0x0)
 	}
 	return result
 }
@@ -6601,8 +6781,7 @@ func convertComplex64Uint64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 		}
 		v8 := float64(v7)
 		v9 := float32(v8)
-		v10 := math.Float32bits(v9)
-		dst[i][0] = v10
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v9
 		dst[i][1] = uint32(0x0)
 	}
 	return result
@@ -6641,8 +6820,7 @@ func convertComplex64Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ke
 		v20 := v17 | v19
 		v21 := math.Float32frombits(v20)
 		v22 := float32(v21 * float32(256))
-		v23 := math.Float32bits(v22)
-		dst[i][0] = v23
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v22
 		dst[i][1] = uint32(0x0)
 	}
 	return result
@@ -6672,8 +6850,7 @@ func convertComplex64Float8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ke
 		v14 := v13 & uint32(0x80000000)
 		v15 := v12 | v14
 		v16 := math.Float32frombits(v15)
-		v17 := math.Float32bits(v16)
-		dst[i][0] = v17
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v16
 		dst[i][1] = uint32(0x0)
 	}
 	return result
@@ -6701,8 +6878,7 @@ func convertComplex64Float16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 		v12 := v11 & uint32(0x80000000)
 		v13 := v10 | v12
 		v14 := math.Float32frombits(v13)
-		v15 := math.Float32bits(v14)
-		dst[i][0] = v15
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v14
 		dst[i][1] = uint32(0x0)
 	}
 	return result
@@ -6735,13 +6911,21 @@ func convertComplex64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 func convertComplex64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint32)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float32(v1)
-		v3 := math.Float32bits(v2)
-		dst[i][0] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&src[i]))
+		v1 := float32(v0)
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v1
 		dst[i][1] = uint32(0x0)
+		v2 := *(*float64)(unsafe.Pointer(&src[i+1]))
+		v3 := float32(v2)
+		*(*float32)(unsafe.Pointer(&dst[i+1][0])) = v3
+		dst[i+1][1] = uint32(0x0)
+	}
+	if n%2 == 1 {
+		v4 := *(*float64)(unsafe.Pointer(&src[n-1]))
+		v5 := float32(v4)
+		*(*float32)(unsafe.Pointer(&dst[n-1][0])) = v5
+		dst[n-1][1] = uint32(0x0)
 	}
 	return result
 }
@@ -6769,8 +6953,7 @@ func convertComplex64Complex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ker
 		v12 := v11 & uint32(0x80000000)
 		v13 := v10 | v12
 		v14 := math.Float32frombits(v13)
-		v15 := math.Float32bits(v14)
-		dst[i] = v15
+		*(*float32)(unsafe.Pointer(&dst[i])) = v14
 	}
 	return result
 }
@@ -6787,12 +6970,18 @@ func convertComplex64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ke
 	n *= 2
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float32(v1)
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&src[i]))
+		v1 := float32(v0)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float64)(unsafe.Pointer(&src[i+1]))
+		v3 := float32(v2)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float64)(unsafe.Pointer(&src[n-1]))
+		v5 := float32(v4)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -6820,8 +7009,7 @@ func convertComplex128Int8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 		v0 := src[i]
 		v1 := uint32(int8(v0))
 		v2 := float64(int32(v1))
-		v3 := math.Float64bits(v2)
-		dst[i][0] = v3
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v2
 		dst[i][1] = uint64(0x0)
 	}
 	return result
@@ -6834,8 +7022,7 @@ func convertComplex128Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 		v0 := src[i]
 		v1 := uint32(int16(v0))
 		v2 := float64(int32(v1))
-		v3 := math.Float64bits(v2)
-		dst[i][0] = v3
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v2
 		dst[i][1] = uint64(0x0)
 	}
 	return result
@@ -6844,12 +7031,21 @@ func convertComplex128Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 func convertComplex128Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint64)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float64(int32(v0))
-		v2 := math.Float64bits(v1)
-		dst[i][0] = v2
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v1
 		dst[i][1] = uint64(0x0)
+		v2 := src[i+1]
+		v3 := float64(int32(v2))
+		*(*float64)(unsafe.Pointer(&dst[i+1][0])) = v3
+		dst[i+1][1] = uint64(0x0)
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float64(int32(v4))
+		*(*float64)(unsafe.Pointer(&dst[n-1][0])) = v5
+		dst[n-1][1] = uint64(0x0)
 	}
 	return result
 }
@@ -6857,12 +7053,21 @@ func convertComplex128Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 func convertComplex128Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint64)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float64(int64(v0))
-		v2 := math.Float64bits(v1)
-		dst[i][0] = v2
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v1
 		dst[i][1] = uint64(0x0)
+		v2 := src[i+1]
+		v3 := float64(int64(v2))
+		*(*float64)(unsafe.Pointer(&dst[i+1][0])) = v3
+		dst[i+1][1] = uint64(0x0)
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float64(int64(v4))
+		*(*float64)(unsafe.Pointer(&dst[n-1][0])) = v5
+		dst[n-1][1] = uint64(0x0)
 	}
 	return result
 }
@@ -6874,8 +7079,7 @@ func convertComplex128Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 		v0 := src[i]
 		v1 := uint32(v0)
 		v2 := float64(int32(v1))
-		v3 := math.Float64bits(v2)
-		dst[i][0] = v3
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v2
 		dst[i][1] = uint64(0x0)
 	}
 	return result
@@ -6888,8 +7092,7 @@ func convertComplex128Uint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 		v0 := src[i]
 		v1 := uint32(v0)
 		v2 := float64(int32(v1))
-		v3 := math.Float64bits(v2)
-		dst[i][0] = v3
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v2
 		dst[i][1] = uint64(0x0)
 	}
 	return result
@@ -6898,12 +7101,21 @@ func convertComplex128Uint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 func convertComplex128Uint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint64)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float64(v0)
-		v2 := math.Float64bits(v1)
-		dst[i][0] = v2
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v1
 		dst[i][1] = uint64(0x0)
+		v2 := src[i+1]
+		v3 := float64(v2)
+		*(*float64)(unsafe.Pointer(&dst[i+1][0])) = v3
+		dst[i+1][1] = uint64(0x0)
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float64(v4)
+		*(*float64)(unsafe.Pointer(&dst[n-1][0])) = v5
+		dst[n-1][1] = uint64(0x0)
 	}
 	return result
 }
@@ -6911,12 +7123,21 @@ func convertComplex128Uint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 func convertComplex128Uint64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint64)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := src[i]
 		v1 := float64(v0)
-		v2 := math.Float64bits(v1)
-		dst[i][0] = v2
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v1
 		dst[i][1] = uint64(0x0)
+		v2 := src[i+1]
+		v3 := float64(v2)
+		*(*float64)(unsafe.Pointer(&dst[i+1][0])) = v3
+		dst[i+1][1] = uint64(0x0)
+	}
+	if n%2 == 1 {
+		v4 := src[n-1]
+		v5 := float64(v4)
+		*(*float64)(unsafe.Pointer(&dst[n-1][0])) = v5
+		dst[n-1][1] = uint64(0x0)
 	}
 	return result
 }
@@ -6955,8 +7176,7 @@ func convertComplex128Float8E4M3(n int, p0, p1, p2, p3 unsafe.Pointer, scalars k
 		v21 := math.Float32frombits(v20)
 		v22 := float32(v21 * float32(256))
 		v23 := float64(v22)
-		v24 := math.Float64bits(v23)
-		dst[i][0] = v24
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v23
 		dst[i][1] = uint64(0x0)
 	}
 	return result
@@ -6987,8 +7207,7 @@ func convertComplex128Float8E5M2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars k
 		v15 := v12 | v14
 		v16 := math.Float32frombits(v15)
 		v17 := float64(v16)
-		v18 := math.Float64bits(v17)
-		dst[i][0] = v18
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v17
 		dst[i][1] = uint64(0x0)
 	}
 	return result
@@ -7017,8 +7236,7 @@ func convertComplex128Float16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 		v13 := v10 | v12
 		v14 := math.Float32frombits(v13)
 		v15 := float64(v14)
-		v16 := math.Float64bits(v15)
-		dst[i][0] = v16
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v15
 		dst[i][1] = uint64(0x0)
 	}
 	return result
@@ -7033,8 +7251,7 @@ func convertComplex128BFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ker
 		v2 := v1 << uint32(0x10)
 		v3 := math.Float32frombits(v2)
 		v4 := float64(v3)
-		v5 := math.Float64bits(v4)
-		dst[i][0] = v5
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v4
 		dst[i][1] = uint64(0x0)
 	}
 	return result
@@ -7043,13 +7260,21 @@ func convertComplex128BFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ker
 func convertComplex128Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint64)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float64(v1)
-		v3 := math.Float64bits(v2)
-		dst[i][0] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&src[i]))
+		v1 := float64(v0)
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v1
 		dst[i][1] = uint64(0x0)
+		v2 := *(*float32)(unsafe.Pointer(&src[i+1]))
+		v3 := float64(v2)
+		*(*float64)(unsafe.Pointer(&dst[i+1][0])) = v3
+		dst[i+1][1] = uint64(0x0)
+	}
+	if n%2 == 1 {
+		v4 := *(*float32)(unsafe.Pointer(&src[n-1]))
+		v5 := float64(v4)
+		*(*float64)(unsafe.Pointer(&dst[n-1][0])) = v5
+		dst[n-1][1] = uint64(0x0)
 	}
 	return result
 }
@@ -7089,8 +7314,7 @@ func convertComplex128Complex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ke
 		v13 := v10 | v12
 		v14 := math.Float32frombits(v13)
 		v15 := float64(v14)
-		v16 := math.Float64bits(v15)
-		dst[i] = v16
+		*(*float64)(unsafe.Pointer(&dst[i])) = v15
 	}
 	return result
 }
@@ -7099,12 +7323,18 @@ func convertComplex128Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ke
 	n *= 2
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float64(v1)
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&src[i]))
+		v1 := float64(v0)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float32)(unsafe.Pointer(&src[i+1]))
+		v3 := float64(v2)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float32)(unsafe.Pointer(&src[n-1]))
+		v5 := float64(v4)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }

@@ -450,14 +450,21 @@ func divFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(v1 / v3)
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := float32(v0 / v1)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float32)(unsafe.Pointer(&b[i+1]))
+		v5 := float32(v3 / v4)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float32)(unsafe.Pointer(&b[n-1]))
+		v8 := float32(v6 / v7)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -466,14 +473,21 @@ func divFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(v1 / v3)
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := float64(v0 / v1)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float64)(unsafe.Pointer(&b[i+1]))
+		v5 := float64(v3 / v4)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float64)(unsafe.Pointer(&b[n-1]))
+		v8 := float64(v6 / v7)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -800,192 +814,186 @@ func divComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	a := unsafe.Slice((*[2]uint32)(p1), n)
 	b := unsafe.Slice((*[2]uint32)(p2), n)
 	for i := range n {
-		v0 := b[i][1]
-		v1 := math.Float32frombits(v0)
-		v2 := float64(v1)
-		v3 := math.Float64bits(v2)
-		v4 := v3 &^ uint64(0x8000000000000000)
-		v5 := math.Float64frombits(v4)
-		v6 := b[i][0]
-		v7 := math.Float32frombits(v6)
-		v8 := float64(v7)
-		v9 := math.Float64bits(v8)
-		v10 := v9 &^ uint64(0x8000000000000000)
-		v11 := math.Float64frombits(v10)
-		v12 := v5 <= v11
-		v13 := v2
-		if v12 {
-			v13 = v8
+		v0 := *(*float32)(unsafe.Pointer(&b[i][1]))
+		v1 := float64(v0)
+		v2 := math.Float64bits(v1)
+		v3 := v2 &^ uint64(0x8000000000000000)
+		v4 := math.Float64frombits(v3)
+		v5 := *(*float32)(unsafe.Pointer(&b[i][0]))
+		v6 := float64(v5)
+		v7 := math.Float64bits(v6)
+		v8 := v7 &^ uint64(0x8000000000000000)
+		v9 := math.Float64frombits(v8)
+		v10 := v4 <= v9
+		v11 := v1
+		if v10 {
+			v11 = v6
 		}
-		v14 := math.Float64bits(v13)
-		v15 := v14 & uint64(0x8000000000000000)
-		v16 := v3 ^ v15
-		v17 := math.Float64frombits(v16)
-		v18 := float64(v17 * v17)
-		v19 := v9 ^ v15
-		v20 := math.Float64frombits(v19)
-		v21 := float64(v20 * v20)
-		v22 := float64(v18 + v21)
-		v23 := float64(float64(1) / v22)
-		v24 := math.Float64bits(v23)
-		v25 := v24 | v15
-		v26 := math.Float64frombits(v25)
-		v27 := a[i][1]
-		v28 := math.Float32frombits(v27)
+		v12 := math.Float64bits(v11)
+		v13 := v12 & uint64(0x8000000000000000)
+		v14 := v2 ^ v13
+		v15 := math.Float64frombits(v14)
+		v16 := float64(v15 * v15)
+		v17 := v7 ^ v13
+		v18 := math.Float64frombits(v17)
+		v19 := float64(v18 * v18)
+		v20 := float64(v16 + v19)
+		v21 := float64(float64(1) / v20)
+		v22 := math.Float64bits(v21)
+		v23 := v22 | v13
+		v24 := math.Float64frombits(v23)
+		v25 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v26 := float64(v25)
+		v27 := float64(v26 * v15)
+		v28 := *(*float32)(unsafe.Pointer(&a[i][0]))
 		v29 := float64(v28)
-		v30 := float64(v29 * v17)
-		v31 := a[i][0]
-		v32 := math.Float32frombits(v31)
-		v33 := float64(v32)
-		v34 := float64(v33 * v20)
-		v35 := float64(v30 + v34)
-		v36 := float64(v35 * v26)
-		v37 := float64(-v33)
-		v38 := float64(v37 * v17)
-		v39 := float64(v29 * v20)
-		v40 := float64(v38 + v39)
-		v41 := float64(v40 * v26)
-		v42 := v36 != v36
-		v43 := v41 != v41
-		v44 := v42 || v43
-		v45 := v36
-		v46 := v41
-		if v44 {
-			v47 := math.Float64bits(v33)
-			v48 := v47 &^ uint64(0x8000000000000000)
-			v49 := math.Float64frombits(v48)
-			v50 := v49 == math.Float64frombits(0x7ff0000000000000)
-			v51 := float64(0)
-			if v50 {
-				v51 = float64(1)
+		v30 := float64(v29 * v18)
+		v31 := float64(v27 + v30)
+		v32 := float64(v31 * v24)
+		v33 := float64(-v29)
+		v34 := float64(v33 * v15)
+		v35 := float64(v26 * v18)
+		v36 := float64(v34 + v35)
+		v37 := float64(v36 * v24)
+		v38 := v32 != v32
+		v39 := v37 != v37
+		v40 := v38 || v39
+		v41 := v32
+		v42 := v37
+		if v40 {
+			v43 := math.Float64bits(v29)
+			v44 := v43 &^ uint64(0x8000000000000000)
+			v45 := math.Float64frombits(v44)
+			v46 := v45 == math.Float64frombits(0x7ff0000000000000)
+			v47 := float64(0)
+			if v46 {
+				v47 = float64(1)
 			}
-			v52 := math.Float64bits(v51)
-			v53 := v47 & uint64(0x8000000000000000)
-			v54 := v52 | v53
-			v55 := math.Float64frombits(v54)
-			v56 := math.Float64bits(v29)
-			v57 := v56 &^ uint64(0x8000000000000000)
-			v58 := math.Float64frombits(v57)
-			v59 := v58 == math.Float64frombits(0x7ff0000000000000)
-			v60 := v50 || v59
-			v61 := v33
-			if v60 {
-				v61 = v55
+			v48 := math.Float64bits(v47)
+			v49 := v43 & uint64(0x8000000000000000)
+			v50 := v48 | v49
+			v51 := math.Float64frombits(v50)
+			v52 := math.Float64bits(v26)
+			v53 := v52 &^ uint64(0x8000000000000000)
+			v54 := math.Float64frombits(v53)
+			v55 := v54 == math.Float64frombits(0x7ff0000000000000)
+			v56 := v46 || v55
+			v57 := v29
+			if v56 {
+				v57 = v51
 			}
-			v62 := v11 == math.Float64frombits(0x7ff0000000000000)
-			v63 := float64(0)
-			if v62 {
-				v63 = float64(1)
+			v58 := v9 == math.Float64frombits(0x7ff0000000000000)
+			v59 := float64(0)
+			if v58 {
+				v59 = float64(1)
 			}
-			v64 := math.Float64bits(v63)
-			v65 := v9 & uint64(0x8000000000000000)
-			v66 := v64 | v65
-			v67 := math.Float64frombits(v66)
-			v68 := v5 == math.Float64frombits(0x7ff0000000000000)
-			v69 := v62 || v68
-			v70 := v8
-			if v69 {
-				v70 = v67
+			v60 := math.Float64bits(v59)
+			v61 := v7 & uint64(0x8000000000000000)
+			v62 := v60 | v61
+			v63 := math.Float64frombits(v62)
+			v64 := v4 == math.Float64frombits(0x7ff0000000000000)
+			v65 := v58 || v64
+			v66 := v6
+			if v65 {
+				v66 = v63
 			}
-			v71 := float64(v61 * v70)
-			v72 := float64(0)
-			if v59 {
-				v72 = float64(1)
+			v67 := float64(v57 * v66)
+			v68 := float64(0)
+			if v55 {
+				v68 = float64(1)
 			}
-			v73 := math.Float64bits(v72)
-			v74 := v56 & uint64(0x8000000000000000)
-			v75 := v73 | v74
-			v76 := math.Float64frombits(v75)
-			v77 := v29
-			if v60 {
-				v77 = v76
+			v69 := math.Float64bits(v68)
+			v70 := v52 & uint64(0x8000000000000000)
+			v71 := v69 | v70
+			v72 := math.Float64frombits(v71)
+			v73 := v26
+			if v56 {
+				v73 = v72
 			}
-			v78 := float64(0)
-			if v68 {
-				v78 = float64(1)
+			v74 := float64(0)
+			if v64 {
+				v74 = float64(1)
 			}
-			v79 := math.Float64bits(v78)
-			v80 := v3 & uint64(0x8000000000000000)
-			v81 := v79 | v80
-			v82 := math.Float64frombits(v81)
-			v83 := v2
-			if v69 {
-				v83 = v82
+			v75 := math.Float64bits(v74)
+			v76 := v2 & uint64(0x8000000000000000)
+			v77 := v75 | v76
+			v78 := math.Float64frombits(v77)
+			v79 := v1
+			if v65 {
+				v79 = v78
 			}
-			v84 := float64(v77 * v83)
-			v85 := float64(v71 + v84)
-			v86 := float64(1)
-			if v60 {
-				v86 = math.Float64frombits(0x7ff0000000000000)
+			v80 := float64(v73 * v79)
+			v81 := float64(v67 + v80)
+			v82 := float64(1)
+			if v56 {
+				v82 = math.Float64frombits(0x7ff0000000000000)
 			}
-			v87 := float64(1)
-			if v69 {
-				v87 = float64(0)
+			v83 := float64(1)
+			if v65 {
+				v83 = float64(0)
 			}
-			v88 := float64(v86 * v87)
-			v89 := float64(v88 * v85)
-			v90 := uint64(0x7ff0000000000000) | v65
-			v91 := math.Float64frombits(v90)
-			v92 := float64(v91 * v33)
-			v93 := v8 == float64(0)
-			v94 := v2 == float64(0)
-			v95 := v93 && v94
-			v96 := v89
-			if v95 {
-				v96 = v92
+			v84 := float64(v82 * v83)
+			v85 := float64(v84 * v81)
+			v86 := uint64(0x7ff0000000000000) | v61
+			v87 := math.Float64frombits(v86)
+			v88 := float64(v87 * v29)
+			v89 := v6 == float64(0)
+			v90 := v1 == float64(0)
+			v91 := v89 && v90
+			v92 := v85
+			if v91 {
+				v92 = v88
 			}
-			v97 := v8
-			if v12 {
-				v97 = v2
+			v93 := v6
+			if v10 {
+				v93 = v1
 			}
-			v98 := float64(v97 / v13)
-			v99 := float64(v29 * v98)
-			v100 := float64(v33 + v99)
-			v101 := float64(v33 * v98)
-			v102 := float64(v101 + v29)
-			v103 := v102
-			if v12 {
-				v103 = v100
+			v94 := float64(v93 / v11)
+			v95 := float64(v26 * v94)
+			v96 := float64(v29 + v95)
+			v97 := float64(v29 * v94)
+			v98 := float64(v97 + v26)
+			v99 := v98
+			if v10 {
+				v99 = v96
 			}
-			v104 := float64(v98 * v97)
-			v105 := float64(v13 + v104)
-			v106 := float64(v103 / v105)
-			v107 := v106 != v106
-			v108 := float64(v29 - v101)
-			v109 := float64(v99 - v33)
-			v110 := v109
-			if v12 {
-				v110 = v108
+			v100 := float64(v94 * v93)
+			v101 := float64(v11 + v100)
+			v102 := float64(v99 / v101)
+			v103 := v102 != v102
+			v104 := float64(v26 - v97)
+			v105 := float64(v95 - v29)
+			v106 := v105
+			if v10 {
+				v106 = v104
 			}
-			v111 := float64(v110 / v105)
-			v112 := v111 != v111
-			v113 := v107 && v112
-			v114 := v106
-			if v113 {
-				v114 = v96
+			v107 := float64(v106 / v101)
+			v108 := v107 != v107
+			v109 := v103 && v108
+			v110 := v102
+			if v109 {
+				v110 = v92
 			}
-			v45 = v114
-			v115 := float64(v77 * v70)
-			v116 := float64(v61 * v83)
-			v117 := float64(v115 - v116)
-			v118 := float64(v88 * v117)
-			v119 := float64(v91 * v29)
-			v120 := v118
-			if v95 {
-				v120 = v119
+			v41 = v110
+			v111 := float64(v73 * v66)
+			v112 := float64(v57 * v79)
+			v113 := float64(v111 - v112)
+			v114 := float64(v84 * v113)
+			v115 := float64(v87 * v26)
+			v116 := v114
+			if v91 {
+				v116 = v115
 			}
-			v121 := v111
-			if v113 {
-				v121 = v120
+			v117 := v107
+			if v109 {
+				v117 = v116
 			}
-			v46 = v121
+			v42 = v117
 		}
-		v122 := float32(v45)
-		v123 := math.Float32bits(v122)
-		v124 := float32(v46)
-		v125 := math.Float32bits(v124)
-		dst[i][0] = v123
-		dst[i][1] = v125
+		v118 := float32(v41)
+		v119 := float32(v42)
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v118
+		*(*float32)(unsafe.Pointer(&dst[i][1])) = v119
 	}
 	return result
 }
@@ -1019,12 +1027,12 @@ func divComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 		v12 := uint64(0x3ff0000000000000) + v11
 		v13 := v12 + v11
 		v14 := math.Float64frombits(v13)
-		v15 := math.Float64frombits(v0)
+		v15 := *(*float64)(unsafe.Pointer(&b[i][1]))
 		v16 := float64(v15 * v14)
 		v17 := math.Float64bits(v16)
 		v18 := v17 &^ uint64(0x8000000000000000)
 		v19 := math.Float64frombits(v18)
-		v20 := math.Float64frombits(v3)
+		v20 := *(*float64)(unsafe.Pointer(&b[i][0]))
 		v21 := float64(v20 * v14)
 		v22 := math.Float64bits(v21)
 		v23 := v22 &^ uint64(0x8000000000000000)
@@ -1077,9 +1085,9 @@ func divComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 		v52 := uint64(0x3ff0000000000000) + v51
 		v53 := v52 + v51
 		v54 := math.Float64frombits(v53)
-		v55 := math.Float64frombits(v40)
+		v55 := *(*float64)(unsafe.Pointer(&a[i][1]))
 		v56 := float64(v55 * v54)
-		v57 := math.Float64frombits(v43)
+		v57 := *(*float64)(unsafe.Pointer(&a[i][0]))
 		v58 := float64(v57 * v54)
 		v59 := v58
 		if v25 {
@@ -1239,10 +1247,8 @@ func divComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 			}
 			v81 = v152
 		}
-		v153 := math.Float64bits(v80)
-		v154 := math.Float64bits(v81)
-		dst[i][0] = v153
-		dst[i][1] = v154
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v80
+		*(*float64)(unsafe.Pointer(&dst[i][1])) = v81
 	}
 	return result
 }
@@ -1794,12 +1800,18 @@ func divScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(v3 / v1)
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := float32(v2 / v1)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v5 := float32(v4 / v1)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := float32(v6 / v1)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -1809,12 +1821,18 @@ func divScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(v3 / v1)
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := float64(v2 / v1)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v5 := float64(v4 / v1)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := float64(v6 / v1)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -2169,162 +2187,158 @@ func divScalarComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	v25 := v24 | v15
 	v26 := math.Float64frombits(v25)
 	for i := range n {
-		v27 := a[i][1]
-		v28 := math.Float32frombits(v27)
-		v29 := float64(v28)
-		v30 := float64(v29 * v17)
-		v31 := a[i][0]
-		v32 := math.Float32frombits(v31)
-		v33 := float64(v32)
-		v34 := float64(v33 * v20)
-		v35 := float64(v30 + v34)
-		v36 := float64(v35 * v26)
-		v37 := float64(-v33)
-		v38 := float64(v37 * v17)
-		v39 := float64(v29 * v20)
-		v40 := float64(v38 + v39)
-		v41 := float64(v40 * v26)
-		v42 := v36 != v36
-		v43 := v41 != v41
-		v44 := v42 || v43
-		v45 := v36
-		v46 := v41
-		if v44 {
-			v47 := math.Float64bits(v33)
-			v48 := v47 &^ uint64(0x8000000000000000)
-			v49 := math.Float64frombits(v48)
-			v50 := v49 == math.Float64frombits(0x7ff0000000000000)
-			v51 := float64(0)
-			if v50 {
-				v51 = float64(1)
+		v27 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v28 := float64(v27)
+		v29 := float64(v28 * v17)
+		v30 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v31 := float64(v30)
+		v32 := float64(v31 * v20)
+		v33 := float64(v29 + v32)
+		v34 := float64(v33 * v26)
+		v35 := float64(-v31)
+		v36 := float64(v35 * v17)
+		v37 := float64(v28 * v20)
+		v38 := float64(v36 + v37)
+		v39 := float64(v38 * v26)
+		v40 := v34 != v34
+		v41 := v39 != v39
+		v42 := v40 || v41
+		v43 := v34
+		v44 := v39
+		if v42 {
+			v45 := v11 == math.Float64frombits(0x7ff0000000000000)
+			v46 := float64(0)
+			if v45 {
+				v46 = float64(1)
 			}
-			v52 := math.Float64bits(v51)
-			v53 := v47 & uint64(0x8000000000000000)
-			v54 := v52 | v53
-			v55 := math.Float64frombits(v54)
-			v56 := math.Float64bits(v29)
-			v57 := v56 &^ uint64(0x8000000000000000)
-			v58 := math.Float64frombits(v57)
-			v59 := v58 == math.Float64frombits(0x7ff0000000000000)
-			v60 := v50 || v59
-			v61 := v33
-			if v60 {
-				v61 = v55
+			v47 := math.Float64bits(v46)
+			v48 := v9 & uint64(0x8000000000000000)
+			v49 := v47 | v48
+			v50 := math.Float64frombits(v49)
+			v51 := v5 == math.Float64frombits(0x7ff0000000000000)
+			v52 := v45 || v51
+			v53 := v8
+			if v52 {
+				v53 = v50
 			}
-			v62 := v11 == math.Float64frombits(0x7ff0000000000000)
-			v63 := float64(0)
-			if v62 {
-				v63 = float64(1)
+			v54 := math.Float64bits(v31)
+			v55 := v54 &^ uint64(0x8000000000000000)
+			v56 := math.Float64frombits(v55)
+			v57 := v56 == math.Float64frombits(0x7ff0000000000000)
+			v58 := float64(0)
+			if v57 {
+				v58 = float64(1)
 			}
-			v64 := math.Float64bits(v63)
-			v65 := v9 & uint64(0x8000000000000000)
-			v66 := v64 | v65
-			v67 := math.Float64frombits(v66)
-			v68 := v5 == math.Float64frombits(0x7ff0000000000000)
-			v69 := v62 || v68
-			v70 := v8
-			if v69 {
-				v70 = v67
+			v59 := math.Float64bits(v58)
+			v60 := v54 & uint64(0x8000000000000000)
+			v61 := v59 | v60
+			v62 := math.Float64frombits(v61)
+			v63 := math.Float64bits(v28)
+			v64 := v63 &^ uint64(0x8000000000000000)
+			v65 := math.Float64frombits(v64)
+			v66 := v65 == math.Float64frombits(0x7ff0000000000000)
+			v67 := v57 || v66
+			v68 := v31
+			if v67 {
+				v68 = v62
 			}
-			v71 := float64(v61 * v70)
-			v72 := float64(0)
-			if v59 {
-				v72 = float64(1)
+			v69 := float64(v68 * v53)
+			v70 := float64(0)
+			if v51 {
+				v70 = float64(1)
 			}
-			v73 := math.Float64bits(v72)
-			v74 := v56 & uint64(0x8000000000000000)
-			v75 := v73 | v74
-			v76 := math.Float64frombits(v75)
-			v77 := v29
-			if v60 {
-				v77 = v76
+			v71 := math.Float64bits(v70)
+			v72 := v3 & uint64(0x8000000000000000)
+			v73 := v71 | v72
+			v74 := math.Float64frombits(v73)
+			v75 := v2
+			if v52 {
+				v75 = v74
 			}
-			v78 := float64(0)
-			if v68 {
-				v78 = float64(1)
+			v76 := float64(0)
+			if v66 {
+				v76 = float64(1)
 			}
-			v79 := math.Float64bits(v78)
-			v80 := v3 & uint64(0x8000000000000000)
-			v81 := v79 | v80
-			v82 := math.Float64frombits(v81)
-			v83 := v2
-			if v69 {
-				v83 = v82
+			v77 := math.Float64bits(v76)
+			v78 := v63 & uint64(0x8000000000000000)
+			v79 := v77 | v78
+			v80 := math.Float64frombits(v79)
+			v81 := v28
+			if v67 {
+				v81 = v80
 			}
-			v84 := float64(v77 * v83)
-			v85 := float64(v71 + v84)
-			v86 := float64(1)
-			if v60 {
-				v86 = math.Float64frombits(0x7ff0000000000000)
+			v82 := float64(v81 * v75)
+			v83 := float64(v69 + v82)
+			v84 := float64(1)
+			if v52 {
+				v84 = float64(0)
 			}
-			v87 := float64(1)
-			if v69 {
-				v87 = float64(0)
+			v85 := float64(1)
+			if v67 {
+				v85 = math.Float64frombits(0x7ff0000000000000)
 			}
-			v88 := float64(v86 * v87)
-			v89 := float64(v88 * v85)
-			v90 := uint64(0x7ff0000000000000) | v65
-			v91 := math.Float64frombits(v90)
-			v92 := float64(v91 * v33)
-			v93 := v8 == float64(0)
-			v94 := v2 == float64(0)
-			v95 := v93 && v94
-			v96 := v89
-			if v95 {
-				v96 = v92
+			v86 := float64(v85 * v84)
+			v87 := float64(v86 * v83)
+			v88 := uint64(0x7ff0000000000000) | v48
+			v89 := math.Float64frombits(v88)
+			v90 := float64(v89 * v31)
+			v91 := v8 == float64(0)
+			v92 := v2 == float64(0)
+			v93 := v91 && v92
+			v94 := v87
+			if v93 {
+				v94 = v90
 			}
-			v97 := v8
+			v95 := v8
 			if v12 {
-				v97 = v2
+				v95 = v2
 			}
-			v98 := float64(v97 / v13)
-			v99 := float64(v29 * v98)
-			v100 := float64(v33 + v99)
-			v101 := float64(v33 * v98)
-			v102 := float64(v101 + v29)
-			v103 := v102
+			v96 := float64(v95 / v13)
+			v97 := float64(v28 * v96)
+			v98 := float64(v31 + v97)
+			v99 := float64(v31 * v96)
+			v100 := float64(v99 + v28)
+			v101 := v100
 			if v12 {
-				v103 = v100
+				v101 = v98
 			}
-			v104 := float64(v98 * v97)
-			v105 := float64(v13 + v104)
-			v106 := float64(v103 / v105)
-			v107 := v106 != v106
-			v108 := float64(v29 - v101)
-			v109 := float64(v99 - v33)
-			v110 := v109
+			v102 := float64(v96 * v95)
+			v103 := float64(v13 + v102)
+			v104 := float64(v101 / v103)
+			v105 := v104 != v104
+			v106 := float64(v28 - v99)
+			v107 := float64(v97 - v31)
+			v108 := v107
 			if v12 {
-				v110 = v108
+				v108 = v106
 			}
-			v111 := float64(v110 / v105)
-			v112 := v111 != v111
-			v113 := v107 && v112
-			v114 := v106
-			if v113 {
-				v114 = v96
+			v109 := float64(v108 / v103)
+			v110 := v109 != v109
+			v111 := v105 && v110
+			v112 := v104
+			if v111 {
+				v112 = v94
 			}
-			v45 = v114
-			v115 := float64(v77 * v70)
-			v116 := float64(v61 * v83)
-			v117 := float64(v115 - v116)
-			v118 := float64(v88 * v117)
-			v119 := float64(v91 * v29)
-			v120 := v118
-			if v95 {
-				v120 = v119
+			v43 = v112
+			v113 := float64(v81 * v53)
+			v114 := float64(v68 * v75)
+			v115 := float64(v113 - v114)
+			v116 := float64(v86 * v115)
+			v117 := float64(v89 * v28)
+			v118 := v116
+			if v93 {
+				v118 = v117
 			}
-			v121 := v111
-			if v113 {
-				v121 = v120
+			v119 := v109
+			if v111 {
+				v119 = v118
 			}
-			v46 = v121
+			v44 = v119
 		}
-		v122 := float32(v45)
-		v123 := math.Float32bits(v122)
-		v124 := float32(v46)
-		v125 := math.Float32bits(v124)
-		dst[i][0] = v123
-		dst[i][1] = v125
+		v120 := float32(v43)
+		v121 := float32(v44)
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v120
+		*(*float32)(unsafe.Pointer(&dst[i][1])) = v121
 	}
 	return result
 }
@@ -2415,9 +2429,9 @@ func divScalarComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		v52 := uint64(0x3ff0000000000000) + v51
 		v53 := v52 + v51
 		v54 := math.Float64frombits(v53)
-		v55 := math.Float64frombits(v40)
+		v55 := *(*float64)(unsafe.Pointer(&a[i][1]))
 		v56 := float64(v55 * v54)
-		v57 := math.Float64frombits(v43)
+		v57 := *(*float64)(unsafe.Pointer(&a[i][0]))
 		v58 := float64(v57 * v54)
 		v59 := v58
 		if v25 {
@@ -2577,10 +2591,8 @@ func divScalarComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 			}
 			v81 = v152
 		}
-		v153 := math.Float64bits(v80)
-		v154 := math.Float64bits(v81)
-		dst[i][0] = v153
-		dst[i][1] = v154
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v80
+		*(*float64)(unsafe.Pointer(&dst[i][1])) = v81
 	}
 	return result
 }

@@ -12,53 +12,52 @@ func expFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := kernel.FMA32(v1, float32(1.442695), float32(1.2582912e+07))
-		v3 := float32(v2 - float32(1.2582912e+07))
-		v4 := kernel.FMA32(v3, float32(-0.6931472), v1)
-		v5 := kernel.FMA32(v3, float32(1.9046542e-09), v4)
-		v6 := kernel.FMA32(float32(0.0013821733), v5, float32(0.008368674))
-		v7 := kernel.FMA32(v6, v5, float32(0.041668255))
-		v8 := kernel.FMA32(v7, v5, float32(0.16666521))
-		v9 := kernel.FMA32(v8, v5, float32(0.49999994))
-		v10 := kernel.FMA32(v9, v5, float32(1))
-		v11 := kernel.FMA32(v10, v5, float32(1))
-		v12 := math.Float32bits(v11)
-		v13 := math.Float32bits(v2)
-		v14 := v13 << uint32(0x17)
-		v15 := v12 + v14
-		v16 := math.Float32frombits(v15)
-		v17 := v0 &^ uint32(0x80000000)
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := kernel.FMA32(v0, float32(1.442695), float32(1.2582912e+07))
+		v2 := float32(v1 - float32(1.2582912e+07))
+		v3 := kernel.FMA32(v2, float32(-0.6931472), v0)
+		v4 := kernel.FMA32(v2, float32(1.9046542e-09), v3)
+		v5 := kernel.FMA32(float32(0.0013821733), v4, float32(0.008368674))
+		v6 := kernel.FMA32(v5, v4, float32(0.041668255))
+		v7 := kernel.FMA32(v6, v4, float32(0.16666521))
+		v8 := kernel.FMA32(v7, v4, float32(0.49999994))
+		v9 := kernel.FMA32(v8, v4, float32(1))
+		v10 := kernel.FMA32(v9, v4, float32(1))
+		v11 := math.Float32bits(v10)
+		v12 := math.Float32bits(v1)
+		v13 := v12 << uint32(0x17)
+		v14 := v11 + v13
+		v15 := math.Float32frombits(v14)
+		v16 := a[i]
+		v17 := v16 &^ uint32(0x80000000)
 		v18 := math.Float32frombits(v17)
 		v19 := math.Float32bits(v18)
 		v20 := int32(1118699520) < int32(v19)
-		v21 := v16
+		v21 := v15
 		if v20 {
-			v22 := float32(v3 + float32(1.2583166e+07))
+			v22 := float32(v2 + float32(1.2583166e+07))
 			v23 := math.Float32bits(v22)
 			v24 := v23 >> uint32(0x1)
 			v25 := v24 << uint32(0x17)
 			v26 := math.Float32frombits(v25)
-			v27 := float32(v11 * v26)
+			v27 := float32(v10 * v26)
 			v28 := v23 << uint32(0x17)
 			v29 := v28 - v25
 			v30 := math.Float32frombits(v29)
 			v31 := float32(v27 * v30)
-			v32 := float32(120) < v1
+			v32 := float32(120) < v0
 			v33 := v31
 			if v32 {
 				v33 = math.Float32frombits(0x7f800000)
 			}
-			v34 := v1 < float32(-120)
+			v34 := v0 < float32(-120)
 			v35 := v33
 			if v34 {
 				v35 = float32(0)
 			}
 			v21 = v35
 		}
-		v36 := math.Float32bits(v21)
-		dst[i] = v36
+		*(*float32)(unsafe.Pointer(&dst[i])) = v21
 	}
 	return result
 }
@@ -67,59 +66,58 @@ func expFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := math.FMA(v1, float64(1.4426950408889634), float64(6.755399441055744e+15))
-		v3 := float64(v2 - float64(6.755399441055744e+15))
-		v4 := math.FMA(v3, float64(-0.6931471805599453), v1)
-		v5 := math.FMA(v3, float64(-2.3190468138462996e-17), v4)
-		v6 := float64(v5 * v5)
-		v7 := math.FMA(float64(2.76304790060598e-07), v5, float64(2.7557565886138143e-06))
-		v8 := math.FMA(float64(2.500651534546597e-08), v6, v7)
-		v9 := math.FMA(float64(2.4801492399410002e-05), v5, float64(0.00019841269529706436))
-		v10 := math.FMA(v8, v6, v9)
-		v11 := math.FMA(float64(0.0013888888944377491), v5, float64(0.008333333333483635))
-		v12 := math.FMA(v10, v6, v11)
-		v13 := math.FMA(float64(0.041666666666526894), v5, float64(0.1666666666666643))
-		v14 := math.FMA(v12, v6, v13)
-		v15 := math.FMA(v14, v5, float64(0.5000000000000011))
-		v16 := math.FMA(v15, v5, float64(1))
-		v17 := math.FMA(v16, v5, float64(1))
-		v18 := math.Float64bits(v17)
-		v19 := math.Float64bits(v2)
-		v20 := v19 << uint64(0x34)
-		v21 := v18 + v20
-		v22 := math.Float64frombits(v21)
-		v23 := v0 &^ uint64(0x8000000000000000)
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := math.FMA(v0, float64(1.4426950408889634), float64(6.755399441055744e+15))
+		v2 := float64(v1 - float64(6.755399441055744e+15))
+		v3 := math.FMA(v2, float64(-0.6931471805599453), v0)
+		v4 := math.FMA(v2, float64(-2.3190468138462996e-17), v3)
+		v5 := float64(v4 * v4)
+		v6 := math.FMA(float64(2.76304790060598e-07), v4, float64(2.7557565886138143e-06))
+		v7 := math.FMA(float64(2.500651534546597e-08), v5, v6)
+		v8 := math.FMA(float64(2.4801492399410002e-05), v4, float64(0.00019841269529706436))
+		v9 := math.FMA(v7, v5, v8)
+		v10 := math.FMA(float64(0.0013888888944377491), v4, float64(0.008333333333483635))
+		v11 := math.FMA(v9, v5, v10)
+		v12 := math.FMA(float64(0.041666666666526894), v4, float64(0.1666666666666643))
+		v13 := math.FMA(v11, v5, v12)
+		v14 := math.FMA(v13, v4, float64(0.5000000000000011))
+		v15 := math.FMA(v14, v4, float64(1))
+		v16 := math.FMA(v15, v4, float64(1))
+		v17 := math.Float64bits(v16)
+		v18 := math.Float64bits(v1)
+		v19 := v18 << uint64(0x34)
+		v20 := v17 + v19
+		v21 := math.Float64frombits(v20)
+		v22 := a[i]
+		v23 := v22 &^ uint64(0x8000000000000000)
 		v24 := math.Float64frombits(v23)
 		v25 := math.Float64bits(v24)
 		v26 := int64(4649430053585682432) < int64(v25)
-		v27 := v22
+		v27 := v21
 		if v26 {
-			v28 := float64(v3 + float64(6.75539944105779e+15))
+			v28 := float64(v2 + float64(6.75539944105779e+15))
 			v29 := math.Float64bits(v28)
 			v30 := v29 >> uint64(0x1)
 			v31 := v30 << uint64(0x34)
 			v32 := math.Float64frombits(v31)
-			v33 := float64(v17 * v32)
+			v33 := float64(v16 * v32)
 			v34 := v29 << uint64(0x34)
 			v35 := v34 - v31
 			v36 := math.Float64frombits(v35)
 			v37 := float64(v33 * v36)
-			v38 := float64(800) < v1
+			v38 := float64(800) < v0
 			v39 := v37
 			if v38 {
 				v39 = math.Float64frombits(0x7ff0000000000000)
 			}
-			v40 := v1 < float64(-800)
+			v40 := v0 < float64(-800)
 			v41 := v39
 			if v40 {
 				v41 = float64(0)
 			}
 			v27 = v41
 		}
-		v42 := math.Float64bits(v27)
-		dst[i] = v42
+		*(*float64)(unsafe.Pointer(&dst[i])) = v27
 	}
 	return result
 }
@@ -287,47 +285,47 @@ func expComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v106 := v105 & uint32(0x80000000)
 		v107 := v103 ^ v106
 		v108 := math.Float32frombits(v107)
-		v109 := a[i][0]
-		v110 := math.Float32frombits(v109)
-		v111 := kernel.FMA32(v110, float32(1.442695), float32(1.2582912e+07))
-		v112 := float32(v111 - float32(1.2582912e+07))
-		v113 := kernel.FMA32(v112, float32(-0.6931472), v110)
-		v114 := kernel.FMA32(v112, float32(1.9046542e-09), v113)
-		v115 := kernel.FMA32(float32(0.0013821733), v114, float32(0.008368674))
-		v116 := kernel.FMA32(v115, v114, float32(0.041668255))
-		v117 := kernel.FMA32(v116, v114, float32(0.16666521))
-		v118 := kernel.FMA32(v117, v114, float32(0.49999994))
-		v119 := kernel.FMA32(v118, v114, float32(1))
-		v120 := kernel.FMA32(v119, v114, float32(1))
-		v121 := math.Float32bits(v120)
-		v122 := math.Float32bits(v111)
-		v123 := v122 << uint32(0x17)
-		v124 := v121 + v123
-		v125 := math.Float32frombits(v124)
-		v126 := float32(v125 * v108)
-		v127 := v95
+		v109 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v110 := kernel.FMA32(v109, float32(1.442695), float32(1.2582912e+07))
+		v111 := float32(v110 - float32(1.2582912e+07))
+		v112 := kernel.FMA32(v111, float32(-0.6931472), v109)
+		v113 := kernel.FMA32(v111, float32(1.9046542e-09), v112)
+		v114 := kernel.FMA32(float32(0.0013821733), v113, float32(0.008368674))
+		v115 := kernel.FMA32(v114, v113, float32(0.041668255))
+		v116 := kernel.FMA32(v115, v113, float32(0.16666521))
+		v117 := kernel.FMA32(v116, v113, float32(0.49999994))
+		v118 := kernel.FMA32(v117, v113, float32(1))
+		v119 := kernel.FMA32(v118, v113, float32(1))
+		v120 := math.Float32bits(v119)
+		v121 := math.Float32bits(v110)
+		v122 := v121 << uint32(0x17)
+		v123 := v120 + v122
+		v124 := math.Float32frombits(v123)
+		v125 := float32(v124 * v108)
+		v126 := v95
 		if v101 {
-			v127 = v99
+			v126 = v99
 		}
-		v128 := math.Float32bits(v127)
-		v129 := v104 ^ v0
-		v130 := v129 & uint32(0x80000000)
-		v131 := v128 ^ v130
-		v132 := math.Float32frombits(v131)
-		v133 := float32(v125 * v132)
-		v134 := v132 != v132
-		v135 := v109 &^ uint32(0x80000000)
+		v127 := math.Float32bits(v126)
+		v128 := v104 ^ v0
+		v129 := v128 & uint32(0x80000000)
+		v130 := v127 ^ v129
+		v131 := math.Float32frombits(v130)
+		v132 := float32(v124 * v131)
+		v133 := v131 != v131
+		v134 := a[i][0]
+		v135 := v134 &^ uint32(0x80000000)
 		v136 := math.Float32frombits(v135)
 		v137 := math.Float32bits(v136)
 		v138 := int32(1118699520) < int32(v137)
-		v139 := v138 || v134
-		v140 := v126
-		v141 := v133
+		v139 := v138 || v133
+		v140 := v125
+		v141 := v132
 		if v139 {
-			v142 := v112 < float32(375)
+			v142 := v111 < float32(375)
 			v143 := float32(375)
 			if v142 {
-				v143 = v112
+				v143 = v111
 			}
 			v144 := float32(-375) < v143
 			v145 := float32(-375)
@@ -339,11 +337,11 @@ func expComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 			v148 := v147 << uint32(0x17)
 			v149 := math.Float32frombits(v148)
 			v150 := float32(v108 * v149)
-			v151 := math.Float32bits(v112)
+			v151 := math.Float32bits(v111)
 			v152 := v151 &^ uint32(0x80000000)
 			v153 := math.Float32frombits(v152)
 			v154 := float32(375) < v153
-			v155 := v120
+			v155 := v119
 			if v154 {
 				v155 = float32(1)
 			}
@@ -357,11 +355,11 @@ func expComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 			v163 := math.Float32frombits(v162)
 			v164 := float32(v157 * v163)
 			v165 := v136 == math.Float32frombits(0x7f800000)
-			v166 := v134 && v165
-			v167 := float32(0) < v110
+			v166 := v133 && v165
+			v167 := float32(0) < v109
 			v168 := float32(0)
 			if v167 {
-				v168 = v110
+				v168 = v109
 			}
 			v169 := v164
 			if v166 {
@@ -369,10 +367,10 @@ func expComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 			}
 			v140 = v169
 			v170 := v166 && !v167
-			v171 := math.Float32frombits(v0)
+			v171 := *(*float32)(unsafe.Pointer(&a[i][1]))
 			v172 := v171 == float32(0)
 			v173 := v170 || v172
-			v174 := float32(v132 * v149)
+			v174 := float32(v131 * v149)
 			v175 := float32(v174 * v155)
 			v176 := float32(v175 * v149)
 			v177 := float32(v176 * v163)
@@ -384,10 +382,8 @@ func expComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 			}
 			v141 = v180
 		}
-		v181 := math.Float32bits(v140)
-		v182 := math.Float32bits(v141)
-		dst[i][0] = v181
-		dst[i][1] = v182
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v140
+		*(*float32)(unsafe.Pointer(&dst[i][1])) = v141
 	}
 	return result
 }
@@ -637,53 +633,53 @@ func expComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 		v134 := v133 & uint64(0x8000000000000000)
 		v135 := v131 ^ v134
 		v136 := math.Float64frombits(v135)
-		v137 := a[i][0]
-		v138 := math.Float64frombits(v137)
-		v139 := math.FMA(v138, float64(1.4426950408889634), float64(6.755399441055744e+15))
-		v140 := float64(v139 - float64(6.755399441055744e+15))
-		v141 := math.FMA(v140, float64(-0.6931471805599453), v138)
-		v142 := math.FMA(v140, float64(-2.3190468138462996e-17), v141)
-		v143 := float64(v142 * v142)
-		v144 := math.FMA(float64(2.76304790060598e-07), v142, float64(2.7557565886138143e-06))
-		v145 := math.FMA(float64(2.500651534546597e-08), v143, v144)
-		v146 := math.FMA(float64(2.4801492399410002e-05), v142, float64(0.00019841269529706436))
-		v147 := math.FMA(v145, v143, v146)
-		v148 := math.FMA(float64(0.0013888888944377491), v142, float64(0.008333333333483635))
-		v149 := math.FMA(v147, v143, v148)
-		v150 := math.FMA(float64(0.041666666666526894), v142, float64(0.1666666666666643))
-		v151 := math.FMA(v149, v143, v150)
-		v152 := math.FMA(v151, v142, float64(0.5000000000000011))
-		v153 := math.FMA(v152, v142, float64(1))
-		v154 := math.FMA(v153, v142, float64(1))
-		v155 := math.Float64bits(v154)
-		v156 := math.Float64bits(v139)
-		v157 := v156 << uint64(0x34)
-		v158 := v155 + v157
-		v159 := math.Float64frombits(v158)
-		v160 := float64(v159 * v136)
-		v161 := v120
+		v137 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v138 := math.FMA(v137, float64(1.4426950408889634), float64(6.755399441055744e+15))
+		v139 := float64(v138 - float64(6.755399441055744e+15))
+		v140 := math.FMA(v139, float64(-0.6931471805599453), v137)
+		v141 := math.FMA(v139, float64(-2.3190468138462996e-17), v140)
+		v142 := float64(v141 * v141)
+		v143 := math.FMA(float64(2.76304790060598e-07), v141, float64(2.7557565886138143e-06))
+		v144 := math.FMA(float64(2.500651534546597e-08), v142, v143)
+		v145 := math.FMA(float64(2.4801492399410002e-05), v141, float64(0.00019841269529706436))
+		v146 := math.FMA(v144, v142, v145)
+		v147 := math.FMA(float64(0.0013888888944377491), v141, float64(0.008333333333483635))
+		v148 := math.FMA(v146, v142, v147)
+		v149 := math.FMA(float64(0.041666666666526894), v141, float64(0.1666666666666643))
+		v150 := math.FMA(v148, v142, v149)
+		v151 := math.FMA(v150, v141, float64(0.5000000000000011))
+		v152 := math.FMA(v151, v141, float64(1))
+		v153 := math.FMA(v152, v141, float64(1))
+		v154 := math.Float64bits(v153)
+		v155 := math.Float64bits(v138)
+		v156 := v155 << uint64(0x34)
+		v157 := v154 + v156
+		v158 := math.Float64frombits(v157)
+		v159 := float64(v158 * v136)
+		v160 := v120
 		if v129 {
-			v161 = v127
+			v160 = v127
 		}
-		v162 := math.Float64bits(v161)
-		v163 := v132 ^ v0
-		v164 := v163 & uint64(0x8000000000000000)
-		v165 := v162 ^ v164
-		v166 := math.Float64frombits(v165)
-		v167 := float64(v159 * v166)
-		v168 := v166 != v166
-		v169 := v137 &^ uint64(0x8000000000000000)
+		v161 := math.Float64bits(v160)
+		v162 := v132 ^ v0
+		v163 := v162 & uint64(0x8000000000000000)
+		v164 := v161 ^ v163
+		v165 := math.Float64frombits(v164)
+		v166 := float64(v158 * v165)
+		v167 := v165 != v165
+		v168 := a[i][0]
+		v169 := v168 &^ uint64(0x8000000000000000)
 		v170 := math.Float64frombits(v169)
 		v171 := math.Float64bits(v170)
 		v172 := int64(4649430053585682432) < int64(v171)
-		v173 := v172 || v168
-		v174 := v160
-		v175 := v167
+		v173 := v172 || v167
+		v174 := v159
+		v175 := v166
 		if v173 {
-			v176 := v140 < float64(3063)
+			v176 := v139 < float64(3063)
 			v177 := float64(3063)
 			if v176 {
-				v177 = v140
+				v177 = v139
 			}
 			v178 := float64(-3063) < v177
 			v179 := float64(-3063)
@@ -695,11 +691,11 @@ func expComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 			v182 := v181 << uint64(0x34)
 			v183 := math.Float64frombits(v182)
 			v184 := float64(v136 * v183)
-			v185 := math.Float64bits(v140)
+			v185 := math.Float64bits(v139)
 			v186 := v185 &^ uint64(0x8000000000000000)
 			v187 := math.Float64frombits(v186)
 			v188 := float64(3063) < v187
-			v189 := v154
+			v189 := v153
 			if v188 {
 				v189 = float64(1)
 			}
@@ -713,11 +709,11 @@ func expComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 			v197 := math.Float64frombits(v196)
 			v198 := float64(v191 * v197)
 			v199 := v170 == math.Float64frombits(0x7ff0000000000000)
-			v200 := v168 && v199
-			v201 := float64(0) < v138
+			v200 := v167 && v199
+			v201 := float64(0) < v137
 			v202 := float64(0)
 			if v201 {
-				v202 = v138
+				v202 = v137
 			}
 			v203 := v198
 			if v200 {
@@ -725,10 +721,10 @@ func expComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 			}
 			v174 = v203
 			v204 := v200 && !v201
-			v205 := math.Float64frombits(v0)
+			v205 := *(*float64)(unsafe.Pointer(&a[i][1]))
 			v206 := v205 == float64(0)
 			v207 := v204 || v206
-			v208 := float64(v166 * v183)
+			v208 := float64(v165 * v183)
 			v209 := float64(v208 * v189)
 			v210 := float64(v209 * v183)
 			v211 := float64(v210 * v197)
@@ -740,10 +736,8 @@ func expComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 			}
 			v175 = v214
 		}
-		v215 := math.Float64bits(v174)
-		v216 := math.Float64bits(v175)
-		dst[i][0] = v215
-		dst[i][1] = v216
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v174
+		*(*float64)(unsafe.Pointer(&dst[i][1])) = v175
 	}
 	return result
 }
@@ -752,52 +746,51 @@ func exp2Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(v1 + float32(1.2582912e+07))
-		v3 := float32(v2 - float32(1.2582912e+07))
-		v4 := float32(v1 - v3)
-		v5 := kernel.FMA32(float32(0.00015197086), v4, float32(0.0013391303))
-		v6 := kernel.FMA32(v5, v4, float32(0.009619001))
-		v7 := kernel.FMA32(v6, v4, float32(0.05550359))
-		v8 := kernel.FMA32(v7, v4, float32(0.24022643))
-		v9 := kernel.FMA32(v8, v4, float32(0.6931472))
-		v10 := kernel.FMA32(v9, v4, float32(1))
-		v11 := math.Float32bits(v10)
-		v12 := math.Float32bits(v2)
-		v13 := v12 << uint32(0x17)
-		v14 := v11 + v13
-		v15 := math.Float32frombits(v14)
-		v16 := v0 &^ uint32(0x80000000)
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := float32(v0 + float32(1.2582912e+07))
+		v2 := float32(v1 - float32(1.2582912e+07))
+		v3 := float32(v0 - v2)
+		v4 := kernel.FMA32(float32(0.00015197086), v3, float32(0.0013391303))
+		v5 := kernel.FMA32(v4, v3, float32(0.009619001))
+		v6 := kernel.FMA32(v5, v3, float32(0.05550359))
+		v7 := kernel.FMA32(v6, v3, float32(0.24022643))
+		v8 := kernel.FMA32(v7, v3, float32(0.6931472))
+		v9 := kernel.FMA32(v8, v3, float32(1))
+		v10 := math.Float32bits(v9)
+		v11 := math.Float32bits(v1)
+		v12 := v11 << uint32(0x17)
+		v13 := v10 + v12
+		v14 := math.Float32frombits(v13)
+		v15 := a[i]
+		v16 := v15 &^ uint32(0x80000000)
 		v17 := math.Float32frombits(v16)
 		v18 := math.Float32bits(v17)
 		v19 := int32(1123680256) < int32(v18)
-		v20 := v15
+		v20 := v14
 		if v19 {
-			v21 := float32(v3 + float32(1.2583166e+07))
+			v21 := float32(v2 + float32(1.2583166e+07))
 			v22 := math.Float32bits(v21)
 			v23 := v22 >> uint32(0x1)
 			v24 := v23 << uint32(0x17)
 			v25 := math.Float32frombits(v24)
-			v26 := float32(v10 * v25)
+			v26 := float32(v9 * v25)
 			v27 := v22 << uint32(0x17)
 			v28 := v27 - v24
 			v29 := math.Float32frombits(v28)
 			v30 := float32(v26 * v29)
-			v31 := float32(175) < v1
+			v31 := float32(175) < v0
 			v32 := v30
 			if v31 {
 				v32 = math.Float32frombits(0x7f800000)
 			}
-			v33 := v1 < float32(-175)
+			v33 := v0 < float32(-175)
 			v34 := v32
 			if v33 {
 				v34 = float32(0)
 			}
 			v20 = v34
 		}
-		v35 := math.Float32bits(v20)
-		dst[i] = v35
+		*(*float32)(unsafe.Pointer(&dst[i])) = v20
 	}
 	return result
 }
@@ -806,58 +799,57 @@ func exp2Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(v1 + float64(6.755399441055744e+15))
-		v3 := float64(v2 - float64(6.755399441055744e+15))
-		v4 := float64(v1 - v3)
-		v5 := float64(v4 * v4)
-		v6 := math.FMA(float64(7.073762820235982e-09), v4, float64(1.0178083172785307e-07))
-		v7 := math.FMA(float64(4.45047206631088e-10), v5, v6)
-		v8 := math.FMA(float64(1.3215435412512478e-06), v4, float64(1.5252733814520935e-05))
-		v9 := math.FMA(v7, v5, v8)
-		v10 := math.FMA(float64(0.00015403530456820994), v4, float64(0.0013333558146371178))
-		v11 := math.FMA(v9, v5, v10)
-		v12 := math.FMA(float64(0.009618129107594384), v4, float64(0.0555041086648223))
-		v13 := math.FMA(v11, v5, v12)
-		v14 := math.FMA(v13, v4, float64(0.2402265069591013))
-		v15 := math.FMA(v14, v4, float64(0.6931471805599453))
-		v16 := math.FMA(v15, v4, float64(1))
-		v17 := math.Float64bits(v16)
-		v18 := math.Float64bits(v2)
-		v19 := v18 << uint64(0x34)
-		v20 := v17 + v19
-		v21 := math.Float64frombits(v20)
-		v22 := v0 &^ uint64(0x8000000000000000)
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := float64(v0 + float64(6.755399441055744e+15))
+		v2 := float64(v1 - float64(6.755399441055744e+15))
+		v3 := float64(v0 - v2)
+		v4 := float64(v3 * v3)
+		v5 := math.FMA(float64(7.073762820235982e-09), v3, float64(1.0178083172785307e-07))
+		v6 := math.FMA(float64(4.45047206631088e-10), v4, v5)
+		v7 := math.FMA(float64(1.3215435412512478e-06), v3, float64(1.5252733814520935e-05))
+		v8 := math.FMA(v6, v4, v7)
+		v9 := math.FMA(float64(0.00015403530456820994), v3, float64(0.0013333558146371178))
+		v10 := math.FMA(v8, v4, v9)
+		v11 := math.FMA(float64(0.009618129107594384), v3, float64(0.0555041086648223))
+		v12 := math.FMA(v10, v4, v11)
+		v13 := math.FMA(v12, v3, float64(0.2402265069591013))
+		v14 := math.FMA(v13, v3, float64(0.6931471805599453))
+		v15 := math.FMA(v14, v3, float64(1))
+		v16 := math.Float64bits(v15)
+		v17 := math.Float64bits(v1)
+		v18 := v17 << uint64(0x34)
+		v19 := v16 + v18
+		v20 := math.Float64frombits(v19)
+		v21 := a[i]
+		v22 := v21 &^ uint64(0x8000000000000000)
 		v23 := math.Float64frombits(v22)
 		v24 := math.Float64bits(v23)
 		v25 := int64(4652192026794655744) < int64(v24)
-		v26 := v21
+		v26 := v20
 		if v25 {
-			v27 := float64(v3 + float64(6.75539944105779e+15))
+			v27 := float64(v2 + float64(6.75539944105779e+15))
 			v28 := math.Float64bits(v27)
 			v29 := v28 >> uint64(0x1)
 			v30 := v29 << uint64(0x34)
 			v31 := math.Float64frombits(v30)
-			v32 := float64(v16 * v31)
+			v32 := float64(v15 * v31)
 			v33 := v28 << uint64(0x34)
 			v34 := v33 - v30
 			v35 := math.Float64frombits(v34)
 			v36 := float64(v32 * v35)
-			v37 := float64(1150) < v1
+			v37 := float64(1150) < v0
 			v38 := v36
 			if v37 {
 				v38 = math.Float64frombits(0x7ff0000000000000)
 			}
-			v39 := v1 < float64(-1150)
+			v39 := v0 < float64(-1150)
 			v40 := v38
 			if v39 {
 				v40 = float64(0)
 			}
 			v26 = v40
 		}
-		v41 := math.Float64bits(v26)
-		dst[i] = v41
+		*(*float64)(unsafe.Pointer(&dst[i])) = v26
 	}
 	return result
 }
@@ -866,52 +858,52 @@ func expm1Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 < float32(-50)
-		v3 := v1
-		if v2 {
-			v3 = float32(-50)
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := v0 < float32(-50)
+		v2 := v0
+		if v1 {
+			v2 = float32(-50)
 		}
-		v4 := kernel.FMA32(v3, float32(1.442695), float32(1.2583039e+07))
-		v5 := float32(v4 - float32(1.2583039e+07))
-		v6 := kernel.FMA32(v5, float32(-0.6931472), v3)
-		v7 := kernel.FMA32(v5, float32(1.9046542e-09), v6)
-		v8 := kernel.FMA32(float32(0.00019554842), v7, float32(0.001393404))
-		v9 := kernel.FMA32(v8, v7, float32(0.008333912))
-		v10 := kernel.FMA32(v9, v7, float32(0.041666474))
-		v11 := kernel.FMA32(v10, v7, float32(0.16666664))
-		v12 := kernel.FMA32(v11, v7, float32(0.5))
-		v13 := float32(v6 - v7)
-		v14 := kernel.FMA32(v5, float32(1.9046542e-09), v13)
-		v15 := kernel.FMA32(v14, v7, v14)
-		v16 := float32(v7 * v7)
-		v17 := kernel.FMA32(v16, v12, v15)
-		v18 := math.Float32bits(v4)
-		v19 := v18 << uint32(0x17)
-		v20 := math.Float32frombits(v19)
-		v21 := float32(v20 - float32(1))
-		v22 := kernel.FMA32(v20, v7, v21)
-		v23 := float32(v21 - v22)
-		v24 := kernel.FMA32(v20, v7, v23)
-		v25 := float32(v20 - v21)
-		v26 := float32(v25 - float32(1))
-		v27 := float32(v24 + v26)
-		v28 := kernel.FMA32(v20, v17, v27)
-		v29 := float32(v22 + v28)
-		v30 := math.Float32bits(v29)
-		v31 := v0 & uint32(0x80000000)
-		v32 := v30 | v31
+		v3 := kernel.FMA32(v2, float32(1.442695), float32(1.2583039e+07))
+		v4 := float32(v3 - float32(1.2583039e+07))
+		v5 := kernel.FMA32(v4, float32(-0.6931472), v2)
+		v6 := kernel.FMA32(v4, float32(1.9046542e-09), v5)
+		v7 := kernel.FMA32(float32(0.00019554842), v6, float32(0.001393404))
+		v8 := kernel.FMA32(v7, v6, float32(0.008333912))
+		v9 := kernel.FMA32(v8, v6, float32(0.041666474))
+		v10 := kernel.FMA32(v9, v6, float32(0.16666664))
+		v11 := kernel.FMA32(v10, v6, float32(0.5))
+		v12 := float32(v5 - v6)
+		v13 := kernel.FMA32(v4, float32(1.9046542e-09), v12)
+		v14 := kernel.FMA32(v13, v6, v13)
+		v15 := float32(v6 * v6)
+		v16 := kernel.FMA32(v15, v11, v14)
+		v17 := math.Float32bits(v3)
+		v18 := v17 << uint32(0x17)
+		v19 := math.Float32frombits(v18)
+		v20 := float32(v19 - float32(1))
+		v21 := kernel.FMA32(v19, v6, v20)
+		v22 := float32(v20 - v21)
+		v23 := kernel.FMA32(v19, v6, v22)
+		v24 := float32(v19 - v20)
+		v25 := float32(v24 - float32(1))
+		v26 := float32(v23 + v25)
+		v27 := kernel.FMA32(v19, v16, v26)
+		v28 := float32(v21 + v27)
+		v29 := math.Float32bits(v28)
+		v30 := a[i]
+		v31 := v30 & uint32(0x80000000)
+		v32 := v29 | v31
 		v33 := math.Float32frombits(v32)
-		v34 := float32(87) < v1
+		v34 := float32(87) < v0
 		v35 := v33
 		if v34 {
-			v36 := float32(float32(1) + v7)
+			v36 := float32(float32(1) + v6)
 			v37 := float32(float32(1) - v36)
-			v38 := float32(v37 + v7)
-			v39 := float32(v38 + v17)
+			v38 := float32(v37 + v6)
+			v39 := float32(v38 + v16)
 			v40 := float32(v36 + v39)
-			v41 := float32(v5 + float32(1.2583166e+07))
+			v41 := float32(v4 + float32(1.2583166e+07))
 			v42 := math.Float32bits(v41)
 			v43 := v42 >> uint32(0x1)
 			v44 := v43 << uint32(0x17)
@@ -921,20 +913,19 @@ func expm1Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 			v48 := v47 - v44
 			v49 := math.Float32frombits(v48)
 			v50 := float32(v46 * v49)
-			v51 := float32(120) < v1
+			v51 := float32(120) < v0
 			v52 := v50
 			if v51 {
 				v52 = math.Float32frombits(0x7f800000)
 			}
-			v53 := v1 < float32(-120)
+			v53 := v0 < float32(-120)
 			v54 := v52
 			if v53 {
 				v54 = float32(0)
 			}
 			v35 = v54
 		}
-		v55 := math.Float32bits(v35)
-		dst[i] = v55
+		*(*float32)(unsafe.Pointer(&dst[i])) = v35
 	}
 	return result
 }
@@ -943,57 +934,57 @@ func expm1Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 < float64(-50)
-		v3 := v1
-		if v2 {
-			v3 = float64(-50)
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := v0 < float64(-50)
+		v2 := v0
+		if v1 {
+			v2 = float64(-50)
 		}
-		v4 := math.FMA(v3, float64(1.4426950408889634), float64(6.755399441056767e+15))
-		v5 := float64(v4 - float64(6.755399441056767e+15))
-		v6 := math.FMA(v5, float64(-0.6931471805599453), v3)
-		v7 := math.FMA(v5, float64(-2.3190468138462996e-17), v6)
-		v8 := math.FMA(float64(2.088943348206387e-09), v7, float64(2.510914428614004e-08))
-		v9 := float64(v7 * v7)
-		v10 := math.FMA(float64(2.755735302798543e-07), v7, float64(2.755724387315029e-06))
-		v11 := math.FMA(v8, v9, v10)
-		v12 := math.FMA(float64(2.4801587237449567e-05), v7, float64(0.0001984126988650014))
-		v13 := math.FMA(v11, v9, v12)
-		v14 := math.FMA(float64(0.0013888888888923818), v7, float64(0.008333333333321459))
-		v15 := math.FMA(v13, v9, v14)
-		v16 := math.FMA(float64(0.04166666666666661), v7, float64(0.16666666666666677))
-		v17 := math.FMA(v15, v9, v16)
-		v18 := math.FMA(v17, v7, float64(0.5))
-		v19 := float64(v6 - v7)
-		v20 := math.FMA(v5, float64(-2.3190468138462996e-17), v19)
-		v21 := math.FMA(v20, v7, v20)
-		v22 := math.FMA(v9, v18, v21)
-		v23 := math.Float64bits(v4)
-		v24 := v23 << uint64(0x34)
-		v25 := math.Float64frombits(v24)
-		v26 := float64(v25 - float64(1))
-		v27 := math.FMA(v25, v7, v26)
-		v28 := float64(v26 - v27)
-		v29 := math.FMA(v25, v7, v28)
-		v30 := float64(v25 - v26)
-		v31 := float64(v30 - float64(1))
-		v32 := float64(v29 + v31)
-		v33 := math.FMA(v25, v22, v32)
-		v34 := float64(v27 + v33)
-		v35 := math.Float64bits(v34)
-		v36 := v0 & uint64(0x8000000000000000)
-		v37 := v35 | v36
+		v3 := math.FMA(v2, float64(1.4426950408889634), float64(6.755399441056767e+15))
+		v4 := float64(v3 - float64(6.755399441056767e+15))
+		v5 := math.FMA(v4, float64(-0.6931471805599453), v2)
+		v6 := math.FMA(v4, float64(-2.3190468138462996e-17), v5)
+		v7 := math.FMA(float64(2.088943348206387e-09), v6, float64(2.510914428614004e-08))
+		v8 := float64(v6 * v6)
+		v9 := math.FMA(float64(2.755735302798543e-07), v6, float64(2.755724387315029e-06))
+		v10 := math.FMA(v7, v8, v9)
+		v11 := math.FMA(float64(2.4801587237449567e-05), v6, float64(0.0001984126988650014))
+		v12 := math.FMA(v10, v8, v11)
+		v13 := math.FMA(float64(0.0013888888888923818), v6, float64(0.008333333333321459))
+		v14 := math.FMA(v12, v8, v13)
+		v15 := math.FMA(float64(0.04166666666666661), v6, float64(0.16666666666666677))
+		v16 := math.FMA(v14, v8, v15)
+		v17 := math.FMA(v16, v6, float64(0.5))
+		v18 := float64(v5 - v6)
+		v19 := math.FMA(v4, float64(-2.3190468138462996e-17), v18)
+		v20 := math.FMA(v19, v6, v19)
+		v21 := math.FMA(v8, v17, v20)
+		v22 := math.Float64bits(v3)
+		v23 := v22 << uint64(0x34)
+		v24 := math.Float64frombits(v23)
+		v25 := float64(v24 - float64(1))
+		v26 := math.FMA(v24, v6, v25)
+		v27 := float64(v25 - v26)
+		v28 := math.FMA(v24, v6, v27)
+		v29 := float64(v24 - v25)
+		v30 := float64(v29 - float64(1))
+		v31 := float64(v28 + v30)
+		v32 := math.FMA(v24, v21, v31)
+		v33 := float64(v26 + v32)
+		v34 := math.Float64bits(v33)
+		v35 := a[i]
+		v36 := v35 & uint64(0x8000000000000000)
+		v37 := v34 | v36
 		v38 := math.Float64frombits(v37)
-		v39 := float64(707) < v1
+		v39 := float64(707) < v0
 		v40 := v38
 		if v39 {
-			v41 := float64(float64(1) + v7)
+			v41 := float64(float64(1) + v6)
 			v42 := float64(float64(1) - v41)
-			v43 := float64(v42 + v7)
-			v44 := float64(v43 + v22)
+			v43 := float64(v42 + v6)
+			v44 := float64(v43 + v21)
 			v45 := float64(v41 + v44)
-			v46 := float64(v5 + float64(6.75539944105779e+15))
+			v46 := float64(v4 + float64(6.75539944105779e+15))
 			v47 := math.Float64bits(v46)
 			v48 := v47 >> uint64(0x1)
 			v49 := v48 << uint64(0x34)
@@ -1003,20 +994,19 @@ func expm1Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 			v53 := v52 - v49
 			v54 := math.Float64frombits(v53)
 			v55 := float64(v51 * v54)
-			v56 := float64(800) < v1
+			v56 := float64(800) < v0
 			v57 := v55
 			if v56 {
 				v57 = math.Float64frombits(0x7ff0000000000000)
 			}
-			v58 := v1 < float64(-800)
+			v58 := v0 < float64(-800)
 			v59 := v57
 			if v58 {
 				v59 = float64(0)
 			}
 			v40 = v59
 		}
-		v60 := math.Float64bits(v40)
-		dst[i] = v60
+		*(*float64)(unsafe.Pointer(&dst[i])) = v40
 	}
 	return result
 }
@@ -1116,34 +1106,34 @@ func sigmoidFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := kernel.FMA32(v1, float32(-1.442695), float32(1.2582912e+07))
-		v3 := float32(v2 - float32(1.2582912e+07))
-		v4 := float32(-v1)
-		v5 := kernel.FMA32(v3, float32(-0.6931472), v4)
-		v6 := kernel.FMA32(v3, float32(1.9046542e-09), v5)
-		v7 := kernel.FMA32(float32(0.0013821733), v6, float32(0.008368674))
-		v8 := kernel.FMA32(v7, v6, float32(0.041668255))
-		v9 := kernel.FMA32(v8, v6, float32(0.16666521))
-		v10 := kernel.FMA32(v9, v6, float32(0.49999994))
-		v11 := kernel.FMA32(v10, v6, float32(1))
-		v12 := kernel.FMA32(v11, v6, float32(1))
-		v13 := math.Float32bits(v12)
-		v14 := math.Float32bits(v2)
-		v15 := v14 << uint32(0x17)
-		v16 := v13 + v15
-		v17 := math.Float32frombits(v16)
-		v18 := float32(v17 + float32(1))
-		v19 := float32(float32(1) / v18)
-		v20 := v0 &^ uint32(0x80000000)
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := kernel.FMA32(v0, float32(-1.442695), float32(1.2582912e+07))
+		v2 := float32(v1 - float32(1.2582912e+07))
+		v3 := float32(-v0)
+		v4 := kernel.FMA32(v2, float32(-0.6931472), v3)
+		v5 := kernel.FMA32(v2, float32(1.9046542e-09), v4)
+		v6 := kernel.FMA32(float32(0.0013821733), v5, float32(0.008368674))
+		v7 := kernel.FMA32(v6, v5, float32(0.041668255))
+		v8 := kernel.FMA32(v7, v5, float32(0.16666521))
+		v9 := kernel.FMA32(v8, v5, float32(0.49999994))
+		v10 := kernel.FMA32(v9, v5, float32(1))
+		v11 := kernel.FMA32(v10, v5, float32(1))
+		v12 := math.Float32bits(v11)
+		v13 := math.Float32bits(v1)
+		v14 := v13 << uint32(0x17)
+		v15 := v12 + v14
+		v16 := math.Float32frombits(v15)
+		v17 := float32(v16 + float32(1))
+		v18 := float32(float32(1) / v17)
+		v19 := a[i]
+		v20 := v19 &^ uint32(0x80000000)
 		v21 := math.Float32frombits(v20)
 		v22 := math.Float32bits(v21)
 		v23 := int32(1118699520) < int32(v22)
-		v24 := v19
+		v24 := v18
 		if v23 {
-			v25 := float32(float32(1) / v12)
-			v26 := float32(float32(0) - v3)
+			v25 := float32(float32(1) / v11)
+			v26 := float32(float32(0) - v2)
 			v27 := float32(v26 + float32(1.2583166e+07))
 			v28 := math.Float32bits(v27)
 			v29 := v28 >> uint32(0x1)
@@ -1154,20 +1144,19 @@ func sigmoidFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 			v34 := v33 - v30
 			v35 := math.Float32frombits(v34)
 			v36 := float32(v32 * v35)
-			v37 := v1 < float32(-120)
+			v37 := v0 < float32(-120)
 			v38 := v36
 			if v37 {
 				v38 = float32(0)
 			}
-			v39 := float32(1) < v1
+			v39 := float32(1) < v0
 			v40 := v38
 			if v39 {
 				v40 = float32(1)
 			}
 			v24 = v40
 		}
-		v41 := math.Float32bits(v24)
-		dst[i] = v41
+		*(*float32)(unsafe.Pointer(&dst[i])) = v24
 	}
 	return result
 }
@@ -1176,40 +1165,40 @@ func sigmoidFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := math.FMA(v1, float64(-1.4426950408889634), float64(6.755399441055744e+15))
-		v3 := float64(v2 - float64(6.755399441055744e+15))
-		v4 := float64(-v1)
-		v5 := math.FMA(v3, float64(-0.6931471805599453), v4)
-		v6 := math.FMA(v3, float64(-2.3190468138462996e-17), v5)
-		v7 := float64(v6 * v6)
-		v8 := math.FMA(float64(2.76304790060598e-07), v6, float64(2.7557565886138143e-06))
-		v9 := math.FMA(float64(2.500651534546597e-08), v7, v8)
-		v10 := math.FMA(float64(2.4801492399410002e-05), v6, float64(0.00019841269529706436))
-		v11 := math.FMA(v9, v7, v10)
-		v12 := math.FMA(float64(0.0013888888944377491), v6, float64(0.008333333333483635))
-		v13 := math.FMA(v11, v7, v12)
-		v14 := math.FMA(float64(0.041666666666526894), v6, float64(0.1666666666666643))
-		v15 := math.FMA(v13, v7, v14)
-		v16 := math.FMA(v15, v6, float64(0.5000000000000011))
-		v17 := math.FMA(v16, v6, float64(1))
-		v18 := math.FMA(v17, v6, float64(1))
-		v19 := math.Float64bits(v18)
-		v20 := math.Float64bits(v2)
-		v21 := v20 << uint64(0x34)
-		v22 := v19 + v21
-		v23 := math.Float64frombits(v22)
-		v24 := float64(v23 + float64(1))
-		v25 := float64(float64(1) / v24)
-		v26 := v0 &^ uint64(0x8000000000000000)
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := math.FMA(v0, float64(-1.4426950408889634), float64(6.755399441055744e+15))
+		v2 := float64(v1 - float64(6.755399441055744e+15))
+		v3 := float64(-v0)
+		v4 := math.FMA(v2, float64(-0.6931471805599453), v3)
+		v5 := math.FMA(v2, float64(-2.3190468138462996e-17), v4)
+		v6 := float64(v5 * v5)
+		v7 := math.FMA(float64(2.76304790060598e-07), v5, float64(2.7557565886138143e-06))
+		v8 := math.FMA(float64(2.500651534546597e-08), v6, v7)
+		v9 := math.FMA(float64(2.4801492399410002e-05), v5, float64(0.00019841269529706436))
+		v10 := math.FMA(v8, v6, v9)
+		v11 := math.FMA(float64(0.0013888888944377491), v5, float64(0.008333333333483635))
+		v12 := math.FMA(v10, v6, v11)
+		v13 := math.FMA(float64(0.041666666666526894), v5, float64(0.1666666666666643))
+		v14 := math.FMA(v12, v6, v13)
+		v15 := math.FMA(v14, v5, float64(0.5000000000000011))
+		v16 := math.FMA(v15, v5, float64(1))
+		v17 := math.FMA(v16, v5, float64(1))
+		v18 := math.Float64bits(v17)
+		v19 := math.Float64bits(v1)
+		v20 := v19 << uint64(0x34)
+		v21 := v18 + v20
+		v22 := math.Float64frombits(v21)
+		v23 := float64(v22 + float64(1))
+		v24 := float64(float64(1) / v23)
+		v25 := a[i]
+		v26 := v25 &^ uint64(0x8000000000000000)
 		v27 := math.Float64frombits(v26)
 		v28 := math.Float64bits(v27)
 		v29 := int64(4649430053585682432) < int64(v28)
-		v30 := v25
+		v30 := v24
 		if v29 {
-			v31 := float64(float64(1) / v18)
-			v32 := float64(float64(0) - v3)
+			v31 := float64(float64(1) / v17)
+			v32 := float64(float64(0) - v2)
 			v33 := float64(v32 + float64(6.75539944105779e+15))
 			v34 := math.Float64bits(v33)
 			v35 := v34 >> uint64(0x1)
@@ -1220,20 +1209,19 @@ func sigmoidFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 			v40 := v39 - v36
 			v41 := math.Float64frombits(v40)
 			v42 := float64(v38 * v41)
-			v43 := v1 < float64(-800)
+			v43 := v0 < float64(-800)
 			v44 := v42
 			if v43 {
 				v44 = float64(0)
 			}
-			v45 := float64(1) < v1
+			v45 := float64(1) < v0
 			v46 := v44
 			if v45 {
 				v46 = float64(1)
 			}
 			v30 = v46
 		}
-		v47 := math.Float64bits(v30)
-		dst[i] = v47
+		*(*float64)(unsafe.Pointer(&dst[i])) = v30
 	}
 	return result
 }
@@ -1414,14 +1402,13 @@ func erfcFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v43 := math.Float32frombits(v42)
 		v44 := float32(v40 * v43)
 		v45 := float32(float32(2) - v44)
-		v46 := math.Float32frombits(v0)
+		v46 := *(*float32)(unsafe.Pointer(&a[i]))
 		v47 := v46 < float32(0)
 		v48 := v44
 		if v47 {
 			v48 = v45
 		}
-		v49 := math.Float32bits(v48)
-		dst[i] = v49
+		*(*float32)(unsafe.Pointer(&dst[i])) = v48
 	}
 	return result
 }
@@ -1497,14 +1484,13 @@ func erfcFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v61 := math.Float64frombits(v60)
 		v62 := float64(v58 * v61)
 		v63 := float64(float64(2) - v62)
-		v64 := math.Float64frombits(v0)
+		v64 := *(*float64)(unsafe.Pointer(&a[i]))
 		v65 := v64 < float64(0)
 		v66 := v62
 		if v65 {
 			v66 = v63
 		}
-		v67 := math.Float64bits(v66)
-		dst[i] = v67
+		*(*float64)(unsafe.Pointer(&dst[i])) = v66
 	}
 	return result
 }

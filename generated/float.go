@@ -493,16 +493,24 @@ func fMAFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
 	c := unsafe.Slice((*uint32)(p3), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := c[i]
-		v5 := math.Float32frombits(v4)
-		v6 := kernel.FMA32(v1, v3, v5)
-		v7 := math.Float32bits(v6)
-		dst[i] = v7
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := *(*float32)(unsafe.Pointer(&c[i]))
+		v3 := kernel.FMA32(v0, v1, v2)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v5 := *(*float32)(unsafe.Pointer(&b[i+1]))
+		v6 := *(*float32)(unsafe.Pointer(&c[i+1]))
+		v7 := kernel.FMA32(v4, v5, v6)
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v7
+	}
+	if n%2 == 1 {
+		v8 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v9 := *(*float32)(unsafe.Pointer(&b[n-1]))
+		v10 := *(*float32)(unsafe.Pointer(&c[n-1]))
+		v11 := kernel.FMA32(v8, v9, v10)
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v11
 	}
 	return result
 }
@@ -512,16 +520,24 @@ func fMAFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
 	c := unsafe.Slice((*uint64)(p3), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := c[i]
-		v5 := math.Float64frombits(v4)
-		v6 := math.FMA(v1, v3, v5)
-		v7 := math.Float64bits(v6)
-		dst[i] = v7
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := *(*float64)(unsafe.Pointer(&c[i]))
+		v3 := math.FMA(v0, v1, v2)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v5 := *(*float64)(unsafe.Pointer(&b[i+1]))
+		v6 := *(*float64)(unsafe.Pointer(&c[i+1]))
+		v7 := math.FMA(v4, v5, v6)
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v7
+	}
+	if n%2 == 1 {
+		v8 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v9 := *(*float64)(unsafe.Pointer(&b[n-1]))
+		v10 := *(*float64)(unsafe.Pointer(&c[n-1]))
+		v11 := math.FMA(v8, v9, v10)
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v11
 	}
 	return result
 }
@@ -748,11 +764,10 @@ func roundFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v1 := v0 & uint32(0x80000000)
 		v2 := uint32(0x3effffff) | v1
 		v3 := math.Float32frombits(v2)
-		v4 := math.Float32frombits(v0)
+		v4 := *(*float32)(unsafe.Pointer(&a[i]))
 		v5 := float32(v4 + v3)
 		v6 := float32(math.Trunc(float64(v5)))
-		v7 := math.Float32bits(v6)
-		dst[i] = v7
+		*(*float32)(unsafe.Pointer(&dst[i])) = v6
 	}
 	return result
 }
@@ -765,11 +780,10 @@ func roundFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v1 := v0 & uint64(0x8000000000000000)
 		v2 := uint64(0x3fdfffffffffffff) | v1
 		v3 := math.Float64frombits(v2)
-		v4 := math.Float64frombits(v0)
+		v4 := *(*float64)(unsafe.Pointer(&a[i]))
 		v5 := float64(v4 + v3)
 		v6 := float64(math.Trunc(float64(v5)))
-		v7 := math.Float64bits(v6)
-		dst[i] = v7
+		*(*float64)(unsafe.Pointer(&dst[i])) = v6
 	}
 	return result
 }

@@ -12,11 +12,21 @@ func minInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint8(min(int8(v0), int8(v1)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint8(min(int8(v3), int8(v4)))
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint8(min(int8(v6), int8(v7)))
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -25,11 +35,21 @@ func minInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint16(min(int16(v0), int16(v1)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint16(min(int16(v3), int16(v4)))
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint16(min(int16(v6), int16(v7)))
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -38,11 +58,21 @@ func minInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint32(min(int32(v0), int32(v1)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint32(min(int32(v3), int32(v4)))
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint32(min(int32(v6), int32(v7)))
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -51,11 +81,21 @@ func minInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint64(min(int64(v0), int64(v1)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint64(min(int64(v3), int64(v4)))
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint64(min(int64(v6), int64(v7)))
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -64,11 +104,21 @@ func minUint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := min(v0, v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := min(v3, v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := min(v6, v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -77,11 +127,21 @@ func minUint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := min(v0, v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := min(v3, v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := min(v6, v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -90,11 +150,21 @@ func minUint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := min(v0, v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := min(v3, v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := min(v6, v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -103,11 +173,21 @@ func minUint64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := min(v0, v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := min(v3, v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := min(v6, v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -256,14 +336,21 @@ func minFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(min(v1, v3))
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := float32(min(v0, v1))
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float32)(unsafe.Pointer(&b[i+1]))
+		v5 := float32(min(v3, v4))
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float32)(unsafe.Pointer(&b[n-1]))
+		v8 := float32(min(v6, v7))
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -272,14 +359,21 @@ func minFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(min(v1, v3))
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := float64(min(v0, v1))
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float64)(unsafe.Pointer(&b[i+1]))
+		v5 := float64(min(v3, v4))
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float64)(unsafe.Pointer(&b[n-1]))
+		v8 := float64(min(v6, v7))
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -288,10 +382,18 @@ func minScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint8(min(int8(v1), int8(v0)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint8(min(int8(v3), int8(v0)))
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint8(min(int8(v5), int8(v0)))
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -300,10 +402,18 @@ func minScalarInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint16(min(int16(v1), int16(v0)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint16(min(int16(v3), int16(v0)))
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint16(min(int16(v5), int16(v0)))
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -312,10 +422,18 @@ func minScalarInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint32(min(int32(v1), int32(v0)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint32(min(int32(v3), int32(v0)))
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint32(min(int32(v5), int32(v0)))
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -324,10 +442,18 @@ func minScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint64(min(int64(v1), int64(v0)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint64(min(int64(v3), int64(v0)))
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint64(min(int64(v5), int64(v0)))
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -336,10 +462,18 @@ func minScalarUint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := min(v1, v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := min(v3, v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := min(v5, v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -348,10 +482,18 @@ func minScalarUint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := min(v1, v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := min(v3, v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := min(v5, v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -360,10 +502,18 @@ func minScalarUint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := min(v1, v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := min(v3, v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := min(v5, v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -372,10 +522,18 @@ func minScalarUint64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := min(v1, v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := min(v3, v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := min(v5, v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -521,12 +679,18 @@ func minScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(min(v3, v1))
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := float32(min(v2, v1))
+		*(*float32)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v5 := float32(min(v4, v1))
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := float32(min(v6, v1))
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -536,12 +700,18 @@ func minScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(min(v3, v1))
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := float64(min(v2, v1))
+		*(*float64)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v5 := float64(min(v4, v1))
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := float64(min(v6, v1))
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -550,11 +720,21 @@ func maxInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint8(max(int8(v0), int8(v1)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint8(max(int8(v3), int8(v4)))
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint8(max(int8(v6), int8(v7)))
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -563,11 +743,21 @@ func maxInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint16(max(int16(v0), int16(v1)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint16(max(int16(v3), int16(v4)))
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint16(max(int16(v6), int16(v7)))
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -576,11 +766,21 @@ func maxInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint32(max(int32(v0), int32(v1)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint32(max(int32(v3), int32(v4)))
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint32(max(int32(v6), int32(v7)))
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -589,11 +789,21 @@ func maxInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := uint64(max(int64(v0), int64(v1)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := uint64(max(int64(v3), int64(v4)))
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := uint64(max(int64(v6), int64(v7)))
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -602,11 +812,21 @@ func maxUint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := max(v0, v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := max(v3, v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := max(v6, v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -615,11 +835,21 @@ func maxUint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	b := unsafe.Slice((*uint16)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := max(v0, v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := max(v3, v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := max(v6, v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -628,11 +858,21 @@ func maxUint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := max(v0, v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := max(v3, v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := max(v6, v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -641,11 +881,21 @@ func maxUint64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, strea
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
 		v1 := b[i]
 		v2 := max(v0, v1)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := b[i+1]
+		v5 := max(v3, v4)
+		dst[i+1] = v5
+	}
+	if n%2 == 1 {
+		v6 := a[n-1]
+		v7 := b[n-1]
+		v8 := max(v6, v7)
+		dst[n-1] = v8
 	}
 	return result
 }
@@ -794,14 +1044,21 @@ func maxFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	b := unsafe.Slice((*uint32)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(max(v1, v3))
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := float32(max(v0, v1))
+		*(*float32)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float32)(unsafe.Pointer(&b[i+1]))
+		v5 := float32(max(v3, v4))
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float32)(unsafe.Pointer(&b[n-1]))
+		v8 := float32(max(v6, v7))
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -810,14 +1067,21 @@ func maxFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	b := unsafe.Slice((*uint64)(p2), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(max(v1, v3))
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := float64(max(v0, v1))
+		*(*float64)(unsafe.Pointer(&dst[i])) = v2
+		v3 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v4 := *(*float64)(unsafe.Pointer(&b[i+1]))
+		v5 := float64(max(v3, v4))
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := *(*float64)(unsafe.Pointer(&b[n-1]))
+		v8 := float64(max(v6, v7))
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v8
 	}
 	return result
 }
@@ -826,10 +1090,18 @@ func maxScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint8(max(int8(v1), int8(v0)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint8(max(int8(v3), int8(v0)))
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint8(max(int8(v5), int8(v0)))
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -838,10 +1110,18 @@ func maxScalarInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint16(max(int16(v1), int16(v0)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint16(max(int16(v3), int16(v0)))
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint16(max(int16(v5), int16(v0)))
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -850,10 +1130,18 @@ func maxScalarInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint32(max(int32(v1), int32(v0)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint32(max(int32(v3), int32(v0)))
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint32(max(int32(v5), int32(v0)))
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -862,10 +1150,18 @@ func maxScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := uint64(max(int64(v1), int64(v0)))
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := uint64(max(int64(v3), int64(v0)))
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := uint64(max(int64(v5), int64(v0)))
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -874,10 +1170,18 @@ func maxScalarUint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := max(v1, v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := max(v3, v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := max(v5, v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -886,10 +1190,18 @@ func maxScalarUint16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
 	v0 := uint16(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := max(v1, v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := max(v3, v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := max(v5, v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -898,10 +1210,18 @@ func maxScalarUint32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := max(v1, v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := max(v3, v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := max(v5, v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -910,10 +1230,18 @@ func maxScalarUint64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v1 := a[i]
 		v2 := max(v1, v0)
 		dst[i] = v2
+		v3 := a[i+1]
+		v4 := max(v3, v0)
+		dst[i+1] = v4
+	}
+	if n%2 == 1 {
+		v5 := a[n-1]
+		v6 := max(v5, v0)
+		dst[n-1] = v6
 	}
 	return result
 }
@@ -1059,12 +1387,18 @@ func maxScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint32)(p1), n)
 	v0 := uint32(scalars.Lo)
 	v1 := math.Float32frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(max(v3, v1))
-		v5 := math.Float32bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float32)(unsafe.Pointer(&a[i]))
+		v3 := float32(max(v2, v1))
+		*(*float32)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v5 := float32(max(v4, v1))
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v7 := float32(max(v6, v1))
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -1074,12 +1408,18 @@ func maxScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint64)(p1), n)
 	v0 := uint64(scalars.Lo)
 	v1 := math.Float64frombits(v0)
-	for i := range n {
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(max(v3, v1))
-		v5 := math.Float64bits(v4)
-		dst[i] = v5
+	for i := 0; i < n-1; i += 2 {
+		v2 := *(*float64)(unsafe.Pointer(&a[i]))
+		v3 := float64(max(v2, v1))
+		*(*float64)(unsafe.Pointer(&dst[i])) = v3
+		v4 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v5 := float64(max(v4, v1))
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v5
+	}
+	if n%2 == 1 {
+		v6 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v7 := float64(max(v6, v1))
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v7
 	}
 	return result
 }
@@ -1436,12 +1776,10 @@ func clampFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	v2 := uint32(scalars.Hi)
 	v3 := math.Float32frombits(v2)
 	for i := range n {
-		v4 := a[i]
-		v5 := math.Float32frombits(v4)
-		v6 := float32(max(v5, v1))
-		v7 := float32(min(v6, v3))
-		v8 := math.Float32bits(v7)
-		dst[i] = v8
+		v4 := *(*float32)(unsafe.Pointer(&a[i]))
+		v5 := float32(max(v4, v1))
+		v6 := float32(min(v5, v3))
+		*(*float32)(unsafe.Pointer(&dst[i])) = v6
 	}
 	return result
 }
@@ -1454,12 +1792,10 @@ func clampFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	v2 := uint64(scalars.Hi)
 	v3 := math.Float64frombits(v2)
 	for i := range n {
-		v4 := a[i]
-		v5 := math.Float64frombits(v4)
-		v6 := float64(max(v5, v1))
-		v7 := float64(min(v6, v3))
-		v8 := math.Float64bits(v7)
-		dst[i] = v8
+		v4 := *(*float64)(unsafe.Pointer(&a[i]))
+		v5 := float64(max(v4, v1))
+		v6 := float64(min(v5, v3))
+		*(*float64)(unsafe.Pointer(&dst[i])) = v6
 	}
 	return result
 }
@@ -1662,12 +1998,18 @@ func floorBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 func floorFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(math.Floor(float64(v1)))
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := float32(math.Floor(float64(v0)))
+		*(*float32)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v3 := float32(math.Floor(float64(v2)))
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v5 := float32(math.Floor(float64(v4)))
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -1675,12 +2017,18 @@ func floorFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 func floorFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(math.Floor(float64(v1)))
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := float64(math.Floor(float64(v0)))
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v3 := float64(math.Floor(float64(v2)))
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v5 := float64(math.Floor(float64(v4)))
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -1883,12 +2231,18 @@ func ceilBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 func ceilFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(math.Ceil(float64(v1)))
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := float32(math.Ceil(float64(v0)))
+		*(*float32)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v3 := float32(math.Ceil(float64(v2)))
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v5 := float32(math.Ceil(float64(v4)))
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -1896,12 +2250,18 @@ func ceilFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 func ceilFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(math.Ceil(float64(v1)))
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := float64(math.Ceil(float64(v0)))
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v3 := float64(math.Ceil(float64(v2)))
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v5 := float64(math.Ceil(float64(v4)))
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -2104,12 +2464,18 @@ func truncBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 func truncFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(math.Trunc(float64(v1)))
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := float32(math.Trunc(float64(v0)))
+		*(*float32)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v3 := float32(math.Trunc(float64(v2)))
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v5 := float32(math.Trunc(float64(v4)))
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -2117,12 +2483,18 @@ func truncFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 func truncFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(math.Trunc(float64(v1)))
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := float64(math.Trunc(float64(v0)))
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v3 := float64(math.Trunc(float64(v2)))
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v5 := float64(math.Trunc(float64(v4)))
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -2325,12 +2697,18 @@ func roundToEvenBFloat16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 func roundToEvenFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(math.RoundToEven(float64(v1)))
-		v3 := math.Float32bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := float32(math.RoundToEven(float64(v0)))
+		*(*float32)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float32)(unsafe.Pointer(&a[i+1]))
+		v3 := float32(math.RoundToEven(float64(v2)))
+		*(*float32)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float32)(unsafe.Pointer(&a[n-1]))
+		v5 := float32(math.RoundToEven(float64(v4)))
+		*(*float32)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }
@@ -2338,12 +2716,18 @@ func roundToEvenFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 func roundToEvenFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(math.RoundToEven(float64(v1)))
-		v3 := math.Float64bits(v2)
-		dst[i] = v3
+	for i := 0; i < n-1; i += 2 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := float64(math.RoundToEven(float64(v0)))
+		*(*float64)(unsafe.Pointer(&dst[i])) = v1
+		v2 := *(*float64)(unsafe.Pointer(&a[i+1]))
+		v3 := float64(math.RoundToEven(float64(v2)))
+		*(*float64)(unsafe.Pointer(&dst[i+1])) = v3
+	}
+	if n%2 == 1 {
+		v4 := *(*float64)(unsafe.Pointer(&a[n-1]))
+		v5 := float64(math.RoundToEven(float64(v4)))
+		*(*float64)(unsafe.Pointer(&dst[n-1])) = v5
 	}
 	return result
 }

@@ -36,7 +36,7 @@ func logFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 			v19 := uint32(int32(v15) >> uint32(0x17))
 			v20 := float32(int32(v19))
 			v21 := float32(v20 + float32(-149))
-			v22 := math.Float32frombits(v0)
+			v22 := *(*float32)(unsafe.Pointer(&a[i]))
 			v23 := v22 < float32(0)
 			v24 := v22
 			if v23 {
@@ -68,8 +68,7 @@ func logFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		v40 := kernel.FMA32(v39, v31, float32(-0.5))
 		v41 := kernel.FMA32(v33, v40, v31)
 		v42 := kernel.FMA32(v10, float32(0.6931472), v41)
-		v43 := math.Float32bits(v42)
-		dst[i] = v43
+		*(*float32)(unsafe.Pointer(&dst[i])) = v42
 	}
 	return result
 }
@@ -106,7 +105,7 @@ func logFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 			v23 := math.Float64frombits(v22)
 			v24 := float64(v23 - float64(4.503599627372544e+15))
 			v25 := float64(v24 + float64(-1074))
-			v26 := math.Float64frombits(v0)
+			v26 := *(*float64)(unsafe.Pointer(&a[i]))
 			v27 := v26 < float64(0)
 			v28 := v26
 			if v27 {
@@ -146,8 +145,7 @@ func logFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		v52 := math.FMA(v51, v35, v50)
 		v53 := float64(v35 + v52)
 		v54 := math.FMA(v12, float64(0.6931471805599453), v53)
-		v55 := math.Float64bits(v54)
-		dst[i] = v55
+		*(*float64)(unsafe.Pointer(&dst[i])) = v54
 	}
 	return result
 }
@@ -248,88 +246,87 @@ func logComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v60 := float32(v59 + v17)
 		v61 := kernel.FMA32(v60, float32(0.6931472), v57)
 		v62 := float32(v61 * float32(0.5))
-		v63 := math.Float32bits(v62)
-		v64 := float32(8.507059e+37) <= v9
-		v65 := v9
-		v66 := v11
-		if v64 {
-			v67 := v8 &^ uint32(0x80000000)
-			v68 := math.Float32frombits(v67)
-			v69 := v68 == math.Float32frombits(0x7f800000)
-			v70 := float32(v9 * float32(0.25))
-			v71 := v70
-			if v69 {
-				v71 = float32(1)
+		v63 := float32(8.507059e+37) <= v9
+		v64 := v9
+		v65 := v11
+		if v63 {
+			v66 := v8 &^ uint32(0x80000000)
+			v67 := math.Float32frombits(v66)
+			v68 := v67 == math.Float32frombits(0x7f800000)
+			v69 := float32(v9 * float32(0.25))
+			v70 := v69
+			if v68 {
+				v70 = float32(1)
 			}
-			v65 = v71
-			v72 := v10 &^ uint32(0x80000000)
-			v73 := math.Float32frombits(v72)
-			v74 := v73 == math.Float32frombits(0x7f800000)
-			v75 := float32(0)
-			if v74 {
-				v75 = float32(1)
+			v64 = v70
+			v71 := v10 &^ uint32(0x80000000)
+			v72 := math.Float32frombits(v71)
+			v73 := v72 == math.Float32frombits(0x7f800000)
+			v74 := float32(0)
+			if v73 {
+				v74 = float32(1)
 			}
-			v76 := float32(v11 * float32(0.25))
-			v77 := v76
-			if v69 {
-				v77 = v75
+			v75 := float32(v11 * float32(0.25))
+			v76 := v75
+			if v68 {
+				v76 = v74
 			}
-			v66 = v77
+			v65 = v76
 		}
-		v78 := float32(v66 + v66)
-		v79 := v65 < v78
-		v80 := float32(v66 - v65)
-		v81 := v66
-		if v79 {
-			v81 = v80
+		v77 := float32(v65 + v65)
+		v78 := v64 < v77
+		v79 := float32(v65 - v64)
+		v80 := v65
+		if v78 {
+			v80 = v79
 		}
-		v82 := math.Float32bits(v65)
-		v83 := uint32(max(int32(v82), int32(1)))
-		v84 := math.Float32frombits(v83)
-		v85 := float32(v66 + v65)
-		v86 := v84
-		if v79 {
-			v86 = v85
+		v81 := math.Float32bits(v64)
+		v82 := uint32(max(int32(v81), int32(1)))
+		v83 := math.Float32frombits(v82)
+		v84 := float32(v65 + v64)
+		v85 := v83
+		if v78 {
+			v85 = v84
 		}
-		v87 := float32(v81 / v86)
-		v88 := float32(-v87)
-		v89 := v2 < v6
-		v90 := int32(v0) < int32(0)
-		v91 := v89 != v90
-		v92 := v87
-		if v91 {
-			v92 = v88
-		}
-		v93 := float32(v92 * v92)
-		v94 := kernel.FMA32(float32(0.042357944), v93, float32(-0.08241855))
-		v95 := kernel.FMA32(v94, v93, float32(0.11008278))
-		v96 := kernel.FMA32(v95, v93, float32(-0.14279927))
-		v97 := kernel.FMA32(v96, v93, float32(0.1999988))
-		v98 := kernel.FMA32(v97, v93, float32(-0.33333334))
-		v99 := float32(v92 * v93)
-		v100 := float32(0)
-		if v79 {
-			v100 = float32(1)
-		}
-		v101 := float32(float32(2) - v100)
-		v102 := v100
-		if v89 {
-			v102 = v101
-		}
-		v103 := float32(float32(4) - v102)
-		v104 := v102
+		v86 := float32(v80 / v85)
+		v87 := float32(-v86)
+		v88 := v2 < v6
+		v89 := int32(v0) < int32(0)
+		v90 := v88 != v89
+		v91 := v86
 		if v90 {
-			v104 = v103
+			v91 = v87
 		}
-		v105 := float32(v104 * float32(-2.1855694e-08))
-		v106 := kernel.FMA32(v99, v98, v105)
-		v107 := kernel.FMA32(v104, float32(0.7853982), v92)
-		v108 := float32(v107 + v106)
-		v109 := math.Float32bits(v108)
-		v110 := v4 & uint32(0x80000000)
-		v111 := v109 | v110
-		dst[i][0] = v63
-		dst[i][1] = v111
+		v92 := float32(v91 * v91)
+		v93 := kernel.FMA32(float32(0.042357944), v92, float32(-0.08241855))
+		v94 := kernel.FMA32(v93, v92, float32(0.11008278))
+		v95 := kernel.FMA32(v94, v92, float32(-0.14279927))
+		v96 := kernel.FMA32(v95, v92, float32(0.1999988))
+		v97 := kernel.FMA32(v96, v92, float32(-0.33333334))
+		v98 := float32(v91 * v92)
+		v99 := float32(0)
+		if v78 {
+			v99 = float32(1)
+		}
+		v100 := float32(float32(2) - v99)
+		v101 := v99
+		if v88 {
+			v101 = v100
+		}
+		v102 := float32(float32(4) - v101)
+		v103 := v101
+		if v89 {
+			v103 = v102
+		}
+		v104 := float32(v103 * float32(-2.1855694e-08))
+		v105 := kernel.FMA32(v98, v97, v104)
+		v106 := kernel.FMA32(v103, float32(0.7853982), v91)
+		v107 := float32(v106 + v105)
+		v108 := math.Float32bits(v107)
+		v109 := v4 & uint32(0x80000000)
+		v110 := v108 | v109
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v62
+		dst[i][1] = v110
 	}
 	return result
 }
@@ -440,95 +437,94 @@ func logComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 		v70 := float64(v47 + v69)
 		v71 := math.FMA(v65, float64(0.6931471805599453), v70)
 		v72 := float64(v71 * float64(0.5))
-		v73 := math.Float64bits(v72)
-		v74 := float64(4.49423283715579e+307) <= v9
-		v75 := v9
-		v76 := v11
-		if v74 {
-			v77 := v8 &^ uint64(0x8000000000000000)
-			v78 := math.Float64frombits(v77)
-			v79 := v78 == math.Float64frombits(0x7ff0000000000000)
-			v80 := float64(v9 * float64(0.25))
-			v81 := v80
-			if v79 {
-				v81 = float64(1)
+		v73 := float64(4.49423283715579e+307) <= v9
+		v74 := v9
+		v75 := v11
+		if v73 {
+			v76 := v8 &^ uint64(0x8000000000000000)
+			v77 := math.Float64frombits(v76)
+			v78 := v77 == math.Float64frombits(0x7ff0000000000000)
+			v79 := float64(v9 * float64(0.25))
+			v80 := v79
+			if v78 {
+				v80 = float64(1)
 			}
-			v75 = v81
-			v82 := v10 &^ uint64(0x8000000000000000)
-			v83 := math.Float64frombits(v82)
-			v84 := v83 == math.Float64frombits(0x7ff0000000000000)
-			v85 := float64(0)
-			if v84 {
-				v85 = float64(1)
+			v74 = v80
+			v81 := v10 &^ uint64(0x8000000000000000)
+			v82 := math.Float64frombits(v81)
+			v83 := v82 == math.Float64frombits(0x7ff0000000000000)
+			v84 := float64(0)
+			if v83 {
+				v84 = float64(1)
 			}
-			v86 := float64(v11 * float64(0.25))
-			v87 := v86
-			if v79 {
-				v87 = v85
+			v85 := float64(v11 * float64(0.25))
+			v86 := v85
+			if v78 {
+				v86 = v84
 			}
-			v76 = v87
+			v75 = v86
 		}
-		v88 := float64(v76 + v76)
-		v89 := v75 < v88
-		v90 := float64(v76 - v75)
-		v91 := v76
-		if v89 {
-			v91 = v90
+		v87 := float64(v75 + v75)
+		v88 := v74 < v87
+		v89 := float64(v75 - v74)
+		v90 := v75
+		if v88 {
+			v90 = v89
 		}
-		v92 := math.Float64bits(v75)
-		v93 := uint64(max(int64(v92), int64(1)))
-		v94 := math.Float64frombits(v93)
-		v95 := float64(v76 + v75)
-		v96 := v94
-		if v89 {
-			v96 = v95
+		v91 := math.Float64bits(v74)
+		v92 := uint64(max(int64(v91), int64(1)))
+		v93 := math.Float64frombits(v92)
+		v94 := float64(v75 + v74)
+		v95 := v93
+		if v88 {
+			v95 = v94
 		}
-		v97 := float64(v91 / v96)
-		v98 := float64(-v97)
-		v99 := v2 < v6
-		v100 := int64(v0) < int64(0)
-		v101 := v99 != v100
-		v102 := v97
-		if v101 {
-			v102 = v98
-		}
-		v103 := float64(v102 * v102)
-		v104 := math.FMA(float64(-0.009240823741517877), v103, float64(0.0250441330847937))
-		v105 := math.FMA(v104, v103, float64(-0.03809129027889247))
-		v106 := math.FMA(v105, v103, float64(0.046289605051311244))
-		v107 := math.FMA(v106, v103, float64(-0.05240323839035353))
-		v108 := math.FMA(v107, v103, float64(0.05879613965984446))
-		v109 := math.FMA(v108, v103, float64(-0.06666439433792629))
-		v110 := math.FMA(v109, v103, float64(0.07692294974052447))
-		v111 := math.FMA(v110, v103, float64(-0.09090908631868977))
-		v112 := math.FMA(v111, v103, float64(0.11111111101218352))
-		v113 := math.FMA(v112, v103, float64(-0.14285714285603243))
-		v114 := math.FMA(v113, v103, float64(0.1999999999999951))
-		v115 := math.FMA(v114, v103, float64(-0.3333333333333333))
-		v116 := float64(v102 * v103)
-		v117 := float64(0)
-		if v89 {
-			v117 = float64(1)
-		}
-		v118 := float64(float64(2) - v117)
-		v119 := v117
-		if v99 {
-			v119 = v118
-		}
-		v120 := float64(float64(4) - v119)
-		v121 := v119
+		v96 := float64(v90 / v95)
+		v97 := float64(-v96)
+		v98 := v2 < v6
+		v99 := int64(v0) < int64(0)
+		v100 := v98 != v99
+		v101 := v96
 		if v100 {
-			v121 = v120
+			v101 = v97
 		}
-		v122 := float64(v121 * float64(3.061616997868383e-17))
-		v123 := math.FMA(v116, v115, v122)
-		v124 := math.FMA(v121, float64(0.7853981633974483), v102)
-		v125 := float64(v124 + v123)
-		v126 := math.Float64bits(v125)
-		v127 := v4 & uint64(0x8000000000000000)
-		v128 := v126 | v127
-		dst[i][0] = v73
-		dst[i][1] = v128
+		v102 := float64(v101 * v101)
+		v103 := math.FMA(float64(-0.009240823741517877), v102, float64(0.0250441330847937))
+		v104 := math.FMA(v103, v102, float64(-0.03809129027889247))
+		v105 := math.FMA(v104, v102, float64(0.046289605051311244))
+		v106 := math.FMA(v105, v102, float64(-0.05240323839035353))
+		v107 := math.FMA(v106, v102, float64(0.05879613965984446))
+		v108 := math.FMA(v107, v102, float64(-0.06666439433792629))
+		v109 := math.FMA(v108, v102, float64(0.07692294974052447))
+		v110 := math.FMA(v109, v102, float64(-0.09090908631868977))
+		v111 := math.FMA(v110, v102, float64(0.11111111101218352))
+		v112 := math.FMA(v111, v102, float64(-0.14285714285603243))
+		v113 := math.FMA(v112, v102, float64(0.1999999999999951))
+		v114 := math.FMA(v113, v102, float64(-0.3333333333333333))
+		v115 := float64(v101 * v102)
+		v116 := float64(0)
+		if v88 {
+			v116 = float64(1)
+		}
+		v117 := float64(float64(2) - v116)
+		v118 := v116
+		if v98 {
+			v118 = v117
+		}
+		v119 := float64(float64(4) - v118)
+		v120 := v118
+		if v99 {
+			v120 = v119
+		}
+		v121 := float64(v120 * float64(3.061616997868383e-17))
+		v122 := math.FMA(v115, v114, v121)
+		v123 := math.FMA(v120, float64(0.7853981633974483), v101)
+		v124 := float64(v123 + v122)
+		v125 := math.Float64bits(v124)
+		v126 := v4 & uint64(0x8000000000000000)
+		v127 := v125 | v126
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v72
+		dst[i][1] = v127
 	}
 	return result
 }
@@ -561,7 +557,7 @@ func log2Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 			v19 := uint32(int32(v15) >> uint32(0x17))
 			v20 := float32(int32(v19))
 			v21 := float32(v20 + float32(-149))
-			v22 := math.Float32frombits(v0)
+			v22 := *(*float32)(unsafe.Pointer(&a[i]))
 			v23 := v22 < float32(0)
 			v24 := v22
 			if v23 {
@@ -601,8 +597,7 @@ func log2Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v48 := kernel.FMA32(v46, float32(1.442695), v47)
 		v49 := kernel.FMA32(v34, float32(1.442695), v48)
 		v50 := float32(v10 + v49)
-		v51 := math.Float32bits(v50)
-		dst[i] = v51
+		*(*float32)(unsafe.Pointer(&dst[i])) = v50
 	}
 	return result
 }
@@ -639,7 +634,7 @@ func log2Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 			v23 := math.Float64frombits(v22)
 			v24 := float64(v23 - float64(4.503599627372544e+15))
 			v25 := float64(v24 + float64(-1074))
-			v26 := math.Float64frombits(v0)
+			v26 := *(*float64)(unsafe.Pointer(&a[i]))
 			v27 := v26 < float64(0)
 			v28 := v26
 			if v27 {
@@ -682,8 +677,7 @@ func log2Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v55 := math.FMA(v53, float64(1.4426950408889634), v54)
 		v56 := math.FMA(v50, float64(1.4426950408889634), v55)
 		v57 := float64(v12 + v56)
-		v58 := math.Float64bits(v57)
-		dst[i] = v58
+		*(*float64)(unsafe.Pointer(&dst[i])) = v57
 	}
 	return result
 }
@@ -716,7 +710,7 @@ func log10Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 			v19 := uint32(int32(v15) >> uint32(0x17))
 			v20 := float32(int32(v19))
 			v21 := float32(v20 + float32(-149))
-			v22 := math.Float32frombits(v0)
+			v22 := *(*float32)(unsafe.Pointer(&a[i]))
 			v23 := v22 < float32(0)
 			v24 := v22
 			if v23 {
@@ -757,8 +751,7 @@ func log10Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v49 := kernel.FMA32(v46, float32(0.4342945), v48)
 		v50 := kernel.FMA32(v34, float32(0.4342945), v49)
 		v51 := kernel.FMA32(v10, float32(0.30102998), v50)
-		v52 := math.Float32bits(v51)
-		dst[i] = v52
+		*(*float32)(unsafe.Pointer(&dst[i])) = v51
 	}
 	return result
 }
@@ -795,7 +788,7 @@ func log10Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 			v23 := math.Float64frombits(v22)
 			v24 := float64(v23 - float64(4.503599627372544e+15))
 			v25 := float64(v24 + float64(-1074))
-			v26 := math.Float64frombits(v0)
+			v26 := *(*float64)(unsafe.Pointer(&a[i]))
 			v27 := v26 < float64(0)
 			v28 := v26
 			if v27 {
@@ -839,8 +832,7 @@ func log10Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v56 := math.FMA(v53, float64(0.4342944819032518), v55)
 		v57 := math.FMA(v50, float64(0.4342944819032518), v56)
 		v58 := math.FMA(v12, float64(0.30102999566398114), v57)
-		v59 := math.Float64bits(v58)
-		dst[i] = v59
+		*(*float64)(unsafe.Pointer(&dst[i])) = v58
 	}
 	return result
 }
@@ -849,37 +841,37 @@ func log1pFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := kernel.FMA32(v1, float32(0.99999976), float32(1))
-		v3 := float32(v1 + float32(1))
-		v4 := v2 < v3
-		v5 := v3
-		if v4 {
-			v5 = v2
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := kernel.FMA32(v0, float32(0.99999976), float32(1))
+		v2 := float32(v0 + float32(1))
+		v3 := v1 < v2
+		v4 := v2
+		if v3 {
+			v4 = v1
 		}
-		v6 := math.Float32bits(v5)
-		v7 := v6 - uint32(0x3f400000)
-		v8 := uint32(int32(v7) >> uint32(0x17))
-		v9 := float32(int32(v8))
-		v10 := v7 &^ uint32(0x7fffff)
-		v11 := uint32(0x40800000) - v10
-		v12 := math.Float32frombits(v11)
-		v13 := kernel.FMA32(v12, float32(0.25), float32(-1))
-		v14 := v0 - v10
+		v5 := math.Float32bits(v4)
+		v6 := v5 - uint32(0x3f400000)
+		v7 := uint32(int32(v6) >> uint32(0x17))
+		v8 := float32(int32(v7))
+		v9 := v6 &^ uint32(0x7fffff)
+		v10 := uint32(0x40800000) - v9
+		v11 := math.Float32frombits(v10)
+		v12 := kernel.FMA32(v11, float32(0.25), float32(-1))
+		v13 := a[i]
+		v14 := v13 - v9
 		v15 := math.Float32frombits(v14)
-		v16 := float32(v15 + v13)
-		v17 := v6 + uint32(0x7f800000)
+		v16 := float32(v15 + v12)
+		v17 := v5 + uint32(0x7f800000)
 		v18 := int32(-16777217) < int32(v17)
-		v19 := v9
+		v19 := v8
 		v20 := v16
 		if v18 {
-			v21 := v5 < float32(0)
-			v22 := v5
+			v21 := v4 < float32(0)
+			v22 := v4
 			if v21 {
 				v22 = math.Float32frombits(0x7fc00000)
 			}
-			v23 := v5 == float32(0)
+			v23 := v4 == float32(0)
 			v24 := v22
 			if v23 {
 				v24 = math.Float32frombits(0xff800000)
@@ -899,7 +891,7 @@ func log1pFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v34 := kernel.FMA32(v26, v33, v20)
 		v35 := kernel.FMA32(v19, float32(0.6931472), v34)
 		v36 := math.Float32bits(v35)
-		v37 := v0 & uint32(0x80000000)
+		v37 := v13 & uint32(0x80000000)
 		v38 := v36 | v37
 		dst[i] = v38
 	}
@@ -910,39 +902,39 @@ func log1pFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := math.FMA(v1, float64(0.9999999999999996), float64(1))
-		v3 := float64(v1 + float64(1))
-		v4 := v2 < v3
-		v5 := v3
-		if v4 {
-			v5 = v2
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := math.FMA(v0, float64(0.9999999999999996), float64(1))
+		v2 := float64(v0 + float64(1))
+		v3 := v1 < v2
+		v4 := v2
+		if v3 {
+			v4 = v1
 		}
-		v6 := math.Float64bits(v5)
-		v7 := v6 - uint64(0x3fe8000000000000)
-		v8 := v7 >> uint64(0x34)
-		v9 := v8 ^ uint64(0x4330000000000800)
-		v10 := math.Float64frombits(v9)
-		v11 := float64(v10 - float64(4.503599627372544e+15))
-		v12 := v7 &^ uint64(0xfffffffffffff)
-		v13 := uint64(0x4010000000000000) - v12
-		v14 := math.Float64frombits(v13)
-		v15 := math.FMA(v14, float64(0.25), float64(-1))
-		v16 := v0 - v12
+		v5 := math.Float64bits(v4)
+		v6 := v5 - uint64(0x3fe8000000000000)
+		v7 := v6 >> uint64(0x34)
+		v8 := v7 ^ uint64(0x4330000000000800)
+		v9 := math.Float64frombits(v8)
+		v10 := float64(v9 - float64(4.503599627372544e+15))
+		v11 := v6 &^ uint64(0xfffffffffffff)
+		v12 := uint64(0x4010000000000000) - v11
+		v13 := math.Float64frombits(v12)
+		v14 := math.FMA(v13, float64(0.25), float64(-1))
+		v15 := a[i]
+		v16 := v15 - v11
 		v17 := math.Float64frombits(v16)
-		v18 := float64(v17 + v15)
-		v19 := v6 + uint64(0x7ff0000000000000)
+		v18 := float64(v17 + v14)
+		v19 := v5 + uint64(0x7ff0000000000000)
 		v20 := int64(-9007199254740993) < int64(v19)
-		v21 := v11
+		v21 := v10
 		v22 := v18
 		if v20 {
-			v23 := v5 < float64(0)
-			v24 := v5
+			v23 := v4 < float64(0)
+			v24 := v4
 			if v23 {
 				v24 = math.Float64frombits(0x7ff8000000000000)
 			}
-			v25 := v5 == float64(0)
+			v25 := v4 == float64(0)
 			v26 := v24
 			if v25 {
 				v26 = math.Float64frombits(0xfff0000000000000)
@@ -971,7 +963,7 @@ func log1pFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v45 := float64(v22 + v44)
 		v46 := math.FMA(v21, float64(0.6931471805599453), v45)
 		v47 := math.Float64bits(v46)
-		v48 := v0 & uint64(0x8000000000000000)
+		v48 := v15 & uint64(0x8000000000000000)
 		v49 := v47 | v48
 		dst[i] = v49
 	}
@@ -1067,104 +1059,103 @@ func powFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		v68 := kernel.FMA32(v13, float32(0.6931472), v67)
 		v69 := float32(v68 + v61)
 		v70 := float32(v69 + v65)
-		v71 := b[i]
-		v72 := math.Float32frombits(v71)
-		v73 := float32(v72 * v66)
-		v74 := float32(-v73)
-		v75 := kernel.FMA32(v72, v66, v74)
-		v76 := kernel.FMA32(v72, v70, v75)
-		v77 := kernel.FMA32(v73, float32(1.442695), float32(1.2582912e+07))
-		v78 := float32(v77 - float32(1.2582912e+07))
-		v79 := kernel.FMA32(v78, float32(1.9046542e-09), v76)
-		v80 := kernel.FMA32(v78, float32(-0.6931472), v73)
-		v81 := float32(v80 + v79)
-		v82 := kernel.FMA32(float32(0.0013821733), v81, float32(0.008368674))
-		v83 := kernel.FMA32(v82, v81, float32(0.041668255))
-		v84 := kernel.FMA32(v83, v81, float32(0.16666521))
-		v85 := kernel.FMA32(v84, v81, float32(0.49999994))
-		v86 := float32(float32(1) + v81)
-		v87 := float32(float32(1) - v86)
-		v88 := float32(v87 + v80)
-		v89 := float32(v88 + v79)
-		v90 := float32(v81 * v81)
-		v91 := kernel.FMA32(v90, v85, v89)
-		v92 := float32(v86 + v91)
-		v93 := math.Float32bits(v92)
-		v94 := math.Float32bits(v77)
-		v95 := v94 << uint32(0x17)
-		v96 := v93 + v95
-		v97 := math.Float32frombits(v96)
-		v98 := math.Float32bits(v73)
-		v99 := v98 &^ uint32(0x80000000)
-		v100 := math.Float32frombits(v99)
-		v101 := math.Float32bits(v100)
-		v102 := v0 & uint32(0x80000000)
-		v103 := v101 | v102
-		v104 := v103 + uint32(0x80000000)
-		v105 := int32(-1028784129) < int32(v104)
-		v106 := v97
-		if v105 {
-			v107 := float32(v78 + float32(1.2583166e+07))
-			v108 := math.Float32bits(v107)
-			v109 := v108 >> uint32(0x1)
-			v110 := v109 << uint32(0x17)
-			v111 := math.Float32frombits(v110)
-			v112 := float32(v92 * v111)
-			v113 := v108 << uint32(0x17)
-			v114 := v113 - v110
-			v115 := math.Float32frombits(v114)
-			v116 := float32(v112 * v115)
-			v117 := float32(120) < v73
-			v118 := v116
-			if v117 {
-				v118 = math.Float32frombits(0x7f800000)
+		v71 := *(*float32)(unsafe.Pointer(&b[i]))
+		v72 := float32(v71 * v66)
+		v73 := float32(-v72)
+		v74 := kernel.FMA32(v71, v66, v73)
+		v75 := kernel.FMA32(v71, v70, v74)
+		v76 := kernel.FMA32(v72, float32(1.442695), float32(1.2582912e+07))
+		v77 := float32(v76 - float32(1.2582912e+07))
+		v78 := kernel.FMA32(v77, float32(1.9046542e-09), v75)
+		v79 := kernel.FMA32(v77, float32(-0.6931472), v72)
+		v80 := float32(v79 + v78)
+		v81 := kernel.FMA32(float32(0.0013821733), v80, float32(0.008368674))
+		v82 := kernel.FMA32(v81, v80, float32(0.041668255))
+		v83 := kernel.FMA32(v82, v80, float32(0.16666521))
+		v84 := kernel.FMA32(v83, v80, float32(0.49999994))
+		v85 := float32(float32(1) + v80)
+		v86 := float32(float32(1) - v85)
+		v87 := float32(v86 + v79)
+		v88 := float32(v87 + v78)
+		v89 := float32(v80 * v80)
+		v90 := kernel.FMA32(v89, v84, v88)
+		v91 := float32(v85 + v90)
+		v92 := math.Float32bits(v91)
+		v93 := math.Float32bits(v76)
+		v94 := v93 << uint32(0x17)
+		v95 := v92 + v94
+		v96 := math.Float32frombits(v95)
+		v97 := math.Float32bits(v72)
+		v98 := v97 &^ uint32(0x80000000)
+		v99 := math.Float32frombits(v98)
+		v100 := math.Float32bits(v99)
+		v101 := v0 & uint32(0x80000000)
+		v102 := v100 | v101
+		v103 := v102 + uint32(0x80000000)
+		v104 := int32(-1028784129) < int32(v103)
+		v105 := v96
+		if v104 {
+			v106 := float32(v77 + float32(1.2583166e+07))
+			v107 := math.Float32bits(v106)
+			v108 := v107 >> uint32(0x1)
+			v109 := v108 << uint32(0x17)
+			v110 := math.Float32frombits(v109)
+			v111 := float32(v91 * v110)
+			v112 := v107 << uint32(0x17)
+			v113 := v112 - v109
+			v114 := math.Float32frombits(v113)
+			v115 := float32(v111 * v114)
+			v116 := float32(120) < v72
+			v117 := v115
+			if v116 {
+				v117 = math.Float32frombits(0x7f800000)
 			}
-			v119 := v73 < float32(-120)
-			v120 := v118
-			if v119 {
-				v120 = float32(0)
+			v118 := v72 < float32(-120)
+			v119 := v117
+			if v118 {
+				v119 = float32(0)
 			}
-			v121 := math.Float32bits(v120)
-			v122 := float32(v72 * float32(0.5))
-			v123 := float32(math.Trunc(float64(v122)))
-			v124 := v123 != v122
-			v125 := float32(math.Trunc(float64(v72)))
-			v126 := v125 == v72
-			v127 := v126 && v124
-			v128 := math.Float32frombits(v102)
-			v129 := float32(0)
-			if v127 {
-				v129 = v128
+			v120 := math.Float32bits(v119)
+			v121 := float32(v71 * float32(0.5))
+			v122 := float32(math.Trunc(float64(v121)))
+			v123 := v122 != v121
+			v124 := float32(math.Trunc(float64(v71)))
+			v125 := v124 == v71
+			v126 := v125 && v123
+			v127 := math.Float32frombits(v101)
+			v128 := float32(0)
+			if v126 {
+				v128 = v127
 			}
-			v130 := math.Float32bits(v129)
-			v131 := v121 | v130
-			v132 := math.Float32frombits(v131)
-			v133 := v2 == math.Float32frombits(0x7f800000)
-			v134 := math.Float32frombits(v0)
-			v135 := v134 < float32(0)
-			v136 := v135 && !v133
-			v137 := v136 && !v126
-			v138 := v132
-			if v137 {
-				v138 = math.Float32frombits(0x7fc00000)
+			v129 := math.Float32bits(v128)
+			v130 := v120 | v129
+			v131 := math.Float32frombits(v130)
+			v132 := v2 == math.Float32frombits(0x7f800000)
+			v133 := *(*float32)(unsafe.Pointer(&a[i]))
+			v134 := v133 < float32(0)
+			v135 := v134 && !v132
+			v136 := v135 && !v125
+			v137 := v131
+			if v136 {
+				v137 = math.Float32frombits(0x7fc00000)
 			}
-			v139 := v71 &^ uint32(0x80000000)
+			v138 := b[i]
+			v139 := v138 &^ uint32(0x80000000)
 			v140 := math.Float32frombits(v139)
 			v141 := v140 == math.Float32frombits(0x7f800000)
-			v142 := v134 == float32(-1)
+			v142 := v133 == float32(-1)
 			v143 := v142 && v141
-			v144 := v72 == float32(0)
-			v145 := v134 == float32(1)
+			v144 := v71 == float32(0)
+			v145 := v133 == float32(1)
 			v146 := v144 || v145
 			v147 := v146 || v143
-			v148 := v138
+			v148 := v137
 			if v147 {
 				v148 = float32(1)
 			}
-			v106 = v148
+			v105 = v148
 		}
-		v149 := math.Float32bits(v106)
-		dst[i] = v149
+		*(*float32)(unsafe.Pointer(&dst[i])) = v105
 	}
 	return result
 }
@@ -1268,109 +1259,108 @@ func powFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		v78 := math.FMA(v15, float64(0.6931471805599453), v77)
 		v79 := float64(v78 + v71)
 		v80 := float64(v79 + v75)
-		v81 := b[i]
-		v82 := math.Float64frombits(v81)
-		v83 := float64(v82 * v76)
-		v84 := float64(-v83)
-		v85 := math.FMA(v82, v76, v84)
-		v86 := math.FMA(v82, v80, v85)
-		v87 := math.FMA(v83, float64(1.4426950408889634), float64(6.755399441055744e+15))
-		v88 := float64(v87 - float64(6.755399441055744e+15))
-		v89 := math.FMA(v88, float64(-2.3190468138462996e-17), v86)
-		v90 := math.FMA(v88, float64(-0.6931471805599453), v83)
-		v91 := float64(v90 + v89)
-		v92 := float64(v91 * v91)
-		v93 := math.FMA(float64(2.76304790060598e-07), v91, float64(2.7557565886138143e-06))
-		v94 := math.FMA(float64(2.500651534546597e-08), v92, v93)
-		v95 := math.FMA(float64(2.4801492399410002e-05), v91, float64(0.00019841269529706436))
-		v96 := math.FMA(v94, v92, v95)
-		v97 := math.FMA(float64(0.0013888888944377491), v91, float64(0.008333333333483635))
-		v98 := math.FMA(v96, v92, v97)
-		v99 := math.FMA(float64(0.041666666666526894), v91, float64(0.1666666666666643))
-		v100 := math.FMA(v98, v92, v99)
-		v101 := math.FMA(v100, v91, float64(0.5000000000000011))
-		v102 := float64(float64(1) + v91)
-		v103 := float64(float64(1) - v102)
-		v104 := float64(v103 + v90)
-		v105 := float64(v104 + v89)
-		v106 := math.FMA(v92, v101, v105)
-		v107 := float64(v102 + v106)
-		v108 := math.Float64bits(v107)
-		v109 := math.Float64bits(v87)
-		v110 := v109 << uint64(0x34)
-		v111 := v108 + v110
-		v112 := math.Float64frombits(v111)
-		v113 := math.Float64bits(v83)
-		v114 := v113 &^ uint64(0x8000000000000000)
-		v115 := math.Float64frombits(v114)
-		v116 := math.Float64bits(v115)
-		v117 := v0 & uint64(0x8000000000000000)
-		v118 := v116 | v117
-		v119 := v118 + uint64(0x8000000000000000)
-		v120 := int64(-4573941983269093377) < int64(v119)
-		v121 := v112
-		if v120 {
-			v122 := float64(v88 + float64(6.75539944105779e+15))
-			v123 := math.Float64bits(v122)
-			v124 := v123 >> uint64(0x1)
-			v125 := v124 << uint64(0x34)
-			v126 := math.Float64frombits(v125)
-			v127 := float64(v107 * v126)
-			v128 := v123 << uint64(0x34)
-			v129 := v128 - v125
-			v130 := math.Float64frombits(v129)
-			v131 := float64(v127 * v130)
-			v132 := float64(800) < v83
-			v133 := v131
-			if v132 {
-				v133 = math.Float64frombits(0x7ff0000000000000)
+		v81 := *(*float64)(unsafe.Pointer(&b[i]))
+		v82 := float64(v81 * v76)
+		v83 := float64(-v82)
+		v84 := math.FMA(v81, v76, v83)
+		v85 := math.FMA(v81, v80, v84)
+		v86 := math.FMA(v82, float64(1.4426950408889634), float64(6.755399441055744e+15))
+		v87 := float64(v86 - float64(6.755399441055744e+15))
+		v88 := math.FMA(v87, float64(-2.3190468138462996e-17), v85)
+		v89 := math.FMA(v87, float64(-0.6931471805599453), v82)
+		v90 := float64(v89 + v88)
+		v91 := float64(v90 * v90)
+		v92 := math.FMA(float64(2.76304790060598e-07), v90, float64(2.7557565886138143e-06))
+		v93 := math.FMA(float64(2.500651534546597e-08), v91, v92)
+		v94 := math.FMA(float64(2.4801492399410002e-05), v90, float64(0.00019841269529706436))
+		v95 := math.FMA(v93, v91, v94)
+		v96 := math.FMA(float64(0.0013888888944377491), v90, float64(0.008333333333483635))
+		v97 := math.FMA(v95, v91, v96)
+		v98 := math.FMA(float64(0.041666666666526894), v90, float64(0.1666666666666643))
+		v99 := math.FMA(v97, v91, v98)
+		v100 := math.FMA(v99, v90, float64(0.5000000000000011))
+		v101 := float64(float64(1) + v90)
+		v102 := float64(float64(1) - v101)
+		v103 := float64(v102 + v89)
+		v104 := float64(v103 + v88)
+		v105 := math.FMA(v91, v100, v104)
+		v106 := float64(v101 + v105)
+		v107 := math.Float64bits(v106)
+		v108 := math.Float64bits(v86)
+		v109 := v108 << uint64(0x34)
+		v110 := v107 + v109
+		v111 := math.Float64frombits(v110)
+		v112 := math.Float64bits(v82)
+		v113 := v112 &^ uint64(0x8000000000000000)
+		v114 := math.Float64frombits(v113)
+		v115 := math.Float64bits(v114)
+		v116 := v0 & uint64(0x8000000000000000)
+		v117 := v115 | v116
+		v118 := v117 + uint64(0x8000000000000000)
+		v119 := int64(-4573941983269093377) < int64(v118)
+		v120 := v111
+		if v119 {
+			v121 := float64(v87 + float64(6.75539944105779e+15))
+			v122 := math.Float64bits(v121)
+			v123 := v122 >> uint64(0x1)
+			v124 := v123 << uint64(0x34)
+			v125 := math.Float64frombits(v124)
+			v126 := float64(v106 * v125)
+			v127 := v122 << uint64(0x34)
+			v128 := v127 - v124
+			v129 := math.Float64frombits(v128)
+			v130 := float64(v126 * v129)
+			v131 := float64(800) < v82
+			v132 := v130
+			if v131 {
+				v132 = math.Float64frombits(0x7ff0000000000000)
 			}
-			v134 := v83 < float64(-800)
-			v135 := v133
-			if v134 {
-				v135 = float64(0)
+			v133 := v82 < float64(-800)
+			v134 := v132
+			if v133 {
+				v134 = float64(0)
 			}
-			v136 := math.Float64bits(v135)
-			v137 := float64(v82 * float64(0.5))
-			v138 := float64(math.Trunc(float64(v137)))
-			v139 := v138 != v137
-			v140 := float64(math.Trunc(float64(v82)))
-			v141 := v140 == v82
-			v142 := v141 && v139
-			v143 := math.Float64frombits(v117)
-			v144 := float64(0)
-			if v142 {
-				v144 = v143
+			v135 := math.Float64bits(v134)
+			v136 := float64(v81 * float64(0.5))
+			v137 := float64(math.Trunc(float64(v136)))
+			v138 := v137 != v136
+			v139 := float64(math.Trunc(float64(v81)))
+			v140 := v139 == v81
+			v141 := v140 && v138
+			v142 := math.Float64frombits(v116)
+			v143 := float64(0)
+			if v141 {
+				v143 = v142
 			}
-			v145 := math.Float64bits(v144)
-			v146 := v136 | v145
-			v147 := math.Float64frombits(v146)
-			v148 := v2 == math.Float64frombits(0x7ff0000000000000)
-			v149 := math.Float64frombits(v0)
-			v150 := v149 < float64(0)
-			v151 := v150 && !v148
-			v152 := v151 && !v141
-			v153 := v147
-			if v152 {
-				v153 = math.Float64frombits(0x7ff8000000000000)
+			v144 := math.Float64bits(v143)
+			v145 := v135 | v144
+			v146 := math.Float64frombits(v145)
+			v147 := v2 == math.Float64frombits(0x7ff0000000000000)
+			v148 := *(*float64)(unsafe.Pointer(&a[i]))
+			v149 := v148 < float64(0)
+			v150 := v149 && !v147
+			v151 := v150 && !v140
+			v152 := v146
+			if v151 {
+				v152 = math.Float64frombits(0x7ff8000000000000)
 			}
-			v154 := v81 &^ uint64(0x8000000000000000)
+			v153 := b[i]
+			v154 := v153 &^ uint64(0x8000000000000000)
 			v155 := math.Float64frombits(v154)
 			v156 := v155 == math.Float64frombits(0x7ff0000000000000)
-			v157 := v149 == float64(-1)
+			v157 := v148 == float64(-1)
 			v158 := v157 && v156
-			v159 := v82 == float64(0)
-			v160 := v149 == float64(1)
+			v159 := v81 == float64(0)
+			v160 := v148 == float64(1)
 			v161 := v159 || v160
 			v162 := v161 || v158
-			v163 := v153
+			v163 := v152
 			if v162 {
 				v163 = float64(1)
 			}
-			v121 = v163
+			v120 = v163
 		}
-		v164 := math.Float64bits(v121)
-		dst[i] = v164
+		*(*float64)(unsafe.Pointer(&dst[i])) = v120
 	}
 	return result
 }
@@ -1536,7 +1526,7 @@ func powScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 			v131 := v121 | v130
 			v132 := math.Float32frombits(v131)
 			v133 := v4 == math.Float32frombits(0x7f800000)
-			v134 := math.Float32frombits(v2)
+			v134 := *(*float32)(unsafe.Pointer(&a[i]))
 			v135 := v134 < float32(0)
 			v136 := v135 && !v133
 			v137 := v136 && !v126
@@ -1559,8 +1549,7 @@ func powScalarFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 			}
 			v106 = v148
 		}
-		v149 := math.Float32bits(v106)
-		dst[i] = v149
+		*(*float32)(unsafe.Pointer(&dst[i])) = v106
 	}
 	return result
 }
@@ -1741,7 +1730,7 @@ func powScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 			v146 := v136 | v145
 			v147 := math.Float64frombits(v146)
 			v148 := v4 == math.Float64frombits(0x7ff0000000000000)
-			v149 := math.Float64frombits(v2)
+			v149 := *(*float64)(unsafe.Pointer(&a[i]))
 			v150 := v149 < float64(0)
 			v151 := v150 && !v148
 			v152 := v151 && !v141
@@ -1764,8 +1753,7 @@ func powScalarFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 			}
 			v121 = v163
 		}
-		v164 := math.Float64bits(v121)
-		dst[i] = v164
+		*(*float64)(unsafe.Pointer(&dst[i])) = v121
 	}
 	return result
 }

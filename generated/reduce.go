@@ -396,30 +396,29 @@ func sumInt64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	a := unsafe.Slice((*uint32)(p0), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-9.223372e+18) < v3
-		v5 := float32(-9.223372e+18)
-		if v4 {
-			v5 = v3
+		v3 := float32(-9.223372e+18) < v2
+		v4 := float32(-9.223372e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float32(9.223372e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float32(9.223372e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		v9 := total0
-		v10 := v9 + v8
-		total0 = v10
+		v8 := total0
+		v9 := v8 + v7
+		total0 = v9
 	}
-	v11 := total0
-	return kernel.Words{Lo: uint64(v11)}
+	v10 := total0
+	return kernel.Words{Lo: uint64(v10)}
 }
 
 func combineSumInt64Float32(x, y kernel.Words) kernel.Words {
@@ -433,30 +432,29 @@ func sumInt64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	a := unsafe.Slice((*uint64)(p0), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-9.223372036854776e+18) < v3
-		v5 := float64(-9.223372036854776e+18)
-		if v4 {
-			v5 = v3
+		v3 := float64(-9.223372036854776e+18) < v2
+		v4 := float64(-9.223372036854776e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float64(9.223372036854776e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float64(9.223372036854776e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		v9 := total0
-		v10 := v9 + v8
-		total0 = v10
+		v8 := total0
+		v9 := v8 + v7
+		total0 = v9
 	}
-	v11 := total0
-	return kernel.Words{Lo: uint64(v11)}
+	v10 := total0
+	return kernel.Words{Lo: uint64(v10)}
 }
 
 func combineSumInt64Float64(x, y kernel.Words) kernel.Words {
@@ -523,30 +521,29 @@ func sumInt64Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	a := unsafe.Slice((*[2]uint32)(p0), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-9.223372e+18) < v3
-		v5 := float32(-9.223372e+18)
-		if v4 {
-			v5 = v3
+		v3 := float32(-9.223372e+18) < v2
+		v4 := float32(-9.223372e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float32(9.223372e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float32(9.223372e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		v9 := total0
-		v10 := v9 + v8
-		total0 = v10
+		v8 := total0
+		v9 := v8 + v7
+		total0 = v9
 	}
-	v11 := total0
-	return kernel.Words{Lo: uint64(v11)}
+	v10 := total0
+	return kernel.Words{Lo: uint64(v10)}
 }
 
 func combineSumInt64Complex64(x, y kernel.Words) kernel.Words {
@@ -560,30 +557,29 @@ func sumInt64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	a := unsafe.Slice((*[2]uint64)(p0), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-9.223372036854776e+18) < v3
-		v5 := float64(-9.223372036854776e+18)
-		if v4 {
-			v5 = v3
+		v3 := float64(-9.223372036854776e+18) < v2
+		v4 := float64(-9.223372036854776e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float64(9.223372036854776e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float64(9.223372036854776e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		v9 := total0
-		v10 := v9 + v8
-		total0 = v10
+		v8 := total0
+		v9 := v8 + v7
+		total0 = v9
 	}
-	v11 := total0
-	return kernel.Words{Lo: uint64(v11)}
+	v10 := total0
+	return kernel.Words{Lo: uint64(v10)}
 }
 
 func combineSumInt64Complex128(x, y kernel.Words) kernel.Words {
@@ -788,25 +784,24 @@ func sumUint64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint32)(p0), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(1.8446744e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float32(1.8446744e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		v7 := total0
-		v8 := v7 + v6
-		total0 = v8
+		v6 := total0
+		v7 := v6 + v5
+		total0 = v7
 	}
-	v9 := total0
-	return kernel.Words{Lo: uint64(v9)}
+	v8 := total0
+	return kernel.Words{Lo: uint64(v8)}
 }
 
 func combineSumUint64Float32(x, y kernel.Words) kernel.Words {
@@ -820,25 +815,24 @@ func sumUint64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	a := unsafe.Slice((*uint64)(p0), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(1.8446744073709552e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float64(1.8446744073709552e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		v7 := total0
-		v8 := v7 + v6
-		total0 = v8
+		v6 := total0
+		v7 := v6 + v5
+		total0 = v7
 	}
-	v9 := total0
-	return kernel.Words{Lo: uint64(v9)}
+	v8 := total0
+	return kernel.Words{Lo: uint64(v8)}
 }
 
 func combineSumUint64Float64(x, y kernel.Words) kernel.Words {
@@ -900,25 +894,24 @@ func sumUint64Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	a := unsafe.Slice((*[2]uint32)(p0), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(1.8446744e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float32(1.8446744e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		v7 := total0
-		v8 := v7 + v6
-		total0 = v8
+		v6 := total0
+		v7 := v6 + v5
+		total0 = v7
 	}
-	v9 := total0
-	return kernel.Words{Lo: uint64(v9)}
+	v8 := total0
+	return kernel.Words{Lo: uint64(v8)}
 }
 
 func combineSumUint64Complex64(x, y kernel.Words) kernel.Words {
@@ -932,25 +925,24 @@ func sumUint64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	a := unsafe.Slice((*[2]uint64)(p0), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(1.8446744073709552e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float64(1.8446744073709552e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		v7 := total0
-		v8 := v7 + v6
-		total0 = v8
+		v6 := total0
+		v7 := v6 + v5
+		total0 = v7
 	}
-	v9 := total0
-	return kernel.Words{Lo: uint64(v9)}
+	v8 := total0
+	return kernel.Words{Lo: uint64(v8)}
 }
 
 func combineSumUint64Complex128(x, y kernel.Words) kernel.Words {
@@ -1588,53 +1580,10 @@ func sumFloat64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	for i, width := 0, 32; width > 0; {
 		for n-i >= width {
 			for j := range width {
-				v0 := a[i]
-				v1 := math.Float32frombits(v0)
-				v2 := float64(v1)
-				v3 := total0[j]
-				v4 := math.Float64frombits(v3)
-				v5 := float64(v4 + v2)
-				v6 := math.Float64bits(v5)
-				total0[j] = v6
-				i++
-			}
-		}
-		width /= 2
-		for j := range width {
-			v7 := total0[j]
-			v8 := math.Float64frombits(v7)
-			v9 := total0[j+width]
-			v10 := math.Float64frombits(v9)
-			v11 := float64(v8 + v10)
-			v12 := math.Float64bits(v11)
-			total0[j] = v12
-		}
-	}
-	const j = 0
-	v13 := total0[j]
-	return kernel.Words{Lo: uint64(v13)}
-}
-
-func combineSumFloat64Float32(x, y kernel.Words) kernel.Words {
-	v0 := uint64(x.Lo)
-	v1 := math.Float64frombits(v0)
-	v2 := uint64(y.Lo)
-	v3 := math.Float64frombits(v2)
-	v4 := float64(v1 + v3)
-	v5 := math.Float64bits(v4)
-	return kernel.Words{Lo: uint64(v5)}
-}
-
-func sumFloat64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
-	a := unsafe.Slice((*uint64)(p0), n)
-	var total0 [32]uint64
-	for i, width := 0, 32; width > 0; {
-		for n-i >= width {
-			for j := range width {
 				v0 := total0[j]
 				v1 := math.Float64frombits(v0)
-				v2 := a[i]
-				v3 := math.Float64frombits(v2)
+				v2 := *(*float32)(unsafe.Pointer(&a[i]))
+				v3 := float64(v2)
 				v4 := float64(v1 + v3)
 				v5 := math.Float64bits(v4)
 				total0[j] = v5
@@ -1655,6 +1604,47 @@ func sumFloat64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	const j = 0
 	v12 := total0[j]
 	return kernel.Words{Lo: uint64(v12)}
+}
+
+func combineSumFloat64Float32(x, y kernel.Words) kernel.Words {
+	v0 := uint64(x.Lo)
+	v1 := math.Float64frombits(v0)
+	v2 := uint64(y.Lo)
+	v3 := math.Float64frombits(v2)
+	v4 := float64(v1 + v3)
+	v5 := math.Float64bits(v4)
+	return kernel.Words{Lo: uint64(v5)}
+}
+
+func sumFloat64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	a := unsafe.Slice((*uint64)(p0), n)
+	var total0 [32]uint64
+	for i, width := 0, 32; width > 0; {
+		for n-i >= width {
+			for j := range width {
+				v0 := total0[j]
+				v1 := math.Float64frombits(v0)
+				v2 := *(*float64)(unsafe.Pointer(&a[i]))
+				v3 := float64(v1 + v2)
+				v4 := math.Float64bits(v3)
+				total0[j] = v4
+				i++
+			}
+		}
+		width /= 2
+		for j := range width {
+			v5 := total0[j]
+			v6 := math.Float64frombits(v5)
+			v7 := total0[j+width]
+			v8 := math.Float64frombits(v7)
+			v9 := float64(v6 + v8)
+			v10 := math.Float64bits(v9)
+			total0[j] = v10
+		}
+	}
+	const j = 0
+	v11 := total0[j]
+	return kernel.Words{Lo: uint64(v11)}
 }
 
 func combineSumFloat64Float64(x, y kernel.Words) kernel.Words {
@@ -1732,53 +1722,10 @@ func sumFloat64Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	for i, width := 0, 32; width > 0; {
 		for n-i >= width {
 			for j := range width {
-				v0 := a[i][0]
-				v1 := math.Float32frombits(v0)
-				v2 := float64(v1)
-				v3 := total0[j]
-				v4 := math.Float64frombits(v3)
-				v5 := float64(v4 + v2)
-				v6 := math.Float64bits(v5)
-				total0[j] = v6
-				i++
-			}
-		}
-		width /= 2
-		for j := range width {
-			v7 := total0[j]
-			v8 := math.Float64frombits(v7)
-			v9 := total0[j+width]
-			v10 := math.Float64frombits(v9)
-			v11 := float64(v8 + v10)
-			v12 := math.Float64bits(v11)
-			total0[j] = v12
-		}
-	}
-	const j = 0
-	v13 := total0[j]
-	return kernel.Words{Lo: uint64(v13)}
-}
-
-func combineSumFloat64Complex64(x, y kernel.Words) kernel.Words {
-	v0 := uint64(x.Lo)
-	v1 := math.Float64frombits(v0)
-	v2 := uint64(y.Lo)
-	v3 := math.Float64frombits(v2)
-	v4 := float64(v1 + v3)
-	v5 := math.Float64bits(v4)
-	return kernel.Words{Lo: uint64(v5)}
-}
-
-func sumFloat64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
-	a := unsafe.Slice((*[2]uint64)(p0), n)
-	var total0 [32]uint64
-	for i, width := 0, 32; width > 0; {
-		for n-i >= width {
-			for j := range width {
 				v0 := total0[j]
 				v1 := math.Float64frombits(v0)
-				v2 := a[i][0]
-				v3 := math.Float64frombits(v2)
+				v2 := *(*float32)(unsafe.Pointer(&a[i][0]))
+				v3 := float64(v2)
 				v4 := float64(v1 + v3)
 				v5 := math.Float64bits(v4)
 				total0[j] = v5
@@ -1799,6 +1746,47 @@ func sumFloat64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	const j = 0
 	v12 := total0[j]
 	return kernel.Words{Lo: uint64(v12)}
+}
+
+func combineSumFloat64Complex64(x, y kernel.Words) kernel.Words {
+	v0 := uint64(x.Lo)
+	v1 := math.Float64frombits(v0)
+	v2 := uint64(y.Lo)
+	v3 := math.Float64frombits(v2)
+	v4 := float64(v1 + v3)
+	v5 := math.Float64bits(v4)
+	return kernel.Words{Lo: uint64(v5)}
+}
+
+func sumFloat64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	a := unsafe.Slice((*[2]uint64)(p0), n)
+	var total0 [32]uint64
+	for i, width := 0, 32; width > 0; {
+		for n-i >= width {
+			for j := range width {
+				v0 := total0[j]
+				v1 := math.Float64frombits(v0)
+				v2 := *(*float64)(unsafe.Pointer(&a[i][0]))
+				v3 := float64(v1 + v2)
+				v4 := math.Float64bits(v3)
+				total0[j] = v4
+				i++
+			}
+		}
+		width /= 2
+		for j := range width {
+			v5 := total0[j]
+			v6 := math.Float64frombits(v5)
+			v7 := total0[j+width]
+			v8 := math.Float64frombits(v7)
+			v9 := float64(v6 + v8)
+			v10 := math.Float64bits(v9)
+			total0[j] = v10
+		}
+	}
+	const j = 0
+	v11 := total0[j]
+	return kernel.Words{Lo: uint64(v11)}
 }
 
 func combineSumFloat64Complex128(x, y kernel.Words) kernel.Words {
@@ -2674,71 +2662,10 @@ func sumComplex128Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	for i, width := 0, 16; width > 0; {
 		for n-i >= width {
 			for j := range width {
-				v0 := a[i]
-				v1 := math.Float32frombits(v0)
-				v2 := float64(v1)
-				v3 := total0[j]
-				v4 := math.Float64frombits(v3)
-				v5 := float64(v4 + v2)
-				v6 := math.Float64bits(v5)
-				v7 := total1[j]
-				v8 := math.Float64frombits(v7)
-				v9 := float64(v8 + float64(0))
-				v10 := math.Float64bits(v9)
-				total0[j], total1[j] = v6, v10
-				i++
-			}
-		}
-		width /= 2
-		for j := range width {
-			v11 := total0[j]
-			v12 := math.Float64frombits(v11)
-			v13 := total0[j+width]
-			v14 := math.Float64frombits(v13)
-			v15 := float64(v12 + v14)
-			v16 := math.Float64bits(v15)
-			v17 := total1[j]
-			v18 := math.Float64frombits(v17)
-			v19 := total1[j+width]
-			v20 := math.Float64frombits(v19)
-			v21 := float64(v18 + v20)
-			v22 := math.Float64bits(v21)
-			total0[j], total1[j] = v16, v22
-		}
-	}
-	const j = 0
-	v23 := total0[j]
-	v24 := total1[j]
-	return kernel.Words{Lo: uint64(v23), Hi: uint64(v24)}
-}
-
-func combineSumComplex128Float32(x, y kernel.Words) kernel.Words {
-	v0 := uint64(x.Lo)
-	v1 := math.Float64frombits(v0)
-	v2 := uint64(y.Lo)
-	v3 := math.Float64frombits(v2)
-	v4 := float64(v1 + v3)
-	v5 := math.Float64bits(v4)
-	v6 := uint64(x.Hi)
-	v7 := math.Float64frombits(v6)
-	v8 := uint64(y.Hi)
-	v9 := math.Float64frombits(v8)
-	v10 := float64(v7 + v9)
-	v11 := math.Float64bits(v10)
-	return kernel.Words{Lo: uint64(v5), Hi: uint64(v11)}
-}
-
-func sumComplex128Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
-	a := unsafe.Slice((*uint64)(p0), n)
-	var total0 [16]uint64
-	var total1 [16]uint64
-	for i, width := 0, 16; width > 0; {
-		for n-i >= width {
-			for j := range width {
 				v0 := total0[j]
 				v1 := math.Float64frombits(v0)
-				v2 := a[i]
-				v3 := math.Float64frombits(v2)
+				v2 := *(*float32)(unsafe.Pointer(&a[i]))
+				v3 := float64(v2)
 				v4 := float64(v1 + v3)
 				v5 := math.Float64bits(v4)
 				v6 := total1[j]
@@ -2770,6 +2697,65 @@ func sumComplex128Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	v22 := total0[j]
 	v23 := total1[j]
 	return kernel.Words{Lo: uint64(v22), Hi: uint64(v23)}
+}
+
+func combineSumComplex128Float32(x, y kernel.Words) kernel.Words {
+	v0 := uint64(x.Lo)
+	v1 := math.Float64frombits(v0)
+	v2 := uint64(y.Lo)
+	v3 := math.Float64frombits(v2)
+	v4 := float64(v1 + v3)
+	v5 := math.Float64bits(v4)
+	v6 := uint64(x.Hi)
+	v7 := math.Float64frombits(v6)
+	v8 := uint64(y.Hi)
+	v9 := math.Float64frombits(v8)
+	v10 := float64(v7 + v9)
+	v11 := math.Float64bits(v10)
+	return kernel.Words{Lo: uint64(v5), Hi: uint64(v11)}
+}
+
+func sumComplex128Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	a := unsafe.Slice((*uint64)(p0), n)
+	var total0 [16]uint64
+	var total1 [16]uint64
+	for i, width := 0, 16; width > 0; {
+		for n-i >= width {
+			for j := range width {
+				v0 := total0[j]
+				v1 := math.Float64frombits(v0)
+				v2 := *(*float64)(unsafe.Pointer(&a[i]))
+				v3 := float64(v1 + v2)
+				v4 := math.Float64bits(v3)
+				v5 := total1[j]
+				v6 := math.Float64frombits(v5)
+				v7 := float64(v6 + float64(0))
+				v8 := math.Float64bits(v7)
+				total0[j], total1[j] = v4, v8
+				i++
+			}
+		}
+		width /= 2
+		for j := range width {
+			v9 := total0[j]
+			v10 := math.Float64frombits(v9)
+			v11 := total0[j+width]
+			v12 := math.Float64frombits(v11)
+			v13 := float64(v10 + v12)
+			v14 := math.Float64bits(v13)
+			v15 := total1[j]
+			v16 := math.Float64frombits(v15)
+			v17 := total1[j+width]
+			v18 := math.Float64frombits(v17)
+			v19 := float64(v16 + v18)
+			v20 := math.Float64bits(v19)
+			total0[j], total1[j] = v14, v20
+		}
+	}
+	const j = 0
+	v21 := total0[j]
+	v22 := total1[j]
+	return kernel.Words{Lo: uint64(v21), Hi: uint64(v22)}
 }
 
 func combineSumComplex128Float64(x, y kernel.Words) kernel.Words {
@@ -2891,80 +2877,16 @@ func sumComplex128Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 	for i, width := 0, 16; width > 0; {
 		for n-i >= width {
 			for j := range width {
-				v0 := a[i][0]
-				v1 := math.Float32frombits(v0)
-				v2 := float64(v1)
-				v3 := total0[j]
-				v4 := math.Float64frombits(v3)
-				v5 := float64(v4 + v2)
-				v6 := math.Float64bits(v5)
-				v7 := a[i][1]
-				v8 := math.Float32frombits(v7)
-				v9 := float64(v8)
-				v10 := total1[j]
-				v11 := math.Float64frombits(v10)
-				v12 := float64(v11 + v9)
-				v13 := math.Float64bits(v12)
-				total0[j], total1[j] = v6, v13
-				i++
-			}
-		}
-		width /= 2
-		for j := range width {
-			v14 := total0[j]
-			v15 := math.Float64frombits(v14)
-			v16 := total0[j+width]
-			v17 := math.Float64frombits(v16)
-			v18 := float64(v15 + v17)
-			v19 := math.Float64bits(v18)
-			v20 := total1[j]
-			v21 := math.Float64frombits(v20)
-			v22 := total1[j+width]
-			v23 := math.Float64frombits(v22)
-			v24 := float64(v21 + v23)
-			v25 := math.Float64bits(v24)
-			total0[j], total1[j] = v19, v25
-		}
-	}
-	const j = 0
-	v26 := total0[j]
-	v27 := total1[j]
-	return kernel.Words{Lo: uint64(v26), Hi: uint64(v27)}
-}
-
-func combineSumComplex128Complex64(x, y kernel.Words) kernel.Words {
-	v0 := uint64(x.Lo)
-	v1 := math.Float64frombits(v0)
-	v2 := uint64(y.Lo)
-	v3 := math.Float64frombits(v2)
-	v4 := float64(v1 + v3)
-	v5 := math.Float64bits(v4)
-	v6 := uint64(x.Hi)
-	v7 := math.Float64frombits(v6)
-	v8 := uint64(y.Hi)
-	v9 := math.Float64frombits(v8)
-	v10 := float64(v7 + v9)
-	v11 := math.Float64bits(v10)
-	return kernel.Words{Lo: uint64(v5), Hi: uint64(v11)}
-}
-
-func sumComplex128Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
-	a := unsafe.Slice((*[2]uint64)(p0), n)
-	var total0 [16]uint64
-	var total1 [16]uint64
-	for i, width := 0, 16; width > 0; {
-		for n-i >= width {
-			for j := range width {
 				v0 := total0[j]
 				v1 := math.Float64frombits(v0)
-				v2 := a[i][0]
-				v3 := math.Float64frombits(v2)
+				v2 := *(*float32)(unsafe.Pointer(&a[i][0]))
+				v3 := float64(v2)
 				v4 := float64(v1 + v3)
 				v5 := math.Float64bits(v4)
 				v6 := total1[j]
 				v7 := math.Float64frombits(v6)
-				v8 := a[i][1]
-				v9 := math.Float64frombits(v8)
+				v8 := *(*float32)(unsafe.Pointer(&a[i][1]))
+				v9 := float64(v8)
 				v10 := float64(v7 + v9)
 				v11 := math.Float64bits(v10)
 				total0[j], total1[j] = v5, v11
@@ -2992,6 +2914,66 @@ func sumComplex128Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 	v24 := total0[j]
 	v25 := total1[j]
 	return kernel.Words{Lo: uint64(v24), Hi: uint64(v25)}
+}
+
+func combineSumComplex128Complex64(x, y kernel.Words) kernel.Words {
+	v0 := uint64(x.Lo)
+	v1 := math.Float64frombits(v0)
+	v2 := uint64(y.Lo)
+	v3 := math.Float64frombits(v2)
+	v4 := float64(v1 + v3)
+	v5 := math.Float64bits(v4)
+	v6 := uint64(x.Hi)
+	v7 := math.Float64frombits(v6)
+	v8 := uint64(y.Hi)
+	v9 := math.Float64frombits(v8)
+	v10 := float64(v7 + v9)
+	v11 := math.Float64bits(v10)
+	return kernel.Words{Lo: uint64(v5), Hi: uint64(v11)}
+}
+
+func sumComplex128Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	a := unsafe.Slice((*[2]uint64)(p0), n)
+	var total0 [16]uint64
+	var total1 [16]uint64
+	for i, width := 0, 16; width > 0; {
+		for n-i >= width {
+			for j := range width {
+				v0 := total0[j]
+				v1 := math.Float64frombits(v0)
+				v2 := *(*float64)(unsafe.Pointer(&a[i][0]))
+				v3 := float64(v1 + v2)
+				v4 := math.Float64bits(v3)
+				v5 := total1[j]
+				v6 := math.Float64frombits(v5)
+				v7 := *(*float64)(unsafe.Pointer(&a[i][1]))
+				v8 := float64(v6 + v7)
+				v9 := math.Float64bits(v8)
+				total0[j], total1[j] = v4, v9
+				i++
+			}
+		}
+		width /= 2
+		for j := range width {
+			v10 := total0[j]
+			v11 := math.Float64frombits(v10)
+			v12 := total0[j+width]
+			v13 := math.Float64frombits(v12)
+			v14 := float64(v11 + v13)
+			v15 := math.Float64bits(v14)
+			v16 := total1[j]
+			v17 := math.Float64frombits(v16)
+			v18 := total1[j+width]
+			v19 := math.Float64frombits(v18)
+			v20 := float64(v17 + v19)
+			v21 := math.Float64bits(v20)
+			total0[j], total1[j] = v15, v21
+		}
+	}
+	const j = 0
+	v22 := total0[j]
+	v23 := total1[j]
+	return kernel.Words{Lo: uint64(v22), Hi: uint64(v23)}
 }
 
 func combineSumComplex128Complex128(x, y kernel.Words) kernel.Words {
@@ -3634,49 +3616,47 @@ func dotInt64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	b := unsafe.Slice((*uint32)(p1), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-9.223372e+18) < v3
-		v5 := float32(-9.223372e+18)
-		if v4 {
-			v5 = v3
+		v3 := float32(-9.223372e+18) < v2
+		v4 := float32(-9.223372e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float32(9.223372e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float32(9.223372e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		v9 := b[i]
-		v10 := math.Float32frombits(v9)
-		v11 := v10 == v10
-		v12 := float32(0)
+		v8 := *(*float32)(unsafe.Pointer(&b[i]))
+		v9 := v8 == v8
+		v10 := float32(0)
+		if v9 {
+			v10 = v8
+		}
+		v11 := float32(-9.223372e+18) < v10
+		v12 := float32(-9.223372e+18)
 		if v11 {
 			v12 = v10
 		}
-		v13 := float32(-9.223372e+18) < v12
-		v14 := float32(-9.223372e+18)
+		v13 := float32(9.223372e+18) <= v12
+		v14 := uint64(int64(v12))
+		v15 := v14
 		if v13 {
-			v14 = v12
+			v15 = uint64(0x7fffffffffffffff)
 		}
-		v15 := float32(9.223372e+18) <= v14
-		v16 := uint64(int64(v14))
-		v17 := v16
-		if v15 {
-			v17 = uint64(0x7fffffffffffffff)
-		}
-		v18 := v8 * v17
-		v19 := total0
-		v20 := v19 + v18
-		total0 = v20
+		v16 := v7 * v15
+		v17 := total0
+		v18 := v17 + v16
+		total0 = v18
 	}
-	v21 := total0
-	return kernel.Words{Lo: uint64(v21)}
+	v19 := total0
+	return kernel.Words{Lo: uint64(v19)}
 }
 
 func combineDotInt64Float32(x, y kernel.Words) kernel.Words {
@@ -3691,49 +3671,47 @@ func dotInt64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	b := unsafe.Slice((*uint64)(p1), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-9.223372036854776e+18) < v3
-		v5 := float64(-9.223372036854776e+18)
-		if v4 {
-			v5 = v3
+		v3 := float64(-9.223372036854776e+18) < v2
+		v4 := float64(-9.223372036854776e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float64(9.223372036854776e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float64(9.223372036854776e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		v9 := b[i]
-		v10 := math.Float64frombits(v9)
-		v11 := v10 == v10
-		v12 := float64(0)
+		v8 := *(*float64)(unsafe.Pointer(&b[i]))
+		v9 := v8 == v8
+		v10 := float64(0)
+		if v9 {
+			v10 = v8
+		}
+		v11 := float64(-9.223372036854776e+18) < v10
+		v12 := float64(-9.223372036854776e+18)
 		if v11 {
 			v12 = v10
 		}
-		v13 := float64(-9.223372036854776e+18) < v12
-		v14 := float64(-9.223372036854776e+18)
+		v13 := float64(9.223372036854776e+18) <= v12
+		v14 := uint64(int64(v12))
+		v15 := v14
 		if v13 {
-			v14 = v12
+			v15 = uint64(0x7fffffffffffffff)
 		}
-		v15 := float64(9.223372036854776e+18) <= v14
-		v16 := uint64(int64(v14))
-		v17 := v16
-		if v15 {
-			v17 = uint64(0x7fffffffffffffff)
-		}
-		v18 := v8 * v17
-		v19 := total0
-		v20 := v19 + v18
-		total0 = v20
+		v16 := v7 * v15
+		v17 := total0
+		v18 := v17 + v16
+		total0 = v18
 	}
-	v21 := total0
-	return kernel.Words{Lo: uint64(v21)}
+	v19 := total0
+	return kernel.Words{Lo: uint64(v19)}
 }
 
 func combineDotInt64Float64(x, y kernel.Words) kernel.Words {
@@ -3837,49 +3815,47 @@ func dotInt64Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	b := unsafe.Slice((*[2]uint32)(p1), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := v1 == v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v1 := v0 == v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(-9.223372e+18) < v3
-		v5 := float32(-9.223372e+18)
-		if v4 {
-			v5 = v3
+		v3 := float32(-9.223372e+18) < v2
+		v4 := float32(-9.223372e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float32(9.223372e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float32(9.223372e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		v9 := b[i][0]
-		v10 := math.Float32frombits(v9)
-		v11 := v10 == v10
-		v12 := float32(0)
+		v8 := *(*float32)(unsafe.Pointer(&b[i][0]))
+		v9 := v8 == v8
+		v10 := float32(0)
+		if v9 {
+			v10 = v8
+		}
+		v11 := float32(-9.223372e+18) < v10
+		v12 := float32(-9.223372e+18)
 		if v11 {
 			v12 = v10
 		}
-		v13 := float32(-9.223372e+18) < v12
-		v14 := float32(-9.223372e+18)
+		v13 := float32(9.223372e+18) <= v12
+		v14 := uint64(int64(v12))
+		v15 := v14
 		if v13 {
-			v14 = v12
+			v15 = uint64(0x7fffffffffffffff)
 		}
-		v15 := float32(9.223372e+18) <= v14
-		v16 := uint64(int64(v14))
-		v17 := v16
-		if v15 {
-			v17 = uint64(0x7fffffffffffffff)
-		}
-		v18 := v8 * v17
-		v19 := total0
-		v20 := v19 + v18
-		total0 = v20
+		v16 := v7 * v15
+		v17 := total0
+		v18 := v17 + v16
+		total0 = v18
 	}
-	v21 := total0
-	return kernel.Words{Lo: uint64(v21)}
+	v19 := total0
+	return kernel.Words{Lo: uint64(v19)}
 }
 
 func combineDotInt64Complex64(x, y kernel.Words) kernel.Words {
@@ -3894,49 +3870,47 @@ func dotInt64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	b := unsafe.Slice((*[2]uint64)(p1), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := v1 == v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v1 := v0 == v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(-9.223372036854776e+18) < v3
-		v5 := float64(-9.223372036854776e+18)
-		if v4 {
-			v5 = v3
+		v3 := float64(-9.223372036854776e+18) < v2
+		v4 := float64(-9.223372036854776e+18)
+		if v3 {
+			v4 = v2
 		}
-		v6 := float64(9.223372036854776e+18) <= v5
-		v7 := uint64(int64(v5))
-		v8 := v7
-		if v6 {
-			v8 = uint64(0x7fffffffffffffff)
+		v5 := float64(9.223372036854776e+18) <= v4
+		v6 := uint64(int64(v4))
+		v7 := v6
+		if v5 {
+			v7 = uint64(0x7fffffffffffffff)
 		}
-		v9 := b[i][0]
-		v10 := math.Float64frombits(v9)
-		v11 := v10 == v10
-		v12 := float64(0)
+		v8 := *(*float64)(unsafe.Pointer(&b[i][0]))
+		v9 := v8 == v8
+		v10 := float64(0)
+		if v9 {
+			v10 = v8
+		}
+		v11 := float64(-9.223372036854776e+18) < v10
+		v12 := float64(-9.223372036854776e+18)
 		if v11 {
 			v12 = v10
 		}
-		v13 := float64(-9.223372036854776e+18) < v12
-		v14 := float64(-9.223372036854776e+18)
+		v13 := float64(9.223372036854776e+18) <= v12
+		v14 := uint64(int64(v12))
+		v15 := v14
 		if v13 {
-			v14 = v12
+			v15 = uint64(0x7fffffffffffffff)
 		}
-		v15 := float64(9.223372036854776e+18) <= v14
-		v16 := uint64(int64(v14))
-		v17 := v16
-		if v15 {
-			v17 = uint64(0x7fffffffffffffff)
-		}
-		v18 := v8 * v17
-		v19 := total0
-		v20 := v19 + v18
-		total0 = v20
+		v16 := v7 * v15
+		v17 := total0
+		v18 := v17 + v16
+		total0 = v18
 	}
-	v21 := total0
-	return kernel.Words{Lo: uint64(v21)}
+	v19 := total0
+	return kernel.Words{Lo: uint64(v19)}
 }
 
 func combineDotInt64Complex128(x, y kernel.Words) kernel.Words {
@@ -4265,39 +4239,37 @@ func dotUint64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	b := unsafe.Slice((*uint32)(p1), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(1.8446744e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float32(1.8446744e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		v7 := b[i]
-		v8 := math.Float32frombits(v7)
-		v9 := float32(0) < v8
-		v10 := float32(0)
+		v6 := *(*float32)(unsafe.Pointer(&b[i]))
+		v7 := float32(0) < v6
+		v8 := float32(0)
+		if v7 {
+			v8 = v6
+		}
+		v9 := float32(1.8446744e+19) <= v8
+		v10 := uint64(v8)
+		v11 := v10
 		if v9 {
-			v10 = v8
+			v11 = uint64(0xffffffffffffffff)
 		}
-		v11 := float32(1.8446744e+19) <= v10
-		v12 := uint64(v10)
-		v13 := v12
-		if v11 {
-			v13 = uint64(0xffffffffffffffff)
-		}
-		v14 := v6 * v13
-		v15 := total0
-		v16 := v15 + v14
-		total0 = v16
+		v12 := v5 * v11
+		v13 := total0
+		v14 := v13 + v12
+		total0 = v14
 	}
-	v17 := total0
-	return kernel.Words{Lo: uint64(v17)}
+	v15 := total0
+	return kernel.Words{Lo: uint64(v15)}
 }
 
 func combineDotUint64Float32(x, y kernel.Words) kernel.Words {
@@ -4312,39 +4284,37 @@ func dotUint64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	b := unsafe.Slice((*uint64)(p1), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(1.8446744073709552e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float64(1.8446744073709552e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		v7 := b[i]
-		v8 := math.Float64frombits(v7)
-		v9 := float64(0) < v8
-		v10 := float64(0)
+		v6 := *(*float64)(unsafe.Pointer(&b[i]))
+		v7 := float64(0) < v6
+		v8 := float64(0)
+		if v7 {
+			v8 = v6
+		}
+		v9 := float64(1.8446744073709552e+19) <= v8
+		v10 := uint64(v8)
+		v11 := v10
 		if v9 {
-			v10 = v8
+			v11 = uint64(0xffffffffffffffff)
 		}
-		v11 := float64(1.8446744073709552e+19) <= v10
-		v12 := uint64(v10)
-		v13 := v12
-		if v11 {
-			v13 = uint64(0xffffffffffffffff)
-		}
-		v14 := v6 * v13
-		v15 := total0
-		v16 := v15 + v14
-		total0 = v16
+		v12 := v5 * v11
+		v13 := total0
+		v14 := v13 + v12
+		total0 = v14
 	}
-	v17 := total0
-	return kernel.Words{Lo: uint64(v17)}
+	v15 := total0
+	return kernel.Words{Lo: uint64(v15)}
 }
 
 func combineDotUint64Float64(x, y kernel.Words) kernel.Words {
@@ -4438,39 +4408,37 @@ func dotUint64Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	b := unsafe.Slice((*[2]uint32)(p1), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := float32(0) < v1
-		v3 := float32(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v1 := float32(0) < v0
+		v2 := float32(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float32(1.8446744e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float32(1.8446744e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		v7 := b[i][0]
-		v8 := math.Float32frombits(v7)
-		v9 := float32(0) < v8
-		v10 := float32(0)
+		v6 := *(*float32)(unsafe.Pointer(&b[i][0]))
+		v7 := float32(0) < v6
+		v8 := float32(0)
+		if v7 {
+			v8 = v6
+		}
+		v9 := float32(1.8446744e+19) <= v8
+		v10 := uint64(v8)
+		v11 := v10
 		if v9 {
-			v10 = v8
+			v11 = uint64(0xffffffffffffffff)
 		}
-		v11 := float32(1.8446744e+19) <= v10
-		v12 := uint64(v10)
-		v13 := v12
-		if v11 {
-			v13 = uint64(0xffffffffffffffff)
-		}
-		v14 := v6 * v13
-		v15 := total0
-		v16 := v15 + v14
-		total0 = v16
+		v12 := v5 * v11
+		v13 := total0
+		v14 := v13 + v12
+		total0 = v14
 	}
-	v17 := total0
-	return kernel.Words{Lo: uint64(v17)}
+	v15 := total0
+	return kernel.Words{Lo: uint64(v15)}
 }
 
 func combineDotUint64Complex64(x, y kernel.Words) kernel.Words {
@@ -4485,39 +4453,37 @@ func dotUint64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	b := unsafe.Slice((*[2]uint64)(p1), n)
 	total0 := uint64(0x0)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := float64(0) < v1
-		v3 := float64(0)
-		if v2 {
-			v3 = v1
+		v0 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v1 := float64(0) < v0
+		v2 := float64(0)
+		if v1 {
+			v2 = v0
 		}
-		v4 := float64(1.8446744073709552e+19) <= v3
-		v5 := uint64(v3)
-		v6 := v5
-		if v4 {
-			v6 = uint64(0xffffffffffffffff)
+		v3 := float64(1.8446744073709552e+19) <= v2
+		v4 := uint64(v2)
+		v5 := v4
+		if v3 {
+			v5 = uint64(0xffffffffffffffff)
 		}
-		v7 := b[i][0]
-		v8 := math.Float64frombits(v7)
-		v9 := float64(0) < v8
-		v10 := float64(0)
+		v6 := *(*float64)(unsafe.Pointer(&b[i][0]))
+		v7 := float64(0) < v6
+		v8 := float64(0)
+		if v7 {
+			v8 = v6
+		}
+		v9 := float64(1.8446744073709552e+19) <= v8
+		v10 := uint64(v8)
+		v11 := v10
 		if v9 {
-			v10 = v8
+			v11 = uint64(0xffffffffffffffff)
 		}
-		v11 := float64(1.8446744073709552e+19) <= v10
-		v12 := uint64(v10)
-		v13 := v12
-		if v11 {
-			v13 = uint64(0xffffffffffffffff)
-		}
-		v14 := v6 * v13
-		v15 := total0
-		v16 := v15 + v14
-		total0 = v16
+		v12 := v5 * v11
+		v13 := total0
+		v14 := v13 + v12
+		total0 = v14
 	}
-	v17 := total0
-	return kernel.Words{Lo: uint64(v17)}
+	v15 := total0
+	return kernel.Words{Lo: uint64(v15)}
 }
 
 func combineDotUint64Complex128(x, y kernel.Words) kernel.Words {
@@ -5284,58 +5250,10 @@ func dotFloat64Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	for i, width := 0, 32; width > 0; {
 		for n-i >= width {
 			for j := range width {
-				v0 := a[i]
-				v1 := math.Float32frombits(v0)
-				v2 := float64(v1)
-				v3 := b[i]
-				v4 := math.Float32frombits(v3)
-				v5 := float64(v4)
-				v6 := float64(v2 * v5)
-				v7 := total0[j]
-				v8 := math.Float64frombits(v7)
-				v9 := float64(v8 + v6)
-				v10 := math.Float64bits(v9)
-				total0[j] = v10
-				i++
-			}
-		}
-		width /= 2
-		for j := range width {
-			v11 := total0[j]
-			v12 := math.Float64frombits(v11)
-			v13 := total0[j+width]
-			v14 := math.Float64frombits(v13)
-			v15 := float64(v12 + v14)
-			v16 := math.Float64bits(v15)
-			total0[j] = v16
-		}
-	}
-	const j = 0
-	v17 := total0[j]
-	return kernel.Words{Lo: uint64(v17)}
-}
-
-func combineDotFloat64Float32(x, y kernel.Words) kernel.Words {
-	v0 := uint64(x.Lo)
-	v1 := math.Float64frombits(v0)
-	v2 := uint64(y.Lo)
-	v3 := math.Float64frombits(v2)
-	v4 := float64(v1 + v3)
-	v5 := math.Float64bits(v4)
-	return kernel.Words{Lo: uint64(v5)}
-}
-
-func dotFloat64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
-	a := unsafe.Slice((*uint64)(p0), n)
-	b := unsafe.Slice((*uint64)(p1), n)
-	var total0 [32]uint64
-	for i, width := 0, 32; width > 0; {
-		for n-i >= width {
-			for j := range width {
-				v0 := a[i]
-				v1 := math.Float64frombits(v0)
-				v2 := b[i]
-				v3 := math.Float64frombits(v2)
+				v0 := *(*float32)(unsafe.Pointer(&a[i]))
+				v1 := float64(v0)
+				v2 := *(*float32)(unsafe.Pointer(&b[i]))
+				v3 := float64(v2)
 				v4 := float64(v1 * v3)
 				v5 := total0[j]
 				v6 := math.Float64frombits(v5)
@@ -5359,6 +5277,50 @@ func dotFloat64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	const j = 0
 	v15 := total0[j]
 	return kernel.Words{Lo: uint64(v15)}
+}
+
+func combineDotFloat64Float32(x, y kernel.Words) kernel.Words {
+	v0 := uint64(x.Lo)
+	v1 := math.Float64frombits(v0)
+	v2 := uint64(y.Lo)
+	v3 := math.Float64frombits(v2)
+	v4 := float64(v1 + v3)
+	v5 := math.Float64bits(v4)
+	return kernel.Words{Lo: uint64(v5)}
+}
+
+func dotFloat64Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	a := unsafe.Slice((*uint64)(p0), n)
+	b := unsafe.Slice((*uint64)(p1), n)
+	var total0 [32]uint64
+	for i, width := 0, 32; width > 0; {
+		for n-i >= width {
+			for j := range width {
+				v0 := total0[j]
+				v1 := math.Float64frombits(v0)
+				v2 := *(*float64)(unsafe.Pointer(&a[i]))
+				v3 := *(*float64)(unsafe.Pointer(&b[i]))
+				v4 := float64(v2 * v3)
+				v5 := float64(v1 + v4)
+				v6 := math.Float64bits(v5)
+				total0[j] = v6
+				i++
+			}
+		}
+		width /= 2
+		for j := range width {
+			v7 := total0[j]
+			v8 := math.Float64frombits(v7)
+			v9 := total0[j+width]
+			v10 := math.Float64frombits(v9)
+			v11 := float64(v8 + v10)
+			v12 := math.Float64bits(v11)
+			total0[j] = v12
+		}
+	}
+	const j = 0
+	v13 := total0[j]
+	return kernel.Words{Lo: uint64(v13)}
 }
 
 func combineDotFloat64Float64(x, y kernel.Words) kernel.Words {
@@ -5458,58 +5420,10 @@ func dotFloat64Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 	for i, width := 0, 32; width > 0; {
 		for n-i >= width {
 			for j := range width {
-				v0 := a[i][0]
-				v1 := math.Float32frombits(v0)
-				v2 := float64(v1)
-				v3 := b[i][0]
-				v4 := math.Float32frombits(v3)
-				v5 := float64(v4)
-				v6 := float64(v2 * v5)
-				v7 := total0[j]
-				v8 := math.Float64frombits(v7)
-				v9 := float64(v8 + v6)
-				v10 := math.Float64bits(v9)
-				total0[j] = v10
-				i++
-			}
-		}
-		width /= 2
-		for j := range width {
-			v11 := total0[j]
-			v12 := math.Float64frombits(v11)
-			v13 := total0[j+width]
-			v14 := math.Float64frombits(v13)
-			v15 := float64(v12 + v14)
-			v16 := math.Float64bits(v15)
-			total0[j] = v16
-		}
-	}
-	const j = 0
-	v17 := total0[j]
-	return kernel.Words{Lo: uint64(v17)}
-}
-
-func combineDotFloat64Complex64(x, y kernel.Words) kernel.Words {
-	v0 := uint64(x.Lo)
-	v1 := math.Float64frombits(v0)
-	v2 := uint64(y.Lo)
-	v3 := math.Float64frombits(v2)
-	v4 := float64(v1 + v3)
-	v5 := math.Float64bits(v4)
-	return kernel.Words{Lo: uint64(v5)}
-}
-
-func dotFloat64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
-	a := unsafe.Slice((*[2]uint64)(p0), n)
-	b := unsafe.Slice((*[2]uint64)(p1), n)
-	var total0 [32]uint64
-	for i, width := 0, 32; width > 0; {
-		for n-i >= width {
-			for j := range width {
-				v0 := a[i][0]
-				v1 := math.Float64frombits(v0)
-				v2 := b[i][0]
-				v3 := math.Float64frombits(v2)
+				v0 := *(*float32)(unsafe.Pointer(&a[i][0]))
+				v1 := float64(v0)
+				v2 := *(*float32)(unsafe.Pointer(&b[i][0]))
+				v3 := float64(v2)
 				v4 := float64(v1 * v3)
 				v5 := total0[j]
 				v6 := math.Float64frombits(v5)
@@ -5533,6 +5447,50 @@ func dotFloat64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	const j = 0
 	v15 := total0[j]
 	return kernel.Words{Lo: uint64(v15)}
+}
+
+func combineDotFloat64Complex64(x, y kernel.Words) kernel.Words {
+	v0 := uint64(x.Lo)
+	v1 := math.Float64frombits(v0)
+	v2 := uint64(y.Lo)
+	v3 := math.Float64frombits(v2)
+	v4 := float64(v1 + v3)
+	v5 := math.Float64bits(v4)
+	return kernel.Words{Lo: uint64(v5)}
+}
+
+func dotFloat64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	a := unsafe.Slice((*[2]uint64)(p0), n)
+	b := unsafe.Slice((*[2]uint64)(p1), n)
+	var total0 [32]uint64
+	for i, width := 0, 32; width > 0; {
+		for n-i >= width {
+			for j := range width {
+				v0 := total0[j]
+				v1 := math.Float64frombits(v0)
+				v2 := *(*float64)(unsafe.Pointer(&a[i][0]))
+				v3 := *(*float64)(unsafe.Pointer(&b[i][0]))
+				v4 := float64(v2 * v3)
+				v5 := float64(v1 + v4)
+				v6 := math.Float64bits(v5)
+				total0[j] = v6
+				i++
+			}
+		}
+		width /= 2
+		for j := range width {
+			v7 := total0[j]
+			v8 := math.Float64frombits(v7)
+			v9 := total0[j+width]
+			v10 := math.Float64frombits(v9)
+			v11 := float64(v8 + v10)
+			v12 := math.Float64bits(v11)
+			total0[j] = v12
+		}
+	}
+	const j = 0
+	v13 := total0[j]
+	return kernel.Words{Lo: uint64(v13)}
 }
 
 func combineDotFloat64Complex128(x, y kernel.Words) kernel.Words {
@@ -6569,82 +6527,10 @@ func dotComplex128Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	for i, width := 0, 16; width > 0; {
 		for n-i >= width {
 			for j := range width {
-				v2 := a[i]
-				v3 := math.Float32frombits(v2)
-				v4 := float64(v3)
-				v5 := b[i]
-				v6 := math.Float32frombits(v5)
-				v7 := float64(v6)
-				v8 := float64(v4 * v7)
-				v9 := float64(v8 + v1)
-				v10 := total0[j]
-				v11 := math.Float64frombits(v10)
-				v12 := float64(v11 + v9)
-				v13 := math.Float64bits(v12)
-				v14 := float64(v4 * float64(0))
-				v15 := float64(float64(0) * v7)
-				v16 := float64(v14 + v15)
-				v17 := total1[j]
-				v18 := math.Float64frombits(v17)
-				v19 := float64(v18 + v16)
-				v20 := math.Float64bits(v19)
-				total0[j], total1[j] = v13, v20
-				i++
-			}
-		}
-		width /= 2
-		for j := range width {
-			v21 := total0[j]
-			v22 := math.Float64frombits(v21)
-			v23 := total0[j+width]
-			v24 := math.Float64frombits(v23)
-			v25 := float64(v22 + v24)
-			v26 := math.Float64bits(v25)
-			v27 := total1[j]
-			v28 := math.Float64frombits(v27)
-			v29 := total1[j+width]
-			v30 := math.Float64frombits(v29)
-			v31 := float64(v28 + v30)
-			v32 := math.Float64bits(v31)
-			total0[j], total1[j] = v26, v32
-		}
-	}
-	const j = 0
-	v33 := total0[j]
-	v34 := total1[j]
-	return kernel.Words{Lo: uint64(v33), Hi: uint64(v34)}
-}
-
-func combineDotComplex128Float32(x, y kernel.Words) kernel.Words {
-	v0 := uint64(x.Lo)
-	v1 := math.Float64frombits(v0)
-	v2 := uint64(y.Lo)
-	v3 := math.Float64frombits(v2)
-	v4 := float64(v1 + v3)
-	v5 := math.Float64bits(v4)
-	v6 := uint64(x.Hi)
-	v7 := math.Float64frombits(v6)
-	v8 := uint64(y.Hi)
-	v9 := math.Float64frombits(v8)
-	v10 := float64(v7 + v9)
-	v11 := math.Float64bits(v10)
-	return kernel.Words{Lo: uint64(v5), Hi: uint64(v11)}
-}
-
-func dotComplex128Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
-	a := unsafe.Slice((*uint64)(p0), n)
-	b := unsafe.Slice((*uint64)(p1), n)
-	v0 := float64(-float64(0))
-	v1 := float64(v0 * float64(0))
-	var total0 [16]uint64
-	var total1 [16]uint64
-	for i, width := 0, 16; width > 0; {
-		for n-i >= width {
-			for j := range width {
-				v2 := a[i]
-				v3 := math.Float64frombits(v2)
-				v4 := b[i]
-				v5 := math.Float64frombits(v4)
+				v2 := *(*float32)(unsafe.Pointer(&a[i]))
+				v3 := float64(v2)
+				v4 := *(*float32)(unsafe.Pointer(&b[i]))
+				v5 := float64(v4)
 				v6 := float64(v3 * v5)
 				v7 := float64(v6 + v1)
 				v8 := total0[j]
@@ -6683,6 +6569,74 @@ func dotComplex128Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 	v31 := total0[j]
 	v32 := total1[j]
 	return kernel.Words{Lo: uint64(v31), Hi: uint64(v32)}
+}
+
+func combineDotComplex128Float32(x, y kernel.Words) kernel.Words {
+	v0 := uint64(x.Lo)
+	v1 := math.Float64frombits(v0)
+	v2 := uint64(y.Lo)
+	v3 := math.Float64frombits(v2)
+	v4 := float64(v1 + v3)
+	v5 := math.Float64bits(v4)
+	v6 := uint64(x.Hi)
+	v7 := math.Float64frombits(v6)
+	v8 := uint64(y.Hi)
+	v9 := math.Float64frombits(v8)
+	v10 := float64(v7 + v9)
+	v11 := math.Float64bits(v10)
+	return kernel.Words{Lo: uint64(v5), Hi: uint64(v11)}
+}
+
+func dotComplex128Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	a := unsafe.Slice((*uint64)(p0), n)
+	b := unsafe.Slice((*uint64)(p1), n)
+	v0 := float64(-float64(0))
+	v1 := float64(v0 * float64(0))
+	var total0 [16]uint64
+	var total1 [16]uint64
+	for i, width := 0, 16; width > 0; {
+		for n-i >= width {
+			for j := range width {
+				v2 := *(*float64)(unsafe.Pointer(&a[i]))
+				v3 := *(*float64)(unsafe.Pointer(&b[i]))
+				v4 := float64(v2 * v3)
+				v5 := float64(v4 + v1)
+				v6 := total0[j]
+				v7 := math.Float64frombits(v6)
+				v8 := float64(v7 + v5)
+				v9 := math.Float64bits(v8)
+				v10 := float64(v2 * float64(0))
+				v11 := float64(float64(0) * v3)
+				v12 := float64(v10 + v11)
+				v13 := total1[j]
+				v14 := math.Float64frombits(v13)
+				v15 := float64(v14 + v12)
+				v16 := math.Float64bits(v15)
+				total0[j], total1[j] = v9, v16
+				i++
+			}
+		}
+		width /= 2
+		for j := range width {
+			v17 := total0[j]
+			v18 := math.Float64frombits(v17)
+			v19 := total0[j+width]
+			v20 := math.Float64frombits(v19)
+			v21 := float64(v18 + v20)
+			v22 := math.Float64bits(v21)
+			v23 := total1[j]
+			v24 := math.Float64frombits(v23)
+			v25 := total1[j+width]
+			v26 := math.Float64frombits(v25)
+			v27 := float64(v24 + v26)
+			v28 := math.Float64bits(v27)
+			total0[j], total1[j] = v22, v28
+		}
+	}
+	const j = 0
+	v29 := total0[j]
+	v30 := total1[j]
+	return kernel.Words{Lo: uint64(v29), Hi: uint64(v30)}
 }
 
 func combineDotComplex128Float64(x, y kernel.Words) kernel.Words {
@@ -6851,94 +6805,16 @@ func dotComplex128Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 	for i, width := 0, 16; width > 0; {
 		for n-i >= width {
 			for j := range width {
-				v0 := a[i][1]
-				v1 := math.Float32frombits(v0)
-				v2 := float64(v1)
-				v3 := float64(-v2)
-				v4 := b[i][1]
-				v5 := math.Float32frombits(v4)
-				v6 := float64(v5)
-				v7 := float64(v3 * v6)
-				v8 := a[i][0]
-				v9 := math.Float32frombits(v8)
-				v10 := float64(v9)
-				v11 := b[i][0]
-				v12 := math.Float32frombits(v11)
-				v13 := float64(v12)
-				v14 := float64(v10 * v13)
-				v15 := float64(v14 + v7)
-				v16 := total0[j]
-				v17 := math.Float64frombits(v16)
-				v18 := float64(v17 + v15)
-				v19 := math.Float64bits(v18)
-				v20 := float64(v10 * v6)
-				v21 := float64(v2 * v13)
-				v22 := float64(v20 + v21)
-				v23 := total1[j]
-				v24 := math.Float64frombits(v23)
-				v25 := float64(v24 + v22)
-				v26 := math.Float64bits(v25)
-				total0[j], total1[j] = v19, v26
-				i++
-			}
-		}
-		width /= 2
-		for j := range width {
-			v27 := total0[j]
-			v28 := math.Float64frombits(v27)
-			v29 := total0[j+width]
-			v30 := math.Float64frombits(v29)
-			v31 := float64(v28 + v30)
-			v32 := math.Float64bits(v31)
-			v33 := total1[j]
-			v34 := math.Float64frombits(v33)
-			v35 := total1[j+width]
-			v36 := math.Float64frombits(v35)
-			v37 := float64(v34 + v36)
-			v38 := math.Float64bits(v37)
-			total0[j], total1[j] = v32, v38
-		}
-	}
-	const j = 0
-	v39 := total0[j]
-	v40 := total1[j]
-	return kernel.Words{Lo: uint64(v39), Hi: uint64(v40)}
-}
-
-func combineDotComplex128Complex64(x, y kernel.Words) kernel.Words {
-	v0 := uint64(x.Lo)
-	v1 := math.Float64frombits(v0)
-	v2 := uint64(y.Lo)
-	v3 := math.Float64frombits(v2)
-	v4 := float64(v1 + v3)
-	v5 := math.Float64bits(v4)
-	v6 := uint64(x.Hi)
-	v7 := math.Float64frombits(v6)
-	v8 := uint64(y.Hi)
-	v9 := math.Float64frombits(v8)
-	v10 := float64(v7 + v9)
-	v11 := math.Float64bits(v10)
-	return kernel.Words{Lo: uint64(v5), Hi: uint64(v11)}
-}
-
-func dotComplex128Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
-	a := unsafe.Slice((*[2]uint64)(p0), n)
-	b := unsafe.Slice((*[2]uint64)(p1), n)
-	var total0 [16]uint64
-	var total1 [16]uint64
-	for i, width := 0, 16; width > 0; {
-		for n-i >= width {
-			for j := range width {
-				v0 := a[i][1]
-				v1 := math.Float64frombits(v0)
+				v0 := *(*float32)(unsafe.Pointer(&a[i][1]))
+				v1 := float64(v0)
 				v2 := float64(-v1)
-				v3 := b[i][1]
-				v4 := math.Float64frombits(v3)
+				v3 := *(*float32)(unsafe.Pointer(&b[i][1]))
+				v4 := float64(v3)
 				v5 := float64(v2 * v4)
-				v6 := a[i][0]
-				v7 := math.Float64frombits(v6)
-				v8 := b[i][0]
-				v9 := math.Float64frombits(v8)
+				v6 := *(*float32)(unsafe.Pointer(&a[i][0]))
+				v7 := float64(v6)
+				v8 := *(*float32)(unsafe.Pointer(&b[i][0]))
+				v9 := float64(v8)
 				v10 := float64(v7 * v9)
 				v11 := float64(v10 + v5)
 				v12 := total0[j]
@@ -6977,6 +6853,76 @@ func dotComplex128Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 	v35 := total0[j]
 	v36 := total1[j]
 	return kernel.Words{Lo: uint64(v35), Hi: uint64(v36)}
+}
+
+func combineDotComplex128Complex64(x, y kernel.Words) kernel.Words {
+	v0 := uint64(x.Lo)
+	v1 := math.Float64frombits(v0)
+	v2 := uint64(y.Lo)
+	v3 := math.Float64frombits(v2)
+	v4 := float64(v1 + v3)
+	v5 := math.Float64bits(v4)
+	v6 := uint64(x.Hi)
+	v7 := math.Float64frombits(v6)
+	v8 := uint64(y.Hi)
+	v9 := math.Float64frombits(v8)
+	v10 := float64(v7 + v9)
+	v11 := math.Float64bits(v10)
+	return kernel.Words{Lo: uint64(v5), Hi: uint64(v11)}
+}
+
+func dotComplex128Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	a := unsafe.Slice((*[2]uint64)(p0), n)
+	b := unsafe.Slice((*[2]uint64)(p1), n)
+	var total0 [16]uint64
+	var total1 [16]uint64
+	for i, width := 0, 16; width > 0; {
+		for n-i >= width {
+			for j := range width {
+				v0 := *(*float64)(unsafe.Pointer(&a[i][1]))
+				v1 := float64(-v0)
+				v2 := *(*float64)(unsafe.Pointer(&b[i][1]))
+				v3 := float64(v1 * v2)
+				v4 := *(*float64)(unsafe.Pointer(&a[i][0]))
+				v5 := *(*float64)(unsafe.Pointer(&b[i][0]))
+				v6 := float64(v4 * v5)
+				v7 := float64(v6 + v3)
+				v8 := total0[j]
+				v9 := math.Float64frombits(v8)
+				v10 := float64(v9 + v7)
+				v11 := math.Float64bits(v10)
+				v12 := float64(v4 * v2)
+				v13 := float64(v0 * v5)
+				v14 := float64(v12 + v13)
+				v15 := total1[j]
+				v16 := math.Float64frombits(v15)
+				v17 := float64(v16 + v14)
+				v18 := math.Float64bits(v17)
+				total0[j], total1[j] = v11, v18
+				i++
+			}
+		}
+		width /= 2
+		for j := range width {
+			v19 := total0[j]
+			v20 := math.Float64frombits(v19)
+			v21 := total0[j+width]
+			v22 := math.Float64frombits(v21)
+			v23 := float64(v20 + v22)
+			v24 := math.Float64bits(v23)
+			v25 := total1[j]
+			v26 := math.Float64frombits(v25)
+			v27 := total1[j+width]
+			v28 := math.Float64frombits(v27)
+			v29 := float64(v26 + v28)
+			v30 := math.Float64bits(v29)
+			total0[j], total1[j] = v24, v30
+		}
+	}
+	const j = 0
+	v31 := total0[j]
+	v32 := total1[j]
+	return kernel.Words{Lo: uint64(v31), Hi: uint64(v32)}
 }
 
 func combineDotComplex128Complex128(x, y kernel.Words) kernel.Words {
@@ -7467,17 +7413,25 @@ func combineMinOfBFloat16(x, y kernel.Words) kernel.Words {
 func minOfFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	a := unsafe.Slice((*uint32)(p0), n)
 	total0 := uint32(0x7f800000)
+	total1 := uint32(0x7fffffff)
 	for i := range n {
-		v0 := total0
-		v1 := math.Float32frombits(v0)
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(min(v1, v3))
-		v5 := math.Float32bits(v4)
-		total0 = v5
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := math.Float32bits(v0)
+		v2 := total0
+		v3 := max(v2, v1)
+		v4 := v1 + uint32(0x7fffff)
+		v5 := total1
+		v6 := uint32(min(int32(v5), int32(v4)))
+		total0, total1 = v3, v6
 	}
-	v6 := total0
-	return kernel.Words{Lo: uint64(v6)}
+	v7 := total1
+	v8 := v7 - uint32(0x7fffff)
+	v9 := math.Float32frombits(v8)
+	v10 := total0
+	v11 := math.Float32frombits(v10)
+	v12 := float32(min(v11, v9))
+	v13 := math.Float32bits(v12)
+	return kernel.Words{Lo: uint64(v13)}
 }
 
 func combineMinOfFloat32(x, y kernel.Words) kernel.Words {
@@ -7493,17 +7447,25 @@ func combineMinOfFloat32(x, y kernel.Words) kernel.Words {
 func minOfFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	a := unsafe.Slice((*uint64)(p0), n)
 	total0 := uint64(0x7ff0000000000000)
+	total1 := uint64(0x7fffffffffffffff)
 	for i := range n {
-		v0 := total0
-		v1 := math.Float64frombits(v0)
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(min(v1, v3))
-		v5 := math.Float64bits(v4)
-		total0 = v5
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := math.Float64bits(v0)
+		v2 := total0
+		v3 := max(v2, v1)
+		v4 := v1 + uint64(0xfffffffffffff)
+		v5 := total1
+		v6 := uint64(min(int64(v5), int64(v4)))
+		total0, total1 = v3, v6
 	}
-	v6 := total0
-	return kernel.Words{Lo: uint64(v6)}
+	v7 := total1
+	v8 := v7 - uint64(0xfffffffffffff)
+	v9 := math.Float64frombits(v8)
+	v10 := total0
+	v11 := math.Float64frombits(v10)
+	v12 := float64(min(v11, v9))
+	v13 := math.Float64bits(v12)
+	return kernel.Words{Lo: uint64(v13)}
 }
 
 func combineMinOfFloat64(x, y kernel.Words) kernel.Words {
@@ -7919,17 +7881,25 @@ func combineMaxOfBFloat16(x, y kernel.Words) kernel.Words {
 func maxOfFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	a := unsafe.Slice((*uint32)(p0), n)
 	total0 := uint32(0xff800000)
+	total1 := uint32(0xffffffff)
 	for i := range n {
-		v0 := total0
-		v1 := math.Float32frombits(v0)
-		v2 := a[i]
-		v3 := math.Float32frombits(v2)
-		v4 := float32(max(v1, v3))
-		v5 := math.Float32bits(v4)
-		total0 = v5
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := math.Float32bits(v0)
+		v2 := total0
+		v3 := uint32(max(int32(v2), int32(v1)))
+		v4 := v1 + uint32(0x7fffff)
+		v5 := total1
+		v6 := min(v5, v4)
+		total0, total1 = v3, v6
 	}
-	v6 := total0
-	return kernel.Words{Lo: uint64(v6)}
+	v7 := total1
+	v8 := v7 - uint32(0x7fffff)
+	v9 := math.Float32frombits(v8)
+	v10 := total0
+	v11 := math.Float32frombits(v10)
+	v12 := float32(max(v11, v9))
+	v13 := math.Float32bits(v12)
+	return kernel.Words{Lo: uint64(v13)}
 }
 
 func combineMaxOfFloat32(x, y kernel.Words) kernel.Words {
@@ -7945,17 +7915,25 @@ func combineMaxOfFloat32(x, y kernel.Words) kernel.Words {
 func maxOfFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	a := unsafe.Slice((*uint64)(p0), n)
 	total0 := uint64(0xfff0000000000000)
+	total1 := uint64(0xffffffffffffffff)
 	for i := range n {
-		v0 := total0
-		v1 := math.Float64frombits(v0)
-		v2 := a[i]
-		v3 := math.Float64frombits(v2)
-		v4 := float64(max(v1, v3))
-		v5 := math.Float64bits(v4)
-		total0 = v5
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := math.Float64bits(v0)
+		v2 := total0
+		v3 := uint64(max(int64(v2), int64(v1)))
+		v4 := v1 + uint64(0xfffffffffffff)
+		v5 := total1
+		v6 := min(v5, v4)
+		total0, total1 = v3, v6
 	}
-	v6 := total0
-	return kernel.Words{Lo: uint64(v6)}
+	v7 := total1
+	v8 := v7 - uint64(0xfffffffffffff)
+	v9 := math.Float64frombits(v8)
+	v10 := total0
+	v11 := math.Float64frombits(v10)
+	v12 := float64(max(v11, v9))
+	v13 := math.Float64bits(v12)
+	return kernel.Words{Lo: uint64(v13)}
 }
 
 func combineMaxOfFloat64(x, y kernel.Words) kernel.Words {
@@ -8234,12 +8212,10 @@ func mismatchFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	a := unsafe.Slice((*uint32)(p0), n)
 	b := unsafe.Slice((*uint32)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 != v3
-		if v4 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i]))
+		v2 := v0 != v1
+		if v2 {
 			return kernel.Words{Lo: uint64(i)}
 		}
 	}
@@ -8250,12 +8226,10 @@ func mismatchFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	a := unsafe.Slice((*uint64)(p0), n)
 	b := unsafe.Slice((*uint64)(p1), n)
 	for i := range n {
-		v0 := a[i]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 != v3
-		if v4 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i]))
+		v2 := v0 != v1
+		if v2 {
 			return kernel.Words{Lo: uint64(i)}
 		}
 	}
@@ -8352,18 +8326,14 @@ func mismatchComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 	a := unsafe.Slice((*[2]uint32)(p0), n)
 	b := unsafe.Slice((*[2]uint32)(p1), n)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float32frombits(v0)
-		v2 := b[i][0]
-		v3 := math.Float32frombits(v2)
-		v4 := v1 != v3
-		v5 := a[i][1]
-		v6 := math.Float32frombits(v5)
-		v7 := b[i][1]
-		v8 := math.Float32frombits(v7)
-		v9 := v6 != v8
-		v10 := v4 || v9
-		if v10 {
+		v0 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v1 := *(*float32)(unsafe.Pointer(&b[i][0]))
+		v2 := v0 != v1
+		v3 := *(*float32)(unsafe.Pointer(&a[i][1]))
+		v4 := *(*float32)(unsafe.Pointer(&b[i][1]))
+		v5 := v3 != v4
+		v6 := v2 || v5
+		if v6 {
 			return kernel.Words{Lo: uint64(i)}
 		}
 	}
@@ -8374,18 +8344,14 @@ func mismatchComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 	a := unsafe.Slice((*[2]uint64)(p0), n)
 	b := unsafe.Slice((*[2]uint64)(p1), n)
 	for i := range n {
-		v0 := a[i][0]
-		v1 := math.Float64frombits(v0)
-		v2 := b[i][0]
-		v3 := math.Float64frombits(v2)
-		v4 := v1 != v3
-		v5 := a[i][1]
-		v6 := math.Float64frombits(v5)
-		v7 := b[i][1]
-		v8 := math.Float64frombits(v7)
-		v9 := v6 != v8
-		v10 := v4 || v9
-		if v10 {
+		v0 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v1 := *(*float64)(unsafe.Pointer(&b[i][0]))
+		v2 := v0 != v1
+		v3 := *(*float64)(unsafe.Pointer(&a[i][1]))
+		v4 := *(*float64)(unsafe.Pointer(&b[i][1]))
+		v5 := v3 != v4
+		v6 := v2 || v5
+		if v6 {
 			return kernel.Words{Lo: uint64(i)}
 		}
 	}

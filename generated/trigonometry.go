@@ -1370,7 +1370,7 @@ func acosFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v8 := v6 | v7
 		v9 := math.Float32frombits(v8)
 		v10 := float32(0.5) < v2
-		v11 := math.Float32frombits(v0)
+		v11 := *(*float32)(unsafe.Pointer(&a[i]))
 		v12 := float32(-v11)
 		v13 := v12
 		if v10 {
@@ -1399,8 +1399,7 @@ func acosFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v28 := float32(v25 * float32(1.5625))
 		v29 := float32(v28 + v13)
 		v30 := float32(v29 + v27)
-		v31 := math.Float32bits(v30)
-		dst[i] = v31
+		*(*float32)(unsafe.Pointer(&dst[i])) = v30
 	}
 	return result
 }
@@ -1438,7 +1437,7 @@ func acosFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v23 := v21 | v22
 		v24 := math.Float64frombits(v23)
 		v25 := float64(0.5) < v2
-		v26 := math.Float64frombits(v0)
+		v26 := *(*float64)(unsafe.Pointer(&a[i]))
 		v27 := float64(-v26)
 		v28 := v27
 		if v25 {
@@ -1457,8 +1456,7 @@ func acosFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v36 := float64(v33 * float64(1.5625))
 		v37 := float64(v36 + v28)
 		v38 := float64(v37 + v35)
-		v39 := math.Float64bits(v38)
-		dst[i] = v39
+		*(*float64)(unsafe.Pointer(&dst[i])) = v38
 	}
 	return result
 }
@@ -1854,8 +1852,7 @@ func hypotFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v41 := math.Float32frombits(v40)
 		v42 := kernel.FMA32(v38, v41, v32)
 		v43 := float32(v42 * v17)
-		v44 := math.Float32bits(v43)
-		dst[i] = v44
+		*(*float32)(unsafe.Pointer(&dst[i])) = v43
 	}
 	return result
 }
@@ -1929,8 +1926,7 @@ func hypotFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v41 := math.Float64frombits(v40)
 		v42 := math.FMA(v38, v41, v32)
 		v43 := float64(v42 * v17)
-		v44 := math.Float64bits(v43)
-		dst[i] = v44
+		*(*float64)(unsafe.Pointer(&dst[i])) = v43
 	}
 	return result
 }

@@ -41,28 +41,47 @@ type function struct {
 	lane.Program
 	lane.Fold // of a reduction
 	kernel    templates.Kernel
+	index     string // of the current element
 }
 
 func newFunction(body *plan.Body) function {
-	k := function{Program: body.Program.Rewrite(lower), kernel: body.Kernels[0]}
+	k := function{Program: body.Program.Rewrite(lane.FirstOf(loadFloats, lower)), kernel: body.Kernels[0], index: "i"}
 	if k.Shape == lane.Reduce {
 		k.Fold = k.Folds[0]
+		templates.CompareFloatsAsIntegers(&k.Fold)
+		k.Folds[0] = k.Fold
 	}
 	return k
+}
+
+// loadFloats is the rule that reads a float as one. Go would move its bits through an integer register.
+func loadFloats(n lane.Node) lane.Value {
+	if bits, _, _ := n.Operands(); n.Op() == lane.Bitcast && bits.Op() == lane.Load {
+		return lane.Leaf(lane.Load, n.Type(), bits.Def().Index, bits.Def().Part)
+	}
+	return lane.Value{}
+}
+
+// asType returns a variable that holds an integer, as one of type t.
+func asType(variable *jen.Statement, t lane.Type) *jen.Statement {
+	if t.Kind != lane.Float {
+		return variable
+	}
+	return jen.Op("*").Parens(jen.Op("*").Add(goType(t, false))).Call(jen.Qual("unsafe", "Pointer").Call(jen.Op("&").Add(variable)))
 }
 
 func (k function) vector(operand int) *jen.Statement { return jen.Id(k.kernel.Operands[operand].Name) }
 
 // part returns part p of the current element of an operand.
 func (k function) part(operand, p int) *jen.Statement {
-	return partOf(k.vector(operand).Index(jen.Id("i")), k.Operands[operand].Layout, p)
+	return partOf(k.vector(operand).Index(jen.Id(k.index)), k.Operands[operand].Layout, p)
 }
 
 func (k function) leaf(d lane.Def) jen.Code {
 	index, part := d.Index, d.Part
 	switch {
 	case d.Op == lane.Load:
-		return k.part(index, part)
+		return asType(k.part(index, part), d.Type)
 	case d.Op == lane.Carry && k.Lanes == 0:
 		return jen.Id(fmt.Sprint("total", part))
 	case d.Op == lane.Carry:
@@ -93,7 +112,9 @@ func (k function) write(g *jen.Group) {
 	case lane.Reduce:
 		k.writeReduce(g, s)
 	case lane.Search:
-		eachElement(g, s, k.Body(), func(g *jen.Group, s scope) {
+		g.For(jen.Id("i := range n")).BlockFunc(func(g *jen.Group) {
+			s := s.inner()
+			s.compute(g, k.Body())
 			g.If(s.value(k.Flags[0], false)).Block(returnIndex("i"))
 		})
 		g.Add(returnIndex("n"))
@@ -111,26 +132,49 @@ func returnIndex(name string) jen.Code {
 	return jen.Return(emit.Words().Values(jen.Id("Lo").Op(":").Uint64().Call(jen.Id(name))))
 }
 
-func eachElement(g *jen.Group, s scope, roots []lane.Node, use func(*jen.Group, scope)) {
-	g.For(jen.Id("i").Op(":=").Range().Id("n")).BlockFunc(func(g *jen.Group) {
-		s := s.inner()
-		s.compute(g, roots)
-		use(g, s)
-	})
-}
-
 func (k function) writeMap(g *jen.Group, s scope) {
-	eachElement(g, s, k.Body(), func(g *jen.Group, s scope) {
+	k.Program = k.Transform(func(n lane.Node) lane.Node {
+		if n.Exists() && n.Op() == lane.Bitcast {
+			return n.Args()[0] // a float is stored as one
+		}
+		return n
+	})
+	element := func(g *jen.Group, index string) {
+		k.index = index
+		s := s.inner()
+		s.leaf = k.leaf
+		s.compute(g, k.Body())
 		for operand, o := range k.Operands {
 			for part, n := range o.Store {
-				g.Add(k.part(operand, part)).Op("=").Add(s.value(n, false))
+				g.Add(asType(k.part(operand, part), n.Type())).Op("=").Add(s.value(n, false))
 			}
 		}
 		if k.Flags[0].Exists() {
 			g.If(s.value(k.Flags[0], false)).Block(jen.Id("result").Dot("Lo").Op("=").Lit(1))
 		}
-	})
+	}
+	if k.isOneOperation() {
+		// Go neither unrolls nor aligns loops, and one this short takes twice as long if it lies across a cache line.
+		g.For(jen.Id("i := 0; i < n-1; i += 2")).BlockFunc(func(g *jen.Group) {
+			element(g, "i")
+			element(g, "i+1")
+		})
+		g.If(jen.Id("n%2 == 1")).BlockFunc(func(g *jen.Group) { element(g, "n-1") })
+	} else {
+		g.For(jen.Id("i := range n")).BlockFunc(func(g *jen.Group) { element(g, "i") })
+	}
 	g.Return(jen.Id("result"))
+}
+
+func (k function) isOneOperation() bool {
+	operations := 0
+	lane.Walk(k.Body(), func(n lane.Node) bool {
+		if !n.Uniform() && n.Op() != lane.Load {
+			operations++
+		}
+		return true
+	})
+	return operations == 1
 }
 
 func (k function) writeReduce(g *jen.Group, s scope) {

@@ -3,45 +3,22 @@ package simd
 import (
 	"math"
 
+	"github.com/lanewise-go/lanewise/templates"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
 // improveFold rewrites a fold whose order is free to one that takes fewer instructions, where it can.
 func (t *Target) improveFold(f *lane.Fold) fold {
 	if f.Lanes == 0 && !f.Step[1].Exists() {
-		compareMagnitudesAsIntegers(f)
+		templates.CompareMagnitudesAsIntegers(f)
 		if t.AddProducts != nil && t.addInPairs(f) {
 			return fold{elementsInLane: 2}
 		}
-		if t.ImproveFold != nil {
-			t.ImproveFold(f)
+		if t.SlowFloatExtremes && f.Step[0].Type().Bits == 32 {
+			templates.CompareFloatsAsIntegers(f)
 		}
 	}
 	return fold{elementsInLane: 1}
-}
-
-// FloatExtreme returns the parts of a fold's step, if that is the Min or Max of a total and a float term.
-func FloatExtreme(f *lane.Fold) (op lane.Op, total, term lane.Value, ok bool) {
-	step := f.Step[0].Value()
-	if step.Op() == lane.Bitcast {
-		step = step.Args()[0].Value()
-	}
-	if step.Op() != lane.Max && step.Op() != lane.Min || step.Type().Kind != lane.Float {
-		return op, total, term, false
-	}
-	total, term, _ = step.Operands()
-	return step.Op(), total.Unsigned(), term.Unsigned(), total.Unsigned().Op() == lane.Carry && f.Identity[0].Op() == lane.Const
-}
-
-// compareMagnitudesAsIntegers rewrites the largest of some absolute values. Floats without a
-// sign are in the order of their bits, with NaN on top, so one instruction does for five.
-func compareMagnitudesAsIntegers(f *lane.Fold) {
-	op, total, term, ok := FloatExtreme(f)
-	if !ok || op != lane.Max || term.Op() != lane.AndNot || term.Args()[1] != term.TopBit().Node {
-		return
-	}
-	carry := func(i int) lane.Value { return lane.Leaf(lane.Carry, total.Type(), i, 0).Signed() }
-	f.Step[0], f.Join[0] = total.Signed().Max(term.Signed()).Node, carry(0).Max(carry(1)).Node
 }
 
 // addInPairs rewrites a 32-bit sum of products of small integers, or of such integers themselves, to AddProducts.

@@ -22,6 +22,8 @@ type Target struct {
 	RegisterBytes int
 	// Streams is set if stores can bypass the caches.
 	Streams bool
+	// SlowFloatExtremes is set if a float32 Min or Max takes longer than three integer instructions.
+	SlowFloatExtremes bool
 	// LoadsOutrunJoins is set if over four loads can start while one addition runs.
 	LoadsOutrunJoins bool
 
@@ -35,9 +37,6 @@ type Target struct {
 	// AddProducts, if the target has it, multiplies 16-bit lanes and adds each two
 	// neighbouring products to a 32-bit total. All three pose as 16-bit lanes.
 	AddProducts func(total, a, b lane.Value) lane.Value
-
-	// ImproveFold, if set, may replace a fold whose order is free by one that suits the target better.
-	ImproveFold func(*lane.Fold)
 
 	NewMachine func(*code.Function) Machine
 	// Encode returns the machine code of a function. It starts at the first byte, and reads

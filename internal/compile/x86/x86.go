@@ -27,8 +27,8 @@ func (x isa) registerBytes() int {
 
 func (x isa) target(name string) *simd.Target {
 	return &simd.Target{
-		Name: name, RegisterBytes: x.registerBytes(), Streams: true,
-		Select: x.rule, TableBytes: x.tableBytes, Permute: x.permute, AddProducts: addProducts, ImproveFold: x.improveFold,
+		Name: name, RegisterBytes: x.registerBytes(), Streams: true, SlowFloatExtremes: !x.avx512,
+		Select: x.rule, TableBytes: x.tableBytes, Permute: x.permute, AddProducts: addProducts,
 		NewMachine: x.newMachine, Encode: encode, Print: printFunction,
 	}
 }

@@ -41,6 +41,9 @@ func (c *Call) mapApart() (result kernel.Words) {
 	// Stores that straddle cache lines are slow, and cannot stream.
 	head, aligns := Unaligned(c.Vectors[0], c.size(0), c.N-1)
 	stream := aligns && Streams(c.N, total) && !c.rereads()
+	if !stream && c.hasAlignedInputs() {
+		head = 0
+	}
 	if head > 0 {
 		result = c.run(0, head, false)
 	}
@@ -52,6 +55,17 @@ func (c *Call) mapApart() (result kernel.Words) {
 		result.Lo |= c.run(start, min(piece, c.N-start), stream).Lo
 	}
 	return result
+}
+
+// hasAlignedInputs reports whether two inputs start on cache lines, which aligning the output would spoil.
+func (c *Call) hasAlignedInputs() bool {
+	aligned := 0
+	for i := 1; i < c.Kernel.Op.Vectors; i++ {
+		if uintptr(c.Vectors[i])%64 == 0 && c.size(i) >= c.size(0) {
+			aligned++
+		}
+	}
+	return aligned >= 2
 }
 
 // rereads reports whether the first output is read too, and so is in the cache anyway.
