@@ -9,25 +9,26 @@ KERNEL void AbsInt8Int8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 4096u);
+			u64 v6 = v3 + ((u64)v5 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
 				u8 v8; AbsInt8Int8_0(a2.part[(v5 * 16u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u8, p0, v6 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v6) = a3.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; AbsInt8Int8_0(AT(u8, p1, v9), &v10);
 		AT(u8, p0, v9) = v10;
@@ -44,25 +45,26 @@ KERNEL void AbsInt16Int16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; AbsInt16Int16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; AbsInt16Int16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -79,25 +81,26 @@ KERNEL void AbsInt32Int32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; AbsInt32Int32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; AbsInt32Int32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -114,25 +117,26 @@ KERNEL void AbsInt64Int64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; AbsInt64Int64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; AbsInt64Int64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -149,25 +153,26 @@ KERNEL void AbsFloat8E4M3Float8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; AbsFloat8E4M3Float8E4M3_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; AbsFloat8E4M3Float8E4M3_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -184,25 +189,26 @@ KERNEL void AbsFloat16Float16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; AbsFloat16Float16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AbsFloat16Float16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -242,25 +248,26 @@ KERNEL void AbsFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 8, u128) a2;
-		a2.whole[0u / 8] = CHUNK(u128, u16, p1, ((v3 + 0ul) * 2ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u128, u16, p1, v3 * 2ul);
+		u64 v4 = v3;
 		ARRAY(u16, 4, u64) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
-			u32 t2 = v5 * 2u;
-			u16 v6; AbsFloat16Complex32_0(a2.part[t2 + 1u], a2.part[t2], &v6);
+			u32 t4 = v5 * 2u;
+			u16 v6; AbsFloat16Complex32_0(a2.part[t4 + 1u], a2.part[t4], &v6);
 			a3.part[v5] = v6;
 		}
-		CHUNK(u64, u16, p0, v4 + 0ul) = a3.whole[0u / 4];
-		v2 = v2 + 1024ul;
+		CHUNK(u64, u16, p0, v4) = a3.whole[0u / 4];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
-		u64 t3 = v7 * 2ul;
-		u16 v8; AbsFloat16Complex32_0(AT(u16, p1, t3 + 1ul), AT(u16, p1, t3), &v8);
+		u64 t5 = v7 * 2ul;
+		u16 v8; AbsFloat16Complex32_0(AT(u16, p1, t5 + 1ul), AT(u16, p1, t5), &v8);
 		AT(u16, p0, v7) = v8;
 		v7 = v7 + 256ul;
 	}
@@ -275,25 +282,26 @@ KERNEL void AbsFloat32Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~0x80000000u;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; AbsFloat32Float32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; AbsFloat32Float32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -333,29 +341,30 @@ KERNEL void AbsFloat32Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, ((v3 + (u64)(v4 * 512u)) * 2ul) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + ((u64)v4 * 512ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u32, 2, u64) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-				u32 t2 = ((v5 * 2u) + v7) * 2u;
-				u32 v8; AbsFloat32Complex64_0(a2.part[t2 + 1u], a2.part[t2], &v8);
+				u32 t4 = ((v5 * 2u) + v7) * 2u;
+				u32 v8; AbsFloat32Complex64_0(a2.part[t4 + 1u], a2.part[t4], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u64, u32, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u64, u32, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
-		u64 t3 = v9 * 2ul;
-		u32 v10; AbsFloat32Complex64_0(AT(u32, p1, t3 + 1ul), AT(u32, p1, t3), &v10);
+		u64 t5 = v9 * 2ul;
+		u32 v10; AbsFloat32Complex64_0(AT(u32, p1, t5 + 1ul), AT(u32, p1, t5), &v10);
 		AT(u32, p0, v9) = v10;
 		v9 = v9 + 256ul;
 	}
@@ -370,25 +379,26 @@ KERNEL void AbsFloat64Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = ~0x8000000000000000ul;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u64 v9; AbsFloat64Float64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; AbsFloat64Float64_0(AT(u64, p1, v10), v2, &v11);
 		AT(u64, p0, v10) = v11;
@@ -429,27 +439,27 @@ KERNEL void AbsFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if (((v2 + 512ul) <= v1) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + (u64)MEMBER;
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, ((v3 + (u64)(v4 * 256u)) * 2ul) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + ((u64)v4 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 256u);
+			u64 v6 = v3 + ((u64)v5 * 256ul);
 			ARRAY(u64, 1, u64) a3;
-			u32 t2 = v5 * 2u;
-			u64 v7; AbsFloat64Complex128_0(a2.part[t2 + 1u], a2.part[t2], &v7);
+			u32 t3 = v5 * 2u;
+			u64 v7; AbsFloat64Complex128_0(a2.part[t3 + 1u], a2.part[t3], &v7);
 			a3.part[0u] = v7;
-			CHUNK(u64, u64, p0, v6 + 0ul) = a3.whole[0u / 1];
+			CHUNK(u64, u64, p0, v6) = a3.whole[0u / 1];
 		}
-		v2 = v2 + 512ul;
 	}
-	u64 v8 = v2 + (u64)MEMBER;
+	u64 v8 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
-		u64 t3 = v8 * 2ul;
-		u64 v9; AbsFloat64Complex128_0(AT(u64, p1, t3 + 1ul), AT(u64, p1, t3), &v9);
+		u64 t4 = v8 * 2ul;
+		u64 v9; AbsFloat64Complex128_0(AT(u64, p1, t4 + 1ul), AT(u64, p1, t4), &v9);
 		AT(u64, p0, v8) = v9;
 		v8 = v8 + 256ul;
 	}

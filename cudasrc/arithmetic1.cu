@@ -8,31 +8,32 @@ KERNEL void AddInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; AddInt8_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; AddInt8_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; AddInt8_0(AT(u8, p1, v10), AT(u8, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -48,31 +49,32 @@ KERNEL void AddInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; AddInt16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; AddInt16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AddInt16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -88,31 +90,32 @@ KERNEL void AddInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; AddInt32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; AddInt32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; AddInt32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -128,31 +131,32 @@ KERNEL void AddInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; AddInt64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; AddInt64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; AddInt64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -181,24 +185,25 @@ KERNEL void AddFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) & (((u64)p2 & 3ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 3ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a3;
-		a3.whole[0u / 4] = CHUNK(u32, u8, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 4] = CHUNK(u32, u8, p1, v4);
 		ARRAY(u8, 4, u32) a4;
-		a4.whole[0u / 4] = CHUNK(u32, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 4] = CHUNK(u32, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 4, u32) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u8 v7; AddFloat8E4M3_0(a3.part[v6], v2, a4.part[v6], &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u32, u8, p0, v5 + 0ul) = a5.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u32, u8, p0, v5) = a5.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; AddFloat8E4M3_0(AT(u8, p1, v8), v2, AT(u8, p2, v8), &v9);
 		AT(u8, p0, v8) = v9;
@@ -220,24 +225,25 @@ KERNEL void AddFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p1, (v3 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p1, v3);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p2, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p2, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 8, u64) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 			u8 v6; AddFloat8E5M2_0(a3.part[v5], a4.part[v5], &v6);
 			a5.part[v5] = v6;
 		}
-		CHUNK(u64, u8, p0, v4 + 0ul) = a5.whole[0u / 8];
-		v2 = v2 + 2048ul;
+		CHUNK(u64, u8, p0, v4) = a5.whole[0u / 8];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; AddFloat8E5M2_0(AT(u8, p1, v7), AT(u8, p2, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -253,31 +259,32 @@ KERNEL void AddFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; AddFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; AddFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AddFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -295,31 +302,32 @@ KERNEL void AddBFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; AddBFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; AddBFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AddBFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -335,31 +343,32 @@ KERNEL void AddFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; AddFloat32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; AddFloat32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; AddFloat32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -376,31 +385,32 @@ KERNEL void AddFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; AddFloat64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; AddFloat64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; AddFloat64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -417,31 +427,32 @@ KERNEL void AddComplex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; AddComplex32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; AddComplex32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AddComplex32_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -457,31 +468,32 @@ KERNEL void AddComplex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; AddComplex64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; AddComplex64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; AddComplex64_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -498,31 +510,32 @@ KERNEL void AddComplex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; AddComplex128_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; AddComplex128_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; AddComplex128_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -540,25 +553,26 @@ KERNEL void AddScalarInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; AddScalarInt8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; AddScalarInt8_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -575,25 +589,26 @@ KERNEL void AddScalarInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; AddScalarInt16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AddScalarInt16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -610,25 +625,26 @@ KERNEL void AddScalarInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; AddScalarInt32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; AddScalarInt32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -644,25 +660,26 @@ KERNEL void AddScalarInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; AddScalarInt64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; AddScalarInt64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u64, p0, v9) = v10;
@@ -692,21 +709,22 @@ KERNEL void AddScalarFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	f32 t4 = t3 * bits_f32(0x43800000u);
 	f32 v2 = t4;
 	u32 v3 = ~16384u;
-	u64 v4 = v0;
-	if ((((v4 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t5 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t6 = (((u64)p0 & 3ul) == 0ul) ? t5 : 0ul;
+	u64 v4 = (((u64)p1 & 3ul) == 0ul) ? t6 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a2;
-		a2.whole[0u / 4] = CHUNK(u32, u8, p1, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u32, u8, p1, v5);
+		u64 v6 = v5;
 		ARRAY(u8, 4, u32) a3;
 		UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 			u8 v8; AddScalarFloat8E4M3_0(a2.part[v7], v3, v2, &v8);
 			a3.part[v7] = v8;
 		}
-		CHUNK(u32, u8, p0, v6 + 0ul) = a3.whole[0u / 4];
-		v4 = v4 + 1024ul;
+		CHUNK(u32, u8, p0, v6) = a3.whole[0u / 4];
 	}
-	u64 v9 = v4 + (u64)MEMBER;
+	u64 v9 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; AddScalarFloat8E4M3_0(AT(u8, p1, v9), v3, v2, &v10);
 		AT(u8, p0, v9) = v10;
@@ -729,21 +747,22 @@ KERNEL void AddScalarFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)((u32)(u16)(u8)w6 << 8u));
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; AddScalarFloat8E5M2_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a3.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a3.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; AddScalarFloat8E5M2_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -760,25 +779,26 @@ KERNEL void AddScalarFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)w6);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; AddScalarFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AddScalarFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -797,25 +817,26 @@ KERNEL void AddScalarBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)(u16)w6 << 16u);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; AddScalarBFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AddScalarBFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -832,25 +853,26 @@ KERNEL void AddScalarFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)w6);
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; AddScalarFloat32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; AddScalarFloat32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -868,25 +890,26 @@ KERNEL void AddScalarFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w6);
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u64 v9; AddScalarFloat64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; AddScalarFloat64_0(AT(u64, p1, v10), v2, &v11);
 		AT(u64, p0, v10) = v11;
@@ -906,30 +929,31 @@ KERNEL void AddScalarComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)w6);
 	f32 v3 = half_to_f32((u16)(w6 >> 16ul));
-	u64 v4 = v0;
-	if ((((v4 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, ((v5 + (u64)(v6 * 1024u)) * 2ul) + 0ul);
+			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, (v5 + ((u64)v6 * 1024ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 1024u);
+			u64 v8 = v5 + ((u64)v7 * 1024ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = ((v7 * 4u) + v9) * 2u;
-				u16 v10; u16 v11; AddScalarComplex32_0(a2.part[t2], v2, a2.part[t2 + 1u], v3, &v10, &v11);
+				u32 t4 = ((v7 * 4u) + v9) * 2u;
+				u16 v10; u16 v11; AddScalarComplex32_0(a2.part[t4], v2, a2.part[t4 + 1u], v3, &v10, &v11);
 				a3.part[v9 * 2u] = v10;
 				a3.part[(v9 * 2u) + 1u] = v11;
 			}
-			CHUNK(u128, u16, p0, (v8 * 2ul) + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v8 * 2ul) = a3.whole[0u / 8];
 		}
-		v4 = v4 + 2048ul;
 	}
-	u64 v12 = v4 + (u64)MEMBER;
+	u64 v12 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
-		u64 t3 = v12 * 2ul;
-		u16 v13; u16 v14; AddScalarComplex32_0(AT(u16, p1, t3), v2, AT(u16, p1, t3 + 1ul), v3, &v13, &v14);
+		u64 t5 = v12 * 2ul;
+		u16 v13; u16 v14; AddScalarComplex32_0(AT(u16, p1, t5), v2, AT(u16, p1, t5 + 1ul), v3, &v13, &v14);
 		AT(u16, p0, v12 * 2ul) = v13;
 		AT(u16, p0, (v12 * 2ul) + 1ul) = v14;
 		v12 = v12 + 256ul;
@@ -947,30 +971,31 @@ KERNEL void AddScalarComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)w6);
 	f32 v3 = bits_f32((u32)(w6 >> 32ul));
-	u64 v4 = v0;
-	if ((((v4 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, ((v5 + (u64)(v6 * 512u)) * 2ul) + 0ul);
+			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v5 + ((u64)v6 * 512ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 512u);
+			u64 v8 = v5 + ((u64)v7 * 512ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t2 = ((v7 * 2u) + v9) * 2u;
-				u32 v10; u32 v11; AddScalarComplex64_0(a2.part[t2], v2, a2.part[t2 + 1u], v3, &v10, &v11);
+				u32 t4 = ((v7 * 2u) + v9) * 2u;
+				u32 v10; u32 v11; AddScalarComplex64_0(a2.part[t4], v2, a2.part[t4 + 1u], v3, &v10, &v11);
 				a3.part[v9 * 2u] = v10;
 				a3.part[(v9 * 2u) + 1u] = v11;
 			}
-			CHUNK(u128, u32, p0, (v8 * 2ul) + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8 * 2ul) = a3.whole[0u / 4];
 		}
-		v4 = v4 + 1024ul;
 	}
-	u64 v12 = v4 + (u64)MEMBER;
+	u64 v12 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
-		u64 t3 = v12 * 2ul;
-		u32 v13; u32 v14; AddScalarComplex64_0(AT(u32, p1, t3), v2, AT(u32, p1, t3 + 1ul), v3, &v13, &v14);
+		u64 t5 = v12 * 2ul;
+		u32 v13; u32 v14; AddScalarComplex64_0(AT(u32, p1, t5), v2, AT(u32, p1, t5 + 1ul), v3, &v13, &v14);
 		AT(u32, p0, v12 * 2ul) = v13;
 		AT(u32, p0, (v12 * 2ul) + 1ul) = v14;
 		v12 = v12 + 256ul;
@@ -989,28 +1014,29 @@ KERNEL void AddScalarComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w6);
 	f64 v3 = bits_f64(w7);
-	u64 v4 = v0;
-	if ((((v4 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + (u64)MEMBER;
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, ((v5 + (u64)(v6 * 256u)) * 2ul) + 0ul);
+			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, (v5 + ((u64)v6 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 256u);
+			u64 v8 = v5 + ((u64)v7 * 256ul);
 			ARRAY(u64, 2, u128) a3;
-			u32 t2 = v7 * 2u;
-			u64 v9; u64 v10; AddScalarComplex128_0(a2.part[t2], v2, a2.part[t2 + 1u], v3, &v9, &v10);
+			u32 t4 = v7 * 2u;
+			u64 v9; u64 v10; AddScalarComplex128_0(a2.part[t4], v2, a2.part[t4 + 1u], v3, &v9, &v10);
 			a3.part[0u] = v9;
 			a3.part[1u] = v10;
-			CHUNK(u128, u64, p0, (v8 * 2ul) + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8 * 2ul) = a3.whole[0u / 2];
 		}
-		v4 = v4 + 512ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
-		u64 t3 = v11 * 2ul;
-		u64 v12; u64 v13; AddScalarComplex128_0(AT(u64, p1, t3), v2, AT(u64, p1, t3 + 1ul), v3, &v12, &v13);
+		u64 t5 = v11 * 2ul;
+		u64 v12; u64 v13; AddScalarComplex128_0(AT(u64, p1, t5), v2, AT(u64, p1, t5 + 1ul), v3, &v12, &v13);
 		AT(u64, p0, v11 * 2ul) = v12;
 		AT(u64, p0, (v11 * 2ul) + 1ul) = v13;
 		v11 = v11 + 256ul;
@@ -1026,31 +1052,32 @@ KERNEL void SubInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; SubInt8_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; SubInt8_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; SubInt8_0(AT(u8, p1, v10), AT(u8, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1066,31 +1093,32 @@ KERNEL void SubInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; SubInt16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; SubInt16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; SubInt16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -1106,31 +1134,32 @@ KERNEL void SubInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; SubInt32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; SubInt32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; SubInt32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -1146,31 +1175,32 @@ KERNEL void SubInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; SubInt64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; SubInt64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; SubInt64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -1199,24 +1229,25 @@ KERNEL void SubFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) & (((u64)p2 & 3ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 3ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a3;
-		a3.whole[0u / 4] = CHUNK(u32, u8, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 4] = CHUNK(u32, u8, p1, v4);
 		ARRAY(u8, 4, u32) a4;
-		a4.whole[0u / 4] = CHUNK(u32, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 4] = CHUNK(u32, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 4, u32) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u8 v7; SubFloat8E4M3_0(a3.part[v6], v2, a4.part[v6], &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u32, u8, p0, v5 + 0ul) = a5.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u32, u8, p0, v5) = a5.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; SubFloat8E4M3_0(AT(u8, p1, v8), v2, AT(u8, p2, v8), &v9);
 		AT(u8, p0, v8) = v9;
@@ -1238,24 +1269,25 @@ KERNEL void SubFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p1, (v3 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p1, v3);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p2, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p2, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 8, u64) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 			u8 v6; SubFloat8E5M2_0(a3.part[v5], a4.part[v5], &v6);
 			a5.part[v5] = v6;
 		}
-		CHUNK(u64, u8, p0, v4 + 0ul) = a5.whole[0u / 8];
-		v2 = v2 + 2048ul;
+		CHUNK(u64, u8, p0, v4) = a5.whole[0u / 8];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; SubFloat8E5M2_0(AT(u8, p1, v7), AT(u8, p2, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -1271,31 +1303,32 @@ KERNEL void SubFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; SubFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; SubFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; SubFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -1313,31 +1346,32 @@ KERNEL void SubBFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; SubBFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; SubBFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; SubBFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -1353,31 +1387,32 @@ KERNEL void SubFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; SubFloat32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; SubFloat32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; SubFloat32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -1394,31 +1429,32 @@ KERNEL void SubFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; SubFloat64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; SubFloat64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; SubFloat64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -1435,31 +1471,32 @@ KERNEL void SubComplex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; SubComplex32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; SubComplex32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; SubComplex32_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -1475,31 +1512,32 @@ KERNEL void SubComplex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; SubComplex64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; SubComplex64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; SubComplex64_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -1516,31 +1554,32 @@ KERNEL void SubComplex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; SubComplex128_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; SubComplex128_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; SubComplex128_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -1558,25 +1597,26 @@ KERNEL void SubScalarInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; SubScalarInt8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; SubScalarInt8_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1593,25 +1633,26 @@ KERNEL void SubScalarInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; SubScalarInt16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; SubScalarInt16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -1628,25 +1669,26 @@ KERNEL void SubScalarInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; SubScalarInt32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; SubScalarInt32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -1662,25 +1704,26 @@ KERNEL void SubScalarInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; SubScalarInt64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; SubScalarInt64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u64, p0, v9) = v10;
@@ -1710,21 +1753,22 @@ KERNEL void SubScalarFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	f32 t4 = t3 * bits_f32(0x43800000u);
 	f32 v2 = t4;
 	u32 v3 = ~16384u;
-	u64 v4 = v0;
-	if ((((v4 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t5 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t6 = (((u64)p0 & 3ul) == 0ul) ? t5 : 0ul;
+	u64 v4 = (((u64)p1 & 3ul) == 0ul) ? t6 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a2;
-		a2.whole[0u / 4] = CHUNK(u32, u8, p1, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u32, u8, p1, v5);
+		u64 v6 = v5;
 		ARRAY(u8, 4, u32) a3;
 		UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 			u8 v8; SubScalarFloat8E4M3_0(a2.part[v7], v3, v2, &v8);
 			a3.part[v7] = v8;
 		}
-		CHUNK(u32, u8, p0, v6 + 0ul) = a3.whole[0u / 4];
-		v4 = v4 + 1024ul;
+		CHUNK(u32, u8, p0, v6) = a3.whole[0u / 4];
 	}
-	u64 v9 = v4 + (u64)MEMBER;
+	u64 v9 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; SubScalarFloat8E4M3_0(AT(u8, p1, v9), v3, v2, &v10);
 		AT(u8, p0, v9) = v10;
@@ -1747,21 +1791,22 @@ KERNEL void SubScalarFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)((u32)(u16)(u8)w6 << 8u));
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; SubScalarFloat8E5M2_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a3.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a3.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; SubScalarFloat8E5M2_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -1778,25 +1823,26 @@ KERNEL void SubScalarFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)w6);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; SubScalarFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; SubScalarFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -1815,25 +1861,26 @@ KERNEL void SubScalarBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)(u16)w6 << 16u);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; SubScalarBFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; SubScalarBFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -1850,25 +1897,26 @@ KERNEL void SubScalarFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)w6);
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; SubScalarFloat32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; SubScalarFloat32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -1886,25 +1934,26 @@ KERNEL void SubScalarFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w6);
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u64 v9; SubScalarFloat64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; SubScalarFloat64_0(AT(u64, p1, v10), v2, &v11);
 		AT(u64, p0, v10) = v11;
@@ -1924,30 +1973,31 @@ KERNEL void SubScalarComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)w6);
 	f32 v3 = half_to_f32((u16)(w6 >> 16ul));
-	u64 v4 = v0;
-	if ((((v4 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, ((v5 + (u64)(v6 * 1024u)) * 2ul) + 0ul);
+			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, (v5 + ((u64)v6 * 1024ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 1024u);
+			u64 v8 = v5 + ((u64)v7 * 1024ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = ((v7 * 4u) + v9) * 2u;
-				u16 v10; u16 v11; SubScalarComplex32_0(a2.part[t2], v2, a2.part[t2 + 1u], v3, &v10, &v11);
+				u32 t4 = ((v7 * 4u) + v9) * 2u;
+				u16 v10; u16 v11; SubScalarComplex32_0(a2.part[t4], v2, a2.part[t4 + 1u], v3, &v10, &v11);
 				a3.part[v9 * 2u] = v10;
 				a3.part[(v9 * 2u) + 1u] = v11;
 			}
-			CHUNK(u128, u16, p0, (v8 * 2ul) + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v8 * 2ul) = a3.whole[0u / 8];
 		}
-		v4 = v4 + 2048ul;
 	}
-	u64 v12 = v4 + (u64)MEMBER;
+	u64 v12 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
-		u64 t3 = v12 * 2ul;
-		u16 v13; u16 v14; SubScalarComplex32_0(AT(u16, p1, t3), v2, AT(u16, p1, t3 + 1ul), v3, &v13, &v14);
+		u64 t5 = v12 * 2ul;
+		u16 v13; u16 v14; SubScalarComplex32_0(AT(u16, p1, t5), v2, AT(u16, p1, t5 + 1ul), v3, &v13, &v14);
 		AT(u16, p0, v12 * 2ul) = v13;
 		AT(u16, p0, (v12 * 2ul) + 1ul) = v14;
 		v12 = v12 + 256ul;
@@ -1965,30 +2015,31 @@ KERNEL void SubScalarComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)w6);
 	f32 v3 = bits_f32((u32)(w6 >> 32ul));
-	u64 v4 = v0;
-	if ((((v4 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, ((v5 + (u64)(v6 * 512u)) * 2ul) + 0ul);
+			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v5 + ((u64)v6 * 512ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 512u);
+			u64 v8 = v5 + ((u64)v7 * 512ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t2 = ((v7 * 2u) + v9) * 2u;
-				u32 v10; u32 v11; SubScalarComplex64_0(a2.part[t2], v2, a2.part[t2 + 1u], v3, &v10, &v11);
+				u32 t4 = ((v7 * 2u) + v9) * 2u;
+				u32 v10; u32 v11; SubScalarComplex64_0(a2.part[t4], v2, a2.part[t4 + 1u], v3, &v10, &v11);
 				a3.part[v9 * 2u] = v10;
 				a3.part[(v9 * 2u) + 1u] = v11;
 			}
-			CHUNK(u128, u32, p0, (v8 * 2ul) + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8 * 2ul) = a3.whole[0u / 4];
 		}
-		v4 = v4 + 1024ul;
 	}
-	u64 v12 = v4 + (u64)MEMBER;
+	u64 v12 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
-		u64 t3 = v12 * 2ul;
-		u32 v13; u32 v14; SubScalarComplex64_0(AT(u32, p1, t3), v2, AT(u32, p1, t3 + 1ul), v3, &v13, &v14);
+		u64 t5 = v12 * 2ul;
+		u32 v13; u32 v14; SubScalarComplex64_0(AT(u32, p1, t5), v2, AT(u32, p1, t5 + 1ul), v3, &v13, &v14);
 		AT(u32, p0, v12 * 2ul) = v13;
 		AT(u32, p0, (v12 * 2ul) + 1ul) = v14;
 		v12 = v12 + 256ul;
@@ -2007,28 +2058,29 @@ KERNEL void SubScalarComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w6);
 	f64 v3 = bits_f64(w7);
-	u64 v4 = v0;
-	if ((((v4 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + (u64)MEMBER;
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, ((v5 + (u64)(v6 * 256u)) * 2ul) + 0ul);
+			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, (v5 + ((u64)v6 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 256u);
+			u64 v8 = v5 + ((u64)v7 * 256ul);
 			ARRAY(u64, 2, u128) a3;
-			u32 t2 = v7 * 2u;
-			u64 v9; u64 v10; SubScalarComplex128_0(a2.part[t2], v2, a2.part[t2 + 1u], v3, &v9, &v10);
+			u32 t4 = v7 * 2u;
+			u64 v9; u64 v10; SubScalarComplex128_0(a2.part[t4], v2, a2.part[t4 + 1u], v3, &v9, &v10);
 			a3.part[0u] = v9;
 			a3.part[1u] = v10;
-			CHUNK(u128, u64, p0, (v8 * 2ul) + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8 * 2ul) = a3.whole[0u / 2];
 		}
-		v4 = v4 + 512ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
-		u64 t3 = v11 * 2ul;
-		u64 v12; u64 v13; SubScalarComplex128_0(AT(u64, p1, t3), v2, AT(u64, p1, t3 + 1ul), v3, &v12, &v13);
+		u64 t5 = v11 * 2ul;
+		u64 v12; u64 v13; SubScalarComplex128_0(AT(u64, p1, t5), v2, AT(u64, p1, t5 + 1ul), v3, &v12, &v13);
 		AT(u64, p0, v11 * 2ul) = v12;
 		AT(u64, p0, (v11 * 2ul) + 1ul) = v13;
 		v11 = v11 + 256ul;
@@ -2044,31 +2096,32 @@ KERNEL void MulInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; MulInt8_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; MulInt8_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; MulInt8_0(AT(u8, p1, v10), AT(u8, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -2084,31 +2137,32 @@ KERNEL void MulInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; MulInt16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; MulInt16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MulInt16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -2124,31 +2178,32 @@ KERNEL void MulInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; MulInt32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; MulInt32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MulInt32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -2164,31 +2219,32 @@ KERNEL void MulInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; MulInt64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; MulInt64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; MulInt64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -2217,24 +2273,25 @@ KERNEL void MulFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) & (((u64)p2 & 3ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 3ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a3;
-		a3.whole[0u / 4] = CHUNK(u32, u8, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 4] = CHUNK(u32, u8, p1, v4);
 		ARRAY(u8, 4, u32) a4;
-		a4.whole[0u / 4] = CHUNK(u32, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 4] = CHUNK(u32, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 4, u32) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u8 v7; MulFloat8E4M3_0(a3.part[v6], v2, a4.part[v6], &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u32, u8, p0, v5 + 0ul) = a5.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u32, u8, p0, v5) = a5.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; MulFloat8E4M3_0(AT(u8, p1, v8), v2, AT(u8, p2, v8), &v9);
 		AT(u8, p0, v8) = v9;
@@ -2256,24 +2313,25 @@ KERNEL void MulFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p1, (v3 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p1, v3);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p2, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p2, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 8, u64) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 			u8 v6; MulFloat8E5M2_0(a3.part[v5], a4.part[v5], &v6);
 			a5.part[v5] = v6;
 		}
-		CHUNK(u64, u8, p0, v4 + 0ul) = a5.whole[0u / 8];
-		v2 = v2 + 2048ul;
+		CHUNK(u64, u8, p0, v4) = a5.whole[0u / 8];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; MulFloat8E5M2_0(AT(u8, p1, v7), AT(u8, p2, v7), &v8);
 		AT(u8, p0, v7) = v8;

@@ -9,31 +9,32 @@ KERNEL void MulFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; MulFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; MulFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MulFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -51,31 +52,32 @@ KERNEL void MulBFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; MulBFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; MulBFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MulBFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -92,31 +94,32 @@ KERNEL void MulFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; MulFloat32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; MulFloat32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MulFloat32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -134,31 +137,32 @@ KERNEL void MulFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; MulFloat64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; MulFloat64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; MulFloat64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -188,37 +192,38 @@ KERNEL void MulComplex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = ~0xfffffffffful;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, ((v4 + (u64)(v5 * 1024u)) * 2ul) + 0ul);
+			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + ((u64)v5 * 1024ul)) * 2ul);
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p2, ((v4 + (u64)(v6 * 1024u)) * 2ul) + 0ul);
+			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p2, (v4 + ((u64)v6 * 1024ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
+			u64 v8 = v4 + ((u64)v7 * 1024ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t3 = ((v7 * 4u) + v9) * 2u;
-				u32 t4 = t3 + 1u;
-				u16 v10; u16 v11; MulComplex32_0(a3.part[t4], a4.part[t4], a3.part[t3], a4.part[t3], v2, &v10, &v11);
+				u32 t5 = ((v7 * 4u) + v9) * 2u;
+				u32 t6 = t5 + 1u;
+				u16 v10; u16 v11; MulComplex32_0(a3.part[t6], a4.part[t6], a3.part[t5], a4.part[t5], v2, &v10, &v11);
 				a5.part[v9 * 2u] = v10;
 				a5.part[(v9 * 2u) + 1u] = v11;
 			}
-			CHUNK(u128, u16, p0, (v8 * 2ul) + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v8 * 2ul) = a5.whole[0u / 8];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
-		u64 t5 = v12 * 2ul;
-		u64 t6 = t5 + 1ul;
-		u16 v13; u16 v14; MulComplex32_0(AT(u16, p1, t6), AT(u16, p2, t6), AT(u16, p1, t5), AT(u16, p2, t5), v2, &v13, &v14);
+		u64 t7 = v12 * 2ul;
+		u64 t8 = t7 + 1ul;
+		u16 v13; u16 v14; MulComplex32_0(AT(u16, p1, t8), AT(u16, p2, t8), AT(u16, p1, t7), AT(u16, p2, t7), v2, &v13, &v14);
 		AT(u16, p0, v12 * 2ul) = v13;
 		AT(u16, p0, (v12 * 2ul) + 1ul) = v14;
 		v12 = v12 + 256ul;
@@ -242,37 +247,38 @@ KERNEL void MulComplex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, ((v3 + (u64)(v4 * 512u)) * 2ul) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + ((u64)v4 * 512ul)) * 2ul);
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, ((v3 + (u64)(v5 * 512u)) * 2ul) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + ((u64)v5 * 512ul)) * 2ul);
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = ((v6 * 2u) + v8) * 2u;
-				u32 t4 = t3 + 1u;
-				u32 v9; u32 v10; MulComplex64_0(a3.part[t4], a4.part[t4], a3.part[t3], a4.part[t3], &v9, &v10);
+				u32 t5 = ((v6 * 2u) + v8) * 2u;
+				u32 t6 = t5 + 1u;
+				u32 v9; u32 v10; MulComplex64_0(a3.part[t6], a4.part[t6], a3.part[t5], a4.part[t5], &v9, &v10);
 				a5.part[v8 * 2u] = v9;
 				a5.part[(v8 * 2u) + 1u] = v10;
 			}
-			CHUNK(u128, u32, p0, (v7 * 2ul) + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7 * 2ul) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
-		u64 t5 = v11 * 2ul;
-		u64 t6 = t5 + 1ul;
-		u32 v12; u32 v13; MulComplex64_0(AT(u32, p1, t6), AT(u32, p2, t6), AT(u32, p1, t5), AT(u32, p2, t5), &v12, &v13);
+		u64 t7 = v11 * 2ul;
+		u64 t8 = t7 + 1ul;
+		u32 v12; u32 v13; MulComplex64_0(AT(u32, p1, t8), AT(u32, p2, t8), AT(u32, p1, t7), AT(u32, p2, t7), &v12, &v13);
 		AT(u32, p0, v11 * 2ul) = v12;
 		AT(u32, p0, (v11 * 2ul) + 1ul) = v13;
 		v11 = v11 + 256ul;
@@ -294,35 +300,36 @@ KERNEL void MulComplex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + (u64)MEMBER;
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, ((v3 + (u64)(v4 * 256u)) * 2ul) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + ((u64)v4 * 256ul)) * 2ul);
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, ((v3 + (u64)(v5 * 256u)) * 2ul) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + ((u64)v5 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 256u);
+			u64 v7 = v3 + ((u64)v6 * 256ul);
 			ARRAY(u64, 2, u128) a5;
-			u32 t3 = v6 * 2u;
-			u32 t4 = t3 + 1u;
-			u64 v8; u64 v9; MulComplex128_0(a3.part[t3], a4.part[t3], a3.part[t4], a4.part[t4], &v8, &v9);
+			u32 t5 = v6 * 2u;
+			u32 t6 = t5 + 1u;
+			u64 v8; u64 v9; MulComplex128_0(a3.part[t5], a4.part[t5], a3.part[t6], a4.part[t6], &v8, &v9);
 			a5.part[0u] = v8;
 			a5.part[1u] = v9;
-			CHUNK(u128, u64, p0, (v7 * 2ul) + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7 * 2ul) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 512ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
-		u64 t5 = v10 * 2ul;
-		u64 t6 = t5 + 1ul;
-		u64 v11; u64 v12; MulComplex128_0(AT(u64, p1, t5), AT(u64, p2, t5), AT(u64, p1, t6), AT(u64, p2, t6), &v11, &v12);
+		u64 t7 = v10 * 2ul;
+		u64 t8 = t7 + 1ul;
+		u64 v11; u64 v12; MulComplex128_0(AT(u64, p1, t7), AT(u64, p2, t7), AT(u64, p1, t8), AT(u64, p2, t8), &v11, &v12);
 		AT(u64, p0, v10 * 2ul) = v11;
 		AT(u64, p0, (v10 * 2ul) + 1ul) = v12;
 		v10 = v10 + 256ul;
@@ -339,25 +346,26 @@ KERNEL void MulScalarInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; MulScalarInt8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; MulScalarInt8_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -374,25 +382,26 @@ KERNEL void MulScalarInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; MulScalarInt16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MulScalarInt16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -409,25 +418,26 @@ KERNEL void MulScalarInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; MulScalarInt32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MulScalarInt32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -443,25 +453,26 @@ KERNEL void MulScalarInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; MulScalarInt64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; MulScalarInt64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u64, p0, v9) = v10;
@@ -491,21 +502,22 @@ KERNEL void MulScalarFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	f32 t4 = t3 * bits_f32(0x43800000u);
 	f32 v2 = t4;
 	u32 v3 = ~16384u;
-	u64 v4 = v0;
-	if ((((v4 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t5 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t6 = (((u64)p0 & 3ul) == 0ul) ? t5 : 0ul;
+	u64 v4 = (((u64)p1 & 3ul) == 0ul) ? t6 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a2;
-		a2.whole[0u / 4] = CHUNK(u32, u8, p1, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u32, u8, p1, v5);
+		u64 v6 = v5;
 		ARRAY(u8, 4, u32) a3;
 		UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 			u8 v8; MulScalarFloat8E4M3_0(a2.part[v7], v3, v2, &v8);
 			a3.part[v7] = v8;
 		}
-		CHUNK(u32, u8, p0, v6 + 0ul) = a3.whole[0u / 4];
-		v4 = v4 + 1024ul;
+		CHUNK(u32, u8, p0, v6) = a3.whole[0u / 4];
 	}
-	u64 v9 = v4 + (u64)MEMBER;
+	u64 v9 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; MulScalarFloat8E4M3_0(AT(u8, p1, v9), v3, v2, &v10);
 		AT(u8, p0, v9) = v10;
@@ -528,21 +540,22 @@ KERNEL void MulScalarFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)((u32)(u16)(u8)w6 << 8u));
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; MulScalarFloat8E5M2_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a3.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a3.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; MulScalarFloat8E5M2_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -560,25 +573,26 @@ KERNEL void MulScalarFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)w6);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; MulScalarFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MulScalarFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -597,25 +611,26 @@ KERNEL void MulScalarBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)(u16)w6 << 16u);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; MulScalarBFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MulScalarBFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -633,25 +648,26 @@ KERNEL void MulScalarFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)w6);
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; MulScalarFloat32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MulScalarFloat32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -670,25 +686,26 @@ KERNEL void MulScalarFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w6);
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u64 v9; MulScalarFloat64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; MulScalarFloat64_0(AT(u64, p1, v10), v2, &v11);
 		AT(u64, p0, v10) = v11;
@@ -718,30 +735,31 @@ KERNEL void MulScalarComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	f64 v2 = f32_to_f64(half_to_f32((u16)(w6 >> 16ul)));
 	f64 v3 = f32_to_f64(half_to_f32((u16)w6));
 	u64 v4 = ~0xfffffffffful;
-	u64 v5 = v0;
-	if ((((v5 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v6 = v5 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v5 != 0ul) {
+		u64 v6 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p1, ((v6 + (u64)(v7 * 1024u)) * 2ul) + 0ul);
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p1, (v6 + ((u64)v7 * 1024ul)) * 2ul);
 		}
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			u64 v9 = v6 + (u64)(v8 * 1024u);
+			u64 v9 = v6 + ((u64)v8 * 1024ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-				u32 t2 = ((v8 * 4u) + v10) * 2u;
-				u16 v11; u16 v12; MulScalarComplex32_0(a2.part[t2 + 1u], v2, a2.part[t2], v3, v4, &v11, &v12);
+				u32 t4 = ((v8 * 4u) + v10) * 2u;
+				u16 v11; u16 v12; MulScalarComplex32_0(a2.part[t4 + 1u], v2, a2.part[t4], v3, v4, &v11, &v12);
 				a3.part[v10 * 2u] = v11;
 				a3.part[(v10 * 2u) + 1u] = v12;
 			}
-			CHUNK(u128, u16, p0, (v9 * 2ul) + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v9 * 2ul) = a3.whole[0u / 8];
 		}
-		v5 = v5 + 2048ul;
 	}
-	u64 v13 = v5 + (u64)MEMBER;
+	u64 v13 = (v0 + v5) + (u64)MEMBER;
 	ROLLED while (v13 < v1) {
-		u64 t3 = v13 * 2ul;
-		u16 v14; u16 v15; MulScalarComplex32_0(AT(u16, p1, t3 + 1ul), v2, AT(u16, p1, t3), v3, v4, &v14, &v15);
+		u64 t5 = v13 * 2ul;
+		u16 v14; u16 v15; MulScalarComplex32_0(AT(u16, p1, t5 + 1ul), v2, AT(u16, p1, t5), v3, v4, &v14, &v15);
 		AT(u16, p0, v13 * 2ul) = v14;
 		AT(u16, p0, (v13 * 2ul) + 1ul) = v15;
 		v13 = v13 + 256ul;
@@ -765,30 +783,31 @@ KERNEL void MulScalarComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = f32_to_f64(bits_f32((u32)(w6 >> 32ul)));
 	f64 v3 = f32_to_f64(bits_f32((u32)w6));
-	u64 v4 = v0;
-	if ((((v4 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, ((v5 + (u64)(v6 * 512u)) * 2ul) + 0ul);
+			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v5 + ((u64)v6 * 512ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 512u);
+			u64 v8 = v5 + ((u64)v7 * 512ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t2 = ((v7 * 2u) + v9) * 2u;
-				u32 v10; u32 v11; MulScalarComplex64_0(a2.part[t2 + 1u], v2, a2.part[t2], v3, &v10, &v11);
+				u32 t4 = ((v7 * 2u) + v9) * 2u;
+				u32 v10; u32 v11; MulScalarComplex64_0(a2.part[t4 + 1u], v2, a2.part[t4], v3, &v10, &v11);
 				a3.part[v9 * 2u] = v10;
 				a3.part[(v9 * 2u) + 1u] = v11;
 			}
-			CHUNK(u128, u32, p0, (v8 * 2ul) + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8 * 2ul) = a3.whole[0u / 4];
 		}
-		v4 = v4 + 1024ul;
 	}
-	u64 v12 = v4 + (u64)MEMBER;
+	u64 v12 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
-		u64 t3 = v12 * 2ul;
-		u32 v13; u32 v14; MulScalarComplex64_0(AT(u32, p1, t3 + 1ul), v2, AT(u32, p1, t3), v3, &v13, &v14);
+		u64 t5 = v12 * 2ul;
+		u32 v13; u32 v14; MulScalarComplex64_0(AT(u32, p1, t5 + 1ul), v2, AT(u32, p1, t5), v3, &v13, &v14);
 		AT(u32, p0, v12 * 2ul) = v13;
 		AT(u32, p0, (v12 * 2ul) + 1ul) = v14;
 		v12 = v12 + 256ul;
@@ -812,28 +831,29 @@ KERNEL void MulScalarComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w7);
 	f64 v3 = bits_f64(w6);
-	u64 v4 = v0;
-	if ((((v4 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + (u64)MEMBER;
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, ((v5 + (u64)(v6 * 256u)) * 2ul) + 0ul);
+			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, (v5 + ((u64)v6 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 256u);
+			u64 v8 = v5 + ((u64)v7 * 256ul);
 			ARRAY(u64, 2, u128) a3;
-			u32 t2 = v7 * 2u;
-			u64 v9; u64 v10; MulScalarComplex128_0(a2.part[t2], v3, a2.part[t2 + 1u], v2, &v9, &v10);
+			u32 t4 = v7 * 2u;
+			u64 v9; u64 v10; MulScalarComplex128_0(a2.part[t4], v3, a2.part[t4 + 1u], v2, &v9, &v10);
 			a3.part[0u] = v9;
 			a3.part[1u] = v10;
-			CHUNK(u128, u64, p0, (v8 * 2ul) + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8 * 2ul) = a3.whole[0u / 2];
 		}
-		v4 = v4 + 512ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
-		u64 t3 = v11 * 2ul;
-		u64 v12; u64 v13; MulScalarComplex128_0(AT(u64, p1, t3), v3, AT(u64, p1, t3 + 1ul), v2, &v12, &v13);
+		u64 t5 = v11 * 2ul;
+		u64 v12; u64 v13; MulScalarComplex128_0(AT(u64, p1, t5), v3, AT(u64, p1, t5 + 1ul), v2, &v12, &v13);
 		AT(u64, p0, v11 * 2ul) = v12;
 		AT(u64, p0, (v11 * 2ul) + 1ul) = v13;
 		v11 = v11 + 256ul;
@@ -849,25 +869,26 @@ KERNEL void NegInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 4096u);
+			u64 v6 = v3 + ((u64)v5 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
 				u8 v8; NegInt8_0(a2.part[(v5 * 16u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u8, p0, v6 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v6) = a3.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; NegInt8_0(AT(u8, p1, v9), &v10);
 		AT(u8, p0, v9) = v10;
@@ -883,25 +904,26 @@ KERNEL void NegInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; NegInt16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; NegInt16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -917,25 +939,26 @@ KERNEL void NegInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; NegInt32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; NegInt32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -951,25 +974,26 @@ KERNEL void NegInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; NegInt64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; NegInt64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -985,25 +1009,26 @@ KERNEL void NegFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 4096u);
+			u64 v6 = v3 + ((u64)v5 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
 				u8 v8; NegFloat8E4M3_0(a2.part[(v5 * 16u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u8, p0, v6 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v6) = a3.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; NegFloat8E4M3_0(AT(u8, p1, v9), &v10);
 		AT(u8, p0, v9) = v10;
@@ -1019,25 +1044,26 @@ KERNEL void NegFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; NegFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; NegFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1053,25 +1079,26 @@ KERNEL void NegFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; NegFloat32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; NegFloat32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -1087,25 +1114,26 @@ KERNEL void NegFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; NegFloat64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; NegFloat64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -1121,25 +1149,26 @@ KERNEL void NegComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; NegComplex32_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; NegComplex32_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1155,25 +1184,26 @@ KERNEL void NegComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; NegComplex64_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; NegComplex64_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -1189,25 +1219,26 @@ KERNEL void NegComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; NegComplex128_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; NegComplex128_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -1233,21 +1264,22 @@ KERNEL void SqrtFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a2;
-		a2.whole[0u / 4] = CHUNK(u32, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u32, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 4, u32) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u8 v7; SqrtFloat8E4M3_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u32, u8, p0, v5 + 0ul) = a3.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u32, u8, p0, v5) = a3.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; SqrtFloat8E4M3_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -1269,21 +1301,22 @@ KERNEL void SqrtFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 			u8 v6; SqrtFloat8E5M2_0(a2.part[v5], &v6);
 			a3.part[v5] = v6;
 		}
-		CHUNK(u64, u8, p0, v4 + 0ul) = a3.whole[0u / 8];
-		v2 = v2 + 2048ul;
+		CHUNK(u64, u8, p0, v4) = a3.whole[0u / 8];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; SqrtFloat8E5M2_0(AT(u8, p1, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -1299,25 +1332,26 @@ KERNEL void SqrtFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; SqrtFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; SqrtFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1335,25 +1369,26 @@ KERNEL void SqrtBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; SqrtBFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; SqrtBFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1369,25 +1404,26 @@ KERNEL void SqrtFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; SqrtFloat32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; SqrtFloat32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -1404,25 +1440,26 @@ KERNEL void SqrtFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; SqrtFloat64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; SqrtFloat64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -1462,26 +1499,27 @@ KERNEL void SqrtComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 8, u128) a2;
-		a2.whole[0u / 8] = CHUNK(u128, u16, p1, ((v3 + 0ul) * 2ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u128, u16, p1, v3 * 2ul);
+		u64 v4 = v3;
 		ARRAY(u16, 8, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
-			u32 t2 = v5 * 2u;
-			u16 v6; u16 v7; SqrtComplex32_0(a2.part[t2], a2.part[t2 + 1u], &v6, &v7);
+			u32 t4 = v5 * 2u;
+			u16 v6; u16 v7; SqrtComplex32_0(a2.part[t4], a2.part[t4 + 1u], &v6, &v7);
 			a3.part[v5 * 2u] = v6;
 			a3.part[(v5 * 2u) + 1u] = v7;
 		}
-		CHUNK(u128, u16, p0, (v4 * 2ul) + 0ul) = a3.whole[0u / 8];
-		v2 = v2 + 1024ul;
+		CHUNK(u128, u16, p0, v4 * 2ul) = a3.whole[0u / 8];
 	}
-	u64 v8 = v2 + (u64)MEMBER;
+	u64 v8 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
-		u64 t3 = v8 * 2ul;
-		u16 v9; u16 v10; SqrtComplex32_0(AT(u16, p1, t3), AT(u16, p1, t3 + 1ul), &v9, &v10);
+		u64 t5 = v8 * 2ul;
+		u16 v9; u16 v10; SqrtComplex32_0(AT(u16, p1, t5), AT(u16, p1, t5 + 1ul), &v9, &v10);
 		AT(u16, p0, v8 * 2ul) = v9;
 		AT(u16, p0, (v8 * 2ul) + 1ul) = v10;
 		v8 = v8 + 256ul;
@@ -1517,30 +1555,31 @@ KERNEL void SqrtComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, ((v3 + (u64)(v4 * 512u)) * 2ul) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + ((u64)v4 * 512ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-				u32 t2 = ((v5 * 2u) + v7) * 2u;
-				u32 v8; u32 v9; SqrtComplex64_0(a2.part[t2], a2.part[t2 + 1u], &v8, &v9);
+				u32 t4 = ((v5 * 2u) + v7) * 2u;
+				u32 v8; u32 v9; SqrtComplex64_0(a2.part[t4], a2.part[t4 + 1u], &v8, &v9);
 				a3.part[v7 * 2u] = v8;
 				a3.part[(v7 * 2u) + 1u] = v9;
 			}
-			CHUNK(u128, u32, p0, (v6 * 2ul) + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6 * 2ul) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
-		u64 t3 = v10 * 2ul;
-		u32 v11; u32 v12; SqrtComplex64_0(AT(u32, p1, t3), AT(u32, p1, t3 + 1ul), &v11, &v12);
+		u64 t5 = v10 * 2ul;
+		u32 v11; u32 v12; SqrtComplex64_0(AT(u32, p1, t5), AT(u32, p1, t5 + 1ul), &v11, &v12);
 		AT(u32, p0, v10 * 2ul) = v11;
 		AT(u32, p0, (v10 * 2ul) + 1ul) = v12;
 		v10 = v10 + 256ul;
@@ -1578,28 +1617,29 @@ KERNEL void SqrtComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + (u64)MEMBER;
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, ((v3 + (u64)(v4 * 256u)) * 2ul) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + ((u64)v4 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 256u);
+			u64 v6 = v3 + ((u64)v5 * 256ul);
 			ARRAY(u64, 2, u128) a3;
-			u32 t2 = v5 * 2u;
-			u64 v7; u64 v8; SqrtComplex128_0(a2.part[t2], a2.part[t2 + 1u], &v7, &v8);
+			u32 t4 = v5 * 2u;
+			u64 v7; u64 v8; SqrtComplex128_0(a2.part[t4], a2.part[t4 + 1u], &v7, &v8);
 			a3.part[0u] = v7;
 			a3.part[1u] = v8;
-			CHUNK(u128, u64, p0, (v6 * 2ul) + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6 * 2ul) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 512ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
-		u64 t3 = v9 * 2ul;
-		u64 v10; u64 v11; SqrtComplex128_0(AT(u64, p1, t3), AT(u64, p1, t3 + 1ul), &v10, &v11);
+		u64 t5 = v9 * 2ul;
+		u64 v10; u64 v11; SqrtComplex128_0(AT(u64, p1, t5), AT(u64, p1, t5 + 1ul), &v10, &v11);
 		AT(u64, p0, v9 * 2ul) = v10;
 		AT(u64, p0, (v9 * 2ul) + 1ul) = v11;
 		v9 = v9 + 256ul;

@@ -8,31 +8,32 @@ KERNEL void LtInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; LtInt8_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; LtInt8_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtInt8_0(AT(u8, p1, v10), AT(u8, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -48,31 +49,32 @@ KERNEL void LtInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u8 v9; LtInt16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u8 v9; LtInt16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtInt16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -88,31 +90,32 @@ KERNEL void LtInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u8 v9; LtInt32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u8 v9; LtInt32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtInt32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -128,31 +131,32 @@ KERNEL void LtInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u8, 2, u16) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u8 v9; LtInt64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u8 v9; LtInt64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u16, u8, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u16, u8, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtInt64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -168,31 +172,32 @@ KERNEL void LtUint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; LtUint8_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; LtUint8_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtUint8_0(AT(u8, p1, v10), AT(u8, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -208,31 +213,32 @@ KERNEL void LtUint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u8 v9; LtUint16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u8 v9; LtUint16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtUint16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -248,31 +254,32 @@ KERNEL void LtUint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u8 v9; LtUint32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u8 v9; LtUint32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtUint32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -288,31 +295,32 @@ KERNEL void LtUint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u8, 2, u16) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u8 v9; LtUint64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u8 v9; LtUint64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u16, u8, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u16, u8, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtUint64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -335,24 +343,25 @@ KERNEL void LtFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; LtFloat8E4M3_0(a3.part[v6], v2, a4.part[v6], &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a5.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a5.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; LtFloat8E4M3_0(AT(u8, p1, v8), v2, AT(u8, p2, v8), &v9);
 		AT(u8, p0, v8) = v9;
@@ -369,24 +378,25 @@ KERNEL void LtFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a3;
-		a3.whole[0u / 16] = CHUNK(u128, u8, p1, (v3 + 0ul) + 0ul);
+		a3.whole[0u / 16] = CHUNK(u128, u8, p1, v3);
 		ARRAY(u8, 16, u128) a4;
-		a4.whole[0u / 16] = CHUNK(u128, u8, p2, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a4.whole[0u / 16] = CHUNK(u128, u8, p2, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 16, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 16; v5++) {
 			u8 v6; LtFloat8E5M2_0(a3.part[v5], a4.part[v5], &v6);
 			a5.part[v5] = v6;
 		}
-		CHUNK(u128, u8, p0, v4 + 0ul) = a5.whole[0u / 16];
-		v2 = v2 + 4096ul;
+		CHUNK(u128, u8, p0, v4) = a5.whole[0u / 16];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; LtFloat8E5M2_0(AT(u8, p1, v7), AT(u8, p2, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -402,31 +412,32 @@ KERNEL void LtFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u8 v9; LtFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u8 v9; LtFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -442,31 +453,32 @@ KERNEL void LtBFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u8 v9; LtBFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u8 v9; LtBFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtBFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -482,31 +494,32 @@ KERNEL void LtFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u8 v9; LtFloat32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u8 v9; LtFloat32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtFloat32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -523,31 +536,32 @@ KERNEL void LtFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u8, 2, u16) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u8 v9; LtFloat64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u8 v9; LtFloat64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u16, u8, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u16, u8, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtFloat64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -565,25 +579,26 @@ KERNEL void LtScalarInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(i8)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; LtScalarInt8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtScalarInt8_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -600,25 +615,26 @@ KERNEL void LtScalarInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(i16)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; LtScalarInt16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtScalarInt16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -635,25 +651,26 @@ KERNEL void LtScalarInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u8 v9; LtScalarInt32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtScalarInt32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -669,25 +686,26 @@ KERNEL void LtScalarInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u8, 2, u16) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u8 v8; LtScalarInt64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u16, u8, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u16, u8, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; LtScalarInt64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u8, p0, v9) = v10;
@@ -704,25 +722,26 @@ KERNEL void LtScalarUint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; LtScalarUint8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtScalarUint8_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -739,25 +758,26 @@ KERNEL void LtScalarUint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; LtScalarUint16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtScalarUint16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -774,25 +794,26 @@ KERNEL void LtScalarUint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u8 v9; LtScalarUint32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtScalarUint32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -808,25 +829,26 @@ KERNEL void LtScalarUint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u8, 2, u16) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u8 v8; LtScalarUint64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u16, u8, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u16, u8, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; LtScalarUint64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u8, p0, v9) = v10;
@@ -850,21 +872,22 @@ KERNEL void LtScalarFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	f32 t4 = t3 * bits_f32(0x43800000u);
 	f32 v2 = t4;
 	u32 v3 = ~16384u;
-	u64 v4 = v0;
-	if ((((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 16ul);
+	u64 t5 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t6 = (((u64)p0 & 15ul) == 0ul) ? t5 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t6 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p1, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p1, v5);
+		u64 v6 = v5;
 		ARRAY(u8, 16, u128) a3;
 		UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
 			u8 v8; LtScalarFloat8E4M3_0(a2.part[v7], v3, v2, &v8);
 			a3.part[v7] = v8;
 		}
-		CHUNK(u128, u8, p0, v6 + 0ul) = a3.whole[0u / 16];
-		v4 = v4 + 4096ul;
+		CHUNK(u128, u8, p0, v6) = a3.whole[0u / 16];
 	}
-	u64 v9 = v4 + (u64)MEMBER;
+	u64 v9 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; LtScalarFloat8E4M3_0(AT(u8, p1, v9), v3, v2, &v10);
 		AT(u8, p0, v9) = v10;
@@ -881,25 +904,26 @@ KERNEL void LtScalarFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)((u32)(u16)(u8)w6 << 8u));
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; LtScalarFloat8E5M2_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtScalarFloat8E5M2_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -916,25 +940,26 @@ KERNEL void LtScalarFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)w6);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; LtScalarFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtScalarFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -951,25 +976,26 @@ KERNEL void LtScalarBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)(u16)w6 << 16u);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; LtScalarBFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtScalarBFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -986,25 +1012,26 @@ KERNEL void LtScalarFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)w6);
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u8 v9; LtScalarFloat32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtScalarFloat32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1022,25 +1049,26 @@ KERNEL void LtScalarFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w6);
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u8, 2, u16) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u8 v9; LtScalarFloat64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u16, u8, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u16, u8, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LtScalarFloat64_0(AT(u64, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1057,31 +1085,32 @@ KERNEL void LeInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; LeInt8_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; LeInt8_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeInt8_0(AT(u8, p1, v10), AT(u8, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1097,31 +1126,32 @@ KERNEL void LeInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u8 v9; LeInt16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u8 v9; LeInt16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeInt16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1137,31 +1167,32 @@ KERNEL void LeInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u8 v9; LeInt32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u8 v9; LeInt32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeInt32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1177,31 +1208,32 @@ KERNEL void LeInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u8, 2, u16) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u8 v9; LeInt64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u8 v9; LeInt64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u16, u8, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u16, u8, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeInt64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1217,31 +1249,32 @@ KERNEL void LeUint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; LeUint8_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; LeUint8_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeUint8_0(AT(u8, p1, v10), AT(u8, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1257,31 +1290,32 @@ KERNEL void LeUint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u8 v9; LeUint16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u8 v9; LeUint16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeUint16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1297,31 +1331,32 @@ KERNEL void LeUint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u8 v9; LeUint32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u8 v9; LeUint32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeUint32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1337,31 +1372,32 @@ KERNEL void LeUint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u8, 2, u16) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u8 v9; LeUint64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u8 v9; LeUint64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u16, u8, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u16, u8, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeUint64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1384,24 +1420,25 @@ KERNEL void LeFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; LeFloat8E4M3_0(a3.part[v6], v2, a4.part[v6], &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a5.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a5.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; LeFloat8E4M3_0(AT(u8, p1, v8), v2, AT(u8, p2, v8), &v9);
 		AT(u8, p0, v8) = v9;
@@ -1418,24 +1455,25 @@ KERNEL void LeFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a3;
-		a3.whole[0u / 16] = CHUNK(u128, u8, p1, (v3 + 0ul) + 0ul);
+		a3.whole[0u / 16] = CHUNK(u128, u8, p1, v3);
 		ARRAY(u8, 16, u128) a4;
-		a4.whole[0u / 16] = CHUNK(u128, u8, p2, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a4.whole[0u / 16] = CHUNK(u128, u8, p2, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 16, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 16; v5++) {
 			u8 v6; LeFloat8E5M2_0(a3.part[v5], a4.part[v5], &v6);
 			a5.part[v5] = v6;
 		}
-		CHUNK(u128, u8, p0, v4 + 0ul) = a5.whole[0u / 16];
-		v2 = v2 + 4096ul;
+		CHUNK(u128, u8, p0, v4) = a5.whole[0u / 16];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; LeFloat8E5M2_0(AT(u8, p1, v7), AT(u8, p2, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -1451,31 +1489,32 @@ KERNEL void LeFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u8 v9; LeFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u8 v9; LeFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1491,31 +1530,32 @@ KERNEL void LeBFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u8 v9; LeBFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u8 v9; LeBFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeBFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1531,31 +1571,32 @@ KERNEL void LeFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u8 v9; LeFloat32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u8 v9; LeFloat32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeFloat32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1572,31 +1613,32 @@ KERNEL void LeFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u8, 2, u16) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u8 v9; LeFloat64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u8 v9; LeFloat64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u16, u8, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u16, u8, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeFloat64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1614,25 +1656,26 @@ KERNEL void LeScalarInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(i8)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; LeScalarInt8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeScalarInt8_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1649,25 +1692,26 @@ KERNEL void LeScalarInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(i16)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; LeScalarInt16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeScalarInt16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1684,25 +1728,26 @@ KERNEL void LeScalarInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u8 v9; LeScalarInt32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeScalarInt32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1718,25 +1763,26 @@ KERNEL void LeScalarInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u8, 2, u16) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u8 v8; LeScalarInt64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u16, u8, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u16, u8, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; LeScalarInt64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u8, p0, v9) = v10;
@@ -1753,25 +1799,26 @@ KERNEL void LeScalarUint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; LeScalarUint8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeScalarUint8_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1788,25 +1835,26 @@ KERNEL void LeScalarUint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; LeScalarUint16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeScalarUint16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1823,25 +1871,26 @@ KERNEL void LeScalarUint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u8 v9; LeScalarUint32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeScalarUint32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1857,25 +1906,26 @@ KERNEL void LeScalarUint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u8, 2, u16) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u8 v8; LeScalarUint64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u16, u8, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u16, u8, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; LeScalarUint64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u8, p0, v9) = v10;
@@ -1899,21 +1949,22 @@ KERNEL void LeScalarFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	f32 t4 = t3 * bits_f32(0x43800000u);
 	f32 v2 = t4;
 	u32 v3 = ~16384u;
-	u64 v4 = v0;
-	if ((((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 16ul);
+	u64 t5 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t6 = (((u64)p0 & 15ul) == 0ul) ? t5 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t6 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p1, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p1, v5);
+		u64 v6 = v5;
 		ARRAY(u8, 16, u128) a3;
 		UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
 			u8 v8; LeScalarFloat8E4M3_0(a2.part[v7], v3, v2, &v8);
 			a3.part[v7] = v8;
 		}
-		CHUNK(u128, u8, p0, v6 + 0ul) = a3.whole[0u / 16];
-		v4 = v4 + 4096ul;
+		CHUNK(u128, u8, p0, v6) = a3.whole[0u / 16];
 	}
-	u64 v9 = v4 + (u64)MEMBER;
+	u64 v9 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; LeScalarFloat8E4M3_0(AT(u8, p1, v9), v3, v2, &v10);
 		AT(u8, p0, v9) = v10;
@@ -1930,25 +1981,26 @@ KERNEL void LeScalarFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)((u32)(u16)(u8)w6 << 8u));
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; LeScalarFloat8E5M2_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeScalarFloat8E5M2_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1965,25 +2017,26 @@ KERNEL void LeScalarFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)w6);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; LeScalarFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeScalarFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -2000,25 +2053,26 @@ KERNEL void LeScalarBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)(u16)w6 << 16u);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; LeScalarBFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeScalarBFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -2035,25 +2089,26 @@ KERNEL void LeScalarFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)w6);
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u8 v9; LeScalarFloat32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeScalarFloat32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -2071,25 +2126,26 @@ KERNEL void LeScalarFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w6);
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u8, 2, u16) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u8 v9; LeScalarFloat64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u16, u8, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u16, u8, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; LeScalarFloat64_0(AT(u64, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -2106,31 +2162,32 @@ KERNEL void GtInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; GtInt8_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; GtInt8_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; GtInt8_0(AT(u8, p2, v10), AT(u8, p1, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -2146,31 +2203,32 @@ KERNEL void GtInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u8 v9; GtInt16_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u8 v9; GtInt16_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; GtInt16_0(AT(u16, p2, v10), AT(u16, p1, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -2186,31 +2244,32 @@ KERNEL void GtInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u8 v9; GtInt32_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u8 v9; GtInt32_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; GtInt32_0(AT(u32, p2, v10), AT(u32, p1, v10), &v11);
 		AT(u8, p0, v10) = v11;

@@ -9,30 +9,31 @@ KERNEL void ConjComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, ((v3 + (u64)(v4 * 1024u)) * 2ul) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + ((u64)v4 * 1024ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
-				u32 t2 = ((v5 * 4u) + v7) * 2u;
-				u16 v8; u16 v9; ConjComplex32_0(a2.part[t2], a2.part[t2 + 1u], &v8, &v9);
+				u32 t4 = ((v5 * 4u) + v7) * 2u;
+				u16 v8; u16 v9; ConjComplex32_0(a2.part[t4], a2.part[t4 + 1u], &v8, &v9);
 				a3.part[v7 * 2u] = v8;
 				a3.part[(v7 * 2u) + 1u] = v9;
 			}
-			CHUNK(u128, u16, p0, (v6 * 2ul) + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6 * 2ul) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
-		u64 t3 = v10 * 2ul;
-		u16 v11; u16 v12; ConjComplex32_0(AT(u16, p1, t3), AT(u16, p1, t3 + 1ul), &v11, &v12);
+		u64 t5 = v10 * 2ul;
+		u16 v11; u16 v12; ConjComplex32_0(AT(u16, p1, t5), AT(u16, p1, t5 + 1ul), &v11, &v12);
 		AT(u16, p0, v10 * 2ul) = v11;
 		AT(u16, p0, (v10 * 2ul) + 1ul) = v12;
 		v10 = v10 + 256ul;
@@ -48,30 +49,31 @@ KERNEL void ConjComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, ((v3 + (u64)(v4 * 512u)) * 2ul) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + ((u64)v4 * 512ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-				u32 t2 = ((v5 * 2u) + v7) * 2u;
-				u32 v8; u32 v9; ConjComplex64_0(a2.part[t2], a2.part[t2 + 1u], &v8, &v9);
+				u32 t4 = ((v5 * 2u) + v7) * 2u;
+				u32 v8; u32 v9; ConjComplex64_0(a2.part[t4], a2.part[t4 + 1u], &v8, &v9);
 				a3.part[v7 * 2u] = v8;
 				a3.part[(v7 * 2u) + 1u] = v9;
 			}
-			CHUNK(u128, u32, p0, (v6 * 2ul) + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6 * 2ul) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
-		u64 t3 = v10 * 2ul;
-		u32 v11; u32 v12; ConjComplex64_0(AT(u32, p1, t3), AT(u32, p1, t3 + 1ul), &v11, &v12);
+		u64 t5 = v10 * 2ul;
+		u32 v11; u32 v12; ConjComplex64_0(AT(u32, p1, t5), AT(u32, p1, t5 + 1ul), &v11, &v12);
 		AT(u32, p0, v10 * 2ul) = v11;
 		AT(u32, p0, (v10 * 2ul) + 1ul) = v12;
 		v10 = v10 + 256ul;
@@ -87,28 +89,29 @@ KERNEL void ConjComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + (u64)MEMBER;
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, ((v3 + (u64)(v4 * 256u)) * 2ul) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + ((u64)v4 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 256u);
+			u64 v6 = v3 + ((u64)v5 * 256ul);
 			ARRAY(u64, 2, u128) a3;
-			u32 t2 = v5 * 2u;
-			u64 v7; u64 v8; ConjComplex128_0(a2.part[t2], a2.part[t2 + 1u], &v7, &v8);
+			u32 t4 = v5 * 2u;
+			u64 v7; u64 v8; ConjComplex128_0(a2.part[t4], a2.part[t4 + 1u], &v7, &v8);
 			a3.part[0u] = v7;
 			a3.part[1u] = v8;
-			CHUNK(u128, u64, p0, (v6 * 2ul) + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6 * 2ul) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 512ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
-		u64 t3 = v9 * 2ul;
-		u64 v10; u64 v11; ConjComplex128_0(AT(u64, p1, t3), AT(u64, p1, t3 + 1ul), &v10, &v11);
+		u64 t5 = v9 * 2ul;
+		u64 v10; u64 v11; ConjComplex128_0(AT(u64, p1, t5), AT(u64, p1, t5 + 1ul), &v10, &v11);
 		AT(u64, p0, v9 * 2ul) = v10;
 		AT(u64, p0, (v9 * 2ul) + 1ul) = v11;
 		v9 = v9 + 256ul;
@@ -158,25 +161,26 @@ KERNEL void ArgFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 512ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u16, 4, u64) a2;
-		a2.whole[0u / 4] = CHUNK(u64, u16, p1, ((v3 + 0ul) * 2ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u64, u16, p1, v3 * 2ul);
+		u64 v4 = v3;
 		ARRAY(u16, 2, u32) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u32 t2 = v5 * 2u;
-			u16 v6; ArgFloat16Complex32_0(a2.part[t2], a2.part[t2 + 1u], &v6);
+			u32 t4 = v5 * 2u;
+			u16 v6; ArgFloat16Complex32_0(a2.part[t4], a2.part[t4 + 1u], &v6);
 			a3.part[v5] = v6;
 		}
-		CHUNK(u32, u16, p0, v4 + 0ul) = a3.whole[0u / 2];
-		v2 = v2 + 512ul;
+		CHUNK(u32, u16, p0, v4) = a3.whole[0u / 2];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
-		u64 t3 = v7 * 2ul;
-		u16 v8; ArgFloat16Complex32_0(AT(u16, p1, t3), AT(u16, p1, t3 + 1ul), &v8);
+		u64 t5 = v7 * 2ul;
+		u16 v8; ArgFloat16Complex32_0(AT(u16, p1, t5), AT(u16, p1, t5 + 1ul), &v8);
 		AT(u16, p0, v7) = v8;
 		v7 = v7 + 256ul;
 	}
@@ -224,25 +228,26 @@ KERNEL void ArgFloat32Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 512ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 4, u128) a2;
-		a2.whole[0u / 4] = CHUNK(u128, u32, p1, ((v3 + 0ul) * 2ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u128, u32, p1, v3 * 2ul);
+		u64 v4 = v3;
 		ARRAY(u32, 2, u64) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u32 t2 = v5 * 2u;
-			u32 v6; ArgFloat32Complex64_0(a2.part[t2], a2.part[t2 + 1u], &v6);
+			u32 t4 = v5 * 2u;
+			u32 v6; ArgFloat32Complex64_0(a2.part[t4], a2.part[t4 + 1u], &v6);
 			a3.part[v5] = v6;
 		}
-		CHUNK(u64, u32, p0, v4 + 0ul) = a3.whole[0u / 2];
-		v2 = v2 + 512ul;
+		CHUNK(u64, u32, p0, v4) = a3.whole[0u / 2];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
-		u64 t3 = v7 * 2ul;
-		u32 v8; ArgFloat32Complex64_0(AT(u32, p1, t3), AT(u32, p1, t3 + 1ul), &v8);
+		u64 t5 = v7 * 2ul;
+		u32 v8; ArgFloat32Complex64_0(AT(u32, p1, t5), AT(u32, p1, t5 + 1ul), &v8);
 		AT(u32, p0, v7) = v8;
 		v7 = v7 + 256ul;
 	}
@@ -295,27 +300,27 @@ KERNEL void ArgFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if (((v2 + 512ul) <= v1) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + (u64)MEMBER;
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, ((v3 + (u64)(v4 * 256u)) * 2ul) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + ((u64)v4 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 256u);
+			u64 v6 = v3 + ((u64)v5 * 256ul);
 			ARRAY(u64, 1, u64) a3;
-			u32 t2 = v5 * 2u;
-			u64 v7; ArgFloat64Complex128_0(a2.part[t2], a2.part[t2 + 1u], &v7);
+			u32 t3 = v5 * 2u;
+			u64 v7; ArgFloat64Complex128_0(a2.part[t3], a2.part[t3 + 1u], &v7);
 			a3.part[0u] = v7;
-			CHUNK(u64, u64, p0, v6 + 0ul) = a3.whole[0u / 1];
+			CHUNK(u64, u64, p0, v6) = a3.whole[0u / 1];
 		}
-		v2 = v2 + 512ul;
 	}
-	u64 v8 = v2 + (u64)MEMBER;
+	u64 v8 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
-		u64 t3 = v8 * 2ul;
-		u64 v9; ArgFloat64Complex128_0(AT(u64, p1, t3), AT(u64, p1, t3 + 1ul), &v9);
+		u64 t4 = v8 * 2ul;
+		u64 v9; ArgFloat64Complex128_0(AT(u64, p1, t4), AT(u64, p1, t4 + 1ul), &v9);
 		AT(u64, p0, v8) = v9;
 		v8 = v8 + 256ul;
 	}
@@ -337,29 +342,30 @@ KERNEL void NormFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = ~0xfffffffffful;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, ((v4 + (u64)(v5 * 1024u)) * 2ul) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + ((u64)v5 * 1024ul)) * 2ul);
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u16, 4, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t2 = ((v6 * 4u) + v8) * 2u;
-				u16 v9; NormFloat16Complex32_0(a2.part[t2 + 1u], a2.part[t2], v2, &v9);
+				u32 t4 = ((v6 * 4u) + v8) * 2u;
+				u16 v9; NormFloat16Complex32_0(a2.part[t4 + 1u], a2.part[t4], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u16, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u64, u16, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
-		u64 t3 = v10 * 2ul;
-		u16 v11; NormFloat16Complex32_0(AT(u16, p1, t3 + 1ul), AT(u16, p1, t3), v2, &v11);
+		u64 t5 = v10 * 2ul;
+		u16 v11; NormFloat16Complex32_0(AT(u16, p1, t5 + 1ul), AT(u16, p1, t5), v2, &v11);
 		AT(u16, p0, v10) = v11;
 		v10 = v10 + 256ul;
 	}
@@ -378,29 +384,30 @@ KERNEL void NormFloat32Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, ((v3 + (u64)(v4 * 512u)) * 2ul) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + ((u64)v4 * 512ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u32, 2, u64) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-				u32 t2 = ((v5 * 2u) + v7) * 2u;
-				u32 v8; NormFloat32Complex64_0(a2.part[t2 + 1u], a2.part[t2], &v8);
+				u32 t4 = ((v5 * 2u) + v7) * 2u;
+				u32 v8; NormFloat32Complex64_0(a2.part[t4 + 1u], a2.part[t4], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u64, u32, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u64, u32, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
-		u64 t3 = v9 * 2ul;
-		u32 v10; NormFloat32Complex64_0(AT(u32, p1, t3 + 1ul), AT(u32, p1, t3), &v10);
+		u64 t5 = v9 * 2ul;
+		u32 v10; NormFloat32Complex64_0(AT(u32, p1, t5 + 1ul), AT(u32, p1, t5), &v10);
 		AT(u32, p0, v9) = v10;
 		v9 = v9 + 256ul;
 	}
@@ -418,27 +425,27 @@ KERNEL void NormFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if (((v2 + 512ul) <= v1) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + (u64)MEMBER;
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, ((v3 + (u64)(v4 * 256u)) * 2ul) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + ((u64)v4 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 256u);
+			u64 v6 = v3 + ((u64)v5 * 256ul);
 			ARRAY(u64, 1, u64) a3;
-			u32 t2 = v5 * 2u;
-			u64 v7; NormFloat64Complex128_0(a2.part[t2], a2.part[t2 + 1u], &v7);
+			u32 t3 = v5 * 2u;
+			u64 v7; NormFloat64Complex128_0(a2.part[t3], a2.part[t3 + 1u], &v7);
 			a3.part[0u] = v7;
-			CHUNK(u64, u64, p0, v6 + 0ul) = a3.whole[0u / 1];
+			CHUNK(u64, u64, p0, v6) = a3.whole[0u / 1];
 		}
-		v2 = v2 + 512ul;
 	}
-	u64 v8 = v2 + (u64)MEMBER;
+	u64 v8 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
-		u64 t3 = v8 * 2ul;
-		u64 v9; NormFloat64Complex128_0(AT(u64, p1, t3), AT(u64, p1, t3 + 1ul), &v9);
+		u64 t4 = v8 * 2ul;
+		u64 v9; NormFloat64Complex128_0(AT(u64, p1, t4), AT(u64, p1, t4 + 1ul), &v9);
 		AT(u64, p0, v8) = v9;
 		v8 = v8 + 256ul;
 	}
@@ -843,25 +850,26 @@ KERNEL void PolarComplex64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 2, u64) a3;
-		a3.whole[0u / 2] = CHUNK(u64, u32, p1, (v3 + 0ul) + 0ul);
+		a3.whole[0u / 2] = CHUNK(u64, u32, p1, v3);
 		ARRAY(u32, 2, u64) a4;
-		a4.whole[0u / 2] = CHUNK(u64, u32, p2, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a4.whole[0u / 2] = CHUNK(u64, u32, p2, v3);
+		u64 v4 = v3;
 		ARRAY(u32, 4, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
 			u32 v6; u32 v7; PolarComplex64Float32_0(a3.part[v5], a4.part[v5], &v6, &v7);
 			a5.part[v5 * 2u] = v6;
 			a5.part[(v5 * 2u) + 1u] = v7;
 		}
-		CHUNK(u128, u32, p0, (v4 * 2ul) + 0ul) = a5.whole[0u / 4];
-		v2 = v2 + 512ul;
+		CHUNK(u128, u32, p0, v4 * 2ul) = a5.whole[0u / 4];
 	}
-	u64 v8 = v2 + (u64)MEMBER;
+	u64 v8 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u32 v9; u32 v10; PolarComplex64Float32_0(AT(u32, p1, v8), AT(u32, p2, v8), &v9, &v10);
 		AT(u32, p0, v8 * 2ul) = v9;
@@ -988,32 +996,33 @@ KERNEL void JoinComplex32Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 8, u64) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u64, u16, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u64, u16, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u16, 8, u64) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u64, u16, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u64, u16, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u16 v9; u16 v10; JoinComplex32Float16_0(a3.part[t3], a4.part[t3], &v9, &v10);
+				u32 t5 = (v6 * 4u) + v8;
+				u16 v9; u16 v10; JoinComplex32Float16_0(a3.part[t5], a4.part[t5], &v9, &v10);
 				a5.part[v8 * 2u] = v9;
 				a5.part[(v8 * 2u) + 1u] = v10;
 			}
-			CHUNK(u128, u16, p0, (v7 * 2ul) + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7 * 2ul) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u16 v12; u16 v13; JoinComplex32Float16_0(AT(u16, p1, v11), AT(u16, p2, v11), &v12, &v13);
 		AT(u16, p0, v11 * 2ul) = v12;
@@ -1031,32 +1040,33 @@ KERNEL void JoinComplex64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 4, u64) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u64, u32, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u64, u32, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u32, 4, u64) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u64, u32, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u64, u32, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u32 v9; u32 v10; JoinComplex64Float32_0(a3.part[t3], a4.part[t3], &v9, &v10);
+				u32 t5 = (v6 * 2u) + v8;
+				u32 v9; u32 v10; JoinComplex64Float32_0(a3.part[t5], a4.part[t5], &v9, &v10);
 				a5.part[v8 * 2u] = v9;
 				a5.part[(v8 * 2u) + 1u] = v10;
 			}
-			CHUNK(u128, u32, p0, (v7 * 2ul) + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7 * 2ul) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; u32 v13; JoinComplex64Float32_0(AT(u32, p1, v11), AT(u32, p2, v11), &v12, &v13);
 		AT(u32, p0, v11 * 2ul) = v12;
@@ -1074,28 +1084,28 @@ KERNEL void JoinComplex128Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if (((v2 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v3 = v2 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 v2 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + (u64)MEMBER;
 		ARRAY(u64, 2, u64) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[v4 / 1] = CHUNK(u64, u64, p1, (v3 + (u64)(v4 * 256u)) + 0ul);
+			a3.whole[v4 / 1] = CHUNK(u64, u64, p1, v3 + ((u64)v4 * 256ul));
 		}
 		ARRAY(u64, 2, u64) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[v5 / 1] = CHUNK(u64, u64, p2, (v3 + (u64)(v5 * 256u)) + 0ul);
+			a4.whole[v5 / 1] = CHUNK(u64, u64, p2, v3 + ((u64)v5 * 256ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 256u);
+			u64 v7 = v3 + ((u64)v6 * 256ul);
 			ARRAY(u64, 2, u128) a5;
 			u64 v8; u64 v9; JoinComplex128Float64_0(a3.part[v6], a4.part[v6], &v8, &v9);
 			a5.part[0u] = v8;
 			a5.part[1u] = v9;
-			CHUNK(u128, u64, p0, (v7 * 2ul) + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7 * 2ul) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 512ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; u64 v12; JoinComplex128Float64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11, &v12);
 		AT(u64, p0, v10 * 2ul) = v11;
@@ -1113,33 +1123,34 @@ KERNEL void SplitFloat16Complex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p2, ((v3 + (u64)(v4 * 1024u)) * 2ul) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + ((u64)v4 * 1024ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u16, 4, u64) a4;
 			ARRAY(u16, 4, u64) a5;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
-				u32 t3 = ((v5 * 4u) + v7) * 2u;
-				u16 v8; u16 v9; SplitFloat16Complex32_0(a3.part[t3], a3.part[t3 + 1u], &v8, &v9);
+				u32 t5 = ((v5 * 4u) + v7) * 2u;
+				u16 v8; u16 v9; SplitFloat16Complex32_0(a3.part[t5], a3.part[t5 + 1u], &v8, &v9);
 				a4.part[v7] = v8;
 				a5.part[v7] = v9;
 			}
-			CHUNK(u64, u16, p0, v6 + 0ul) = a4.whole[0u / 4];
-			CHUNK(u64, u16, p1, v6 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u64, u16, p0, v6) = a4.whole[0u / 4];
+			CHUNK(u64, u16, p1, v6) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
-		u64 t4 = v10 * 2ul;
-		u16 v11; u16 v12; SplitFloat16Complex32_0(AT(u16, p2, t4), AT(u16, p2, t4 + 1ul), &v11, &v12);
+		u64 t6 = v10 * 2ul;
+		u16 v11; u16 v12; SplitFloat16Complex32_0(AT(u16, p2, t6), AT(u16, p2, t6 + 1ul), &v11, &v12);
 		AT(u16, p0, v10) = v11;
 		AT(u16, p1, v10) = v12;
 		v10 = v10 + 256ul;
@@ -1155,33 +1166,34 @@ KERNEL void SplitFloat32Complex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p2, ((v3 + (u64)(v4 * 512u)) * 2ul) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + ((u64)v4 * 512ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u32, 2, u64) a4;
 			ARRAY(u32, 2, u64) a5;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-				u32 t3 = ((v5 * 2u) + v7) * 2u;
-				u32 v8; u32 v9; SplitFloat32Complex64_0(a3.part[t3], a3.part[t3 + 1u], &v8, &v9);
+				u32 t5 = ((v5 * 2u) + v7) * 2u;
+				u32 v8; u32 v9; SplitFloat32Complex64_0(a3.part[t5], a3.part[t5 + 1u], &v8, &v9);
 				a4.part[v7] = v8;
 				a5.part[v7] = v9;
 			}
-			CHUNK(u64, u32, p0, v6 + 0ul) = a4.whole[0u / 2];
-			CHUNK(u64, u32, p1, v6 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u64, u32, p0, v6) = a4.whole[0u / 2];
+			CHUNK(u64, u32, p1, v6) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
-		u64 t4 = v10 * 2ul;
-		u32 v11; u32 v12; SplitFloat32Complex64_0(AT(u32, p2, t4), AT(u32, p2, t4 + 1ul), &v11, &v12);
+		u64 t6 = v10 * 2ul;
+		u32 v11; u32 v12; SplitFloat32Complex64_0(AT(u32, p2, t6), AT(u32, p2, t6 + 1ul), &v11, &v12);
 		AT(u32, p0, v10) = v11;
 		AT(u32, p1, v10) = v12;
 		v10 = v10 + 256ul;
@@ -1197,30 +1209,30 @@ KERNEL void SplitFloat64Complex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if (((v2 + 512ul) <= v1) & (((u64)p2 & 15ul) == 0ul)) {
-		u64 v3 = v2 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + (u64)MEMBER;
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p2, ((v3 + (u64)(v4 * 256u)) * 2ul) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + ((u64)v4 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 256u);
+			u64 v6 = v3 + ((u64)v5 * 256ul);
 			ARRAY(u64, 1, u64) a4;
 			ARRAY(u64, 1, u64) a5;
-			u32 t2 = v5 * 2u;
-			u64 v7; u64 v8; SplitFloat64Complex128_0(a3.part[t2], a3.part[t2 + 1u], &v7, &v8);
+			u32 t3 = v5 * 2u;
+			u64 v7; u64 v8; SplitFloat64Complex128_0(a3.part[t3], a3.part[t3 + 1u], &v7, &v8);
 			a4.part[0u] = v7;
 			a5.part[0u] = v8;
-			CHUNK(u64, u64, p0, v6 + 0ul) = a4.whole[0u / 1];
-			CHUNK(u64, u64, p1, v6 + 0ul) = a5.whole[0u / 1];
+			CHUNK(u64, u64, p0, v6) = a4.whole[0u / 1];
+			CHUNK(u64, u64, p1, v6) = a5.whole[0u / 1];
 		}
-		v2 = v2 + 512ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
-		u64 t3 = v9 * 2ul;
-		u64 v10; u64 v11; SplitFloat64Complex128_0(AT(u64, p2, t3), AT(u64, p2, t3 + 1ul), &v10, &v11);
+		u64 t4 = v9 * 2ul;
+		u64 v10; u64 v11; SplitFloat64Complex128_0(AT(u64, p2, t4), AT(u64, p2, t4 + 1ul), &v10, &v11);
 		AT(u64, p0, v9) = v10;
 		AT(u64, p1, v9) = v11;
 		v9 = v9 + 256ul;

@@ -15,25 +15,26 @@ KERNEL void DivInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
+		a4.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
 		ARRAY(u8, 8, u64) a5;
-		a5.whole[0u / 8] = CHUNK(u64, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a5.whole[0u / 8] = CHUNK(u64, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; int v8; DivInt8_0(a4.part[v6], a5.part[v6], &v7, &v8);
 			a6.part[v6] = v7;
 			v2 = v8 ? 1u : v2;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a6.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a6.whole[0u / 8];
 	}
-	u64 v9 = v3 + (u64)MEMBER;
+	u64 v9 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; int v11; DivInt8_0(AT(u8, p1, v9), AT(u8, p2, v9), &v10, &v11);
 		AT(u8, p0, v9) = v10;
@@ -61,25 +62,26 @@ KERNEL void DivInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 8, u128) a4;
-		a4.whole[0u / 8] = CHUNK(u128, u16, p1, (v4 + 0ul) + 0ul);
+		a4.whole[0u / 8] = CHUNK(u128, u16, p1, v4);
 		ARRAY(u16, 8, u128) a5;
-		a5.whole[0u / 8] = CHUNK(u128, u16, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a5.whole[0u / 8] = CHUNK(u128, u16, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u16, 8, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u16 v7; int v8; DivInt16_0(a4.part[v6], a5.part[v6], &v7, &v8);
 			a6.part[v6] = v7;
 			v2 = v8 ? 1u : v2;
 		}
-		CHUNK(u128, u16, p0, v5 + 0ul) = a6.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u128, u16, p0, v5) = a6.whole[0u / 8];
 	}
-	u64 v9 = v3 + (u64)MEMBER;
+	u64 v9 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; int v11; DivInt16_0(AT(u16, p1, v9), AT(u16, p2, v9), &v10, &v11);
 		AT(u16, p0, v9) = v10;
@@ -107,32 +109,33 @@ KERNEL void DivInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a5.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p2, (v4 + (u64)(v6 * 1024u)) + 0ul);
+			a5.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p2, v4 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
+			u64 v8 = v4 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a6;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t3 = (v7 * 4u) + v9;
-				u32 v10; int v11; DivInt32_0(a4.part[t3], a5.part[t3], &v10, &v11);
+				u32 t5 = (v7 * 4u) + v9;
+				u32 v10; int v11; DivInt32_0(a4.part[t5], a5.part[t5], &v10, &v11);
 				a6.part[v9] = v10;
 				v2 = v11 ? 1u : v2;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a6.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a6.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u32 v13; int v14; DivInt32_0(AT(u32, p1, v12), AT(u32, p2, v12), &v13, &v14);
 		AT(u32, p0, v12) = v13;
@@ -160,32 +163,33 @@ KERNEL void DivInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a5.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p2, (v4 + (u64)(v6 * 512u)) + 0ul);
+			a5.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p2, v4 + ((u64)v6 * 512ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
+			u64 v8 = v4 + ((u64)v7 * 512ul);
 			ARRAY(u64, 2, u128) a6;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t3 = (v7 * 2u) + v9;
-				u64 v10; int v11; DivInt64_0(a4.part[t3], a5.part[t3], &v10, &v11);
+				u32 t5 = (v7 * 2u) + v9;
+				u64 v10; int v11; DivInt64_0(a4.part[t5], a5.part[t5], &v10, &v11);
 				a6.part[v9] = v10;
 				v2 = v11 ? 1u : v2;
 			}
-			CHUNK(u128, u64, p0, v8 + 0ul) = a6.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8) = a6.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u64 v13; int v14; DivInt64_0(AT(u64, p1, v12), AT(u64, p2, v12), &v13, &v14);
 		AT(u64, p0, v12) = v13;
@@ -208,32 +212,33 @@ KERNEL void DivUint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a5.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p2, (v4 + (u64)(v6 * 4096u)) + 0ul);
+			a5.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p2, v4 + ((u64)v6 * 4096ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 4096u);
+			u64 v8 = v4 + ((u64)v7 * 4096ul);
 			ARRAY(u8, 16, u128) a6;
 			UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
-				u32 t3 = (v7 * 16u) + v9;
-				u8 v10; int v11; DivUint8_0(a4.part[t3], a5.part[t3], &v10, &v11);
+				u32 t5 = (v7 * 16u) + v9;
+				u8 v10; int v11; DivUint8_0(a4.part[t5], a5.part[t5], &v10, &v11);
 				a6.part[v9] = v10;
 				v2 = v11 ? 1u : v2;
 			}
-			CHUNK(u128, u8, p0, v8 + 0ul) = a6.whole[0u / 16];
+			CHUNK(u128, u8, p0, v8) = a6.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u8 v13; int v14; DivUint8_0(AT(u8, p1, v12), AT(u8, p2, v12), &v13, &v14);
 		AT(u8, p0, v12) = v13;
@@ -256,32 +261,33 @@ KERNEL void DivUint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a5.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p2, (v4 + (u64)(v6 * 2048u)) + 0ul);
+			a5.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p2, v4 + ((u64)v6 * 2048ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 2048u);
+			u64 v8 = v4 + ((u64)v7 * 2048ul);
 			ARRAY(u16, 8, u128) a6;
 			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u32 t3 = (v7 * 8u) + v9;
-				u16 v10; int v11; DivUint16_0(a4.part[t3], a5.part[t3], &v10, &v11);
+				u32 t5 = (v7 * 8u) + v9;
+				u16 v10; int v11; DivUint16_0(a4.part[t5], a5.part[t5], &v10, &v11);
 				a6.part[v9] = v10;
 				v2 = v11 ? 1u : v2;
 			}
-			CHUNK(u128, u16, p0, v8 + 0ul) = a6.whole[0u / 8];
+			CHUNK(u128, u16, p0, v8) = a6.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u16 v13; int v14; DivUint16_0(AT(u16, p1, v12), AT(u16, p2, v12), &v13, &v14);
 		AT(u16, p0, v12) = v13;
@@ -304,32 +310,33 @@ KERNEL void DivUint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a5.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p2, (v4 + (u64)(v6 * 1024u)) + 0ul);
+			a5.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p2, v4 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
+			u64 v8 = v4 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a6;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t3 = (v7 * 4u) + v9;
-				u32 v10; int v11; DivUint32_0(a4.part[t3], a5.part[t3], &v10, &v11);
+				u32 t5 = (v7 * 4u) + v9;
+				u32 v10; int v11; DivUint32_0(a4.part[t5], a5.part[t5], &v10, &v11);
 				a6.part[v9] = v10;
 				v2 = v11 ? 1u : v2;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a6.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a6.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u32 v13; int v14; DivUint32_0(AT(u32, p1, v12), AT(u32, p2, v12), &v13, &v14);
 		AT(u32, p0, v12) = v13;
@@ -352,32 +359,33 @@ KERNEL void DivUint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a5.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p2, (v4 + (u64)(v6 * 512u)) + 0ul);
+			a5.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p2, v4 + ((u64)v6 * 512ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
+			u64 v8 = v4 + ((u64)v7 * 512ul);
 			ARRAY(u64, 2, u128) a6;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t3 = (v7 * 2u) + v9;
-				u64 v10; int v11; DivUint64_0(a4.part[t3], a5.part[t3], &v10, &v11);
+				u32 t5 = (v7 * 2u) + v9;
+				u64 v10; int v11; DivUint64_0(a4.part[t5], a5.part[t5], &v10, &v11);
 				a6.part[v9] = v10;
 				v2 = v11 ? 1u : v2;
 			}
-			CHUNK(u128, u64, p0, v8 + 0ul) = a6.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8) = a6.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u64 v13; int v14; DivUint64_0(AT(u64, p1, v12), AT(u64, p2, v12), &v13, &v14);
 		AT(u64, p0, v12) = v13;
@@ -410,24 +418,25 @@ KERNEL void DivFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) & (((u64)p2 & 3ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 3ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a3;
-		a3.whole[0u / 4] = CHUNK(u32, u8, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 4] = CHUNK(u32, u8, p1, v4);
 		ARRAY(u8, 4, u32) a4;
-		a4.whole[0u / 4] = CHUNK(u32, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 4] = CHUNK(u32, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 4, u32) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u8 v7; DivFloat8E4M3_0(a3.part[v6], v2, a4.part[v6], &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u32, u8, p0, v5 + 0ul) = a5.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u32, u8, p0, v5) = a5.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; DivFloat8E4M3_0(AT(u8, p1, v8), v2, AT(u8, p2, v8), &v9);
 		AT(u8, p0, v8) = v9;
@@ -449,24 +458,25 @@ KERNEL void DivFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p1, (v3 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p1, v3);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p2, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p2, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 8, u64) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 			u8 v6; DivFloat8E5M2_0(a3.part[v5], a4.part[v5], &v6);
 			a5.part[v5] = v6;
 		}
-		CHUNK(u64, u8, p0, v4 + 0ul) = a5.whole[0u / 8];
-		v2 = v2 + 2048ul;
+		CHUNK(u64, u8, p0, v4) = a5.whole[0u / 8];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; DivFloat8E5M2_0(AT(u8, p1, v7), AT(u8, p2, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -482,31 +492,32 @@ KERNEL void DivFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; DivFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; DivFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; DivFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -524,31 +535,32 @@ KERNEL void DivBFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; DivBFloat16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; DivBFloat16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; DivBFloat16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -564,31 +576,32 @@ KERNEL void DivFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; DivFloat32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; DivFloat32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; DivFloat32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -605,31 +618,32 @@ KERNEL void DivFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; DivFloat64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; DivFloat64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; DivFloat64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -801,31 +815,32 @@ KERNEL void DivComplex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 4, u128) a3;
-		a3.whole[0u / 4] = CHUNK(u128, u32, p1, ((v3 + 0ul) * 2ul) + 0ul);
+		a3.whole[0u / 4] = CHUNK(u128, u32, p1, v3 * 2ul);
 		ARRAY(u32, 4, u128) a4;
-		a4.whole[0u / 4] = CHUNK(u128, u32, p2, ((v3 + 0ul) * 2ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a4.whole[0u / 4] = CHUNK(u128, u32, p2, v3 * 2ul);
+		u64 v4 = v3;
 		ARRAY(u32, 4, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u32 t3 = v5 * 2u;
-			u32 t4 = t3 + 1u;
-			u32 v6; u32 v7; DivComplex64_0(a3.part[t4], a4.part[t4], a4.part[t3], a3.part[t3], &v6, &v7);
+			u32 t5 = v5 * 2u;
+			u32 t6 = t5 + 1u;
+			u32 v6; u32 v7; DivComplex64_0(a3.part[t6], a4.part[t6], a4.part[t5], a3.part[t5], &v6, &v7);
 			a5.part[v5 * 2u] = v6;
 			a5.part[(v5 * 2u) + 1u] = v7;
 		}
-		CHUNK(u128, u32, p0, (v4 * 2ul) + 0ul) = a5.whole[0u / 4];
-		v2 = v2 + 512ul;
+		CHUNK(u128, u32, p0, v4 * 2ul) = a5.whole[0u / 4];
 	}
-	u64 v8 = v2 + (u64)MEMBER;
+	u64 v8 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
-		u64 t5 = v8 * 2ul;
-		u64 t6 = t5 + 1ul;
-		u32 v9; u32 v10; DivComplex64_0(AT(u32, p1, t6), AT(u32, p2, t6), AT(u32, p2, t5), AT(u32, p1, t5), &v9, &v10);
+		u64 t7 = v8 * 2ul;
+		u64 t8 = t7 + 1ul;
+		u32 v9; u32 v10; DivComplex64_0(AT(u32, p1, t8), AT(u32, p2, t8), AT(u32, p2, t7), AT(u32, p1, t7), &v9, &v10);
 		AT(u32, p0, v8 * 2ul) = v9;
 		AT(u32, p0, (v8 * 2ul) + 1ul) = v10;
 		v8 = v8 + 256ul;
@@ -957,21 +972,22 @@ KERNEL void DivScalarInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u32 t5 = -t4;
 	u32 v3 = ((i32)t5 < (i32)t4) ? t4 : t5;
 	u32 v4 = (u32)(i8)(((u32)(u8)w6 == 0u) ? 1u : (u8)w6);
-	u64 v5 = v0;
-	if ((((v5 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v6 = v5 + ((u64)MEMBER * 8ul);
+	u64 t6 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t7 = (((u64)p0 & 7ul) == 0ul) ? t6 : 0ul;
+	u64 v5 = (((u64)p1 & 7ul) == 0ul) ? t7 : 0ul;
+	if (v5 != 0ul) {
+		u64 v6 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v6 + 0ul) + 0ul);
-		u64 v7 = v6 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v6);
+		u64 v7 = v6;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 			u8 v9; DivScalarInt8_0(a2.part[v8], v4, v3, v2, &v9);
 			a3.part[v8] = v9;
 		}
-		CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
-		v5 = v5 + 2048ul;
+		CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 	}
-	u64 v10 = v5 + (u64)MEMBER;
+	u64 v10 = (v0 + v5) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; DivScalarInt8_0(AT(u8, p1, v10), v4, v3, v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1000,21 +1016,22 @@ KERNEL void DivScalarInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u32 t5 = -t4;
 	u32 v3 = ((i32)t5 < (i32)t4) ? t4 : t5;
 	u32 v4 = (u32)(i16)(((u32)(u16)w6 == 0u) ? 1u : (u16)w6);
-	u64 v5 = v0;
-	if ((((v5 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v6 = v5 + ((u64)MEMBER * 8ul);
+	u64 t6 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t7 = (((u64)p0 & 15ul) == 0ul) ? t6 : 0ul;
+	u64 v5 = (((u64)p1 & 15ul) == 0ul) ? t7 : 0ul;
+	if (v5 != 0ul) {
+		u64 v6 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 8, u128) a2;
-		a2.whole[0u / 8] = CHUNK(u128, u16, p1, (v6 + 0ul) + 0ul);
-		u64 v7 = v6 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u128, u16, p1, v6);
+		u64 v7 = v6;
 		ARRAY(u16, 8, u128) a3;
 		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 			u16 v9; DivScalarInt16_0(a2.part[v8], v4, v3, v2, &v9);
 			a3.part[v8] = v9;
 		}
-		CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
-		v5 = v5 + 2048ul;
+		CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 	}
-	u64 v10 = v5 + (u64)MEMBER;
+	u64 v10 = (v0 + v5) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; DivScalarInt16_0(AT(u16, p1, v10), v4, v3, v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -1043,25 +1060,26 @@ KERNEL void DivScalarInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u32 t5 = -t4;
 	u32 v3 = ((i32)t5 < (i32)t4) ? t4 : t5;
 	u32 v4 = ((u32)w6 == 0u) ? 1u : (u32)w6;
-	u64 v5 = v0;
-	if ((((v5 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v6 = v5 + ((u64)MEMBER * 4ul);
+	u64 t6 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t7 = (((u64)p0 & 15ul) == 0ul) ? t6 : 0ul;
+	u64 v5 = (((u64)p1 & 15ul) == 0ul) ? t7 : 0ul;
+	if (v5 != 0ul) {
+		u64 v6 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p1, (v6 + (u64)(v7 * 1024u)) + 0ul);
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p1, v6 + ((u64)v7 * 1024ul));
 		}
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			u64 v9 = v6 + (u64)(v8 * 1024u);
+			u64 v9 = v6 + ((u64)v8 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
 				u32 v11; DivScalarInt32_0(a2.part[(v8 * 4u) + v10], v4, v3, v2, &v11);
 				a3.part[v10] = v11;
 			}
-			CHUNK(u128, u32, p0, v9 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v9) = a3.whole[0u / 4];
 		}
-		v5 = v5 + 2048ul;
 	}
-	u64 v12 = v5 + (u64)MEMBER;
+	u64 v12 = (v0 + v5) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u32 v13; DivScalarInt32_0(AT(u32, p1, v12), v4, v3, v2, &v13);
 		AT(u32, p0, v12) = v13;
@@ -1090,25 +1108,26 @@ KERNEL void DivScalarInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t5 = -t4;
 	u64 v3 = ((i64)t5 < (i64)t4) ? t4 : t5;
 	u64 v4 = (w6 == 0ul) ? 1ul : w6;
-	u64 v5 = v0;
-	if ((((v5 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v6 = v5 + ((u64)MEMBER * 2ul);
+	u64 t6 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t7 = (((u64)p0 & 15ul) == 0ul) ? t6 : 0ul;
+	u64 v5 = (((u64)p1 & 15ul) == 0ul) ? t7 : 0ul;
+	if (v5 != 0ul) {
+		u64 v6 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p1, (v6 + (u64)(v7 * 512u)) + 0ul);
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p1, v6 + ((u64)v7 * 512ul));
 		}
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			u64 v9 = v6 + (u64)(v8 * 512u);
+			u64 v9 = v6 + ((u64)v8 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
 				u64 v11; DivScalarInt64_0(a2.part[(v8 * 2u) + v10], v4, v3, v2, &v11);
 				a3.part[v10] = v11;
 			}
-			CHUNK(u128, u64, p0, v9 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v9) = a3.whole[0u / 2];
 		}
-		v5 = v5 + 1024ul;
 	}
-	u64 v12 = v5 + (u64)MEMBER;
+	u64 v12 = (v0 + v5) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u64 v13; DivScalarInt64_0(AT(u64, p1, v12), v4, v3, v2, &v13);
 		AT(u64, p0, v12) = v13;
@@ -1128,21 +1147,22 @@ KERNEL void DivScalarUint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0xffffffffu / (u32)(((u32)(u8)w6 == 0u) ? 1u : (u8)w6);
 	u32 v3 = (u32)(((u32)(u8)w6 == 0u) ? 1u : (u8)w6);
-	u64 v4 = v0;
-	if ((((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p1, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p1, v5);
+		u64 v6 = v5;
 		ARRAY(u8, 16, u128) a3;
 		UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
 			u8 v8; DivScalarUint8_0(v3, a2.part[v7], v2, &v8);
 			a3.part[v7] = v8;
 		}
-		CHUNK(u128, u8, p0, v6 + 0ul) = a3.whole[0u / 16];
-		v4 = v4 + 4096ul;
+		CHUNK(u128, u8, p0, v6) = a3.whole[0u / 16];
 	}
-	u64 v9 = v4 + (u64)MEMBER;
+	u64 v9 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; DivScalarUint8_0(v3, AT(u8, p1, v9), v2, &v10);
 		AT(u8, p0, v9) = v10;
@@ -1162,25 +1182,26 @@ KERNEL void DivScalarUint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0xffffffffu / (u32)(((u32)(u16)w6 == 0u) ? 1u : (u16)w6);
 	u32 v3 = (u32)(((u32)(u16)w6 == 0u) ? 1u : (u16)w6);
-	u64 v4 = v0;
-	if ((((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, (v5 + (u64)(v6 * 2048u)) + 0ul);
+			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, v5 + ((u64)v6 * 2048ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 2048u);
+			u64 v8 = v5 + ((u64)v7 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
 				u16 v10; DivScalarUint16_0(v3, a2.part[(v7 * 8u) + v9], v2, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u16, p0, v8 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v8) = a3.whole[0u / 8];
 		}
-		v4 = v4 + 4096ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u16 v12; DivScalarUint16_0(v3, AT(u16, p1, v11), v2, &v12);
 		AT(u16, p0, v11) = v12;
@@ -1200,25 +1221,26 @@ KERNEL void DivScalarUint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0xffffffffu / (((u32)w6 == 0u) ? 1u : (u32)w6);
 	u32 v3 = ((u32)w6 == 0u) ? 1u : (u32)w6;
-	u64 v4 = v0;
-	if ((((v4 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v5 + (u64)(v6 * 1024u)) + 0ul);
+			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 1024u);
+			u64 v8 = v5 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
 				u32 v10; DivScalarUint32_0(v3, a2.part[(v7 * 4u) + v9], v2, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a3.whole[0u / 4];
 		}
-		v4 = v4 + 2048ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; DivScalarUint32_0(v3, AT(u32, p1, v11), v2, &v12);
 		AT(u32, p0, v11) = v12;
@@ -1238,25 +1260,26 @@ KERNEL void DivScalarUint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful / ((w6 == 0ul) ? 1ul : w6);
 	u64 v3 = (w6 == 0ul) ? 1ul : w6;
-	u64 v4 = v0;
-	if ((((v4 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, (v5 + (u64)(v6 * 512u)) + 0ul);
+			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, v5 + ((u64)v6 * 512ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 512u);
+			u64 v8 = v5 + ((u64)v7 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
 				u64 v10; DivScalarUint64_0(v3, a2.part[(v7 * 2u) + v9], v2, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u64, p0, v8 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8) = a3.whole[0u / 2];
 		}
-		v4 = v4 + 1024ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u64 v12; DivScalarUint64_0(v3, AT(u64, p1, v11), v2, &v12);
 		AT(u64, p0, v11) = v12;
@@ -1286,21 +1309,22 @@ KERNEL void DivScalarFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	f32 t4 = t3 * bits_f32(0x43800000u);
 	f32 v2 = t4;
 	u32 v3 = ~16384u;
-	u64 v4 = v0;
-	if ((((v4 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t5 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t6 = (((u64)p0 & 3ul) == 0ul) ? t5 : 0ul;
+	u64 v4 = (((u64)p1 & 3ul) == 0ul) ? t6 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a2;
-		a2.whole[0u / 4] = CHUNK(u32, u8, p1, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u32, u8, p1, v5);
+		u64 v6 = v5;
 		ARRAY(u8, 4, u32) a3;
 		UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 			u8 v8; DivScalarFloat8E4M3_0(a2.part[v7], v3, v2, &v8);
 			a3.part[v7] = v8;
 		}
-		CHUNK(u32, u8, p0, v6 + 0ul) = a3.whole[0u / 4];
-		v4 = v4 + 1024ul;
+		CHUNK(u32, u8, p0, v6) = a3.whole[0u / 4];
 	}
-	u64 v9 = v4 + (u64)MEMBER;
+	u64 v9 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; DivScalarFloat8E4M3_0(AT(u8, p1, v9), v3, v2, &v10);
 		AT(u8, p0, v9) = v10;
@@ -1323,21 +1347,22 @@ KERNEL void DivScalarFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)((u32)(u16)(u8)w6 << 8u));
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; DivScalarFloat8E5M2_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a3.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a3.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; DivScalarFloat8E5M2_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -1354,25 +1379,26 @@ KERNEL void DivScalarFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = half_to_f32((u16)w6);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; DivScalarFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; DivScalarFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -1391,25 +1417,26 @@ KERNEL void DivScalarBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)(u16)w6 << 16u);
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; DivScalarBFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; DivScalarBFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -1426,25 +1453,26 @@ KERNEL void DivScalarFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)w6);
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; DivScalarFloat32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; DivScalarFloat32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -1462,25 +1490,26 @@ KERNEL void DivScalarFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w6);
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u64 v9; DivScalarFloat64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; DivScalarFloat64_0(AT(u64, p1, v10), v2, &v11);
 		AT(u64, p0, v10) = v11;
@@ -1577,26 +1606,27 @@ KERNEL void DivScalarComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	int t14 = bits_f64(bits_u64(t12) & 0x7ffffffffffffffful) <= bits_f64(bits_u64(t13) & 0x7ffffffffffffffful);
 	f64 v4 = bits_f64(bits_u64(t12) ^ (bits_u64(t14 ? t13 : t12) & 0x8000000000000000ul));
 	u64 v5 = ~0xfffffffffful;
-	u64 v6 = v0;
-	if ((((v6 + 512ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 2ul);
+	u64 t15 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t16 = (((u64)p0 & 7ul) == 0ul) ? t15 : 0ul;
+	u64 v6 = (((u64)p1 & 7ul) == 0ul) ? t16 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u16, 4, u64) a2;
-		a2.whole[0u / 4] = CHUNK(u64, u16, p1, ((v7 + 0ul) * 2ul) + 0ul);
-		u64 v8 = v7 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u64, u16, p1, v7 * 2ul);
+		u64 v8 = v7;
 		ARRAY(u16, 4, u64) a3;
 		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			u32 t15 = v9 * 2u;
-			u16 v10; u16 v11; DivScalarComplex32_0(a2.part[t15 + 1u], v4, a2.part[t15], v3, v2, w6, v5, &v10, &v11);
+			u32 t17 = v9 * 2u;
+			u16 v10; u16 v11; DivScalarComplex32_0(a2.part[t17 + 1u], v4, a2.part[t17], v3, v2, w6, v5, &v10, &v11);
 			a3.part[v9 * 2u] = v10;
 			a3.part[(v9 * 2u) + 1u] = v11;
 		}
-		CHUNK(u64, u16, p0, (v8 * 2ul) + 0ul) = a3.whole[0u / 4];
-		v6 = v6 + 512ul;
+		CHUNK(u64, u16, p0, v8 * 2ul) = a3.whole[0u / 4];
 	}
-	u64 v12 = v6 + (u64)MEMBER;
+	u64 v12 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
-		u64 t16 = v12 * 2ul;
-		u16 v13; u16 v14; DivScalarComplex32_0(AT(u16, p1, t16 + 1ul), v4, AT(u16, p1, t16), v3, v2, w6, v5, &v13, &v14);
+		u64 t18 = v12 * 2ul;
+		u16 v13; u16 v14; DivScalarComplex32_0(AT(u16, p1, t18 + 1ul), v4, AT(u16, p1, t18), v3, v2, w6, v5, &v13, &v14);
 		AT(u16, p0, v12 * 2ul) = v13;
 		AT(u16, p0, (v12 * 2ul) + 1ul) = v14;
 		v12 = v12 + 256ul;
@@ -1689,26 +1719,27 @@ KERNEL void DivScalarComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	f64 t13 = f32_to_f64(bits_f32((u32)w6));
 	int t14 = bits_f64(bits_u64(t12) & 0x7ffffffffffffffful) <= bits_f64(bits_u64(t13) & 0x7ffffffffffffffful);
 	f64 v4 = bits_f64(bits_u64(t12) ^ (bits_u64(t14 ? t13 : t12) & 0x8000000000000000ul));
-	u64 v5 = v0;
-	if ((((v5 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v6 = v5 + ((u64)MEMBER * 2ul);
+	u64 t15 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t16 = (((u64)p0 & 15ul) == 0ul) ? t15 : 0ul;
+	u64 v5 = (((u64)p1 & 15ul) == 0ul) ? t16 : 0ul;
+	if (v5 != 0ul) {
+		u64 v6 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 4, u128) a2;
-		a2.whole[0u / 4] = CHUNK(u128, u32, p1, ((v6 + 0ul) * 2ul) + 0ul);
-		u64 v7 = v6 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u128, u32, p1, v6 * 2ul);
+		u64 v7 = v6;
 		ARRAY(u32, 4, u128) a3;
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			u32 t15 = v8 * 2u;
-			u32 v9; u32 v10; DivScalarComplex64_0(a2.part[t15 + 1u], v4, a2.part[t15], v3, v2, w6, &v9, &v10);
+			u32 t17 = v8 * 2u;
+			u32 v9; u32 v10; DivScalarComplex64_0(a2.part[t17 + 1u], v4, a2.part[t17], v3, v2, w6, &v9, &v10);
 			a3.part[v8 * 2u] = v9;
 			a3.part[(v8 * 2u) + 1u] = v10;
 		}
-		CHUNK(u128, u32, p0, (v7 * 2ul) + 0ul) = a3.whole[0u / 4];
-		v5 = v5 + 512ul;
+		CHUNK(u128, u32, p0, v7 * 2ul) = a3.whole[0u / 4];
 	}
-	u64 v11 = v5 + (u64)MEMBER;
+	u64 v11 = (v0 + v5) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
-		u64 t16 = v11 * 2ul;
-		u32 v12; u32 v13; DivScalarComplex64_0(AT(u32, p1, t16 + 1ul), v4, AT(u32, p1, t16), v3, v2, w6, &v12, &v13);
+		u64 t18 = v11 * 2ul;
+		u32 v12; u32 v13; DivScalarComplex64_0(AT(u32, p1, t18 + 1ul), v4, AT(u32, p1, t18), v3, v2, w6, &v12, &v13);
 		AT(u32, p0, v11 * 2ul) = v12;
 		AT(u32, p0, (v11 * 2ul) + 1ul) = v13;
 		v11 = v11 + 256ul;
@@ -1870,28 +1901,29 @@ KERNEL void DivScalarComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	f64 t70 = bits_f64(w6) * t68;
 	int t71 = bits_f64(bits_u64(t69) & 0x7ffffffffffffffful) <= bits_f64(bits_u64(t70) & 0x7ffffffffffffffful);
 	f64 v8 = bits_f64(bits_u64(t69) ^ (bits_u64(t71 ? t70 : t69) & 0x8000000000000000ul));
-	u64 v9 = v0;
-	if ((((v9 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v10 = v9 + (u64)MEMBER;
+	u64 t72 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t73 = (((u64)p0 & 15ul) == 0ul) ? t72 : 0ul;
+	u64 v9 = (((u64)p1 & 15ul) == 0ul) ? t73 : 0ul;
+	if (v9 != 0ul) {
+		u64 v10 = v0 + (u64)MEMBER;
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-			a2.whole[(v11 * 2u) / 2] = CHUNK(u128, u64, p1, ((v10 + (u64)(v11 * 256u)) * 2ul) + 0ul);
+			a2.whole[(v11 * 2u) / 2] = CHUNK(u128, u64, p1, (v10 + ((u64)v11 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
-			u64 v13 = v10 + (u64)(v12 * 256u);
+			u64 v13 = v10 + ((u64)v12 * 256ul);
 			ARRAY(u64, 2, u128) a3;
-			u32 t72 = v12 * 2u;
-			u64 v14; u64 v15; DivScalarComplex128_0(v4, a2.part[t72], a2.part[t72 + 1u], v5, v3, v2, v6, v7, v8, w7, w6, &v14, &v15);
+			u32 t74 = v12 * 2u;
+			u64 v14; u64 v15; DivScalarComplex128_0(v4, a2.part[t74], a2.part[t74 + 1u], v5, v3, v2, v6, v7, v8, w7, w6, &v14, &v15);
 			a3.part[0u] = v14;
 			a3.part[1u] = v15;
-			CHUNK(u128, u64, p0, (v13 * 2ul) + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v13 * 2ul) = a3.whole[0u / 2];
 		}
-		v9 = v9 + 512ul;
 	}
-	u64 v16 = v9 + (u64)MEMBER;
+	u64 v16 = (v0 + v9) + (u64)MEMBER;
 	ROLLED while (v16 < v1) {
-		u64 t73 = v16 * 2ul;
-		u64 v17; u64 v18; DivScalarComplex128_0(v4, AT(u64, p1, t73), AT(u64, p1, t73 + 1ul), v5, v3, v2, v6, v7, v8, w7, w6, &v17, &v18);
+		u64 t75 = v16 * 2ul;
+		u64 v17; u64 v18; DivScalarComplex128_0(v4, AT(u64, p1, t75), AT(u64, p1, t75 + 1ul), v5, v3, v2, v6, v7, v8, w7, w6, &v17, &v18);
 		AT(u64, p0, v16 * 2ul) = v17;
 		AT(u64, p0, (v16 * 2ul) + 1ul) = v18;
 		v16 = v16 + 256ul;
@@ -1915,25 +1947,26 @@ KERNEL void ModInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
+		a4.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
 		ARRAY(u8, 8, u64) a5;
-		a5.whole[0u / 8] = CHUNK(u64, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a5.whole[0u / 8] = CHUNK(u64, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; int v8; ModInt8_0(a4.part[v6], a5.part[v6], &v7, &v8);
 			a6.part[v6] = v7;
 			v2 = v8 ? 1u : v2;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a6.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a6.whole[0u / 8];
 	}
-	u64 v9 = v3 + (u64)MEMBER;
+	u64 v9 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; int v11; ModInt8_0(AT(u8, p1, v9), AT(u8, p2, v9), &v10, &v11);
 		AT(u8, p0, v9) = v10;
@@ -1962,25 +1995,26 @@ KERNEL void ModInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 8, u128) a4;
-		a4.whole[0u / 8] = CHUNK(u128, u16, p1, (v4 + 0ul) + 0ul);
+		a4.whole[0u / 8] = CHUNK(u128, u16, p1, v4);
 		ARRAY(u16, 8, u128) a5;
-		a5.whole[0u / 8] = CHUNK(u128, u16, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a5.whole[0u / 8] = CHUNK(u128, u16, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u16, 8, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u16 v7; int v8; ModInt16_0(a4.part[v6], a5.part[v6], &v7, &v8);
 			a6.part[v6] = v7;
 			v2 = v8 ? 1u : v2;
 		}
-		CHUNK(u128, u16, p0, v5 + 0ul) = a6.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u128, u16, p0, v5) = a6.whole[0u / 8];
 	}
-	u64 v9 = v3 + (u64)MEMBER;
+	u64 v9 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; int v11; ModInt16_0(AT(u16, p1, v9), AT(u16, p2, v9), &v10, &v11);
 		AT(u16, p0, v9) = v10;
@@ -2008,32 +2042,33 @@ KERNEL void ModInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a5.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p2, (v4 + (u64)(v6 * 1024u)) + 0ul);
+			a5.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p2, v4 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
+			u64 v8 = v4 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a6;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t3 = (v7 * 4u) + v9;
-				u32 v10; int v11; ModInt32_0(a4.part[t3], a5.part[t3], &v10, &v11);
+				u32 t5 = (v7 * 4u) + v9;
+				u32 v10; int v11; ModInt32_0(a4.part[t5], a5.part[t5], &v10, &v11);
 				a6.part[v9] = v10;
 				v2 = v11 ? 1u : v2;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a6.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a6.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u32 v13; int v14; ModInt32_0(AT(u32, p1, v12), AT(u32, p2, v12), &v13, &v14);
 		AT(u32, p0, v12) = v13;
@@ -2061,32 +2096,33 @@ KERNEL void ModInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a5.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p2, (v4 + (u64)(v6 * 512u)) + 0ul);
+			a5.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p2, v4 + ((u64)v6 * 512ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
+			u64 v8 = v4 + ((u64)v7 * 512ul);
 			ARRAY(u64, 2, u128) a6;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t3 = (v7 * 2u) + v9;
-				u64 v10; int v11; ModInt64_0(a4.part[t3], a5.part[t3], &v10, &v11);
+				u32 t5 = (v7 * 2u) + v9;
+				u64 v10; int v11; ModInt64_0(a4.part[t5], a5.part[t5], &v10, &v11);
 				a6.part[v9] = v10;
 				v2 = v11 ? 1u : v2;
 			}
-			CHUNK(u128, u64, p0, v8 + 0ul) = a6.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8) = a6.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u64 v13; int v14; ModInt64_0(AT(u64, p1, v12), AT(u64, p2, v12), &v13, &v14);
 		AT(u64, p0, v12) = v13;
@@ -2109,25 +2145,26 @@ KERNEL void ModUint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a4;
-		a4.whole[0u / 16] = CHUNK(u128, u8, p1, (v4 + 0ul) + 0ul);
+		a4.whole[0u / 16] = CHUNK(u128, u8, p1, v4);
 		ARRAY(u8, 16, u128) a5;
-		a5.whole[0u / 16] = CHUNK(u128, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a5.whole[0u / 16] = CHUNK(u128, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 16, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 16; v6++) {
 			u8 v7; int v8; ModUint8_0(a4.part[v6], a5.part[v6], &v7, &v8);
 			a6.part[v6] = v7;
 			v2 = v8 ? 1u : v2;
 		}
-		CHUNK(u128, u8, p0, v5 + 0ul) = a6.whole[0u / 16];
-		v3 = v3 + 4096ul;
+		CHUNK(u128, u8, p0, v5) = a6.whole[0u / 16];
 	}
-	u64 v9 = v3 + (u64)MEMBER;
+	u64 v9 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; int v11; ModUint8_0(AT(u8, p1, v9), AT(u8, p2, v9), &v10, &v11);
 		AT(u8, p0, v9) = v10;

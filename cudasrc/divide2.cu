@@ -12,32 +12,33 @@ KERNEL void ModUint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a5.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p2, (v4 + (u64)(v6 * 2048u)) + 0ul);
+			a5.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p2, v4 + ((u64)v6 * 2048ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 2048u);
+			u64 v8 = v4 + ((u64)v7 * 2048ul);
 			ARRAY(u16, 8, u128) a6;
 			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u32 t3 = (v7 * 8u) + v9;
-				u16 v10; int v11; ModUint16_0(a4.part[t3], a5.part[t3], &v10, &v11);
+				u32 t5 = (v7 * 8u) + v9;
+				u16 v10; int v11; ModUint16_0(a4.part[t5], a5.part[t5], &v10, &v11);
 				a6.part[v9] = v10;
 				v2 = v11 ? 1u : v2;
 			}
-			CHUNK(u128, u16, p0, v8 + 0ul) = a6.whole[0u / 8];
+			CHUNK(u128, u16, p0, v8) = a6.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u16 v13; int v14; ModUint16_0(AT(u16, p1, v12), AT(u16, p2, v12), &v13, &v14);
 		AT(u16, p0, v12) = v13;
@@ -60,32 +61,33 @@ KERNEL void ModUint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a5.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p2, (v4 + (u64)(v6 * 1024u)) + 0ul);
+			a5.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p2, v4 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
+			u64 v8 = v4 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a6;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t3 = (v7 * 4u) + v9;
-				u32 v10; int v11; ModUint32_0(a4.part[t3], a5.part[t3], &v10, &v11);
+				u32 t5 = (v7 * 4u) + v9;
+				u32 v10; int v11; ModUint32_0(a4.part[t5], a5.part[t5], &v10, &v11);
 				a6.part[v9] = v10;
 				v2 = v11 ? 1u : v2;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a6.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a6.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u32 v13; int v14; ModUint32_0(AT(u32, p1, v12), AT(u32, p2, v12), &v13, &v14);
 		AT(u32, p0, v12) = v13;
@@ -108,32 +110,33 @@ KERNEL void ModUint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a5.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p2, (v4 + (u64)(v6 * 512u)) + 0ul);
+			a5.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p2, v4 + ((u64)v6 * 512ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
+			u64 v8 = v4 + ((u64)v7 * 512ul);
 			ARRAY(u64, 2, u128) a6;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t3 = (v7 * 2u) + v9;
-				u64 v10; int v11; ModUint64_0(a4.part[t3], a5.part[t3], &v10, &v11);
+				u32 t5 = (v7 * 2u) + v9;
+				u64 v10; int v11; ModUint64_0(a4.part[t5], a5.part[t5], &v10, &v11);
 				a6.part[v9] = v10;
 				v2 = v11 ? 1u : v2;
 			}
-			CHUNK(u128, u64, p0, v8 + 0ul) = a6.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8) = a6.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v12 = v3 + (u64)MEMBER;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u64 v13; int v14; ModUint64_0(AT(u64, p1, v12), AT(u64, p2, v12), &v13, &v14);
 		AT(u64, p0, v12) = v13;
@@ -168,21 +171,22 @@ KERNEL void ModScalarInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u32 v3 = ((i32)t5 < (i32)t4) ? t4 : t5;
 	u32 v4 = (u32)(i8)(((u32)(u8)w6 == 0u) ? 1u : (u8)w6);
 	u32 v5 = (u32)(u8)w6;
-	u64 v6 = v0;
-	if ((((v6 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 8ul);
+	u64 t6 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t7 = (((u64)p0 & 7ul) == 0ul) ? t6 : 0ul;
+	u64 v6 = (((u64)p1 & 7ul) == 0ul) ? t7 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v7 + 0ul) + 0ul);
-		u64 v8 = v7 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v7);
+		u64 v8 = v7;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
 			u8 v10; ModScalarInt8_0(a2.part[v9], v4, v3, v2, v5, &v10);
 			a3.part[v9] = v10;
 		}
-		CHUNK(u64, u8, p0, v8 + 0ul) = a3.whole[0u / 8];
-		v6 = v6 + 2048ul;
+		CHUNK(u64, u8, p0, v8) = a3.whole[0u / 8];
 	}
-	u64 v11 = v6 + (u64)MEMBER;
+	u64 v11 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u8 v12; ModScalarInt8_0(AT(u8, p1, v11), v4, v3, v2, v5, &v12);
 		AT(u8, p0, v11) = v12;
@@ -213,21 +217,22 @@ KERNEL void ModScalarInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u32 v3 = ((i32)t5 < (i32)t4) ? t4 : t5;
 	u32 v4 = (u32)(i16)(((u32)(u16)w6 == 0u) ? 1u : (u16)w6);
 	u32 v5 = (u32)(u16)w6;
-	u64 v6 = v0;
-	if ((((v6 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 8ul);
+	u64 t6 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t7 = (((u64)p0 & 15ul) == 0ul) ? t6 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t7 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 8, u128) a2;
-		a2.whole[0u / 8] = CHUNK(u128, u16, p1, (v7 + 0ul) + 0ul);
-		u64 v8 = v7 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u128, u16, p1, v7);
+		u64 v8 = v7;
 		ARRAY(u16, 8, u128) a3;
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
 			u16 v10; ModScalarInt16_0(a2.part[v9], v4, v3, v2, v5, &v10);
 			a3.part[v9] = v10;
 		}
-		CHUNK(u128, u16, p0, v8 + 0ul) = a3.whole[0u / 8];
-		v6 = v6 + 2048ul;
+		CHUNK(u128, u16, p0, v8) = a3.whole[0u / 8];
 	}
-	u64 v11 = v6 + (u64)MEMBER;
+	u64 v11 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u16 v12; ModScalarInt16_0(AT(u16, p1, v11), v4, v3, v2, v5, &v12);
 		AT(u16, p0, v11) = v12;
@@ -257,25 +262,26 @@ KERNEL void ModScalarInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u32 v3 = ((i32)t5 < (i32)t4) ? t4 : t5;
 	u32 v4 = ((u32)w6 == 0u) ? 1u : (u32)w6;
 	u32 v5 = (u32)w6;
-	u64 v6 = v0;
-	if ((((v6 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 4ul);
+	u64 t6 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t7 = (((u64)p0 & 15ul) == 0ul) ? t6 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t7 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a2.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, (v7 + (u64)(v8 * 1024u)) + 0ul);
+			a2.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, v7 + ((u64)v8 * 1024ul));
 		}
 		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 1024u);
+			u64 v10 = v7 + ((u64)v9 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
 				u32 v12; ModScalarInt32_0(a2.part[(v9 * 4u) + v11], v4, v3, v2, v5, &v12);
 				a3.part[v11] = v12;
 			}
-			CHUNK(u128, u32, p0, v10 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v10) = a3.whole[0u / 4];
 		}
-		v6 = v6 + 2048ul;
 	}
-	u64 v13 = v6 + (u64)MEMBER;
+	u64 v13 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v13 < v1) {
 		u32 v14; ModScalarInt32_0(AT(u32, p1, v13), v4, v3, v2, v5, &v14);
 		AT(u32, p0, v13) = v14;
@@ -304,25 +310,26 @@ KERNEL void ModScalarInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t5 = -t4;
 	u64 v3 = ((i64)t5 < (i64)t4) ? t4 : t5;
 	u64 v4 = (w6 == 0ul) ? 1ul : w6;
-	u64 v5 = v0;
-	if ((((v5 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v6 = v5 + ((u64)MEMBER * 2ul);
+	u64 t6 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t7 = (((u64)p0 & 15ul) == 0ul) ? t6 : 0ul;
+	u64 v5 = (((u64)p1 & 15ul) == 0ul) ? t7 : 0ul;
+	if (v5 != 0ul) {
+		u64 v6 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p1, (v6 + (u64)(v7 * 512u)) + 0ul);
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p1, v6 + ((u64)v7 * 512ul));
 		}
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			u64 v9 = v6 + (u64)(v8 * 512u);
+			u64 v9 = v6 + ((u64)v8 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
 				u64 v11; ModScalarInt64_0(a2.part[(v8 * 2u) + v10], v4, v3, v2, w6, &v11);
 				a3.part[v10] = v11;
 			}
-			CHUNK(u128, u64, p0, v9 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v9) = a3.whole[0u / 2];
 		}
-		v5 = v5 + 1024ul;
 	}
-	u64 v12 = v5 + (u64)MEMBER;
+	u64 v12 = (v0 + v5) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u64 v13; ModScalarInt64_0(AT(u64, p1, v12), v4, v3, v2, w6, &v13);
 		AT(u64, p0, v12) = v13;
@@ -344,21 +351,22 @@ KERNEL void ModScalarUint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u32 v2 = 0xffffffffu / (u32)(((u32)(u8)w6 == 0u) ? 1u : (u8)w6);
 	u32 v3 = (u32)(((u32)(u8)w6 == 0u) ? 1u : (u8)w6);
 	u32 v4 = (u32)(u8)w6;
-	u64 v5 = v0;
-	if ((((v5 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v6 = v5 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v5 != 0ul) {
+		u64 v6 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p1, (v6 + 0ul) + 0ul);
-		u64 v7 = v6 + 0ul;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p1, v6);
+		u64 v7 = v6;
 		ARRAY(u8, 16, u128) a3;
 		UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 			u8 v9; ModScalarUint8_0(a2.part[v8], v3, v2, v4, &v9);
 			a3.part[v8] = v9;
 		}
-		CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
-		v5 = v5 + 4096ul;
+		CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 	}
-	u64 v10 = v5 + (u64)MEMBER;
+	u64 v10 = (v0 + v5) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; ModScalarUint8_0(AT(u8, p1, v10), v3, v2, v4, &v11);
 		AT(u8, p0, v10) = v11;
@@ -380,25 +388,26 @@ KERNEL void ModScalarUint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u32 v2 = 0xffffffffu / (u32)(((u32)(u16)w6 == 0u) ? 1u : (u16)w6);
 	u32 v3 = (u32)(((u32)(u16)w6 == 0u) ? 1u : (u16)w6);
 	u32 v4 = (u32)(u16)w6;
-	u64 v5 = v0;
-	if ((((v5 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v6 = v5 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v5 != 0ul) {
+		u64 v6 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p1, (v6 + (u64)(v7 * 2048u)) + 0ul);
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p1, v6 + ((u64)v7 * 2048ul));
 		}
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			u64 v9 = v6 + (u64)(v8 * 2048u);
+			u64 v9 = v6 + ((u64)v8 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
 				u16 v11; ModScalarUint16_0(a2.part[(v8 * 8u) + v10], v3, v2, v4, &v11);
 				a3.part[v10] = v11;
 			}
-			CHUNK(u128, u16, p0, v9 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v9) = a3.whole[0u / 8];
 		}
-		v5 = v5 + 4096ul;
 	}
-	u64 v12 = v5 + (u64)MEMBER;
+	u64 v12 = (v0 + v5) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u16 v13; ModScalarUint16_0(AT(u16, p1, v12), v3, v2, v4, &v13);
 		AT(u16, p0, v12) = v13;
@@ -419,25 +428,26 @@ KERNEL void ModScalarUint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u32 v2 = 0xffffffffu / (((u32)w6 == 0u) ? 1u : (u32)w6);
 	u32 v3 = ((u32)w6 == 0u) ? 1u : (u32)w6;
 	u32 v4 = (u32)w6;
-	u64 v5 = v0;
-	if ((((v5 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v6 = v5 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v5 != 0ul) {
+		u64 v6 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p1, (v6 + (u64)(v7 * 1024u)) + 0ul);
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p1, v6 + ((u64)v7 * 1024ul));
 		}
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			u64 v9 = v6 + (u64)(v8 * 1024u);
+			u64 v9 = v6 + ((u64)v8 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
 				u32 v11; ModScalarUint32_0(a2.part[(v8 * 4u) + v10], v3, v2, v4, &v11);
 				a3.part[v10] = v11;
 			}
-			CHUNK(u128, u32, p0, v9 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v9) = a3.whole[0u / 4];
 		}
-		v5 = v5 + 2048ul;
 	}
-	u64 v12 = v5 + (u64)MEMBER;
+	u64 v12 = (v0 + v5) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
 		u32 v13; ModScalarUint32_0(AT(u32, p1, v12), v3, v2, v4, &v13);
 		AT(u32, p0, v12) = v13;
@@ -457,25 +467,26 @@ KERNEL void ModScalarUint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful / ((w6 == 0ul) ? 1ul : w6);
 	u64 v3 = (w6 == 0ul) ? 1ul : w6;
-	u64 v4 = v0;
-	if ((((v4 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, (v5 + (u64)(v6 * 512u)) + 0ul);
+			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, v5 + ((u64)v6 * 512ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 512u);
+			u64 v8 = v5 + ((u64)v7 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
 				u64 v10; ModScalarUint64_0(a2.part[(v7 * 2u) + v9], v3, v2, w6, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u64, p0, v8 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8) = a3.whole[0u / 2];
 		}
-		v4 = v4 + 1024ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u64 v12; ModScalarUint64_0(AT(u64, p1, v11), v3, v2, w6, &v12);
 		AT(u64, p0, v11) = v12;

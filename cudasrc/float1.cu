@@ -31,26 +31,28 @@ KERNEL void FMAFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 512ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 1ul) == 0ul)) & (((u64)p2 & 1ul) == 0ul);
-	if (t2 & (((u64)p3 & 1ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 1ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 1ul) == 0ul) ? t4 : 0ul;
+	u64 v3 = (((u64)p3 & 1ul) == 0ul) ? t5 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u8, 2, u16) a4;
-		a4.whole[0u / 2] = CHUNK(u16, u8, p1, (v4 + 0ul) + 0ul);
+		a4.whole[0u / 2] = CHUNK(u16, u8, p1, v4);
 		ARRAY(u8, 2, u16) a5;
-		a5.whole[0u / 2] = CHUNK(u16, u8, p2, (v4 + 0ul) + 0ul);
+		a5.whole[0u / 2] = CHUNK(u16, u8, p2, v4);
 		ARRAY(u8, 2, u16) a6;
-		a6.whole[0u / 2] = CHUNK(u16, u8, p3, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a6.whole[0u / 2] = CHUNK(u16, u8, p3, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 2, u16) a7;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
 			u8 v7; FMAFloat8E4M3_0(a4.part[v6], v2, a5.part[v6], a6.part[v6], &v7);
 			a7.part[v6] = v7;
 		}
-		CHUNK(u16, u8, p0, v5 + 0ul) = a7.whole[0u / 2];
-		v3 = v3 + 512ul;
+		CHUNK(u16, u8, p0, v5) = a7.whole[0u / 2];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; FMAFloat8E4M3_0(AT(u8, p1, v8), v2, AT(u8, p2, v8), AT(u8, p3, v8), &v9);
 		AT(u8, p0, v8) = v9;
@@ -82,26 +84,28 @@ KERNEL void FMAFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) & (((u64)p2 & 3ul) == 0ul);
-	if (t2 & (((u64)p3 & 3ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 3ul) == 0ul) ? t4 : 0ul;
+	u64 v2 = (((u64)p3 & 3ul) == 0ul) ? t5 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a4;
-		a4.whole[0u / 4] = CHUNK(u32, u8, p1, (v3 + 0ul) + 0ul);
+		a4.whole[0u / 4] = CHUNK(u32, u8, p1, v3);
 		ARRAY(u8, 4, u32) a5;
-		a5.whole[0u / 4] = CHUNK(u32, u8, p2, (v3 + 0ul) + 0ul);
+		a5.whole[0u / 4] = CHUNK(u32, u8, p2, v3);
 		ARRAY(u8, 4, u32) a6;
-		a6.whole[0u / 4] = CHUNK(u32, u8, p3, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a6.whole[0u / 4] = CHUNK(u32, u8, p3, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 4, u32) a7;
 		UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
 			u8 v6; FMAFloat8E5M2_0(a4.part[v5], a5.part[v5], a6.part[v5], &v6);
 			a7.part[v5] = v6;
 		}
-		CHUNK(u32, u8, p0, v4 + 0ul) = a7.whole[0u / 4];
-		v2 = v2 + 1024ul;
+		CHUNK(u32, u8, p0, v4) = a7.whole[0u / 4];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; FMAFloat8E5M2_0(AT(u8, p1, v7), AT(u8, p2, v7), AT(u8, p3, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -127,26 +131,28 @@ KERNEL void FMAFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2 & (((u64)p3 & 7ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v2 = (((u64)p3 & 7ul) == 0ul) ? t5 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 4, u64) a4;
-		a4.whole[0u / 4] = CHUNK(u64, u16, p1, (v3 + 0ul) + 0ul);
+		a4.whole[0u / 4] = CHUNK(u64, u16, p1, v3);
 		ARRAY(u16, 4, u64) a5;
-		a5.whole[0u / 4] = CHUNK(u64, u16, p2, (v3 + 0ul) + 0ul);
+		a5.whole[0u / 4] = CHUNK(u64, u16, p2, v3);
 		ARRAY(u16, 4, u64) a6;
-		a6.whole[0u / 4] = CHUNK(u64, u16, p3, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a6.whole[0u / 4] = CHUNK(u64, u16, p3, v3);
+		u64 v4 = v3;
 		ARRAY(u16, 4, u64) a7;
 		UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
 			u16 v6; FMAFloat16_0(a4.part[v5], a5.part[v5], a6.part[v5], &v6);
 			a7.part[v5] = v6;
 		}
-		CHUNK(u64, u16, p0, v4 + 0ul) = a7.whole[0u / 4];
-		v2 = v2 + 1024ul;
+		CHUNK(u64, u16, p0, v4) = a7.whole[0u / 4];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u16 v8; FMAFloat16_0(AT(u16, p1, v7), AT(u16, p2, v7), AT(u16, p3, v7), &v8);
 		AT(u16, p0, v7) = v8;
@@ -174,26 +180,28 @@ KERNEL void FMABFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2 & (((u64)p3 & 7ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v2 = (((u64)p3 & 7ul) == 0ul) ? t5 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u16, 4, u64) a4;
-		a4.whole[0u / 4] = CHUNK(u64, u16, p1, (v3 + 0ul) + 0ul);
+		a4.whole[0u / 4] = CHUNK(u64, u16, p1, v3);
 		ARRAY(u16, 4, u64) a5;
-		a5.whole[0u / 4] = CHUNK(u64, u16, p2, (v3 + 0ul) + 0ul);
+		a5.whole[0u / 4] = CHUNK(u64, u16, p2, v3);
 		ARRAY(u16, 4, u64) a6;
-		a6.whole[0u / 4] = CHUNK(u64, u16, p3, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a6.whole[0u / 4] = CHUNK(u64, u16, p3, v3);
+		u64 v4 = v3;
 		ARRAY(u16, 4, u64) a7;
 		UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
 			u16 v6; FMABFloat16_0(a4.part[v5], a5.part[v5], a6.part[v5], &v6);
 			a7.part[v5] = v6;
 		}
-		CHUNK(u64, u16, p0, v4 + 0ul) = a7.whole[0u / 4];
-		v2 = v2 + 1024ul;
+		CHUNK(u64, u16, p0, v4) = a7.whole[0u / 4];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u16 v8; FMABFloat16_0(AT(u16, p1, v7), AT(u16, p2, v7), AT(u16, p3, v7), &v8);
 		AT(u16, p0, v7) = v8;
@@ -209,35 +217,37 @@ KERNEL void FMAFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2 & (((u64)p3 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v2 = (((u64)p3 & 15ul) == 0ul) ? t5 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a4.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a4.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a5.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a5.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a6.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p3, (v3 + (u64)(v6 * 1024u)) + 0ul);
+			a6.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p3, v3 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v3 + (u64)(v7 * 1024u);
+			u64 v8 = v3 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a7;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t3 = (v7 * 4u) + v9;
-				u32 v10; FMAFloat32_0(a4.part[t3], a5.part[t3], a6.part[t3], &v10);
+				u32 t6 = (v7 * 4u) + v9;
+				u32 v10; FMAFloat32_0(a4.part[t6], a5.part[t6], a6.part[t6], &v10);
 				a7.part[v9] = v10;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a7.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a7.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; FMAFloat32_0(AT(u32, p1, v11), AT(u32, p2, v11), AT(u32, p3, v11), &v12);
 		AT(u32, p0, v11) = v12;
@@ -254,35 +264,37 @@ KERNEL void FMAFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2 & (((u64)p3 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v2 = (((u64)p3 & 15ul) == 0ul) ? t5 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a4.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a4.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a5.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a5.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a6.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p3, (v3 + (u64)(v6 * 512u)) + 0ul);
+			a6.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p3, v3 + ((u64)v6 * 512ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v3 + (u64)(v7 * 512u);
+			u64 v8 = v3 + ((u64)v7 * 512ul);
 			ARRAY(u64, 2, u128) a7;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t3 = (v7 * 2u) + v9;
-				u64 v10; FMAFloat64_0(a4.part[t3], a5.part[t3], a6.part[t3], &v10);
+				u32 t6 = (v7 * 2u) + v9;
+				u64 v10; FMAFloat64_0(a4.part[t6], a5.part[t6], a6.part[t6], &v10);
 				a7.part[v9] = v10;
 			}
-			CHUNK(u128, u64, p0, v8 + 0ul) = a7.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8) = a7.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u64 v12; FMAFloat64_0(AT(u64, p1, v11), AT(u64, p2, v11), AT(u64, p3, v11), &v12);
 		AT(u64, p0, v11) = v12;
@@ -309,21 +321,22 @@ KERNEL void RoundFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a2;
-		a2.whole[0u / 4] = CHUNK(u32, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u32, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 4, u32) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u8 v7; RoundFloat8E4M3_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u32, u8, p0, v5 + 0ul) = a3.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u32, u8, p0, v5) = a3.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; RoundFloat8E4M3_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -346,21 +359,22 @@ KERNEL void RoundFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 			u8 v6; RoundFloat8E5M2_0(a2.part[v5], &v6);
 			a3.part[v5] = v6;
 		}
-		CHUNK(u64, u8, p0, v4 + 0ul) = a3.whole[0u / 8];
-		v2 = v2 + 2048ul;
+		CHUNK(u64, u8, p0, v4) = a3.whole[0u / 8];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; RoundFloat8E5M2_0(AT(u8, p1, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -377,25 +391,26 @@ KERNEL void RoundFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; RoundFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; RoundFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -414,21 +429,22 @@ KERNEL void RoundBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 8, u128) a2;
-		a2.whole[0u / 8] = CHUNK(u128, u16, p1, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u128, u16, p1, v3);
+		u64 v4 = v3;
 		ARRAY(u16, 8, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 			u16 v6; RoundBFloat16_0(a2.part[v5], &v6);
 			a3.part[v5] = v6;
 		}
-		CHUNK(u128, u16, p0, v4 + 0ul) = a3.whole[0u / 8];
-		v2 = v2 + 2048ul;
+		CHUNK(u128, u16, p0, v4) = a3.whole[0u / 8];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u16 v8; RoundBFloat16_0(AT(u16, p1, v7), &v8);
 		AT(u16, p0, v7) = v8;
@@ -444,25 +460,26 @@ KERNEL void RoundFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; RoundFloat32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; RoundFloat32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -480,25 +497,26 @@ KERNEL void RoundFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; RoundFloat64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; RoundFloat64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -516,31 +534,32 @@ KERNEL void CopySignFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a3.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p2, (v4 + (u64)(v6 * 4096u)) + 0ul);
+			a4.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p2, v4 + ((u64)v6 * 4096ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 4096u);
+			u64 v8 = v4 + ((u64)v7 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
-				u32 t3 = (v7 * 16u) + v9;
-				u8 v10; CopySignFloat8E4M3_0(a3.part[t3], v2, a4.part[t3], &v10);
+				u32 t5 = (v7 * 16u) + v9;
+				u8 v10; CopySignFloat8E4M3_0(a3.part[t5], v2, a4.part[t5], &v10);
 				a5.part[v9] = v10;
 			}
-			CHUNK(u128, u8, p0, v8 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v8) = a5.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
+	u64 v11 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u8 v12; CopySignFloat8E4M3_0(AT(u8, p1, v11), v2, AT(u8, p2, v11), &v12);
 		AT(u8, p0, v11) = v12;
@@ -557,31 +576,32 @@ KERNEL void CopySignFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p2, (v4 + (u64)(v6 * 2048u)) + 0ul);
+			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p2, v4 + ((u64)v6 * 2048ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 2048u);
+			u64 v8 = v4 + ((u64)v7 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u32 t3 = (v7 * 8u) + v9;
-				u16 v10; CopySignFloat16_0(a3.part[t3], v2, a4.part[t3], &v10);
+				u32 t5 = (v7 * 8u) + v9;
+				u16 v10; CopySignFloat16_0(a3.part[t5], v2, a4.part[t5], &v10);
 				a5.part[v9] = v10;
 			}
-			CHUNK(u128, u16, p0, v8 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v8) = a5.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
+	u64 v11 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u16 v12; CopySignFloat16_0(AT(u16, p1, v11), v2, AT(u16, p2, v11), &v12);
 		AT(u16, p0, v11) = v12;
@@ -598,31 +618,32 @@ KERNEL void CopySignFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~0x80000000u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p2, (v4 + (u64)(v6 * 1024u)) + 0ul);
+			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p2, v4 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
+			u64 v8 = v4 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t3 = (v7 * 4u) + v9;
-				u32 v10; CopySignFloat32_0(a3.part[t3], v2, a4.part[t3], &v10);
+				u32 t5 = (v7 * 4u) + v9;
+				u32 v10; CopySignFloat32_0(a3.part[t5], v2, a4.part[t5], &v10);
 				a5.part[v9] = v10;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a5.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
+	u64 v11 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; CopySignFloat32_0(AT(u32, p1, v11), v2, AT(u32, p2, v11), &v12);
 		AT(u32, p0, v11) = v12;
@@ -639,31 +660,32 @@ KERNEL void CopySignFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = ~0x8000000000000000ul;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p2, (v4 + (u64)(v6 * 512u)) + 0ul);
+			a4.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p2, v4 + ((u64)v6 * 512ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
+			u64 v8 = v4 + ((u64)v7 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t3 = (v7 * 2u) + v9;
-				u64 v10; CopySignFloat64_0(a3.part[t3], v2, a4.part[t3], &v10);
+				u32 t5 = (v7 * 2u) + v9;
+				u64 v10; CopySignFloat64_0(a3.part[t5], v2, a4.part[t5], &v10);
 				a5.part[v9] = v10;
 			}
-			CHUNK(u128, u64, p0, v8 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8) = a5.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
+	u64 v11 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u64 v12; CopySignFloat64_0(AT(u64, p1, v11), v2, AT(u64, p2, v11), &v12);
 		AT(u64, p0, v11) = v12;
@@ -680,25 +702,26 @@ KERNEL void IsNaNFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; IsNaNFloat8E4M3_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsNaNFloat8E4M3_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -715,25 +738,26 @@ KERNEL void IsNaNFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; IsNaNFloat8E5M2_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsNaNFloat8E5M2_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -750,25 +774,26 @@ KERNEL void IsNaNFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; IsNaNFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsNaNFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -785,25 +810,26 @@ KERNEL void IsNaNBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; IsNaNBFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsNaNBFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -820,25 +846,26 @@ KERNEL void IsNaNFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~0x80000000u;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u8 v9; IsNaNFloat32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsNaNFloat32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -855,25 +882,26 @@ KERNEL void IsNaNFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = ~0x8000000000000000ul;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u8, 2, u16) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u8 v9; IsNaNFloat64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u16, u8, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u16, u8, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsNaNFloat64_0(AT(u64, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -890,25 +918,26 @@ KERNEL void IsFiniteFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; IsFiniteFloat8E4M3_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsFiniteFloat8E4M3_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -925,25 +954,26 @@ KERNEL void IsFiniteFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; IsFiniteFloat8E5M2_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsFiniteFloat8E5M2_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -960,25 +990,26 @@ KERNEL void IsFiniteFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; IsFiniteFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsFiniteFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -995,25 +1026,26 @@ KERNEL void IsFiniteBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u8, 8, u64) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u8 v9; IsFiniteBFloat16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u64, u8, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u64, u8, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsFiniteBFloat16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1030,25 +1062,26 @@ KERNEL void IsFiniteFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~0x80000000u;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u8, 4, u32) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u8 v9; IsFiniteFloat32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u32, u8, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u32, u8, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsFiniteFloat32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -1065,25 +1098,26 @@ KERNEL void IsFiniteFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = ~0x8000000000000000ul;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 1ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 1ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u8, 2, u16) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u8 v9; IsFiniteFloat64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u16, u8, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u16, u8, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; IsFiniteFloat64_0(AT(u64, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;

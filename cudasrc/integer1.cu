@@ -11,24 +11,25 @@ KERNEL void AddSatInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a3;
-		a3.whole[0u / 16] = CHUNK(u128, u8, p1, (v3 + 0ul) + 0ul);
+		a3.whole[0u / 16] = CHUNK(u128, u8, p1, v3);
 		ARRAY(u8, 16, u128) a4;
-		a4.whole[0u / 16] = CHUNK(u128, u8, p2, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a4.whole[0u / 16] = CHUNK(u128, u8, p2, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 16, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 16; v5++) {
 			u8 v6; AddSatInt8_0(a3.part[v5], a4.part[v5], &v6);
 			a5.part[v5] = v6;
 		}
-		CHUNK(u128, u8, p0, v4 + 0ul) = a5.whole[0u / 16];
-		v2 = v2 + 4096ul;
+		CHUNK(u128, u8, p0, v4) = a5.whole[0u / 16];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; AddSatInt8_0(AT(u8, p1, v7), AT(u8, p2, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -47,31 +48,32 @@ KERNEL void AddSatInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; AddSatInt16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; AddSatInt16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AddSatInt16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -89,31 +91,32 @@ KERNEL void AddSatInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; AddSatInt32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; AddSatInt32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; AddSatInt32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -131,31 +134,32 @@ KERNEL void AddSatInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; AddSatInt64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; AddSatInt64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; AddSatInt64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -172,31 +176,32 @@ KERNEL void AddSatUint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; AddSatUint8_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; AddSatUint8_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; AddSatUint8_0(AT(u8, p1, v10), AT(u8, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -213,31 +218,32 @@ KERNEL void AddSatUint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; AddSatUint16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; AddSatUint16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AddSatUint16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -254,31 +260,32 @@ KERNEL void AddSatUint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; AddSatUint32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; AddSatUint32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; AddSatUint32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -295,31 +302,32 @@ KERNEL void AddSatUint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; AddSatUint64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; AddSatUint64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; AddSatUint64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -338,21 +346,22 @@ KERNEL void AddSatScalarInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 16, u128) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 16; v6++) {
 			u8 v7; AddSatScalarInt8_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u128, u8, p0, v5 + 0ul) = a3.whole[0u / 16];
-		v3 = v3 + 4096ul;
+		CHUNK(u128, u8, p0, v5) = a3.whole[0u / 16];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; AddSatScalarInt8_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -372,25 +381,26 @@ KERNEL void AddSatScalarInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; AddSatScalarInt16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AddSatScalarInt16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -409,25 +419,26 @@ KERNEL void AddSatScalarInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; AddSatScalarInt32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; AddSatScalarInt32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -445,25 +456,26 @@ KERNEL void AddSatScalarInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; AddSatScalarInt64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; AddSatScalarInt64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u64, p0, v9) = v10;
@@ -480,25 +492,26 @@ KERNEL void AddSatScalarUint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; AddSatScalarUint8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; AddSatScalarUint8_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -516,25 +529,26 @@ KERNEL void AddSatScalarUint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; AddSatScalarUint16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; AddSatScalarUint16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -552,25 +566,26 @@ KERNEL void AddSatScalarUint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; AddSatScalarUint32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; AddSatScalarUint32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -587,25 +602,26 @@ KERNEL void AddSatScalarUint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; AddSatScalarUint64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; AddSatScalarUint64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u64, p0, v9) = v10;
@@ -623,24 +639,25 @@ KERNEL void SubSatInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a3;
-		a3.whole[0u / 16] = CHUNK(u128, u8, p1, (v3 + 0ul) + 0ul);
+		a3.whole[0u / 16] = CHUNK(u128, u8, p1, v3);
 		ARRAY(u8, 16, u128) a4;
-		a4.whole[0u / 16] = CHUNK(u128, u8, p2, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a4.whole[0u / 16] = CHUNK(u128, u8, p2, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 16, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 16; v5++) {
 			u8 v6; SubSatInt8_0(a3.part[v5], a4.part[v5], &v6);
 			a5.part[v5] = v6;
 		}
-		CHUNK(u128, u8, p0, v4 + 0ul) = a5.whole[0u / 16];
-		v2 = v2 + 4096ul;
+		CHUNK(u128, u8, p0, v4) = a5.whole[0u / 16];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; SubSatInt8_0(AT(u8, p1, v7), AT(u8, p2, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -659,31 +676,32 @@ KERNEL void SubSatInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; SubSatInt16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; SubSatInt16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; SubSatInt16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -701,31 +719,32 @@ KERNEL void SubSatInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; SubSatInt32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; SubSatInt32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; SubSatInt32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -743,31 +762,32 @@ KERNEL void SubSatInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; SubSatInt64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; SubSatInt64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; SubSatInt64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -783,31 +803,32 @@ KERNEL void SubSatUint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; SubSatUint8_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; SubSatUint8_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; SubSatUint8_0(AT(u8, p2, v10), AT(u8, p1, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -823,31 +844,32 @@ KERNEL void SubSatUint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; SubSatUint16_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; SubSatUint16_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; SubSatUint16_0(AT(u16, p2, v10), AT(u16, p1, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -863,31 +885,32 @@ KERNEL void SubSatUint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; SubSatUint32_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; SubSatUint32_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; SubSatUint32_0(AT(u32, p2, v10), AT(u32, p1, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -903,31 +926,32 @@ KERNEL void SubSatUint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; SubSatUint64_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; SubSatUint64_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; SubSatUint64_0(AT(u64, p2, v10), AT(u64, p1, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -946,21 +970,22 @@ KERNEL void SubSatScalarInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 16, u128) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 16; v6++) {
 			u8 v7; SubSatScalarInt8_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u128, u8, p0, v5 + 0ul) = a3.whole[0u / 16];
-		v3 = v3 + 4096ul;
+		CHUNK(u128, u8, p0, v5) = a3.whole[0u / 16];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; SubSatScalarInt8_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -979,25 +1004,26 @@ KERNEL void SubSatScalarInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; SubSatScalarInt16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; SubSatScalarInt16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -1016,25 +1042,26 @@ KERNEL void SubSatScalarInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; SubSatScalarInt32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; SubSatScalarInt32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -1052,25 +1079,26 @@ KERNEL void SubSatScalarInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; SubSatScalarInt64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; SubSatScalarInt64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u64, p0, v9) = v10;
@@ -1087,25 +1115,26 @@ KERNEL void SubSatScalarUint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; SubSatScalarUint8_0(v2, a2.part[(v6 * 16u) + v8], &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; SubSatScalarUint8_0(v2, AT(u8, p1, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1122,25 +1151,26 @@ KERNEL void SubSatScalarUint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; SubSatScalarUint16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; SubSatScalarUint16_0(v2, AT(u16, p1, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -1157,25 +1187,26 @@ KERNEL void SubSatScalarUint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; SubSatScalarUint32_0(v2, a2.part[(v6 * 4u) + v8], &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; SubSatScalarUint32_0(v2, AT(u32, p1, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -1191,25 +1222,26 @@ KERNEL void SubSatScalarUint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; SubSatScalarUint64_0(w6, a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; SubSatScalarUint64_0(w6, AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -1225,25 +1257,26 @@ KERNEL void OnesCountInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 4096u);
+			u64 v6 = v3 + ((u64)v5 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
 				u8 v8; OnesCountInt8_0(a2.part[(v5 * 16u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u8, p0, v6 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v6) = a3.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; OnesCountInt8_0(AT(u8, p1, v9), &v10);
 		AT(u8, p0, v9) = v10;
@@ -1259,25 +1292,26 @@ KERNEL void OnesCountInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; OnesCountInt16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; OnesCountInt16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1293,25 +1327,26 @@ KERNEL void OnesCountInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; OnesCountInt32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; OnesCountInt32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -1327,25 +1362,26 @@ KERNEL void OnesCountInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; OnesCountInt64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; OnesCountInt64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -1361,25 +1397,26 @@ KERNEL void LeadingZerosInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 4096u);
+			u64 v6 = v3 + ((u64)v5 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
 				u8 v8; LeadingZerosInt8_0(a2.part[(v5 * 16u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u8, p0, v6 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v6) = a3.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; LeadingZerosInt8_0(AT(u8, p1, v9), &v10);
 		AT(u8, p0, v9) = v10;
@@ -1395,25 +1432,26 @@ KERNEL void LeadingZerosInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; LeadingZerosInt16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; LeadingZerosInt16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1429,25 +1467,26 @@ KERNEL void LeadingZerosInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; LeadingZerosInt32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; LeadingZerosInt32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -1463,25 +1502,26 @@ KERNEL void LeadingZerosInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; LeadingZerosInt64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; LeadingZerosInt64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -1497,25 +1537,26 @@ KERNEL void TrailingZerosInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 4096u);
+			u64 v6 = v3 + ((u64)v5 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
 				u8 v8; TrailingZerosInt8_0(a2.part[(v5 * 16u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u8, p0, v6 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v6) = a3.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; TrailingZerosInt8_0(AT(u8, p1, v9), &v10);
 		AT(u8, p0, v9) = v10;
@@ -1531,25 +1572,26 @@ KERNEL void TrailingZerosInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; TrailingZerosInt16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; TrailingZerosInt16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1565,25 +1607,26 @@ KERNEL void TrailingZerosInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; TrailingZerosInt32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; TrailingZerosInt32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -1599,25 +1642,26 @@ KERNEL void TrailingZerosInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; TrailingZerosInt64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; TrailingZerosInt64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;

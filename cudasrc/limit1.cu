@@ -8,31 +8,32 @@ KERNEL void MinInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; MinInt8_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; MinInt8_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; MinInt8_0(AT(u8, p1, v10), AT(u8, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -48,31 +49,32 @@ KERNEL void MinInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; MinInt16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; MinInt16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MinInt16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -88,31 +90,32 @@ KERNEL void MinInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; MinInt32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; MinInt32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MinInt32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -128,31 +131,32 @@ KERNEL void MinInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; MinInt64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; MinInt64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; MinInt64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -168,31 +172,32 @@ KERNEL void MinUint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; MinUint8_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; MinUint8_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; MinUint8_0(AT(u8, p1, v10), AT(u8, p2, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -208,31 +213,32 @@ KERNEL void MinUint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; MinUint16_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; MinUint16_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MinUint16_0(AT(u16, p1, v10), AT(u16, p2, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -248,31 +254,32 @@ KERNEL void MinUint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; MinUint32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; MinUint32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MinUint32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -288,31 +295,32 @@ KERNEL void MinUint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; MinUint64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; MinUint64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; MinUint64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -331,24 +339,25 @@ KERNEL void MinFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; MinFloat8E4M3_0(a3.part[v6], a4.part[v6], v2, &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a5.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a5.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; MinFloat8E4M3_0(AT(u8, p1, v8), AT(u8, p2, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -367,24 +376,25 @@ KERNEL void MinFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; MinFloat8E5M2_0(a3.part[v6], a4.part[v6], v2, &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a5.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a5.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; MinFloat8E5M2_0(AT(u8, p1, v8), AT(u8, p2, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -403,24 +413,25 @@ KERNEL void MinFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 8, u128) a3;
-		a3.whole[0u / 8] = CHUNK(u128, u16, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u128, u16, p1, v4);
 		ARRAY(u16, 8, u128) a4;
-		a4.whole[0u / 8] = CHUNK(u128, u16, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u128, u16, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u16, 8, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u16 v7; MinFloat16_0(a3.part[v6], a4.part[v6], v2, &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u128, u16, p0, v5 + 0ul) = a5.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u128, u16, p0, v5) = a5.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u16 v9; MinFloat16_0(AT(u16, p1, v8), AT(u16, p2, v8), v2, &v9);
 		AT(u16, p0, v8) = v9;
@@ -439,24 +450,25 @@ KERNEL void MinBFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 8, u128) a3;
-		a3.whole[0u / 8] = CHUNK(u128, u16, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u128, u16, p1, v4);
 		ARRAY(u16, 8, u128) a4;
-		a4.whole[0u / 8] = CHUNK(u128, u16, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u128, u16, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u16, 8, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u16 v7; MinBFloat16_0(a3.part[v6], a4.part[v6], v2, &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u128, u16, p0, v5 + 0ul) = a5.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u128, u16, p0, v5) = a5.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u16 v9; MinBFloat16_0(AT(u16, p1, v8), AT(u16, p2, v8), v2, &v9);
 		AT(u16, p0, v8) = v9;
@@ -473,31 +485,32 @@ KERNEL void MinFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; MinFloat32_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; MinFloat32_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MinFloat32_0(AT(u32, p1, v10), AT(u32, p2, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -515,31 +528,32 @@ KERNEL void MinFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; MinFloat64_0(a3.part[t3], a4.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; MinFloat64_0(a3.part[t5], a4.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; MinFloat64_0(AT(u64, p1, v10), AT(u64, p2, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -557,25 +571,26 @@ KERNEL void MinScalarInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(i8)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; MinScalarInt8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; MinScalarInt8_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -592,25 +607,26 @@ KERNEL void MinScalarInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(i16)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; MinScalarInt16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MinScalarInt16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -627,25 +643,26 @@ KERNEL void MinScalarInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; MinScalarInt32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MinScalarInt32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -661,25 +678,26 @@ KERNEL void MinScalarInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; MinScalarInt64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; MinScalarInt64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u64, p0, v9) = v10;
@@ -696,25 +714,26 @@ KERNEL void MinScalarUint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; MinScalarUint8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; MinScalarUint8_0(AT(u8, p1, v10), v2, &v11);
 		AT(u8, p0, v10) = v11;
@@ -731,25 +750,26 @@ KERNEL void MinScalarUint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; MinScalarUint16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MinScalarUint16_0(AT(u16, p1, v10), v2, &v11);
 		AT(u16, p0, v10) = v11;
@@ -766,25 +786,26 @@ KERNEL void MinScalarUint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; MinScalarUint32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MinScalarUint32_0(AT(u32, p1, v10), v2, &v11);
 		AT(u32, p0, v10) = v11;
@@ -800,25 +821,26 @@ KERNEL void MinScalarUint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; MinScalarUint64_0(a2.part[(v5 * 2u) + v7], w6, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; MinScalarUint64_0(AT(u64, p1, v9), w6, &v10);
 		AT(u64, p0, v9) = v10;
@@ -840,21 +862,22 @@ KERNEL void MinScalarFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	int v3 = !((i32)126u < (i32)(u32)(i8)(u8)((u32)(u8)w6 & ~128u));
 	u32 v4 = ~128u;
 	u8 v5 = (u8)w6;
-	u64 v6 = v0;
-	if ((((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 16ul);
+	u64 t3 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p1, (v7 + 0ul) + 0ul);
-		u64 v8 = v7 + 0ul;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p1, v7);
+		u64 v8 = v7;
 		ARRAY(u8, 16, u128) a3;
 		UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
 			u8 v10; MinScalarFloat8E4M3_0(a2.part[v9], v2, v3, v4, v5, &v10);
 			a3.part[v9] = v10;
 		}
-		CHUNK(u128, u8, p0, v8 + 0ul) = a3.whole[0u / 16];
-		v6 = v6 + 4096ul;
+		CHUNK(u128, u8, p0, v8) = a3.whole[0u / 16];
 	}
-	u64 v11 = v6 + (u64)MEMBER;
+	u64 v11 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u8 v12; MinScalarFloat8E4M3_0(AT(u8, p1, v11), v2, v3, v4, v5, &v12);
 		AT(u8, p0, v11) = v12;
@@ -876,21 +899,22 @@ KERNEL void MinScalarFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	int v3 = !((i32)124u < (i32)(u32)(i8)(u8)((u32)(u8)w6 & ~128u));
 	u32 v4 = ~128u;
 	u8 v5 = (u8)w6;
-	u64 v6 = v0;
-	if ((((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 16ul);
+	u64 t3 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p1, (v7 + 0ul) + 0ul);
-		u64 v8 = v7 + 0ul;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p1, v7);
+		u64 v8 = v7;
 		ARRAY(u8, 16, u128) a3;
 		UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
 			u8 v10; MinScalarFloat8E5M2_0(a2.part[v9], v2, v3, v4, v5, &v10);
 			a3.part[v9] = v10;
 		}
-		CHUNK(u128, u8, p0, v8 + 0ul) = a3.whole[0u / 16];
-		v6 = v6 + 4096ul;
+		CHUNK(u128, u8, p0, v8) = a3.whole[0u / 16];
 	}
-	u64 v11 = v6 + (u64)MEMBER;
+	u64 v11 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u8 v12; MinScalarFloat8E5M2_0(AT(u8, p1, v11), v2, v3, v4, v5, &v12);
 		AT(u8, p0, v11) = v12;
@@ -912,25 +936,26 @@ KERNEL void MinScalarFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	int v3 = !((i32)31744u < (i32)(u32)(i16)(u16)((u32)(u16)w6 & ~32768u));
 	u32 v4 = ~32768u;
 	u16 v5 = (u16)w6;
-	u64 v6 = v0;
-	if ((((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 8ul);
+	u64 t3 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, (v7 + (u64)(v8 * 2048u)) + 0ul);
+			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, v7 + ((u64)v8 * 2048ul));
 		}
 		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 2048u);
+			u64 v10 = v7 + ((u64)v9 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
 				u16 v12; MinScalarFloat16_0(a2.part[(v9 * 8u) + v11], v2, v3, v4, v5, &v12);
 				a3.part[v11] = v12;
 			}
-			CHUNK(u128, u16, p0, v10 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v10) = a3.whole[0u / 8];
 		}
-		v6 = v6 + 4096ul;
 	}
-	u64 v13 = v6 + (u64)MEMBER;
+	u64 v13 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v13 < v1) {
 		u16 v14; MinScalarFloat16_0(AT(u16, p1, v13), v2, v3, v4, v5, &v14);
 		AT(u16, p0, v13) = v14;
@@ -952,25 +977,26 @@ KERNEL void MinScalarBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	int v3 = !((i32)32640u < (i32)(u32)(i16)(u16)((u32)(u16)w6 & ~32768u));
 	u32 v4 = ~32768u;
 	u16 v5 = (u16)w6;
-	u64 v6 = v0;
-	if ((((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 8ul);
+	u64 t3 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, (v7 + (u64)(v8 * 2048u)) + 0ul);
+			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, v7 + ((u64)v8 * 2048ul));
 		}
 		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 2048u);
+			u64 v10 = v7 + ((u64)v9 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
 				u16 v12; MinScalarBFloat16_0(a2.part[(v9 * 8u) + v11], v2, v3, v4, v5, &v12);
 				a3.part[v11] = v12;
 			}
-			CHUNK(u128, u16, p0, v10 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v10) = a3.whole[0u / 8];
 		}
-		v6 = v6 + 4096ul;
 	}
-	u64 v13 = v6 + (u64)MEMBER;
+	u64 v13 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v13 < v1) {
 		u16 v14; MinScalarBFloat16_0(AT(u16, p1, v13), v2, v3, v4, v5, &v14);
 		AT(u16, p0, v13) = v14;
@@ -989,25 +1015,26 @@ KERNEL void MinScalarFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)w6);
 	u32 v3 = (u32)w6;
-	u64 v4 = v0;
-	if ((((v4 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v5 + (u64)(v6 * 1024u)) + 0ul);
+			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 1024u);
+			u64 v8 = v5 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
 				u32 v10; MinScalarFloat32_0(a2.part[(v7 * 4u) + v9], v2, v3, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a3.whole[0u / 4];
 		}
-		v4 = v4 + 2048ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; MinScalarFloat32_0(AT(u32, p1, v11), v2, v3, &v12);
 		AT(u32, p0, v11) = v12;
@@ -1026,25 +1053,26 @@ KERNEL void MinScalarFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w6);
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u64 v9; MinScalarFloat64_0(a2.part[(v6 * 2u) + v8], v2, w6, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; MinScalarFloat64_0(AT(u64, p1, v10), v2, w6, &v11);
 		AT(u64, p0, v10) = v11;
@@ -1061,31 +1089,32 @@ KERNEL void MaxInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; MaxInt8_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; MaxInt8_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; MaxInt8_0(AT(u8, p2, v10), AT(u8, p1, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1101,31 +1130,32 @@ KERNEL void MaxInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; MaxInt16_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; MaxInt16_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MaxInt16_0(AT(u16, p2, v10), AT(u16, p1, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -1141,31 +1171,32 @@ KERNEL void MaxInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; MaxInt32_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; MaxInt32_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MaxInt32_0(AT(u32, p2, v10), AT(u32, p1, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -1181,31 +1212,32 @@ KERNEL void MaxInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; MaxInt64_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; MaxInt64_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; MaxInt64_0(AT(u64, p2, v10), AT(u64, p1, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -1221,31 +1253,32 @@ KERNEL void MaxUint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a3.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a4.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t3 = (v6 * 16u) + v8;
-				u8 v9; MaxUint8_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 16u) + v8;
+				u8 v9; MaxUint8_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; MaxUint8_0(AT(u8, p2, v10), AT(u8, p1, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1261,31 +1294,32 @@ KERNEL void MaxUint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a3.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a4.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t3 = (v6 * 8u) + v8;
-				u16 v9; MaxUint16_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 8u) + v8;
+				u16 v9; MaxUint16_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MaxUint16_0(AT(u16, p2, v10), AT(u16, p1, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -1301,31 +1335,32 @@ KERNEL void MaxUint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; MaxUint32_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; MaxUint32_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MaxUint32_0(AT(u32, p2, v10), AT(u32, p1, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -1341,31 +1376,32 @@ KERNEL void MaxUint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; MaxUint64_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; MaxUint64_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; MaxUint64_0(AT(u64, p2, v10), AT(u64, p1, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -1384,24 +1420,25 @@ KERNEL void MaxFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; MaxFloat8E4M3_0(a4.part[v6], a3.part[v6], v2, &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a5.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a5.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; MaxFloat8E4M3_0(AT(u8, p2, v8), AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -1420,24 +1457,25 @@ KERNEL void MaxFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 7ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 7ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p1, v4);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 8, u64) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u8 v7; MaxFloat8E5M2_0(a4.part[v6], a3.part[v6], v2, &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u64, u8, p0, v5 + 0ul) = a5.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u64, u8, p0, v5) = a5.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; MaxFloat8E5M2_0(AT(u8, p2, v8), AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -1456,24 +1494,25 @@ KERNEL void MaxFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 8, u128) a3;
-		a3.whole[0u / 8] = CHUNK(u128, u16, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u128, u16, p1, v4);
 		ARRAY(u16, 8, u128) a4;
-		a4.whole[0u / 8] = CHUNK(u128, u16, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u128, u16, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u16, 8, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u16 v7; MaxFloat16_0(a4.part[v6], a3.part[v6], v2, &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u128, u16, p0, v5 + 0ul) = a5.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u128, u16, p0, v5) = a5.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u16 v9; MaxFloat16_0(AT(u16, p2, v8), AT(u16, p1, v8), v2, &v9);
 		AT(u16, p0, v8) = v9;
@@ -1492,24 +1531,25 @@ KERNEL void MaxBFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
-	u64 v3 = v0;
-	int t2 = ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v3 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 8, u128) a3;
-		a3.whole[0u / 8] = CHUNK(u128, u16, p1, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u128, u16, p1, v4);
 		ARRAY(u16, 8, u128) a4;
-		a4.whole[0u / 8] = CHUNK(u128, u16, p2, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a4.whole[0u / 8] = CHUNK(u128, u16, p2, v4);
+		u64 v5 = v4;
 		ARRAY(u16, 8, u128) a5;
 		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 			u16 v7; MaxBFloat16_0(a4.part[v6], a3.part[v6], v2, &v7);
 			a5.part[v6] = v7;
 		}
-		CHUNK(u128, u16, p0, v5 + 0ul) = a5.whole[0u / 8];
-		v3 = v3 + 2048ul;
+		CHUNK(u128, u16, p0, v5) = a5.whole[0u / 8];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u16 v9; MaxBFloat16_0(AT(u16, p2, v8), AT(u16, p1, v8), v2, &v9);
 		AT(u16, p0, v8) = v9;
@@ -1527,31 +1567,32 @@ KERNEL void MaxFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a3.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a4.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t3 = (v6 * 4u) + v8;
-				u32 v9; MaxFloat32_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 4u) + v8;
+				u32 v9; MaxFloat32_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MaxFloat32_0(AT(u32, p2, v10), AT(u32, p1, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -1570,31 +1611,32 @@ KERNEL void MaxFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a3.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a4;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a4.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t3 = (v6 * 2u) + v8;
-				u64 v9; MaxFloat64_0(a4.part[t3], a3.part[t3], &v9);
+				u32 t5 = (v6 * 2u) + v8;
+				u64 v9; MaxFloat64_0(a4.part[t5], a3.part[t5], &v9);
 				a5.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v10 = v2 + (u64)MEMBER;
+	u64 v10 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; MaxFloat64_0(AT(u64, p2, v10), AT(u64, p1, v10), &v11);
 		AT(u64, p0, v10) = v11;
@@ -1612,25 +1654,26 @@ KERNEL void MaxScalarInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(i8)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; MaxScalarInt8_0(v2, a2.part[(v6 * 16u) + v8], &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; MaxScalarInt8_0(v2, AT(u8, p1, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1647,25 +1690,26 @@ KERNEL void MaxScalarInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(i16)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; MaxScalarInt16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MaxScalarInt16_0(v2, AT(u16, p1, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -1682,25 +1726,26 @@ KERNEL void MaxScalarInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; MaxScalarInt32_0(v2, a2.part[(v6 * 4u) + v8], &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MaxScalarInt32_0(v2, AT(u32, p1, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -1716,25 +1761,26 @@ KERNEL void MaxScalarInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; MaxScalarInt64_0(w6, a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; MaxScalarInt64_0(w6, AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -1751,25 +1797,26 @@ KERNEL void MaxScalarUint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
-	u64 v3 = v0;
-	if ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v5 * 4096u)) + 0ul);
+			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v4 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
+			u64 v7 = v4 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
 				u8 v9; MaxScalarUint8_0(v2, a2.part[(v6 * 16u) + v8], &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a3.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u8 v11; MaxScalarUint8_0(v2, AT(u8, p1, v10), &v11);
 		AT(u8, p0, v10) = v11;
@@ -1786,25 +1833,26 @@ KERNEL void MaxScalarUint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
-	u64 v3 = v0;
-	if ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v5 * 2048u)) + 0ul);
+			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v4 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
+			u64 v7 = v4 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
 				u16 v9; MaxScalarUint16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a3.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u16 v11; MaxScalarUint16_0(v2, AT(u16, p1, v10), &v11);
 		AT(u16, p0, v10) = v11;
@@ -1821,25 +1869,26 @@ KERNEL void MaxScalarUint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v5 * 1024u)) + 0ul);
+			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v4 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
+			u64 v7 = v4 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u32 v9; MaxScalarUint32_0(v2, a2.part[(v6 * 4u) + v8], &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a3.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u32 v11; MaxScalarUint32_0(v2, AT(u32, p1, v10), &v11);
 		AT(u32, p0, v10) = v11;
@@ -1855,25 +1904,26 @@ KERNEL void MaxScalarUint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; MaxScalarUint64_0(w6, a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; MaxScalarUint64_0(w6, AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -1895,21 +1945,22 @@ KERNEL void MaxScalarFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	int v3 = !((i32)126u < (i32)(u32)(i8)(u8)((u32)(u8)w6 & ~128u));
 	u32 v4 = ~128u;
 	u8 v5 = (u8)w6;
-	u64 v6 = v0;
-	if ((((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 16ul);
+	u64 t3 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p1, (v7 + 0ul) + 0ul);
-		u64 v8 = v7 + 0ul;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p1, v7);
+		u64 v8 = v7;
 		ARRAY(u8, 16, u128) a3;
 		UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
 			u8 v10; MaxScalarFloat8E4M3_0(v2, a2.part[v9], v3, v4, v5, &v10);
 			a3.part[v9] = v10;
 		}
-		CHUNK(u128, u8, p0, v8 + 0ul) = a3.whole[0u / 16];
-		v6 = v6 + 4096ul;
+		CHUNK(u128, u8, p0, v8) = a3.whole[0u / 16];
 	}
-	u64 v11 = v6 + (u64)MEMBER;
+	u64 v11 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u8 v12; MaxScalarFloat8E4M3_0(v2, AT(u8, p1, v11), v3, v4, v5, &v12);
 		AT(u8, p0, v11) = v12;
@@ -1931,21 +1982,22 @@ KERNEL void MaxScalarFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	int v3 = !((i32)124u < (i32)(u32)(i8)(u8)((u32)(u8)w6 & ~128u));
 	u32 v4 = ~128u;
 	u8 v5 = (u8)w6;
-	u64 v6 = v0;
-	if ((((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 16ul);
+	u64 t3 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p1, (v7 + 0ul) + 0ul);
-		u64 v8 = v7 + 0ul;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p1, v7);
+		u64 v8 = v7;
 		ARRAY(u8, 16, u128) a3;
 		UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
 			u8 v10; MaxScalarFloat8E5M2_0(v2, a2.part[v9], v3, v4, v5, &v10);
 			a3.part[v9] = v10;
 		}
-		CHUNK(u128, u8, p0, v8 + 0ul) = a3.whole[0u / 16];
-		v6 = v6 + 4096ul;
+		CHUNK(u128, u8, p0, v8) = a3.whole[0u / 16];
 	}
-	u64 v11 = v6 + (u64)MEMBER;
+	u64 v11 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u8 v12; MaxScalarFloat8E5M2_0(v2, AT(u8, p1, v11), v3, v4, v5, &v12);
 		AT(u8, p0, v11) = v12;
@@ -1967,25 +2019,26 @@ KERNEL void MaxScalarFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	int v3 = !((i32)31744u < (i32)(u32)(i16)(u16)((u32)(u16)w6 & ~32768u));
 	u32 v4 = ~32768u;
 	u16 v5 = (u16)w6;
-	u64 v6 = v0;
-	if ((((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 8ul);
+	u64 t3 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, (v7 + (u64)(v8 * 2048u)) + 0ul);
+			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, v7 + ((u64)v8 * 2048ul));
 		}
 		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 2048u);
+			u64 v10 = v7 + ((u64)v9 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
 				u16 v12; MaxScalarFloat16_0(v2, a2.part[(v9 * 8u) + v11], v3, v4, v5, &v12);
 				a3.part[v11] = v12;
 			}
-			CHUNK(u128, u16, p0, v10 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v10) = a3.whole[0u / 8];
 		}
-		v6 = v6 + 4096ul;
 	}
-	u64 v13 = v6 + (u64)MEMBER;
+	u64 v13 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v13 < v1) {
 		u16 v14; MaxScalarFloat16_0(v2, AT(u16, p1, v13), v3, v4, v5, &v14);
 		AT(u16, p0, v13) = v14;

@@ -14,25 +14,26 @@ KERNEL void MaxScalarBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	int v3 = !((i32)32640u < (i32)(u32)(i16)(u16)((u32)(u16)w6 & ~32768u));
 	u32 v4 = ~32768u;
 	u16 v5 = (u16)w6;
-	u64 v6 = v0;
-	if ((((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 8ul);
+	u64 t3 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, (v7 + (u64)(v8 * 2048u)) + 0ul);
+			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, v7 + ((u64)v8 * 2048ul));
 		}
 		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 2048u);
+			u64 v10 = v7 + ((u64)v9 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
 				u16 v12; MaxScalarBFloat16_0(v2, a2.part[(v9 * 8u) + v11], v3, v4, v5, &v12);
 				a3.part[v11] = v12;
 			}
-			CHUNK(u128, u16, p0, v10 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v10) = a3.whole[0u / 8];
 		}
-		v6 = v6 + 4096ul;
 	}
-	u64 v13 = v6 + (u64)MEMBER;
+	u64 v13 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v13 < v1) {
 		u16 v14; MaxScalarBFloat16_0(v2, AT(u16, p1, v13), v3, v4, v5, &v14);
 		AT(u16, p0, v13) = v14;
@@ -52,25 +53,26 @@ KERNEL void MaxScalarFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f32 v2 = bits_f32((u32)w6);
 	u32 v3 = (u32)w6;
-	u64 v4 = v0;
-	if ((((v4 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v5 + (u64)(v6 * 1024u)) + 0ul);
+			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 1024u);
+			u64 v8 = v5 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
 				u32 v10; MaxScalarFloat32_0(v2, a2.part[(v7 * 4u) + v9], v3, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a3.whole[0u / 4];
 		}
-		v4 = v4 + 2048ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; MaxScalarFloat32_0(v2, AT(u32, p1, v11), v3, &v12);
 		AT(u32, p0, v11) = v12;
@@ -90,25 +92,26 @@ KERNEL void MaxScalarFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w6);
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u64 v9; MaxScalarFloat64_0(v2, a2.part[(v6 * 2u) + v8], w6, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; MaxScalarFloat64_0(v2, AT(u64, p1, v10), w6, &v11);
 		AT(u64, p0, v10) = v11;
@@ -128,25 +131,26 @@ KERNEL void ClampInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u6
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(i8)(u8)w6;
 	u32 v3 = (u32)(i8)(u8)w7;
-	u64 v4 = v0;
-	if ((((v4 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p1, (v5 + (u64)(v6 * 4096u)) + 0ul);
+			a2.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p1, v5 + ((u64)v6 * 4096ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 4096u);
+			u64 v8 = v5 + ((u64)v7 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
 				u8 v10; ClampInt8_0(v2, a2.part[(v7 * 16u) + v9], v3, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u8, p0, v8 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v8) = a3.whole[0u / 16];
 		}
-		v4 = v4 + 8192ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u8 v12; ClampInt8_0(v2, AT(u8, p1, v11), v3, &v12);
 		AT(u8, p0, v11) = v12;
@@ -165,25 +169,26 @@ KERNEL void ClampInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(i16)(u16)w6;
 	u32 v3 = (u32)(i16)(u16)w7;
-	u64 v4 = v0;
-	if ((((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, (v5 + (u64)(v6 * 2048u)) + 0ul);
+			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, v5 + ((u64)v6 * 2048ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 2048u);
+			u64 v8 = v5 + ((u64)v7 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
 				u16 v10; ClampInt16_0(v2, a2.part[(v7 * 8u) + v9], v3, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u16, p0, v8 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v8) = a3.whole[0u / 8];
 		}
-		v4 = v4 + 4096ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u16 v12; ClampInt16_0(v2, AT(u16, p1, v11), v3, &v12);
 		AT(u16, p0, v11) = v12;
@@ -202,25 +207,26 @@ KERNEL void ClampInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
 	u32 v3 = (u32)w7;
-	u64 v4 = v0;
-	if ((((v4 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v5 + (u64)(v6 * 1024u)) + 0ul);
+			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 1024u);
+			u64 v8 = v5 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
 				u32 v10; ClampInt32_0(v2, a2.part[(v7 * 4u) + v9], v3, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a3.whole[0u / 4];
 		}
-		v4 = v4 + 2048ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; ClampInt32_0(v2, AT(u32, p1, v11), v3, &v12);
 		AT(u32, p0, v11) = v12;
@@ -237,25 +243,26 @@ KERNEL void ClampInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; ClampInt64_0(w6, a2.part[(v5 * 2u) + v7], w7, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; ClampInt64_0(w6, AT(u64, p1, v9), w7, &v10);
 		AT(u64, p0, v9) = v10;
@@ -274,25 +281,26 @@ KERNEL void ClampUint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
 	u32 v3 = (u32)(u8)w7;
-	u64 v4 = v0;
-	if ((((v4 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p1, (v5 + (u64)(v6 * 4096u)) + 0ul);
+			a2.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p1, v5 + ((u64)v6 * 4096ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 4096u);
+			u64 v8 = v5 + ((u64)v7 * 4096ul);
 			ARRAY(u8, 16, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
 				u8 v10; ClampUint8_0(v2, a2.part[(v7 * 16u) + v9], v3, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u8, p0, v8 + 0ul) = a3.whole[0u / 16];
+			CHUNK(u128, u8, p0, v8) = a3.whole[0u / 16];
 		}
-		v4 = v4 + 8192ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u8 v12; ClampUint8_0(v2, AT(u8, p1, v11), v3, &v12);
 		AT(u8, p0, v11) = v12;
@@ -311,25 +319,26 @@ KERNEL void ClampUint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
 	u32 v3 = (u32)(u16)w7;
-	u64 v4 = v0;
-	if ((((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, (v5 + (u64)(v6 * 2048u)) + 0ul);
+			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, v5 + ((u64)v6 * 2048ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 2048u);
+			u64 v8 = v5 + ((u64)v7 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
 				u16 v10; ClampUint16_0(v2, a2.part[(v7 * 8u) + v9], v3, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u16, p0, v8 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v8) = a3.whole[0u / 8];
 		}
-		v4 = v4 + 4096ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u16 v12; ClampUint16_0(v2, AT(u16, p1, v11), v3, &v12);
 		AT(u16, p0, v11) = v12;
@@ -348,25 +357,26 @@ KERNEL void ClampUint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
 	u32 v3 = (u32)w7;
-	u64 v4 = v0;
-	if ((((v4 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v5 + (u64)(v6 * 1024u)) + 0ul);
+			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 1024u);
+			u64 v8 = v5 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
 				u32 v10; ClampUint32_0(v2, a2.part[(v7 * 4u) + v9], v3, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a3.whole[0u / 4];
 		}
-		v4 = v4 + 2048ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; ClampUint32_0(v2, AT(u32, p1, v11), v3, &v12);
 		AT(u32, p0, v11) = v12;
@@ -383,25 +393,26 @@ KERNEL void ClampUint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; ClampUint64_0(w6, a2.part[(v5 * 2u) + v7], w7, &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; ClampUint64_0(w6, AT(u64, p1, v9), w7, &v10);
 		AT(u64, p0, v9) = v10;
@@ -429,21 +440,22 @@ KERNEL void ClampFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u32 v6 = (u32)(i8)(((i32)(u32)(i8)(u8)w7 < (i32)0u) ? t3 : (u8)w7);
 	int v7 = !((i32)126u < (i32)(u32)(i8)(u8)((u32)(u8)w7 & ~128u));
 	u8 v8 = (u8)w7;
-	u64 v9 = v0;
-	if ((((v9 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v10 = v9 + ((u64)MEMBER * 8ul);
+	u64 t4 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t5 = (((u64)p0 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v9 = (((u64)p1 & 7ul) == 0ul) ? t5 : 0ul;
+	if (v9 != 0ul) {
+		u64 v10 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v10 + 0ul) + 0ul);
-		u64 v11 = v10 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v10);
+		u64 v11 = v10;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
 			u8 v13; ClampFloat8E4M3_0(v2, a2.part[v12], v3, v4, v5, v6, v7, v8, &v13);
 			a3.part[v12] = v13;
 		}
-		CHUNK(u64, u8, p0, v11 + 0ul) = a3.whole[0u / 8];
-		v9 = v9 + 2048ul;
+		CHUNK(u64, u8, p0, v11) = a3.whole[0u / 8];
 	}
-	u64 v14 = v9 + (u64)MEMBER;
+	u64 v14 = (v0 + v9) + (u64)MEMBER;
 	ROLLED while (v14 < v1) {
 		u8 v15; ClampFloat8E4M3_0(v2, AT(u8, p1, v14), v3, v4, v5, v6, v7, v8, &v15);
 		AT(u8, p0, v14) = v15;
@@ -471,21 +483,22 @@ KERNEL void ClampFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u32 v6 = (u32)(i8)(((i32)(u32)(i8)(u8)w7 < (i32)0u) ? t3 : (u8)w7);
 	int v7 = !((i32)124u < (i32)(u32)(i8)(u8)((u32)(u8)w7 & ~128u));
 	u8 v8 = (u8)w7;
-	u64 v9 = v0;
-	if ((((v9 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v10 = v9 + ((u64)MEMBER * 8ul);
+	u64 t4 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t5 = (((u64)p0 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v9 = (((u64)p1 & 7ul) == 0ul) ? t5 : 0ul;
+	if (v9 != 0ul) {
+		u64 v10 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v10 + 0ul) + 0ul);
-		u64 v11 = v10 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v10);
+		u64 v11 = v10;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
 			u8 v13; ClampFloat8E5M2_0(v2, a2.part[v12], v3, v4, v5, v6, v7, v8, &v13);
 			a3.part[v12] = v13;
 		}
-		CHUNK(u64, u8, p0, v11 + 0ul) = a3.whole[0u / 8];
-		v9 = v9 + 2048ul;
+		CHUNK(u64, u8, p0, v11) = a3.whole[0u / 8];
 	}
-	u64 v14 = v9 + (u64)MEMBER;
+	u64 v14 = (v0 + v9) + (u64)MEMBER;
 	ROLLED while (v14 < v1) {
 		u8 v15; ClampFloat8E5M2_0(v2, AT(u8, p1, v14), v3, v4, v5, v6, v7, v8, &v15);
 		AT(u8, p0, v14) = v15;
@@ -513,21 +526,22 @@ KERNEL void ClampFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u32 v6 = (u32)(i16)(((i32)(u32)(i16)(u16)w7 < (i32)0u) ? t3 : (u16)w7);
 	int v7 = !((i32)31744u < (i32)(u32)(i16)(u16)((u32)(u16)w7 & ~32768u));
 	u16 v8 = (u16)w7;
-	u64 v9 = v0;
-	if ((((v9 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v10 = v9 + ((u64)MEMBER * 8ul);
+	u64 t4 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t5 = (((u64)p0 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v9 = (((u64)p1 & 15ul) == 0ul) ? t5 : 0ul;
+	if (v9 != 0ul) {
+		u64 v10 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 8, u128) a2;
-		a2.whole[0u / 8] = CHUNK(u128, u16, p1, (v10 + 0ul) + 0ul);
-		u64 v11 = v10 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u128, u16, p1, v10);
+		u64 v11 = v10;
 		ARRAY(u16, 8, u128) a3;
 		UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
 			u16 v13; ClampFloat16_0(v2, a2.part[v12], v3, v4, v5, v6, v7, v8, &v13);
 			a3.part[v12] = v13;
 		}
-		CHUNK(u128, u16, p0, v11 + 0ul) = a3.whole[0u / 8];
-		v9 = v9 + 2048ul;
+		CHUNK(u128, u16, p0, v11) = a3.whole[0u / 8];
 	}
-	u64 v14 = v9 + (u64)MEMBER;
+	u64 v14 = (v0 + v9) + (u64)MEMBER;
 	ROLLED while (v14 < v1) {
 		u16 v15; ClampFloat16_0(v2, AT(u16, p1, v14), v3, v4, v5, v6, v7, v8, &v15);
 		AT(u16, p0, v14) = v15;
@@ -555,21 +569,22 @@ KERNEL void ClampBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u32 v6 = (u32)(i16)(((i32)(u32)(i16)(u16)w7 < (i32)0u) ? t3 : (u16)w7);
 	int v7 = !((i32)32640u < (i32)(u32)(i16)(u16)((u32)(u16)w7 & ~32768u));
 	u16 v8 = (u16)w7;
-	u64 v9 = v0;
-	if ((((v9 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v10 = v9 + ((u64)MEMBER * 8ul);
+	u64 t4 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t5 = (((u64)p0 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v9 = (((u64)p1 & 15ul) == 0ul) ? t5 : 0ul;
+	if (v9 != 0ul) {
+		u64 v10 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 8, u128) a2;
-		a2.whole[0u / 8] = CHUNK(u128, u16, p1, (v10 + 0ul) + 0ul);
-		u64 v11 = v10 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u128, u16, p1, v10);
+		u64 v11 = v10;
 		ARRAY(u16, 8, u128) a3;
 		UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
 			u16 v13; ClampBFloat16_0(v2, a2.part[v12], v3, v4, v5, v6, v7, v8, &v13);
 			a3.part[v12] = v13;
 		}
-		CHUNK(u128, u16, p0, v11 + 0ul) = a3.whole[0u / 8];
-		v9 = v9 + 2048ul;
+		CHUNK(u128, u16, p0, v11) = a3.whole[0u / 8];
 	}
-	u64 v14 = v9 + (u64)MEMBER;
+	u64 v14 = (v0 + v9) + (u64)MEMBER;
 	ROLLED while (v14 < v1) {
 		u16 v15; ClampBFloat16_0(v2, AT(u16, p1, v14), v3, v4, v5, v6, v7, v8, &v15);
 		AT(u16, p0, v14) = v15;
@@ -594,25 +609,26 @@ KERNEL void ClampFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u32 v3 = (u32)w6;
 	u32 v4 = (u32)w7;
 	f32 v5 = bits_f32((u32)w7);
-	u64 v6 = v0;
-	if ((((v6 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v6 != 0ul) {
+		u64 v7 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a2.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, (v7 + (u64)(v8 * 1024u)) + 0ul);
+			a2.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, v7 + ((u64)v8 * 1024ul));
 		}
 		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 1024u);
+			u64 v10 = v7 + ((u64)v9 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
 				u32 v12; ClampFloat32_0(v2, a2.part[(v9 * 4u) + v11], v3, v5, v4, &v12);
 				a3.part[v11] = v12;
 			}
-			CHUNK(u128, u32, p0, v10 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v10) = a3.whole[0u / 4];
 		}
-		v6 = v6 + 2048ul;
 	}
-	u64 v13 = v6 + (u64)MEMBER;
+	u64 v13 = (v0 + v6) + (u64)MEMBER;
 	ROLLED while (v13 < v1) {
 		u32 v14; ClampFloat32_0(v2, AT(u32, p1, v13), v3, v5, v4, &v14);
 		AT(u32, p0, v13) = v14;
@@ -636,25 +652,26 @@ KERNEL void ClampFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	f64 v2 = bits_f64(w6);
 	f64 v3 = bits_f64(w7);
-	u64 v4 = v0;
-	if ((((v4 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, (v5 + (u64)(v6 * 512u)) + 0ul);
+			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, v5 + ((u64)v6 * 512ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 512u);
+			u64 v8 = v5 + ((u64)v7 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
 				u64 v10; ClampFloat64_0(v2, a2.part[(v7 * 2u) + v9], w6, v3, w7, &v10);
 				a3.part[v9] = v10;
 			}
-			CHUNK(u128, u64, p0, v8 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8) = a3.whole[0u / 2];
 		}
-		v4 = v4 + 1024ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u64 v12; ClampFloat64_0(v2, AT(u64, p1, v11), w6, v3, w7, &v12);
 		AT(u64, p0, v11) = v12;
@@ -681,21 +698,22 @@ KERNEL void FloorFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a2;
-		a2.whole[0u / 4] = CHUNK(u32, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u32, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 4, u32) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u8 v7; FloorFloat8E4M3_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u32, u8, p0, v5 + 0ul) = a3.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u32, u8, p0, v5) = a3.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; FloorFloat8E4M3_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -717,21 +735,22 @@ KERNEL void FloorFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 			u8 v6; FloorFloat8E5M2_0(a2.part[v5], &v6);
 			a3.part[v5] = v6;
 		}
-		CHUNK(u64, u8, p0, v4 + 0ul) = a3.whole[0u / 8];
-		v2 = v2 + 2048ul;
+		CHUNK(u64, u8, p0, v4) = a3.whole[0u / 8];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; FloorFloat8E5M2_0(AT(u8, p1, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -747,25 +766,26 @@ KERNEL void FloorFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; FloorFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; FloorFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -783,25 +803,26 @@ KERNEL void FloorBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; FloorBFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; FloorBFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -817,25 +838,26 @@ KERNEL void FloorFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; FloorFloat32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; FloorFloat32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -852,25 +874,26 @@ KERNEL void FloorFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; FloorFloat64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; FloorFloat64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -897,21 +920,22 @@ KERNEL void CeilFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a2;
-		a2.whole[0u / 4] = CHUNK(u32, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u32, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 4, u32) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u8 v7; CeilFloat8E4M3_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u32, u8, p0, v5 + 0ul) = a3.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u32, u8, p0, v5) = a3.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; CeilFloat8E4M3_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -933,21 +957,22 @@ KERNEL void CeilFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 			u8 v6; CeilFloat8E5M2_0(a2.part[v5], &v6);
 			a3.part[v5] = v6;
 		}
-		CHUNK(u64, u8, p0, v4 + 0ul) = a3.whole[0u / 8];
-		v2 = v2 + 2048ul;
+		CHUNK(u64, u8, p0, v4) = a3.whole[0u / 8];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; CeilFloat8E5M2_0(AT(u8, p1, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -963,25 +988,26 @@ KERNEL void CeilFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; CeilFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; CeilFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -999,25 +1025,26 @@ KERNEL void CeilBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; CeilBFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; CeilBFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1033,25 +1060,26 @@ KERNEL void CeilFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; CeilFloat32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; CeilFloat32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -1068,25 +1096,26 @@ KERNEL void CeilFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; CeilFloat64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; CeilFloat64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -1113,21 +1142,22 @@ KERNEL void TruncFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a2;
-		a2.whole[0u / 4] = CHUNK(u32, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u32, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 4, u32) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u8 v7; TruncFloat8E4M3_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u32, u8, p0, v5 + 0ul) = a3.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u32, u8, p0, v5) = a3.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; TruncFloat8E4M3_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -1149,21 +1179,22 @@ KERNEL void TruncFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 			u8 v6; TruncFloat8E5M2_0(a2.part[v5], &v6);
 			a3.part[v5] = v6;
 		}
-		CHUNK(u64, u8, p0, v4 + 0ul) = a3.whole[0u / 8];
-		v2 = v2 + 2048ul;
+		CHUNK(u64, u8, p0, v4) = a3.whole[0u / 8];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; TruncFloat8E5M2_0(AT(u8, p1, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -1179,25 +1210,26 @@ KERNEL void TruncFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; TruncFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; TruncFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1215,25 +1247,26 @@ KERNEL void TruncBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; TruncBFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; TruncBFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1249,25 +1282,26 @@ KERNEL void TruncFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; TruncFloat32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; TruncFloat32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -1284,25 +1318,26 @@ KERNEL void TruncFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; TruncFloat64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; TruncFloat64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;
@@ -1329,21 +1364,22 @@ KERNEL void RoundToEvenFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 4, u32) a2;
-		a2.whole[0u / 4] = CHUNK(u32, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u32, u8, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u8, 4, u32) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u8 v7; RoundToEvenFloat8E4M3_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u32, u8, p0, v5 + 0ul) = a3.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u32, u8, p0, v5) = a3.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u8 v9; RoundToEvenFloat8E4M3_0(AT(u8, p1, v8), v2, &v9);
 		AT(u8, p0, v8) = v9;
@@ -1365,21 +1401,22 @@ KERNEL void RoundToEvenFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p1, (v3 + 0ul) + 0ul);
-		u64 v4 = v3 + 0ul;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p1, v3);
+		u64 v4 = v3;
 		ARRAY(u8, 8, u64) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 			u8 v6; RoundToEvenFloat8E5M2_0(a2.part[v5], &v6);
 			a3.part[v5] = v6;
 		}
-		CHUNK(u64, u8, p0, v4 + 0ul) = a3.whole[0u / 8];
-		v2 = v2 + 2048ul;
+		CHUNK(u64, u8, p0, v4) = a3.whole[0u / 8];
 	}
-	u64 v7 = v2 + (u64)MEMBER;
+	u64 v7 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v7 < v1) {
 		u8 v8; RoundToEvenFloat8E5M2_0(AT(u8, p1, v7), &v8);
 		AT(u8, p0, v7) = v8;
@@ -1395,25 +1432,26 @@ KERNEL void RoundToEvenFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; RoundToEvenFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; RoundToEvenFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1431,25 +1469,26 @@ KERNEL void RoundToEvenBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 2048u);
+			u64 v6 = v3 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; RoundToEvenBFloat16_0(a2.part[(v5 * 8u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a3.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a3.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; RoundToEvenBFloat16_0(AT(u16, p1, v9), &v10);
 		AT(u16, p0, v9) = v10;
@@ -1465,25 +1504,26 @@ KERNEL void RoundToEvenFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 1024u);
+			u64 v6 = v3 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; RoundToEvenFloat32_0(a2.part[(v5 * 4u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a3.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a3.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; RoundToEvenFloat32_0(AT(u32, p1, v9), &v10);
 		AT(u32, p0, v9) = v10;
@@ -1500,25 +1540,26 @@ KERNEL void RoundToEvenFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v4 * 512ul));
 		}
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v3 + (u64)(v5 * 512u);
+			u64 v6 = v3 + ((u64)v5 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
 				u64 v8; RoundToEvenFloat64_0(a2.part[(v5 * 2u) + v7], &v8);
 				a3.part[v7] = v8;
 			}
-			CHUNK(u128, u64, p0, v6 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v6) = a3.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v9 = v2 + (u64)MEMBER;
+	u64 v9 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u64 v10; RoundToEvenFloat64_0(AT(u64, p1, v9), &v10);
 		AT(u64, p0, v9) = v10;

@@ -27,21 +27,22 @@ KERNEL void LogFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~0x7fffffu;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 4, u128) a2;
-		a2.whole[0u / 4] = CHUNK(u128, u32, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u128, u32, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u32, 4, u128) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u32 v7; LogFloat32_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u128, u32, p0, v5 + 0ul) = a3.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u128, u32, p0, v5) = a3.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u32 v9; LogFloat32_0(AT(u32, p1, v8), v2, &v9);
 		AT(u32, p0, v8) = v9;
@@ -83,25 +84,26 @@ KERNEL void LogFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = ~0xffffffffffffful;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u64 v9; LogFloat64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; LogFloat64_0(AT(u64, p1, v10), v2, &v11);
 		AT(u64, p0, v10) = v11;
@@ -185,26 +187,27 @@ KERNEL void LogComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~0x7fffffu;
-	u64 v3 = v0;
-	if ((((v3 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u32, 4, u128) a2;
-		a2.whole[0u / 4] = CHUNK(u128, u32, p1, ((v4 + 0ul) * 2ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u128, u32, p1, v4 * 2ul);
+		u64 v5 = v4;
 		ARRAY(u32, 4, u128) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u32 t2 = v6 * 2u;
-			u32 v7; u32 v8; LogComplex64_0(a2.part[t2 + 1u], a2.part[t2], v2, &v7, &v8);
+			u32 t4 = v6 * 2u;
+			u32 v7; u32 v8; LogComplex64_0(a2.part[t4 + 1u], a2.part[t4], v2, &v7, &v8);
 			a3.part[v6 * 2u] = v7;
 			a3.part[(v6 * 2u) + 1u] = v8;
 		}
-		CHUNK(u128, u32, p0, (v5 * 2ul) + 0ul) = a3.whole[0u / 4];
-		v3 = v3 + 512ul;
+		CHUNK(u128, u32, p0, v5 * 2ul) = a3.whole[0u / 4];
 	}
-	u64 v9 = v3 + (u64)MEMBER;
+	u64 v9 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
-		u64 t3 = v9 * 2ul;
-		u32 v10; u32 v11; LogComplex64_0(AT(u32, p1, t3 + 1ul), AT(u32, p1, t3), v2, &v10, &v11);
+		u64 t5 = v9 * 2ul;
+		u32 v10; u32 v11; LogComplex64_0(AT(u32, p1, t5 + 1ul), AT(u32, p1, t5), v2, &v10, &v11);
 		AT(u32, p0, v9 * 2ul) = v10;
 		AT(u32, p0, (v9 * 2ul) + 1ul) = v11;
 		v9 = v9 + 256ul;
@@ -340,21 +343,22 @@ KERNEL void Log2Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~0x7fffffu;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 4, u128) a2;
-		a2.whole[0u / 4] = CHUNK(u128, u32, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u128, u32, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u32, 4, u128) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u32 v7; Log2Float32_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u128, u32, p0, v5 + 0ul) = a3.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u128, u32, p0, v5) = a3.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u32 v9; Log2Float32_0(AT(u32, p1, v8), v2, &v9);
 		AT(u32, p0, v8) = v9;
@@ -398,21 +402,22 @@ KERNEL void Log2Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = ~0xffffffffffffful;
-	u64 v3 = v0;
-	if ((((v3 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 2, u128) a2;
-		a2.whole[0u / 2] = CHUNK(u128, u64, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 2] = CHUNK(u128, u64, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u64, 2, u128) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
 			u64 v7; Log2Float64_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u128, u64, p0, v5 + 0ul) = a3.whole[0u / 2];
-		v3 = v3 + 512ul;
+		CHUNK(u128, u64, p0, v5) = a3.whole[0u / 2];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u64 v9; Log2Float64_0(AT(u64, p1, v8), v2, &v9);
 		AT(u64, p0, v8) = v9;
@@ -454,21 +459,22 @@ KERNEL void Log10Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~0x7fffffu;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 4, u128) a2;
-		a2.whole[0u / 4] = CHUNK(u128, u32, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u128, u32, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u32, 4, u128) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u32 v7; Log10Float32_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u128, u32, p0, v5 + 0ul) = a3.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u128, u32, p0, v5) = a3.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u32 v9; Log10Float32_0(AT(u32, p1, v8), v2, &v9);
 		AT(u32, p0, v8) = v9;
@@ -513,21 +519,22 @@ KERNEL void Log10Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = ~0xffffffffffffful;
-	u64 v3 = v0;
-	if ((((v3 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 2, u128) a2;
-		a2.whole[0u / 2] = CHUNK(u128, u64, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 2] = CHUNK(u128, u64, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u64, 2, u128) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
 			u64 v7; Log10Float64_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u128, u64, p0, v5 + 0ul) = a3.whole[0u / 2];
-		v3 = v3 + 512ul;
+		CHUNK(u128, u64, p0, v5) = a3.whole[0u / 2];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u64 v9; Log10Float64_0(AT(u64, p1, v8), v2, &v9);
 		AT(u64, p0, v8) = v9;
@@ -562,21 +569,22 @@ KERNEL void Log1pFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~0x7fffffu;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 4, u128) a2;
-		a2.whole[0u / 4] = CHUNK(u128, u32, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
+		a2.whole[0u / 4] = CHUNK(u128, u32, p1, v4);
+		u64 v5 = v4;
 		ARRAY(u32, 4, u128) a3;
 		UNROLLED for (u32 v6 = 0; v6 < 4; v6++) {
 			u32 v7; Log1pFloat32_0(a2.part[v6], v2, &v7);
 			a3.part[v6] = v7;
 		}
-		CHUNK(u128, u32, p0, v5 + 0ul) = a3.whole[0u / 4];
-		v3 = v3 + 1024ul;
+		CHUNK(u128, u32, p0, v5) = a3.whole[0u / 4];
 	}
-	u64 v8 = v3 + (u64)MEMBER;
+	u64 v8 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u32 v9; Log1pFloat32_0(AT(u32, p1, v8), v2, &v9);
 		AT(u32, p0, v8) = v9;
@@ -618,25 +626,26 @@ KERNEL void Log1pFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = ~0xffffffffffffful;
-	u64 v3 = v0;
-	if ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v5 * 512u)) + 0ul);
+			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v4 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
+			u64 v7 = v4 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a3;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u64 v9; Log1pFloat64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
 				a3.part[v8] = v9;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a3.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a3.whole[0u / 2];
 		}
-		v3 = v3 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v10 < v1) {
 		u64 v11; Log1pFloat64_0(AT(u64, p1, v10), v2, &v11);
 		AT(u64, p0, v10) = v11;

@@ -9,33 +9,34 @@ KERNEL void SwapBool(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p0, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a2.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p0, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a3.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v5 * 4096ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 4096u);
+			u64 v7 = v3 + ((u64)v6 * 4096ul);
 			ARRAY(u8, 16, u128) a4;
 			ARRAY(u8, 16, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 t2 = (v6 * 16u) + v8;
-				u8 v9; u8 v10; SwapBool_0(a3.part[t2], a2.part[t2], &v9, &v10);
+				u32 t4 = (v6 * 16u) + v8;
+				u8 v9; u8 v10; SwapBool_0(a3.part[t4], a2.part[t4], &v9, &v10);
 				a4.part[v8] = v9;
 				a5.part[v8] = v10;
 			}
-			CHUNK(u128, u8, p0, v7 + 0ul) = a4.whole[0u / 16];
-			CHUNK(u128, u8, p1, v7 + 0ul) = a5.whole[0u / 16];
+			CHUNK(u128, u8, p0, v7) = a4.whole[0u / 16];
+			CHUNK(u128, u8, p1, v7) = a5.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u8 v12; u8 v13; SwapBool_0(AT(u8, p1, v11), AT(u8, p0, v11), &v12, &v13);
 		AT(u8, p0, v11) = v12;
@@ -53,33 +54,34 @@ KERNEL void SwapInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p0, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p0, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a4;
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t2 = (v6 * 8u) + v8;
-				u16 v9; u16 v10; SwapInt16_0(a3.part[t2], a2.part[t2], &v9, &v10);
+				u32 t4 = (v6 * 8u) + v8;
+				u16 v9; u16 v10; SwapInt16_0(a3.part[t4], a2.part[t4], &v9, &v10);
 				a4.part[v8] = v9;
 				a5.part[v8] = v10;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a4.whole[0u / 8];
-			CHUNK(u128, u16, p1, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a4.whole[0u / 8];
+			CHUNK(u128, u16, p1, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u16 v12; u16 v13; SwapInt16_0(AT(u16, p1, v11), AT(u16, p0, v11), &v12, &v13);
 		AT(u16, p0, v11) = v12;
@@ -97,33 +99,34 @@ KERNEL void SwapInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p0, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p0, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a4;
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t2 = (v6 * 4u) + v8;
-				u32 v9; u32 v10; SwapInt32_0(a3.part[t2], a2.part[t2], &v9, &v10);
+				u32 t4 = (v6 * 4u) + v8;
+				u32 v9; u32 v10; SwapInt32_0(a3.part[t4], a2.part[t4], &v9, &v10);
 				a4.part[v8] = v9;
 				a5.part[v8] = v10;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a4.whole[0u / 4];
-			CHUNK(u128, u32, p1, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a4.whole[0u / 4];
+			CHUNK(u128, u32, p1, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; u32 v13; SwapInt32_0(AT(u32, p1, v11), AT(u32, p0, v11), &v12, &v13);
 		AT(u32, p0, v11) = v12;
@@ -141,33 +144,34 @@ KERNEL void SwapInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u6
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p0, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p0, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a4;
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t2 = (v6 * 2u) + v8;
-				u64 v9; u64 v10; SwapInt64_0(a3.part[t2], a2.part[t2], &v9, &v10);
+				u32 t4 = (v6 * 2u) + v8;
+				u64 v9; u64 v10; SwapInt64_0(a3.part[t4], a2.part[t4], &v9, &v10);
 				a4.part[v8] = v9;
 				a5.part[v8] = v10;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a4.whole[0u / 2];
-			CHUNK(u128, u64, p1, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a4.whole[0u / 2];
+			CHUNK(u128, u64, p1, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u64 v12; u64 v13; SwapInt64_0(AT(u64, p1, v11), AT(u64, p0, v11), &v12, &v13);
 		AT(u64, p0, v11) = v12;
@@ -185,33 +189,34 @@ KERNEL void SwapComplex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u16, 16, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p0, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a2.whole[(v4 * 8u) / 8] = CHUNK(u128, u16, p0, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p1, v3 + ((u64)v5 * 2048ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 2048u);
+			u64 v7 = v3 + ((u64)v6 * 2048ul);
 			ARRAY(u16, 8, u128) a4;
 			ARRAY(u16, 8, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 t2 = (v6 * 8u) + v8;
-				u16 v9; u16 v10; SwapComplex32_0(a3.part[t2], a2.part[t2], &v9, &v10);
+				u32 t4 = (v6 * 8u) + v8;
+				u16 v9; u16 v10; SwapComplex32_0(a3.part[t4], a2.part[t4], &v9, &v10);
 				a4.part[v8] = v9;
 				a5.part[v8] = v10;
 			}
-			CHUNK(u128, u16, p0, v7 + 0ul) = a4.whole[0u / 8];
-			CHUNK(u128, u16, p1, v7 + 0ul) = a5.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7) = a4.whole[0u / 8];
+			CHUNK(u128, u16, p1, v7) = a5.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u16 v12; u16 v13; SwapComplex32_0(AT(u16, p1, v11), AT(u16, p0, v11), &v12, &v13);
 		AT(u16, p0, v11) = v12;
@@ -229,33 +234,34 @@ KERNEL void SwapComplex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u32, 8, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p0, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a2.whole[(v4 * 4u) / 4] = CHUNK(u128, u32, p0, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p1, v3 + ((u64)v5 * 1024ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 1024u);
+			u64 v7 = v3 + ((u64)v6 * 1024ul);
 			ARRAY(u32, 4, u128) a4;
 			ARRAY(u32, 4, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 t2 = (v6 * 4u) + v8;
-				u32 v9; u32 v10; SwapComplex64_0(a3.part[t2], a2.part[t2], &v9, &v10);
+				u32 t4 = (v6 * 4u) + v8;
+				u32 v9; u32 v10; SwapComplex64_0(a3.part[t4], a2.part[t4], &v9, &v10);
 				a4.part[v8] = v9;
 				a5.part[v8] = v10;
 			}
-			CHUNK(u128, u32, p0, v7 + 0ul) = a4.whole[0u / 4];
-			CHUNK(u128, u32, p1, v7 + 0ul) = a5.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7) = a4.whole[0u / 4];
+			CHUNK(u128, u32, p1, v7) = a5.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; u32 v13; SwapComplex64_0(AT(u32, p1, v11), AT(u32, p0, v11), &v12, &v13);
 		AT(u32, p0, v11) = v12;
@@ -273,33 +279,34 @@ KERNEL void SwapComplex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v2 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u64, 4, u128) a2;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p0, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a2.whole[(v4 * 2u) / 2] = CHUNK(u128, u64, p0, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a3;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p1, v3 + ((u64)v5 * 512ul));
 		}
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v3 + (u64)(v6 * 512u);
+			u64 v7 = v3 + ((u64)v6 * 512ul);
 			ARRAY(u64, 2, u128) a4;
 			ARRAY(u64, 2, u128) a5;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u32 t2 = (v6 * 2u) + v8;
-				u64 v9; u64 v10; SwapComplex128_0(a3.part[t2], a2.part[t2], &v9, &v10);
+				u32 t4 = (v6 * 2u) + v8;
+				u64 v9; u64 v10; SwapComplex128_0(a3.part[t4], a2.part[t4], &v9, &v10);
 				a4.part[v8] = v9;
 				a5.part[v8] = v10;
 			}
-			CHUNK(u128, u64, p0, v7 + 0ul) = a4.whole[0u / 2];
-			CHUNK(u128, u64, p1, v7 + 0ul) = a5.whole[0u / 2];
+			CHUNK(u128, u64, p0, v7) = a4.whole[0u / 2];
+			CHUNK(u128, u64, p1, v7) = a5.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u64 v12; u64 v13; SwapComplex128_0(AT(u64, p1, v11), AT(u64, p0, v11), &v12, &v13);
 		AT(u64, p0, v11) = v12;
@@ -317,21 +324,21 @@ KERNEL void FillBool(VECTOR(p0), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u8 v2 = (u8)w6;
-	u64 v3 = v0;
-	if (((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 16ul);
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v4 + (u64)(v5 * 4096u);
+			u64 v6 = v4 + ((u64)v5 * 4096ul);
 			ARRAY(u8, 16, u128) a1;
 			UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
 				u8 v8; FillBool_0(v2, &v8);
 				a1.part[v7] = v8;
 			}
-			CHUNK(u128, u8, p0, v6 + 0ul) = a1.whole[0u / 16];
+			CHUNK(u128, u8, p0, v6) = a1.whole[0u / 16];
 		}
-		v3 = v3 + 8192ul;
 	}
-	u64 v9 = v3 + (u64)MEMBER;
+	u64 v9 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u8 v10; FillBool_0(v2, &v10);
 		AT(u8, p0, v9) = v10;
@@ -348,21 +355,21 @@ KERNEL void FillInt16(VECTOR(p0), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u16 v2 = (u16)w6;
-	u64 v3 = v0;
-	if (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 8ul);
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v4 + (u64)(v5 * 2048u);
+			u64 v6 = v4 + ((u64)v5 * 2048ul);
 			ARRAY(u16, 8, u128) a1;
 			UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
 				u16 v8; FillInt16_0(v2, &v8);
 				a1.part[v7] = v8;
 			}
-			CHUNK(u128, u16, p0, v6 + 0ul) = a1.whole[0u / 8];
+			CHUNK(u128, u16, p0, v6) = a1.whole[0u / 8];
 		}
-		v3 = v3 + 4096ul;
 	}
-	u64 v9 = v3 + (u64)MEMBER;
+	u64 v9 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u16 v10; FillInt16_0(v2, &v10);
 		AT(u16, p0, v9) = v10;
@@ -379,21 +386,21 @@ KERNEL void FillInt32(VECTOR(p0), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
-	u64 v3 = v0;
-	if (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v3 != 0ul) {
+		u64 v4 = v0 + ((u64)MEMBER * 4ul);
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			u64 v6 = v4 + (u64)(v5 * 1024u);
+			u64 v6 = v4 + ((u64)v5 * 1024ul);
 			ARRAY(u32, 4, u128) a1;
 			UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
 				u32 v8; FillInt32_0(v2, &v8);
 				a1.part[v7] = v8;
 			}
-			CHUNK(u128, u32, p0, v6 + 0ul) = a1.whole[0u / 4];
+			CHUNK(u128, u32, p0, v6) = a1.whole[0u / 4];
 		}
-		v3 = v3 + 2048ul;
 	}
-	u64 v9 = v3 + (u64)MEMBER;
+	u64 v9 = (v0 + v3) + (u64)MEMBER;
 	ROLLED while (v9 < v1) {
 		u32 v10; FillInt32_0(v2, &v10);
 		AT(u32, p0, v9) = v10;
@@ -409,21 +416,21 @@ KERNEL void FillInt64(VECTOR(p0), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if (((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v2 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			u64 v5 = v3 + (u64)(v4 * 512u);
+			u64 v5 = v3 + ((u64)v4 * 512ul);
 			ARRAY(u64, 2, u128) a1;
 			UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
 				u64 v7; FillInt64_0(w6, &v7);
 				a1.part[v6] = v7;
 			}
-			CHUNK(u128, u64, p0, v5 + 0ul) = a1.whole[0u / 2];
+			CHUNK(u128, u64, p0, v5) = a1.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v8 = v2 + (u64)MEMBER;
+	u64 v8 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u64 v9; FillInt64_0(w6, &v9);
 		AT(u64, p0, v8) = v9;
@@ -442,22 +449,22 @@ KERNEL void FillComplex32(VECTOR(p0), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u6
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u16 v2 = (u16)w6;
 	u16 v3 = (u16)(w6 >> 16ul);
-	u64 v4 = v0;
-	if (((v4 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 4ul);
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v5 + (u64)(v6 * 1024u);
+			u64 v7 = v5 + ((u64)v6 * 1024ul);
 			ARRAY(u16, 8, u128) a1;
 			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
 				u16 v9; u16 v10; FillComplex32_0(v2, v3, &v9, &v10);
 				a1.part[v8 * 2u] = v9;
 				a1.part[(v8 * 2u) + 1u] = v10;
 			}
-			CHUNK(u128, u16, p0, (v7 * 2ul) + 0ul) = a1.whole[0u / 8];
+			CHUNK(u128, u16, p0, v7 * 2ul) = a1.whole[0u / 8];
 		}
-		v4 = v4 + 2048ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u16 v12; u16 v13; FillComplex32_0(v2, v3, &v12, &v13);
 		AT(u16, p0, v11 * 2ul) = v12;
@@ -477,22 +484,22 @@ KERNEL void FillComplex64(VECTOR(p0), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u6
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
 	u32 v3 = (u32)(w6 >> 32ul);
-	u64 v4 = v0;
-	if (((v4 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v4 != 0ul) {
+		u64 v5 = v0 + ((u64)MEMBER * 2ul);
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v5 + (u64)(v6 * 512u);
+			u64 v7 = v5 + ((u64)v6 * 512ul);
 			ARRAY(u32, 4, u128) a1;
 			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
 				u32 v9; u32 v10; FillComplex64_0(v2, v3, &v9, &v10);
 				a1.part[v8 * 2u] = v9;
 				a1.part[(v8 * 2u) + 1u] = v10;
 			}
-			CHUNK(u128, u32, p0, (v7 * 2ul) + 0ul) = a1.whole[0u / 4];
+			CHUNK(u128, u32, p0, v7 * 2ul) = a1.whole[0u / 4];
 		}
-		v4 = v4 + 1024ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; u32 v13; FillComplex64_0(v2, v3, &v12, &v13);
 		AT(u32, p0, v11 * 2ul) = v12;
@@ -510,20 +517,20 @@ KERNEL void FillComplex128(VECTOR(p0), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	if (((v2 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v3 = v2 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 v2 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + (u64)MEMBER;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			u64 v5 = v3 + (u64)(v4 * 256u);
+			u64 v5 = v3 + ((u64)v4 * 256ul);
 			ARRAY(u64, 2, u128) a1;
 			u64 v6; u64 v7; FillComplex128_0(w6, w7, &v6, &v7);
 			a1.part[0u] = v6;
 			a1.part[1u] = v7;
-			CHUNK(u128, u64, p0, (v5 * 2ul) + 0ul) = a1.whole[0u / 2];
+			CHUNK(u128, u64, p0, v5 * 2ul) = a1.whole[0u / 2];
 		}
-		v2 = v2 + 512ul;
 	}
-	u64 v8 = v2 + (u64)MEMBER;
+	u64 v8 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v8 < v1) {
 		u64 v9; u64 v10; FillComplex128_0(w6, w7, &v9, &v10);
 		AT(u64, p0, v8 * 2ul) = v9;
@@ -540,35 +547,37 @@ KERNEL void SelectBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, u
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2 & (((u64)p3 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v2 = (((u64)p3 & 15ul) == 0ul) ? t5 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 16ul);
 		ARRAY(u8, 32, u128) a4;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a4.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, (v3 + (u64)(v4 * 4096u)) + 0ul);
+			a4.whole[(v4 * 16u) / 16] = CHUNK(u128, u8, p1, v3 + ((u64)v4 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a5.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, (v3 + (u64)(v5 * 4096u)) + 0ul);
+			a5.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p2, v3 + ((u64)v5 * 4096ul));
 		}
 		ARRAY(u8, 32, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a6.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p3, (v3 + (u64)(v6 * 4096u)) + 0ul);
+			a6.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p3, v3 + ((u64)v6 * 4096ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v3 + (u64)(v7 * 4096u);
+			u64 v8 = v3 + ((u64)v7 * 4096ul);
 			ARRAY(u8, 16, u128) a7;
 			UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
-				u32 t3 = (v7 * 16u) + v9;
-				u8 v10; SelectBool_0(a4.part[t3], a6.part[t3], a5.part[t3], &v10);
+				u32 t6 = (v7 * 16u) + v9;
+				u8 v10; SelectBool_0(a4.part[t6], a6.part[t6], a5.part[t6], &v10);
 				a7.part[v9] = v10;
 			}
-			CHUNK(u128, u8, p0, v8 + 0ul) = a7.whole[0u / 16];
+			CHUNK(u128, u8, p0, v8) = a7.whole[0u / 16];
 		}
-		v2 = v2 + 8192ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u8 v12; SelectBool_0(AT(u8, p1, v11), AT(u8, p3, v11), AT(u8, p2, v11), &v12);
 		AT(u8, p0, v11) = v12;
@@ -584,35 +593,37 @@ KERNEL void SelectInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2 & (((u64)p3 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v2 = (((u64)p3 & 15ul) == 0ul) ? t5 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 8ul);
 		ARRAY(u8, 16, u64) a4;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a4.whole[(v4 * 8u) / 8] = CHUNK(u64, u8, p1, (v3 + (u64)(v4 * 2048u)) + 0ul);
+			a4.whole[(v4 * 8u) / 8] = CHUNK(u64, u8, p1, v3 + ((u64)v4 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a5.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + (u64)(v5 * 2048u)) + 0ul);
+			a5.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, v3 + ((u64)v5 * 2048ul));
 		}
 		ARRAY(u16, 16, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a6.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p3, (v3 + (u64)(v6 * 2048u)) + 0ul);
+			a6.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p3, v3 + ((u64)v6 * 2048ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v3 + (u64)(v7 * 2048u);
+			u64 v8 = v3 + ((u64)v7 * 2048ul);
 			ARRAY(u16, 8, u128) a7;
 			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u32 t3 = (v7 * 8u) + v9;
-				u16 v10; SelectInt16_0(a4.part[t3], a6.part[t3], a5.part[t3], &v10);
+				u32 t6 = (v7 * 8u) + v9;
+				u16 v10; SelectInt16_0(a4.part[t6], a6.part[t6], a5.part[t6], &v10);
 				a7.part[v9] = v10;
 			}
-			CHUNK(u128, u16, p0, v8 + 0ul) = a7.whole[0u / 8];
+			CHUNK(u128, u16, p0, v8) = a7.whole[0u / 8];
 		}
-		v2 = v2 + 4096ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u16 v12; SelectInt16_0(AT(u8, p1, v11), AT(u16, p3, v11), AT(u16, p2, v11), &v12);
 		AT(u16, p0, v11) = v12;
@@ -628,35 +639,37 @@ KERNEL void SelectInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2 & (((u64)p3 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v2 = (((u64)p3 & 15ul) == 0ul) ? t5 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 8, u32) a4;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a4.whole[(v4 * 4u) / 4] = CHUNK(u32, u8, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a4.whole[(v4 * 4u) / 4] = CHUNK(u32, u8, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a5.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + (u64)(v5 * 1024u)) + 0ul);
+			a5.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, v3 + ((u64)v5 * 1024ul));
 		}
 		ARRAY(u32, 8, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a6.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p3, (v3 + (u64)(v6 * 1024u)) + 0ul);
+			a6.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p3, v3 + ((u64)v6 * 1024ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v3 + (u64)(v7 * 1024u);
+			u64 v8 = v3 + ((u64)v7 * 1024ul);
 			ARRAY(u32, 4, u128) a7;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t3 = (v7 * 4u) + v9;
-				u32 v10; SelectInt32_0(a4.part[t3], a6.part[t3], a5.part[t3], &v10);
+				u32 t6 = (v7 * 4u) + v9;
+				u32 v10; SelectInt32_0(a4.part[t6], a6.part[t6], a5.part[t6], &v10);
 				a7.part[v9] = v10;
 			}
-			CHUNK(u128, u32, p0, v8 + 0ul) = a7.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8) = a7.whole[0u / 4];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u32 v12; SelectInt32_0(AT(u8, p1, v11), AT(u32, p3, v11), AT(u32, p2, v11), &v12);
 		AT(u32, p0, v11) = v12;
@@ -672,35 +685,37 @@ KERNEL void SelectInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 w0, 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 1ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2 & (((u64)p3 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 1ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v2 = (((u64)p3 & 15ul) == 0ul) ? t5 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u8, 4, u16) a4;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a4.whole[(v4 * 2u) / 2] = CHUNK(u16, u8, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a4.whole[(v4 * 2u) / 2] = CHUNK(u16, u8, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a5.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + (u64)(v5 * 512u)) + 0ul);
+			a5.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, v3 + ((u64)v5 * 512ul));
 		}
 		ARRAY(u64, 4, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a6.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p3, (v3 + (u64)(v6 * 512u)) + 0ul);
+			a6.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p3, v3 + ((u64)v6 * 512ul));
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v3 + (u64)(v7 * 512u);
+			u64 v8 = v3 + ((u64)v7 * 512ul);
 			ARRAY(u64, 2, u128) a7;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t3 = (v7 * 2u) + v9;
-				u64 v10; SelectInt64_0(a4.part[t3], a6.part[t3], a5.part[t3], &v10);
+				u32 t6 = (v7 * 2u) + v9;
+				u64 v10; SelectInt64_0(a4.part[t6], a6.part[t6], a5.part[t6], &v10);
 				a7.part[v9] = v10;
 			}
-			CHUNK(u128, u64, p0, v8 + 0ul) = a7.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8) = a7.whole[0u / 2];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
 		u64 v12; SelectInt64_0(AT(u8, p1, v11), AT(u64, p3, v11), AT(u64, p2, v11), &v12);
 		AT(u64, p0, v11) = v12;
@@ -718,42 +733,44 @@ KERNEL void SelectComplex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2 & (((u64)p3 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v2 = (((u64)p3 & 15ul) == 0ul) ? t5 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 4ul);
 		ARRAY(u8, 8, u32) a4;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a4.whole[(v4 * 4u) / 4] = CHUNK(u32, u8, p1, (v3 + (u64)(v4 * 1024u)) + 0ul);
+			a4.whole[(v4 * 4u) / 4] = CHUNK(u32, u8, p1, v3 + ((u64)v4 * 1024ul));
 		}
 		ARRAY(u16, 16, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a5.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, ((v3 + (u64)(v5 * 1024u)) * 2ul) + 0ul);
+			a5.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p2, (v3 + ((u64)v5 * 1024ul)) * 2ul);
 		}
 		ARRAY(u16, 16, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a6.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p3, ((v3 + (u64)(v6 * 1024u)) * 2ul) + 0ul);
+			a6.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p3, (v3 + ((u64)v6 * 1024ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v3 + (u64)(v7 * 1024u);
+			u64 v8 = v3 + ((u64)v7 * 1024ul);
 			ARRAY(u16, 8, u128) a7;
 			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t3 = (v7 * 4u) + v9;
-				u32 t4 = t3 * 2u;
-				u32 t5 = t4 + 1u;
-				u16 v10; u16 v11; SelectComplex32_0(a4.part[t3], a6.part[t4], a5.part[t4], a6.part[t5], a5.part[t5], &v10, &v11);
+				u32 t6 = (v7 * 4u) + v9;
+				u32 t7 = t6 * 2u;
+				u32 t8 = t7 + 1u;
+				u16 v10; u16 v11; SelectComplex32_0(a4.part[t6], a6.part[t7], a5.part[t7], a6.part[t8], a5.part[t8], &v10, &v11);
 				a7.part[v9 * 2u] = v10;
 				a7.part[(v9 * 2u) + 1u] = v11;
 			}
-			CHUNK(u128, u16, p0, (v8 * 2ul) + 0ul) = a7.whole[0u / 8];
+			CHUNK(u128, u16, p0, v8 * 2ul) = a7.whole[0u / 8];
 		}
-		v2 = v2 + 2048ul;
 	}
-	u64 v12 = v2 + (u64)MEMBER;
+	u64 v12 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
-		u64 t6 = v12 * 2ul;
-		u64 t7 = t6 + 1ul;
-		u16 v13; u16 v14; SelectComplex32_0(AT(u8, p1, v12), AT(u16, p3, t6), AT(u16, p2, t6), AT(u16, p3, t7), AT(u16, p2, t7), &v13, &v14);
+		u64 t9 = v12 * 2ul;
+		u64 t10 = t9 + 1ul;
+		u16 v13; u16 v14; SelectComplex32_0(AT(u8, p1, v12), AT(u16, p3, t9), AT(u16, p2, t9), AT(u16, p3, t10), AT(u16, p2, t10), &v13, &v14);
 		AT(u16, p0, v12 * 2ul) = v13;
 		AT(u16, p0, (v12 * 2ul) + 1ul) = v14;
 		v12 = v12 + 256ul;
@@ -770,42 +787,44 @@ KERNEL void SelectComplex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64 
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 1ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul);
-	if (t2 & (((u64)p3 & 15ul) == 0ul)) {
-		u64 v3 = v2 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p1 & 1ul) == 0ul) ? t3 : 0ul;
+	u64 t5 = (((u64)p2 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v2 = (((u64)p3 & 15ul) == 0ul) ? t5 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + ((u64)MEMBER * 2ul);
 		ARRAY(u8, 4, u16) a4;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a4.whole[(v4 * 2u) / 2] = CHUNK(u16, u8, p1, (v3 + (u64)(v4 * 512u)) + 0ul);
+			a4.whole[(v4 * 2u) / 2] = CHUNK(u16, u8, p1, v3 + ((u64)v4 * 512ul));
 		}
 		ARRAY(u32, 8, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a5.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, ((v3 + (u64)(v5 * 512u)) * 2ul) + 0ul);
+			a5.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p2, (v3 + ((u64)v5 * 512ul)) * 2ul);
 		}
 		ARRAY(u32, 8, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a6.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p3, ((v3 + (u64)(v6 * 512u)) * 2ul) + 0ul);
+			a6.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p3, (v3 + ((u64)v6 * 512ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v3 + (u64)(v7 * 512u);
+			u64 v8 = v3 + ((u64)v7 * 512ul);
 			ARRAY(u32, 4, u128) a7;
 			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t3 = (v7 * 2u) + v9;
-				u32 t4 = t3 * 2u;
-				u32 t5 = t4 + 1u;
-				u32 v10; u32 v11; SelectComplex64_0(a4.part[t3], a6.part[t4], a5.part[t4], a6.part[t5], a5.part[t5], &v10, &v11);
+				u32 t6 = (v7 * 2u) + v9;
+				u32 t7 = t6 * 2u;
+				u32 t8 = t7 + 1u;
+				u32 v10; u32 v11; SelectComplex64_0(a4.part[t6], a6.part[t7], a5.part[t7], a6.part[t8], a5.part[t8], &v10, &v11);
 				a7.part[v9 * 2u] = v10;
 				a7.part[(v9 * 2u) + 1u] = v11;
 			}
-			CHUNK(u128, u32, p0, (v8 * 2ul) + 0ul) = a7.whole[0u / 4];
+			CHUNK(u128, u32, p0, v8 * 2ul) = a7.whole[0u / 4];
 		}
-		v2 = v2 + 1024ul;
 	}
-	u64 v12 = v2 + (u64)MEMBER;
+	u64 v12 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v12 < v1) {
-		u64 t6 = v12 * 2ul;
-		u64 t7 = t6 + 1ul;
-		u32 v13; u32 v14; SelectComplex64_0(AT(u8, p1, v12), AT(u32, p3, t6), AT(u32, p2, t6), AT(u32, p3, t7), AT(u32, p2, t7), &v13, &v14);
+		u64 t9 = v12 * 2ul;
+		u64 t10 = t9 + 1ul;
+		u32 v13; u32 v14; SelectComplex64_0(AT(u8, p1, v12), AT(u32, p3, t9), AT(u32, p2, t9), AT(u32, p3, t10), AT(u32, p2, t10), &v13, &v14);
 		AT(u32, p0, v12 * 2ul) = v13;
 		AT(u32, p0, (v12 * 2ul) + 1ul) = v14;
 		v12 = v12 + 256ul;
@@ -822,39 +841,40 @@ KERNEL void SelectComplex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), VECTOR(p3), u64
 	u64 v0 = (u64)GROUP * w2;
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
-	u64 v2 = v0;
-	int t2 = ((((v2 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p2 & 15ul) == 0ul)) & (((u64)p3 & 15ul) == 0ul);
-	if (t2) {
-		u64 v3 = v2 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 t4 = (((u64)p2 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v2 = (((u64)p3 & 15ul) == 0ul) ? t4 : 0ul;
+	if (v2 != 0ul) {
+		u64 v3 = v0 + (u64)MEMBER;
 		ARRAY(u8, 2, u8) a4;
 		UNROLLED for (u32 v4 = 0; v4 < 2; v4++) {
-			a4.whole[v4 / 1] = CHUNK(u8, u8, p1, (v3 + (u64)(v4 * 256u)) + 0ul);
+			a4.whole[v4 / 1] = CHUNK(u8, u8, p1, v3 + ((u64)v4 * 256ul));
 		}
 		ARRAY(u64, 4, u128) a5;
 		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a5.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, ((v3 + (u64)(v5 * 256u)) * 2ul) + 0ul);
+			a5.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p2, (v3 + ((u64)v5 * 256ul)) * 2ul);
 		}
 		ARRAY(u64, 4, u128) a6;
 		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a6.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p3, ((v3 + (u64)(v6 * 256u)) * 2ul) + 0ul);
+			a6.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p3, (v3 + ((u64)v6 * 256ul)) * 2ul);
 		}
 		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v3 + (u64)(v7 * 256u);
+			u64 v8 = v3 + ((u64)v7 * 256ul);
 			ARRAY(u64, 2, u128) a7;
-			u32 t3 = v7 * 2u;
-			u32 t4 = t3 + 1u;
-			u64 v9; u64 v10; SelectComplex128_0(a4.part[v7], a6.part[t3], a5.part[t3], a6.part[t4], a5.part[t4], &v9, &v10);
+			u32 t5 = v7 * 2u;
+			u32 t6 = t5 + 1u;
+			u64 v9; u64 v10; SelectComplex128_0(a4.part[v7], a6.part[t5], a5.part[t5], a6.part[t6], a5.part[t6], &v9, &v10);
 			a7.part[0u] = v9;
 			a7.part[1u] = v10;
-			CHUNK(u128, u64, p0, (v8 * 2ul) + 0ul) = a7.whole[0u / 2];
+			CHUNK(u128, u64, p0, v8 * 2ul) = a7.whole[0u / 2];
 		}
-		v2 = v2 + 512ul;
 	}
-	u64 v11 = v2 + (u64)MEMBER;
+	u64 v11 = (v0 + v2) + (u64)MEMBER;
 	ROLLED while (v11 < v1) {
-		u64 t5 = v11 * 2ul;
-		u64 t6 = t5 + 1ul;
-		u64 v12; u64 v13; SelectComplex128_0(AT(u8, p1, v11), AT(u64, p3, t5), AT(u64, p2, t5), AT(u64, p3, t6), AT(u64, p2, t6), &v12, &v13);
+		u64 t7 = v11 * 2ul;
+		u64 t8 = t7 + 1ul;
+		u64 v12; u64 v13; SelectComplex128_0(AT(u8, p1, v11), AT(u64, p3, t7), AT(u64, p2, t7), AT(u64, p3, t8), AT(u64, p2, t8), &v12, &v13);
 		AT(u64, p0, v11 * 2ul) = v12;
 		AT(u64, p0, (v11 * 2ul) + 1ul) = v13;
 		v11 = v11 + 256ul;

@@ -14,56 +14,61 @@ KERNEL void SumInt64Bool(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 32, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p0, (v4 + (u64)(v5 * 4096u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 16u) / 16] = CHUNK(u128, u8, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
-			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 v9; SumInt64Bool_0(v2, a2.part[(v6 * 16u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 16; v10++) {
+				u32 v11; SumInt64Bool_0(v2, a2.part[(v8 * 16u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 8192ul;
+		v5 = v5 + (IN_TURN ? 32ul : 8192ul);
+		v6 = v6 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u32 v11; SumInt64Bool_0(v2, AT(u8, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u32 v13; SumInt64Bool_0(v2, AT(u8, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u32 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u32 v15; SumInt64Bool_1(v12, v14, &v15);
-			v12 = v15;
+	u32 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u32 v17; SumInt64Bool_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u32 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u32 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u32 v20; SumInt64Bool_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u32 v22; SumInt64Bool_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = (u64)v17;
+		AT(u64, p1, (u64)GROUP) = (u64)v19;
 	}
 }
 
@@ -81,56 +86,61 @@ KERNEL void SumInt64Int8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 32, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p0, (v4 + (u64)(v5 * 4096u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 16u) / 16] = CHUNK(u128, u8, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
-			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 v9; SumInt64Int8_0(v2, a2.part[(v6 * 16u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 16; v10++) {
+				u32 v11; SumInt64Int8_0(v2, a2.part[(v8 * 16u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 8192ul;
+		v5 = v5 + (IN_TURN ? 32ul : 8192ul);
+		v6 = v6 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u32 v11; SumInt64Int8_0(v2, AT(u8, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u32 v13; SumInt64Int8_0(v2, AT(u8, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u32 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u32 v15; SumInt64Int8_1(v12, v14, &v15);
-			v12 = v15;
+	u32 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u32 v17; SumInt64Int8_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u32 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u32 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u32 v20; SumInt64Int8_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u32 v22; SumInt64Int8_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = (u64)(i32)v17;
+		AT(u64, p1, (u64)GROUP) = (u64)(i32)v19;
 	}
 }
 
@@ -148,56 +158,61 @@ KERNEL void SumInt64Int16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
-			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 v9; SumInt64Int16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+				u32 v11; SumInt64Int16_0(v2, a2.part[(v8 * 8u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u32 v11; SumInt64Int16_0(v2, AT(u16, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u32 v13; SumInt64Int16_0(v2, AT(u16, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u32 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u32 v15; SumInt64Int16_1(v12, v14, &v15);
-			v12 = v15;
+	u32 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u32 v17; SumInt64Int16_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u32 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u32 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u32 v20; SumInt64Int16_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u32 v22; SumInt64Int16_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = (u64)(i32)v17;
+		AT(u64, p1, (u64)GROUP) = (u64)(i32)v19;
 	}
 }
 
@@ -215,56 +230,61 @@ KERNEL void SumInt64Int32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
-			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u64 v9; SumInt64Int32_0(v2, a2.part[(v6 * 4u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+				u64 v11; SumInt64Int32_0(v2, a2.part[(v8 * 4u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumInt64Int32_0(v2, AT(u32, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumInt64Int32_0(v2, AT(u32, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumInt64Int32_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumInt64Int32_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumInt64Int32_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumInt64Int32_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -282,56 +302,61 @@ KERNEL void SumInt64Int64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
-			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u64 v9; SumInt64Int64_0(v2, a2.part[(v6 * 2u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+				u64 v11; SumInt64Int64_0(v2, a2.part[(v8 * 2u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumInt64Int64_0(v2, AT(u64, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumInt64Int64_0(v2, AT(u64, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumInt64Int64_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumInt64Int64_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumInt64Int64_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumInt64Int64_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -349,56 +374,61 @@ KERNEL void SumInt64Uint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 32, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p0, (v4 + (u64)(v5 * 4096u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 16u) / 16] = CHUNK(u128, u8, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
-			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u32 v9; SumInt64Uint8_0(v2, a2.part[(v6 * 16u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 16; v10++) {
+				u32 v11; SumInt64Uint8_0(v2, a2.part[(v8 * 16u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 8192ul;
+		v5 = v5 + (IN_TURN ? 32ul : 8192ul);
+		v6 = v6 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u32 v11; SumInt64Uint8_0(v2, AT(u8, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u32 v13; SumInt64Uint8_0(v2, AT(u8, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u32 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u32 v15; SumInt64Uint8_1(v12, v14, &v15);
-			v12 = v15;
+	u32 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u32 v17; SumInt64Uint8_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u32 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u32 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u32 v20; SumInt64Uint8_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u32 v22; SumInt64Uint8_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = (u64)v17;
+		AT(u64, p1, (u64)GROUP) = (u64)v19;
 	}
 }
 
@@ -416,56 +446,61 @@ KERNEL void SumInt64Uint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
-			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u32 v9; SumInt64Uint16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+				u32 v11; SumInt64Uint16_0(v2, a2.part[(v8 * 8u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u32 v11; SumInt64Uint16_0(v2, AT(u16, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u32 v13; SumInt64Uint16_0(v2, AT(u16, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u32 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u32 v15; SumInt64Uint16_1(v12, v14, &v15);
-			v12 = v15;
+	u32 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u32 v17; SumInt64Uint16_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u32 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u32 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u32 v20; SumInt64Uint16_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u32 v22; SumInt64Uint16_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = (u64)v17;
+		AT(u64, p1, (u64)GROUP) = (u64)v19;
 	}
 }
 
@@ -483,56 +518,61 @@ KERNEL void SumInt64Uint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
-			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u64 v9; SumInt64Uint32_0(v2, a2.part[(v6 * 4u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+				u64 v11; SumInt64Uint32_0(v2, a2.part[(v8 * 4u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumInt64Uint32_0(v2, AT(u32, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumInt64Uint32_0(v2, AT(u32, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumInt64Uint32_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumInt64Uint32_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumInt64Uint32_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumInt64Uint32_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -557,52 +597,57 @@ KERNEL void SumInt64Float8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
 	u64 v3 = 0ul;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v4 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p0, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
-		UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
-			u64 v8; SumInt64Float8E4M3_0(v3, a2.part[v7], v2, &v8);
-			v3 = v8;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p0, v6);
+		u64 v8 = v6;
+		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
+			u64 v10; SumInt64Float8E4M3_0(v3, a2.part[v9], v2, &v10);
+			v3 = v10;
 		}
-		v4 = v4 + 2048ul;
+		v6 = v6 + (IN_TURN ? 8ul : 2048ul);
+		v7 = v7 + 2048ul;
 	}
-	u64 v9 = v4 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u64 v10; SumInt64Float8E4M3_0(v3, AT(u8, p0, v9), v2, &v10);
-		v3 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u64 v12; SumInt64Float8E4M3_0(v3, AT(u8, p0, v11), v2, &v12);
+		v3 = v12;
+		v11 = v11 + 256ul;
 	}
-	u64 v11 = v3;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u64 v13 = SHUFFLE(v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u64 v14; SumInt64Float8E4M3_1(v11, v13, &v14);
-			v11 = v14;
+	u64 v13 = v3;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u64 v15 = SHUFFLE(v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u64 v16; SumInt64Float8E4M3_1(v13, v15, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u64 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s3, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u64 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s3, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u64 v19; SumInt64Float8E4M3_1(v16, GET(s3, v15 + (v17 >> 5u)), &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u64 v21; SumInt64Float8E4M3_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v16;
+		AT(u64, p1, (u64)GROUP) = v18;
 	}
 }
 
@@ -624,52 +669,57 @@ KERNEL void SumInt64Float8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p0, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 16; v6++) {
-			u64 v7; SumInt64Float8E5M2_0(v2, a2.part[v6], &v7);
-			v2 = v7;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p0, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
+			u64 v9; SumInt64Float8E5M2_0(v2, a2.part[v8], &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u64 v9; SumInt64Float8E5M2_0(v2, AT(u8, p0, v8), &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u64 v11; SumInt64Float8E5M2_0(v2, AT(u8, p0, v10), &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u64 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u64 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u64 v13; SumInt64Float8E5M2_1(v10, v12, &v13);
-			v10 = v13;
+	u64 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u64 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u64 v15; SumInt64Float8E5M2_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u64 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s3, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u64 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s3, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u64 v18; SumInt64Float8E5M2_1(v15, GET(s3, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u64 v20; SumInt64Float8E5M2_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v15;
+		AT(u64, p1, (u64)GROUP) = v17;
 	}
 }
 
@@ -691,56 +741,61 @@ KERNEL void SumInt64Float16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
-			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u64 v9; SumInt64Float16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+				u64 v11; SumInt64Float16_0(v2, a2.part[(v8 * 8u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumInt64Float16_0(v2, AT(u16, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumInt64Float16_0(v2, AT(u16, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumInt64Float16_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumInt64Float16_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumInt64Float16_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumInt64Float16_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -762,56 +817,61 @@ KERNEL void SumInt64BFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
-			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u64 v9; SumInt64BFloat16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+				u64 v11; SumInt64BFloat16_0(v2, a2.part[(v8 * 8u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumInt64BFloat16_0(v2, AT(u16, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumInt64BFloat16_0(v2, AT(u16, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumInt64BFloat16_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumInt64BFloat16_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumInt64BFloat16_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumInt64BFloat16_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -832,56 +892,61 @@ KERNEL void SumInt64Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
-			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u64 v9; SumInt64Float32_0(v2, a2.part[(v6 * 4u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+				u64 v11; SumInt64Float32_0(v2, a2.part[(v8 * 4u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumInt64Float32_0(v2, AT(u32, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumInt64Float32_0(v2, AT(u32, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumInt64Float32_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumInt64Float32_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumInt64Float32_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumInt64Float32_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -903,56 +968,61 @@ KERNEL void SumInt64Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
-			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u64 v9; SumInt64Float64_0(v2, a2.part[(v6 * 2u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+				u64 v11; SumInt64Float64_0(v2, a2.part[(v8 * 2u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumInt64Float64_0(v2, AT(u64, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumInt64Float64_0(v2, AT(u64, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumInt64Float64_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumInt64Float64_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumInt64Float64_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumInt64Float64_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 #endif
@@ -975,56 +1045,61 @@ KERNEL void SumInt64Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, ((v4 + (u64)(v5 * 1024u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
-			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u64 v9; SumInt64Complex32_0(v2, a2.part[((v6 * 4u) + v8) * 2u], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+				u64 v11; SumInt64Complex32_0(v2, a2.part[((v8 * 4u) + v10) * 2u], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumInt64Complex32_0(v2, AT(u16, p0, v10 * 2ul), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumInt64Complex32_0(v2, AT(u16, p0, v12 * 2ul), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumInt64Complex32_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumInt64Complex32_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumInt64Complex32_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumInt64Complex32_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -1045,56 +1120,61 @@ KERNEL void SumInt64Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, ((v4 + (u64)(v5 * 512u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
-			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u64 v9; SumInt64Complex64_0(v2, a2.part[((v6 * 2u) + v8) * 2u], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+				u64 v11; SumInt64Complex64_0(v2, a2.part[((v8 * 2u) + v10) * 2u], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumInt64Complex64_0(v2, AT(u32, p0, v10 * 2ul), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumInt64Complex64_0(v2, AT(u32, p0, v12 * 2ul), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumInt64Complex64_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumInt64Complex64_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumInt64Complex64_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumInt64Complex64_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -1116,54 +1196,59 @@ KERNEL void SumInt64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 1ul : 256ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 1ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, ((v4 + (u64)(v5 * 256u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 256u);
-			u64 v8; SumInt64Complex128_0(v2, a2.part[v6 * 2u], &v8);
-			v2 = v8;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			u64 v10; SumInt64Complex128_0(v2, a2.part[v8 * 2u], &v10);
+			v2 = v10;
 		}
-		v3 = v3 + 512ul;
+		v5 = v5 + (IN_TURN ? 2ul : 512ul);
+		v6 = v6 + 512ul;
 	}
-	u64 v9 = v3 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u64 v10; SumInt64Complex128_0(v2, AT(u64, p0, v9 * 2ul), &v10);
-		v2 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u64 v12; SumInt64Complex128_0(v2, AT(u64, p0, v11 * 2ul), &v12);
+		v2 = v12;
+		v11 = v11 + 256ul;
 	}
-	u64 v11 = v2;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u64 v13 = SHUFFLE(v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u64 v14; SumInt64Complex128_1(v11, v13, &v14);
-			v11 = v14;
+	u64 v13 = v2;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u64 v15 = SHUFFLE(v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u64 v16; SumInt64Complex128_1(v13, v15, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u64 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s3, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u64 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s3, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u64 v19; SumInt64Complex128_1(v16, GET(s3, v15 + (v17 >> 5u)), &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u64 v21; SumInt64Complex128_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v16;
+		AT(u64, p1, (u64)GROUP) = v18;
 	}
 }
 #endif
@@ -1188,52 +1273,57 @@ KERNEL void SumUint64Float8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
 	u64 v3 = 0ul;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v4 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u8, 8, u64) a2;
-		a2.whole[0u / 8] = CHUNK(u64, u8, p0, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
-		UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
-			u64 v8; SumUint64Float8E4M3_0(v3, a2.part[v7], v2, &v8);
-			v3 = v8;
+		a2.whole[0u / 8] = CHUNK(u64, u8, p0, v6);
+		u64 v8 = v6;
+		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
+			u64 v10; SumUint64Float8E4M3_0(v3, a2.part[v9], v2, &v10);
+			v3 = v10;
 		}
-		v4 = v4 + 2048ul;
+		v6 = v6 + (IN_TURN ? 8ul : 2048ul);
+		v7 = v7 + 2048ul;
 	}
-	u64 v9 = v4 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u64 v10; SumUint64Float8E4M3_0(v3, AT(u8, p0, v9), v2, &v10);
-		v3 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u64 v12; SumUint64Float8E4M3_0(v3, AT(u8, p0, v11), v2, &v12);
+		v3 = v12;
+		v11 = v11 + 256ul;
 	}
-	u64 v11 = v3;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u64 v13 = SHUFFLE(v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u64 v14; SumUint64Float8E4M3_1(v11, v13, &v14);
-			v11 = v14;
+	u64 v13 = v3;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u64 v15 = SHUFFLE(v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u64 v16; SumUint64Float8E4M3_1(v13, v15, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u64 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s3, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u64 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s3, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u64 v19; SumUint64Float8E4M3_1(v16, GET(s3, v15 + (v17 >> 5u)), &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u64 v21; SumUint64Float8E4M3_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v16;
+		AT(u64, p1, (u64)GROUP) = v18;
 	}
 }
 
@@ -1254,52 +1344,57 @@ KERNEL void SumUint64Float8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p0, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 16; v6++) {
-			u64 v7; SumUint64Float8E5M2_0(v2, a2.part[v6], &v7);
-			v2 = v7;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p0, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
+			u64 v9; SumUint64Float8E5M2_0(v2, a2.part[v8], &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u64 v9; SumUint64Float8E5M2_0(v2, AT(u8, p0, v8), &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u64 v11; SumUint64Float8E5M2_0(v2, AT(u8, p0, v10), &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u64 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u64 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u64 v13; SumUint64Float8E5M2_1(v10, v12, &v13);
-			v10 = v13;
+	u64 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u64 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u64 v15; SumUint64Float8E5M2_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u64 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s3, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u64 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s3, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u64 v18; SumUint64Float8E5M2_1(v15, GET(s3, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u64 v20; SumUint64Float8E5M2_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v15;
+		AT(u64, p1, (u64)GROUP) = v17;
 	}
 }
 
@@ -1320,56 +1415,61 @@ KERNEL void SumUint64Float16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
-			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u64 v9; SumUint64Float16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+				u64 v11; SumUint64Float16_0(v2, a2.part[(v8 * 8u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumUint64Float16_0(v2, AT(u16, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumUint64Float16_0(v2, AT(u16, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumUint64Float16_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumUint64Float16_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumUint64Float16_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumUint64Float16_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -1390,56 +1490,61 @@ KERNEL void SumUint64BFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
-			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u64 v9; SumUint64BFloat16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+				u64 v11; SumUint64BFloat16_0(v2, a2.part[(v8 * 8u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumUint64BFloat16_0(v2, AT(u16, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumUint64BFloat16_0(v2, AT(u16, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumUint64BFloat16_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumUint64BFloat16_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumUint64BFloat16_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumUint64BFloat16_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -1459,56 +1564,61 @@ KERNEL void SumUint64Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
-			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u64 v9; SumUint64Float32_0(v2, a2.part[(v6 * 4u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+				u64 v11; SumUint64Float32_0(v2, a2.part[(v8 * 4u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumUint64Float32_0(v2, AT(u32, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumUint64Float32_0(v2, AT(u32, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumUint64Float32_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumUint64Float32_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumUint64Float32_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumUint64Float32_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -1529,56 +1639,61 @@ KERNEL void SumUint64Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
-			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u64 v9; SumUint64Float64_0(v2, a2.part[(v6 * 2u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+				u64 v11; SumUint64Float64_0(v2, a2.part[(v8 * 2u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumUint64Float64_0(v2, AT(u64, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumUint64Float64_0(v2, AT(u64, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumUint64Float64_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumUint64Float64_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumUint64Float64_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumUint64Float64_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 #endif
@@ -1600,56 +1715,61 @@ KERNEL void SumUint64Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, ((v4 + (u64)(v5 * 1024u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
-			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u64 v9; SumUint64Complex32_0(v2, a2.part[((v6 * 4u) + v8) * 2u], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+				u64 v11; SumUint64Complex32_0(v2, a2.part[((v8 * 4u) + v10) * 2u], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumUint64Complex32_0(v2, AT(u16, p0, v10 * 2ul), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumUint64Complex32_0(v2, AT(u16, p0, v12 * 2ul), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumUint64Complex32_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumUint64Complex32_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumUint64Complex32_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumUint64Complex32_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -1669,56 +1789,61 @@ KERNEL void SumUint64Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, ((v4 + (u64)(v5 * 512u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
-			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u64 v9; SumUint64Complex64_0(v2, a2.part[((v6 * 2u) + v8) * 2u], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+				u64 v11; SumUint64Complex64_0(v2, a2.part[((v8 * 2u) + v10) * 2u], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; SumUint64Complex64_0(v2, AT(u32, p0, v10 * 2ul), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; SumUint64Complex64_0(v2, AT(u32, p0, v12 * 2ul), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; SumUint64Complex64_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; SumUint64Complex64_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; SumUint64Complex64_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; SumUint64Complex64_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -1739,54 +1864,59 @@ KERNEL void SumUint64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 1ul : 256ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 1ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, ((v4 + (u64)(v5 * 256u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 256u);
-			u64 v8; SumUint64Complex128_0(v2, a2.part[v6 * 2u], &v8);
-			v2 = v8;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			u64 v10; SumUint64Complex128_0(v2, a2.part[v8 * 2u], &v10);
+			v2 = v10;
 		}
-		v3 = v3 + 512ul;
+		v5 = v5 + (IN_TURN ? 2ul : 512ul);
+		v6 = v6 + 512ul;
 	}
-	u64 v9 = v3 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u64 v10; SumUint64Complex128_0(v2, AT(u64, p0, v9 * 2ul), &v10);
-		v2 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u64 v12; SumUint64Complex128_0(v2, AT(u64, p0, v11 * 2ul), &v12);
+		v2 = v12;
+		v11 = v11 + 256ul;
 	}
-	u64 v11 = v2;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u64 v13 = SHUFFLE(v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u64 v14; SumUint64Complex128_1(v11, v13, &v14);
-			v11 = v14;
+	u64 v13 = v2;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u64 v15 = SHUFFLE(v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u64 v16; SumUint64Complex128_1(v13, v15, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u64 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s3, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u64 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s3, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u64 v19; SumUint64Complex128_1(v16, GET(s3, v15 + (v17 >> 5u)), &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u64 v21; SumUint64Complex128_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v16;
+		AT(u64, p1, (u64)GROUP) = v18;
 	}
 }
 #endif
@@ -1796,9 +1926,6 @@ INLINE void SumFloat64Bool_0(u64 x0, u8 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(((u32)x1 != 0u) ? 0x3ff0000000000000ul : 0ul));
 }
 INLINE void SumFloat64Bool_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Bool_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Bool(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -1816,77 +1943,80 @@ KERNEL void SumFloat64Bool(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 32, u64) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a4.whole[(v8 * 8u) / 8] = CHUNK(u64, u8, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
-				u64 v12; SumFloat64Bool_0(a2.part[v11], a4.part[(v9 * 8u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
+				u64 v13; SumFloat64Bool_0(a2.part[v12], a4.part[(v10 * 8u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 8u)) {
-			u64 v18; SumFloat64Bool_0(GET(s3, v3 + v17), AT(u8, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 8u)) {
+			u64 v19; SumFloat64Bool_0(GET(s3, v3 + v18), AT(u8, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Bool_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Bool_0(GET(s3, v3 + v22), AT(u8, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Bool_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Bool_0(GET(s3, v3 + v23), AT(u8, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 4u;
+			v23 = v23 + 4u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(4u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 2u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 4u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(4u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 2u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 4u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Bool_2(v29, GET(s5, v28 + (v30 >> 2u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Bool_1(v30, GET(s5, v29 + (v31 >> 2u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -1896,9 +2026,6 @@ INLINE void SumFloat64Int8_0(u64 x0, u8 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + (f64)(i32)(u32)(i8)x1);
 }
 INLINE void SumFloat64Int8_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Int8_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Int8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -1916,77 +2043,80 @@ KERNEL void SumFloat64Int8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 32, u64) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a4.whole[(v8 * 8u) / 8] = CHUNK(u64, u8, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
-				u64 v12; SumFloat64Int8_0(a2.part[v11], a4.part[(v9 * 8u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
+				u64 v13; SumFloat64Int8_0(a2.part[v12], a4.part[(v10 * 8u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 8u)) {
-			u64 v18; SumFloat64Int8_0(GET(s3, v3 + v17), AT(u8, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 8u)) {
+			u64 v19; SumFloat64Int8_0(GET(s3, v3 + v18), AT(u8, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Int8_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Int8_0(GET(s3, v3 + v22), AT(u8, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Int8_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Int8_0(GET(s3, v3 + v23), AT(u8, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 4u;
+			v23 = v23 + 4u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(4u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 2u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 4u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(4u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 2u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 4u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Int8_2(v29, GET(s5, v28 + (v30 >> 2u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Int8_1(v30, GET(s5, v29 + (v31 >> 2u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -1996,9 +2126,6 @@ INLINE void SumFloat64Int16_0(u64 x0, u16 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + (f64)(i32)(u32)(i16)x1);
 }
 INLINE void SumFloat64Int16_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Int16_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Int16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2016,77 +2143,80 @@ KERNEL void SumFloat64Int16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 32, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
-				u64 v12; SumFloat64Int16_0(a2.part[v11], a4.part[(v9 * 8u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
+				u64 v13; SumFloat64Int16_0(a2.part[v12], a4.part[(v10 * 8u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 8u)) {
-			u64 v18; SumFloat64Int16_0(GET(s3, v3 + v17), AT(u16, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 8u)) {
+			u64 v19; SumFloat64Int16_0(GET(s3, v3 + v18), AT(u16, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Int16_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Int16_0(GET(s3, v3 + v22), AT(u16, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Int16_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Int16_0(GET(s3, v3 + v23), AT(u16, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 4u;
+			v23 = v23 + 4u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(4u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 2u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 4u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(4u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 2u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 4u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Int16_2(v29, GET(s5, v28 + (v30 >> 2u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Int16_1(v30, GET(s5, v29 + (v31 >> 2u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -2096,9 +2226,6 @@ INLINE void SumFloat64Int32_0(u64 x0, u32 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + (f64)(i32)x1);
 }
 INLINE void SumFloat64Int32_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Int32_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Int32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2116,77 +2243,80 @@ KERNEL void SumFloat64Int32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 256ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 8ul) * 256ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 32, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; SumFloat64Int32_0(a2.part[v11], a4.part[(v9 * 4u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; SumFloat64Int32_0(a2.part[v12], a4.part[(v10 * 4u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 256ul;
+		v7 = v7 + 256ul;
+		v8 = v8 + 256ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 4u)) {
-			u64 v18; SumFloat64Int32_0(GET(s3, v3 + v17), AT(u32, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 4u)) {
+			u64 v19; SumFloat64Int32_0(GET(s3, v3 + v18), AT(u32, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Int32_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Int32_0(GET(s3, v3 + v22), AT(u32, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Int32_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Int32_0(GET(s3, v3 + v23), AT(u32, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 8u;
+			v23 = v23 + 8u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(8u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 3u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 8u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(8u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 3u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 8u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Int32_2(v29, GET(s5, v28 + (v30 >> 3u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Int32_1(v30, GET(s5, v29 + (v31 >> 3u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -2196,9 +2326,6 @@ INLINE void SumFloat64Int64_0(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + (f64)(i64)x1);
 }
 INLINE void SumFloat64Int64_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Int64_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Int64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2216,77 +2343,80 @@ KERNEL void SumFloat64Int64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 256ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 8ul) * 256ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u64, 16, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-				u64 v12; SumFloat64Int64_0(a2.part[v11], a4.part[(v9 * 2u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+				u64 v13; SumFloat64Int64_0(a2.part[v12], a4.part[(v10 * 2u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 256ul;
+		v7 = v7 + 256ul;
+		v8 = v8 + 256ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 2u)) {
-			u64 v18; SumFloat64Int64_0(GET(s3, v3 + v17), AT(u64, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 2u)) {
+			u64 v19; SumFloat64Int64_0(GET(s3, v3 + v18), AT(u64, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Int64_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Int64_0(GET(s3, v3 + v22), AT(u64, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Int64_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Int64_0(GET(s3, v3 + v23), AT(u64, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 16u;
+			v23 = v23 + 16u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(16u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 4u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 16u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(16u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 4u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 16u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Int64_2(v29, GET(s5, v28 + (v30 >> 4u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Int64_1(v30, GET(s5, v29 + (v31 >> 4u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -2296,9 +2426,6 @@ INLINE void SumFloat64Uint8_0(u64 x0, u8 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + (f64)(i32)(u32)x1);
 }
 INLINE void SumFloat64Uint8_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Uint8_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Uint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2316,77 +2443,80 @@ KERNEL void SumFloat64Uint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 32, u64) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a4.whole[(v8 * 8u) / 8] = CHUNK(u64, u8, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
-				u64 v12; SumFloat64Uint8_0(a2.part[v11], a4.part[(v9 * 8u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
+				u64 v13; SumFloat64Uint8_0(a2.part[v12], a4.part[(v10 * 8u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 8u)) {
-			u64 v18; SumFloat64Uint8_0(GET(s3, v3 + v17), AT(u8, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 8u)) {
+			u64 v19; SumFloat64Uint8_0(GET(s3, v3 + v18), AT(u8, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Uint8_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Uint8_0(GET(s3, v3 + v22), AT(u8, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Uint8_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Uint8_0(GET(s3, v3 + v23), AT(u8, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 4u;
+			v23 = v23 + 4u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(4u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 2u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 4u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(4u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 2u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 4u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Uint8_2(v29, GET(s5, v28 + (v30 >> 2u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Uint8_1(v30, GET(s5, v29 + (v31 >> 2u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -2396,9 +2526,6 @@ INLINE void SumFloat64Uint16_0(u64 x0, u16 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + (f64)(i32)(u32)x1);
 }
 INLINE void SumFloat64Uint16_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Uint16_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Uint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2416,77 +2543,80 @@ KERNEL void SumFloat64Uint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 32, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
-				u64 v12; SumFloat64Uint16_0(a2.part[v11], a4.part[(v9 * 8u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
+				u64 v13; SumFloat64Uint16_0(a2.part[v12], a4.part[(v10 * 8u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 8u)) {
-			u64 v18; SumFloat64Uint16_0(GET(s3, v3 + v17), AT(u16, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 8u)) {
+			u64 v19; SumFloat64Uint16_0(GET(s3, v3 + v18), AT(u16, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Uint16_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Uint16_0(GET(s3, v3 + v22), AT(u16, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Uint16_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Uint16_0(GET(s3, v3 + v23), AT(u16, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 4u;
+			v23 = v23 + 4u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(4u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 2u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 4u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(4u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 2u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 4u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Uint16_2(v29, GET(s5, v28 + (v30 >> 2u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Uint16_1(v30, GET(s5, v29 + (v31 >> 2u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -2496,9 +2626,6 @@ INLINE void SumFloat64Uint32_0(u64 x0, u32 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + (f64)x1);
 }
 INLINE void SumFloat64Uint32_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Uint32_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Uint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2516,77 +2643,80 @@ KERNEL void SumFloat64Uint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 256ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 8ul) * 256ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 32, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; SumFloat64Uint32_0(a2.part[v11], a4.part[(v9 * 4u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; SumFloat64Uint32_0(a2.part[v12], a4.part[(v10 * 4u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 256ul;
+		v7 = v7 + 256ul;
+		v8 = v8 + 256ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 4u)) {
-			u64 v18; SumFloat64Uint32_0(GET(s3, v3 + v17), AT(u32, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 4u)) {
+			u64 v19; SumFloat64Uint32_0(GET(s3, v3 + v18), AT(u32, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Uint32_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Uint32_0(GET(s3, v3 + v22), AT(u32, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Uint32_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Uint32_0(GET(s3, v3 + v23), AT(u32, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 8u;
+			v23 = v23 + 8u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(8u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 3u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 8u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(8u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 3u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 8u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Uint32_2(v29, GET(s5, v28 + (v30 >> 3u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Uint32_1(v30, GET(s5, v29 + (v31 >> 3u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -2596,9 +2726,6 @@ INLINE void SumFloat64Uint64_0(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + (f64)x1);
 }
 INLINE void SumFloat64Uint64_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Uint64_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Uint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2616,77 +2743,80 @@ KERNEL void SumFloat64Uint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64
 	UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 256ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 8ul) * 256ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u64, 16, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-				u64 v12; SumFloat64Uint64_0(a2.part[v11], a4.part[(v9 * 2u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+				u64 v13; SumFloat64Uint64_0(a2.part[v12], a4.part[(v10 * 2u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 256ul;
+		v7 = v7 + 256ul;
+		v8 = v8 + 256ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 2u)) {
-			u64 v18; SumFloat64Uint64_0(GET(s3, v3 + v17), AT(u64, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 2u)) {
+			u64 v19; SumFloat64Uint64_0(GET(s3, v3 + v18), AT(u64, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Uint64_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Uint64_0(GET(s3, v3 + v22), AT(u64, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Uint64_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Uint64_0(GET(s3, v3 + v23), AT(u64, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 16u;
+			v23 = v23 + 16u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(16u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 4u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 16u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(16u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 4u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 16u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Uint64_2(v29, GET(s5, v28 + (v30 >> 4u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Uint64_1(v30, GET(s5, v29 + (v31 >> 4u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -2699,9 +2829,6 @@ INLINE void SumFloat64Float8E4M3_0(u64 x0, u8 x1, u32 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + f32_to_f64(t3));
 }
 INLINE void SumFloat64Float8E4M3_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Float8E4M3_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Float8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2720,77 +2847,80 @@ KERNEL void SumFloat64Float8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2,
 	UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 		a2.part[v6] = 0ul;
 	}
-	u64 v7 = v1;
-	ROLLED while (((v7 + 64ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) {
-		u64 v8 = v7 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 v7 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v8 = v1 + ((u64)v0 * 8ul);
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v7) {
 		ARRAY(u8, 16, u64) a4;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a4.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p0, (v8 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			u64 v11 = v8 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
-				u64 v13; SumFloat64Float8E4M3_0(a2.part[v12], a4.part[(v10 * 8u) + v12], v3, &v13);
-				a2.part[v12] = v13;
+			a4.whole[(v10 * 8u) / 8] = CHUNK(u64, u8, p0, v8 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v8 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+				u64 v14; SumFloat64Float8E4M3_0(a2.part[v13], a4.part[(v11 * 8u) + v13], v3, &v14);
+				a2.part[v13] = v14;
 			}
 		}
-		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
+		v9 = v9 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
-		PUT(s3, v4 + (v5 + v14), a2.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 8; v15++) {
+		PUT(s3, v4 + (v5 + v15), a2.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v7;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v5;
-		ROLLED while (v18 < (v5 + 8u)) {
-			u64 v19; SumFloat64Float8E4M3_0(GET(s3, v4 + v18), AT(u8, p0, v17 + (u64)v18), v3, &v19);
-			PUT(s3, v4 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v7;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v5;
+		ROLLED while (v19 < (v5 + 8u)) {
+			u64 v20; SumFloat64Float8E4M3_0(GET(s3, v4 + v19), AT(u8, p0, v18 + (u64)v19), v3, &v20);
+			PUT(s3, v4 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; SumFloat64Float8E4M3_1(GET(s3, v4 + v23), GET(s3, v4 + (v23 + v20)), &v24);
-			PUT(s3, v4 + v23, v24);
-			if (v22 != 0u) {
-				u64 v25; SumFloat64Float8E4M3_0(GET(s3, v4 + v23), AT(u8, p0, v21 + (u64)v23), v3, &v25);
-				PUT(s3, v4 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; SumFloat64Float8E4M3_1(GET(s3, v4 + v24), GET(s3, v4 + (v24 + v21)), &v25);
+			PUT(s3, v4 + v24, v25);
+			if (v23 != 0u) {
+				u64 v26; SumFloat64Float8E4M3_0(GET(s3, v4 + v24), AT(u8, p0, v22 + (u64)v24), v3, &v26);
+				PUT(s3, v4 + v24, v26);
 			}
-			v23 = v23 + 4u;
+			v24 = v24 + 4u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(4u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v28 = (u32)((t3 < (u64)v26) ? t3 : (u64)v26);
-	u32 v29 = MEMBER >> 2u;
-	u64 v30 = GET(s3, v4 + v5);
-	u32 v31 = 4u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s5, v29, v30);
+	u32 v27 = shl_u32(4u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v29 = (u32)((t4 < (u64)v27) ? t4 : (u64)v27);
+	u32 v30 = MEMBER >> 2u;
+	u64 v31 = GET(s3, v4 + v5);
+	u32 v32 = 4u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s5, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; SumFloat64Float8E4M3_2(v30, GET(s5, v29 + (v31 >> 2u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; SumFloat64Float8E4M3_1(v31, GET(s5, v30 + (v32 >> 2u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -2800,9 +2930,6 @@ INLINE void SumFloat64Float8E5M2_0(u64 x0, u8 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + f32_to_f64(half_to_f32((u16)((u32)(u16)x1 << 8u))));
 }
 INLINE void SumFloat64Float8E5M2_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Float8E5M2_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Float8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2820,77 +2947,80 @@ KERNEL void SumFloat64Float8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2,
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 32, u64) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a4.whole[(v8 * 8u) / 8] = CHUNK(u64, u8, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
-				u64 v12; SumFloat64Float8E5M2_0(a2.part[v11], a4.part[(v9 * 8u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
+				u64 v13; SumFloat64Float8E5M2_0(a2.part[v12], a4.part[(v10 * 8u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 8u)) {
-			u64 v18; SumFloat64Float8E5M2_0(GET(s3, v3 + v17), AT(u8, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 8u)) {
+			u64 v19; SumFloat64Float8E5M2_0(GET(s3, v3 + v18), AT(u8, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Float8E5M2_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Float8E5M2_0(GET(s3, v3 + v22), AT(u8, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Float8E5M2_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Float8E5M2_0(GET(s3, v3 + v23), AT(u8, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 4u;
+			v23 = v23 + 4u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(4u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 2u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 4u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(4u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 2u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 4u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Float8E5M2_2(v29, GET(s5, v28 + (v30 >> 2u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Float8E5M2_1(v30, GET(s5, v29 + (v31 >> 2u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif

@@ -7,9 +7,6 @@ INLINE void SumFloat64Float16_0(u64 x0, u16 x1, u64 *y0) {
 INLINE void SumFloat64Float16_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-INLINE void SumFloat64Float16_2(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
 KERNEL void SumFloat64Float16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s3[2048];
 	SHARED u64 s5[64];
@@ -25,77 +22,80 @@ KERNEL void SumFloat64Float16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 32, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
-				u64 v12; SumFloat64Float16_0(a2.part[v11], a4.part[(v9 * 8u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
+				u64 v13; SumFloat64Float16_0(a2.part[v12], a4.part[(v10 * 8u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 8u)) {
-			u64 v18; SumFloat64Float16_0(GET(s3, v3 + v17), AT(u16, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 8u)) {
+			u64 v19; SumFloat64Float16_0(GET(s3, v3 + v18), AT(u16, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Float16_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Float16_0(GET(s3, v3 + v22), AT(u16, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Float16_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Float16_0(GET(s3, v3 + v23), AT(u16, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 4u;
+			v23 = v23 + 4u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(4u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 2u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 4u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(4u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 2u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 4u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Float16_2(v29, GET(s5, v28 + (v30 >> 2u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Float16_1(v30, GET(s5, v29 + (v31 >> 2u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -105,9 +105,6 @@ INLINE void SumFloat64BFloat16_0(u64 x0, u16 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + f32_to_f64(bits_f32((u32)x1 << 16u)));
 }
 INLINE void SumFloat64BFloat16_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64BFloat16_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64BFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -125,77 +122,80 @@ KERNEL void SumFloat64BFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 32, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
-				u64 v12; SumFloat64BFloat16_0(a2.part[v11], a4.part[(v9 * 8u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
+				u64 v13; SumFloat64BFloat16_0(a2.part[v12], a4.part[(v10 * 8u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 8u)) {
-			u64 v18; SumFloat64BFloat16_0(GET(s3, v3 + v17), AT(u16, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 8u)) {
+			u64 v19; SumFloat64BFloat16_0(GET(s3, v3 + v18), AT(u16, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64BFloat16_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64BFloat16_0(GET(s3, v3 + v22), AT(u16, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64BFloat16_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64BFloat16_0(GET(s3, v3 + v23), AT(u16, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 4u;
+			v23 = v23 + 4u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(4u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 2u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 4u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(4u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 2u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 4u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64BFloat16_2(v29, GET(s5, v28 + (v30 >> 2u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64BFloat16_1(v30, GET(s5, v29 + (v31 >> 2u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -205,9 +205,6 @@ INLINE void SumFloat64Float32_0(u64 x0, u32 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + f32_to_f64(bits_f32(x1)));
 }
 INLINE void SumFloat64Float32_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Float32_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -225,77 +222,80 @@ KERNEL void SumFloat64Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 256ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 8ul) * 256ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 32, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; SumFloat64Float32_0(a2.part[v11], a4.part[(v9 * 4u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; SumFloat64Float32_0(a2.part[v12], a4.part[(v10 * 4u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 256ul;
+		v7 = v7 + 256ul;
+		v8 = v8 + 256ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 4u)) {
-			u64 v18; SumFloat64Float32_0(GET(s3, v3 + v17), AT(u32, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 4u)) {
+			u64 v19; SumFloat64Float32_0(GET(s3, v3 + v18), AT(u32, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Float32_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Float32_0(GET(s3, v3 + v22), AT(u32, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Float32_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Float32_0(GET(s3, v3 + v23), AT(u32, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 8u;
+			v23 = v23 + 8u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(8u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 3u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 8u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(8u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 3u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 8u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Float32_2(v29, GET(s5, v28 + (v30 >> 3u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Float32_1(v30, GET(s5, v29 + (v31 >> 3u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -305,9 +305,6 @@ INLINE void SumFloat64Float64_0(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 INLINE void SumFloat64Float64_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Float64_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -325,77 +322,80 @@ KERNEL void SumFloat64Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 	UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 256ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 8ul) * 256ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u64, 16, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-				u64 v12; SumFloat64Float64_0(a2.part[v11], a4.part[(v9 * 2u) + v11], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * 32ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+				u64 v13; SumFloat64Float64_0(a2.part[v12], a4.part[(v10 * 2u) + v12], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 256ul;
+		v7 = v7 + 256ul;
+		v8 = v8 + 256ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 2u)) {
-			u64 v18; SumFloat64Float64_0(GET(s3, v3 + v17), AT(u64, p0, v16 + (u64)v17), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 2u)) {
+			u64 v19; SumFloat64Float64_0(GET(s3, v3 + v18), AT(u64, p0, v17 + (u64)v18), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Float64_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Float64_0(GET(s3, v3 + v22), AT(u64, p0, v20 + (u64)v22), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Float64_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Float64_0(GET(s3, v3 + v23), AT(u64, p0, v21 + (u64)v23), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 16u;
+			v23 = v23 + 16u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(16u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 4u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 16u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(16u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 4u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 16u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Float64_2(v29, GET(s5, v28 + (v30 >> 4u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Float64_1(v30, GET(s5, v29 + (v31 >> 4u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -405,9 +405,6 @@ INLINE void SumFloat64Complex32_0(u64 x0, u16 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + f32_to_f64(half_to_f32(x1)));
 }
 INLINE void SumFloat64Complex32_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Complex32_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -425,77 +422,80 @@ KERNEL void SumFloat64Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 256ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 8ul) * 256ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 64, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, ((v7 + (u64)(v8 * 32u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; SumFloat64Complex32_0(a2.part[v11], a4.part[((v9 * 4u) + v11) * 2u], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + ((u64)v9 * 32ul)) * 2ul);
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; SumFloat64Complex32_0(a2.part[v12], a4.part[((v10 * 4u) + v12) * 2u], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 256ul;
+		v7 = v7 + 256ul;
+		v8 = v8 + 256ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 4u)) {
-			u64 v18; SumFloat64Complex32_0(GET(s3, v3 + v17), AT(u16, p0, (v16 + (u64)v17) * 2ul), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 4u)) {
+			u64 v19; SumFloat64Complex32_0(GET(s3, v3 + v18), AT(u16, p0, (v17 + (u64)v18) * 2ul), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Complex32_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Complex32_0(GET(s3, v3 + v22), AT(u16, p0, (v20 + (u64)v22) * 2ul), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Complex32_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Complex32_0(GET(s3, v3 + v23), AT(u16, p0, (v21 + (u64)v23) * 2ul), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 8u;
+			v23 = v23 + 8u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(8u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 3u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 8u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(8u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 3u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 8u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Complex32_2(v29, GET(s5, v28 + (v30 >> 3u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Complex32_1(v30, GET(s5, v29 + (v31 >> 3u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -505,9 +505,6 @@ INLINE void SumFloat64Complex64_0(u64 x0, u32 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + f32_to_f64(bits_f32(x1)));
 }
 INLINE void SumFloat64Complex64_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Complex64_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -525,77 +522,80 @@ KERNEL void SumFloat64Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 	UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
 		a2.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 256ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 8ul) * 256ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 32, u128) a4;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, ((v7 + (u64)(v8 * 32u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 32u);
-			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-				u64 v12; SumFloat64Complex64_0(a2.part[v11], a4.part[((v9 * 2u) + v11) * 2u], &v12);
-				a2.part[v11] = v12;
+			a4.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + ((u64)v9 * 32ul)) * 2ul);
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 32ul);
+			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+				u64 v13; SumFloat64Complex64_0(a2.part[v12], a4.part[((v10 * 2u) + v12) * 2u], &v13);
+				a2.part[v12] = v13;
 			}
 		}
-		v6 = v6 + 256ul;
+		v7 = v7 + 256ul;
+		v8 = v8 + 256ul;
 	}
-	UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
-		PUT(s3, v3 + (v4 + v13), a2.part[v13]);
+	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
+		PUT(s3, v3 + (v4 + v14), a2.part[v14]);
 	}
-	u32 v14 = (u32)(v2 - v1) & 31u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v6;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 2u)) {
-			u64 v18; SumFloat64Complex64_0(GET(s3, v3 + v17), AT(u32, p0, (v16 + (u64)v17) * 2ul), &v18);
-			PUT(s3, v3 + v17, v18);
-			v17 = v17 + 1u;
+	u32 v15 = (u32)(v2 - v1) & 31u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v6;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 2u)) {
+			u64 v19; SumFloat64Complex64_0(GET(s3, v3 + v18), AT(u32, p0, (v17 + (u64)v18) * 2ul), &v19);
+			PUT(s3, v3 + v18, v19);
+			v18 = v18 + 1u;
 		}
-		v16 = v16 + 32ul;
+		v17 = v17 + 32ul;
 	}
-	u32 v19 = 16u;
-	u64 v20 = v15;
-	ROLLED while (v19 != 0u) {
+	u32 v20 = 16u;
+	u64 v21 = v16;
+	ROLLED while (v20 != 0u) {
 		BARRIER;
-		u32 v21 = v14 & v19;
-		u32 v22 = v0;
-		ROLLED while (v22 < v19) {
-			u64 v23; SumFloat64Complex64_1(GET(s3, v3 + v22), GET(s3, v3 + (v22 + v19)), &v23);
-			PUT(s3, v3 + v22, v23);
-			if (v21 != 0u) {
-				u64 v24; SumFloat64Complex64_0(GET(s3, v3 + v22), AT(u32, p0, (v20 + (u64)v22) * 2ul), &v24);
-				PUT(s3, v3 + v22, v24);
+		u32 v22 = v15 & v20;
+		u32 v23 = v0;
+		ROLLED while (v23 < v20) {
+			u64 v24; SumFloat64Complex64_1(GET(s3, v3 + v23), GET(s3, v3 + (v23 + v20)), &v24);
+			PUT(s3, v3 + v23, v24);
+			if (v22 != 0u) {
+				u64 v25; SumFloat64Complex64_0(GET(s3, v3 + v23), AT(u32, p0, (v21 + (u64)v23) * 2ul), &v25);
+				PUT(s3, v3 + v23, v25);
 			}
-			v22 = v22 + 16u;
+			v23 = v23 + 16u;
 		}
-		v20 = v20 + (u64)v21;
-		v19 = v19 >> 1u;
+		v21 = v21 + (u64)v22;
+		v20 = v20 >> 1u;
 	}
-	u32 v25 = shl_u32(16u, (u32)w4);
-	u32 v26 = MEMBER & (v25 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
-	u32 v27 = (u32)((t3 < (u64)v25) ? t3 : (u64)v25);
-	u32 v28 = MEMBER >> 4u;
-	u64 v29 = GET(s3, v3 + v4);
-	u32 v30 = 16u;
-	ROLLED while (v30 < v25) {
-		u32 v31 = v26 & ((v30 << 1u) - 1u);
-		if (v31 == v30) {
-			PUT(s5, v28, v29);
+	u32 v26 = shl_u32(16u, (u32)w4);
+	u32 v27 = MEMBER & (v26 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
+	u32 v28 = (u32)((t4 < (u64)v26) ? t4 : (u64)v26);
+	u32 v29 = MEMBER >> 4u;
+	u64 v30 = GET(s3, v3 + v4);
+	u32 v31 = 16u;
+	ROLLED while (v31 < v26) {
+		u32 v32 = v27 & ((v31 << 1u) - 1u);
+		if (v32 == v31) {
+			PUT(s5, v29, v30);
 		}
 		BARRIER;
-		if ((v31 == 0u) & ((v26 + v30) < v27)) {
-			u64 v32; SumFloat64Complex64_2(v29, GET(s5, v28 + (v30 >> 4u)), &v32);
-			v29 = v32;
+		if ((v32 == 0u) & ((v27 + v31) < v28)) {
+			u64 v33; SumFloat64Complex64_1(v30, GET(s5, v29 + (v31 >> 4u)), &v33);
+			v30 = v33;
 		}
-		v30 = v30 << 1u;
+		v31 = v31 << 1u;
 	}
 	BARRIER;
-	if ((v26 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v29;
+	if ((v27 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v30;
 	}
 }
 #endif
@@ -605,9 +605,6 @@ INLINE void SumFloat64Complex128_0(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 INLINE void SumFloat64Complex128_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void SumFloat64Complex128_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void SumFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -623,73 +620,76 @@ KERNEL void SumFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2,
 	u32 v3 = MEMBER - v0;
 	u32 v4 = v0;
 	a2.part[0u] = 0ul;
-	u64 v5 = v1;
-	ROLLED while (((v5 + 256ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v6 = v5 + (u64)v0;
+	u64 t3 = ((v2 - v1) >> 8ul) * 256ul;
+	u64 v5 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = v1 + (u64)v0;
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v5) {
 		ARRAY(u64, 16, u128) a4;
-		UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
-			a4.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, ((v6 + (u64)(v7 * 32u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			u64 v9 = v6 + (u64)(v8 * 32u);
-			u64 v10; SumFloat64Complex128_0(a2.part[0u], a4.part[v8 * 2u], &v10);
-			a2.part[0u] = v10;
+			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v6 + ((u64)v8 * 32ul)) * 2ul);
 		}
-		v5 = v5 + 256ul;
+		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
+			u64 v10 = v6 + ((u64)v9 * 32ul);
+			u64 v11; SumFloat64Complex128_0(a2.part[0u], a4.part[v9 * 2u], &v11);
+			a2.part[0u] = v11;
+		}
+		v6 = v6 + 256ul;
+		v7 = v7 + 256ul;
 	}
 	PUT(s3, v3 + v4, a2.part[0u]);
-	u32 v11 = (u32)(v2 - v1) & 31u;
-	u64 v12 = v2 - (u64)v11;
-	u64 v13 = v5;
-	ROLLED while (v13 < v12) {
-		u32 v14 = v4;
-		ROLLED while (v14 < (v4 + 1u)) {
-			u64 v15; SumFloat64Complex128_0(GET(s3, v3 + v14), AT(u64, p0, (v13 + (u64)v14) * 2ul), &v15);
-			PUT(s3, v3 + v14, v15);
-			v14 = v14 + 1u;
+	u32 v12 = (u32)(v2 - v1) & 31u;
+	u64 v13 = v2 - (u64)v12;
+	u64 v14 = v1 + v5;
+	ROLLED while (v14 < v13) {
+		u32 v15 = v4;
+		ROLLED while (v15 < (v4 + 1u)) {
+			u64 v16; SumFloat64Complex128_0(GET(s3, v3 + v15), AT(u64, p0, (v14 + (u64)v15) * 2ul), &v16);
+			PUT(s3, v3 + v15, v16);
+			v15 = v15 + 1u;
 		}
-		v13 = v13 + 32ul;
+		v14 = v14 + 32ul;
 	}
-	u32 v16 = 16u;
-	u64 v17 = v12;
-	ROLLED while (v16 != 0u) {
+	u32 v17 = 16u;
+	u64 v18 = v13;
+	ROLLED while (v17 != 0u) {
 		BARRIER;
-		u32 v18 = v11 & v16;
-		u32 v19 = v0;
-		ROLLED while (v19 < v16) {
-			u64 v20; SumFloat64Complex128_1(GET(s3, v3 + v19), GET(s3, v3 + (v19 + v16)), &v20);
-			PUT(s3, v3 + v19, v20);
-			if (v18 != 0u) {
-				u64 v21; SumFloat64Complex128_0(GET(s3, v3 + v19), AT(u64, p0, (v17 + (u64)v19) * 2ul), &v21);
-				PUT(s3, v3 + v19, v21);
+		u32 v19 = v12 & v17;
+		u32 v20 = v0;
+		ROLLED while (v20 < v17) {
+			u64 v21; SumFloat64Complex128_1(GET(s3, v3 + v20), GET(s3, v3 + (v20 + v17)), &v21);
+			PUT(s3, v3 + v20, v21);
+			if (v19 != 0u) {
+				u64 v22; SumFloat64Complex128_0(GET(s3, v3 + v20), AT(u64, p0, (v18 + (u64)v20) * 2ul), &v22);
+				PUT(s3, v3 + v20, v22);
 			}
-			v19 = v19 + 32u;
+			v20 = v20 + 32u;
 		}
-		v17 = v17 + (u64)v18;
-		v16 = v16 >> 1u;
+		v18 = v18 + (u64)v19;
+		v17 = v17 >> 1u;
 	}
-	u32 v22 = shl_u32(32u, (u32)w4);
-	u32 v23 = MEMBER & (v22 - 1u);
-	u64 t3 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 32ul;
-	u32 v24 = (u32)((t3 < (u64)v22) ? t3 : (u64)v22);
-	u32 v25 = MEMBER >> 5u;
-	u64 v26 = GET(s3, v3 + v4);
-	u32 v27 = 32u;
-	ROLLED while (v27 < v22) {
-		u32 v28 = v23 & ((v27 << 1u) - 1u);
-		if (v28 == v27) {
-			PUT(s5, v25, v26);
+	u32 v23 = shl_u32(32u, (u32)w4);
+	u32 v24 = MEMBER & (v23 - 1u);
+	u64 t4 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 32ul;
+	u32 v25 = (u32)((t4 < (u64)v23) ? t4 : (u64)v23);
+	u32 v26 = MEMBER >> 5u;
+	u64 v27 = GET(s3, v3 + v4);
+	u32 v28 = 32u;
+	ROLLED while (v28 < v23) {
+		u32 v29 = v24 & ((v28 << 1u) - 1u);
+		if (v29 == v28) {
+			PUT(s5, v26, v27);
 		}
 		BARRIER;
-		if ((v28 == 0u) & ((v23 + v27) < v24)) {
-			u64 v29; SumFloat64Complex128_2(v26, GET(s5, v25 + (v27 >> 5u)), &v29);
-			v26 = v29;
+		if ((v29 == 0u) & ((v24 + v28) < v25)) {
+			u64 v30; SumFloat64Complex128_1(v27, GET(s5, v26 + (v28 >> 5u)), &v30);
+			v27 = v30;
 		}
-		v27 = v27 << 1u;
+		v28 = v28 << 1u;
 	}
 	BARRIER;
-	if ((v23 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP) = v26;
+	if ((v24 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP) = v27;
 	}
 }
 #endif
@@ -700,10 +700,6 @@ INLINE void SumComplex128Bool_0(u64 x0, u8 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Bool_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Bool_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -726,99 +722,102 @@ KERNEL void SumComplex128Bool(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 64ul) <= v2) & (((u64)p0 & 3ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 v6 = (((u64)p0 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 16, u32) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u32, u8, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; u64 v13; SumComplex128Bool_0(a2.part[v11], a6.part[(v9 * 4u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u32, u8, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; u64 v14; SumComplex128Bool_0(a2.part[v12], a6.part[(v10 * 4u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Bool_0(GET(s3, t3), AT(u8, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Bool_0(GET(s3, t4), AT(u8, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Bool_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Bool_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Bool_0(GET(s3, t6), AT(u8, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Bool_0(GET(s3, t7), AT(u8, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128Bool_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128Bool_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -829,10 +828,6 @@ INLINE void SumComplex128Int8_0(u64 x0, u8 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Int8_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Int8_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -855,99 +850,102 @@ KERNEL void SumComplex128Int8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u6
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 3ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 32, u32) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u32, u8, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; u64 v13; SumComplex128Int8_0(a2.part[v11], a6.part[(v9 * 4u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u32, u8, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; u64 v14; SumComplex128Int8_0(a2.part[v12], a6.part[(v10 * 4u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Int8_0(GET(s3, t3), AT(u8, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Int8_0(GET(s3, t4), AT(u8, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Int8_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Int8_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Int8_0(GET(s3, t6), AT(u8, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Int8_0(GET(s3, t7), AT(u8, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128Int8_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128Int8_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -958,10 +956,6 @@ INLINE void SumComplex128Int16_0(u64 x0, u16 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Int16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Int16_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -984,99 +978,102 @@ KERNEL void SumComplex128Int16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 32, u64) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u64, u16, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; u64 v13; SumComplex128Int16_0(a2.part[v11], a6.part[(v9 * 4u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u64, u16, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; u64 v14; SumComplex128Int16_0(a2.part[v12], a6.part[(v10 * 4u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Int16_0(GET(s3, t3), AT(u16, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Int16_0(GET(s3, t4), AT(u16, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Int16_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Int16_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Int16_0(GET(s3, t6), AT(u16, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Int16_0(GET(s3, t7), AT(u16, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128Int16_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128Int16_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -1087,10 +1084,6 @@ INLINE void SumComplex128Int32_0(u64 x0, u32 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Int32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Int32_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1113,99 +1106,102 @@ KERNEL void SumComplex128Int32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 32, u128) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; u64 v13; SumComplex128Int32_0(a2.part[v11], a6.part[(v9 * 4u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; u64 v14; SumComplex128Int32_0(a2.part[v12], a6.part[(v10 * 4u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Int32_0(GET(s3, t3), AT(u32, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Int32_0(GET(s3, t4), AT(u32, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Int32_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Int32_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Int32_0(GET(s3, t6), AT(u32, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Int32_0(GET(s3, t7), AT(u32, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128Int32_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128Int32_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -1216,10 +1212,6 @@ INLINE void SumComplex128Int64_0(u64 x0, u64 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Int64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Int64_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1242,99 +1234,102 @@ KERNEL void SumComplex128Int64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u64, 16, u128) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-				u64 v12; u64 v13; SumComplex128Int64_0(a2.part[v11], a6.part[(v9 * 2u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+				u64 v13; u64 v14; SumComplex128Int64_0(a2.part[v12], a6.part[(v10 * 2u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 2; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 2u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Int64_0(GET(s3, t3), AT(u64, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 2u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Int64_0(GET(s3, t4), AT(u64, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Int64_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Int64_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Int64_0(GET(s3, t6), AT(u64, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Int64_0(GET(s3, t7), AT(u64, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 8u;
+			v27 = v27 + 8u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(8u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 3u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 8u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(8u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 3u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 8u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 3u);
-			u64 v43; u64 v44; SumComplex128Int64_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 3u);
+			u64 v44; u64 v45; SumComplex128Int64_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -1345,10 +1340,6 @@ INLINE void SumComplex128Uint8_0(u64 x0, u8 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Uint8_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Uint8_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1371,99 +1362,102 @@ KERNEL void SumComplex128Uint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 3ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 32, u32) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u32, u8, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; u64 v13; SumComplex128Uint8_0(a2.part[v11], a6.part[(v9 * 4u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u32, u8, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; u64 v14; SumComplex128Uint8_0(a2.part[v12], a6.part[(v10 * 4u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Uint8_0(GET(s3, t3), AT(u8, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Uint8_0(GET(s3, t4), AT(u8, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Uint8_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Uint8_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Uint8_0(GET(s3, t6), AT(u8, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Uint8_0(GET(s3, t7), AT(u8, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128Uint8_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128Uint8_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -1474,10 +1468,6 @@ INLINE void SumComplex128Uint16_0(u64 x0, u16 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Uint16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Uint16_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1500,99 +1490,102 @@ KERNEL void SumComplex128Uint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 32, u64) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u64, u16, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; u64 v13; SumComplex128Uint16_0(a2.part[v11], a6.part[(v9 * 4u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u64, u16, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; u64 v14; SumComplex128Uint16_0(a2.part[v12], a6.part[(v10 * 4u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Uint16_0(GET(s3, t3), AT(u16, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Uint16_0(GET(s3, t4), AT(u16, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Uint16_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Uint16_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Uint16_0(GET(s3, t6), AT(u16, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Uint16_0(GET(s3, t7), AT(u16, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128Uint16_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128Uint16_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -1603,10 +1596,6 @@ INLINE void SumComplex128Uint32_0(u64 x0, u32 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Uint32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Uint32_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1629,99 +1618,102 @@ KERNEL void SumComplex128Uint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 32, u128) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; u64 v13; SumComplex128Uint32_0(a2.part[v11], a6.part[(v9 * 4u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; u64 v14; SumComplex128Uint32_0(a2.part[v12], a6.part[(v10 * 4u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Uint32_0(GET(s3, t3), AT(u32, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Uint32_0(GET(s3, t4), AT(u32, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Uint32_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Uint32_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Uint32_0(GET(s3, t6), AT(u32, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Uint32_0(GET(s3, t7), AT(u32, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128Uint32_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128Uint32_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -1732,10 +1724,6 @@ INLINE void SumComplex128Uint64_0(u64 x0, u64 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Uint64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Uint64_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1758,99 +1746,102 @@ KERNEL void SumComplex128Uint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, 
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u64, 16, u128) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-				u64 v12; u64 v13; SumComplex128Uint64_0(a2.part[v11], a6.part[(v9 * 2u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+				u64 v13; u64 v14; SumComplex128Uint64_0(a2.part[v12], a6.part[(v10 * 2u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 2; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 2u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Uint64_0(GET(s3, t3), AT(u64, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 2u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Uint64_0(GET(s3, t4), AT(u64, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Uint64_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Uint64_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Uint64_0(GET(s3, t6), AT(u64, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Uint64_0(GET(s3, t7), AT(u64, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 8u;
+			v27 = v27 + 8u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(8u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 3u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 8u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(8u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 3u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 8u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 3u);
-			u64 v43; u64 v44; SumComplex128Uint64_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 3u);
+			u64 v44; u64 v45; SumComplex128Uint64_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -1864,10 +1855,6 @@ INLINE void SumComplex128Float8E4M3_0(u64 x0, u8 x1, u32 x2, u64 x3, u64 *y0, u6
 	*y1 = bits_u64(bits_f64(x3) + bits_f64(0ul));
 }
 INLINE void SumComplex128Float8E4M3_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Float8E4M3_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1891,99 +1878,102 @@ KERNEL void SumComplex128Float8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 
 		a2.part[v6] = 0ul;
 		a4.part[v6] = 0ul;
 	}
-	u64 v7 = v1;
-	ROLLED while (((v7 + 32ul) <= v2) & (((u64)p0 & 3ul) == 0ul)) {
-		u64 v8 = v7 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 5ul) * 32ul;
+	u64 v7 = (((u64)p0 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v8 = v1 + ((u64)v0 * 4ul);
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v7) {
 		ARRAY(u8, 8, u32) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a6.whole[(v9 * 4u) / 4] = CHUNK(u32, u8, p0, (v8 + (u64)(v9 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			u64 v11 = v8 + (u64)(v10 * 16u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u64 v13; u64 v14; SumComplex128Float8E4M3_0(a2.part[v12], a6.part[(v10 * 4u) + v12], v3, a4.part[v12], &v13, &v14);
-				a2.part[v12] = v13;
-				a4.part[v12] = v14;
+			a6.whole[(v10 * 4u) / 4] = CHUNK(u32, u8, p0, v8 + ((u64)v10 * 16ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v8 + ((u64)v11 * 16ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u64 v14; u64 v15; SumComplex128Float8E4M3_0(a2.part[v13], a6.part[(v11 * 4u) + v13], v3, a4.part[v13], &v14, &v15);
+				a2.part[v13] = v14;
+				a4.part[v13] = v15;
 			}
 		}
-		v7 = v7 + 32ul;
+		v8 = v8 + 32ul;
+		v9 = v9 + 32ul;
 	}
-	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
-		u64 v16 = a2.part[v15];
-		u64 v17 = a4.part[v15];
-		PUT(s3, v4 + (v5 + v15), v16);
-		PUT(s5, v4 + (v5 + v15), v17);
+	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
+		u64 v17 = a2.part[v16];
+		u64 v18 = a4.part[v16];
+		PUT(s3, v4 + (v5 + v16), v17);
+		PUT(s5, v4 + (v5 + v16), v18);
 	}
-	u32 v18 = (u32)(v2 - v1) & 15u;
-	u64 v19 = v2 - (u64)v18;
-	u64 v20 = v7;
-	ROLLED while (v20 < v19) {
-		u32 v21 = v5;
-		ROLLED while (v21 < (v5 + 4u)) {
-			u32 t3 = v4 + v21;
-			u64 v22; u64 v23; SumComplex128Float8E4M3_0(GET(s3, t3), AT(u8, p0, v20 + (u64)v21), v3, GET(s5, t3), &v22, &v23);
-			PUT(s3, v4 + v21, v22);
-			PUT(s5, v4 + v21, v23);
-			v21 = v21 + 1u;
+	u32 v19 = (u32)(v2 - v1) & 15u;
+	u64 v20 = v2 - (u64)v19;
+	u64 v21 = v1 + v7;
+	ROLLED while (v21 < v20) {
+		u32 v22 = v5;
+		ROLLED while (v22 < (v5 + 4u)) {
+			u32 t4 = v4 + v22;
+			u64 v23; u64 v24; SumComplex128Float8E4M3_0(GET(s3, t4), AT(u8, p0, v21 + (u64)v22), v3, GET(s5, t4), &v23, &v24);
+			PUT(s3, v4 + v22, v23);
+			PUT(s5, v4 + v22, v24);
+			v22 = v22 + 1u;
 		}
-		v20 = v20 + 16ul;
+		v21 = v21 + 16ul;
 	}
-	u32 v24 = 8u;
-	u64 v25 = v19;
-	ROLLED while (v24 != 0u) {
+	u32 v25 = 8u;
+	u64 v26 = v20;
+	ROLLED while (v25 != 0u) {
 		BARRIER;
-		u32 v26 = v18 & v24;
-		u32 v27 = v0;
-		ROLLED while (v27 < v24) {
-			u32 t4 = v4 + v27;
-			u32 t5 = v4 + (v27 + v24);
-			u64 v28; u64 v29; SumComplex128Float8E4M3_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v28, &v29);
-			u64 v30 = v28;
+		u32 v27 = v19 & v25;
+		u32 v28 = v0;
+		ROLLED while (v28 < v25) {
+			u32 t5 = v4 + v28;
+			u32 t6 = v4 + (v28 + v25);
+			u64 v29; u64 v30; SumComplex128Float8E4M3_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v29, &v30);
 			u64 v31 = v29;
-			PUT(s3, v4 + v27, v30);
-			PUT(s5, v4 + v27, v31);
-			if (v26 != 0u) {
-				u32 t6 = v4 + v27;
-				u64 v32; u64 v33; SumComplex128Float8E4M3_0(GET(s3, t6), AT(u8, p0, v25 + (u64)v27), v3, GET(s5, t6), &v32, &v33);
-				PUT(s3, v4 + v27, v32);
-				PUT(s5, v4 + v27, v33);
+			u64 v32 = v30;
+			PUT(s3, v4 + v28, v31);
+			PUT(s5, v4 + v28, v32);
+			if (v27 != 0u) {
+				u32 t7 = v4 + v28;
+				u64 v33; u64 v34; SumComplex128Float8E4M3_0(GET(s3, t7), AT(u8, p0, v26 + (u64)v28), v3, GET(s5, t7), &v33, &v34);
+				PUT(s3, v4 + v28, v33);
+				PUT(s5, v4 + v28, v34);
 			}
-			v27 = v27 + 4u;
+			v28 = v28 + 4u;
 		}
-		v25 = v25 + (u64)v26;
-		v24 = v24 >> 1u;
+		v26 = v26 + (u64)v27;
+		v25 = v25 >> 1u;
 	}
-	u32 v34 = shl_u32(4u, (u32)w4);
-	u32 v35 = MEMBER & (v34 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v36 = (u32)((t7 < (u64)v34) ? t7 : (u64)v34);
-	u32 v37 = MEMBER >> 2u;
-	u64 v38 = GET(s3, v4 + v5);
-	u64 v39 = GET(s5, v4 + v5);
-	u32 v40 = 4u;
-	ROLLED while (v40 < v34) {
-		u32 v41 = v35 & ((v40 << 1u) - 1u);
-		if (v41 == v40) {
-			u64 v42 = v38;
+	u32 v35 = shl_u32(4u, (u32)w4);
+	u32 v36 = MEMBER & (v35 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v37 = (u32)((t8 < (u64)v35) ? t8 : (u64)v35);
+	u32 v38 = MEMBER >> 2u;
+	u64 v39 = GET(s3, v4 + v5);
+	u64 v40 = GET(s5, v4 + v5);
+	u32 v41 = 4u;
+	ROLLED while (v41 < v35) {
+		u32 v42 = v36 & ((v41 << 1u) - 1u);
+		if (v42 == v41) {
 			u64 v43 = v39;
-			PUT(s7, v37, v42);
-			PUT(s8, v37, v43);
+			u64 v44 = v40;
+			PUT(s7, v38, v43);
+			PUT(s8, v38, v44);
 		}
 		BARRIER;
-		if ((v41 == 0u) & ((v35 + v40) < v36)) {
-			u32 t8 = v37 + (v40 >> 2u);
-			u64 v44; u64 v45; SumComplex128Float8E4M3_2(v38, GET(s7, t8), v39, GET(s8, t8), &v44, &v45);
-			u64 v46 = v44;
+		if ((v42 == 0u) & ((v36 + v41) < v37)) {
+			u32 t9 = v38 + (v41 >> 2u);
+			u64 v45; u64 v46; SumComplex128Float8E4M3_1(v39, GET(s7, t9), v40, GET(s8, t9), &v45, &v46);
 			u64 v47 = v45;
-			v38 = v46;
+			u64 v48 = v46;
 			v39 = v47;
+			v40 = v48;
 		}
-		v40 = v40 << 1u;
+		v41 = v41 << 1u;
 	}
 	BARRIER;
-	if ((v35 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v38;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
+	if ((v36 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v39;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v40;
 	}
 }
 #endif
@@ -1994,10 +1984,6 @@ INLINE void SumComplex128Float8E5M2_0(u64 x0, u8 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Float8E5M2_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Float8E5M2_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2020,99 +2006,102 @@ KERNEL void SumComplex128Float8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 64ul) <= v2) & (((u64)p0 & 3ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 v6 = (((u64)p0 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 16, u32) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u32, u8, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; u64 v13; SumComplex128Float8E5M2_0(a2.part[v11], a6.part[(v9 * 4u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u32, u8, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; u64 v14; SumComplex128Float8E5M2_0(a2.part[v12], a6.part[(v10 * 4u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Float8E5M2_0(GET(s3, t3), AT(u8, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Float8E5M2_0(GET(s3, t4), AT(u8, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Float8E5M2_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Float8E5M2_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Float8E5M2_0(GET(s3, t6), AT(u8, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Float8E5M2_0(GET(s3, t7), AT(u8, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128Float8E5M2_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128Float8E5M2_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -2123,10 +2112,6 @@ INLINE void SumComplex128Float16_0(u64 x0, u16 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Float16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Float16_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2149,99 +2134,102 @@ KERNEL void SumComplex128Float16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2,
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 32, u64) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u64, u16, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; u64 v13; SumComplex128Float16_0(a2.part[v11], a6.part[(v9 * 4u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u64, u16, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; u64 v14; SumComplex128Float16_0(a2.part[v12], a6.part[(v10 * 4u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Float16_0(GET(s3, t3), AT(u16, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Float16_0(GET(s3, t4), AT(u16, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Float16_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Float16_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Float16_0(GET(s3, t6), AT(u16, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Float16_0(GET(s3, t7), AT(u16, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128Float16_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128Float16_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -2252,10 +2240,6 @@ INLINE void SumComplex128BFloat16_0(u64 x0, u16 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128BFloat16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128BFloat16_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2278,99 +2262,102 @@ KERNEL void SumComplex128BFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 32, u64) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u64, u16, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; u64 v13; SumComplex128BFloat16_0(a2.part[v11], a6.part[(v9 * 4u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u64, u16, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; u64 v14; SumComplex128BFloat16_0(a2.part[v12], a6.part[(v10 * 4u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128BFloat16_0(GET(s3, t3), AT(u16, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128BFloat16_0(GET(s3, t4), AT(u16, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128BFloat16_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128BFloat16_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128BFloat16_0(GET(s3, t6), AT(u16, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128BFloat16_0(GET(s3, t7), AT(u16, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128BFloat16_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128BFloat16_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -2381,10 +2368,6 @@ INLINE void SumComplex128Float32_0(u64 x0, u32 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Float32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Float32_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2407,99 +2390,102 @@ KERNEL void SumComplex128Float32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2,
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 32, u128) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; u64 v13; SumComplex128Float32_0(a2.part[v11], a6.part[(v9 * 4u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u64 v13; u64 v14; SumComplex128Float32_0(a2.part[v12], a6.part[(v10 * 4u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Float32_0(GET(s3, t3), AT(u32, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Float32_0(GET(s3, t4), AT(u32, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Float32_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Float32_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Float32_0(GET(s3, t6), AT(u32, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Float32_0(GET(s3, t7), AT(u32, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128Float32_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128Float32_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -2510,10 +2496,6 @@ INLINE void SumComplex128Float64_0(u64 x0, u64 x1, u64 x2, u64 *y0, u64 *y1) {
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(0ul));
 }
 INLINE void SumComplex128Float64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Float64_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2536,99 +2518,102 @@ KERNEL void SumComplex128Float64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2,
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u64, 16, u128) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-				u64 v12; u64 v13; SumComplex128Float64_0(a2.part[v11], a6.part[(v9 * 2u) + v11], a4.part[v11], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * 16ul));
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+				u64 v13; u64 v14; SumComplex128Float64_0(a2.part[v12], a6.part[(v10 * 2u) + v12], a4.part[v12], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 2; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 2u)) {
-			u32 t3 = v3 + v20;
-			u64 v21; u64 v22; SumComplex128Float64_0(GET(s3, t3), AT(u64, p0, v19 + (u64)v20), GET(s5, t3), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 2u)) {
+			u32 t4 = v3 + v21;
+			u64 v22; u64 v23; SumComplex128Float64_0(GET(s3, t4), AT(u64, p0, v20 + (u64)v21), GET(s5, t4), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t4 = v3 + v26;
-			u32 t5 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Float64_1(GET(s3, t4), GET(s3, t5), GET(s5, t4), GET(s5, t5), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t5 = v3 + v27;
+			u32 t6 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Float64_1(GET(s3, t5), GET(s3, t6), GET(s5, t5), GET(s5, t6), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t6 = v3 + v26;
-				u64 v31; u64 v32; SumComplex128Float64_0(GET(s3, t6), AT(u64, p0, v24 + (u64)v26), GET(s5, t6), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t7 = v3 + v27;
+				u64 v32; u64 v33; SumComplex128Float64_0(GET(s3, t7), AT(u64, p0, v25 + (u64)v27), GET(s5, t7), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 8u;
+			v27 = v27 + 8u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(8u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v35 = (u32)((t7 < (u64)v33) ? t7 : (u64)v33);
-	u32 v36 = MEMBER >> 3u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 8u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(8u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v36 = (u32)((t8 < (u64)v34) ? t8 : (u64)v34);
+	u32 v37 = MEMBER >> 3u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 8u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t8 = v36 + (v39 >> 3u);
-			u64 v43; u64 v44; SumComplex128Float64_2(v37, GET(s7, t8), v38, GET(s8, t8), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t9 = v37 + (v40 >> 3u);
+			u64 v44; u64 v45; SumComplex128Float64_1(v38, GET(s7, t9), v39, GET(s8, t9), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -2639,10 +2624,6 @@ INLINE void SumComplex128Complex32_0(u64 x0, u16 x1, u64 x2, u16 x3, u64 *y0, u6
 	*y1 = bits_u64(bits_f64(x2) + f32_to_f64(half_to_f32(x3)));
 }
 INLINE void SumComplex128Complex32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Complex32_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2665,102 +2646,105 @@ KERNEL void SumComplex128Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 32, u128) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a6.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, ((v7 + (u64)(v8 * 16u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u32 t3 = ((v9 * 4u) + v11) * 2u;
-				u64 v12; u64 v13; SumComplex128Complex32_0(a2.part[v11], a6.part[t3], a4.part[v11], a6.part[t3 + 1u], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + ((u64)v9 * 16ul)) * 2ul);
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+				u32 t4 = ((v10 * 4u) + v12) * 2u;
+				u64 v13; u64 v14; SumComplex128Complex32_0(a2.part[v12], a6.part[t4], a4.part[v12], a6.part[t4 + 1u], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 4u)) {
-			u32 t4 = v3 + v20;
-			u64 t5 = (v19 + (u64)v20) * 2ul;
-			u64 v21; u64 v22; SumComplex128Complex32_0(GET(s3, t4), AT(u16, p0, t5), GET(s5, t4), AT(u16, p0, t5 + 1ul), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 4u)) {
+			u32 t5 = v3 + v21;
+			u64 t6 = (v20 + (u64)v21) * 2ul;
+			u64 v22; u64 v23; SumComplex128Complex32_0(GET(s3, t5), AT(u16, p0, t6), GET(s5, t5), AT(u16, p0, t6 + 1ul), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t6 = v3 + v26;
-			u32 t7 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Complex32_1(GET(s3, t6), GET(s3, t7), GET(s5, t6), GET(s5, t7), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t7 = v3 + v27;
+			u32 t8 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Complex32_1(GET(s3, t7), GET(s3, t8), GET(s5, t7), GET(s5, t8), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t8 = v3 + v26;
-				u64 t9 = (v24 + (u64)v26) * 2ul;
-				u64 v31; u64 v32; SumComplex128Complex32_0(GET(s3, t8), AT(u16, p0, t9), GET(s5, t8), AT(u16, p0, t9 + 1ul), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t9 = v3 + v27;
+				u64 t10 = (v25 + (u64)v27) * 2ul;
+				u64 v32; u64 v33; SumComplex128Complex32_0(GET(s3, t9), AT(u16, p0, t10), GET(s5, t9), AT(u16, p0, t10 + 1ul), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t10 < (u64)v33) ? t10 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t11 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t11 < (u64)v34) ? t11 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t11 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; SumComplex128Complex32_2(v37, GET(s7, t11), v38, GET(s8, t11), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t12 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; SumComplex128Complex32_1(v38, GET(s7, t12), v39, GET(s8, t12), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -2771,10 +2755,6 @@ INLINE void SumComplex128Complex64_0(u64 x0, u32 x1, u64 x2, u32 x3, u64 *y0, u6
 	*y1 = bits_u64(bits_f64(x2) + f32_to_f64(bits_f32(x3)));
 }
 INLINE void SumComplex128Complex64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Complex64_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2797,102 +2777,105 @@ KERNEL void SumComplex128Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w
 		a2.part[v5] = 0ul;
 		a4.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while (((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 32, u128) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			a6.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, ((v7 + (u64)(v8 * 16u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 16u);
-			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-				u32 t3 = ((v9 * 2u) + v11) * 2u;
-				u64 v12; u64 v13; SumComplex128Complex64_0(a2.part[v11], a6.part[t3], a4.part[v11], a6.part[t3 + 1u], &v12, &v13);
-				a2.part[v11] = v12;
-				a4.part[v11] = v13;
+			a6.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + ((u64)v9 * 16ul)) * 2ul);
+		}
+		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+			u64 v11 = v7 + ((u64)v10 * 16ul);
+			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+				u32 t4 = ((v10 * 2u) + v12) * 2u;
+				u64 v13; u64 v14; SumComplex128Complex64_0(a2.part[v12], a6.part[t4], a4.part[v12], a6.part[t4 + 1u], &v13, &v14);
+				a2.part[v12] = v13;
+				a4.part[v12] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
-		u64 v15 = a2.part[v14];
-		u64 v16 = a4.part[v14];
-		PUT(s3, v3 + (v4 + v14), v15);
-		PUT(s5, v3 + (v4 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 2; v15++) {
+		u64 v16 = a2.part[v15];
+		u64 v17 = a4.part[v15];
+		PUT(s3, v3 + (v4 + v15), v16);
+		PUT(s5, v3 + (v4 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v6;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v4;
-		ROLLED while (v20 < (v4 + 2u)) {
-			u32 t4 = v3 + v20;
-			u64 t5 = (v19 + (u64)v20) * 2ul;
-			u64 v21; u64 v22; SumComplex128Complex64_0(GET(s3, t4), AT(u32, p0, t5), GET(s5, t4), AT(u32, p0, t5 + 1ul), &v21, &v22);
-			PUT(s3, v3 + v20, v21);
-			PUT(s5, v3 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v6;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v4;
+		ROLLED while (v21 < (v4 + 2u)) {
+			u32 t5 = v3 + v21;
+			u64 t6 = (v20 + (u64)v21) * 2ul;
+			u64 v22; u64 v23; SumComplex128Complex64_0(GET(s3, t5), AT(u32, p0, t6), GET(s5, t5), AT(u32, p0, t6 + 1ul), &v22, &v23);
+			PUT(s3, v3 + v21, v22);
+			PUT(s5, v3 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t6 = v3 + v26;
-			u32 t7 = v3 + (v26 + v23);
-			u64 v27; u64 v28; SumComplex128Complex64_1(GET(s3, t6), GET(s3, t7), GET(s5, t6), GET(s5, t7), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t7 = v3 + v27;
+			u32 t8 = v3 + (v27 + v24);
+			u64 v28; u64 v29; SumComplex128Complex64_1(GET(s3, t7), GET(s3, t8), GET(s5, t7), GET(s5, t8), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s3, v3 + v26, v29);
-			PUT(s5, v3 + v26, v30);
-			if (v25 != 0u) {
-				u32 t8 = v3 + v26;
-				u64 t9 = (v24 + (u64)v26) * 2ul;
-				u64 v31; u64 v32; SumComplex128Complex64_0(GET(s3, t8), AT(u32, p0, t9), GET(s5, t8), AT(u32, p0, t9 + 1ul), &v31, &v32);
-				PUT(s3, v3 + v26, v31);
-				PUT(s5, v3 + v26, v32);
+			u64 v31 = v29;
+			PUT(s3, v3 + v27, v30);
+			PUT(s5, v3 + v27, v31);
+			if (v26 != 0u) {
+				u32 t9 = v3 + v27;
+				u64 t10 = (v25 + (u64)v27) * 2ul;
+				u64 v32; u64 v33; SumComplex128Complex64_0(GET(s3, t9), AT(u32, p0, t10), GET(s5, t9), AT(u32, p0, t10 + 1ul), &v32, &v33);
+				PUT(s3, v3 + v27, v32);
+				PUT(s5, v3 + v27, v33);
 			}
-			v26 = v26 + 8u;
+			v27 = v27 + 8u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(8u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v35 = (u32)((t10 < (u64)v33) ? t10 : (u64)v33);
-	u32 v36 = MEMBER >> 3u;
-	u64 v37 = GET(s3, v3 + v4);
-	u64 v38 = GET(s5, v3 + v4);
-	u32 v39 = 8u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(8u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t11 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v36 = (u32)((t11 < (u64)v34) ? t11 : (u64)v34);
+	u32 v37 = MEMBER >> 3u;
+	u64 v38 = GET(s3, v3 + v4);
+	u64 v39 = GET(s5, v3 + v4);
+	u32 v40 = 8u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s7, v36, v41);
-			PUT(s8, v36, v42);
+			u64 v43 = v39;
+			PUT(s7, v37, v42);
+			PUT(s8, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t11 = v36 + (v39 >> 3u);
-			u64 v43; u64 v44; SumComplex128Complex64_2(v37, GET(s7, t11), v38, GET(s8, t11), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t12 = v37 + (v40 >> 3u);
+			u64 v44; u64 v45; SumComplex128Complex64_1(v38, GET(s7, t12), v39, GET(s8, t12), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v37;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v38;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -2903,10 +2886,6 @@ INLINE void SumComplex128Complex128_0(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
 INLINE void SumComplex128Complex128_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void SumComplex128Complex128_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2927,98 +2906,101 @@ KERNEL void SumComplex128Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 
 	u32 v4 = v0;
 	a2.part[0u] = 0ul;
 	a4.part[0u] = 0ul;
-	u64 v5 = v1;
-	ROLLED while (((v5 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v6 = v5 + (u64)v0;
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 v5 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = v1 + (u64)v0;
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v5) {
 		ARRAY(u64, 16, u128) a6;
-		UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
-			a6.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, ((v6 + (u64)(v7 * 16u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-			u64 v9 = v6 + (u64)(v8 * 16u);
-			u32 t3 = v8 * 2u;
-			u64 v10; u64 v11; SumComplex128Complex128_0(a2.part[0u], a6.part[t3], a4.part[0u], a6.part[t3 + 1u], &v10, &v11);
-			a2.part[0u] = v10;
-			a4.part[0u] = v11;
+			a6.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v6 + ((u64)v8 * 16ul)) * 2ul);
 		}
-		v5 = v5 + 128ul;
-	}
-	u64 v12 = a2.part[0u];
-	u64 v13 = a4.part[0u];
-	PUT(s3, v3 + v4, v12);
-	PUT(s5, v3 + v4, v13);
-	u32 v14 = (u32)(v2 - v1) & 15u;
-	u64 v15 = v2 - (u64)v14;
-	u64 v16 = v5;
-	ROLLED while (v16 < v15) {
-		u32 v17 = v4;
-		ROLLED while (v17 < (v4 + 1u)) {
-			u32 t4 = v3 + v17;
-			u64 t5 = (v16 + (u64)v17) * 2ul;
-			u64 v18; u64 v19; SumComplex128Complex128_0(GET(s3, t4), AT(u64, p0, t5), GET(s5, t4), AT(u64, p0, t5 + 1ul), &v18, &v19);
-			PUT(s3, v3 + v17, v18);
-			PUT(s5, v3 + v17, v19);
-			v17 = v17 + 1u;
+		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
+			u64 v10 = v6 + ((u64)v9 * 16ul);
+			u32 t4 = v9 * 2u;
+			u64 v11; u64 v12; SumComplex128Complex128_0(a2.part[0u], a6.part[t4], a4.part[0u], a6.part[t4 + 1u], &v11, &v12);
+			a2.part[0u] = v11;
+			a4.part[0u] = v12;
 		}
-		v16 = v16 + 16ul;
+		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
 	}
-	u32 v20 = 8u;
-	u64 v21 = v15;
-	ROLLED while (v20 != 0u) {
+	u64 v13 = a2.part[0u];
+	u64 v14 = a4.part[0u];
+	PUT(s3, v3 + v4, v13);
+	PUT(s5, v3 + v4, v14);
+	u32 v15 = (u32)(v2 - v1) & 15u;
+	u64 v16 = v2 - (u64)v15;
+	u64 v17 = v1 + v5;
+	ROLLED while (v17 < v16) {
+		u32 v18 = v4;
+		ROLLED while (v18 < (v4 + 1u)) {
+			u32 t5 = v3 + v18;
+			u64 t6 = (v17 + (u64)v18) * 2ul;
+			u64 v19; u64 v20; SumComplex128Complex128_0(GET(s3, t5), AT(u64, p0, t6), GET(s5, t5), AT(u64, p0, t6 + 1ul), &v19, &v20);
+			PUT(s3, v3 + v18, v19);
+			PUT(s5, v3 + v18, v20);
+			v18 = v18 + 1u;
+		}
+		v17 = v17 + 16ul;
+	}
+	u32 v21 = 8u;
+	u64 v22 = v16;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v14 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u32 t6 = v3 + v23;
-			u32 t7 = v3 + (v23 + v20);
-			u64 v24; u64 v25; SumComplex128Complex128_1(GET(s3, t6), GET(s3, t7), GET(s5, t6), GET(s5, t7), &v24, &v25);
-			u64 v26 = v24;
+		u32 v23 = v15 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u32 t7 = v3 + v24;
+			u32 t8 = v3 + (v24 + v21);
+			u64 v25; u64 v26; SumComplex128Complex128_1(GET(s3, t7), GET(s3, t8), GET(s5, t7), GET(s5, t8), &v25, &v26);
 			u64 v27 = v25;
-			PUT(s3, v3 + v23, v26);
-			PUT(s5, v3 + v23, v27);
-			if (v22 != 0u) {
-				u32 t8 = v3 + v23;
-				u64 t9 = (v21 + (u64)v23) * 2ul;
-				u64 v28; u64 v29; SumComplex128Complex128_0(GET(s3, t8), AT(u64, p0, t9), GET(s5, t8), AT(u64, p0, t9 + 1ul), &v28, &v29);
-				PUT(s3, v3 + v23, v28);
-				PUT(s5, v3 + v23, v29);
+			u64 v28 = v26;
+			PUT(s3, v3 + v24, v27);
+			PUT(s5, v3 + v24, v28);
+			if (v23 != 0u) {
+				u32 t9 = v3 + v24;
+				u64 t10 = (v22 + (u64)v24) * 2ul;
+				u64 v29; u64 v30; SumComplex128Complex128_0(GET(s3, t9), AT(u64, p0, t10), GET(s5, t9), AT(u64, p0, t10 + 1ul), &v29, &v30);
+				PUT(s3, v3 + v24, v29);
+				PUT(s5, v3 + v24, v30);
 			}
-			v23 = v23 + 16u;
+			v24 = v24 + 16u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v30 = shl_u32(16u, (u32)w4);
-	u32 v31 = MEMBER & (v30 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
-	u32 v32 = (u32)((t10 < (u64)v30) ? t10 : (u64)v30);
-	u32 v33 = MEMBER >> 4u;
-	u64 v34 = GET(s3, v3 + v4);
-	u64 v35 = GET(s5, v3 + v4);
-	u32 v36 = 16u;
-	ROLLED while (v36 < v30) {
-		u32 v37 = v31 & ((v36 << 1u) - 1u);
-		if (v37 == v36) {
-			u64 v38 = v34;
+	u32 v31 = shl_u32(16u, (u32)w4);
+	u32 v32 = MEMBER & (v31 - 1u);
+	u64 t11 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
+	u32 v33 = (u32)((t11 < (u64)v31) ? t11 : (u64)v31);
+	u32 v34 = MEMBER >> 4u;
+	u64 v35 = GET(s3, v3 + v4);
+	u64 v36 = GET(s5, v3 + v4);
+	u32 v37 = 16u;
+	ROLLED while (v37 < v31) {
+		u32 v38 = v32 & ((v37 << 1u) - 1u);
+		if (v38 == v37) {
 			u64 v39 = v35;
-			PUT(s7, v33, v38);
-			PUT(s8, v33, v39);
+			u64 v40 = v36;
+			PUT(s7, v34, v39);
+			PUT(s8, v34, v40);
 		}
 		BARRIER;
-		if ((v37 == 0u) & ((v31 + v36) < v32)) {
-			u32 t11 = v33 + (v36 >> 4u);
-			u64 v40; u64 v41; SumComplex128Complex128_2(v34, GET(s7, t11), v35, GET(s8, t11), &v40, &v41);
-			u64 v42 = v40;
+		if ((v38 == 0u) & ((v32 + v37) < v33)) {
+			u32 t12 = v34 + (v37 >> 4u);
+			u64 v41; u64 v42; SumComplex128Complex128_1(v35, GET(s7, t12), v36, GET(s8, t12), &v41, &v42);
 			u64 v43 = v41;
-			v34 = v42;
+			u64 v44 = v42;
 			v35 = v43;
+			v36 = v44;
 		}
-		v36 = v36 << 1u;
+		v37 = v37 << 1u;
 	}
 	BARRIER;
-	if ((v31 == 0u) & (v1 < v2)) {
-		AT(u64, p1, (u64)GROUP * 2ul) = v34;
-		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v35;
+	if ((v32 == 0u) & (v1 < v2)) {
+		AT(u64, p1, (u64)GROUP * 2ul) = v35;
+		AT(u64, p1, ((u64)GROUP * 2ul) + 1ul) = v36;
 	}
 }
 #endif
@@ -3037,56 +3019,61 @@ KERNEL void SumInt8Int8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u8 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 32, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p0, (v4 + (u64)(v5 * 4096u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 16u) / 16] = CHUNK(u128, u8, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
-			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u8 v9; SumInt8Int8_0(v2, a2.part[(v6 * 16u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 16; v10++) {
+				u8 v11; SumInt8Int8_0(v2, a2.part[(v8 * 16u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 8192ul;
+		v5 = v5 + (IN_TURN ? 32ul : 8192ul);
+		v6 = v6 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u8 v11; SumInt8Int8_0(v2, AT(u8, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u8 v13; SumInt8Int8_0(v2, AT(u8, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u8 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE((u32)v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u8 v15; SumInt8Int8_1(v12, (u8)v14, &v15);
-			v12 = v15;
+	u8 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE((u32)v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u8 v17; SumInt8Int8_1(v14, (u8)v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u8 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u8 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u8 v20; SumInt8Int8_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u8 v22; SumInt8Int8_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u8, p1, (u64)GROUP) = v17;
+		AT(u8, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -3104,56 +3091,61 @@ KERNEL void SumInt16Int16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u16 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
-			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u16 v9; SumInt16Int16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+				u16 v11; SumInt16Int16_0(v2, a2.part[(v8 * 8u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u16 v11; SumInt16Int16_0(v2, AT(u16, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u16 v13; SumInt16Int16_0(v2, AT(u16, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u16 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE((u32)v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u16 v15; SumInt16Int16_1(v12, (u16)v14, &v15);
-			v12 = v15;
+	u16 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE((u32)v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u16 v17; SumInt16Int16_1(v14, (u16)v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u16 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u16 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u16 v20; SumInt16Int16_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u16 v22; SumInt16Int16_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u16, p1, (u64)GROUP) = v17;
+		AT(u16, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -3171,56 +3163,61 @@ KERNEL void SumInt32Int32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
-			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 v9; SumInt32Int32_0(v2, a2.part[(v6 * 4u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+				u32 v11; SumInt32Int32_0(v2, a2.part[(v8 * 4u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u32 v11; SumInt32Int32_0(v2, AT(u32, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u32 v13; SumInt32Int32_0(v2, AT(u32, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u32 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u32 v15; SumInt32Int32_1(v12, v14, &v15);
-			v12 = v15;
+	u32 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u32 v17; SumInt32Int32_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u32 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u32 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u32 v20; SumInt32Int32_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u32 v22; SumInt32Int32_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u32, p1, (u64)GROUP) = v17;
+		AT(u32, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -3239,54 +3236,60 @@ KERNEL void DotInt64Bool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 16, u128) a3;
-		a3.whole[0u / 16] = CHUNK(u128, u8, p0, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 16] = CHUNK(u128, u8, p0, v5);
 		ARRAY(u8, 16, u128) a4;
-		a4.whole[0u / 16] = CHUNK(u128, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 16; v6++) {
-			u32 v7; DotInt64Bool_0(v2, a3.part[v6], a4.part[v6], &v7);
-			v2 = v7;
+		a4.whole[0u / 16] = CHUNK(u128, u8, p1, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
+			u32 v9; DotInt64Bool_0(v2, a3.part[v8], a4.part[v8], &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u32 v9; DotInt64Bool_0(v2, AT(u8, p0, v8), AT(u8, p1, v8), &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u32 v11; DotInt64Bool_0(v2, AT(u8, p0, v10), AT(u8, p1, v10), &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u32 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u32 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u32 v13; DotInt64Bool_1(v10, v12, &v13);
-			v10 = v13;
+	u32 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u32 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u32 v15; DotInt64Bool_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u32 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s5, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u32 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s5, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u32 v18; DotInt64Bool_1(v15, GET(s5, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u32 v20; DotInt64Bool_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = (u64)v15;
+		AT(u64, p2, (u64)GROUP) = (u64)v17;
 	}
 }
 
@@ -3304,61 +3307,67 @@ KERNEL void DotInt64Int8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 32, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p0, (v4 + (u64)(v5 * 4096u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 16u) / 16] = CHUNK(u128, u8, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u8, 32, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v6 * 4096u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 16u) / 16] = CHUNK(u128, u8, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 4096u);
-			UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
-				u32 t2 = (v7 * 16u) + v9;
-				u32 v10; DotInt64Int8_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 16; v11++) {
+				u32 t5 = (v9 * 16u) + v11;
+				u32 v12; DotInt64Int8_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 8192ul;
+		v5 = v5 + (IN_TURN ? 32ul : 8192ul);
+		v6 = v6 + 8192ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u32 v12; DotInt64Int8_0(v2, AT(u8, p0, v11), AT(u8, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u32 v14; DotInt64Int8_0(v2, AT(u8, p0, v13), AT(u8, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u32 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u32 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u32 v16; DotInt64Int8_1(v13, v15, &v16);
-			v13 = v16;
+	u32 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u32 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u32 v18; DotInt64Int8_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u32 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u32 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u32 v21; DotInt64Int8_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u32 v23; DotInt64Int8_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = (u64)(i32)v18;
+		AT(u64, p2, (u64)GROUP) = (u64)(i32)v20;
 	}
 }
 
@@ -3376,61 +3385,67 @@ KERNEL void DotInt64Int16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u16, 16, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v6 * 2048u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 2048u);
-			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u32 t2 = (v7 * 8u) + v9;
-				u64 v10; DotInt64Int16_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+				u32 t5 = (v9 * 8u) + v11;
+				u64 v12; DotInt64Int16_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; DotInt64Int16_0(v2, AT(u16, p0, v11), AT(u16, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; DotInt64Int16_0(v2, AT(u16, p0, v13), AT(u16, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotInt64Int16_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotInt64Int16_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotInt64Int16_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotInt64Int16_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -3448,61 +3463,67 @@ KERNEL void DotInt64Int32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u32, 8, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v6 * 1024u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = (v7 * 4u) + v9;
-				u64 v10; DotInt64Int32_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 t5 = (v9 * 4u) + v11;
+				u64 v12; DotInt64Int32_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; DotInt64Int32_0(v2, AT(u32, p0, v11), AT(u32, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; DotInt64Int32_0(v2, AT(u32, p0, v13), AT(u32, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotInt64Int32_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotInt64Int32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotInt64Int32_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotInt64Int32_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -3520,61 +3541,67 @@ KERNEL void DotInt64Int64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u64, 4, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v6 * 512u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
-			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t2 = (v7 * 2u) + v9;
-				u64 v10; DotInt64Int64_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+				u32 t5 = (v9 * 2u) + v11;
+				u64 v12; DotInt64Int64_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; DotInt64Int64_0(v2, AT(u64, p0, v11), AT(u64, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; DotInt64Int64_0(v2, AT(u64, p0, v13), AT(u64, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotInt64Int64_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotInt64Int64_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotInt64Int64_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotInt64Int64_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -3592,60 +3619,66 @@ KERNEL void DotInt64Uint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 32, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p0, (v4 + (u64)(v5 * 4096u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 16u) / 16] = CHUNK(u128, u8, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u8, 32, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v6 * 4096u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 16u) / 16] = CHUNK(u128, u8, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 4096u);
-			UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
-				u32 t2 = (v7 * 16u) + v9;
-				u32 v10; DotInt64Uint8_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 16; v11++) {
+				u32 t5 = (v9 * 16u) + v11;
+				u32 v12; DotInt64Uint8_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 8192ul;
+		v5 = v5 + (IN_TURN ? 32ul : 8192ul);
+		v6 = v6 + 8192ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u32 v12; DotInt64Uint8_0(v2, AT(u8, p0, v11), AT(u8, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u32 v14; DotInt64Uint8_0(v2, AT(u8, p0, v13), AT(u8, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u32 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u32 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u32 v16; DotInt64Uint8_1(v13, v15, &v16);
-			v13 = v16;
+	u32 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u32 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u32 v18; DotInt64Uint8_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u32 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u32 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u32 v21; DotInt64Uint8_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u32 v23; DotInt64Uint8_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = (u64)v18;
+		AT(u64, p2, (u64)GROUP) = (u64)v20;
 	}
 }

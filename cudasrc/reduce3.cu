@@ -14,61 +14,67 @@ KERNEL void DotInt64Uint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u16, 16, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v6 * 2048u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 2048u);
-			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u32 t2 = (v7 * 8u) + v9;
-				u64 v10; DotInt64Uint16_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+				u32 t5 = (v9 * 8u) + v11;
+				u64 v12; DotInt64Uint16_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; DotInt64Uint16_0(v2, AT(u16, p0, v11), AT(u16, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; DotInt64Uint16_0(v2, AT(u16, p0, v13), AT(u16, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotInt64Uint16_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotInt64Uint16_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotInt64Uint16_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotInt64Uint16_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -86,61 +92,67 @@ KERNEL void DotInt64Uint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u32, 8, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v6 * 1024u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = (v7 * 4u) + v9;
-				u64 v10; DotInt64Uint32_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 t5 = (v9 * 4u) + v11;
+				u64 v12; DotInt64Uint32_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; DotInt64Uint32_0(v2, AT(u32, p0, v11), AT(u32, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; DotInt64Uint32_0(v2, AT(u32, p0, v13), AT(u32, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotInt64Uint32_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotInt64Uint32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotInt64Uint32_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotInt64Uint32_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -172,54 +184,60 @@ KERNEL void DotInt64Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
 	u64 v3 = 0ul;
-	u64 v4 = v0;
-	ROLLED while ((((v4 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v5 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u8, 4, u32) a3;
-		a3.whole[0u / 4] = CHUNK(u32, u8, p0, (v5 + 0ul) + 0ul);
+		a3.whole[0u / 4] = CHUNK(u32, u8, p0, v6);
 		ARRAY(u8, 4, u32) a4;
-		a4.whole[0u / 4] = CHUNK(u32, u8, p1, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
-		UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
-			u64 v8; DotInt64Float8E4M3_0(v3, a3.part[v7], v2, a4.part[v7], &v8);
-			v3 = v8;
+		a4.whole[0u / 4] = CHUNK(u32, u8, p1, v6);
+		u64 v8 = v6;
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			u64 v10; DotInt64Float8E4M3_0(v3, a3.part[v9], v2, a4.part[v9], &v10);
+			v3 = v10;
 		}
-		v4 = v4 + 1024ul;
+		v6 = v6 + (IN_TURN ? 4ul : 1024ul);
+		v7 = v7 + 1024ul;
 	}
-	u64 v9 = v4 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u64 v10; DotInt64Float8E4M3_0(v3, AT(u8, p0, v9), v2, AT(u8, p1, v9), &v10);
-		v3 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u64 v12; DotInt64Float8E4M3_0(v3, AT(u8, p0, v11), v2, AT(u8, p1, v11), &v12);
+		v3 = v12;
+		v11 = v11 + 256ul;
 	}
-	u64 v11 = v3;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u64 v13 = SHUFFLE(v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u64 v14; DotInt64Float8E4M3_1(v11, v13, &v14);
-			v11 = v14;
+	u64 v13 = v3;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u64 v15 = SHUFFLE(v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u64 v16; DotInt64Float8E4M3_1(v13, v15, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u64 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s5, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u64 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s5, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u64 v19; DotInt64Float8E4M3_1(v16, GET(s5, v15 + (v17 >> 5u)), &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u64 v21; DotInt64Float8E4M3_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v16;
+		AT(u64, p2, (u64)GROUP) = v18;
 	}
 }
 
@@ -246,54 +264,60 @@ KERNEL void DotInt64Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p0, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p0, v5);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
-			u64 v7; DotInt64Float8E5M2_0(v2, a3.part[v6], a4.part[v6], &v7);
-			v2 = v7;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p1, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
+			u64 v9; DotInt64Float8E5M2_0(v2, a3.part[v8], a4.part[v8], &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u64 v9; DotInt64Float8E5M2_0(v2, AT(u8, p0, v8), AT(u8, p1, v8), &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u64 v11; DotInt64Float8E5M2_0(v2, AT(u8, p0, v10), AT(u8, p1, v10), &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u64 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u64 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u64 v13; DotInt64Float8E5M2_1(v10, v12, &v13);
-			v10 = v13;
+	u64 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u64 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u64 v15; DotInt64Float8E5M2_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u64 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s5, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u64 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s5, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u64 v18; DotInt64Float8E5M2_1(v15, GET(s5, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u64 v20; DotInt64Float8E5M2_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v15;
+		AT(u64, p2, (u64)GROUP) = v17;
 	}
 }
 
@@ -320,54 +344,60 @@ KERNEL void DotInt64Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 8, u128) a3;
-		a3.whole[0u / 8] = CHUNK(u128, u16, p0, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u128, u16, p0, v5);
 		ARRAY(u16, 8, u128) a4;
-		a4.whole[0u / 8] = CHUNK(u128, u16, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
-			u64 v7; DotInt64Float16_0(v2, a3.part[v6], a4.part[v6], &v7);
-			v2 = v7;
+		a4.whole[0u / 8] = CHUNK(u128, u16, p1, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
+			u64 v9; DotInt64Float16_0(v2, a3.part[v8], a4.part[v8], &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u64 v9; DotInt64Float16_0(v2, AT(u16, p0, v8), AT(u16, p1, v8), &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u64 v11; DotInt64Float16_0(v2, AT(u16, p0, v10), AT(u16, p1, v10), &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u64 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u64 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u64 v13; DotInt64Float16_1(v10, v12, &v13);
-			v10 = v13;
+	u64 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u64 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u64 v15; DotInt64Float16_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u64 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s5, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u64 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s5, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u64 v18; DotInt64Float16_1(v15, GET(s5, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u64 v20; DotInt64Float16_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v15;
+		AT(u64, p2, (u64)GROUP) = v17;
 	}
 }
 
@@ -394,54 +424,60 @@ KERNEL void DotInt64BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 8, u128) a3;
-		a3.whole[0u / 8] = CHUNK(u128, u16, p0, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u128, u16, p0, v5);
 		ARRAY(u16, 8, u128) a4;
-		a4.whole[0u / 8] = CHUNK(u128, u16, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
-			u64 v7; DotInt64BFloat16_0(v2, a3.part[v6], a4.part[v6], &v7);
-			v2 = v7;
+		a4.whole[0u / 8] = CHUNK(u128, u16, p1, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
+			u64 v9; DotInt64BFloat16_0(v2, a3.part[v8], a4.part[v8], &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u64 v9; DotInt64BFloat16_0(v2, AT(u16, p0, v8), AT(u16, p1, v8), &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u64 v11; DotInt64BFloat16_0(v2, AT(u16, p0, v10), AT(u16, p1, v10), &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u64 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u64 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u64 v13; DotInt64BFloat16_1(v10, v12, &v13);
-			v10 = v13;
+	u64 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u64 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u64 v15; DotInt64BFloat16_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u64 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s5, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u64 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s5, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u64 v18; DotInt64BFloat16_1(v15, GET(s5, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u64 v20; DotInt64BFloat16_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v15;
+		AT(u64, p2, (u64)GROUP) = v17;
 	}
 }
 
@@ -466,61 +502,67 @@ KERNEL void DotInt64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u32, 8, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v6 * 1024u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = (v7 * 4u) + v9;
-				u64 v10; DotInt64Float32_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 t5 = (v9 * 4u) + v11;
+				u64 v12; DotInt64Float32_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; DotInt64Float32_0(v2, AT(u32, p0, v11), AT(u32, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; DotInt64Float32_0(v2, AT(u32, p0, v13), AT(u32, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotInt64Float32_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotInt64Float32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotInt64Float32_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotInt64Float32_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -546,61 +588,67 @@ KERNEL void DotInt64Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u64, 4, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v6 * 512u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
-			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t2 = (v7 * 2u) + v9;
-				u64 v10; DotInt64Float64_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+				u32 t5 = (v9 * 2u) + v11;
+				u64 v12; DotInt64Float64_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; DotInt64Float64_0(v2, AT(u64, p0, v11), AT(u64, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; DotInt64Float64_0(v2, AT(u64, p0, v13), AT(u64, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotInt64Float64_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotInt64Float64_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotInt64Float64_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotInt64Float64_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 #endif
@@ -628,62 +676,68 @@ KERNEL void DotInt64Complex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, ((v4 + (u64)(v5 * 1024u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
 		ARRAY(u16, 16, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, ((v4 + (u64)(v6 * 1024u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, (v5 + ((u64)v8 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = ((v7 * 4u) + v9) * 2u;
-				u64 v10; DotInt64Complex32_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 t5 = ((v9 * 4u) + v11) * 2u;
+				u64 v12; DotInt64Complex32_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 t3 = v11 * 2ul;
-		u64 v12; DotInt64Complex32_0(v2, AT(u16, p0, t3), AT(u16, p1, t3), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 t6 = v13 * 2ul;
+		u64 v14; DotInt64Complex32_0(v2, AT(u16, p0, t6), AT(u16, p1, t6), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotInt64Complex32_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotInt64Complex32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotInt64Complex32_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotInt64Complex32_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -708,62 +762,68 @@ KERNEL void DotInt64Complex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, ((v4 + (u64)(v5 * 512u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
 		ARRAY(u32, 8, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, ((v4 + (u64)(v6 * 512u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, (v5 + ((u64)v8 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
-			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t2 = ((v7 * 2u) + v9) * 2u;
-				u64 v10; DotInt64Complex64_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+				u32 t5 = ((v9 * 2u) + v11) * 2u;
+				u64 v12; DotInt64Complex64_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 t3 = v11 * 2ul;
-		u64 v12; DotInt64Complex64_0(v2, AT(u32, p0, t3), AT(u32, p1, t3), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 t6 = v13 * 2ul;
+		u64 v14; DotInt64Complex64_0(v2, AT(u32, p0, t6), AT(u32, p1, t6), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotInt64Complex64_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotInt64Complex64_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotInt64Complex64_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotInt64Complex64_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -789,60 +849,66 @@ KERNEL void DotInt64Complex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 1ul : 256ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 1ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, ((v4 + (u64)(v5 * 256u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
 		ARRAY(u64, 4, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, ((v4 + (u64)(v6 * 256u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p1, (v5 + ((u64)v8 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 256u);
-			u32 t2 = v7 * 2u;
-			u64 v9; DotInt64Complex128_0(v2, a3.part[t2], a4.part[t2], &v9);
-			v2 = v9;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			u32 t5 = v9 * 2u;
+			u64 v11; DotInt64Complex128_0(v2, a3.part[t5], a4.part[t5], &v11);
+			v2 = v11;
 		}
-		v3 = v3 + 512ul;
+		v5 = v5 + (IN_TURN ? 2ul : 512ul);
+		v6 = v6 + 512ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 t3 = v10 * 2ul;
-		u64 v11; DotInt64Complex128_0(v2, AT(u64, p0, t3), AT(u64, p1, t3), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 t6 = v12 * 2ul;
+		u64 v13; DotInt64Complex128_0(v2, AT(u64, p0, t6), AT(u64, p1, t6), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; DotInt64Complex128_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; DotInt64Complex128_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s5, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s5, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; DotInt64Complex128_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; DotInt64Complex128_1(v19, GET(s5, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v17;
+		AT(u64, p2, (u64)GROUP) = v19;
 	}
 }
 #endif
@@ -873,54 +939,60 @@ KERNEL void DotUint64Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
 	u64 v3 = 0ul;
-	u64 v4 = v0;
-	ROLLED while ((((v4 + 1024ul) <= v1) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 3ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v5 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u8, 4, u32) a3;
-		a3.whole[0u / 4] = CHUNK(u32, u8, p0, (v5 + 0ul) + 0ul);
+		a3.whole[0u / 4] = CHUNK(u32, u8, p0, v6);
 		ARRAY(u8, 4, u32) a4;
-		a4.whole[0u / 4] = CHUNK(u32, u8, p1, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
-		UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
-			u64 v8; DotUint64Float8E4M3_0(v3, a3.part[v7], v2, a4.part[v7], &v8);
-			v3 = v8;
+		a4.whole[0u / 4] = CHUNK(u32, u8, p1, v6);
+		u64 v8 = v6;
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			u64 v10; DotUint64Float8E4M3_0(v3, a3.part[v9], v2, a4.part[v9], &v10);
+			v3 = v10;
 		}
-		v4 = v4 + 1024ul;
+		v6 = v6 + (IN_TURN ? 4ul : 1024ul);
+		v7 = v7 + 1024ul;
 	}
-	u64 v9 = v4 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u64 v10; DotUint64Float8E4M3_0(v3, AT(u8, p0, v9), v2, AT(u8, p1, v9), &v10);
-		v3 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u64 v12; DotUint64Float8E4M3_0(v3, AT(u8, p0, v11), v2, AT(u8, p1, v11), &v12);
+		v3 = v12;
+		v11 = v11 + 256ul;
 	}
-	u64 v11 = v3;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u64 v13 = SHUFFLE(v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u64 v14; DotUint64Float8E4M3_1(v11, v13, &v14);
-			v11 = v14;
+	u64 v13 = v3;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u64 v15 = SHUFFLE(v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u64 v16; DotUint64Float8E4M3_1(v13, v15, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u64 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s5, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u64 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s5, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u64 v19; DotUint64Float8E4M3_1(v16, GET(s5, v15 + (v17 >> 5u)), &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u64 v21; DotUint64Float8E4M3_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v16;
+		AT(u64, p2, (u64)GROUP) = v18;
 	}
 }
 
@@ -945,54 +1017,60 @@ KERNEL void DotUint64Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p0, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p0, v5);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
-			u64 v7; DotUint64Float8E5M2_0(v2, a3.part[v6], a4.part[v6], &v7);
-			v2 = v7;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p1, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
+			u64 v9; DotUint64Float8E5M2_0(v2, a3.part[v8], a4.part[v8], &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u64 v9; DotUint64Float8E5M2_0(v2, AT(u8, p0, v8), AT(u8, p1, v8), &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u64 v11; DotUint64Float8E5M2_0(v2, AT(u8, p0, v10), AT(u8, p1, v10), &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u64 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u64 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u64 v13; DotUint64Float8E5M2_1(v10, v12, &v13);
-			v10 = v13;
+	u64 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u64 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u64 v15; DotUint64Float8E5M2_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u64 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s5, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u64 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s5, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u64 v18; DotUint64Float8E5M2_1(v15, GET(s5, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u64 v20; DotUint64Float8E5M2_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v15;
+		AT(u64, p2, (u64)GROUP) = v17;
 	}
 }
 
@@ -1017,54 +1095,60 @@ KERNEL void DotUint64Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 8, u128) a3;
-		a3.whole[0u / 8] = CHUNK(u128, u16, p0, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u128, u16, p0, v5);
 		ARRAY(u16, 8, u128) a4;
-		a4.whole[0u / 8] = CHUNK(u128, u16, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
-			u64 v7; DotUint64Float16_0(v2, a3.part[v6], a4.part[v6], &v7);
-			v2 = v7;
+		a4.whole[0u / 8] = CHUNK(u128, u16, p1, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
+			u64 v9; DotUint64Float16_0(v2, a3.part[v8], a4.part[v8], &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u64 v9; DotUint64Float16_0(v2, AT(u16, p0, v8), AT(u16, p1, v8), &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u64 v11; DotUint64Float16_0(v2, AT(u16, p0, v10), AT(u16, p1, v10), &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u64 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u64 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u64 v13; DotUint64Float16_1(v10, v12, &v13);
-			v10 = v13;
+	u64 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u64 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u64 v15; DotUint64Float16_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u64 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s5, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u64 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s5, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u64 v18; DotUint64Float16_1(v15, GET(s5, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u64 v20; DotUint64Float16_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v15;
+		AT(u64, p2, (u64)GROUP) = v17;
 	}
 }
 
@@ -1089,54 +1173,60 @@ KERNEL void DotUint64BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 8, u128) a3;
-		a3.whole[0u / 8] = CHUNK(u128, u16, p0, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u128, u16, p0, v5);
 		ARRAY(u16, 8, u128) a4;
-		a4.whole[0u / 8] = CHUNK(u128, u16, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
-			u64 v7; DotUint64BFloat16_0(v2, a3.part[v6], a4.part[v6], &v7);
-			v2 = v7;
+		a4.whole[0u / 8] = CHUNK(u128, u16, p1, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
+			u64 v9; DotUint64BFloat16_0(v2, a3.part[v8], a4.part[v8], &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u64 v9; DotUint64BFloat16_0(v2, AT(u16, p0, v8), AT(u16, p1, v8), &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u64 v11; DotUint64BFloat16_0(v2, AT(u16, p0, v10), AT(u16, p1, v10), &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u64 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u64 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u64 v13; DotUint64BFloat16_1(v10, v12, &v13);
-			v10 = v13;
+	u64 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u64 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u64 v15; DotUint64BFloat16_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u64 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s5, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u64 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s5, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u64 v18; DotUint64BFloat16_1(v15, GET(s5, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u64 v20; DotUint64BFloat16_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v15;
+		AT(u64, p2, (u64)GROUP) = v17;
 	}
 }
 
@@ -1159,61 +1249,67 @@ KERNEL void DotUint64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u32, 8, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v6 * 1024u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = (v7 * 4u) + v9;
-				u64 v10; DotUint64Float32_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 t5 = (v9 * 4u) + v11;
+				u64 v12; DotUint64Float32_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; DotUint64Float32_0(v2, AT(u32, p0, v11), AT(u32, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; DotUint64Float32_0(v2, AT(u32, p0, v13), AT(u32, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotUint64Float32_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotUint64Float32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotUint64Float32_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotUint64Float32_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -1237,61 +1333,67 @@ KERNEL void DotUint64Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u64, 4, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v6 * 512u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
-			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t2 = (v7 * 2u) + v9;
-				u64 v10; DotUint64Float64_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+				u32 t5 = (v9 * 2u) + v11;
+				u64 v12; DotUint64Float64_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; DotUint64Float64_0(v2, AT(u64, p0, v11), AT(u64, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; DotUint64Float64_0(v2, AT(u64, p0, v13), AT(u64, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotUint64Float64_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotUint64Float64_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotUint64Float64_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotUint64Float64_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 #endif
@@ -1317,62 +1419,68 @@ KERNEL void DotUint64Complex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, ((v4 + (u64)(v5 * 1024u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
 		ARRAY(u16, 16, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, ((v4 + (u64)(v6 * 1024u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, (v5 + ((u64)v8 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = ((v7 * 4u) + v9) * 2u;
-				u64 v10; DotUint64Complex32_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 t5 = ((v9 * 4u) + v11) * 2u;
+				u64 v12; DotUint64Complex32_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 t3 = v11 * 2ul;
-		u64 v12; DotUint64Complex32_0(v2, AT(u16, p0, t3), AT(u16, p1, t3), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 t6 = v13 * 2ul;
+		u64 v14; DotUint64Complex32_0(v2, AT(u16, p0, t6), AT(u16, p1, t6), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotUint64Complex32_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotUint64Complex32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotUint64Complex32_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotUint64Complex32_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -1395,62 +1503,68 @@ KERNEL void DotUint64Complex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, ((v4 + (u64)(v5 * 512u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
 		ARRAY(u32, 8, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, ((v4 + (u64)(v6 * 512u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, (v5 + ((u64)v8 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
-			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t2 = ((v7 * 2u) + v9) * 2u;
-				u64 v10; DotUint64Complex64_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+				u32 t5 = ((v9 * 2u) + v11) * 2u;
+				u64 v12; DotUint64Complex64_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 t3 = v11 * 2ul;
-		u64 v12; DotUint64Complex64_0(v2, AT(u32, p0, t3), AT(u32, p1, t3), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 t6 = v13 * 2ul;
+		u64 v14; DotUint64Complex64_0(v2, AT(u32, p0, t6), AT(u32, p1, t6), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; DotUint64Complex64_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; DotUint64Complex64_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; DotUint64Complex64_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; DotUint64Complex64_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -1474,60 +1588,66 @@ KERNEL void DotUint64Complex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 1ul : 256ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 1ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, ((v4 + (u64)(v5 * 256u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
 		ARRAY(u64, 4, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, ((v4 + (u64)(v6 * 256u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p1, (v5 + ((u64)v8 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 256u);
-			u32 t2 = v7 * 2u;
-			u64 v9; DotUint64Complex128_0(v2, a3.part[t2], a4.part[t2], &v9);
-			v2 = v9;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			u32 t5 = v9 * 2u;
+			u64 v11; DotUint64Complex128_0(v2, a3.part[t5], a4.part[t5], &v11);
+			v2 = v11;
 		}
-		v3 = v3 + 512ul;
+		v5 = v5 + (IN_TURN ? 2ul : 512ul);
+		v6 = v6 + 512ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 t3 = v10 * 2ul;
-		u64 v11; DotUint64Complex128_0(v2, AT(u64, p0, t3), AT(u64, p1, t3), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 t6 = v12 * 2ul;
+		u64 v13; DotUint64Complex128_0(v2, AT(u64, p0, t6), AT(u64, p1, t6), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; DotUint64Complex128_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; DotUint64Complex128_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s5, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s5, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; DotUint64Complex128_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; DotUint64Complex128_1(v19, GET(s5, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v17;
+		AT(u64, p2, (u64)GROUP) = v19;
 	}
 }
 #endif
@@ -1538,9 +1658,6 @@ INLINE void DotFloat64Bool_0(u64 x0, u8 x1, u8 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Bool_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Bool_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Bool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -1558,84 +1675,88 @@ KERNEL void DotFloat64Bool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 16, u64) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a5.whole[(v8 * 8u) / 8] = CHUNK(u64, u8, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			a5.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u8, 16, u64) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a6.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
-				u32 t3 = (v10 * 8u) + v12;
-				u64 v13; DotFloat64Bool_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 8u) / 8] = CHUNK(u64, u8, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+				u32 t5 = (v11 * 8u) + v13;
+				u64 v14; DotFloat64Bool_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 8; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 8u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Bool_0(GET(s4, v3 + v18), AT(u8, p0, t4), AT(u8, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 8u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Bool_0(GET(s4, v3 + v19), AT(u8, p0, t6), AT(u8, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Bool_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Bool_0(GET(s4, v3 + v23), AT(u8, p0, t5), AT(u8, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Bool_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Bool_0(GET(s4, v3 + v24), AT(u8, p0, t7), AT(u8, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 4u;
+			v24 = v24 + 4u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(4u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 2u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 4u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(4u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 2u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 4u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Bool_2(v30, GET(s7, v29 + (v31 >> 2u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Bool_1(v31, GET(s7, v30 + (v32 >> 2u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -1646,9 +1767,6 @@ INLINE void DotFloat64Int8_0(u64 x0, u8 x1, u8 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Int8_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Int8_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Int8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -1666,84 +1784,88 @@ KERNEL void DotFloat64Int8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 16, u64) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a5.whole[(v8 * 8u) / 8] = CHUNK(u64, u8, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			a5.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u8, 16, u64) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a6.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
-				u32 t3 = (v10 * 8u) + v12;
-				u64 v13; DotFloat64Int8_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 8u) / 8] = CHUNK(u64, u8, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+				u32 t5 = (v11 * 8u) + v13;
+				u64 v14; DotFloat64Int8_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 8; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 8u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Int8_0(GET(s4, v3 + v18), AT(u8, p0, t4), AT(u8, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 8u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Int8_0(GET(s4, v3 + v19), AT(u8, p0, t6), AT(u8, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Int8_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Int8_0(GET(s4, v3 + v23), AT(u8, p0, t5), AT(u8, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Int8_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Int8_0(GET(s4, v3 + v24), AT(u8, p0, t7), AT(u8, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 4u;
+			v24 = v24 + 4u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(4u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 2u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 4u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(4u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 2u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 4u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Int8_2(v30, GET(s7, v29 + (v31 >> 2u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Int8_1(v31, GET(s7, v30 + (v32 >> 2u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -1754,9 +1876,6 @@ INLINE void DotFloat64Int16_0(u64 x0, u16 x1, u16 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Int16_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Int16_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Int16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -1774,84 +1893,88 @@ KERNEL void DotFloat64Int16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 16, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a5.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			a5.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u16, 16, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a6.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
-				u32 t3 = (v10 * 8u) + v12;
-				u64 v13; DotFloat64Int16_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 8u) / 8] = CHUNK(u128, u16, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+				u32 t5 = (v11 * 8u) + v13;
+				u64 v14; DotFloat64Int16_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 8; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 8u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Int16_0(GET(s4, v3 + v18), AT(u16, p0, t4), AT(u16, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 8u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Int16_0(GET(s4, v3 + v19), AT(u16, p0, t6), AT(u16, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Int16_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Int16_0(GET(s4, v3 + v23), AT(u16, p0, t5), AT(u16, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Int16_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Int16_0(GET(s4, v3 + v24), AT(u16, p0, t7), AT(u16, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 4u;
+			v24 = v24 + 4u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(4u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 2u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 4u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(4u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 2u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 4u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Int16_2(v30, GET(s7, v29 + (v31 >> 2u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Int16_1(v31, GET(s7, v30 + (v32 >> 2u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -1862,9 +1985,6 @@ INLINE void DotFloat64Int32_0(u64 x0, u32 x1, u32 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Int32_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Int32_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Int32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -1882,84 +2002,88 @@ KERNEL void DotFloat64Int32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 16, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a5.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a5.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u32, 16, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a6.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u32 t3 = (v10 * 4u) + v12;
-				u64 v13; DotFloat64Int32_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 4u) / 4] = CHUNK(u128, u32, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u32 t5 = (v11 * 4u) + v13;
+				u64 v14; DotFloat64Int32_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 4u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Int32_0(GET(s4, v3 + v18), AT(u32, p0, t4), AT(u32, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 4u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Int32_0(GET(s4, v3 + v19), AT(u32, p0, t6), AT(u32, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Int32_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Int32_0(GET(s4, v3 + v23), AT(u32, p0, t5), AT(u32, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Int32_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Int32_0(GET(s4, v3 + v24), AT(u32, p0, t7), AT(u32, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 8u;
+			v24 = v24 + 8u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(8u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 3u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 8u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(8u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 3u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 8u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Int32_2(v30, GET(s7, v29 + (v31 >> 3u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Int32_1(v31, GET(s7, v30 + (v32 >> 3u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -1970,9 +2094,6 @@ INLINE void DotFloat64Int64_0(u64 x0, u64 x1, u64 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Int64_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Int64_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Int64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -1990,84 +2111,88 @@ KERNEL void DotFloat64Int64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u64, 8, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a5.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a5.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u64, 8, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a6.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
-				u32 t3 = (v10 * 2u) + v12;
-				u64 v13; DotFloat64Int64_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 2u) / 2] = CHUNK(u128, u64, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
+				u32 t5 = (v11 * 2u) + v13;
+				u64 v14; DotFloat64Int64_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 2; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 2u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Int64_0(GET(s4, v3 + v18), AT(u64, p0, t4), AT(u64, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 2u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Int64_0(GET(s4, v3 + v19), AT(u64, p0, t6), AT(u64, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Int64_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Int64_0(GET(s4, v3 + v23), AT(u64, p0, t5), AT(u64, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Int64_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Int64_0(GET(s4, v3 + v24), AT(u64, p0, t7), AT(u64, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 16u;
+			v24 = v24 + 16u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(16u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 4u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 16u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(16u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 4u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 16u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Int64_2(v30, GET(s7, v29 + (v31 >> 4u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Int64_1(v31, GET(s7, v30 + (v32 >> 4u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -2078,9 +2203,6 @@ INLINE void DotFloat64Uint8_0(u64 x0, u8 x1, u8 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Uint8_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Uint8_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Uint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2098,84 +2220,88 @@ KERNEL void DotFloat64Uint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 16, u64) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a5.whole[(v8 * 8u) / 8] = CHUNK(u64, u8, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			a5.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u8, 16, u64) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a6.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
-				u32 t3 = (v10 * 8u) + v12;
-				u64 v13; DotFloat64Uint8_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 8u) / 8] = CHUNK(u64, u8, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+				u32 t5 = (v11 * 8u) + v13;
+				u64 v14; DotFloat64Uint8_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 8; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 8u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Uint8_0(GET(s4, v3 + v18), AT(u8, p0, t4), AT(u8, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 8u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Uint8_0(GET(s4, v3 + v19), AT(u8, p0, t6), AT(u8, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Uint8_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Uint8_0(GET(s4, v3 + v23), AT(u8, p0, t5), AT(u8, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Uint8_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Uint8_0(GET(s4, v3 + v24), AT(u8, p0, t7), AT(u8, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 4u;
+			v24 = v24 + 4u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(4u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 2u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 4u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(4u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 2u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 4u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Uint8_2(v30, GET(s7, v29 + (v31 >> 2u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Uint8_1(v31, GET(s7, v30 + (v32 >> 2u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -2186,9 +2312,6 @@ INLINE void DotFloat64Uint16_0(u64 x0, u16 x1, u16 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Uint16_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Uint16_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Uint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2206,84 +2329,88 @@ KERNEL void DotFloat64Uint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1,
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 16, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a5.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			a5.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u16, 16, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a6.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
-				u32 t3 = (v10 * 8u) + v12;
-				u64 v13; DotFloat64Uint16_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 8u) / 8] = CHUNK(u128, u16, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+				u32 t5 = (v11 * 8u) + v13;
+				u64 v14; DotFloat64Uint16_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 8; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 8u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Uint16_0(GET(s4, v3 + v18), AT(u16, p0, t4), AT(u16, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 8u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Uint16_0(GET(s4, v3 + v19), AT(u16, p0, t6), AT(u16, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Uint16_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Uint16_0(GET(s4, v3 + v23), AT(u16, p0, t5), AT(u16, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Uint16_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Uint16_0(GET(s4, v3 + v24), AT(u16, p0, t7), AT(u16, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 4u;
+			v24 = v24 + 4u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(4u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 2u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 4u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(4u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 2u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 4u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Uint16_2(v30, GET(s7, v29 + (v31 >> 2u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Uint16_1(v31, GET(s7, v30 + (v32 >> 2u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -2294,9 +2421,6 @@ INLINE void DotFloat64Uint32_0(u64 x0, u32 x1, u32 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Uint32_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Uint32_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Uint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2314,84 +2438,88 @@ KERNEL void DotFloat64Uint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1,
 	UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 16, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a5.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a5.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u32, 16, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a6.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u32 t3 = (v10 * 4u) + v12;
-				u64 v13; DotFloat64Uint32_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 4u) / 4] = CHUNK(u128, u32, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u32 t5 = (v11 * 4u) + v13;
+				u64 v14; DotFloat64Uint32_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 4u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Uint32_0(GET(s4, v3 + v18), AT(u32, p0, t4), AT(u32, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 4u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Uint32_0(GET(s4, v3 + v19), AT(u32, p0, t6), AT(u32, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Uint32_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Uint32_0(GET(s4, v3 + v23), AT(u32, p0, t5), AT(u32, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Uint32_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Uint32_0(GET(s4, v3 + v24), AT(u32, p0, t7), AT(u32, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 8u;
+			v24 = v24 + 8u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(8u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 3u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 8u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(8u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 3u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 8u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Uint32_2(v30, GET(s7, v29 + (v31 >> 3u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Uint32_1(v31, GET(s7, v30 + (v32 >> 3u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -2402,9 +2530,6 @@ INLINE void DotFloat64Uint64_0(u64 x0, u64 x1, u64 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Uint64_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Uint64_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Uint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2422,84 +2547,88 @@ KERNEL void DotFloat64Uint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1,
 	UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u64, 8, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a5.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a5.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u64, 8, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a6.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
-				u32 t3 = (v10 * 2u) + v12;
-				u64 v13; DotFloat64Uint64_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 2u) / 2] = CHUNK(u128, u64, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
+				u32 t5 = (v11 * 2u) + v13;
+				u64 v14; DotFloat64Uint64_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 2; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 2u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Uint64_0(GET(s4, v3 + v18), AT(u64, p0, t4), AT(u64, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 2u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Uint64_0(GET(s4, v3 + v19), AT(u64, p0, t6), AT(u64, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Uint64_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Uint64_0(GET(s4, v3 + v23), AT(u64, p0, t5), AT(u64, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Uint64_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Uint64_0(GET(s4, v3 + v24), AT(u64, p0, t7), AT(u64, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 16u;
+			v24 = v24 + 16u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(16u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 4u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 16u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(16u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 4u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 16u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Uint64_2(v30, GET(s7, v29 + (v31 >> 4u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Uint64_1(v31, GET(s7, v30 + (v32 >> 4u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -2518,9 +2647,6 @@ INLINE void DotFloat64Float8E4M3_0(u64 x0, u8 x1, u32 x2, u8 x3, u64 *y0) {
 INLINE void DotFloat64Float8E4M3_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-INLINE void DotFloat64Float8E4M3_2(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
 KERNEL void DotFloat64Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[2048];
 	SHARED u64 s7[64];
@@ -2537,77 +2663,81 @@ KERNEL void DotFloat64Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64
 	UNROLLED for (u32 v6 = 0; v6 < 8; v6++) {
 		a3.part[v6] = 0ul;
 	}
-	u64 v7 = v1;
-	ROLLED while ((((v7 + 32ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v8 = v7 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 5ul) * 32ul;
+	u64 t4 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v7 = (((u64)p1 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v8 = v1 + ((u64)v0 * 8ul);
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v7) {
 		ARRAY(u8, 8, u64) a5;
-		a5.whole[0u / 8] = CHUNK(u64, u8, p0, (v8 + 0ul) + 0ul);
+		a5.whole[0u / 8] = CHUNK(u64, u8, p0, v8);
 		ARRAY(u8, 8, u64) a6;
-		a6.whole[0u / 8] = CHUNK(u64, u8, p1, (v8 + 0ul) + 0ul);
-		u64 v9 = v8 + 0ul;
-		UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
-			u64 v11; DotFloat64Float8E4M3_0(a3.part[v10], a5.part[v10], v3, a6.part[v10], &v11);
-			a3.part[v10] = v11;
+		a6.whole[0u / 8] = CHUNK(u64, u8, p1, v8);
+		u64 v10 = v8;
+		UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+			u64 v12; DotFloat64Float8E4M3_0(a3.part[v11], a5.part[v11], v3, a6.part[v11], &v12);
+			a3.part[v11] = v12;
 		}
-		v7 = v7 + 32ul;
+		v8 = v8 + 32ul;
+		v9 = v9 + 32ul;
 	}
-	UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
-		PUT(s4, v4 + (v5 + v12), a3.part[v12]);
+	UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+		PUT(s4, v4 + (v5 + v13), a3.part[v13]);
 	}
-	u32 v13 = (u32)(v2 - v1) & 31u;
-	u64 v14 = v2 - (u64)v13;
-	u64 v15 = v7;
-	ROLLED while (v15 < v14) {
-		u32 v16 = v5;
-		ROLLED while (v16 < (v5 + 8u)) {
-			u64 t3 = v15 + (u64)v16;
-			u64 v17; DotFloat64Float8E4M3_0(GET(s4, v4 + v16), AT(u8, p0, t3), v3, AT(u8, p1, t3), &v17);
-			PUT(s4, v4 + v16, v17);
-			v16 = v16 + 1u;
+	u32 v14 = (u32)(v2 - v1) & 31u;
+	u64 v15 = v2 - (u64)v14;
+	u64 v16 = v1 + v7;
+	ROLLED while (v16 < v15) {
+		u32 v17 = v5;
+		ROLLED while (v17 < (v5 + 8u)) {
+			u64 t5 = v16 + (u64)v17;
+			u64 v18; DotFloat64Float8E4M3_0(GET(s4, v4 + v17), AT(u8, p0, t5), v3, AT(u8, p1, t5), &v18);
+			PUT(s4, v4 + v17, v18);
+			v17 = v17 + 1u;
 		}
-		v15 = v15 + 32ul;
+		v16 = v16 + 32ul;
 	}
-	u32 v18 = 16u;
-	u64 v19 = v14;
-	ROLLED while (v18 != 0u) {
+	u32 v19 = 16u;
+	u64 v20 = v15;
+	ROLLED while (v19 != 0u) {
 		BARRIER;
-		u32 v20 = v13 & v18;
-		u32 v21 = v0;
-		ROLLED while (v21 < v18) {
-			u64 v22; DotFloat64Float8E4M3_1(GET(s4, v4 + v21), GET(s4, v4 + (v21 + v18)), &v22);
-			PUT(s4, v4 + v21, v22);
-			if (v20 != 0u) {
-				u64 t4 = v19 + (u64)v21;
-				u64 v23; DotFloat64Float8E4M3_0(GET(s4, v4 + v21), AT(u8, p0, t4), v3, AT(u8, p1, t4), &v23);
-				PUT(s4, v4 + v21, v23);
+		u32 v21 = v14 & v19;
+		u32 v22 = v0;
+		ROLLED while (v22 < v19) {
+			u64 v23; DotFloat64Float8E4M3_1(GET(s4, v4 + v22), GET(s4, v4 + (v22 + v19)), &v23);
+			PUT(s4, v4 + v22, v23);
+			if (v21 != 0u) {
+				u64 t6 = v20 + (u64)v22;
+				u64 v24; DotFloat64Float8E4M3_0(GET(s4, v4 + v22), AT(u8, p0, t6), v3, AT(u8, p1, t6), &v24);
+				PUT(s4, v4 + v22, v24);
 			}
-			v21 = v21 + 4u;
+			v22 = v22 + 4u;
 		}
-		v19 = v19 + (u64)v20;
-		v18 = v18 >> 1u;
+		v20 = v20 + (u64)v21;
+		v19 = v19 >> 1u;
 	}
-	u32 v24 = shl_u32(4u, (u32)w4);
-	u32 v25 = MEMBER & (v24 - 1u);
-	u64 t5 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v26 = (u32)((t5 < (u64)v24) ? t5 : (u64)v24);
-	u32 v27 = MEMBER >> 2u;
-	u64 v28 = GET(s4, v4 + v5);
-	u32 v29 = 4u;
-	ROLLED while (v29 < v24) {
-		u32 v30 = v25 & ((v29 << 1u) - 1u);
-		if (v30 == v29) {
-			PUT(s7, v27, v28);
+	u32 v25 = shl_u32(4u, (u32)w4);
+	u32 v26 = MEMBER & (v25 - 1u);
+	u64 t7 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v27 = (u32)((t7 < (u64)v25) ? t7 : (u64)v25);
+	u32 v28 = MEMBER >> 2u;
+	u64 v29 = GET(s4, v4 + v5);
+	u32 v30 = 4u;
+	ROLLED while (v30 < v25) {
+		u32 v31 = v26 & ((v30 << 1u) - 1u);
+		if (v31 == v30) {
+			PUT(s7, v28, v29);
 		}
 		BARRIER;
-		if ((v30 == 0u) & ((v25 + v29) < v26)) {
-			u64 v31; DotFloat64Float8E4M3_2(v28, GET(s7, v27 + (v29 >> 2u)), &v31);
-			v28 = v31;
+		if ((v31 == 0u) & ((v26 + v30) < v27)) {
+			u64 v32; DotFloat64Float8E4M3_1(v29, GET(s7, v28 + (v30 >> 2u)), &v32);
+			v29 = v32;
 		}
-		v29 = v29 << 1u;
+		v30 = v30 << 1u;
 	}
 	BARRIER;
-	if ((v25 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v28;
+	if ((v26 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v29;
 	}
 }
 #endif
@@ -2618,9 +2748,6 @@ INLINE void DotFloat64Float8E5M2_0(u64 x0, u8 x1, u8 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Float8E5M2_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Float8E5M2_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2638,84 +2765,88 @@ KERNEL void DotFloat64Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 16, u64) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a5.whole[(v8 * 8u) / 8] = CHUNK(u64, u8, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			a5.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u8, 16, u64) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a6.whole[(v9 * 8u) / 8] = CHUNK(u64, u8, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
-				u32 t3 = (v10 * 8u) + v12;
-				u64 v13; DotFloat64Float8E5M2_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 8u) / 8] = CHUNK(u64, u8, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+				u32 t5 = (v11 * 8u) + v13;
+				u64 v14; DotFloat64Float8E5M2_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 8; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 8u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Float8E5M2_0(GET(s4, v3 + v18), AT(u8, p0, t4), AT(u8, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 8u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Float8E5M2_0(GET(s4, v3 + v19), AT(u8, p0, t6), AT(u8, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Float8E5M2_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Float8E5M2_0(GET(s4, v3 + v23), AT(u8, p0, t5), AT(u8, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Float8E5M2_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Float8E5M2_0(GET(s4, v3 + v24), AT(u8, p0, t7), AT(u8, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 4u;
+			v24 = v24 + 4u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(4u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 2u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 4u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(4u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 2u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 4u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Float8E5M2_2(v30, GET(s7, v29 + (v31 >> 2u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Float8E5M2_1(v31, GET(s7, v30 + (v32 >> 2u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -2726,9 +2857,6 @@ INLINE void DotFloat64Float16_0(u64 x0, u16 x1, u16 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Float16_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Float16_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2746,84 +2874,88 @@ KERNEL void DotFloat64Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 16, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a5.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			a5.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u16, 16, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a6.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
-				u32 t3 = (v10 * 8u) + v12;
-				u64 v13; DotFloat64Float16_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 8u) / 8] = CHUNK(u128, u16, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+				u32 t5 = (v11 * 8u) + v13;
+				u64 v14; DotFloat64Float16_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 8; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 8u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Float16_0(GET(s4, v3 + v18), AT(u16, p0, t4), AT(u16, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 8u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Float16_0(GET(s4, v3 + v19), AT(u16, p0, t6), AT(u16, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Float16_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Float16_0(GET(s4, v3 + v23), AT(u16, p0, t5), AT(u16, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Float16_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Float16_0(GET(s4, v3 + v24), AT(u16, p0, t7), AT(u16, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 4u;
+			v24 = v24 + 4u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(4u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 2u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 4u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(4u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 2u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 4u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Float16_2(v30, GET(s7, v29 + (v31 >> 2u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Float16_1(v31, GET(s7, v30 + (v32 >> 2u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -2834,9 +2966,6 @@ INLINE void DotFloat64BFloat16_0(u64 x0, u16 x1, u16 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64BFloat16_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64BFloat16_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -2854,84 +2983,88 @@ KERNEL void DotFloat64BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 	UNROLLED for (u32 v5 = 0; v5 < 8; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 8ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 8ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 16, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a5.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			a5.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u16, 16, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a6.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 8; v12++) {
-				u32 t3 = (v10 * 8u) + v12;
-				u64 v13; DotFloat64BFloat16_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 8u) / 8] = CHUNK(u128, u16, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+				u32 t5 = (v11 * 8u) + v13;
+				u64 v14; DotFloat64BFloat16_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 8; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 8; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 8u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64BFloat16_0(GET(s4, v3 + v18), AT(u16, p0, t4), AT(u16, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 8u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64BFloat16_0(GET(s4, v3 + v19), AT(u16, p0, t6), AT(u16, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64BFloat16_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64BFloat16_0(GET(s4, v3 + v23), AT(u16, p0, t5), AT(u16, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64BFloat16_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64BFloat16_0(GET(s4, v3 + v24), AT(u16, p0, t7), AT(u16, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 4u;
+			v24 = v24 + 4u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(4u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 2u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 4u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(4u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 2u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 4u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64BFloat16_2(v30, GET(s7, v29 + (v31 >> 2u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64BFloat16_1(v31, GET(s7, v30 + (v32 >> 2u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif

@@ -8,9 +8,6 @@ INLINE void DotFloat64Float32_0(u64 x0, u32 x1, u32 x2, u64 *y0) {
 INLINE void DotFloat64Float32_1(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
-INLINE void DotFloat64Float32_2(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
 KERNEL void DotFloat64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	SHARED u64 s4[1024];
 	SHARED u64 s7[32];
@@ -26,84 +23,88 @@ KERNEL void DotFloat64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1
 	UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 16, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a5.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a5.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u32, 16, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a6.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u32 t3 = (v10 * 4u) + v12;
-				u64 v13; DotFloat64Float32_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 4u) / 4] = CHUNK(u128, u32, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u32 t5 = (v11 * 4u) + v13;
+				u64 v14; DotFloat64Float32_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 4u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Float32_0(GET(s4, v3 + v18), AT(u32, p0, t4), AT(u32, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 4u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Float32_0(GET(s4, v3 + v19), AT(u32, p0, t6), AT(u32, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Float32_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Float32_0(GET(s4, v3 + v23), AT(u32, p0, t5), AT(u32, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Float32_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Float32_0(GET(s4, v3 + v24), AT(u32, p0, t7), AT(u32, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 8u;
+			v24 = v24 + 8u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(8u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 3u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 8u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(8u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 3u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 8u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Float32_2(v30, GET(s7, v29 + (v31 >> 3u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Float32_1(v31, GET(s7, v30 + (v32 >> 3u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -114,9 +115,6 @@ INLINE void DotFloat64Float64_0(u64 x0, u64 x1, u64 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Float64_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Float64_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -134,84 +132,88 @@ KERNEL void DotFloat64Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1
 	UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u64, 8, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a5.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v7 + (u64)(v8 * 32u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a5.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * 32ul));
 		}
 		ARRAY(u64, 8, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a6.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p1, (v7 + (u64)(v9 * 32u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
-				u32 t3 = (v10 * 2u) + v12;
-				u64 v13; DotFloat64Float64_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 2u) / 2] = CHUNK(u128, u64, p1, v7 + ((u64)v10 * 32ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
+				u32 t5 = (v11 * 2u) + v13;
+				u64 v14; DotFloat64Float64_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 2; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 2u)) {
-			u64 t4 = v17 + (u64)v18;
-			u64 v19; DotFloat64Float64_0(GET(s4, v3 + v18), AT(u64, p0, t4), AT(u64, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 2u)) {
+			u64 t6 = v18 + (u64)v19;
+			u64 v20; DotFloat64Float64_0(GET(s4, v3 + v19), AT(u64, p0, t6), AT(u64, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Float64_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = v21 + (u64)v23;
-				u64 v25; DotFloat64Float64_0(GET(s4, v3 + v23), AT(u64, p0, t5), AT(u64, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Float64_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = v22 + (u64)v24;
+				u64 v26; DotFloat64Float64_0(GET(s4, v3 + v24), AT(u64, p0, t7), AT(u64, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 16u;
+			v24 = v24 + 16u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(16u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 4u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 16u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(16u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 4u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 16u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Float64_2(v30, GET(s7, v29 + (v31 >> 4u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Float64_1(v31, GET(s7, v30 + (v32 >> 4u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -222,9 +224,6 @@ INLINE void DotFloat64Complex32_0(u64 x0, u16 x1, u16 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Complex32_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Complex32_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Complex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -242,84 +241,88 @@ KERNEL void DotFloat64Complex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 
 	UNROLLED for (u32 v5 = 0; v5 < 4; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 32, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a5.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, ((v7 + (u64)(v8 * 32u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a5.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + ((u64)v9 * 32ul)) * 2ul);
 		}
 		ARRAY(u16, 32, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a6.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p1, ((v7 + (u64)(v9 * 32u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u32 t3 = ((v10 * 4u) + v12) * 2u;
-				u64 v13; DotFloat64Complex32_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 8u) / 8] = CHUNK(u128, u16, p1, (v7 + ((u64)v10 * 32ul)) * 2ul);
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u32 t5 = ((v11 * 4u) + v13) * 2u;
+				u64 v14; DotFloat64Complex32_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 4u)) {
-			u64 t4 = (v17 + (u64)v18) * 2ul;
-			u64 v19; DotFloat64Complex32_0(GET(s4, v3 + v18), AT(u16, p0, t4), AT(u16, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 4u)) {
+			u64 t6 = (v18 + (u64)v19) * 2ul;
+			u64 v20; DotFloat64Complex32_0(GET(s4, v3 + v19), AT(u16, p0, t6), AT(u16, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Complex32_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = (v21 + (u64)v23) * 2ul;
-				u64 v25; DotFloat64Complex32_0(GET(s4, v3 + v23), AT(u16, p0, t5), AT(u16, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Complex32_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = (v22 + (u64)v24) * 2ul;
+				u64 v26; DotFloat64Complex32_0(GET(s4, v3 + v24), AT(u16, p0, t7), AT(u16, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 8u;
+			v24 = v24 + 8u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(8u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 3u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 8u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(8u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 3u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 8u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Complex32_2(v30, GET(s7, v29 + (v31 >> 3u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Complex32_1(v31, GET(s7, v30 + (v32 >> 3u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -330,9 +333,6 @@ INLINE void DotFloat64Complex64_0(u64 x0, u32 x1, u32 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Complex64_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Complex64_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Complex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -350,84 +350,88 @@ KERNEL void DotFloat64Complex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 
 	UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
 		a3.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 16, u128) a5;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a5.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, ((v7 + (u64)(v8 * 32u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a5.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + ((u64)v9 * 32ul)) * 2ul);
 		}
 		ARRAY(u32, 16, u128) a6;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a6.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p1, ((v7 + (u64)(v9 * 32u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 32u);
-			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
-				u32 t3 = ((v10 * 2u) + v12) * 2u;
-				u64 v13; DotFloat64Complex64_0(a3.part[v12], a5.part[t3], a6.part[t3], &v13);
-				a3.part[v12] = v13;
+			a6.whole[(v10 * 4u) / 4] = CHUNK(u128, u32, p1, (v7 + ((u64)v10 * 32ul)) * 2ul);
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 32ul);
+			UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
+				u32 t5 = ((v11 * 2u) + v13) * 2u;
+				u64 v14; DotFloat64Complex64_0(a3.part[v13], a5.part[t5], a6.part[t5], &v14);
+				a3.part[v13] = v14;
 			}
 		}
-		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
+		v8 = v8 + 128ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
-		PUT(s4, v3 + (v4 + v14), a3.part[v14]);
+	UNROLLED for (u32 v15 = 0; v15 < 2; v15++) {
+		PUT(s4, v3 + (v4 + v15), a3.part[v15]);
 	}
-	u32 v15 = (u32)(v2 - v1) & 31u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v6;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 2u)) {
-			u64 t4 = (v17 + (u64)v18) * 2ul;
-			u64 v19; DotFloat64Complex64_0(GET(s4, v3 + v18), AT(u32, p0, t4), AT(u32, p1, t4), &v19);
-			PUT(s4, v3 + v18, v19);
-			v18 = v18 + 1u;
+	u32 v16 = (u32)(v2 - v1) & 31u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v6;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 2u)) {
+			u64 t6 = (v18 + (u64)v19) * 2ul;
+			u64 v20; DotFloat64Complex64_0(GET(s4, v3 + v19), AT(u32, p0, t6), AT(u32, p1, t6), &v20);
+			PUT(s4, v3 + v19, v20);
+			v19 = v19 + 1u;
 		}
-		v17 = v17 + 32ul;
+		v18 = v18 + 32ul;
 	}
-	u32 v20 = 16u;
-	u64 v21 = v16;
-	ROLLED while (v20 != 0u) {
+	u32 v21 = 16u;
+	u64 v22 = v17;
+	ROLLED while (v21 != 0u) {
 		BARRIER;
-		u32 v22 = v15 & v20;
-		u32 v23 = v0;
-		ROLLED while (v23 < v20) {
-			u64 v24; DotFloat64Complex64_1(GET(s4, v3 + v23), GET(s4, v3 + (v23 + v20)), &v24);
-			PUT(s4, v3 + v23, v24);
-			if (v22 != 0u) {
-				u64 t5 = (v21 + (u64)v23) * 2ul;
-				u64 v25; DotFloat64Complex64_0(GET(s4, v3 + v23), AT(u32, p0, t5), AT(u32, p1, t5), &v25);
-				PUT(s4, v3 + v23, v25);
+		u32 v23 = v16 & v21;
+		u32 v24 = v0;
+		ROLLED while (v24 < v21) {
+			u64 v25; DotFloat64Complex64_1(GET(s4, v3 + v24), GET(s4, v3 + (v24 + v21)), &v25);
+			PUT(s4, v3 + v24, v25);
+			if (v23 != 0u) {
+				u64 t7 = (v22 + (u64)v24) * 2ul;
+				u64 v26; DotFloat64Complex64_0(GET(s4, v3 + v24), AT(u32, p0, t7), AT(u32, p1, t7), &v26);
+				PUT(s4, v3 + v24, v26);
 			}
-			v23 = v23 + 16u;
+			v24 = v24 + 16u;
 		}
-		v21 = v21 + (u64)v22;
-		v20 = v20 >> 1u;
+		v22 = v22 + (u64)v23;
+		v21 = v21 >> 1u;
 	}
-	u32 v26 = shl_u32(16u, (u32)w4);
-	u32 v27 = MEMBER & (v26 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
-	u32 v28 = (u32)((t6 < (u64)v26) ? t6 : (u64)v26);
-	u32 v29 = MEMBER >> 4u;
-	u64 v30 = GET(s4, v3 + v4);
-	u32 v31 = 16u;
-	ROLLED while (v31 < v26) {
-		u32 v32 = v27 & ((v31 << 1u) - 1u);
-		if (v32 == v31) {
-			PUT(s7, v29, v30);
+	u32 v27 = shl_u32(16u, (u32)w4);
+	u32 v28 = MEMBER & (v27 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
+	u32 v29 = (u32)((t8 < (u64)v27) ? t8 : (u64)v27);
+	u32 v30 = MEMBER >> 4u;
+	u64 v31 = GET(s4, v3 + v4);
+	u32 v32 = 16u;
+	ROLLED while (v32 < v27) {
+		u32 v33 = v28 & ((v32 << 1u) - 1u);
+		if (v33 == v32) {
+			PUT(s7, v30, v31);
 		}
 		BARRIER;
-		if ((v32 == 0u) & ((v27 + v31) < v28)) {
-			u64 v33; DotFloat64Complex64_2(v30, GET(s7, v29 + (v31 >> 4u)), &v33);
-			v30 = v33;
+		if ((v33 == 0u) & ((v28 + v32) < v29)) {
+			u64 v34; DotFloat64Complex64_1(v31, GET(s7, v30 + (v32 >> 4u)), &v34);
+			v31 = v34;
 		}
-		v31 = v31 << 1u;
+		v32 = v32 << 1u;
 	}
 	BARRIER;
-	if ((v27 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v30;
+	if ((v28 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v31;
 	}
 }
 #endif
@@ -438,9 +442,6 @@ INLINE void DotFloat64Complex128_0(u64 x0, u64 x1, u64 x2, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + t1);
 }
 INLINE void DotFloat64Complex128_1(u64 x0, u64 x1, u64 *y0) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-}
-INLINE void DotFloat64Complex128_2(u64 x0, u64 x1, u64 *y0) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 }
 KERNEL void DotFloat64Complex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
@@ -456,80 +457,84 @@ KERNEL void DotFloat64Complex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64
 	u32 v3 = MEMBER - v0;
 	u32 v4 = v0;
 	a3.part[0u] = 0ul;
-	u64 v5 = v1;
-	ROLLED while ((((v5 + 128ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v6 = v5 + (u64)v0;
+	u64 t3 = ((v2 - v1) >> 7ul) * 128ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v5 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v6 = v1 + (u64)v0;
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v5) {
 		ARRAY(u64, 8, u128) a5;
-		UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
-			a5.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, ((v6 + (u64)(v7 * 32u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
+			a5.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v6 + ((u64)v8 * 32ul)) * 2ul);
 		}
 		ARRAY(u64, 8, u128) a6;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a6.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p1, ((v6 + (u64)(v8 * 32u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v6 + (u64)(v9 * 32u);
-			u32 t3 = v9 * 2u;
-			u64 v11; DotFloat64Complex128_0(a3.part[0u], a5.part[t3], a6.part[t3], &v11);
-			a3.part[0u] = v11;
+			a6.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p1, (v6 + ((u64)v9 * 32ul)) * 2ul);
 		}
-		v5 = v5 + 128ul;
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v6 + ((u64)v10 * 32ul);
+			u32 t5 = v10 * 2u;
+			u64 v12; DotFloat64Complex128_0(a3.part[0u], a5.part[t5], a6.part[t5], &v12);
+			a3.part[0u] = v12;
+		}
+		v6 = v6 + 128ul;
+		v7 = v7 + 128ul;
 	}
 	PUT(s4, v3 + v4, a3.part[0u]);
-	u32 v12 = (u32)(v2 - v1) & 31u;
-	u64 v13 = v2 - (u64)v12;
-	u64 v14 = v5;
-	ROLLED while (v14 < v13) {
-		u32 v15 = v4;
-		ROLLED while (v15 < (v4 + 1u)) {
-			u64 t4 = (v14 + (u64)v15) * 2ul;
-			u64 v16; DotFloat64Complex128_0(GET(s4, v3 + v15), AT(u64, p0, t4), AT(u64, p1, t4), &v16);
-			PUT(s4, v3 + v15, v16);
-			v15 = v15 + 1u;
+	u32 v13 = (u32)(v2 - v1) & 31u;
+	u64 v14 = v2 - (u64)v13;
+	u64 v15 = v1 + v5;
+	ROLLED while (v15 < v14) {
+		u32 v16 = v4;
+		ROLLED while (v16 < (v4 + 1u)) {
+			u64 t6 = (v15 + (u64)v16) * 2ul;
+			u64 v17; DotFloat64Complex128_0(GET(s4, v3 + v16), AT(u64, p0, t6), AT(u64, p1, t6), &v17);
+			PUT(s4, v3 + v16, v17);
+			v16 = v16 + 1u;
 		}
-		v14 = v14 + 32ul;
+		v15 = v15 + 32ul;
 	}
-	u32 v17 = 16u;
-	u64 v18 = v13;
-	ROLLED while (v17 != 0u) {
+	u32 v18 = 16u;
+	u64 v19 = v14;
+	ROLLED while (v18 != 0u) {
 		BARRIER;
-		u32 v19 = v12 & v17;
-		u32 v20 = v0;
-		ROLLED while (v20 < v17) {
-			u64 v21; DotFloat64Complex128_1(GET(s4, v3 + v20), GET(s4, v3 + (v20 + v17)), &v21);
-			PUT(s4, v3 + v20, v21);
-			if (v19 != 0u) {
-				u64 t5 = (v18 + (u64)v20) * 2ul;
-				u64 v22; DotFloat64Complex128_0(GET(s4, v3 + v20), AT(u64, p0, t5), AT(u64, p1, t5), &v22);
-				PUT(s4, v3 + v20, v22);
+		u32 v20 = v13 & v18;
+		u32 v21 = v0;
+		ROLLED while (v21 < v18) {
+			u64 v22; DotFloat64Complex128_1(GET(s4, v3 + v21), GET(s4, v3 + (v21 + v18)), &v22);
+			PUT(s4, v3 + v21, v22);
+			if (v20 != 0u) {
+				u64 t7 = (v19 + (u64)v21) * 2ul;
+				u64 v23; DotFloat64Complex128_0(GET(s4, v3 + v21), AT(u64, p0, t7), AT(u64, p1, t7), &v23);
+				PUT(s4, v3 + v21, v23);
 			}
-			v20 = v20 + 32u;
+			v21 = v21 + 32u;
 		}
-		v18 = v18 + (u64)v19;
-		v17 = v17 >> 1u;
+		v19 = v19 + (u64)v20;
+		v18 = v18 >> 1u;
 	}
-	u32 v23 = shl_u32(32u, (u32)w4);
-	u32 v24 = MEMBER & (v23 - 1u);
-	u64 t6 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 32ul;
-	u32 v25 = (u32)((t6 < (u64)v23) ? t6 : (u64)v23);
-	u32 v26 = MEMBER >> 5u;
-	u64 v27 = GET(s4, v3 + v4);
-	u32 v28 = 32u;
-	ROLLED while (v28 < v23) {
-		u32 v29 = v24 & ((v28 << 1u) - 1u);
-		if (v29 == v28) {
-			PUT(s7, v26, v27);
+	u32 v24 = shl_u32(32u, (u32)w4);
+	u32 v25 = MEMBER & (v24 - 1u);
+	u64 t8 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 32ul;
+	u32 v26 = (u32)((t8 < (u64)v24) ? t8 : (u64)v24);
+	u32 v27 = MEMBER >> 5u;
+	u64 v28 = GET(s4, v3 + v4);
+	u32 v29 = 32u;
+	ROLLED while (v29 < v24) {
+		u32 v30 = v25 & ((v29 << 1u) - 1u);
+		if (v30 == v29) {
+			PUT(s7, v27, v28);
 		}
 		BARRIER;
-		if ((v29 == 0u) & ((v24 + v28) < v25)) {
-			u64 v30; DotFloat64Complex128_2(v27, GET(s7, v26 + (v28 >> 5u)), &v30);
-			v27 = v30;
+		if ((v30 == 0u) & ((v25 + v29) < v26)) {
+			u64 v31; DotFloat64Complex128_1(v28, GET(s7, v27 + (v29 >> 5u)), &v31);
+			v28 = v31;
 		}
-		v28 = v28 << 1u;
+		v29 = v29 << 1u;
 	}
 	BARRIER;
-	if ((v24 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP) = v27;
+	if ((v25 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP) = v28;
 	}
 }
 #endif
@@ -545,10 +550,6 @@ INLINE void DotComplex128Bool_0(u64 x0, u8 x1, u8 x2, f64 x3, u64 x4, u64 *y0, u
 	*y1 = bits_u64(bits_f64(x4) + (t4 + t5));
 }
 INLINE void DotComplex128Bool_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Bool_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -573,106 +574,110 @@ KERNEL void DotComplex128Bool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1
 		a3.part[v6] = 0ul;
 		a5.part[v6] = 0ul;
 	}
-	u64 v7 = v1;
-	ROLLED while ((((v7 + 32ul) <= v2) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v8 = v7 + ((u64)v0 * 4ul);
+	u64 t4 = ((v2 - v1) >> 5ul) * 32ul;
+	u64 t5 = (((u64)p0 & 3ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = (((u64)p1 & 3ul) == 0ul) ? t5 : 0ul;
+	u64 v8 = v1 + ((u64)v0 * 4ul);
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v7) {
 		ARRAY(u8, 8, u32) a7;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a7.whole[(v9 * 4u) / 4] = CHUNK(u32, u8, p0, (v8 + (u64)(v9 * 16u)) + 0ul);
+		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+			a7.whole[(v10 * 4u) / 4] = CHUNK(u32, u8, p0, v8 + ((u64)v10 * 16ul));
 		}
 		ARRAY(u8, 8, u32) a8;
-		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			a8.whole[(v10 * 4u) / 4] = CHUNK(u32, u8, p1, (v8 + (u64)(v10 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-			u64 v12 = v8 + (u64)(v11 * 16u);
-			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
-				u32 t4 = (v11 * 4u) + v13;
-				u64 v14; u64 v15; DotComplex128Bool_0(a3.part[v13], a7.part[t4], a8.part[t4], v3, a5.part[v13], &v14, &v15);
-				a3.part[v13] = v14;
-				a5.part[v13] = v15;
+			a8.whole[(v11 * 4u) / 4] = CHUNK(u32, u8, p1, v8 + ((u64)v11 * 16ul));
+		}
+		UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+			u64 v13 = v8 + ((u64)v12 * 16ul);
+			UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
+				u32 t6 = (v12 * 4u) + v14;
+				u64 v15; u64 v16; DotComplex128Bool_0(a3.part[v14], a7.part[t6], a8.part[t6], v3, a5.part[v14], &v15, &v16);
+				a3.part[v14] = v15;
+				a5.part[v14] = v16;
 			}
 		}
-		v7 = v7 + 32ul;
+		v8 = v8 + 32ul;
+		v9 = v9 + 32ul;
 	}
-	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
-		u64 v17 = a3.part[v16];
-		u64 v18 = a5.part[v16];
-		PUT(s4, v4 + (v5 + v16), v17);
-		PUT(s6, v4 + (v5 + v16), v18);
+	UNROLLED for (u32 v17 = 0; v17 < 4; v17++) {
+		u64 v18 = a3.part[v17];
+		u64 v19 = a5.part[v17];
+		PUT(s4, v4 + (v5 + v17), v18);
+		PUT(s6, v4 + (v5 + v17), v19);
 	}
-	u32 v19 = (u32)(v2 - v1) & 15u;
-	u64 v20 = v2 - (u64)v19;
-	u64 v21 = v7;
-	ROLLED while (v21 < v20) {
-		u32 v22 = v5;
-		ROLLED while (v22 < (v5 + 4u)) {
-			u32 t5 = v4 + v22;
-			u64 t6 = v21 + (u64)v22;
-			u64 v23; u64 v24; DotComplex128Bool_0(GET(s4, t5), AT(u8, p0, t6), AT(u8, p1, t6), v3, GET(s6, t5), &v23, &v24);
-			PUT(s4, v4 + v22, v23);
-			PUT(s6, v4 + v22, v24);
-			v22 = v22 + 1u;
+	u32 v20 = (u32)(v2 - v1) & 15u;
+	u64 v21 = v2 - (u64)v20;
+	u64 v22 = v1 + v7;
+	ROLLED while (v22 < v21) {
+		u32 v23 = v5;
+		ROLLED while (v23 < (v5 + 4u)) {
+			u32 t7 = v4 + v23;
+			u64 t8 = v22 + (u64)v23;
+			u64 v24; u64 v25; DotComplex128Bool_0(GET(s4, t7), AT(u8, p0, t8), AT(u8, p1, t8), v3, GET(s6, t7), &v24, &v25);
+			PUT(s4, v4 + v23, v24);
+			PUT(s6, v4 + v23, v25);
+			v23 = v23 + 1u;
 		}
-		v21 = v21 + 16ul;
+		v22 = v22 + 16ul;
 	}
-	u32 v25 = 8u;
-	u64 v26 = v20;
-	ROLLED while (v25 != 0u) {
+	u32 v26 = 8u;
+	u64 v27 = v21;
+	ROLLED while (v26 != 0u) {
 		BARRIER;
-		u32 v27 = v19 & v25;
-		u32 v28 = v0;
-		ROLLED while (v28 < v25) {
-			u32 t7 = v4 + v28;
-			u32 t8 = v4 + (v28 + v25);
-			u64 v29; u64 v30; DotComplex128Bool_1(GET(s4, t7), GET(s4, t8), GET(s6, t7), GET(s6, t8), &v29, &v30);
-			u64 v31 = v29;
+		u32 v28 = v20 & v26;
+		u32 v29 = v0;
+		ROLLED while (v29 < v26) {
+			u32 t9 = v4 + v29;
+			u32 t10 = v4 + (v29 + v26);
+			u64 v30; u64 v31; DotComplex128Bool_1(GET(s4, t9), GET(s4, t10), GET(s6, t9), GET(s6, t10), &v30, &v31);
 			u64 v32 = v30;
-			PUT(s4, v4 + v28, v31);
-			PUT(s6, v4 + v28, v32);
-			if (v27 != 0u) {
-				u32 t9 = v4 + v28;
-				u64 t10 = v26 + (u64)v28;
-				u64 v33; u64 v34; DotComplex128Bool_0(GET(s4, t9), AT(u8, p0, t10), AT(u8, p1, t10), v3, GET(s6, t9), &v33, &v34);
-				PUT(s4, v4 + v28, v33);
-				PUT(s6, v4 + v28, v34);
+			u64 v33 = v31;
+			PUT(s4, v4 + v29, v32);
+			PUT(s6, v4 + v29, v33);
+			if (v28 != 0u) {
+				u32 t11 = v4 + v29;
+				u64 t12 = v27 + (u64)v29;
+				u64 v34; u64 v35; DotComplex128Bool_0(GET(s4, t11), AT(u8, p0, t12), AT(u8, p1, t12), v3, GET(s6, t11), &v34, &v35);
+				PUT(s4, v4 + v29, v34);
+				PUT(s6, v4 + v29, v35);
 			}
-			v28 = v28 + 4u;
+			v29 = v29 + 4u;
 		}
-		v26 = v26 + (u64)v27;
-		v25 = v25 >> 1u;
+		v27 = v27 + (u64)v28;
+		v26 = v26 >> 1u;
 	}
-	u32 v35 = shl_u32(4u, (u32)w4);
-	u32 v36 = MEMBER & (v35 - 1u);
-	u64 t11 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v37 = (u32)((t11 < (u64)v35) ? t11 : (u64)v35);
-	u32 v38 = MEMBER >> 2u;
-	u64 v39 = GET(s4, v4 + v5);
-	u64 v40 = GET(s6, v4 + v5);
-	u32 v41 = 4u;
-	ROLLED while (v41 < v35) {
-		u32 v42 = v36 & ((v41 << 1u) - 1u);
-		if (v42 == v41) {
-			u64 v43 = v39;
+	u32 v36 = shl_u32(4u, (u32)w4);
+	u32 v37 = MEMBER & (v36 - 1u);
+	u64 t13 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v38 = (u32)((t13 < (u64)v36) ? t13 : (u64)v36);
+	u32 v39 = MEMBER >> 2u;
+	u64 v40 = GET(s4, v4 + v5);
+	u64 v41 = GET(s6, v4 + v5);
+	u32 v42 = 4u;
+	ROLLED while (v42 < v36) {
+		u32 v43 = v37 & ((v42 << 1u) - 1u);
+		if (v43 == v42) {
 			u64 v44 = v40;
-			PUT(s9, v38, v43);
-			PUT(s10, v38, v44);
+			u64 v45 = v41;
+			PUT(s9, v39, v44);
+			PUT(s10, v39, v45);
 		}
 		BARRIER;
-		if ((v42 == 0u) & ((v36 + v41) < v37)) {
-			u32 t12 = v38 + (v41 >> 2u);
-			u64 v45; u64 v46; DotComplex128Bool_2(v39, GET(s9, t12), v40, GET(s10, t12), &v45, &v46);
-			u64 v47 = v45;
+		if ((v43 == 0u) & ((v37 + v42) < v38)) {
+			u32 t14 = v39 + (v42 >> 2u);
+			u64 v46; u64 v47; DotComplex128Bool_1(v40, GET(s9, t14), v41, GET(s10, t14), &v46, &v47);
 			u64 v48 = v46;
-			v39 = v47;
+			u64 v49 = v47;
 			v40 = v48;
+			v41 = v49;
 		}
-		v41 = v41 << 1u;
+		v42 = v42 << 1u;
 	}
 	BARRIER;
-	if ((v36 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v39;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
+	if ((v37 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v40;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v41;
 	}
 }
 #endif
@@ -684,10 +689,6 @@ INLINE void DotComplex128Int8_0(u64 x0, u8 x1, u8 x2, u64 x3, u64 *y0, u64 *y1) 
 	*y1 = bits_u64(bits_f64(x3) + bits_f64(0ul));
 }
 INLINE void DotComplex128Int8_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Int8_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -710,106 +711,110 @@ KERNEL void DotComplex128Int8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1
 		a3.part[v5] = 0ul;
 		a5.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 3ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 16, u32) a7;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a7.whole[(v8 * 4u) / 4] = CHUNK(u32, u8, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a7.whole[(v9 * 4u) / 4] = CHUNK(u32, u8, p0, v7 + ((u64)v9 * 16ul));
 		}
 		ARRAY(u8, 16, u32) a8;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a8.whole[(v9 * 4u) / 4] = CHUNK(u32, u8, p1, (v7 + (u64)(v9 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 16u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u32 t3 = (v10 * 4u) + v12;
-				u64 v13; u64 v14; DotComplex128Int8_0(a3.part[v12], a7.part[t3], a8.part[t3], a5.part[v12], &v13, &v14);
-				a3.part[v12] = v13;
-				a5.part[v12] = v14;
+			a8.whole[(v10 * 4u) / 4] = CHUNK(u32, u8, p1, v7 + ((u64)v10 * 16ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 16ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u32 t5 = (v11 * 4u) + v13;
+				u64 v14; u64 v15; DotComplex128Int8_0(a3.part[v13], a7.part[t5], a8.part[t5], a5.part[v13], &v14, &v15);
+				a3.part[v13] = v14;
+				a5.part[v13] = v15;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
-		u64 v16 = a3.part[v15];
-		u64 v17 = a5.part[v15];
-		PUT(s4, v3 + (v4 + v15), v16);
-		PUT(s6, v3 + (v4 + v15), v17);
+	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
+		u64 v17 = a3.part[v16];
+		u64 v18 = a5.part[v16];
+		PUT(s4, v3 + (v4 + v16), v17);
+		PUT(s6, v3 + (v4 + v16), v18);
 	}
-	u32 v18 = (u32)(v2 - v1) & 15u;
-	u64 v19 = v2 - (u64)v18;
-	u64 v20 = v6;
-	ROLLED while (v20 < v19) {
-		u32 v21 = v4;
-		ROLLED while (v21 < (v4 + 4u)) {
-			u32 t4 = v3 + v21;
-			u64 t5 = v20 + (u64)v21;
-			u64 v22; u64 v23; DotComplex128Int8_0(GET(s4, t4), AT(u8, p0, t5), AT(u8, p1, t5), GET(s6, t4), &v22, &v23);
-			PUT(s4, v3 + v21, v22);
-			PUT(s6, v3 + v21, v23);
-			v21 = v21 + 1u;
+	u32 v19 = (u32)(v2 - v1) & 15u;
+	u64 v20 = v2 - (u64)v19;
+	u64 v21 = v1 + v6;
+	ROLLED while (v21 < v20) {
+		u32 v22 = v4;
+		ROLLED while (v22 < (v4 + 4u)) {
+			u32 t6 = v3 + v22;
+			u64 t7 = v21 + (u64)v22;
+			u64 v23; u64 v24; DotComplex128Int8_0(GET(s4, t6), AT(u8, p0, t7), AT(u8, p1, t7), GET(s6, t6), &v23, &v24);
+			PUT(s4, v3 + v22, v23);
+			PUT(s6, v3 + v22, v24);
+			v22 = v22 + 1u;
 		}
-		v20 = v20 + 16ul;
+		v21 = v21 + 16ul;
 	}
-	u32 v24 = 8u;
-	u64 v25 = v19;
-	ROLLED while (v24 != 0u) {
+	u32 v25 = 8u;
+	u64 v26 = v20;
+	ROLLED while (v25 != 0u) {
 		BARRIER;
-		u32 v26 = v18 & v24;
-		u32 v27 = v0;
-		ROLLED while (v27 < v24) {
-			u32 t6 = v3 + v27;
-			u32 t7 = v3 + (v27 + v24);
-			u64 v28; u64 v29; DotComplex128Int8_1(GET(s4, t6), GET(s4, t7), GET(s6, t6), GET(s6, t7), &v28, &v29);
-			u64 v30 = v28;
+		u32 v27 = v19 & v25;
+		u32 v28 = v0;
+		ROLLED while (v28 < v25) {
+			u32 t8 = v3 + v28;
+			u32 t9 = v3 + (v28 + v25);
+			u64 v29; u64 v30; DotComplex128Int8_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v29, &v30);
 			u64 v31 = v29;
-			PUT(s4, v3 + v27, v30);
-			PUT(s6, v3 + v27, v31);
-			if (v26 != 0u) {
-				u32 t8 = v3 + v27;
-				u64 t9 = v25 + (u64)v27;
-				u64 v32; u64 v33; DotComplex128Int8_0(GET(s4, t8), AT(u8, p0, t9), AT(u8, p1, t9), GET(s6, t8), &v32, &v33);
-				PUT(s4, v3 + v27, v32);
-				PUT(s6, v3 + v27, v33);
+			u64 v32 = v30;
+			PUT(s4, v3 + v28, v31);
+			PUT(s6, v3 + v28, v32);
+			if (v27 != 0u) {
+				u32 t10 = v3 + v28;
+				u64 t11 = v26 + (u64)v28;
+				u64 v33; u64 v34; DotComplex128Int8_0(GET(s4, t10), AT(u8, p0, t11), AT(u8, p1, t11), GET(s6, t10), &v33, &v34);
+				PUT(s4, v3 + v28, v33);
+				PUT(s6, v3 + v28, v34);
 			}
-			v27 = v27 + 4u;
+			v28 = v28 + 4u;
 		}
-		v25 = v25 + (u64)v26;
-		v24 = v24 >> 1u;
+		v26 = v26 + (u64)v27;
+		v25 = v25 >> 1u;
 	}
-	u32 v34 = shl_u32(4u, (u32)w4);
-	u32 v35 = MEMBER & (v34 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v36 = (u32)((t10 < (u64)v34) ? t10 : (u64)v34);
-	u32 v37 = MEMBER >> 2u;
-	u64 v38 = GET(s4, v3 + v4);
-	u64 v39 = GET(s6, v3 + v4);
-	u32 v40 = 4u;
-	ROLLED while (v40 < v34) {
-		u32 v41 = v35 & ((v40 << 1u) - 1u);
-		if (v41 == v40) {
-			u64 v42 = v38;
+	u32 v35 = shl_u32(4u, (u32)w4);
+	u32 v36 = MEMBER & (v35 - 1u);
+	u64 t12 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v37 = (u32)((t12 < (u64)v35) ? t12 : (u64)v35);
+	u32 v38 = MEMBER >> 2u;
+	u64 v39 = GET(s4, v3 + v4);
+	u64 v40 = GET(s6, v3 + v4);
+	u32 v41 = 4u;
+	ROLLED while (v41 < v35) {
+		u32 v42 = v36 & ((v41 << 1u) - 1u);
+		if (v42 == v41) {
 			u64 v43 = v39;
-			PUT(s9, v37, v42);
-			PUT(s10, v37, v43);
+			u64 v44 = v40;
+			PUT(s9, v38, v43);
+			PUT(s10, v38, v44);
 		}
 		BARRIER;
-		if ((v41 == 0u) & ((v35 + v40) < v36)) {
-			u32 t11 = v37 + (v40 >> 2u);
-			u64 v44; u64 v45; DotComplex128Int8_2(v38, GET(s9, t11), v39, GET(s10, t11), &v44, &v45);
-			u64 v46 = v44;
+		if ((v42 == 0u) & ((v36 + v41) < v37)) {
+			u32 t13 = v38 + (v41 >> 2u);
+			u64 v45; u64 v46; DotComplex128Int8_1(v39, GET(s9, t13), v40, GET(s10, t13), &v45, &v46);
 			u64 v47 = v45;
-			v38 = v46;
+			u64 v48 = v46;
 			v39 = v47;
+			v40 = v48;
 		}
-		v40 = v40 << 1u;
+		v41 = v41 << 1u;
 	}
 	BARRIER;
-	if ((v35 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v38;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v39;
+	if ((v36 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v39;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
 	}
 }
 #endif
@@ -821,10 +826,6 @@ INLINE void DotComplex128Int16_0(u64 x0, u16 x1, u16 x2, u64 x3, u64 *y0, u64 *y
 	*y1 = bits_u64(bits_f64(x3) + bits_f64(0ul));
 }
 INLINE void DotComplex128Int16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Int16_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -847,106 +848,110 @@ KERNEL void DotComplex128Int16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 		a3.part[v5] = 0ul;
 		a5.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 16, u64) a7;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a7.whole[(v8 * 4u) / 4] = CHUNK(u64, u16, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a7.whole[(v9 * 4u) / 4] = CHUNK(u64, u16, p0, v7 + ((u64)v9 * 16ul));
 		}
 		ARRAY(u16, 16, u64) a8;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a8.whole[(v9 * 4u) / 4] = CHUNK(u64, u16, p1, (v7 + (u64)(v9 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 16u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u32 t3 = (v10 * 4u) + v12;
-				u64 v13; u64 v14; DotComplex128Int16_0(a3.part[v12], a7.part[t3], a8.part[t3], a5.part[v12], &v13, &v14);
-				a3.part[v12] = v13;
-				a5.part[v12] = v14;
+			a8.whole[(v10 * 4u) / 4] = CHUNK(u64, u16, p1, v7 + ((u64)v10 * 16ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 16ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u32 t5 = (v11 * 4u) + v13;
+				u64 v14; u64 v15; DotComplex128Int16_0(a3.part[v13], a7.part[t5], a8.part[t5], a5.part[v13], &v14, &v15);
+				a3.part[v13] = v14;
+				a5.part[v13] = v15;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
-		u64 v16 = a3.part[v15];
-		u64 v17 = a5.part[v15];
-		PUT(s4, v3 + (v4 + v15), v16);
-		PUT(s6, v3 + (v4 + v15), v17);
+	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
+		u64 v17 = a3.part[v16];
+		u64 v18 = a5.part[v16];
+		PUT(s4, v3 + (v4 + v16), v17);
+		PUT(s6, v3 + (v4 + v16), v18);
 	}
-	u32 v18 = (u32)(v2 - v1) & 15u;
-	u64 v19 = v2 - (u64)v18;
-	u64 v20 = v6;
-	ROLLED while (v20 < v19) {
-		u32 v21 = v4;
-		ROLLED while (v21 < (v4 + 4u)) {
-			u32 t4 = v3 + v21;
-			u64 t5 = v20 + (u64)v21;
-			u64 v22; u64 v23; DotComplex128Int16_0(GET(s4, t4), AT(u16, p0, t5), AT(u16, p1, t5), GET(s6, t4), &v22, &v23);
-			PUT(s4, v3 + v21, v22);
-			PUT(s6, v3 + v21, v23);
-			v21 = v21 + 1u;
+	u32 v19 = (u32)(v2 - v1) & 15u;
+	u64 v20 = v2 - (u64)v19;
+	u64 v21 = v1 + v6;
+	ROLLED while (v21 < v20) {
+		u32 v22 = v4;
+		ROLLED while (v22 < (v4 + 4u)) {
+			u32 t6 = v3 + v22;
+			u64 t7 = v21 + (u64)v22;
+			u64 v23; u64 v24; DotComplex128Int16_0(GET(s4, t6), AT(u16, p0, t7), AT(u16, p1, t7), GET(s6, t6), &v23, &v24);
+			PUT(s4, v3 + v22, v23);
+			PUT(s6, v3 + v22, v24);
+			v22 = v22 + 1u;
 		}
-		v20 = v20 + 16ul;
+		v21 = v21 + 16ul;
 	}
-	u32 v24 = 8u;
-	u64 v25 = v19;
-	ROLLED while (v24 != 0u) {
+	u32 v25 = 8u;
+	u64 v26 = v20;
+	ROLLED while (v25 != 0u) {
 		BARRIER;
-		u32 v26 = v18 & v24;
-		u32 v27 = v0;
-		ROLLED while (v27 < v24) {
-			u32 t6 = v3 + v27;
-			u32 t7 = v3 + (v27 + v24);
-			u64 v28; u64 v29; DotComplex128Int16_1(GET(s4, t6), GET(s4, t7), GET(s6, t6), GET(s6, t7), &v28, &v29);
-			u64 v30 = v28;
+		u32 v27 = v19 & v25;
+		u32 v28 = v0;
+		ROLLED while (v28 < v25) {
+			u32 t8 = v3 + v28;
+			u32 t9 = v3 + (v28 + v25);
+			u64 v29; u64 v30; DotComplex128Int16_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v29, &v30);
 			u64 v31 = v29;
-			PUT(s4, v3 + v27, v30);
-			PUT(s6, v3 + v27, v31);
-			if (v26 != 0u) {
-				u32 t8 = v3 + v27;
-				u64 t9 = v25 + (u64)v27;
-				u64 v32; u64 v33; DotComplex128Int16_0(GET(s4, t8), AT(u16, p0, t9), AT(u16, p1, t9), GET(s6, t8), &v32, &v33);
-				PUT(s4, v3 + v27, v32);
-				PUT(s6, v3 + v27, v33);
+			u64 v32 = v30;
+			PUT(s4, v3 + v28, v31);
+			PUT(s6, v3 + v28, v32);
+			if (v27 != 0u) {
+				u32 t10 = v3 + v28;
+				u64 t11 = v26 + (u64)v28;
+				u64 v33; u64 v34; DotComplex128Int16_0(GET(s4, t10), AT(u16, p0, t11), AT(u16, p1, t11), GET(s6, t10), &v33, &v34);
+				PUT(s4, v3 + v28, v33);
+				PUT(s6, v3 + v28, v34);
 			}
-			v27 = v27 + 4u;
+			v28 = v28 + 4u;
 		}
-		v25 = v25 + (u64)v26;
-		v24 = v24 >> 1u;
+		v26 = v26 + (u64)v27;
+		v25 = v25 >> 1u;
 	}
-	u32 v34 = shl_u32(4u, (u32)w4);
-	u32 v35 = MEMBER & (v34 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v36 = (u32)((t10 < (u64)v34) ? t10 : (u64)v34);
-	u32 v37 = MEMBER >> 2u;
-	u64 v38 = GET(s4, v3 + v4);
-	u64 v39 = GET(s6, v3 + v4);
-	u32 v40 = 4u;
-	ROLLED while (v40 < v34) {
-		u32 v41 = v35 & ((v40 << 1u) - 1u);
-		if (v41 == v40) {
-			u64 v42 = v38;
+	u32 v35 = shl_u32(4u, (u32)w4);
+	u32 v36 = MEMBER & (v35 - 1u);
+	u64 t12 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v37 = (u32)((t12 < (u64)v35) ? t12 : (u64)v35);
+	u32 v38 = MEMBER >> 2u;
+	u64 v39 = GET(s4, v3 + v4);
+	u64 v40 = GET(s6, v3 + v4);
+	u32 v41 = 4u;
+	ROLLED while (v41 < v35) {
+		u32 v42 = v36 & ((v41 << 1u) - 1u);
+		if (v42 == v41) {
 			u64 v43 = v39;
-			PUT(s9, v37, v42);
-			PUT(s10, v37, v43);
+			u64 v44 = v40;
+			PUT(s9, v38, v43);
+			PUT(s10, v38, v44);
 		}
 		BARRIER;
-		if ((v41 == 0u) & ((v35 + v40) < v36)) {
-			u32 t11 = v37 + (v40 >> 2u);
-			u64 v44; u64 v45; DotComplex128Int16_2(v38, GET(s9, t11), v39, GET(s10, t11), &v44, &v45);
-			u64 v46 = v44;
+		if ((v42 == 0u) & ((v36 + v41) < v37)) {
+			u32 t13 = v38 + (v41 >> 2u);
+			u64 v45; u64 v46; DotComplex128Int16_1(v39, GET(s9, t13), v40, GET(s10, t13), &v45, &v46);
 			u64 v47 = v45;
-			v38 = v46;
+			u64 v48 = v46;
 			v39 = v47;
+			v40 = v48;
 		}
-		v40 = v40 << 1u;
+		v41 = v41 << 1u;
 	}
 	BARRIER;
-	if ((v35 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v38;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v39;
+	if ((v36 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v39;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
 	}
 }
 #endif
@@ -958,10 +963,6 @@ INLINE void DotComplex128Int32_0(u64 x0, u32 x1, u32 x2, u64 x3, u64 *y0, u64 *y
 	*y1 = bits_u64(bits_f64(x3) + bits_f64(0ul));
 }
 INLINE void DotComplex128Int32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Int32_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -984,106 +985,110 @@ KERNEL void DotComplex128Int32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 		a3.part[v5] = 0ul;
 		a5.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 16, u128) a7;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a7.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a7.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, v7 + ((u64)v9 * 16ul));
 		}
 		ARRAY(u32, 16, u128) a8;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a8.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p1, (v7 + (u64)(v9 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 16u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u32 t3 = (v10 * 4u) + v12;
-				u64 v13; u64 v14; DotComplex128Int32_0(a3.part[v12], a7.part[t3], a8.part[t3], a5.part[v12], &v13, &v14);
-				a3.part[v12] = v13;
-				a5.part[v12] = v14;
+			a8.whole[(v10 * 4u) / 4] = CHUNK(u128, u32, p1, v7 + ((u64)v10 * 16ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 16ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u32 t5 = (v11 * 4u) + v13;
+				u64 v14; u64 v15; DotComplex128Int32_0(a3.part[v13], a7.part[t5], a8.part[t5], a5.part[v13], &v14, &v15);
+				a3.part[v13] = v14;
+				a5.part[v13] = v15;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
-		u64 v16 = a3.part[v15];
-		u64 v17 = a5.part[v15];
-		PUT(s4, v3 + (v4 + v15), v16);
-		PUT(s6, v3 + (v4 + v15), v17);
+	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
+		u64 v17 = a3.part[v16];
+		u64 v18 = a5.part[v16];
+		PUT(s4, v3 + (v4 + v16), v17);
+		PUT(s6, v3 + (v4 + v16), v18);
 	}
-	u32 v18 = (u32)(v2 - v1) & 15u;
-	u64 v19 = v2 - (u64)v18;
-	u64 v20 = v6;
-	ROLLED while (v20 < v19) {
-		u32 v21 = v4;
-		ROLLED while (v21 < (v4 + 4u)) {
-			u32 t4 = v3 + v21;
-			u64 t5 = v20 + (u64)v21;
-			u64 v22; u64 v23; DotComplex128Int32_0(GET(s4, t4), AT(u32, p0, t5), AT(u32, p1, t5), GET(s6, t4), &v22, &v23);
-			PUT(s4, v3 + v21, v22);
-			PUT(s6, v3 + v21, v23);
-			v21 = v21 + 1u;
+	u32 v19 = (u32)(v2 - v1) & 15u;
+	u64 v20 = v2 - (u64)v19;
+	u64 v21 = v1 + v6;
+	ROLLED while (v21 < v20) {
+		u32 v22 = v4;
+		ROLLED while (v22 < (v4 + 4u)) {
+			u32 t6 = v3 + v22;
+			u64 t7 = v21 + (u64)v22;
+			u64 v23; u64 v24; DotComplex128Int32_0(GET(s4, t6), AT(u32, p0, t7), AT(u32, p1, t7), GET(s6, t6), &v23, &v24);
+			PUT(s4, v3 + v22, v23);
+			PUT(s6, v3 + v22, v24);
+			v22 = v22 + 1u;
 		}
-		v20 = v20 + 16ul;
+		v21 = v21 + 16ul;
 	}
-	u32 v24 = 8u;
-	u64 v25 = v19;
-	ROLLED while (v24 != 0u) {
+	u32 v25 = 8u;
+	u64 v26 = v20;
+	ROLLED while (v25 != 0u) {
 		BARRIER;
-		u32 v26 = v18 & v24;
-		u32 v27 = v0;
-		ROLLED while (v27 < v24) {
-			u32 t6 = v3 + v27;
-			u32 t7 = v3 + (v27 + v24);
-			u64 v28; u64 v29; DotComplex128Int32_1(GET(s4, t6), GET(s4, t7), GET(s6, t6), GET(s6, t7), &v28, &v29);
-			u64 v30 = v28;
+		u32 v27 = v19 & v25;
+		u32 v28 = v0;
+		ROLLED while (v28 < v25) {
+			u32 t8 = v3 + v28;
+			u32 t9 = v3 + (v28 + v25);
+			u64 v29; u64 v30; DotComplex128Int32_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v29, &v30);
 			u64 v31 = v29;
-			PUT(s4, v3 + v27, v30);
-			PUT(s6, v3 + v27, v31);
-			if (v26 != 0u) {
-				u32 t8 = v3 + v27;
-				u64 t9 = v25 + (u64)v27;
-				u64 v32; u64 v33; DotComplex128Int32_0(GET(s4, t8), AT(u32, p0, t9), AT(u32, p1, t9), GET(s6, t8), &v32, &v33);
-				PUT(s4, v3 + v27, v32);
-				PUT(s6, v3 + v27, v33);
+			u64 v32 = v30;
+			PUT(s4, v3 + v28, v31);
+			PUT(s6, v3 + v28, v32);
+			if (v27 != 0u) {
+				u32 t10 = v3 + v28;
+				u64 t11 = v26 + (u64)v28;
+				u64 v33; u64 v34; DotComplex128Int32_0(GET(s4, t10), AT(u32, p0, t11), AT(u32, p1, t11), GET(s6, t10), &v33, &v34);
+				PUT(s4, v3 + v28, v33);
+				PUT(s6, v3 + v28, v34);
 			}
-			v27 = v27 + 4u;
+			v28 = v28 + 4u;
 		}
-		v25 = v25 + (u64)v26;
-		v24 = v24 >> 1u;
+		v26 = v26 + (u64)v27;
+		v25 = v25 >> 1u;
 	}
-	u32 v34 = shl_u32(4u, (u32)w4);
-	u32 v35 = MEMBER & (v34 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v36 = (u32)((t10 < (u64)v34) ? t10 : (u64)v34);
-	u32 v37 = MEMBER >> 2u;
-	u64 v38 = GET(s4, v3 + v4);
-	u64 v39 = GET(s6, v3 + v4);
-	u32 v40 = 4u;
-	ROLLED while (v40 < v34) {
-		u32 v41 = v35 & ((v40 << 1u) - 1u);
-		if (v41 == v40) {
-			u64 v42 = v38;
+	u32 v35 = shl_u32(4u, (u32)w4);
+	u32 v36 = MEMBER & (v35 - 1u);
+	u64 t12 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v37 = (u32)((t12 < (u64)v35) ? t12 : (u64)v35);
+	u32 v38 = MEMBER >> 2u;
+	u64 v39 = GET(s4, v3 + v4);
+	u64 v40 = GET(s6, v3 + v4);
+	u32 v41 = 4u;
+	ROLLED while (v41 < v35) {
+		u32 v42 = v36 & ((v41 << 1u) - 1u);
+		if (v42 == v41) {
 			u64 v43 = v39;
-			PUT(s9, v37, v42);
-			PUT(s10, v37, v43);
+			u64 v44 = v40;
+			PUT(s9, v38, v43);
+			PUT(s10, v38, v44);
 		}
 		BARRIER;
-		if ((v41 == 0u) & ((v35 + v40) < v36)) {
-			u32 t11 = v37 + (v40 >> 2u);
-			u64 v44; u64 v45; DotComplex128Int32_2(v38, GET(s9, t11), v39, GET(s10, t11), &v44, &v45);
-			u64 v46 = v44;
+		if ((v42 == 0u) & ((v36 + v41) < v37)) {
+			u32 t13 = v38 + (v41 >> 2u);
+			u64 v45; u64 v46; DotComplex128Int32_1(v39, GET(s9, t13), v40, GET(s10, t13), &v45, &v46);
 			u64 v47 = v45;
-			v38 = v46;
+			u64 v48 = v46;
 			v39 = v47;
+			v40 = v48;
 		}
-		v40 = v40 << 1u;
+		v41 = v41 << 1u;
 	}
 	BARRIER;
-	if ((v35 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v38;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v39;
+	if ((v36 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v39;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
 	}
 }
 #endif
@@ -1095,10 +1100,6 @@ INLINE void DotComplex128Int64_0(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y
 	*y1 = bits_u64(bits_f64(x3) + bits_f64(0ul));
 }
 INLINE void DotComplex128Int64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Int64_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1121,106 +1122,110 @@ KERNEL void DotComplex128Int64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 		a3.part[v5] = 0ul;
 		a5.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u64, 8, u128) a7;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a7.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a7.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * 16ul));
 		}
 		ARRAY(u64, 8, u128) a8;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a8.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p1, (v7 + (u64)(v9 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 16u);
-			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
-				u32 t3 = (v10 * 2u) + v12;
-				u64 v13; u64 v14; DotComplex128Int64_0(a3.part[v12], a7.part[t3], a8.part[t3], a5.part[v12], &v13, &v14);
-				a3.part[v12] = v13;
-				a5.part[v12] = v14;
+			a8.whole[(v10 * 2u) / 2] = CHUNK(u128, u64, p1, v7 + ((u64)v10 * 16ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 16ul);
+			UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
+				u32 t5 = (v11 * 2u) + v13;
+				u64 v14; u64 v15; DotComplex128Int64_0(a3.part[v13], a7.part[t5], a8.part[t5], a5.part[v13], &v14, &v15);
+				a3.part[v13] = v14;
+				a5.part[v13] = v15;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v15 = 0; v15 < 2; v15++) {
-		u64 v16 = a3.part[v15];
-		u64 v17 = a5.part[v15];
-		PUT(s4, v3 + (v4 + v15), v16);
-		PUT(s6, v3 + (v4 + v15), v17);
+	UNROLLED for (u32 v16 = 0; v16 < 2; v16++) {
+		u64 v17 = a3.part[v16];
+		u64 v18 = a5.part[v16];
+		PUT(s4, v3 + (v4 + v16), v17);
+		PUT(s6, v3 + (v4 + v16), v18);
 	}
-	u32 v18 = (u32)(v2 - v1) & 15u;
-	u64 v19 = v2 - (u64)v18;
-	u64 v20 = v6;
-	ROLLED while (v20 < v19) {
-		u32 v21 = v4;
-		ROLLED while (v21 < (v4 + 2u)) {
-			u32 t4 = v3 + v21;
-			u64 t5 = v20 + (u64)v21;
-			u64 v22; u64 v23; DotComplex128Int64_0(GET(s4, t4), AT(u64, p0, t5), AT(u64, p1, t5), GET(s6, t4), &v22, &v23);
-			PUT(s4, v3 + v21, v22);
-			PUT(s6, v3 + v21, v23);
-			v21 = v21 + 1u;
+	u32 v19 = (u32)(v2 - v1) & 15u;
+	u64 v20 = v2 - (u64)v19;
+	u64 v21 = v1 + v6;
+	ROLLED while (v21 < v20) {
+		u32 v22 = v4;
+		ROLLED while (v22 < (v4 + 2u)) {
+			u32 t6 = v3 + v22;
+			u64 t7 = v21 + (u64)v22;
+			u64 v23; u64 v24; DotComplex128Int64_0(GET(s4, t6), AT(u64, p0, t7), AT(u64, p1, t7), GET(s6, t6), &v23, &v24);
+			PUT(s4, v3 + v22, v23);
+			PUT(s6, v3 + v22, v24);
+			v22 = v22 + 1u;
 		}
-		v20 = v20 + 16ul;
+		v21 = v21 + 16ul;
 	}
-	u32 v24 = 8u;
-	u64 v25 = v19;
-	ROLLED while (v24 != 0u) {
+	u32 v25 = 8u;
+	u64 v26 = v20;
+	ROLLED while (v25 != 0u) {
 		BARRIER;
-		u32 v26 = v18 & v24;
-		u32 v27 = v0;
-		ROLLED while (v27 < v24) {
-			u32 t6 = v3 + v27;
-			u32 t7 = v3 + (v27 + v24);
-			u64 v28; u64 v29; DotComplex128Int64_1(GET(s4, t6), GET(s4, t7), GET(s6, t6), GET(s6, t7), &v28, &v29);
-			u64 v30 = v28;
+		u32 v27 = v19 & v25;
+		u32 v28 = v0;
+		ROLLED while (v28 < v25) {
+			u32 t8 = v3 + v28;
+			u32 t9 = v3 + (v28 + v25);
+			u64 v29; u64 v30; DotComplex128Int64_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v29, &v30);
 			u64 v31 = v29;
-			PUT(s4, v3 + v27, v30);
-			PUT(s6, v3 + v27, v31);
-			if (v26 != 0u) {
-				u32 t8 = v3 + v27;
-				u64 t9 = v25 + (u64)v27;
-				u64 v32; u64 v33; DotComplex128Int64_0(GET(s4, t8), AT(u64, p0, t9), AT(u64, p1, t9), GET(s6, t8), &v32, &v33);
-				PUT(s4, v3 + v27, v32);
-				PUT(s6, v3 + v27, v33);
+			u64 v32 = v30;
+			PUT(s4, v3 + v28, v31);
+			PUT(s6, v3 + v28, v32);
+			if (v27 != 0u) {
+				u32 t10 = v3 + v28;
+				u64 t11 = v26 + (u64)v28;
+				u64 v33; u64 v34; DotComplex128Int64_0(GET(s4, t10), AT(u64, p0, t11), AT(u64, p1, t11), GET(s6, t10), &v33, &v34);
+				PUT(s4, v3 + v28, v33);
+				PUT(s6, v3 + v28, v34);
 			}
-			v27 = v27 + 8u;
+			v28 = v28 + 8u;
 		}
-		v25 = v25 + (u64)v26;
-		v24 = v24 >> 1u;
+		v26 = v26 + (u64)v27;
+		v25 = v25 >> 1u;
 	}
-	u32 v34 = shl_u32(8u, (u32)w4);
-	u32 v35 = MEMBER & (v34 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v36 = (u32)((t10 < (u64)v34) ? t10 : (u64)v34);
-	u32 v37 = MEMBER >> 3u;
-	u64 v38 = GET(s4, v3 + v4);
-	u64 v39 = GET(s6, v3 + v4);
-	u32 v40 = 8u;
-	ROLLED while (v40 < v34) {
-		u32 v41 = v35 & ((v40 << 1u) - 1u);
-		if (v41 == v40) {
-			u64 v42 = v38;
+	u32 v35 = shl_u32(8u, (u32)w4);
+	u32 v36 = MEMBER & (v35 - 1u);
+	u64 t12 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v37 = (u32)((t12 < (u64)v35) ? t12 : (u64)v35);
+	u32 v38 = MEMBER >> 3u;
+	u64 v39 = GET(s4, v3 + v4);
+	u64 v40 = GET(s6, v3 + v4);
+	u32 v41 = 8u;
+	ROLLED while (v41 < v35) {
+		u32 v42 = v36 & ((v41 << 1u) - 1u);
+		if (v42 == v41) {
 			u64 v43 = v39;
-			PUT(s9, v37, v42);
-			PUT(s10, v37, v43);
+			u64 v44 = v40;
+			PUT(s9, v38, v43);
+			PUT(s10, v38, v44);
 		}
 		BARRIER;
-		if ((v41 == 0u) & ((v35 + v40) < v36)) {
-			u32 t11 = v37 + (v40 >> 3u);
-			u64 v44; u64 v45; DotComplex128Int64_2(v38, GET(s9, t11), v39, GET(s10, t11), &v44, &v45);
-			u64 v46 = v44;
+		if ((v42 == 0u) & ((v36 + v41) < v37)) {
+			u32 t13 = v38 + (v41 >> 3u);
+			u64 v45; u64 v46; DotComplex128Int64_1(v39, GET(s9, t13), v40, GET(s10, t13), &v45, &v46);
 			u64 v47 = v45;
-			v38 = v46;
+			u64 v48 = v46;
 			v39 = v47;
+			v40 = v48;
 		}
-		v40 = v40 << 1u;
+		v41 = v41 << 1u;
 	}
 	BARRIER;
-	if ((v35 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v38;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v39;
+	if ((v36 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v39;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
 	}
 }
 #endif
@@ -1232,10 +1237,6 @@ INLINE void DotComplex128Uint8_0(u64 x0, u8 x1, u8 x2, u64 x3, u64 *y0, u64 *y1)
 	*y1 = bits_u64(bits_f64(x3) + bits_f64(0ul));
 }
 INLINE void DotComplex128Uint8_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Uint8_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1258,106 +1259,110 @@ KERNEL void DotComplex128Uint8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 		a3.part[v5] = 0ul;
 		a5.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 3ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 3ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u8, 16, u32) a7;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a7.whole[(v8 * 4u) / 4] = CHUNK(u32, u8, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a7.whole[(v9 * 4u) / 4] = CHUNK(u32, u8, p0, v7 + ((u64)v9 * 16ul));
 		}
 		ARRAY(u8, 16, u32) a8;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a8.whole[(v9 * 4u) / 4] = CHUNK(u32, u8, p1, (v7 + (u64)(v9 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 16u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u32 t3 = (v10 * 4u) + v12;
-				u64 v13; u64 v14; DotComplex128Uint8_0(a3.part[v12], a7.part[t3], a8.part[t3], a5.part[v12], &v13, &v14);
-				a3.part[v12] = v13;
-				a5.part[v12] = v14;
+			a8.whole[(v10 * 4u) / 4] = CHUNK(u32, u8, p1, v7 + ((u64)v10 * 16ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 16ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u32 t5 = (v11 * 4u) + v13;
+				u64 v14; u64 v15; DotComplex128Uint8_0(a3.part[v13], a7.part[t5], a8.part[t5], a5.part[v13], &v14, &v15);
+				a3.part[v13] = v14;
+				a5.part[v13] = v15;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
-		u64 v16 = a3.part[v15];
-		u64 v17 = a5.part[v15];
-		PUT(s4, v3 + (v4 + v15), v16);
-		PUT(s6, v3 + (v4 + v15), v17);
+	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
+		u64 v17 = a3.part[v16];
+		u64 v18 = a5.part[v16];
+		PUT(s4, v3 + (v4 + v16), v17);
+		PUT(s6, v3 + (v4 + v16), v18);
 	}
-	u32 v18 = (u32)(v2 - v1) & 15u;
-	u64 v19 = v2 - (u64)v18;
-	u64 v20 = v6;
-	ROLLED while (v20 < v19) {
-		u32 v21 = v4;
-		ROLLED while (v21 < (v4 + 4u)) {
-			u32 t4 = v3 + v21;
-			u64 t5 = v20 + (u64)v21;
-			u64 v22; u64 v23; DotComplex128Uint8_0(GET(s4, t4), AT(u8, p0, t5), AT(u8, p1, t5), GET(s6, t4), &v22, &v23);
-			PUT(s4, v3 + v21, v22);
-			PUT(s6, v3 + v21, v23);
-			v21 = v21 + 1u;
+	u32 v19 = (u32)(v2 - v1) & 15u;
+	u64 v20 = v2 - (u64)v19;
+	u64 v21 = v1 + v6;
+	ROLLED while (v21 < v20) {
+		u32 v22 = v4;
+		ROLLED while (v22 < (v4 + 4u)) {
+			u32 t6 = v3 + v22;
+			u64 t7 = v21 + (u64)v22;
+			u64 v23; u64 v24; DotComplex128Uint8_0(GET(s4, t6), AT(u8, p0, t7), AT(u8, p1, t7), GET(s6, t6), &v23, &v24);
+			PUT(s4, v3 + v22, v23);
+			PUT(s6, v3 + v22, v24);
+			v22 = v22 + 1u;
 		}
-		v20 = v20 + 16ul;
+		v21 = v21 + 16ul;
 	}
-	u32 v24 = 8u;
-	u64 v25 = v19;
-	ROLLED while (v24 != 0u) {
+	u32 v25 = 8u;
+	u64 v26 = v20;
+	ROLLED while (v25 != 0u) {
 		BARRIER;
-		u32 v26 = v18 & v24;
-		u32 v27 = v0;
-		ROLLED while (v27 < v24) {
-			u32 t6 = v3 + v27;
-			u32 t7 = v3 + (v27 + v24);
-			u64 v28; u64 v29; DotComplex128Uint8_1(GET(s4, t6), GET(s4, t7), GET(s6, t6), GET(s6, t7), &v28, &v29);
-			u64 v30 = v28;
+		u32 v27 = v19 & v25;
+		u32 v28 = v0;
+		ROLLED while (v28 < v25) {
+			u32 t8 = v3 + v28;
+			u32 t9 = v3 + (v28 + v25);
+			u64 v29; u64 v30; DotComplex128Uint8_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v29, &v30);
 			u64 v31 = v29;
-			PUT(s4, v3 + v27, v30);
-			PUT(s6, v3 + v27, v31);
-			if (v26 != 0u) {
-				u32 t8 = v3 + v27;
-				u64 t9 = v25 + (u64)v27;
-				u64 v32; u64 v33; DotComplex128Uint8_0(GET(s4, t8), AT(u8, p0, t9), AT(u8, p1, t9), GET(s6, t8), &v32, &v33);
-				PUT(s4, v3 + v27, v32);
-				PUT(s6, v3 + v27, v33);
+			u64 v32 = v30;
+			PUT(s4, v3 + v28, v31);
+			PUT(s6, v3 + v28, v32);
+			if (v27 != 0u) {
+				u32 t10 = v3 + v28;
+				u64 t11 = v26 + (u64)v28;
+				u64 v33; u64 v34; DotComplex128Uint8_0(GET(s4, t10), AT(u8, p0, t11), AT(u8, p1, t11), GET(s6, t10), &v33, &v34);
+				PUT(s4, v3 + v28, v33);
+				PUT(s6, v3 + v28, v34);
 			}
-			v27 = v27 + 4u;
+			v28 = v28 + 4u;
 		}
-		v25 = v25 + (u64)v26;
-		v24 = v24 >> 1u;
+		v26 = v26 + (u64)v27;
+		v25 = v25 >> 1u;
 	}
-	u32 v34 = shl_u32(4u, (u32)w4);
-	u32 v35 = MEMBER & (v34 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v36 = (u32)((t10 < (u64)v34) ? t10 : (u64)v34);
-	u32 v37 = MEMBER >> 2u;
-	u64 v38 = GET(s4, v3 + v4);
-	u64 v39 = GET(s6, v3 + v4);
-	u32 v40 = 4u;
-	ROLLED while (v40 < v34) {
-		u32 v41 = v35 & ((v40 << 1u) - 1u);
-		if (v41 == v40) {
-			u64 v42 = v38;
+	u32 v35 = shl_u32(4u, (u32)w4);
+	u32 v36 = MEMBER & (v35 - 1u);
+	u64 t12 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v37 = (u32)((t12 < (u64)v35) ? t12 : (u64)v35);
+	u32 v38 = MEMBER >> 2u;
+	u64 v39 = GET(s4, v3 + v4);
+	u64 v40 = GET(s6, v3 + v4);
+	u32 v41 = 4u;
+	ROLLED while (v41 < v35) {
+		u32 v42 = v36 & ((v41 << 1u) - 1u);
+		if (v42 == v41) {
 			u64 v43 = v39;
-			PUT(s9, v37, v42);
-			PUT(s10, v37, v43);
+			u64 v44 = v40;
+			PUT(s9, v38, v43);
+			PUT(s10, v38, v44);
 		}
 		BARRIER;
-		if ((v41 == 0u) & ((v35 + v40) < v36)) {
-			u32 t11 = v37 + (v40 >> 2u);
-			u64 v44; u64 v45; DotComplex128Uint8_2(v38, GET(s9, t11), v39, GET(s10, t11), &v44, &v45);
-			u64 v46 = v44;
+		if ((v42 == 0u) & ((v36 + v41) < v37)) {
+			u32 t13 = v38 + (v41 >> 2u);
+			u64 v45; u64 v46; DotComplex128Uint8_1(v39, GET(s9, t13), v40, GET(s10, t13), &v45, &v46);
 			u64 v47 = v45;
-			v38 = v46;
+			u64 v48 = v46;
 			v39 = v47;
+			v40 = v48;
 		}
-		v40 = v40 << 1u;
+		v41 = v41 << 1u;
 	}
 	BARRIER;
-	if ((v35 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v38;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v39;
+	if ((v36 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v39;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
 	}
 }
 #endif
@@ -1369,10 +1374,6 @@ INLINE void DotComplex128Uint16_0(u64 x0, u16 x1, u16 x2, u64 x3, u64 *y0, u64 *
 	*y1 = bits_u64(bits_f64(x3) + bits_f64(0ul));
 }
 INLINE void DotComplex128Uint16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Uint16_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1395,106 +1396,110 @@ KERNEL void DotComplex128Uint16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 
 		a3.part[v5] = 0ul;
 		a5.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 16, u64) a7;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a7.whole[(v8 * 4u) / 4] = CHUNK(u64, u16, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a7.whole[(v9 * 4u) / 4] = CHUNK(u64, u16, p0, v7 + ((u64)v9 * 16ul));
 		}
 		ARRAY(u16, 16, u64) a8;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a8.whole[(v9 * 4u) / 4] = CHUNK(u64, u16, p1, (v7 + (u64)(v9 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 16u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u32 t3 = (v10 * 4u) + v12;
-				u64 v13; u64 v14; DotComplex128Uint16_0(a3.part[v12], a7.part[t3], a8.part[t3], a5.part[v12], &v13, &v14);
-				a3.part[v12] = v13;
-				a5.part[v12] = v14;
+			a8.whole[(v10 * 4u) / 4] = CHUNK(u64, u16, p1, v7 + ((u64)v10 * 16ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 16ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u32 t5 = (v11 * 4u) + v13;
+				u64 v14; u64 v15; DotComplex128Uint16_0(a3.part[v13], a7.part[t5], a8.part[t5], a5.part[v13], &v14, &v15);
+				a3.part[v13] = v14;
+				a5.part[v13] = v15;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
-		u64 v16 = a3.part[v15];
-		u64 v17 = a5.part[v15];
-		PUT(s4, v3 + (v4 + v15), v16);
-		PUT(s6, v3 + (v4 + v15), v17);
+	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
+		u64 v17 = a3.part[v16];
+		u64 v18 = a5.part[v16];
+		PUT(s4, v3 + (v4 + v16), v17);
+		PUT(s6, v3 + (v4 + v16), v18);
 	}
-	u32 v18 = (u32)(v2 - v1) & 15u;
-	u64 v19 = v2 - (u64)v18;
-	u64 v20 = v6;
-	ROLLED while (v20 < v19) {
-		u32 v21 = v4;
-		ROLLED while (v21 < (v4 + 4u)) {
-			u32 t4 = v3 + v21;
-			u64 t5 = v20 + (u64)v21;
-			u64 v22; u64 v23; DotComplex128Uint16_0(GET(s4, t4), AT(u16, p0, t5), AT(u16, p1, t5), GET(s6, t4), &v22, &v23);
-			PUT(s4, v3 + v21, v22);
-			PUT(s6, v3 + v21, v23);
-			v21 = v21 + 1u;
+	u32 v19 = (u32)(v2 - v1) & 15u;
+	u64 v20 = v2 - (u64)v19;
+	u64 v21 = v1 + v6;
+	ROLLED while (v21 < v20) {
+		u32 v22 = v4;
+		ROLLED while (v22 < (v4 + 4u)) {
+			u32 t6 = v3 + v22;
+			u64 t7 = v21 + (u64)v22;
+			u64 v23; u64 v24; DotComplex128Uint16_0(GET(s4, t6), AT(u16, p0, t7), AT(u16, p1, t7), GET(s6, t6), &v23, &v24);
+			PUT(s4, v3 + v22, v23);
+			PUT(s6, v3 + v22, v24);
+			v22 = v22 + 1u;
 		}
-		v20 = v20 + 16ul;
+		v21 = v21 + 16ul;
 	}
-	u32 v24 = 8u;
-	u64 v25 = v19;
-	ROLLED while (v24 != 0u) {
+	u32 v25 = 8u;
+	u64 v26 = v20;
+	ROLLED while (v25 != 0u) {
 		BARRIER;
-		u32 v26 = v18 & v24;
-		u32 v27 = v0;
-		ROLLED while (v27 < v24) {
-			u32 t6 = v3 + v27;
-			u32 t7 = v3 + (v27 + v24);
-			u64 v28; u64 v29; DotComplex128Uint16_1(GET(s4, t6), GET(s4, t7), GET(s6, t6), GET(s6, t7), &v28, &v29);
-			u64 v30 = v28;
+		u32 v27 = v19 & v25;
+		u32 v28 = v0;
+		ROLLED while (v28 < v25) {
+			u32 t8 = v3 + v28;
+			u32 t9 = v3 + (v28 + v25);
+			u64 v29; u64 v30; DotComplex128Uint16_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v29, &v30);
 			u64 v31 = v29;
-			PUT(s4, v3 + v27, v30);
-			PUT(s6, v3 + v27, v31);
-			if (v26 != 0u) {
-				u32 t8 = v3 + v27;
-				u64 t9 = v25 + (u64)v27;
-				u64 v32; u64 v33; DotComplex128Uint16_0(GET(s4, t8), AT(u16, p0, t9), AT(u16, p1, t9), GET(s6, t8), &v32, &v33);
-				PUT(s4, v3 + v27, v32);
-				PUT(s6, v3 + v27, v33);
+			u64 v32 = v30;
+			PUT(s4, v3 + v28, v31);
+			PUT(s6, v3 + v28, v32);
+			if (v27 != 0u) {
+				u32 t10 = v3 + v28;
+				u64 t11 = v26 + (u64)v28;
+				u64 v33; u64 v34; DotComplex128Uint16_0(GET(s4, t10), AT(u16, p0, t11), AT(u16, p1, t11), GET(s6, t10), &v33, &v34);
+				PUT(s4, v3 + v28, v33);
+				PUT(s6, v3 + v28, v34);
 			}
-			v27 = v27 + 4u;
+			v28 = v28 + 4u;
 		}
-		v25 = v25 + (u64)v26;
-		v24 = v24 >> 1u;
+		v26 = v26 + (u64)v27;
+		v25 = v25 >> 1u;
 	}
-	u32 v34 = shl_u32(4u, (u32)w4);
-	u32 v35 = MEMBER & (v34 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v36 = (u32)((t10 < (u64)v34) ? t10 : (u64)v34);
-	u32 v37 = MEMBER >> 2u;
-	u64 v38 = GET(s4, v3 + v4);
-	u64 v39 = GET(s6, v3 + v4);
-	u32 v40 = 4u;
-	ROLLED while (v40 < v34) {
-		u32 v41 = v35 & ((v40 << 1u) - 1u);
-		if (v41 == v40) {
-			u64 v42 = v38;
+	u32 v35 = shl_u32(4u, (u32)w4);
+	u32 v36 = MEMBER & (v35 - 1u);
+	u64 t12 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v37 = (u32)((t12 < (u64)v35) ? t12 : (u64)v35);
+	u32 v38 = MEMBER >> 2u;
+	u64 v39 = GET(s4, v3 + v4);
+	u64 v40 = GET(s6, v3 + v4);
+	u32 v41 = 4u;
+	ROLLED while (v41 < v35) {
+		u32 v42 = v36 & ((v41 << 1u) - 1u);
+		if (v42 == v41) {
 			u64 v43 = v39;
-			PUT(s9, v37, v42);
-			PUT(s10, v37, v43);
+			u64 v44 = v40;
+			PUT(s9, v38, v43);
+			PUT(s10, v38, v44);
 		}
 		BARRIER;
-		if ((v41 == 0u) & ((v35 + v40) < v36)) {
-			u32 t11 = v37 + (v40 >> 2u);
-			u64 v44; u64 v45; DotComplex128Uint16_2(v38, GET(s9, t11), v39, GET(s10, t11), &v44, &v45);
-			u64 v46 = v44;
+		if ((v42 == 0u) & ((v36 + v41) < v37)) {
+			u32 t13 = v38 + (v41 >> 2u);
+			u64 v45; u64 v46; DotComplex128Uint16_1(v39, GET(s9, t13), v40, GET(s10, t13), &v45, &v46);
 			u64 v47 = v45;
-			v38 = v46;
+			u64 v48 = v46;
 			v39 = v47;
+			v40 = v48;
 		}
-		v40 = v40 << 1u;
+		v41 = v41 << 1u;
 	}
 	BARRIER;
-	if ((v35 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v38;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v39;
+	if ((v36 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v39;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
 	}
 }
 #endif
@@ -1506,10 +1511,6 @@ INLINE void DotComplex128Uint32_0(u64 x0, u32 x1, u32 x2, u64 x3, u64 *y0, u64 *
 	*y1 = bits_u64(bits_f64(x3) + bits_f64(0ul));
 }
 INLINE void DotComplex128Uint32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Uint32_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1532,106 +1533,110 @@ KERNEL void DotComplex128Uint32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 
 		a3.part[v5] = 0ul;
 		a5.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 16, u128) a7;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a7.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a7.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, v7 + ((u64)v9 * 16ul));
 		}
 		ARRAY(u32, 16, u128) a8;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a8.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p1, (v7 + (u64)(v9 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 16u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u32 t3 = (v10 * 4u) + v12;
-				u64 v13; u64 v14; DotComplex128Uint32_0(a3.part[v12], a7.part[t3], a8.part[t3], a5.part[v12], &v13, &v14);
-				a3.part[v12] = v13;
-				a5.part[v12] = v14;
+			a8.whole[(v10 * 4u) / 4] = CHUNK(u128, u32, p1, v7 + ((u64)v10 * 16ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 16ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u32 t5 = (v11 * 4u) + v13;
+				u64 v14; u64 v15; DotComplex128Uint32_0(a3.part[v13], a7.part[t5], a8.part[t5], a5.part[v13], &v14, &v15);
+				a3.part[v13] = v14;
+				a5.part[v13] = v15;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
-		u64 v16 = a3.part[v15];
-		u64 v17 = a5.part[v15];
-		PUT(s4, v3 + (v4 + v15), v16);
-		PUT(s6, v3 + (v4 + v15), v17);
+	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
+		u64 v17 = a3.part[v16];
+		u64 v18 = a5.part[v16];
+		PUT(s4, v3 + (v4 + v16), v17);
+		PUT(s6, v3 + (v4 + v16), v18);
 	}
-	u32 v18 = (u32)(v2 - v1) & 15u;
-	u64 v19 = v2 - (u64)v18;
-	u64 v20 = v6;
-	ROLLED while (v20 < v19) {
-		u32 v21 = v4;
-		ROLLED while (v21 < (v4 + 4u)) {
-			u32 t4 = v3 + v21;
-			u64 t5 = v20 + (u64)v21;
-			u64 v22; u64 v23; DotComplex128Uint32_0(GET(s4, t4), AT(u32, p0, t5), AT(u32, p1, t5), GET(s6, t4), &v22, &v23);
-			PUT(s4, v3 + v21, v22);
-			PUT(s6, v3 + v21, v23);
-			v21 = v21 + 1u;
+	u32 v19 = (u32)(v2 - v1) & 15u;
+	u64 v20 = v2 - (u64)v19;
+	u64 v21 = v1 + v6;
+	ROLLED while (v21 < v20) {
+		u32 v22 = v4;
+		ROLLED while (v22 < (v4 + 4u)) {
+			u32 t6 = v3 + v22;
+			u64 t7 = v21 + (u64)v22;
+			u64 v23; u64 v24; DotComplex128Uint32_0(GET(s4, t6), AT(u32, p0, t7), AT(u32, p1, t7), GET(s6, t6), &v23, &v24);
+			PUT(s4, v3 + v22, v23);
+			PUT(s6, v3 + v22, v24);
+			v22 = v22 + 1u;
 		}
-		v20 = v20 + 16ul;
+		v21 = v21 + 16ul;
 	}
-	u32 v24 = 8u;
-	u64 v25 = v19;
-	ROLLED while (v24 != 0u) {
+	u32 v25 = 8u;
+	u64 v26 = v20;
+	ROLLED while (v25 != 0u) {
 		BARRIER;
-		u32 v26 = v18 & v24;
-		u32 v27 = v0;
-		ROLLED while (v27 < v24) {
-			u32 t6 = v3 + v27;
-			u32 t7 = v3 + (v27 + v24);
-			u64 v28; u64 v29; DotComplex128Uint32_1(GET(s4, t6), GET(s4, t7), GET(s6, t6), GET(s6, t7), &v28, &v29);
-			u64 v30 = v28;
+		u32 v27 = v19 & v25;
+		u32 v28 = v0;
+		ROLLED while (v28 < v25) {
+			u32 t8 = v3 + v28;
+			u32 t9 = v3 + (v28 + v25);
+			u64 v29; u64 v30; DotComplex128Uint32_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v29, &v30);
 			u64 v31 = v29;
-			PUT(s4, v3 + v27, v30);
-			PUT(s6, v3 + v27, v31);
-			if (v26 != 0u) {
-				u32 t8 = v3 + v27;
-				u64 t9 = v25 + (u64)v27;
-				u64 v32; u64 v33; DotComplex128Uint32_0(GET(s4, t8), AT(u32, p0, t9), AT(u32, p1, t9), GET(s6, t8), &v32, &v33);
-				PUT(s4, v3 + v27, v32);
-				PUT(s6, v3 + v27, v33);
+			u64 v32 = v30;
+			PUT(s4, v3 + v28, v31);
+			PUT(s6, v3 + v28, v32);
+			if (v27 != 0u) {
+				u32 t10 = v3 + v28;
+				u64 t11 = v26 + (u64)v28;
+				u64 v33; u64 v34; DotComplex128Uint32_0(GET(s4, t10), AT(u32, p0, t11), AT(u32, p1, t11), GET(s6, t10), &v33, &v34);
+				PUT(s4, v3 + v28, v33);
+				PUT(s6, v3 + v28, v34);
 			}
-			v27 = v27 + 4u;
+			v28 = v28 + 4u;
 		}
-		v25 = v25 + (u64)v26;
-		v24 = v24 >> 1u;
+		v26 = v26 + (u64)v27;
+		v25 = v25 >> 1u;
 	}
-	u32 v34 = shl_u32(4u, (u32)w4);
-	u32 v35 = MEMBER & (v34 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v36 = (u32)((t10 < (u64)v34) ? t10 : (u64)v34);
-	u32 v37 = MEMBER >> 2u;
-	u64 v38 = GET(s4, v3 + v4);
-	u64 v39 = GET(s6, v3 + v4);
-	u32 v40 = 4u;
-	ROLLED while (v40 < v34) {
-		u32 v41 = v35 & ((v40 << 1u) - 1u);
-		if (v41 == v40) {
-			u64 v42 = v38;
+	u32 v35 = shl_u32(4u, (u32)w4);
+	u32 v36 = MEMBER & (v35 - 1u);
+	u64 t12 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v37 = (u32)((t12 < (u64)v35) ? t12 : (u64)v35);
+	u32 v38 = MEMBER >> 2u;
+	u64 v39 = GET(s4, v3 + v4);
+	u64 v40 = GET(s6, v3 + v4);
+	u32 v41 = 4u;
+	ROLLED while (v41 < v35) {
+		u32 v42 = v36 & ((v41 << 1u) - 1u);
+		if (v42 == v41) {
 			u64 v43 = v39;
-			PUT(s9, v37, v42);
-			PUT(s10, v37, v43);
+			u64 v44 = v40;
+			PUT(s9, v38, v43);
+			PUT(s10, v38, v44);
 		}
 		BARRIER;
-		if ((v41 == 0u) & ((v35 + v40) < v36)) {
-			u32 t11 = v37 + (v40 >> 2u);
-			u64 v44; u64 v45; DotComplex128Uint32_2(v38, GET(s9, t11), v39, GET(s10, t11), &v44, &v45);
-			u64 v46 = v44;
+		if ((v42 == 0u) & ((v36 + v41) < v37)) {
+			u32 t13 = v38 + (v41 >> 2u);
+			u64 v45; u64 v46; DotComplex128Uint32_1(v39, GET(s9, t13), v40, GET(s10, t13), &v45, &v46);
 			u64 v47 = v45;
-			v38 = v46;
+			u64 v48 = v46;
 			v39 = v47;
+			v40 = v48;
 		}
-		v40 = v40 << 1u;
+		v41 = v41 << 1u;
 	}
 	BARRIER;
-	if ((v35 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v38;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v39;
+	if ((v36 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v39;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
 	}
 }
 #endif
@@ -1643,10 +1648,6 @@ INLINE void DotComplex128Uint64_0(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *
 	*y1 = bits_u64(bits_f64(x3) + bits_f64(0ul));
 }
 INLINE void DotComplex128Uint64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Uint64_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1669,106 +1670,110 @@ KERNEL void DotComplex128Uint64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 
 		a3.part[v5] = 0ul;
 		a5.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u64, 8, u128) a7;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a7.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v7 + (u64)(v8 * 16u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a7.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * 16ul));
 		}
 		ARRAY(u64, 8, u128) a8;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a8.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p1, (v7 + (u64)(v9 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 16u);
-			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
-				u32 t3 = (v10 * 2u) + v12;
-				u64 v13; u64 v14; DotComplex128Uint64_0(a3.part[v12], a7.part[t3], a8.part[t3], a5.part[v12], &v13, &v14);
-				a3.part[v12] = v13;
-				a5.part[v12] = v14;
+			a8.whole[(v10 * 2u) / 2] = CHUNK(u128, u64, p1, v7 + ((u64)v10 * 16ul));
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 16ul);
+			UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
+				u32 t5 = (v11 * 2u) + v13;
+				u64 v14; u64 v15; DotComplex128Uint64_0(a3.part[v13], a7.part[t5], a8.part[t5], a5.part[v13], &v14, &v15);
+				a3.part[v13] = v14;
+				a5.part[v13] = v15;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v15 = 0; v15 < 2; v15++) {
-		u64 v16 = a3.part[v15];
-		u64 v17 = a5.part[v15];
-		PUT(s4, v3 + (v4 + v15), v16);
-		PUT(s6, v3 + (v4 + v15), v17);
+	UNROLLED for (u32 v16 = 0; v16 < 2; v16++) {
+		u64 v17 = a3.part[v16];
+		u64 v18 = a5.part[v16];
+		PUT(s4, v3 + (v4 + v16), v17);
+		PUT(s6, v3 + (v4 + v16), v18);
 	}
-	u32 v18 = (u32)(v2 - v1) & 15u;
-	u64 v19 = v2 - (u64)v18;
-	u64 v20 = v6;
-	ROLLED while (v20 < v19) {
-		u32 v21 = v4;
-		ROLLED while (v21 < (v4 + 2u)) {
-			u32 t4 = v3 + v21;
-			u64 t5 = v20 + (u64)v21;
-			u64 v22; u64 v23; DotComplex128Uint64_0(GET(s4, t4), AT(u64, p0, t5), AT(u64, p1, t5), GET(s6, t4), &v22, &v23);
-			PUT(s4, v3 + v21, v22);
-			PUT(s6, v3 + v21, v23);
-			v21 = v21 + 1u;
+	u32 v19 = (u32)(v2 - v1) & 15u;
+	u64 v20 = v2 - (u64)v19;
+	u64 v21 = v1 + v6;
+	ROLLED while (v21 < v20) {
+		u32 v22 = v4;
+		ROLLED while (v22 < (v4 + 2u)) {
+			u32 t6 = v3 + v22;
+			u64 t7 = v21 + (u64)v22;
+			u64 v23; u64 v24; DotComplex128Uint64_0(GET(s4, t6), AT(u64, p0, t7), AT(u64, p1, t7), GET(s6, t6), &v23, &v24);
+			PUT(s4, v3 + v22, v23);
+			PUT(s6, v3 + v22, v24);
+			v22 = v22 + 1u;
 		}
-		v20 = v20 + 16ul;
+		v21 = v21 + 16ul;
 	}
-	u32 v24 = 8u;
-	u64 v25 = v19;
-	ROLLED while (v24 != 0u) {
+	u32 v25 = 8u;
+	u64 v26 = v20;
+	ROLLED while (v25 != 0u) {
 		BARRIER;
-		u32 v26 = v18 & v24;
-		u32 v27 = v0;
-		ROLLED while (v27 < v24) {
-			u32 t6 = v3 + v27;
-			u32 t7 = v3 + (v27 + v24);
-			u64 v28; u64 v29; DotComplex128Uint64_1(GET(s4, t6), GET(s4, t7), GET(s6, t6), GET(s6, t7), &v28, &v29);
-			u64 v30 = v28;
+		u32 v27 = v19 & v25;
+		u32 v28 = v0;
+		ROLLED while (v28 < v25) {
+			u32 t8 = v3 + v28;
+			u32 t9 = v3 + (v28 + v25);
+			u64 v29; u64 v30; DotComplex128Uint64_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v29, &v30);
 			u64 v31 = v29;
-			PUT(s4, v3 + v27, v30);
-			PUT(s6, v3 + v27, v31);
-			if (v26 != 0u) {
-				u32 t8 = v3 + v27;
-				u64 t9 = v25 + (u64)v27;
-				u64 v32; u64 v33; DotComplex128Uint64_0(GET(s4, t8), AT(u64, p0, t9), AT(u64, p1, t9), GET(s6, t8), &v32, &v33);
-				PUT(s4, v3 + v27, v32);
-				PUT(s6, v3 + v27, v33);
+			u64 v32 = v30;
+			PUT(s4, v3 + v28, v31);
+			PUT(s6, v3 + v28, v32);
+			if (v27 != 0u) {
+				u32 t10 = v3 + v28;
+				u64 t11 = v26 + (u64)v28;
+				u64 v33; u64 v34; DotComplex128Uint64_0(GET(s4, t10), AT(u64, p0, t11), AT(u64, p1, t11), GET(s6, t10), &v33, &v34);
+				PUT(s4, v3 + v28, v33);
+				PUT(s6, v3 + v28, v34);
 			}
-			v27 = v27 + 8u;
+			v28 = v28 + 8u;
 		}
-		v25 = v25 + (u64)v26;
-		v24 = v24 >> 1u;
+		v26 = v26 + (u64)v27;
+		v25 = v25 >> 1u;
 	}
-	u32 v34 = shl_u32(8u, (u32)w4);
-	u32 v35 = MEMBER & (v34 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v36 = (u32)((t10 < (u64)v34) ? t10 : (u64)v34);
-	u32 v37 = MEMBER >> 3u;
-	u64 v38 = GET(s4, v3 + v4);
-	u64 v39 = GET(s6, v3 + v4);
-	u32 v40 = 8u;
-	ROLLED while (v40 < v34) {
-		u32 v41 = v35 & ((v40 << 1u) - 1u);
-		if (v41 == v40) {
-			u64 v42 = v38;
+	u32 v35 = shl_u32(8u, (u32)w4);
+	u32 v36 = MEMBER & (v35 - 1u);
+	u64 t12 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v37 = (u32)((t12 < (u64)v35) ? t12 : (u64)v35);
+	u32 v38 = MEMBER >> 3u;
+	u64 v39 = GET(s4, v3 + v4);
+	u64 v40 = GET(s6, v3 + v4);
+	u32 v41 = 8u;
+	ROLLED while (v41 < v35) {
+		u32 v42 = v36 & ((v41 << 1u) - 1u);
+		if (v42 == v41) {
 			u64 v43 = v39;
-			PUT(s9, v37, v42);
-			PUT(s10, v37, v43);
+			u64 v44 = v40;
+			PUT(s9, v38, v43);
+			PUT(s10, v38, v44);
 		}
 		BARRIER;
-		if ((v41 == 0u) & ((v35 + v40) < v36)) {
-			u32 t11 = v37 + (v40 >> 3u);
-			u64 v44; u64 v45; DotComplex128Uint64_2(v38, GET(s9, t11), v39, GET(s10, t11), &v44, &v45);
-			u64 v46 = v44;
+		if ((v42 == 0u) & ((v36 + v41) < v37)) {
+			u32 t13 = v38 + (v41 >> 3u);
+			u64 v45; u64 v46; DotComplex128Uint64_1(v39, GET(s9, t13), v40, GET(s10, t13), &v45, &v46);
 			u64 v47 = v45;
-			v38 = v46;
+			u64 v48 = v46;
 			v39 = v47;
+			v40 = v48;
 		}
-		v40 = v40 << 1u;
+		v41 = v41 << 1u;
 	}
 	BARRIER;
-	if ((v35 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v38;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v39;
+	if ((v36 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v39;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
 	}
 }
 #endif
@@ -1788,10 +1793,6 @@ INLINE void DotComplex128Float8E4M3_0(u64 x0, u8 x1, u32 x2, u8 x3, f64 x4, u64 
 	*y1 = bits_u64(bits_f64(x5) + (t8 + t9));
 }
 INLINE void DotComplex128Float8E4M3_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Float8E4M3_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1817,99 +1818,103 @@ KERNEL void DotComplex128Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, 
 		a3.part[v7] = 0ul;
 		a5.part[v7] = 0ul;
 	}
-	u64 v8 = v1;
-	ROLLED while ((((v8 + 16ul) <= v2) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v9 = v8 + ((u64)v0 * 4ul);
+	u64 t4 = ((v2 - v1) >> 4ul) * 16ul;
+	u64 t5 = (((u64)p0 & 3ul) == 0ul) ? t4 : 0ul;
+	u64 v8 = (((u64)p1 & 3ul) == 0ul) ? t5 : 0ul;
+	u64 v9 = v1 + ((u64)v0 * 4ul);
+	u64 v10 = 0ul;
+	ROLLED while (v10 < v8) {
 		ARRAY(u8, 4, u32) a7;
-		a7.whole[0u / 4] = CHUNK(u32, u8, p0, (v9 + 0ul) + 0ul);
+		a7.whole[0u / 4] = CHUNK(u32, u8, p0, v9);
 		ARRAY(u8, 4, u32) a8;
-		a8.whole[0u / 4] = CHUNK(u32, u8, p1, (v9 + 0ul) + 0ul);
-		u64 v10 = v9 + 0ul;
-		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-			u64 v12; u64 v13; DotComplex128Float8E4M3_0(a3.part[v11], a7.part[v11], v3, a8.part[v11], v4, a5.part[v11], &v12, &v13);
-			a3.part[v11] = v12;
-			a5.part[v11] = v13;
+		a8.whole[0u / 4] = CHUNK(u32, u8, p1, v9);
+		u64 v11 = v9;
+		UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+			u64 v13; u64 v14; DotComplex128Float8E4M3_0(a3.part[v12], a7.part[v12], v3, a8.part[v12], v4, a5.part[v12], &v13, &v14);
+			a3.part[v12] = v13;
+			a5.part[v12] = v14;
 		}
-		v8 = v8 + 16ul;
+		v9 = v9 + 16ul;
+		v10 = v10 + 16ul;
 	}
-	UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
-		u64 v15 = a3.part[v14];
-		u64 v16 = a5.part[v14];
-		PUT(s4, v5 + (v6 + v14), v15);
-		PUT(s6, v5 + (v6 + v14), v16);
+	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
+		u64 v16 = a3.part[v15];
+		u64 v17 = a5.part[v15];
+		PUT(s4, v5 + (v6 + v15), v16);
+		PUT(s6, v5 + (v6 + v15), v17);
 	}
-	u32 v17 = (u32)(v2 - v1) & 15u;
-	u64 v18 = v2 - (u64)v17;
-	u64 v19 = v8;
-	ROLLED while (v19 < v18) {
-		u32 v20 = v6;
-		ROLLED while (v20 < (v6 + 4u)) {
-			u32 t4 = v5 + v20;
-			u64 t5 = v19 + (u64)v20;
-			u64 v21; u64 v22; DotComplex128Float8E4M3_0(GET(s4, t4), AT(u8, p0, t5), v3, AT(u8, p1, t5), v4, GET(s6, t4), &v21, &v22);
-			PUT(s4, v5 + v20, v21);
-			PUT(s6, v5 + v20, v22);
-			v20 = v20 + 1u;
+	u32 v18 = (u32)(v2 - v1) & 15u;
+	u64 v19 = v2 - (u64)v18;
+	u64 v20 = v1 + v8;
+	ROLLED while (v20 < v19) {
+		u32 v21 = v6;
+		ROLLED while (v21 < (v6 + 4u)) {
+			u32 t6 = v5 + v21;
+			u64 t7 = v20 + (u64)v21;
+			u64 v22; u64 v23; DotComplex128Float8E4M3_0(GET(s4, t6), AT(u8, p0, t7), v3, AT(u8, p1, t7), v4, GET(s6, t6), &v22, &v23);
+			PUT(s4, v5 + v21, v22);
+			PUT(s6, v5 + v21, v23);
+			v21 = v21 + 1u;
 		}
-		v19 = v19 + 16ul;
+		v20 = v20 + 16ul;
 	}
-	u32 v23 = 8u;
-	u64 v24 = v18;
-	ROLLED while (v23 != 0u) {
+	u32 v24 = 8u;
+	u64 v25 = v19;
+	ROLLED while (v24 != 0u) {
 		BARRIER;
-		u32 v25 = v17 & v23;
-		u32 v26 = v0;
-		ROLLED while (v26 < v23) {
-			u32 t6 = v5 + v26;
-			u32 t7 = v5 + (v26 + v23);
-			u64 v27; u64 v28; DotComplex128Float8E4M3_1(GET(s4, t6), GET(s4, t7), GET(s6, t6), GET(s6, t7), &v27, &v28);
-			u64 v29 = v27;
+		u32 v26 = v18 & v24;
+		u32 v27 = v0;
+		ROLLED while (v27 < v24) {
+			u32 t8 = v5 + v27;
+			u32 t9 = v5 + (v27 + v24);
+			u64 v28; u64 v29; DotComplex128Float8E4M3_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v28, &v29);
 			u64 v30 = v28;
-			PUT(s4, v5 + v26, v29);
-			PUT(s6, v5 + v26, v30);
-			if (v25 != 0u) {
-				u32 t8 = v5 + v26;
-				u64 t9 = v24 + (u64)v26;
-				u64 v31; u64 v32; DotComplex128Float8E4M3_0(GET(s4, t8), AT(u8, p0, t9), v3, AT(u8, p1, t9), v4, GET(s6, t8), &v31, &v32);
-				PUT(s4, v5 + v26, v31);
-				PUT(s6, v5 + v26, v32);
+			u64 v31 = v29;
+			PUT(s4, v5 + v27, v30);
+			PUT(s6, v5 + v27, v31);
+			if (v26 != 0u) {
+				u32 t10 = v5 + v27;
+				u64 t11 = v25 + (u64)v27;
+				u64 v32; u64 v33; DotComplex128Float8E4M3_0(GET(s4, t10), AT(u8, p0, t11), v3, AT(u8, p1, t11), v4, GET(s6, t10), &v32, &v33);
+				PUT(s4, v5 + v27, v32);
+				PUT(s6, v5 + v27, v33);
 			}
-			v26 = v26 + 4u;
+			v27 = v27 + 4u;
 		}
-		v24 = v24 + (u64)v25;
-		v23 = v23 >> 1u;
+		v25 = v25 + (u64)v26;
+		v24 = v24 >> 1u;
 	}
-	u32 v33 = shl_u32(4u, (u32)w4);
-	u32 v34 = MEMBER & (v33 - 1u);
-	u64 t10 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v35 = (u32)((t10 < (u64)v33) ? t10 : (u64)v33);
-	u32 v36 = MEMBER >> 2u;
-	u64 v37 = GET(s4, v5 + v6);
-	u64 v38 = GET(s6, v5 + v6);
-	u32 v39 = 4u;
-	ROLLED while (v39 < v33) {
-		u32 v40 = v34 & ((v39 << 1u) - 1u);
-		if (v40 == v39) {
-			u64 v41 = v37;
+	u32 v34 = shl_u32(4u, (u32)w4);
+	u32 v35 = MEMBER & (v34 - 1u);
+	u64 t12 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v36 = (u32)((t12 < (u64)v34) ? t12 : (u64)v34);
+	u32 v37 = MEMBER >> 2u;
+	u64 v38 = GET(s4, v5 + v6);
+	u64 v39 = GET(s6, v5 + v6);
+	u32 v40 = 4u;
+	ROLLED while (v40 < v34) {
+		u32 v41 = v35 & ((v40 << 1u) - 1u);
+		if (v41 == v40) {
 			u64 v42 = v38;
-			PUT(s9, v36, v41);
-			PUT(s10, v36, v42);
+			u64 v43 = v39;
+			PUT(s9, v37, v42);
+			PUT(s10, v37, v43);
 		}
 		BARRIER;
-		if ((v40 == 0u) & ((v34 + v39) < v35)) {
-			u32 t11 = v36 + (v39 >> 2u);
-			u64 v43; u64 v44; DotComplex128Float8E4M3_2(v37, GET(s9, t11), v38, GET(s10, t11), &v43, &v44);
-			u64 v45 = v43;
+		if ((v41 == 0u) & ((v35 + v40) < v36)) {
+			u32 t13 = v37 + (v40 >> 2u);
+			u64 v44; u64 v45; DotComplex128Float8E4M3_1(v38, GET(s9, t13), v39, GET(s10, t13), &v44, &v45);
 			u64 v46 = v44;
-			v37 = v45;
+			u64 v47 = v45;
 			v38 = v46;
+			v39 = v47;
 		}
-		v39 = v39 << 1u;
+		v40 = v40 << 1u;
 	}
 	BARRIER;
-	if ((v34 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v37;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v38;
+	if ((v35 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v38;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v39;
 	}
 }
 #endif
@@ -1925,10 +1930,6 @@ INLINE void DotComplex128Float8E5M2_0(u64 x0, u8 x1, u8 x2, f64 x3, u64 x4, u64 
 	*y1 = bits_u64(bits_f64(x4) + (t4 + t5));
 }
 INLINE void DotComplex128Float8E5M2_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Float8E5M2_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -1953,106 +1954,110 @@ KERNEL void DotComplex128Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, 
 		a3.part[v6] = 0ul;
 		a5.part[v6] = 0ul;
 	}
-	u64 v7 = v1;
-	ROLLED while ((((v7 + 32ul) <= v2) & (((u64)p0 & 3ul) == 0ul)) & (((u64)p1 & 3ul) == 0ul)) {
-		u64 v8 = v7 + ((u64)v0 * 4ul);
+	u64 t4 = ((v2 - v1) >> 5ul) * 32ul;
+	u64 t5 = (((u64)p0 & 3ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = (((u64)p1 & 3ul) == 0ul) ? t5 : 0ul;
+	u64 v8 = v1 + ((u64)v0 * 4ul);
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v7) {
 		ARRAY(u8, 8, u32) a7;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a7.whole[(v9 * 4u) / 4] = CHUNK(u32, u8, p0, (v8 + (u64)(v9 * 16u)) + 0ul);
+		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+			a7.whole[(v10 * 4u) / 4] = CHUNK(u32, u8, p0, v8 + ((u64)v10 * 16ul));
 		}
 		ARRAY(u8, 8, u32) a8;
-		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			a8.whole[(v10 * 4u) / 4] = CHUNK(u32, u8, p1, (v8 + (u64)(v10 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-			u64 v12 = v8 + (u64)(v11 * 16u);
-			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
-				u32 t4 = (v11 * 4u) + v13;
-				u64 v14; u64 v15; DotComplex128Float8E5M2_0(a3.part[v13], a7.part[t4], a8.part[t4], v3, a5.part[v13], &v14, &v15);
-				a3.part[v13] = v14;
-				a5.part[v13] = v15;
+			a8.whole[(v11 * 4u) / 4] = CHUNK(u32, u8, p1, v8 + ((u64)v11 * 16ul));
+		}
+		UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+			u64 v13 = v8 + ((u64)v12 * 16ul);
+			UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
+				u32 t6 = (v12 * 4u) + v14;
+				u64 v15; u64 v16; DotComplex128Float8E5M2_0(a3.part[v14], a7.part[t6], a8.part[t6], v3, a5.part[v14], &v15, &v16);
+				a3.part[v14] = v15;
+				a5.part[v14] = v16;
 			}
 		}
-		v7 = v7 + 32ul;
+		v8 = v8 + 32ul;
+		v9 = v9 + 32ul;
 	}
-	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
-		u64 v17 = a3.part[v16];
-		u64 v18 = a5.part[v16];
-		PUT(s4, v4 + (v5 + v16), v17);
-		PUT(s6, v4 + (v5 + v16), v18);
+	UNROLLED for (u32 v17 = 0; v17 < 4; v17++) {
+		u64 v18 = a3.part[v17];
+		u64 v19 = a5.part[v17];
+		PUT(s4, v4 + (v5 + v17), v18);
+		PUT(s6, v4 + (v5 + v17), v19);
 	}
-	u32 v19 = (u32)(v2 - v1) & 15u;
-	u64 v20 = v2 - (u64)v19;
-	u64 v21 = v7;
-	ROLLED while (v21 < v20) {
-		u32 v22 = v5;
-		ROLLED while (v22 < (v5 + 4u)) {
-			u32 t5 = v4 + v22;
-			u64 t6 = v21 + (u64)v22;
-			u64 v23; u64 v24; DotComplex128Float8E5M2_0(GET(s4, t5), AT(u8, p0, t6), AT(u8, p1, t6), v3, GET(s6, t5), &v23, &v24);
-			PUT(s4, v4 + v22, v23);
-			PUT(s6, v4 + v22, v24);
-			v22 = v22 + 1u;
+	u32 v20 = (u32)(v2 - v1) & 15u;
+	u64 v21 = v2 - (u64)v20;
+	u64 v22 = v1 + v7;
+	ROLLED while (v22 < v21) {
+		u32 v23 = v5;
+		ROLLED while (v23 < (v5 + 4u)) {
+			u32 t7 = v4 + v23;
+			u64 t8 = v22 + (u64)v23;
+			u64 v24; u64 v25; DotComplex128Float8E5M2_0(GET(s4, t7), AT(u8, p0, t8), AT(u8, p1, t8), v3, GET(s6, t7), &v24, &v25);
+			PUT(s4, v4 + v23, v24);
+			PUT(s6, v4 + v23, v25);
+			v23 = v23 + 1u;
 		}
-		v21 = v21 + 16ul;
+		v22 = v22 + 16ul;
 	}
-	u32 v25 = 8u;
-	u64 v26 = v20;
-	ROLLED while (v25 != 0u) {
+	u32 v26 = 8u;
+	u64 v27 = v21;
+	ROLLED while (v26 != 0u) {
 		BARRIER;
-		u32 v27 = v19 & v25;
-		u32 v28 = v0;
-		ROLLED while (v28 < v25) {
-			u32 t7 = v4 + v28;
-			u32 t8 = v4 + (v28 + v25);
-			u64 v29; u64 v30; DotComplex128Float8E5M2_1(GET(s4, t7), GET(s4, t8), GET(s6, t7), GET(s6, t8), &v29, &v30);
-			u64 v31 = v29;
+		u32 v28 = v20 & v26;
+		u32 v29 = v0;
+		ROLLED while (v29 < v26) {
+			u32 t9 = v4 + v29;
+			u32 t10 = v4 + (v29 + v26);
+			u64 v30; u64 v31; DotComplex128Float8E5M2_1(GET(s4, t9), GET(s4, t10), GET(s6, t9), GET(s6, t10), &v30, &v31);
 			u64 v32 = v30;
-			PUT(s4, v4 + v28, v31);
-			PUT(s6, v4 + v28, v32);
-			if (v27 != 0u) {
-				u32 t9 = v4 + v28;
-				u64 t10 = v26 + (u64)v28;
-				u64 v33; u64 v34; DotComplex128Float8E5M2_0(GET(s4, t9), AT(u8, p0, t10), AT(u8, p1, t10), v3, GET(s6, t9), &v33, &v34);
-				PUT(s4, v4 + v28, v33);
-				PUT(s6, v4 + v28, v34);
+			u64 v33 = v31;
+			PUT(s4, v4 + v29, v32);
+			PUT(s6, v4 + v29, v33);
+			if (v28 != 0u) {
+				u32 t11 = v4 + v29;
+				u64 t12 = v27 + (u64)v29;
+				u64 v34; u64 v35; DotComplex128Float8E5M2_0(GET(s4, t11), AT(u8, p0, t12), AT(u8, p1, t12), v3, GET(s6, t11), &v34, &v35);
+				PUT(s4, v4 + v29, v34);
+				PUT(s6, v4 + v29, v35);
 			}
-			v28 = v28 + 4u;
+			v29 = v29 + 4u;
 		}
-		v26 = v26 + (u64)v27;
-		v25 = v25 >> 1u;
+		v27 = v27 + (u64)v28;
+		v26 = v26 >> 1u;
 	}
-	u32 v35 = shl_u32(4u, (u32)w4);
-	u32 v36 = MEMBER & (v35 - 1u);
-	u64 t11 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v37 = (u32)((t11 < (u64)v35) ? t11 : (u64)v35);
-	u32 v38 = MEMBER >> 2u;
-	u64 v39 = GET(s4, v4 + v5);
-	u64 v40 = GET(s6, v4 + v5);
-	u32 v41 = 4u;
-	ROLLED while (v41 < v35) {
-		u32 v42 = v36 & ((v41 << 1u) - 1u);
-		if (v42 == v41) {
-			u64 v43 = v39;
+	u32 v36 = shl_u32(4u, (u32)w4);
+	u32 v37 = MEMBER & (v36 - 1u);
+	u64 t13 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v38 = (u32)((t13 < (u64)v36) ? t13 : (u64)v36);
+	u32 v39 = MEMBER >> 2u;
+	u64 v40 = GET(s4, v4 + v5);
+	u64 v41 = GET(s6, v4 + v5);
+	u32 v42 = 4u;
+	ROLLED while (v42 < v36) {
+		u32 v43 = v37 & ((v42 << 1u) - 1u);
+		if (v43 == v42) {
 			u64 v44 = v40;
-			PUT(s9, v38, v43);
-			PUT(s10, v38, v44);
+			u64 v45 = v41;
+			PUT(s9, v39, v44);
+			PUT(s10, v39, v45);
 		}
 		BARRIER;
-		if ((v42 == 0u) & ((v36 + v41) < v37)) {
-			u32 t12 = v38 + (v41 >> 2u);
-			u64 v45; u64 v46; DotComplex128Float8E5M2_2(v39, GET(s9, t12), v40, GET(s10, t12), &v45, &v46);
-			u64 v47 = v45;
+		if ((v43 == 0u) & ((v37 + v42) < v38)) {
+			u32 t14 = v39 + (v42 >> 2u);
+			u64 v46; u64 v47; DotComplex128Float8E5M2_1(v40, GET(s9, t14), v41, GET(s10, t14), &v46, &v47);
 			u64 v48 = v46;
-			v39 = v47;
+			u64 v49 = v47;
 			v40 = v48;
+			v41 = v49;
 		}
-		v41 = v41 << 1u;
+		v42 = v42 << 1u;
 	}
 	BARRIER;
-	if ((v36 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v39;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
+	if ((v37 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v40;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v41;
 	}
 }
 #endif
@@ -2068,10 +2073,6 @@ INLINE void DotComplex128Float16_0(u64 x0, u16 x1, u16 x2, f64 x3, u64 x4, u64 *
 	*y1 = bits_u64(bits_f64(x4) + (t4 + t5));
 }
 INLINE void DotComplex128Float16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Float16_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2096,106 +2097,110 @@ KERNEL void DotComplex128Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64
 		a3.part[v6] = 0ul;
 		a5.part[v6] = 0ul;
 	}
-	u64 v7 = v1;
-	ROLLED while ((((v7 + 32ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v8 = v7 + ((u64)v0 * 4ul);
+	u64 t4 = ((v2 - v1) >> 5ul) * 32ul;
+	u64 t5 = (((u64)p0 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = (((u64)p1 & 7ul) == 0ul) ? t5 : 0ul;
+	u64 v8 = v1 + ((u64)v0 * 4ul);
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v7) {
 		ARRAY(u16, 8, u64) a7;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a7.whole[(v9 * 4u) / 4] = CHUNK(u64, u16, p0, (v8 + (u64)(v9 * 16u)) + 0ul);
+		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+			a7.whole[(v10 * 4u) / 4] = CHUNK(u64, u16, p0, v8 + ((u64)v10 * 16ul));
 		}
 		ARRAY(u16, 8, u64) a8;
-		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			a8.whole[(v10 * 4u) / 4] = CHUNK(u64, u16, p1, (v8 + (u64)(v10 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-			u64 v12 = v8 + (u64)(v11 * 16u);
-			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
-				u32 t4 = (v11 * 4u) + v13;
-				u64 v14; u64 v15; DotComplex128Float16_0(a3.part[v13], a7.part[t4], a8.part[t4], v3, a5.part[v13], &v14, &v15);
-				a3.part[v13] = v14;
-				a5.part[v13] = v15;
+			a8.whole[(v11 * 4u) / 4] = CHUNK(u64, u16, p1, v8 + ((u64)v11 * 16ul));
+		}
+		UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+			u64 v13 = v8 + ((u64)v12 * 16ul);
+			UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
+				u32 t6 = (v12 * 4u) + v14;
+				u64 v15; u64 v16; DotComplex128Float16_0(a3.part[v14], a7.part[t6], a8.part[t6], v3, a5.part[v14], &v15, &v16);
+				a3.part[v14] = v15;
+				a5.part[v14] = v16;
 			}
 		}
-		v7 = v7 + 32ul;
+		v8 = v8 + 32ul;
+		v9 = v9 + 32ul;
 	}
-	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
-		u64 v17 = a3.part[v16];
-		u64 v18 = a5.part[v16];
-		PUT(s4, v4 + (v5 + v16), v17);
-		PUT(s6, v4 + (v5 + v16), v18);
+	UNROLLED for (u32 v17 = 0; v17 < 4; v17++) {
+		u64 v18 = a3.part[v17];
+		u64 v19 = a5.part[v17];
+		PUT(s4, v4 + (v5 + v17), v18);
+		PUT(s6, v4 + (v5 + v17), v19);
 	}
-	u32 v19 = (u32)(v2 - v1) & 15u;
-	u64 v20 = v2 - (u64)v19;
-	u64 v21 = v7;
-	ROLLED while (v21 < v20) {
-		u32 v22 = v5;
-		ROLLED while (v22 < (v5 + 4u)) {
-			u32 t5 = v4 + v22;
-			u64 t6 = v21 + (u64)v22;
-			u64 v23; u64 v24; DotComplex128Float16_0(GET(s4, t5), AT(u16, p0, t6), AT(u16, p1, t6), v3, GET(s6, t5), &v23, &v24);
-			PUT(s4, v4 + v22, v23);
-			PUT(s6, v4 + v22, v24);
-			v22 = v22 + 1u;
+	u32 v20 = (u32)(v2 - v1) & 15u;
+	u64 v21 = v2 - (u64)v20;
+	u64 v22 = v1 + v7;
+	ROLLED while (v22 < v21) {
+		u32 v23 = v5;
+		ROLLED while (v23 < (v5 + 4u)) {
+			u32 t7 = v4 + v23;
+			u64 t8 = v22 + (u64)v23;
+			u64 v24; u64 v25; DotComplex128Float16_0(GET(s4, t7), AT(u16, p0, t8), AT(u16, p1, t8), v3, GET(s6, t7), &v24, &v25);
+			PUT(s4, v4 + v23, v24);
+			PUT(s6, v4 + v23, v25);
+			v23 = v23 + 1u;
 		}
-		v21 = v21 + 16ul;
+		v22 = v22 + 16ul;
 	}
-	u32 v25 = 8u;
-	u64 v26 = v20;
-	ROLLED while (v25 != 0u) {
+	u32 v26 = 8u;
+	u64 v27 = v21;
+	ROLLED while (v26 != 0u) {
 		BARRIER;
-		u32 v27 = v19 & v25;
-		u32 v28 = v0;
-		ROLLED while (v28 < v25) {
-			u32 t7 = v4 + v28;
-			u32 t8 = v4 + (v28 + v25);
-			u64 v29; u64 v30; DotComplex128Float16_1(GET(s4, t7), GET(s4, t8), GET(s6, t7), GET(s6, t8), &v29, &v30);
-			u64 v31 = v29;
+		u32 v28 = v20 & v26;
+		u32 v29 = v0;
+		ROLLED while (v29 < v26) {
+			u32 t9 = v4 + v29;
+			u32 t10 = v4 + (v29 + v26);
+			u64 v30; u64 v31; DotComplex128Float16_1(GET(s4, t9), GET(s4, t10), GET(s6, t9), GET(s6, t10), &v30, &v31);
 			u64 v32 = v30;
-			PUT(s4, v4 + v28, v31);
-			PUT(s6, v4 + v28, v32);
-			if (v27 != 0u) {
-				u32 t9 = v4 + v28;
-				u64 t10 = v26 + (u64)v28;
-				u64 v33; u64 v34; DotComplex128Float16_0(GET(s4, t9), AT(u16, p0, t10), AT(u16, p1, t10), v3, GET(s6, t9), &v33, &v34);
-				PUT(s4, v4 + v28, v33);
-				PUT(s6, v4 + v28, v34);
+			u64 v33 = v31;
+			PUT(s4, v4 + v29, v32);
+			PUT(s6, v4 + v29, v33);
+			if (v28 != 0u) {
+				u32 t11 = v4 + v29;
+				u64 t12 = v27 + (u64)v29;
+				u64 v34; u64 v35; DotComplex128Float16_0(GET(s4, t11), AT(u16, p0, t12), AT(u16, p1, t12), v3, GET(s6, t11), &v34, &v35);
+				PUT(s4, v4 + v29, v34);
+				PUT(s6, v4 + v29, v35);
 			}
-			v28 = v28 + 4u;
+			v29 = v29 + 4u;
 		}
-		v26 = v26 + (u64)v27;
-		v25 = v25 >> 1u;
+		v27 = v27 + (u64)v28;
+		v26 = v26 >> 1u;
 	}
-	u32 v35 = shl_u32(4u, (u32)w4);
-	u32 v36 = MEMBER & (v35 - 1u);
-	u64 t11 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v37 = (u32)((t11 < (u64)v35) ? t11 : (u64)v35);
-	u32 v38 = MEMBER >> 2u;
-	u64 v39 = GET(s4, v4 + v5);
-	u64 v40 = GET(s6, v4 + v5);
-	u32 v41 = 4u;
-	ROLLED while (v41 < v35) {
-		u32 v42 = v36 & ((v41 << 1u) - 1u);
-		if (v42 == v41) {
-			u64 v43 = v39;
+	u32 v36 = shl_u32(4u, (u32)w4);
+	u32 v37 = MEMBER & (v36 - 1u);
+	u64 t13 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v38 = (u32)((t13 < (u64)v36) ? t13 : (u64)v36);
+	u32 v39 = MEMBER >> 2u;
+	u64 v40 = GET(s4, v4 + v5);
+	u64 v41 = GET(s6, v4 + v5);
+	u32 v42 = 4u;
+	ROLLED while (v42 < v36) {
+		u32 v43 = v37 & ((v42 << 1u) - 1u);
+		if (v43 == v42) {
 			u64 v44 = v40;
-			PUT(s9, v38, v43);
-			PUT(s10, v38, v44);
+			u64 v45 = v41;
+			PUT(s9, v39, v44);
+			PUT(s10, v39, v45);
 		}
 		BARRIER;
-		if ((v42 == 0u) & ((v36 + v41) < v37)) {
-			u32 t12 = v38 + (v41 >> 2u);
-			u64 v45; u64 v46; DotComplex128Float16_2(v39, GET(s9, t12), v40, GET(s10, t12), &v45, &v46);
-			u64 v47 = v45;
+		if ((v43 == 0u) & ((v37 + v42) < v38)) {
+			u32 t14 = v39 + (v42 >> 2u);
+			u64 v46; u64 v47; DotComplex128Float16_1(v40, GET(s9, t14), v41, GET(s10, t14), &v46, &v47);
 			u64 v48 = v46;
-			v39 = v47;
+			u64 v49 = v47;
 			v40 = v48;
+			v41 = v49;
 		}
-		v41 = v41 << 1u;
+		v42 = v42 << 1u;
 	}
 	BARRIER;
-	if ((v36 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v39;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
+	if ((v37 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v40;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v41;
 	}
 }
 #endif
@@ -2211,10 +2216,6 @@ INLINE void DotComplex128BFloat16_0(u64 x0, u16 x1, u16 x2, f64 x3, u64 x4, u64 
 	*y1 = bits_u64(bits_f64(x4) + (t4 + t5));
 }
 INLINE void DotComplex128BFloat16_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128BFloat16_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2239,106 +2240,110 @@ KERNEL void DotComplex128BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u6
 		a3.part[v6] = 0ul;
 		a5.part[v6] = 0ul;
 	}
-	u64 v7 = v1;
-	ROLLED while ((((v7 + 32ul) <= v2) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v8 = v7 + ((u64)v0 * 4ul);
+	u64 t4 = ((v2 - v1) >> 5ul) * 32ul;
+	u64 t5 = (((u64)p0 & 7ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = (((u64)p1 & 7ul) == 0ul) ? t5 : 0ul;
+	u64 v8 = v1 + ((u64)v0 * 4ul);
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v7) {
 		ARRAY(u16, 8, u64) a7;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a7.whole[(v9 * 4u) / 4] = CHUNK(u64, u16, p0, (v8 + (u64)(v9 * 16u)) + 0ul);
+		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+			a7.whole[(v10 * 4u) / 4] = CHUNK(u64, u16, p0, v8 + ((u64)v10 * 16ul));
 		}
 		ARRAY(u16, 8, u64) a8;
-		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			a8.whole[(v10 * 4u) / 4] = CHUNK(u64, u16, p1, (v8 + (u64)(v10 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
-			u64 v12 = v8 + (u64)(v11 * 16u);
-			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
-				u32 t4 = (v11 * 4u) + v13;
-				u64 v14; u64 v15; DotComplex128BFloat16_0(a3.part[v13], a7.part[t4], a8.part[t4], v3, a5.part[v13], &v14, &v15);
-				a3.part[v13] = v14;
-				a5.part[v13] = v15;
+			a8.whole[(v11 * 4u) / 4] = CHUNK(u64, u16, p1, v8 + ((u64)v11 * 16ul));
+		}
+		UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+			u64 v13 = v8 + ((u64)v12 * 16ul);
+			UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
+				u32 t6 = (v12 * 4u) + v14;
+				u64 v15; u64 v16; DotComplex128BFloat16_0(a3.part[v14], a7.part[t6], a8.part[t6], v3, a5.part[v14], &v15, &v16);
+				a3.part[v14] = v15;
+				a5.part[v14] = v16;
 			}
 		}
-		v7 = v7 + 32ul;
+		v8 = v8 + 32ul;
+		v9 = v9 + 32ul;
 	}
-	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
-		u64 v17 = a3.part[v16];
-		u64 v18 = a5.part[v16];
-		PUT(s4, v4 + (v5 + v16), v17);
-		PUT(s6, v4 + (v5 + v16), v18);
+	UNROLLED for (u32 v17 = 0; v17 < 4; v17++) {
+		u64 v18 = a3.part[v17];
+		u64 v19 = a5.part[v17];
+		PUT(s4, v4 + (v5 + v17), v18);
+		PUT(s6, v4 + (v5 + v17), v19);
 	}
-	u32 v19 = (u32)(v2 - v1) & 15u;
-	u64 v20 = v2 - (u64)v19;
-	u64 v21 = v7;
-	ROLLED while (v21 < v20) {
-		u32 v22 = v5;
-		ROLLED while (v22 < (v5 + 4u)) {
-			u32 t5 = v4 + v22;
-			u64 t6 = v21 + (u64)v22;
-			u64 v23; u64 v24; DotComplex128BFloat16_0(GET(s4, t5), AT(u16, p0, t6), AT(u16, p1, t6), v3, GET(s6, t5), &v23, &v24);
-			PUT(s4, v4 + v22, v23);
-			PUT(s6, v4 + v22, v24);
-			v22 = v22 + 1u;
+	u32 v20 = (u32)(v2 - v1) & 15u;
+	u64 v21 = v2 - (u64)v20;
+	u64 v22 = v1 + v7;
+	ROLLED while (v22 < v21) {
+		u32 v23 = v5;
+		ROLLED while (v23 < (v5 + 4u)) {
+			u32 t7 = v4 + v23;
+			u64 t8 = v22 + (u64)v23;
+			u64 v24; u64 v25; DotComplex128BFloat16_0(GET(s4, t7), AT(u16, p0, t8), AT(u16, p1, t8), v3, GET(s6, t7), &v24, &v25);
+			PUT(s4, v4 + v23, v24);
+			PUT(s6, v4 + v23, v25);
+			v23 = v23 + 1u;
 		}
-		v21 = v21 + 16ul;
+		v22 = v22 + 16ul;
 	}
-	u32 v25 = 8u;
-	u64 v26 = v20;
-	ROLLED while (v25 != 0u) {
+	u32 v26 = 8u;
+	u64 v27 = v21;
+	ROLLED while (v26 != 0u) {
 		BARRIER;
-		u32 v27 = v19 & v25;
-		u32 v28 = v0;
-		ROLLED while (v28 < v25) {
-			u32 t7 = v4 + v28;
-			u32 t8 = v4 + (v28 + v25);
-			u64 v29; u64 v30; DotComplex128BFloat16_1(GET(s4, t7), GET(s4, t8), GET(s6, t7), GET(s6, t8), &v29, &v30);
-			u64 v31 = v29;
+		u32 v28 = v20 & v26;
+		u32 v29 = v0;
+		ROLLED while (v29 < v26) {
+			u32 t9 = v4 + v29;
+			u32 t10 = v4 + (v29 + v26);
+			u64 v30; u64 v31; DotComplex128BFloat16_1(GET(s4, t9), GET(s4, t10), GET(s6, t9), GET(s6, t10), &v30, &v31);
 			u64 v32 = v30;
-			PUT(s4, v4 + v28, v31);
-			PUT(s6, v4 + v28, v32);
-			if (v27 != 0u) {
-				u32 t9 = v4 + v28;
-				u64 t10 = v26 + (u64)v28;
-				u64 v33; u64 v34; DotComplex128BFloat16_0(GET(s4, t9), AT(u16, p0, t10), AT(u16, p1, t10), v3, GET(s6, t9), &v33, &v34);
-				PUT(s4, v4 + v28, v33);
-				PUT(s6, v4 + v28, v34);
+			u64 v33 = v31;
+			PUT(s4, v4 + v29, v32);
+			PUT(s6, v4 + v29, v33);
+			if (v28 != 0u) {
+				u32 t11 = v4 + v29;
+				u64 t12 = v27 + (u64)v29;
+				u64 v34; u64 v35; DotComplex128BFloat16_0(GET(s4, t11), AT(u16, p0, t12), AT(u16, p1, t12), v3, GET(s6, t11), &v34, &v35);
+				PUT(s4, v4 + v29, v34);
+				PUT(s6, v4 + v29, v35);
 			}
-			v28 = v28 + 4u;
+			v29 = v29 + 4u;
 		}
-		v26 = v26 + (u64)v27;
-		v25 = v25 >> 1u;
+		v27 = v27 + (u64)v28;
+		v26 = v26 >> 1u;
 	}
-	u32 v35 = shl_u32(4u, (u32)w4);
-	u32 v36 = MEMBER & (v35 - 1u);
-	u64 t11 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v37 = (u32)((t11 < (u64)v35) ? t11 : (u64)v35);
-	u32 v38 = MEMBER >> 2u;
-	u64 v39 = GET(s4, v4 + v5);
-	u64 v40 = GET(s6, v4 + v5);
-	u32 v41 = 4u;
-	ROLLED while (v41 < v35) {
-		u32 v42 = v36 & ((v41 << 1u) - 1u);
-		if (v42 == v41) {
-			u64 v43 = v39;
+	u32 v36 = shl_u32(4u, (u32)w4);
+	u32 v37 = MEMBER & (v36 - 1u);
+	u64 t13 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v38 = (u32)((t13 < (u64)v36) ? t13 : (u64)v36);
+	u32 v39 = MEMBER >> 2u;
+	u64 v40 = GET(s4, v4 + v5);
+	u64 v41 = GET(s6, v4 + v5);
+	u32 v42 = 4u;
+	ROLLED while (v42 < v36) {
+		u32 v43 = v37 & ((v42 << 1u) - 1u);
+		if (v43 == v42) {
 			u64 v44 = v40;
-			PUT(s9, v38, v43);
-			PUT(s10, v38, v44);
+			u64 v45 = v41;
+			PUT(s9, v39, v44);
+			PUT(s10, v39, v45);
 		}
 		BARRIER;
-		if ((v42 == 0u) & ((v36 + v41) < v37)) {
-			u32 t12 = v38 + (v41 >> 2u);
-			u64 v45; u64 v46; DotComplex128BFloat16_2(v39, GET(s9, t12), v40, GET(s10, t12), &v45, &v46);
-			u64 v47 = v45;
+		if ((v43 == 0u) & ((v37 + v42) < v38)) {
+			u32 t14 = v39 + (v42 >> 2u);
+			u64 v46; u64 v47; DotComplex128BFloat16_1(v40, GET(s9, t14), v41, GET(s10, t14), &v46, &v47);
 			u64 v48 = v46;
-			v39 = v47;
+			u64 v49 = v47;
 			v40 = v48;
+			v41 = v49;
 		}
-		v41 = v41 << 1u;
+		v42 = v42 << 1u;
 	}
 	BARRIER;
-	if ((v36 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v39;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
+	if ((v37 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v40;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v41;
 	}
 }
 #endif
@@ -2354,10 +2359,6 @@ INLINE void DotComplex128Float32_0(u64 x0, u32 x1, u32 x2, f64 x3, u64 x4, u64 *
 	*y1 = bits_u64(bits_f64(x4) + (t4 + t5));
 }
 INLINE void DotComplex128Float32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Float32_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2382,106 +2383,110 @@ KERNEL void DotComplex128Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64
 		a3.part[v6] = 0ul;
 		a5.part[v6] = 0ul;
 	}
-	u64 v7 = v1;
-	ROLLED while ((((v7 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v8 = v7 + ((u64)v0 * 4ul);
+	u64 t4 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t5 = (((u64)p0 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = (((u64)p1 & 15ul) == 0ul) ? t5 : 0ul;
+	u64 v8 = v1 + ((u64)v0 * 4ul);
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v7) {
 		ARRAY(u32, 16, u128) a7;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a7.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, (v8 + (u64)(v9 * 16u)) + 0ul);
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			a7.whole[(v10 * 4u) / 4] = CHUNK(u128, u32, p0, v8 + ((u64)v10 * 16ul));
 		}
 		ARRAY(u32, 16, u128) a8;
-		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			a8.whole[(v10 * 4u) / 4] = CHUNK(u128, u32, p1, (v8 + (u64)(v10 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-			u64 v12 = v8 + (u64)(v11 * 16u);
-			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
-				u32 t4 = (v11 * 4u) + v13;
-				u64 v14; u64 v15; DotComplex128Float32_0(a3.part[v13], a7.part[t4], a8.part[t4], v3, a5.part[v13], &v14, &v15);
-				a3.part[v13] = v14;
-				a5.part[v13] = v15;
+			a8.whole[(v11 * 4u) / 4] = CHUNK(u128, u32, p1, v8 + ((u64)v11 * 16ul));
+		}
+		UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+			u64 v13 = v8 + ((u64)v12 * 16ul);
+			UNROLLED for (u32 v14 = 0; v14 < 4; v14++) {
+				u32 t6 = (v12 * 4u) + v14;
+				u64 v15; u64 v16; DotComplex128Float32_0(a3.part[v14], a7.part[t6], a8.part[t6], v3, a5.part[v14], &v15, &v16);
+				a3.part[v14] = v15;
+				a5.part[v14] = v16;
 			}
 		}
-		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
+		v9 = v9 + 64ul;
 	}
-	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
-		u64 v17 = a3.part[v16];
-		u64 v18 = a5.part[v16];
-		PUT(s4, v4 + (v5 + v16), v17);
-		PUT(s6, v4 + (v5 + v16), v18);
+	UNROLLED for (u32 v17 = 0; v17 < 4; v17++) {
+		u64 v18 = a3.part[v17];
+		u64 v19 = a5.part[v17];
+		PUT(s4, v4 + (v5 + v17), v18);
+		PUT(s6, v4 + (v5 + v17), v19);
 	}
-	u32 v19 = (u32)(v2 - v1) & 15u;
-	u64 v20 = v2 - (u64)v19;
-	u64 v21 = v7;
-	ROLLED while (v21 < v20) {
-		u32 v22 = v5;
-		ROLLED while (v22 < (v5 + 4u)) {
-			u32 t5 = v4 + v22;
-			u64 t6 = v21 + (u64)v22;
-			u64 v23; u64 v24; DotComplex128Float32_0(GET(s4, t5), AT(u32, p0, t6), AT(u32, p1, t6), v3, GET(s6, t5), &v23, &v24);
-			PUT(s4, v4 + v22, v23);
-			PUT(s6, v4 + v22, v24);
-			v22 = v22 + 1u;
+	u32 v20 = (u32)(v2 - v1) & 15u;
+	u64 v21 = v2 - (u64)v20;
+	u64 v22 = v1 + v7;
+	ROLLED while (v22 < v21) {
+		u32 v23 = v5;
+		ROLLED while (v23 < (v5 + 4u)) {
+			u32 t7 = v4 + v23;
+			u64 t8 = v22 + (u64)v23;
+			u64 v24; u64 v25; DotComplex128Float32_0(GET(s4, t7), AT(u32, p0, t8), AT(u32, p1, t8), v3, GET(s6, t7), &v24, &v25);
+			PUT(s4, v4 + v23, v24);
+			PUT(s6, v4 + v23, v25);
+			v23 = v23 + 1u;
 		}
-		v21 = v21 + 16ul;
+		v22 = v22 + 16ul;
 	}
-	u32 v25 = 8u;
-	u64 v26 = v20;
-	ROLLED while (v25 != 0u) {
+	u32 v26 = 8u;
+	u64 v27 = v21;
+	ROLLED while (v26 != 0u) {
 		BARRIER;
-		u32 v27 = v19 & v25;
-		u32 v28 = v0;
-		ROLLED while (v28 < v25) {
-			u32 t7 = v4 + v28;
-			u32 t8 = v4 + (v28 + v25);
-			u64 v29; u64 v30; DotComplex128Float32_1(GET(s4, t7), GET(s4, t8), GET(s6, t7), GET(s6, t8), &v29, &v30);
-			u64 v31 = v29;
+		u32 v28 = v20 & v26;
+		u32 v29 = v0;
+		ROLLED while (v29 < v26) {
+			u32 t9 = v4 + v29;
+			u32 t10 = v4 + (v29 + v26);
+			u64 v30; u64 v31; DotComplex128Float32_1(GET(s4, t9), GET(s4, t10), GET(s6, t9), GET(s6, t10), &v30, &v31);
 			u64 v32 = v30;
-			PUT(s4, v4 + v28, v31);
-			PUT(s6, v4 + v28, v32);
-			if (v27 != 0u) {
-				u32 t9 = v4 + v28;
-				u64 t10 = v26 + (u64)v28;
-				u64 v33; u64 v34; DotComplex128Float32_0(GET(s4, t9), AT(u32, p0, t10), AT(u32, p1, t10), v3, GET(s6, t9), &v33, &v34);
-				PUT(s4, v4 + v28, v33);
-				PUT(s6, v4 + v28, v34);
+			u64 v33 = v31;
+			PUT(s4, v4 + v29, v32);
+			PUT(s6, v4 + v29, v33);
+			if (v28 != 0u) {
+				u32 t11 = v4 + v29;
+				u64 t12 = v27 + (u64)v29;
+				u64 v34; u64 v35; DotComplex128Float32_0(GET(s4, t11), AT(u32, p0, t12), AT(u32, p1, t12), v3, GET(s6, t11), &v34, &v35);
+				PUT(s4, v4 + v29, v34);
+				PUT(s6, v4 + v29, v35);
 			}
-			v28 = v28 + 4u;
+			v29 = v29 + 4u;
 		}
-		v26 = v26 + (u64)v27;
-		v25 = v25 >> 1u;
+		v27 = v27 + (u64)v28;
+		v26 = v26 >> 1u;
 	}
-	u32 v35 = shl_u32(4u, (u32)w4);
-	u32 v36 = MEMBER & (v35 - 1u);
-	u64 t11 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v37 = (u32)((t11 < (u64)v35) ? t11 : (u64)v35);
-	u32 v38 = MEMBER >> 2u;
-	u64 v39 = GET(s4, v4 + v5);
-	u64 v40 = GET(s6, v4 + v5);
-	u32 v41 = 4u;
-	ROLLED while (v41 < v35) {
-		u32 v42 = v36 & ((v41 << 1u) - 1u);
-		if (v42 == v41) {
-			u64 v43 = v39;
+	u32 v36 = shl_u32(4u, (u32)w4);
+	u32 v37 = MEMBER & (v36 - 1u);
+	u64 t13 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v38 = (u32)((t13 < (u64)v36) ? t13 : (u64)v36);
+	u32 v39 = MEMBER >> 2u;
+	u64 v40 = GET(s4, v4 + v5);
+	u64 v41 = GET(s6, v4 + v5);
+	u32 v42 = 4u;
+	ROLLED while (v42 < v36) {
+		u32 v43 = v37 & ((v42 << 1u) - 1u);
+		if (v43 == v42) {
 			u64 v44 = v40;
-			PUT(s9, v38, v43);
-			PUT(s10, v38, v44);
+			u64 v45 = v41;
+			PUT(s9, v39, v44);
+			PUT(s10, v39, v45);
 		}
 		BARRIER;
-		if ((v42 == 0u) & ((v36 + v41) < v37)) {
-			u32 t12 = v38 + (v41 >> 2u);
-			u64 v45; u64 v46; DotComplex128Float32_2(v39, GET(s9, t12), v40, GET(s10, t12), &v45, &v46);
-			u64 v47 = v45;
+		if ((v43 == 0u) & ((v37 + v42) < v38)) {
+			u32 t14 = v39 + (v42 >> 2u);
+			u64 v46; u64 v47; DotComplex128Float32_1(v40, GET(s9, t14), v41, GET(s10, t14), &v46, &v47);
 			u64 v48 = v46;
-			v39 = v47;
+			u64 v49 = v47;
 			v40 = v48;
+			v41 = v49;
 		}
-		v41 = v41 << 1u;
+		v42 = v42 << 1u;
 	}
 	BARRIER;
-	if ((v36 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v39;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
+	if ((v37 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v40;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v41;
 	}
 }
 #endif
@@ -2495,10 +2500,6 @@ INLINE void DotComplex128Float64_0(u64 x0, u64 x1, u64 x2, f64 x3, u64 x4, u64 *
 	*y1 = bits_u64(bits_f64(x4) + (t2 + t3));
 }
 INLINE void DotComplex128Float64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Float64_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2523,106 +2524,110 @@ KERNEL void DotComplex128Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64
 		a3.part[v6] = 0ul;
 		a5.part[v6] = 0ul;
 	}
-	u64 v7 = v1;
-	ROLLED while ((((v7 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v8 = v7 + ((u64)v0 * 2ul);
+	u64 t4 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t5 = (((u64)p0 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = (((u64)p1 & 15ul) == 0ul) ? t5 : 0ul;
+	u64 v8 = v1 + ((u64)v0 * 2ul);
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v7) {
 		ARRAY(u64, 8, u128) a7;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a7.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, (v8 + (u64)(v9 * 16u)) + 0ul);
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			a7.whole[(v10 * 2u) / 2] = CHUNK(u128, u64, p0, v8 + ((u64)v10 * 16ul));
 		}
 		ARRAY(u64, 8, u128) a8;
-		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			a8.whole[(v10 * 2u) / 2] = CHUNK(u128, u64, p1, (v8 + (u64)(v10 * 16u)) + 0ul);
-		}
 		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-			u64 v12 = v8 + (u64)(v11 * 16u);
-			UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
-				u32 t4 = (v11 * 2u) + v13;
-				u64 v14; u64 v15; DotComplex128Float64_0(a3.part[v13], a7.part[t4], a8.part[t4], v3, a5.part[v13], &v14, &v15);
-				a3.part[v13] = v14;
-				a5.part[v13] = v15;
+			a8.whole[(v11 * 2u) / 2] = CHUNK(u128, u64, p1, v8 + ((u64)v11 * 16ul));
+		}
+		UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
+			u64 v13 = v8 + ((u64)v12 * 16ul);
+			UNROLLED for (u32 v14 = 0; v14 < 2; v14++) {
+				u32 t6 = (v12 * 2u) + v14;
+				u64 v15; u64 v16; DotComplex128Float64_0(a3.part[v14], a7.part[t6], a8.part[t6], v3, a5.part[v14], &v15, &v16);
+				a3.part[v14] = v15;
+				a5.part[v14] = v16;
 			}
 		}
-		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
+		v9 = v9 + 64ul;
 	}
-	UNROLLED for (u32 v16 = 0; v16 < 2; v16++) {
-		u64 v17 = a3.part[v16];
-		u64 v18 = a5.part[v16];
-		PUT(s4, v4 + (v5 + v16), v17);
-		PUT(s6, v4 + (v5 + v16), v18);
+	UNROLLED for (u32 v17 = 0; v17 < 2; v17++) {
+		u64 v18 = a3.part[v17];
+		u64 v19 = a5.part[v17];
+		PUT(s4, v4 + (v5 + v17), v18);
+		PUT(s6, v4 + (v5 + v17), v19);
 	}
-	u32 v19 = (u32)(v2 - v1) & 15u;
-	u64 v20 = v2 - (u64)v19;
-	u64 v21 = v7;
-	ROLLED while (v21 < v20) {
-		u32 v22 = v5;
-		ROLLED while (v22 < (v5 + 2u)) {
-			u32 t5 = v4 + v22;
-			u64 t6 = v21 + (u64)v22;
-			u64 v23; u64 v24; DotComplex128Float64_0(GET(s4, t5), AT(u64, p0, t6), AT(u64, p1, t6), v3, GET(s6, t5), &v23, &v24);
-			PUT(s4, v4 + v22, v23);
-			PUT(s6, v4 + v22, v24);
-			v22 = v22 + 1u;
+	u32 v20 = (u32)(v2 - v1) & 15u;
+	u64 v21 = v2 - (u64)v20;
+	u64 v22 = v1 + v7;
+	ROLLED while (v22 < v21) {
+		u32 v23 = v5;
+		ROLLED while (v23 < (v5 + 2u)) {
+			u32 t7 = v4 + v23;
+			u64 t8 = v22 + (u64)v23;
+			u64 v24; u64 v25; DotComplex128Float64_0(GET(s4, t7), AT(u64, p0, t8), AT(u64, p1, t8), v3, GET(s6, t7), &v24, &v25);
+			PUT(s4, v4 + v23, v24);
+			PUT(s6, v4 + v23, v25);
+			v23 = v23 + 1u;
 		}
-		v21 = v21 + 16ul;
+		v22 = v22 + 16ul;
 	}
-	u32 v25 = 8u;
-	u64 v26 = v20;
-	ROLLED while (v25 != 0u) {
+	u32 v26 = 8u;
+	u64 v27 = v21;
+	ROLLED while (v26 != 0u) {
 		BARRIER;
-		u32 v27 = v19 & v25;
-		u32 v28 = v0;
-		ROLLED while (v28 < v25) {
-			u32 t7 = v4 + v28;
-			u32 t8 = v4 + (v28 + v25);
-			u64 v29; u64 v30; DotComplex128Float64_1(GET(s4, t7), GET(s4, t8), GET(s6, t7), GET(s6, t8), &v29, &v30);
-			u64 v31 = v29;
+		u32 v28 = v20 & v26;
+		u32 v29 = v0;
+		ROLLED while (v29 < v26) {
+			u32 t9 = v4 + v29;
+			u32 t10 = v4 + (v29 + v26);
+			u64 v30; u64 v31; DotComplex128Float64_1(GET(s4, t9), GET(s4, t10), GET(s6, t9), GET(s6, t10), &v30, &v31);
 			u64 v32 = v30;
-			PUT(s4, v4 + v28, v31);
-			PUT(s6, v4 + v28, v32);
-			if (v27 != 0u) {
-				u32 t9 = v4 + v28;
-				u64 t10 = v26 + (u64)v28;
-				u64 v33; u64 v34; DotComplex128Float64_0(GET(s4, t9), AT(u64, p0, t10), AT(u64, p1, t10), v3, GET(s6, t9), &v33, &v34);
-				PUT(s4, v4 + v28, v33);
-				PUT(s6, v4 + v28, v34);
+			u64 v33 = v31;
+			PUT(s4, v4 + v29, v32);
+			PUT(s6, v4 + v29, v33);
+			if (v28 != 0u) {
+				u32 t11 = v4 + v29;
+				u64 t12 = v27 + (u64)v29;
+				u64 v34; u64 v35; DotComplex128Float64_0(GET(s4, t11), AT(u64, p0, t12), AT(u64, p1, t12), v3, GET(s6, t11), &v34, &v35);
+				PUT(s4, v4 + v29, v34);
+				PUT(s6, v4 + v29, v35);
 			}
-			v28 = v28 + 8u;
+			v29 = v29 + 8u;
 		}
-		v26 = v26 + (u64)v27;
-		v25 = v25 >> 1u;
+		v27 = v27 + (u64)v28;
+		v26 = v26 >> 1u;
 	}
-	u32 v35 = shl_u32(8u, (u32)w4);
-	u32 v36 = MEMBER & (v35 - 1u);
-	u64 t11 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v37 = (u32)((t11 < (u64)v35) ? t11 : (u64)v35);
-	u32 v38 = MEMBER >> 3u;
-	u64 v39 = GET(s4, v4 + v5);
-	u64 v40 = GET(s6, v4 + v5);
-	u32 v41 = 8u;
-	ROLLED while (v41 < v35) {
-		u32 v42 = v36 & ((v41 << 1u) - 1u);
-		if (v42 == v41) {
-			u64 v43 = v39;
+	u32 v36 = shl_u32(8u, (u32)w4);
+	u32 v37 = MEMBER & (v36 - 1u);
+	u64 t13 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v38 = (u32)((t13 < (u64)v36) ? t13 : (u64)v36);
+	u32 v39 = MEMBER >> 3u;
+	u64 v40 = GET(s4, v4 + v5);
+	u64 v41 = GET(s6, v4 + v5);
+	u32 v42 = 8u;
+	ROLLED while (v42 < v36) {
+		u32 v43 = v37 & ((v42 << 1u) - 1u);
+		if (v43 == v42) {
 			u64 v44 = v40;
-			PUT(s9, v38, v43);
-			PUT(s10, v38, v44);
+			u64 v45 = v41;
+			PUT(s9, v39, v44);
+			PUT(s10, v39, v45);
 		}
 		BARRIER;
-		if ((v42 == 0u) & ((v36 + v41) < v37)) {
-			u32 t12 = v38 + (v41 >> 3u);
-			u64 v45; u64 v46; DotComplex128Float64_2(v39, GET(s9, t12), v40, GET(s10, t12), &v45, &v46);
-			u64 v47 = v45;
+		if ((v43 == 0u) & ((v37 + v42) < v38)) {
+			u32 t14 = v39 + (v42 >> 3u);
+			u64 v46; u64 v47; DotComplex128Float64_1(v40, GET(s9, t14), v41, GET(s10, t14), &v46, &v47);
 			u64 v48 = v46;
-			v39 = v47;
+			u64 v49 = v47;
 			v40 = v48;
+			v41 = v49;
 		}
-		v41 = v41 << 1u;
+		v42 = v42 << 1u;
 	}
 	BARRIER;
-	if ((v36 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v39;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
+	if ((v37 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v40;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v41;
 	}
 }
 #endif
@@ -2641,10 +2646,6 @@ INLINE void DotComplex128Complex32_0(u64 x0, u16 x1, u16 x2, u16 x3, u16 x4, u64
 	*y1 = bits_u64(bits_f64(x5) + (t7 + t8));
 }
 INLINE void DotComplex128Complex32_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Complex32_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2667,109 +2668,113 @@ KERNEL void DotComplex128Complex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u
 		a3.part[v5] = 0ul;
 		a5.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 32ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 4ul);
+	u64 t3 = ((v2 - v1) >> 5ul) * 32ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 4ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u16, 16, u128) a7;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a7.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, ((v7 + (u64)(v8 * 16u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			a7.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + ((u64)v9 * 16ul)) * 2ul);
 		}
 		ARRAY(u16, 16, u128) a8;
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			a8.whole[(v9 * 8u) / 8] = CHUNK(u128, u16, p1, ((v7 + (u64)(v9 * 16u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 16u);
-			UNROLLED for (u32 v12 = 0; v12 < 4; v12++) {
-				u32 t3 = ((v10 * 4u) + v12) * 2u;
-				u32 t4 = t3 + 1u;
-				u64 v13; u64 v14; DotComplex128Complex32_0(a3.part[v12], a7.part[t3], a8.part[t3], a7.part[t4], a8.part[t4], a5.part[v12], &v13, &v14);
-				a3.part[v12] = v13;
-				a5.part[v12] = v14;
+			a8.whole[(v10 * 8u) / 8] = CHUNK(u128, u16, p1, (v7 + ((u64)v10 * 16ul)) * 2ul);
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 16ul);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u32 t5 = ((v11 * 4u) + v13) * 2u;
+				u32 t6 = t5 + 1u;
+				u64 v14; u64 v15; DotComplex128Complex32_0(a3.part[v13], a7.part[t5], a8.part[t5], a7.part[t6], a8.part[t6], a5.part[v13], &v14, &v15);
+				a3.part[v13] = v14;
+				a5.part[v13] = v15;
 			}
 		}
-		v6 = v6 + 32ul;
+		v7 = v7 + 32ul;
+		v8 = v8 + 32ul;
 	}
-	UNROLLED for (u32 v15 = 0; v15 < 4; v15++) {
-		u64 v16 = a3.part[v15];
-		u64 v17 = a5.part[v15];
-		PUT(s4, v3 + (v4 + v15), v16);
-		PUT(s6, v3 + (v4 + v15), v17);
+	UNROLLED for (u32 v16 = 0; v16 < 4; v16++) {
+		u64 v17 = a3.part[v16];
+		u64 v18 = a5.part[v16];
+		PUT(s4, v3 + (v4 + v16), v17);
+		PUT(s6, v3 + (v4 + v16), v18);
 	}
-	u32 v18 = (u32)(v2 - v1) & 15u;
-	u64 v19 = v2 - (u64)v18;
-	u64 v20 = v6;
-	ROLLED while (v20 < v19) {
-		u32 v21 = v4;
-		ROLLED while (v21 < (v4 + 4u)) {
-			u32 t5 = v3 + v21;
-			u64 t6 = (v20 + (u64)v21) * 2ul;
-			u64 t7 = t6 + 1ul;
-			u64 v22; u64 v23; DotComplex128Complex32_0(GET(s4, t5), AT(u16, p0, t6), AT(u16, p1, t6), AT(u16, p0, t7), AT(u16, p1, t7), GET(s6, t5), &v22, &v23);
-			PUT(s4, v3 + v21, v22);
-			PUT(s6, v3 + v21, v23);
-			v21 = v21 + 1u;
+	u32 v19 = (u32)(v2 - v1) & 15u;
+	u64 v20 = v2 - (u64)v19;
+	u64 v21 = v1 + v6;
+	ROLLED while (v21 < v20) {
+		u32 v22 = v4;
+		ROLLED while (v22 < (v4 + 4u)) {
+			u32 t7 = v3 + v22;
+			u64 t8 = (v21 + (u64)v22) * 2ul;
+			u64 t9 = t8 + 1ul;
+			u64 v23; u64 v24; DotComplex128Complex32_0(GET(s4, t7), AT(u16, p0, t8), AT(u16, p1, t8), AT(u16, p0, t9), AT(u16, p1, t9), GET(s6, t7), &v23, &v24);
+			PUT(s4, v3 + v22, v23);
+			PUT(s6, v3 + v22, v24);
+			v22 = v22 + 1u;
 		}
-		v20 = v20 + 16ul;
+		v21 = v21 + 16ul;
 	}
-	u32 v24 = 8u;
-	u64 v25 = v19;
-	ROLLED while (v24 != 0u) {
+	u32 v25 = 8u;
+	u64 v26 = v20;
+	ROLLED while (v25 != 0u) {
 		BARRIER;
-		u32 v26 = v18 & v24;
-		u32 v27 = v0;
-		ROLLED while (v27 < v24) {
-			u32 t8 = v3 + v27;
-			u32 t9 = v3 + (v27 + v24);
-			u64 v28; u64 v29; DotComplex128Complex32_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v28, &v29);
-			u64 v30 = v28;
+		u32 v27 = v19 & v25;
+		u32 v28 = v0;
+		ROLLED while (v28 < v25) {
+			u32 t10 = v3 + v28;
+			u32 t11 = v3 + (v28 + v25);
+			u64 v29; u64 v30; DotComplex128Complex32_1(GET(s4, t10), GET(s4, t11), GET(s6, t10), GET(s6, t11), &v29, &v30);
 			u64 v31 = v29;
-			PUT(s4, v3 + v27, v30);
-			PUT(s6, v3 + v27, v31);
-			if (v26 != 0u) {
-				u32 t10 = v3 + v27;
-				u64 t11 = (v25 + (u64)v27) * 2ul;
-				u64 t12 = t11 + 1ul;
-				u64 v32; u64 v33; DotComplex128Complex32_0(GET(s4, t10), AT(u16, p0, t11), AT(u16, p1, t11), AT(u16, p0, t12), AT(u16, p1, t12), GET(s6, t10), &v32, &v33);
-				PUT(s4, v3 + v27, v32);
-				PUT(s6, v3 + v27, v33);
+			u64 v32 = v30;
+			PUT(s4, v3 + v28, v31);
+			PUT(s6, v3 + v28, v32);
+			if (v27 != 0u) {
+				u32 t12 = v3 + v28;
+				u64 t13 = (v26 + (u64)v28) * 2ul;
+				u64 t14 = t13 + 1ul;
+				u64 v33; u64 v34; DotComplex128Complex32_0(GET(s4, t12), AT(u16, p0, t13), AT(u16, p1, t13), AT(u16, p0, t14), AT(u16, p1, t14), GET(s6, t12), &v33, &v34);
+				PUT(s4, v3 + v28, v33);
+				PUT(s6, v3 + v28, v34);
 			}
-			v27 = v27 + 4u;
+			v28 = v28 + 4u;
 		}
-		v25 = v25 + (u64)v26;
-		v24 = v24 >> 1u;
+		v26 = v26 + (u64)v27;
+		v25 = v25 >> 1u;
 	}
-	u32 v34 = shl_u32(4u, (u32)w4);
-	u32 v35 = MEMBER & (v34 - 1u);
-	u64 t13 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
-	u32 v36 = (u32)((t13 < (u64)v34) ? t13 : (u64)v34);
-	u32 v37 = MEMBER >> 2u;
-	u64 v38 = GET(s4, v3 + v4);
-	u64 v39 = GET(s6, v3 + v4);
-	u32 v40 = 4u;
-	ROLLED while (v40 < v34) {
-		u32 v41 = v35 & ((v40 << 1u) - 1u);
-		if (v41 == v40) {
-			u64 v42 = v38;
+	u32 v35 = shl_u32(4u, (u32)w4);
+	u32 v36 = MEMBER & (v35 - 1u);
+	u64 t15 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 4ul;
+	u32 v37 = (u32)((t15 < (u64)v35) ? t15 : (u64)v35);
+	u32 v38 = MEMBER >> 2u;
+	u64 v39 = GET(s4, v3 + v4);
+	u64 v40 = GET(s6, v3 + v4);
+	u32 v41 = 4u;
+	ROLLED while (v41 < v35) {
+		u32 v42 = v36 & ((v41 << 1u) - 1u);
+		if (v42 == v41) {
 			u64 v43 = v39;
-			PUT(s9, v37, v42);
-			PUT(s10, v37, v43);
+			u64 v44 = v40;
+			PUT(s9, v38, v43);
+			PUT(s10, v38, v44);
 		}
 		BARRIER;
-		if ((v41 == 0u) & ((v35 + v40) < v36)) {
-			u32 t14 = v37 + (v40 >> 2u);
-			u64 v44; u64 v45; DotComplex128Complex32_2(v38, GET(s9, t14), v39, GET(s10, t14), &v44, &v45);
-			u64 v46 = v44;
+		if ((v42 == 0u) & ((v36 + v41) < v37)) {
+			u32 t16 = v38 + (v41 >> 2u);
+			u64 v45; u64 v46; DotComplex128Complex32_1(v39, GET(s9, t16), v40, GET(s10, t16), &v45, &v46);
 			u64 v47 = v45;
-			v38 = v46;
+			u64 v48 = v46;
 			v39 = v47;
+			v40 = v48;
 		}
-		v40 = v40 << 1u;
+		v41 = v41 << 1u;
 	}
 	BARRIER;
-	if ((v35 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v38;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v39;
+	if ((v36 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v39;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
 	}
 }
 #endif
@@ -2788,10 +2793,6 @@ INLINE void DotComplex128Complex64_0(u64 x0, u32 x1, u32 x2, u32 x3, u32 x4, u64
 	*y1 = bits_u64(bits_f64(x5) + (t7 + t8));
 }
 INLINE void DotComplex128Complex64_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Complex64_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2814,109 +2815,113 @@ KERNEL void DotComplex128Complex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u
 		a3.part[v5] = 0ul;
 		a5.part[v5] = 0ul;
 	}
-	u64 v6 = v1;
-	ROLLED while ((((v6 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)v0 * 2ul);
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v6 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v7 = v1 + ((u64)v0 * 2ul);
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v6) {
 		ARRAY(u32, 16, u128) a7;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a7.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, ((v7 + (u64)(v8 * 16u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
+			a7.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + ((u64)v9 * 16ul)) * 2ul);
 		}
 		ARRAY(u32, 16, u128) a8;
-		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			a8.whole[(v9 * 4u) / 4] = CHUNK(u128, u32, p1, ((v7 + (u64)(v9 * 16u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
-			u64 v11 = v7 + (u64)(v10 * 16u);
-			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
-				u32 t3 = ((v10 * 2u) + v12) * 2u;
-				u32 t4 = t3 + 1u;
-				u64 v13; u64 v14; DotComplex128Complex64_0(a3.part[v12], a7.part[t3], a8.part[t3], a7.part[t4], a8.part[t4], a5.part[v12], &v13, &v14);
-				a3.part[v12] = v13;
-				a5.part[v12] = v14;
+			a8.whole[(v10 * 4u) / 4] = CHUNK(u128, u32, p1, (v7 + ((u64)v10 * 16ul)) * 2ul);
+		}
+		UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+			u64 v12 = v7 + ((u64)v11 * 16ul);
+			UNROLLED for (u32 v13 = 0; v13 < 2; v13++) {
+				u32 t5 = ((v11 * 2u) + v13) * 2u;
+				u32 t6 = t5 + 1u;
+				u64 v14; u64 v15; DotComplex128Complex64_0(a3.part[v13], a7.part[t5], a8.part[t5], a7.part[t6], a8.part[t6], a5.part[v13], &v14, &v15);
+				a3.part[v13] = v14;
+				a5.part[v13] = v15;
 			}
 		}
-		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
+		v8 = v8 + 64ul;
 	}
-	UNROLLED for (u32 v15 = 0; v15 < 2; v15++) {
-		u64 v16 = a3.part[v15];
-		u64 v17 = a5.part[v15];
-		PUT(s4, v3 + (v4 + v15), v16);
-		PUT(s6, v3 + (v4 + v15), v17);
+	UNROLLED for (u32 v16 = 0; v16 < 2; v16++) {
+		u64 v17 = a3.part[v16];
+		u64 v18 = a5.part[v16];
+		PUT(s4, v3 + (v4 + v16), v17);
+		PUT(s6, v3 + (v4 + v16), v18);
 	}
-	u32 v18 = (u32)(v2 - v1) & 15u;
-	u64 v19 = v2 - (u64)v18;
-	u64 v20 = v6;
-	ROLLED while (v20 < v19) {
-		u32 v21 = v4;
-		ROLLED while (v21 < (v4 + 2u)) {
-			u32 t5 = v3 + v21;
-			u64 t6 = (v20 + (u64)v21) * 2ul;
-			u64 t7 = t6 + 1ul;
-			u64 v22; u64 v23; DotComplex128Complex64_0(GET(s4, t5), AT(u32, p0, t6), AT(u32, p1, t6), AT(u32, p0, t7), AT(u32, p1, t7), GET(s6, t5), &v22, &v23);
-			PUT(s4, v3 + v21, v22);
-			PUT(s6, v3 + v21, v23);
-			v21 = v21 + 1u;
+	u32 v19 = (u32)(v2 - v1) & 15u;
+	u64 v20 = v2 - (u64)v19;
+	u64 v21 = v1 + v6;
+	ROLLED while (v21 < v20) {
+		u32 v22 = v4;
+		ROLLED while (v22 < (v4 + 2u)) {
+			u32 t7 = v3 + v22;
+			u64 t8 = (v21 + (u64)v22) * 2ul;
+			u64 t9 = t8 + 1ul;
+			u64 v23; u64 v24; DotComplex128Complex64_0(GET(s4, t7), AT(u32, p0, t8), AT(u32, p1, t8), AT(u32, p0, t9), AT(u32, p1, t9), GET(s6, t7), &v23, &v24);
+			PUT(s4, v3 + v22, v23);
+			PUT(s6, v3 + v22, v24);
+			v22 = v22 + 1u;
 		}
-		v20 = v20 + 16ul;
+		v21 = v21 + 16ul;
 	}
-	u32 v24 = 8u;
-	u64 v25 = v19;
-	ROLLED while (v24 != 0u) {
+	u32 v25 = 8u;
+	u64 v26 = v20;
+	ROLLED while (v25 != 0u) {
 		BARRIER;
-		u32 v26 = v18 & v24;
-		u32 v27 = v0;
-		ROLLED while (v27 < v24) {
-			u32 t8 = v3 + v27;
-			u32 t9 = v3 + (v27 + v24);
-			u64 v28; u64 v29; DotComplex128Complex64_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v28, &v29);
-			u64 v30 = v28;
+		u32 v27 = v19 & v25;
+		u32 v28 = v0;
+		ROLLED while (v28 < v25) {
+			u32 t10 = v3 + v28;
+			u32 t11 = v3 + (v28 + v25);
+			u64 v29; u64 v30; DotComplex128Complex64_1(GET(s4, t10), GET(s4, t11), GET(s6, t10), GET(s6, t11), &v29, &v30);
 			u64 v31 = v29;
-			PUT(s4, v3 + v27, v30);
-			PUT(s6, v3 + v27, v31);
-			if (v26 != 0u) {
-				u32 t10 = v3 + v27;
-				u64 t11 = (v25 + (u64)v27) * 2ul;
-				u64 t12 = t11 + 1ul;
-				u64 v32; u64 v33; DotComplex128Complex64_0(GET(s4, t10), AT(u32, p0, t11), AT(u32, p1, t11), AT(u32, p0, t12), AT(u32, p1, t12), GET(s6, t10), &v32, &v33);
-				PUT(s4, v3 + v27, v32);
-				PUT(s6, v3 + v27, v33);
+			u64 v32 = v30;
+			PUT(s4, v3 + v28, v31);
+			PUT(s6, v3 + v28, v32);
+			if (v27 != 0u) {
+				u32 t12 = v3 + v28;
+				u64 t13 = (v26 + (u64)v28) * 2ul;
+				u64 t14 = t13 + 1ul;
+				u64 v33; u64 v34; DotComplex128Complex64_0(GET(s4, t12), AT(u32, p0, t13), AT(u32, p1, t13), AT(u32, p0, t14), AT(u32, p1, t14), GET(s6, t12), &v33, &v34);
+				PUT(s4, v3 + v28, v33);
+				PUT(s6, v3 + v28, v34);
 			}
-			v27 = v27 + 8u;
+			v28 = v28 + 8u;
 		}
-		v25 = v25 + (u64)v26;
-		v24 = v24 >> 1u;
+		v26 = v26 + (u64)v27;
+		v25 = v25 >> 1u;
 	}
-	u32 v34 = shl_u32(8u, (u32)w4);
-	u32 v35 = MEMBER & (v34 - 1u);
-	u64 t13 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
-	u32 v36 = (u32)((t13 < (u64)v34) ? t13 : (u64)v34);
-	u32 v37 = MEMBER >> 3u;
-	u64 v38 = GET(s4, v3 + v4);
-	u64 v39 = GET(s6, v3 + v4);
-	u32 v40 = 8u;
-	ROLLED while (v40 < v34) {
-		u32 v41 = v35 & ((v40 << 1u) - 1u);
-		if (v41 == v40) {
-			u64 v42 = v38;
+	u32 v35 = shl_u32(8u, (u32)w4);
+	u32 v36 = MEMBER & (v35 - 1u);
+	u64 t15 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 8ul;
+	u32 v37 = (u32)((t15 < (u64)v35) ? t15 : (u64)v35);
+	u32 v38 = MEMBER >> 3u;
+	u64 v39 = GET(s4, v3 + v4);
+	u64 v40 = GET(s6, v3 + v4);
+	u32 v41 = 8u;
+	ROLLED while (v41 < v35) {
+		u32 v42 = v36 & ((v41 << 1u) - 1u);
+		if (v42 == v41) {
 			u64 v43 = v39;
-			PUT(s9, v37, v42);
-			PUT(s10, v37, v43);
+			u64 v44 = v40;
+			PUT(s9, v38, v43);
+			PUT(s10, v38, v44);
 		}
 		BARRIER;
-		if ((v41 == 0u) & ((v35 + v40) < v36)) {
-			u32 t14 = v37 + (v40 >> 3u);
-			u64 v44; u64 v45; DotComplex128Complex64_2(v38, GET(s9, t14), v39, GET(s10, t14), &v44, &v45);
-			u64 v46 = v44;
+		if ((v42 == 0u) & ((v36 + v41) < v37)) {
+			u32 t16 = v38 + (v41 >> 3u);
+			u64 v45; u64 v46; DotComplex128Complex64_1(v39, GET(s9, t16), v40, GET(s10, t16), &v45, &v46);
 			u64 v47 = v45;
-			v38 = v46;
+			u64 v48 = v46;
 			v39 = v47;
+			v40 = v48;
 		}
-		v40 = v40 << 1u;
+		v41 = v41 << 1u;
 	}
 	BARRIER;
-	if ((v35 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v38;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v39;
+	if ((v36 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v39;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v40;
 	}
 }
 #endif
@@ -2931,10 +2936,6 @@ INLINE void DotComplex128Complex128_0(u64 x0, u64 x1, u64 x2, u64 x3, u64 x4, u6
 	*y1 = bits_u64(bits_f64(x5) + (t3 + t4));
 }
 INLINE void DotComplex128Complex128_1(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
-	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
-	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
-}
-INLINE void DotComplex128Complex128_2(u64 x0, u64 x1, u64 x2, u64 x3, u64 *y0, u64 *y1) {
 	*y0 = bits_u64(bits_f64(x0) + bits_f64(x1));
 	*y1 = bits_u64(bits_f64(x2) + bits_f64(x3));
 }
@@ -2955,105 +2956,109 @@ KERNEL void DotComplex128Complex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, 
 	u32 v4 = v0;
 	a3.part[0u] = 0ul;
 	a5.part[0u] = 0ul;
-	u64 v5 = v1;
-	ROLLED while ((((v5 + 64ul) <= v2) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v6 = v5 + (u64)v0;
+	u64 t3 = ((v2 - v1) >> 6ul) * 64ul;
+	u64 t4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v5 = (((u64)p1 & 15ul) == 0ul) ? t4 : 0ul;
+	u64 v6 = v1 + (u64)v0;
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v5) {
 		ARRAY(u64, 8, u128) a7;
-		UNROLLED for (u32 v7 = 0; v7 < 4; v7++) {
-			a7.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, ((v6 + (u64)(v7 * 16u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
+			a7.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, (v6 + ((u64)v8 * 16ul)) * 2ul);
 		}
 		ARRAY(u64, 8, u128) a8;
-		UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-			a8.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p1, ((v6 + (u64)(v8 * 16u)) * 2ul) + 0ul);
-		}
 		UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-			u64 v10 = v6 + (u64)(v9 * 16u);
-			u32 t3 = v9 * 2u;
-			u32 t4 = t3 + 1u;
-			u64 v11; u64 v12; DotComplex128Complex128_0(a3.part[0u], a7.part[t3], a8.part[t3], a7.part[t4], a8.part[t4], a5.part[0u], &v11, &v12);
-			a3.part[0u] = v11;
-			a5.part[0u] = v12;
+			a8.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p1, (v6 + ((u64)v9 * 16ul)) * 2ul);
 		}
-		v5 = v5 + 64ul;
-	}
-	u64 v13 = a3.part[0u];
-	u64 v14 = a5.part[0u];
-	PUT(s4, v3 + v4, v13);
-	PUT(s6, v3 + v4, v14);
-	u32 v15 = (u32)(v2 - v1) & 15u;
-	u64 v16 = v2 - (u64)v15;
-	u64 v17 = v5;
-	ROLLED while (v17 < v16) {
-		u32 v18 = v4;
-		ROLLED while (v18 < (v4 + 1u)) {
-			u32 t5 = v3 + v18;
-			u64 t6 = (v17 + (u64)v18) * 2ul;
-			u64 t7 = t6 + 1ul;
-			u64 v19; u64 v20; DotComplex128Complex128_0(GET(s4, t5), AT(u64, p0, t6), AT(u64, p1, t6), AT(u64, p0, t7), AT(u64, p1, t7), GET(s6, t5), &v19, &v20);
-			PUT(s4, v3 + v18, v19);
-			PUT(s6, v3 + v18, v20);
-			v18 = v18 + 1u;
+		UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+			u64 v11 = v6 + ((u64)v10 * 16ul);
+			u32 t5 = v10 * 2u;
+			u32 t6 = t5 + 1u;
+			u64 v12; u64 v13; DotComplex128Complex128_0(a3.part[0u], a7.part[t5], a8.part[t5], a7.part[t6], a8.part[t6], a5.part[0u], &v12, &v13);
+			a3.part[0u] = v12;
+			a5.part[0u] = v13;
 		}
-		v17 = v17 + 16ul;
+		v6 = v6 + 64ul;
+		v7 = v7 + 64ul;
 	}
-	u32 v21 = 8u;
-	u64 v22 = v16;
-	ROLLED while (v21 != 0u) {
+	u64 v14 = a3.part[0u];
+	u64 v15 = a5.part[0u];
+	PUT(s4, v3 + v4, v14);
+	PUT(s6, v3 + v4, v15);
+	u32 v16 = (u32)(v2 - v1) & 15u;
+	u64 v17 = v2 - (u64)v16;
+	u64 v18 = v1 + v5;
+	ROLLED while (v18 < v17) {
+		u32 v19 = v4;
+		ROLLED while (v19 < (v4 + 1u)) {
+			u32 t7 = v3 + v19;
+			u64 t8 = (v18 + (u64)v19) * 2ul;
+			u64 t9 = t8 + 1ul;
+			u64 v20; u64 v21; DotComplex128Complex128_0(GET(s4, t7), AT(u64, p0, t8), AT(u64, p1, t8), AT(u64, p0, t9), AT(u64, p1, t9), GET(s6, t7), &v20, &v21);
+			PUT(s4, v3 + v19, v20);
+			PUT(s6, v3 + v19, v21);
+			v19 = v19 + 1u;
+		}
+		v18 = v18 + 16ul;
+	}
+	u32 v22 = 8u;
+	u64 v23 = v17;
+	ROLLED while (v22 != 0u) {
 		BARRIER;
-		u32 v23 = v15 & v21;
-		u32 v24 = v0;
-		ROLLED while (v24 < v21) {
-			u32 t8 = v3 + v24;
-			u32 t9 = v3 + (v24 + v21);
-			u64 v25; u64 v26; DotComplex128Complex128_1(GET(s4, t8), GET(s4, t9), GET(s6, t8), GET(s6, t9), &v25, &v26);
-			u64 v27 = v25;
+		u32 v24 = v16 & v22;
+		u32 v25 = v0;
+		ROLLED while (v25 < v22) {
+			u32 t10 = v3 + v25;
+			u32 t11 = v3 + (v25 + v22);
+			u64 v26; u64 v27; DotComplex128Complex128_1(GET(s4, t10), GET(s4, t11), GET(s6, t10), GET(s6, t11), &v26, &v27);
 			u64 v28 = v26;
-			PUT(s4, v3 + v24, v27);
-			PUT(s6, v3 + v24, v28);
-			if (v23 != 0u) {
-				u32 t10 = v3 + v24;
-				u64 t11 = (v22 + (u64)v24) * 2ul;
-				u64 t12 = t11 + 1ul;
-				u64 v29; u64 v30; DotComplex128Complex128_0(GET(s4, t10), AT(u64, p0, t11), AT(u64, p1, t11), AT(u64, p0, t12), AT(u64, p1, t12), GET(s6, t10), &v29, &v30);
-				PUT(s4, v3 + v24, v29);
-				PUT(s6, v3 + v24, v30);
+			u64 v29 = v27;
+			PUT(s4, v3 + v25, v28);
+			PUT(s6, v3 + v25, v29);
+			if (v24 != 0u) {
+				u32 t12 = v3 + v25;
+				u64 t13 = (v23 + (u64)v25) * 2ul;
+				u64 t14 = t13 + 1ul;
+				u64 v30; u64 v31; DotComplex128Complex128_0(GET(s4, t12), AT(u64, p0, t13), AT(u64, p1, t13), AT(u64, p0, t14), AT(u64, p1, t14), GET(s6, t12), &v30, &v31);
+				PUT(s4, v3 + v25, v30);
+				PUT(s6, v3 + v25, v31);
 			}
-			v24 = v24 + 16u;
+			v25 = v25 + 16u;
 		}
-		v22 = v22 + (u64)v23;
-		v21 = v21 >> 1u;
+		v23 = v23 + (u64)v24;
+		v22 = v22 >> 1u;
 	}
-	u32 v31 = shl_u32(16u, (u32)w4);
-	u32 v32 = MEMBER & (v31 - 1u);
-	u64 t13 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
-	u32 v33 = (u32)((t13 < (u64)v31) ? t13 : (u64)v31);
-	u32 v34 = MEMBER >> 4u;
-	u64 v35 = GET(s4, v3 + v4);
-	u64 v36 = GET(s6, v3 + v4);
-	u32 v37 = 16u;
-	ROLLED while (v37 < v31) {
-		u32 v38 = v32 & ((v37 << 1u) - 1u);
-		if (v38 == v37) {
-			u64 v39 = v35;
+	u32 v32 = shl_u32(16u, (u32)w4);
+	u32 v33 = MEMBER & (v32 - 1u);
+	u64 t15 = (((w1 + 4095ul) >> 12ul) - shl_u64((u64)GROUP, w4)) * 16ul;
+	u32 v34 = (u32)((t15 < (u64)v32) ? t15 : (u64)v32);
+	u32 v35 = MEMBER >> 4u;
+	u64 v36 = GET(s4, v3 + v4);
+	u64 v37 = GET(s6, v3 + v4);
+	u32 v38 = 16u;
+	ROLLED while (v38 < v32) {
+		u32 v39 = v33 & ((v38 << 1u) - 1u);
+		if (v39 == v38) {
 			u64 v40 = v36;
-			PUT(s9, v34, v39);
-			PUT(s10, v34, v40);
+			u64 v41 = v37;
+			PUT(s9, v35, v40);
+			PUT(s10, v35, v41);
 		}
 		BARRIER;
-		if ((v38 == 0u) & ((v32 + v37) < v33)) {
-			u32 t14 = v34 + (v37 >> 4u);
-			u64 v41; u64 v42; DotComplex128Complex128_2(v35, GET(s9, t14), v36, GET(s10, t14), &v41, &v42);
-			u64 v43 = v41;
+		if ((v39 == 0u) & ((v33 + v38) < v34)) {
+			u32 t16 = v35 + (v38 >> 4u);
+			u64 v42; u64 v43; DotComplex128Complex128_1(v36, GET(s9, t16), v37, GET(s10, t16), &v42, &v43);
 			u64 v44 = v42;
-			v35 = v43;
+			u64 v45 = v43;
 			v36 = v44;
+			v37 = v45;
 		}
-		v37 = v37 << 1u;
+		v38 = v38 << 1u;
 	}
 	BARRIER;
-	if ((v32 == 0u) & (v1 < v2)) {
-		AT(u64, p2, (u64)GROUP * 2ul) = v35;
-		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v36;
+	if ((v33 == 0u) & (v1 < v2)) {
+		AT(u64, p2, (u64)GROUP * 2ul) = v36;
+		AT(u64, p2, ((u64)GROUP * 2ul) + 1ul) = v37;
 	}
 }
 #endif
@@ -3072,61 +3077,67 @@ KERNEL void DotInt8Int8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u8 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 32, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p0, (v4 + (u64)(v5 * 4096u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 16u) / 16] = CHUNK(u128, u8, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u8, 32, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 16u) / 16] = CHUNK(u128, u8, p1, (v4 + (u64)(v6 * 4096u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 16u) / 16] = CHUNK(u128, u8, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 4096u);
-			UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
-				u32 t2 = (v7 * 16u) + v9;
-				u8 v10; DotInt8Int8_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 16; v11++) {
+				u32 t5 = (v9 * 16u) + v11;
+				u8 v12; DotInt8Int8_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 8192ul;
+		v5 = v5 + (IN_TURN ? 32ul : 8192ul);
+		v6 = v6 + 8192ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u8 v12; DotInt8Int8_0(v2, AT(u8, p0, v11), AT(u8, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u8 v14; DotInt8Int8_0(v2, AT(u8, p0, v13), AT(u8, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u8 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u32 v15 = SHUFFLE((u32)v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u8 v16; DotInt8Int8_1(v13, (u8)v15, &v16);
-			v13 = v16;
+	u8 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u32 v17 = SHUFFLE((u32)v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u8 v18; DotInt8Int8_1(v15, (u8)v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u8 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u8 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u8 v21; DotInt8Int8_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u8 v23; DotInt8Int8_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u8, p2, (u64)GROUP) = v18;
+		AT(u8, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -3144,61 +3155,67 @@ KERNEL void DotInt16Int16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u16 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u16, 16, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v6 * 2048u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 2048u);
-			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u32 t2 = (v7 * 8u) + v9;
-				u16 v10; DotInt16Int16_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+				u32 t5 = (v9 * 8u) + v11;
+				u16 v12; DotInt16Int16_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u16 v12; DotInt16Int16_0(v2, AT(u16, p0, v11), AT(u16, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u16 v14; DotInt16Int16_0(v2, AT(u16, p0, v13), AT(u16, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u16 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u32 v15 = SHUFFLE((u32)v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u16 v16; DotInt16Int16_1(v13, (u16)v15, &v16);
-			v13 = v16;
+	u16 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u32 v17 = SHUFFLE((u32)v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u16 v18; DotInt16Int16_1(v15, (u16)v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u16 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u16 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u16 v21; DotInt16Int16_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u16 v23; DotInt16Int16_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u16, p2, (u64)GROUP) = v18;
+		AT(u16, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -3216,61 +3233,67 @@ KERNEL void DotInt32Int32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u32, 8, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v6 * 1024u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = (v7 * 4u) + v9;
-				u32 v10; DotInt32Int32_0(v2, a3.part[t2], a4.part[t2], &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 t5 = (v9 * 4u) + v11;
+				u32 v12; DotInt32Int32_0(v2, a3.part[t5], a4.part[t5], &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u32 v12; DotInt32Int32_0(v2, AT(u32, p0, v11), AT(u32, p1, v11), &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u32 v14; DotInt32Int32_0(v2, AT(u32, p0, v13), AT(u32, p1, v13), &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u32 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u32 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u32 v16; DotInt32Int32_1(v13, v15, &v16);
-			v13 = v16;
+	u32 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u32 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u32 v18; DotInt32Int32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u32 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u32 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u32 v21; DotInt32Int32_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u32 v23; DotInt32Int32_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u32, p2, (u64)GROUP) = v18;
+		AT(u32, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -3288,56 +3311,61 @@ KERNEL void MinOfInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u8 v2 = 127u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 32, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p0, (v4 + (u64)(v5 * 4096u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 16u) / 16] = CHUNK(u128, u8, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
-			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u8 v9; MinOfInt8_0(v2, a2.part[(v6 * 16u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 16; v10++) {
+				u8 v11; MinOfInt8_0(v2, a2.part[(v8 * 16u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 8192ul;
+		v5 = v5 + (IN_TURN ? 32ul : 8192ul);
+		v6 = v6 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u8 v11; MinOfInt8_0(v2, AT(u8, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u8 v13; MinOfInt8_0(v2, AT(u8, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u8 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE((u32)v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u8 v15; MinOfInt8_1(v12, (u8)v14, &v15);
-			v12 = v15;
+	u8 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE((u32)v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u8 v17; MinOfInt8_1(v14, (u8)v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u8 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u8 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u8 v20; MinOfInt8_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u8 v22; MinOfInt8_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u8, p1, (u64)GROUP) = v17;
+		AT(u8, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -3355,56 +3383,61 @@ KERNEL void MinOfInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u16 v2 = 32767u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
-			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u16 v9; MinOfInt16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+				u16 v11; MinOfInt16_0(v2, a2.part[(v8 * 8u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u16 v11; MinOfInt16_0(v2, AT(u16, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u16 v13; MinOfInt16_0(v2, AT(u16, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u16 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE((u32)v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u16 v15; MinOfInt16_1(v12, (u16)v14, &v15);
-			v12 = v15;
+	u16 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE((u32)v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u16 v17; MinOfInt16_1(v14, (u16)v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u16 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u16 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u16 v20; MinOfInt16_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u16 v22; MinOfInt16_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u16, p1, (u64)GROUP) = v17;
+		AT(u16, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -3422,56 +3455,61 @@ KERNEL void MinOfInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0x7fffffffu;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
-			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 v9; MinOfInt32_0(v2, a2.part[(v6 * 4u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+				u32 v11; MinOfInt32_0(v2, a2.part[(v8 * 4u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u32 v11; MinOfInt32_0(v2, AT(u32, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u32 v13; MinOfInt32_0(v2, AT(u32, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u32 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u32 v15; MinOfInt32_1(v12, v14, &v15);
-			v12 = v15;
+	u32 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u32 v17; MinOfInt32_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u32 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u32 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u32 v20; MinOfInt32_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u32 v22; MinOfInt32_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u32, p1, (u64)GROUP) = v17;
+		AT(u32, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -3489,56 +3527,61 @@ KERNEL void MinOfInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0x7ffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
-			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u64 v9; MinOfInt64_0(v2, a2.part[(v6 * 2u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+				u64 v11; MinOfInt64_0(v2, a2.part[(v8 * 2u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; MinOfInt64_0(v2, AT(u64, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; MinOfInt64_0(v2, AT(u64, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; MinOfInt64_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; MinOfInt64_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; MinOfInt64_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; MinOfInt64_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -3556,56 +3599,61 @@ KERNEL void MinOfUint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u8 v2 = 255u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 32, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p0, (v4 + (u64)(v5 * 4096u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 16u) / 16] = CHUNK(u128, u8, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
-			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u8 v9; MinOfUint8_0(v2, a2.part[(v6 * 16u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 16; v10++) {
+				u8 v11; MinOfUint8_0(v2, a2.part[(v8 * 16u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 8192ul;
+		v5 = v5 + (IN_TURN ? 32ul : 8192ul);
+		v6 = v6 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u8 v11; MinOfUint8_0(v2, AT(u8, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u8 v13; MinOfUint8_0(v2, AT(u8, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u8 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE((u32)v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u8 v15; MinOfUint8_1(v12, (u8)v14, &v15);
-			v12 = v15;
+	u8 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE((u32)v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u8 v17; MinOfUint8_1(v14, (u8)v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u8 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u8 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u8 v20; MinOfUint8_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u8 v22; MinOfUint8_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u8, p1, (u64)GROUP) = v17;
+		AT(u8, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -3623,56 +3671,61 @@ KERNEL void MinOfUint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u16 v2 = 65535u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
-			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u16 v9; MinOfUint16_0(v2, a2.part[(v6 * 8u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+				u16 v11; MinOfUint16_0(v2, a2.part[(v8 * 8u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u16 v11; MinOfUint16_0(v2, AT(u16, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u16 v13; MinOfUint16_0(v2, AT(u16, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u16 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE((u32)v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u16 v15; MinOfUint16_1(v12, (u16)v14, &v15);
-			v12 = v15;
+	u16 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE((u32)v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u16 v17; MinOfUint16_1(v14, (u16)v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u16 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u16 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u16 v20; MinOfUint16_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u16 v22; MinOfUint16_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u16, p1, (u64)GROUP) = v17;
+		AT(u16, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -3690,56 +3743,61 @@ KERNEL void MinOfUint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0xffffffffu;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
-			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 v9; MinOfUint32_0(v2, a2.part[(v6 * 4u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+				u32 v11; MinOfUint32_0(v2, a2.part[(v8 * 4u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u32 v11; MinOfUint32_0(v2, AT(u32, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u32 v13; MinOfUint32_0(v2, AT(u32, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u32 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u32 v15; MinOfUint32_1(v12, v14, &v15);
-			v12 = v15;
+	u32 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u32 v17; MinOfUint32_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u32 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u32 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u32 v20; MinOfUint32_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u32 v22; MinOfUint32_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u32, p1, (u64)GROUP) = v17;
+		AT(u32, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -3757,56 +3815,61 @@ KERNEL void MinOfUint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
-			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u64 v9; MinOfUint64_0(v2, a2.part[(v6 * 2u) + v8], &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+				u64 v11; MinOfUint64_0(v2, a2.part[(v8 * 2u) + v10], &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; MinOfUint64_0(v2, AT(u64, p0, v10), &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; MinOfUint64_0(v2, AT(u64, p0, v12), &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; MinOfUint64_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; MinOfUint64_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; MinOfUint64_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; MinOfUint64_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -3827,52 +3890,57 @@ KERNEL void MinOfFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
 	u8 v3 = 127u;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p0, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
-		UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
-			u8 v8; MinOfFloat8E4M3_0(v3, a2.part[v7], v2, &v8);
-			v3 = v8;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p0, v6);
+		u64 v8 = v6;
+		UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
+			u8 v10; MinOfFloat8E4M3_0(v3, a2.part[v9], v2, &v10);
+			v3 = v10;
 		}
-		v4 = v4 + 4096ul;
+		v6 = v6 + (IN_TURN ? 16ul : 4096ul);
+		v7 = v7 + 4096ul;
 	}
-	u64 v9 = v4 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u8 v10; MinOfFloat8E4M3_0(v3, AT(u8, p0, v9), v2, &v10);
-		v3 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u8 v12; MinOfFloat8E4M3_0(v3, AT(u8, p0, v11), v2, &v12);
+		v3 = v12;
+		v11 = v11 + 256ul;
 	}
-	u8 v11 = v3;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u32 v13 = SHUFFLE((u32)v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u8 v14; MinOfFloat8E4M3_1(v11, (u8)v13, &v14);
-			v11 = v14;
+	u8 v13 = v3;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u32 v15 = SHUFFLE((u32)v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u8 v16; MinOfFloat8E4M3_1(v13, (u8)v15, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u8 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s3, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u8 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s3, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u8 v19; MinOfFloat8E4M3_1(v16, GET(s3, v15 + (v17 >> 5u)), &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u8 v21; MinOfFloat8E4M3_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u8, p1, (u64)GROUP) = ((i32)(u32)(i8)v16 < (i32)0u) ? (u8)((u32)v16 ^ 127u) : v16;
+		AT(u8, p1, (u64)GROUP) = ((i32)(u32)(i8)v18 < (i32)0u) ? (u8)((u32)v18 ^ 127u) : v18;
 	}
 }
 
@@ -3893,51 +3961,56 @@ KERNEL void MinOfFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
 	u8 v3 = 127u;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p0, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
-		UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
-			u8 v8; MinOfFloat8E5M2_0(v3, a2.part[v7], v2, &v8);
-			v3 = v8;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p0, v6);
+		u64 v8 = v6;
+		UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
+			u8 v10; MinOfFloat8E5M2_0(v3, a2.part[v9], v2, &v10);
+			v3 = v10;
 		}
-		v4 = v4 + 4096ul;
+		v6 = v6 + (IN_TURN ? 16ul : 4096ul);
+		v7 = v7 + 4096ul;
 	}
-	u64 v9 = v4 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u8 v10; MinOfFloat8E5M2_0(v3, AT(u8, p0, v9), v2, &v10);
-		v3 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u8 v12; MinOfFloat8E5M2_0(v3, AT(u8, p0, v11), v2, &v12);
+		v3 = v12;
+		v11 = v11 + 256ul;
 	}
-	u8 v11 = v3;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u32 v13 = SHUFFLE((u32)v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u8 v14; MinOfFloat8E5M2_1(v11, (u8)v13, &v14);
-			v11 = v14;
+	u8 v13 = v3;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u32 v15 = SHUFFLE((u32)v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u8 v16; MinOfFloat8E5M2_1(v13, (u8)v15, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u8 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s3, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u8 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s3, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u8 v19; MinOfFloat8E5M2_1(v16, GET(s3, v15 + (v17 >> 5u)), &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u8 v21; MinOfFloat8E5M2_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u8, p1, (u64)GROUP) = ((i32)(u32)(i8)v16 < (i32)0u) ? (u8)((u32)v16 ^ 127u) : v16;
+		AT(u8, p1, (u64)GROUP) = ((i32)(u32)(i8)v18 < (i32)0u) ? (u8)((u32)v18 ^ 127u) : v18;
 	}
 }

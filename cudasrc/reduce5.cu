@@ -17,57 +17,62 @@ KERNEL void MinOfFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
 	u16 v3 = 32767u;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p0, (v5 + (u64)(v6 * 2048u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, v6 + ((u64)v8 * v5));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 2048u);
-			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u16 v10; MinOfFloat16_0(v3, a2.part[(v7 * 8u) + v9], v2, &v10);
-				v3 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v6 + ((u64)v9 * v5);
+			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+				u16 v12; MinOfFloat16_0(v3, a2.part[(v9 * 8u) + v11], v2, &v12);
+				v3 = v12;
 			}
 		}
-		v4 = v4 + 4096ul;
+		v6 = v6 + (IN_TURN ? 16ul : 4096ul);
+		v7 = v7 + 4096ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u16 v12; MinOfFloat16_0(v3, AT(u16, p0, v11), v2, &v12);
-		v3 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u16 v14; MinOfFloat16_0(v3, AT(u16, p0, v13), v2, &v14);
+		v3 = v14;
+		v13 = v13 + 256ul;
 	}
-	u16 v13 = v3;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u32 v15 = SHUFFLE((u32)v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u16 v16; MinOfFloat16_1(v13, (u16)v15, &v16);
-			v13 = v16;
+	u16 v15 = v3;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u32 v17 = SHUFFLE((u32)v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u16 v18; MinOfFloat16_1(v15, (u16)v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u16 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u16 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u16 v21; MinOfFloat16_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u16 v23; MinOfFloat16_1(v20, GET(s3, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		u16 t2 = (u16)((u32)v18 ^ 32767u);
-		AT(u16, p1, (u64)GROUP) = ((i32)(u32)(i16)v18 < (i32)0u) ? t2 : v18;
+		u16 t4 = (u16)((u32)v20 ^ 32767u);
+		AT(u16, p1, (u64)GROUP) = ((i32)(u32)(i16)v20 < (i32)0u) ? t4 : v20;
 	}
 }
 
@@ -88,57 +93,62 @@ KERNEL void MinOfBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
 	u16 v3 = 32767u;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p0, (v5 + (u64)(v6 * 2048u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, v6 + ((u64)v8 * v5));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 2048u);
-			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u16 v10; MinOfBFloat16_0(v3, a2.part[(v7 * 8u) + v9], v2, &v10);
-				v3 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v6 + ((u64)v9 * v5);
+			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+				u16 v12; MinOfBFloat16_0(v3, a2.part[(v9 * 8u) + v11], v2, &v12);
+				v3 = v12;
 			}
 		}
-		v4 = v4 + 4096ul;
+		v6 = v6 + (IN_TURN ? 16ul : 4096ul);
+		v7 = v7 + 4096ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u16 v12; MinOfBFloat16_0(v3, AT(u16, p0, v11), v2, &v12);
-		v3 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u16 v14; MinOfBFloat16_0(v3, AT(u16, p0, v13), v2, &v14);
+		v3 = v14;
+		v13 = v13 + 256ul;
 	}
-	u16 v13 = v3;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u32 v15 = SHUFFLE((u32)v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u16 v16; MinOfBFloat16_1(v13, (u16)v15, &v16);
-			v13 = v16;
+	u16 v15 = v3;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u32 v17 = SHUFFLE((u32)v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u16 v18; MinOfBFloat16_1(v15, (u16)v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u16 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u16 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u16 v21; MinOfBFloat16_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u16 v23; MinOfBFloat16_1(v20, GET(s3, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		u16 t2 = (u16)((u32)v18 ^ 32767u);
-		AT(u16, p1, (u64)GROUP) = ((i32)(u32)(i16)v18 < (i32)0u) ? t2 : v18;
+		u16 t4 = (u16)((u32)v20 ^ 32767u);
+		AT(u16, p1, (u64)GROUP) = ((i32)(u32)(i16)v20 < (i32)0u) ? t4 : v20;
 	}
 }
 
@@ -159,56 +169,61 @@ KERNEL void MinOfFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~0x80000000u;
 	u32 v3 = 0x7f800000u ^ (shr_i32(0x7f800000u, 31u) & ~0x80000000u);
-	u64 v4 = v0;
-	ROLLED while (((v4 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p0, (v5 + (u64)(v6 * 1024u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a2.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, v6 + ((u64)v8 * v5));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 v10; MinOfFloat32_0(v3, a2.part[(v7 * 4u) + v9], v2, &v10);
-				v3 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v6 + ((u64)v9 * v5);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 v12; MinOfFloat32_0(v3, a2.part[(v9 * 4u) + v11], v2, &v12);
+				v3 = v12;
 			}
 		}
-		v4 = v4 + 2048ul;
+		v6 = v6 + (IN_TURN ? 8ul : 2048ul);
+		v7 = v7 + 2048ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u32 v12; MinOfFloat32_0(v3, AT(u32, p0, v11), v2, &v12);
-		v3 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u32 v14; MinOfFloat32_0(v3, AT(u32, p0, v13), v2, &v14);
+		v3 = v14;
+		v13 = v13 + 256ul;
 	}
-	u32 v13 = v3;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u32 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u32 v16; MinOfFloat32_1(v13, v15, &v16);
-			v13 = v16;
+	u32 v15 = v3;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u32 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u32 v18; MinOfFloat32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u32 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u32 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u32 v21; MinOfFloat32_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u32 v23; MinOfFloat32_1(v20, GET(s3, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u32, p1, (u64)GROUP) = v18 ^ (shr_i32(v18, 31u) & ~0x80000000u);
+		AT(u32, p1, (u64)GROUP) = v20 ^ (shr_i32(v20, 31u) & ~0x80000000u);
 	}
 }
 
@@ -230,56 +245,61 @@ KERNEL void MinOfFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v2 = ~0x8000000000000000ul;
 	u64 t2 = 0x7ff0000000000000ul ^ (shr_i64(0x7ff0000000000000ul, 63ul) & ~0x8000000000000000ul);
 	u64 v3 = t2;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 2ul);
+	u64 t3 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v5 = IN_TURN ? 2ul : 512ul;
+	u64 t4 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 2ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p0, (v5 + (u64)(v6 * 512u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a2.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, v6 + ((u64)v8 * v5));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 512u);
-			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u64 v10; MinOfFloat64_0(v3, a2.part[(v7 * 2u) + v9], v2, &v10);
-				v3 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v6 + ((u64)v9 * v5);
+			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+				u64 v12; MinOfFloat64_0(v3, a2.part[(v9 * 2u) + v11], v2, &v12);
+				v3 = v12;
 			}
 		}
-		v4 = v4 + 1024ul;
+		v6 = v6 + (IN_TURN ? 4ul : 1024ul);
+		v7 = v7 + 1024ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; MinOfFloat64_0(v3, AT(u64, p0, v11), v2, &v12);
-		v3 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; MinOfFloat64_0(v3, AT(u64, p0, v13), v2, &v14);
+		v3 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v3;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; MinOfFloat64_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v3;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; MinOfFloat64_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; MinOfFloat64_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; MinOfFloat64_1(v20, GET(s3, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v18 ^ (shr_i64(v18, 63ul) & ~0x8000000000000000ul);
+		AT(u64, p1, (u64)GROUP) = v20 ^ (shr_i64(v20, 63ul) & ~0x8000000000000000ul);
 	}
 }
 
@@ -297,56 +317,61 @@ KERNEL void MaxOfInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u8 v2 = 128u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 32, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p0, (v4 + (u64)(v5 * 4096u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 16u) / 16] = CHUNK(u128, u8, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
-			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u8 v9; MaxOfInt8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 16; v10++) {
+				u8 v11; MaxOfInt8_0(a2.part[(v8 * 16u) + v10], v2, &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 8192ul;
+		v5 = v5 + (IN_TURN ? 32ul : 8192ul);
+		v6 = v6 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u8 v11; MaxOfInt8_0(AT(u8, p0, v10), v2, &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u8 v13; MaxOfInt8_0(AT(u8, p0, v12), v2, &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u8 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE((u32)v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u8 v15; MaxOfInt8_1((u8)v14, v12, &v15);
-			v12 = v15;
+	u8 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE((u32)v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u8 v17; MaxOfInt8_1((u8)v16, v14, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u8 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u8 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u8 v20; MaxOfInt8_1(GET(s3, v16 + (v18 >> 5u)), v17, &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u8 v22; MaxOfInt8_1(GET(s3, v18 + (v20 >> 5u)), v19, &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u8, p1, (u64)GROUP) = v17;
+		AT(u8, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -364,56 +389,61 @@ KERNEL void MaxOfInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u16 v2 = 32768u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
-			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u16 v9; MaxOfInt16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+				u16 v11; MaxOfInt16_0(a2.part[(v8 * 8u) + v10], v2, &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u16 v11; MaxOfInt16_0(AT(u16, p0, v10), v2, &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u16 v13; MaxOfInt16_0(AT(u16, p0, v12), v2, &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u16 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE((u32)v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u16 v15; MaxOfInt16_1((u16)v14, v12, &v15);
-			v12 = v15;
+	u16 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE((u32)v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u16 v17; MaxOfInt16_1((u16)v16, v14, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u16 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u16 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u16 v20; MaxOfInt16_1(GET(s3, v16 + (v18 >> 5u)), v17, &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u16 v22; MaxOfInt16_1(GET(s3, v18 + (v20 >> 5u)), v19, &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u16, p1, (u64)GROUP) = v17;
+		AT(u16, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -431,56 +461,61 @@ KERNEL void MaxOfInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0x80000000u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
-			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 v9; MaxOfInt32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+				u32 v11; MaxOfInt32_0(a2.part[(v8 * 4u) + v10], v2, &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u32 v11; MaxOfInt32_0(AT(u32, p0, v10), v2, &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u32 v13; MaxOfInt32_0(AT(u32, p0, v12), v2, &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u32 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u32 v15; MaxOfInt32_1(v14, v12, &v15);
-			v12 = v15;
+	u32 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u32 v17; MaxOfInt32_1(v16, v14, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u32 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u32 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u32 v20; MaxOfInt32_1(GET(s3, v16 + (v18 >> 5u)), v17, &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u32 v22; MaxOfInt32_1(GET(s3, v18 + (v20 >> 5u)), v19, &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u32, p1, (u64)GROUP) = v17;
+		AT(u32, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -498,56 +533,61 @@ KERNEL void MaxOfInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0x8000000000000000ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
-			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u64 v9; MaxOfInt64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+				u64 v11; MaxOfInt64_0(a2.part[(v8 * 2u) + v10], v2, &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; MaxOfInt64_0(AT(u64, p0, v10), v2, &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; MaxOfInt64_0(AT(u64, p0, v12), v2, &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; MaxOfInt64_1(v14, v12, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; MaxOfInt64_1(v16, v14, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; MaxOfInt64_1(GET(s3, v16 + (v18 >> 5u)), v17, &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; MaxOfInt64_1(GET(s3, v18 + (v20 >> 5u)), v19, &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -565,56 +605,61 @@ KERNEL void MaxOfUint8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u8 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 8192ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 13ul) * 8192ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 32, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 16u) / 16] = CHUNK(u128, u8, p0, (v4 + (u64)(v5 * 4096u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 16u) / 16] = CHUNK(u128, u8, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 4096u);
-			UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
-				u8 v9; MaxOfUint8_0(a2.part[(v6 * 16u) + v8], v2, &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 16; v10++) {
+				u8 v11; MaxOfUint8_0(a2.part[(v8 * 16u) + v10], v2, &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 8192ul;
+		v5 = v5 + (IN_TURN ? 32ul : 8192ul);
+		v6 = v6 + 8192ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u8 v11; MaxOfUint8_0(AT(u8, p0, v10), v2, &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u8 v13; MaxOfUint8_0(AT(u8, p0, v12), v2, &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u8 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE((u32)v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u8 v15; MaxOfUint8_1((u8)v14, v12, &v15);
-			v12 = v15;
+	u8 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE((u32)v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u8 v17; MaxOfUint8_1((u8)v16, v14, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u8 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u8 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u8 v20; MaxOfUint8_1(GET(s3, v16 + (v18 >> 5u)), v17, &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u8 v22; MaxOfUint8_1(GET(s3, v18 + (v20 >> 5u)), v19, &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u8, p1, (u64)GROUP) = v17;
+		AT(u8, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -632,56 +677,61 @@ KERNEL void MaxOfUint16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u16 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 2048u);
-			UNROLLED for (u32 v8 = 0; v8 < 8; v8++) {
-				u16 v9; MaxOfUint16_0(a2.part[(v6 * 8u) + v8], v2, &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 8; v10++) {
+				u16 v11; MaxOfUint16_0(a2.part[(v8 * 8u) + v10], v2, &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u16 v11; MaxOfUint16_0(AT(u16, p0, v10), v2, &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u16 v13; MaxOfUint16_0(AT(u16, p0, v12), v2, &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u16 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE((u32)v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u16 v15; MaxOfUint16_1((u16)v14, v12, &v15);
-			v12 = v15;
+	u16 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE((u32)v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u16 v17; MaxOfUint16_1((u16)v16, v14, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u16 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u16 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u16 v20; MaxOfUint16_1(GET(s3, v16 + (v18 >> 5u)), v17, &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u16 v22; MaxOfUint16_1(GET(s3, v18 + (v20 >> 5u)), v19, &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u16, p1, (u64)GROUP) = v17;
+		AT(u16, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -699,56 +749,61 @@ KERNEL void MaxOfUint32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = 0u;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 1024u);
-			UNROLLED for (u32 v8 = 0; v8 < 4; v8++) {
-				u32 v9; MaxOfUint32_0(a2.part[(v6 * 4u) + v8], v2, &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 4; v10++) {
+				u32 v11; MaxOfUint32_0(a2.part[(v8 * 4u) + v10], v2, &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u32 v11; MaxOfUint32_0(AT(u32, p0, v10), v2, &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u32 v13; MaxOfUint32_0(AT(u32, p0, v12), v2, &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u32 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u32 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u32 v15; MaxOfUint32_1(v14, v12, &v15);
-			v12 = v15;
+	u32 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u32 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u32 v17; MaxOfUint32_1(v16, v14, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u32 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u32 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u32 v20; MaxOfUint32_1(GET(s3, v16 + (v18 >> 5u)), v17, &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u32 v22; MaxOfUint32_1(GET(s3, v18 + (v20 >> 5u)), v19, &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u32, p1, (u64)GROUP) = v17;
+		AT(u32, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -766,56 +821,61 @@ KERNEL void MaxOfUint64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0ul;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
-			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u64 v9; MaxOfUint64_0(a2.part[(v6 * 2u) + v8], v2, &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+				u64 v11; MaxOfUint64_0(a2.part[(v8 * 2u) + v10], v2, &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; MaxOfUint64_0(AT(u64, p0, v10), v2, &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; MaxOfUint64_0(AT(u64, p0, v12), v2, &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; MaxOfUint64_1(v14, v12, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; MaxOfUint64_1(v16, v14, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; MaxOfUint64_1(GET(s3, v16 + (v18 >> 5u)), v17, &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; MaxOfUint64_1(GET(s3, v18 + (v20 >> 5u)), v19, &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }
 
@@ -836,52 +896,57 @@ KERNEL void MaxOfFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
 	u8 v3 = 128u;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p0, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
-		UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
-			u8 v8; MaxOfFloat8E4M3_0(a2.part[v7], v2, v3, &v8);
-			v3 = v8;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p0, v6);
+		u64 v8 = v6;
+		UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
+			u8 v10; MaxOfFloat8E4M3_0(a2.part[v9], v2, v3, &v10);
+			v3 = v10;
 		}
-		v4 = v4 + 4096ul;
+		v6 = v6 + (IN_TURN ? 16ul : 4096ul);
+		v7 = v7 + 4096ul;
 	}
-	u64 v9 = v4 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u8 v10; MaxOfFloat8E4M3_0(AT(u8, p0, v9), v2, v3, &v10);
-		v3 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u8 v12; MaxOfFloat8E4M3_0(AT(u8, p0, v11), v2, v3, &v12);
+		v3 = v12;
+		v11 = v11 + 256ul;
 	}
-	u8 v11 = v3;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u32 v13 = SHUFFLE((u32)v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u8 v14; MaxOfFloat8E4M3_1((u8)v13, v11, &v14);
-			v11 = v14;
+	u8 v13 = v3;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u32 v15 = SHUFFLE((u32)v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u8 v16; MaxOfFloat8E4M3_1((u8)v15, v13, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u8 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s3, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u8 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s3, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u8 v19; MaxOfFloat8E4M3_1(GET(s3, v15 + (v17 >> 5u)), v16, &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u8 v21; MaxOfFloat8E4M3_1(GET(s3, v17 + (v19 >> 5u)), v18, &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u8, p1, (u64)GROUP) = ((i32)(u32)(i8)v16 < (i32)0u) ? (u8)((u32)v16 ^ 127u) : v16;
+		AT(u8, p1, (u64)GROUP) = ((i32)(u32)(i8)v18 < (i32)0u) ? (u8)((u32)v18 ^ 127u) : v18;
 	}
 }
 
@@ -902,52 +967,57 @@ KERNEL void MaxOfFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~128u;
 	u8 v3 = 128u;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p0, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
-		UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
-			u8 v8; MaxOfFloat8E5M2_0(a2.part[v7], v2, v3, &v8);
-			v3 = v8;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p0, v6);
+		u64 v8 = v6;
+		UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
+			u8 v10; MaxOfFloat8E5M2_0(a2.part[v9], v2, v3, &v10);
+			v3 = v10;
 		}
-		v4 = v4 + 4096ul;
+		v6 = v6 + (IN_TURN ? 16ul : 4096ul);
+		v7 = v7 + 4096ul;
 	}
-	u64 v9 = v4 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u8 v10; MaxOfFloat8E5M2_0(AT(u8, p0, v9), v2, v3, &v10);
-		v3 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u8 v12; MaxOfFloat8E5M2_0(AT(u8, p0, v11), v2, v3, &v12);
+		v3 = v12;
+		v11 = v11 + 256ul;
 	}
-	u8 v11 = v3;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u32 v13 = SHUFFLE((u32)v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u8 v14; MaxOfFloat8E5M2_1((u8)v13, v11, &v14);
-			v11 = v14;
+	u8 v13 = v3;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u32 v15 = SHUFFLE((u32)v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u8 v16; MaxOfFloat8E5M2_1((u8)v15, v13, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u8 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s3, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u8 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s3, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u8 v19; MaxOfFloat8E5M2_1(GET(s3, v15 + (v17 >> 5u)), v16, &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u8 v21; MaxOfFloat8E5M2_1(GET(s3, v17 + (v19 >> 5u)), v18, &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u8, p1, (u64)GROUP) = ((i32)(u32)(i8)v16 < (i32)0u) ? (u8)((u32)v16 ^ 127u) : v16;
+		AT(u8, p1, (u64)GROUP) = ((i32)(u32)(i8)v18 < (i32)0u) ? (u8)((u32)v18 ^ 127u) : v18;
 	}
 }
 
@@ -968,57 +1038,62 @@ KERNEL void MaxOfFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
 	u16 v3 = 32768u;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p0, (v5 + (u64)(v6 * 2048u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, v6 + ((u64)v8 * v5));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 2048u);
-			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u16 v10; MaxOfFloat16_0(a2.part[(v7 * 8u) + v9], v2, v3, &v10);
-				v3 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v6 + ((u64)v9 * v5);
+			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+				u16 v12; MaxOfFloat16_0(a2.part[(v9 * 8u) + v11], v2, v3, &v12);
+				v3 = v12;
 			}
 		}
-		v4 = v4 + 4096ul;
+		v6 = v6 + (IN_TURN ? 16ul : 4096ul);
+		v7 = v7 + 4096ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u16 v12; MaxOfFloat16_0(AT(u16, p0, v11), v2, v3, &v12);
-		v3 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u16 v14; MaxOfFloat16_0(AT(u16, p0, v13), v2, v3, &v14);
+		v3 = v14;
+		v13 = v13 + 256ul;
 	}
-	u16 v13 = v3;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u32 v15 = SHUFFLE((u32)v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u16 v16; MaxOfFloat16_1((u16)v15, v13, &v16);
-			v13 = v16;
+	u16 v15 = v3;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u32 v17 = SHUFFLE((u32)v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u16 v18; MaxOfFloat16_1((u16)v17, v15, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u16 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u16 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u16 v21; MaxOfFloat16_1(GET(s3, v17 + (v19 >> 5u)), v18, &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u16 v23; MaxOfFloat16_1(GET(s3, v19 + (v21 >> 5u)), v20, &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		u16 t2 = (u16)((u32)v18 ^ 32767u);
-		AT(u16, p1, (u64)GROUP) = ((i32)(u32)(i16)v18 < (i32)0u) ? t2 : v18;
+		u16 t4 = (u16)((u32)v20 ^ 32767u);
+		AT(u16, p1, (u64)GROUP) = ((i32)(u32)(i16)v20 < (i32)0u) ? t4 : v20;
 	}
 }
 
@@ -1039,57 +1114,62 @@ KERNEL void MaxOfBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~32768u;
 	u16 v3 = 32768u;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p0, (v5 + (u64)(v6 * 2048u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, v6 + ((u64)v8 * v5));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 2048u);
-			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u16 v10; MaxOfBFloat16_0(a2.part[(v7 * 8u) + v9], v2, v3, &v10);
-				v3 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v6 + ((u64)v9 * v5);
+			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+				u16 v12; MaxOfBFloat16_0(a2.part[(v9 * 8u) + v11], v2, v3, &v12);
+				v3 = v12;
 			}
 		}
-		v4 = v4 + 4096ul;
+		v6 = v6 + (IN_TURN ? 16ul : 4096ul);
+		v7 = v7 + 4096ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u16 v12; MaxOfBFloat16_0(AT(u16, p0, v11), v2, v3, &v12);
-		v3 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u16 v14; MaxOfBFloat16_0(AT(u16, p0, v13), v2, v3, &v14);
+		v3 = v14;
+		v13 = v13 + 256ul;
 	}
-	u16 v13 = v3;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u32 v15 = SHUFFLE((u32)v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u16 v16; MaxOfBFloat16_1((u16)v15, v13, &v16);
-			v13 = v16;
+	u16 v15 = v3;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u32 v17 = SHUFFLE((u32)v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u16 v18; MaxOfBFloat16_1((u16)v17, v15, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u16 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u16 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u16 v21; MaxOfBFloat16_1(GET(s3, v17 + (v19 >> 5u)), v18, &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u16 v23; MaxOfBFloat16_1(GET(s3, v19 + (v21 >> 5u)), v20, &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		u16 t2 = (u16)((u32)v18 ^ 32767u);
-		AT(u16, p1, (u64)GROUP) = ((i32)(u32)(i16)v18 < (i32)0u) ? t2 : v18;
+		u16 t4 = (u16)((u32)v20 ^ 32767u);
+		AT(u16, p1, (u64)GROUP) = ((i32)(u32)(i16)v20 < (i32)0u) ? t4 : v20;
 	}
 }
 
@@ -1110,56 +1190,61 @@ KERNEL void MaxOfFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~0x80000000u;
 	u32 v3 = 0xff800000u ^ (shr_i32(0xff800000u, 31u) & ~0x80000000u);
-	u64 v4 = v0;
-	ROLLED while (((v4 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p0, (v5 + (u64)(v6 * 1024u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a2.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, v6 + ((u64)v8 * v5));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 v10; MaxOfFloat32_0(a2.part[(v7 * 4u) + v9], v2, v3, &v10);
-				v3 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v6 + ((u64)v9 * v5);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 v12; MaxOfFloat32_0(a2.part[(v9 * 4u) + v11], v2, v3, &v12);
+				v3 = v12;
 			}
 		}
-		v4 = v4 + 2048ul;
+		v6 = v6 + (IN_TURN ? 8ul : 2048ul);
+		v7 = v7 + 2048ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u32 v12; MaxOfFloat32_0(AT(u32, p0, v11), v2, v3, &v12);
-		v3 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u32 v14; MaxOfFloat32_0(AT(u32, p0, v13), v2, v3, &v14);
+		v3 = v14;
+		v13 = v13 + 256ul;
 	}
-	u32 v13 = v3;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u32 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u32 v16; MaxOfFloat32_1(v15, v13, &v16);
-			v13 = v16;
+	u32 v15 = v3;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u32 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u32 v18; MaxOfFloat32_1(v17, v15, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u32 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u32 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u32 v21; MaxOfFloat32_1(GET(s3, v17 + (v19 >> 5u)), v18, &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u32 v23; MaxOfFloat32_1(GET(s3, v19 + (v21 >> 5u)), v20, &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u32, p1, (u64)GROUP) = v18 ^ (shr_i32(v18, 31u) & ~0x80000000u);
+		AT(u32, p1, (u64)GROUP) = v20 ^ (shr_i32(v20, 31u) & ~0x80000000u);
 	}
 }
 
@@ -1181,56 +1266,61 @@ KERNEL void MaxOfFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u64 v2 = ~0x8000000000000000ul;
 	u64 t2 = 0xfff0000000000000ul ^ (shr_i64(0xfff0000000000000ul, 63ul) & ~0x8000000000000000ul);
 	u64 v3 = t2;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 2ul);
+	u64 t3 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v5 = IN_TURN ? 2ul : 512ul;
+	u64 t4 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 2ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p0, (v5 + (u64)(v6 * 512u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a2.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p0, v6 + ((u64)v8 * v5));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 512u);
-			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u64 v10; MaxOfFloat64_0(a2.part[(v7 * 2u) + v9], v2, v3, &v10);
-				v3 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v6 + ((u64)v9 * v5);
+			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+				u64 v12; MaxOfFloat64_0(a2.part[(v9 * 2u) + v11], v2, v3, &v12);
+				v3 = v12;
 			}
 		}
-		v4 = v4 + 1024ul;
+		v6 = v6 + (IN_TURN ? 4ul : 1024ul);
+		v7 = v7 + 1024ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; MaxOfFloat64_0(AT(u64, p0, v11), v2, v3, &v12);
-		v3 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; MaxOfFloat64_0(AT(u64, p0, v13), v2, v3, &v14);
+		v3 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v3;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; MaxOfFloat64_1(v15, v13, &v16);
-			v13 = v16;
+	u64 v15 = v3;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; MaxOfFloat64_1(v17, v15, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; MaxOfFloat64_1(GET(s3, v17 + (v19 >> 5u)), v18, &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; MaxOfFloat64_1(GET(s3, v19 + (v21 >> 5u)), v20, &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v18 ^ (shr_i64(v18, 63ul) & ~0x8000000000000000ul);
+		AT(u64, p1, (u64)GROUP) = v20 ^ (shr_i64(v20, 63ul) & ~0x8000000000000000ul);
 	}
 }
 
@@ -1250,54 +1340,60 @@ KERNEL void MismatchBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 16, u128) a3;
-		a3.whole[0u / 16] = CHUNK(u128, u8, p0, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 16] = CHUNK(u128, u8, p0, v5);
 		ARRAY(u8, 16, u128) a4;
-		a4.whole[0u / 16] = CHUNK(u128, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 16; v6++) {
-			u64 v7; MismatchBool_0(v2, a3.part[v6], a4.part[v6], v5 + (u64)v6, &v7);
-			v2 = v7;
+		a4.whole[0u / 16] = CHUNK(u128, u8, p1, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
+			u64 v9; MismatchBool_0(v2, a3.part[v8], a4.part[v8], v7 + (u64)v8, &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u64 v9; MismatchBool_0(v2, AT(u8, p0, v8), AT(u8, p1, v8), v8, &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u64 v11; MismatchBool_0(v2, AT(u8, p0, v10), AT(u8, p1, v10), v10, &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u64 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u64 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u64 v13; MismatchBool_1(v10, v12, &v13);
-			v10 = v13;
+	u64 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u64 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u64 v15; MismatchBool_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u64 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s5, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u64 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s5, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u64 v18; MismatchBool_1(v15, GET(s5, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u64 v20; MismatchBool_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v15;
+		AT(u64, p2, (u64)GROUP) = v17;
 	}
 }
 
@@ -1316,54 +1412,60 @@ KERNEL void MismatchInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u64
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 16, u128) a3;
-		a3.whole[0u / 16] = CHUNK(u128, u8, p0, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 16] = CHUNK(u128, u8, p0, v5);
 		ARRAY(u8, 16, u128) a4;
-		a4.whole[0u / 16] = CHUNK(u128, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 16; v6++) {
-			u64 v7; MismatchInt8_0(v2, a3.part[v6], a4.part[v6], v5 + (u64)v6, &v7);
-			v2 = v7;
+		a4.whole[0u / 16] = CHUNK(u128, u8, p1, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
+			u64 v9; MismatchInt8_0(v2, a3.part[v8], a4.part[v8], v7 + (u64)v8, &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u64 v9; MismatchInt8_0(v2, AT(u8, p0, v8), AT(u8, p1, v8), v8, &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u64 v11; MismatchInt8_0(v2, AT(u8, p0, v10), AT(u8, p1, v10), v10, &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u64 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u64 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u64 v13; MismatchInt8_1(v10, v12, &v13);
-			v10 = v13;
+	u64 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u64 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u64 v15; MismatchInt8_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u64 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s5, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u64 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s5, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u64 v18; MismatchInt8_1(v15, GET(s5, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u64 v20; MismatchInt8_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v15;
+		AT(u64, p2, (u64)GROUP) = v17;
 	}
 }
 
@@ -1382,61 +1484,67 @@ KERNEL void MismatchInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u16, 16, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v6 * 2048u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 2048u);
-			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u32 t2 = (v7 * 8u) + v9;
-				u64 v10; MismatchInt16_0(v2, a3.part[t2], a4.part[t2], v8 + (u64)v9, &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+				u32 t5 = (v9 * 8u) + v11;
+				u64 v12; MismatchInt16_0(v2, a3.part[t5], a4.part[t5], v10 + (u64)v11, &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; MismatchInt16_0(v2, AT(u16, p0, v11), AT(u16, p1, v11), v11, &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; MismatchInt16_0(v2, AT(u16, p0, v13), AT(u16, p1, v13), v13, &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; MismatchInt16_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; MismatchInt16_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; MismatchInt16_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; MismatchInt16_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -1455,61 +1563,67 @@ KERNEL void MismatchInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u32, 8, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v6 * 1024u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = (v7 * 4u) + v9;
-				u64 v10; MismatchInt32_0(v2, a3.part[t2], a4.part[t2], v8 + (u64)v9, &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 t5 = (v9 * 4u) + v11;
+				u64 v12; MismatchInt32_0(v2, a3.part[t5], a4.part[t5], v10 + (u64)v11, &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; MismatchInt32_0(v2, AT(u32, p0, v11), AT(u32, p1, v11), v11, &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; MismatchInt32_0(v2, AT(u32, p0, v13), AT(u32, p1, v13), v13, &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; MismatchInt32_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; MismatchInt32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; MismatchInt32_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; MismatchInt32_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -1528,61 +1642,67 @@ KERNEL void MismatchInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u64, 4, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v6 * 512u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
-			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t2 = (v7 * 2u) + v9;
-				u64 v10; MismatchInt64_0(v2, a3.part[t2], a4.part[t2], v8 + (u64)v9, &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+				u32 t5 = (v9 * 2u) + v11;
+				u64 v12; MismatchInt64_0(v2, a3.part[t5], a4.part[t5], v10 + (u64)v11, &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; MismatchInt64_0(v2, AT(u64, p0, v11), AT(u64, p1, v11), v11, &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; MismatchInt64_0(v2, AT(u64, p0, v13), AT(u64, p1, v13), v13, &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; MismatchInt64_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; MismatchInt64_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; MismatchInt64_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; MismatchInt64_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -1608,54 +1728,60 @@ KERNEL void MismatchFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = ~16384u;
 	u64 v3 = 0xfffffffffffffffful;
-	u64 v4 = v0;
-	ROLLED while ((((v4 + 2048ul) <= v1) & (((u64)p0 & 7ul) == 0ul)) & (((u64)p1 & 7ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 7ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = (((u64)p1 & 7ul) == 0ul) ? t3 : 0ul;
+	u64 v5 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u8, 8, u64) a3;
-		a3.whole[0u / 8] = CHUNK(u64, u8, p0, (v5 + 0ul) + 0ul);
+		a3.whole[0u / 8] = CHUNK(u64, u8, p0, v6);
 		ARRAY(u8, 8, u64) a4;
-		a4.whole[0u / 8] = CHUNK(u64, u8, p1, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
-		UNROLLED for (u32 v7 = 0; v7 < 8; v7++) {
-			u64 v8; MismatchFloat8E4M3_0(v3, a3.part[v7], v2, a4.part[v7], v6 + (u64)v7, &v8);
-			v3 = v8;
+		a4.whole[0u / 8] = CHUNK(u64, u8, p1, v6);
+		u64 v8 = v6;
+		UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
+			u64 v10; MismatchFloat8E4M3_0(v3, a3.part[v9], v2, a4.part[v9], v8 + (u64)v9, &v10);
+			v3 = v10;
 		}
-		v4 = v4 + 2048ul;
+		v6 = v6 + (IN_TURN ? 8ul : 2048ul);
+		v7 = v7 + 2048ul;
 	}
-	u64 v9 = v4 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u64 v10; MismatchFloat8E4M3_0(v3, AT(u8, p0, v9), v2, AT(u8, p1, v9), v9, &v10);
-		v3 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u64 v12; MismatchFloat8E4M3_0(v3, AT(u8, p0, v11), v2, AT(u8, p1, v11), v11, &v12);
+		v3 = v12;
+		v11 = v11 + 256ul;
 	}
-	u64 v11 = v3;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u64 v13 = SHUFFLE(v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u64 v14; MismatchFloat8E4M3_1(v11, v13, &v14);
-			v11 = v14;
+	u64 v13 = v3;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u64 v15 = SHUFFLE(v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u64 v16; MismatchFloat8E4M3_1(v13, v15, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u64 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s5, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u64 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s5, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u64 v19; MismatchFloat8E4M3_1(v16, GET(s5, v15 + (v17 >> 5u)), &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u64 v21; MismatchFloat8E4M3_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v16;
+		AT(u64, p2, (u64)GROUP) = v18;
 	}
 }
 
@@ -1675,54 +1801,60 @@ KERNEL void MismatchFloat8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 16ul : 4096ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 16ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u8, 16, u128) a3;
-		a3.whole[0u / 16] = CHUNK(u128, u8, p0, (v4 + 0ul) + 0ul);
+		a3.whole[0u / 16] = CHUNK(u128, u8, p0, v5);
 		ARRAY(u8, 16, u128) a4;
-		a4.whole[0u / 16] = CHUNK(u128, u8, p1, (v4 + 0ul) + 0ul);
-		u64 v5 = v4 + 0ul;
-		UNROLLED for (u32 v6 = 0; v6 < 16; v6++) {
-			u64 v7; MismatchFloat8E5M2_0(v2, a3.part[v6], a4.part[v6], v5 + (u64)v6, &v7);
-			v2 = v7;
+		a4.whole[0u / 16] = CHUNK(u128, u8, p1, v5);
+		u64 v7 = v5;
+		UNROLLED for (u32 v8 = 0; v8 < 16; v8++) {
+			u64 v9; MismatchFloat8E5M2_0(v2, a3.part[v8], a4.part[v8], v7 + (u64)v8, &v9);
+			v2 = v9;
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v8 = v3 + (u64)MEMBER;
-	ROLLED while (v8 < v1) {
-		u64 v9; MismatchFloat8E5M2_0(v2, AT(u8, p0, v8), AT(u8, p1, v8), v8, &v9);
-		v2 = v9;
-		v8 = v8 + 256ul;
+	u64 v10 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v10 < v1) {
+		u64 v11; MismatchFloat8E5M2_0(v2, AT(u8, p0, v10), AT(u8, p1, v10), v10, &v11);
+		v2 = v11;
+		v10 = v10 + 256ul;
 	}
-	u64 v10 = v2;
-	u32 v11 = 1u;
-	ROLLED while (v11 < 32u) {
-		u64 v12 = SHUFFLE(v10, MEMBER + v11);
-		if ((MEMBER + v11) < 256u) {
-			u64 v13; MismatchFloat8E5M2_1(v10, v12, &v13);
-			v10 = v13;
+	u64 v12 = v2;
+	u32 v13 = 1u;
+	ROLLED while (v13 < 32u) {
+		u64 v14 = SHUFFLE(v12, MEMBER + v13);
+		if ((MEMBER + v13) < 256u) {
+			u64 v15; MismatchFloat8E5M2_1(v12, v14, &v15);
+			v12 = v15;
 		}
-		v11 = v11 << 1u;
+		v13 = v13 << 1u;
 	}
-	u32 v14 = MEMBER >> 5u;
-	u64 v15 = v10;
-	u32 v16 = 32u;
-	ROLLED while (v16 < 256u) {
-		u32 v17 = MEMBER & ((v16 << 1u) - 1u);
-		if (v17 == v16) {
-			PUT(s5, v14, v15);
+	u32 v16 = MEMBER >> 5u;
+	u64 v17 = v12;
+	u32 v18 = 32u;
+	ROLLED while (v18 < 256u) {
+		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
+		if (v19 == v18) {
+			PUT(s5, v16, v17);
 		}
 		BARRIER;
-		if ((v17 == 0u) & ((MEMBER + v16) < 256u)) {
-			u64 v18; MismatchFloat8E5M2_1(v15, GET(s5, v14 + (v16 >> 5u)), &v18);
-			v15 = v18;
+		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
+			u64 v20; MismatchFloat8E5M2_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v15;
+		AT(u64, p2, (u64)GROUP) = v17;
 	}
 }
 
@@ -1741,61 +1873,67 @@ KERNEL void MismatchFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u16, 16, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v6 * 2048u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 2048u);
-			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u32 t2 = (v7 * 8u) + v9;
-				u64 v10; MismatchFloat16_0(v2, a3.part[t2], a4.part[t2], v8 + (u64)v9, &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+				u32 t5 = (v9 * 8u) + v11;
+				u64 v12; MismatchFloat16_0(v2, a3.part[t5], a4.part[t5], v10 + (u64)v11, &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; MismatchFloat16_0(v2, AT(u16, p0, v11), AT(u16, p1, v11), v11, &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; MismatchFloat16_0(v2, AT(u16, p0, v13), AT(u16, p1, v13), v13, &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; MismatchFloat16_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; MismatchFloat16_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; MismatchFloat16_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; MismatchFloat16_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -1814,61 +1952,67 @@ KERNEL void MismatchBFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1,
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 8ul : 2048ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 8ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, (v4 + (u64)(v5 * 2048u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u16, 16, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, (v4 + (u64)(v6 * 2048u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 2048u);
-			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u32 t2 = (v7 * 8u) + v9;
-				u64 v10; MismatchBFloat16_0(v2, a3.part[t2], a4.part[t2], v8 + (u64)v9, &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+				u32 t5 = (v9 * 8u) + v11;
+				u64 v12; MismatchBFloat16_0(v2, a3.part[t5], a4.part[t5], v10 + (u64)v11, &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 4096ul;
+		v5 = v5 + (IN_TURN ? 16ul : 4096ul);
+		v6 = v6 + 4096ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; MismatchBFloat16_0(v2, AT(u16, p0, v11), AT(u16, p1, v11), v11, &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; MismatchBFloat16_0(v2, AT(u16, p0, v13), AT(u16, p1, v13), v13, &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; MismatchBFloat16_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; MismatchBFloat16_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; MismatchBFloat16_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; MismatchBFloat16_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -1887,61 +2031,67 @@ KERNEL void MismatchFloat32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, (v4 + (u64)(v5 * 1024u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u32, 8, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, (v4 + (u64)(v6 * 1024u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = (v7 * 4u) + v9;
-				u64 v10; MismatchFloat32_0(v2, a3.part[t2], a4.part[t2], v8 + (u64)v9, &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 t5 = (v9 * 4u) + v11;
+				u64 v12; MismatchFloat32_0(v2, a3.part[t5], a4.part[t5], v10 + (u64)v11, &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; MismatchFloat32_0(v2, AT(u32, p0, v11), AT(u32, p1, v11), v11, &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; MismatchFloat32_0(v2, AT(u32, p0, v13), AT(u32, p1, v13), v13, &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; MismatchFloat32_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; MismatchFloat32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; MismatchFloat32_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; MismatchFloat32_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -1961,61 +2111,67 @@ KERNEL void MismatchFloat64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1, 
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
 		ARRAY(u64, 4, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, (v4 + (u64)(v6 * 512u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p1, v5 + ((u64)v8 * v4));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
-			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t2 = (v7 * 2u) + v9;
-				u64 v10; MismatchFloat64_0(v2, a3.part[t2], a4.part[t2], v8 + (u64)v9, &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+				u32 t5 = (v9 * 2u) + v11;
+				u64 v12; MismatchFloat64_0(v2, a3.part[t5], a4.part[t5], v10 + (u64)v11, &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; MismatchFloat64_0(v2, AT(u64, p0, v11), AT(u64, p1, v11), v11, &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; MismatchFloat64_0(v2, AT(u64, p0, v13), AT(u64, p1, v13), v13, &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; MismatchFloat64_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; MismatchFloat64_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; MismatchFloat64_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; MismatchFloat64_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 #endif
@@ -2035,64 +2191,70 @@ KERNEL void MismatchComplex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 4ul : 1024ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 4ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u16, 16, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 8u) / 8] = CHUNK(u128, u16, p0, ((v4 + (u64)(v5 * 1024u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 8u) / 8] = CHUNK(u128, u16, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
 		ARRAY(u16, 16, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p1, ((v4 + (u64)(v6 * 1024u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p1, (v5 + ((u64)v8 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u32 t2 = ((v7 * 4u) + v9) * 2u;
-				u32 t3 = t2 + 1u;
-				u64 v10; MismatchComplex32_0(v2, a3.part[t2], a4.part[t2], a3.part[t3], a4.part[t3], v8 + (u64)v9, &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u32 t5 = ((v9 * 4u) + v11) * 2u;
+				u32 t6 = t5 + 1u;
+				u64 v12; MismatchComplex32_0(v2, a3.part[t5], a4.part[t5], a3.part[t6], a4.part[t6], v10 + (u64)v11, &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 2048ul;
+		v5 = v5 + (IN_TURN ? 8ul : 2048ul);
+		v6 = v6 + 2048ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 t4 = v11 * 2ul;
-		u64 t5 = t4 + 1ul;
-		u64 v12; MismatchComplex32_0(v2, AT(u16, p0, t4), AT(u16, p1, t4), AT(u16, p0, t5), AT(u16, p1, t5), v11, &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 t7 = v13 * 2ul;
+		u64 t8 = t7 + 1ul;
+		u64 v14; MismatchComplex32_0(v2, AT(u16, p0, t7), AT(u16, p1, t7), AT(u16, p0, t8), AT(u16, p1, t8), v13, &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; MismatchComplex32_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; MismatchComplex32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; MismatchComplex32_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; MismatchComplex32_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -2111,64 +2273,70 @@ KERNEL void MismatchComplex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w1
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u32, 8, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 4u) / 4] = CHUNK(u128, u32, p0, ((v4 + (u64)(v5 * 512u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 4u) / 4] = CHUNK(u128, u32, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
 		ARRAY(u32, 8, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p1, ((v4 + (u64)(v6 * 512u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p1, (v5 + ((u64)v8 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 512u);
-			UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-				u32 t2 = ((v7 * 2u) + v9) * 2u;
-				u32 t3 = t2 + 1u;
-				u64 v10; MismatchComplex64_0(v2, a3.part[t2], a4.part[t2], a3.part[t3], a4.part[t3], v8 + (u64)v9, &v10);
-				v2 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+				u32 t5 = ((v9 * 2u) + v11) * 2u;
+				u32 t6 = t5 + 1u;
+				u64 v12; MismatchComplex64_0(v2, a3.part[t5], a4.part[t5], a3.part[t6], a4.part[t6], v10 + (u64)v11, &v12);
+				v2 = v12;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v11 = v3 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 t4 = v11 * 2ul;
-		u64 t5 = t4 + 1ul;
-		u64 v12; MismatchComplex64_0(v2, AT(u32, p0, t4), AT(u32, p1, t4), AT(u32, p0, t5), AT(u32, p1, t5), v11, &v12);
-		v2 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 t7 = v13 * 2ul;
+		u64 t8 = t7 + 1ul;
+		u64 v14; MismatchComplex64_0(v2, AT(u32, p0, t7), AT(u32, p1, t7), AT(u32, p0, t8), AT(u32, p1, t8), v13, &v14);
+		v2 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v2;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; MismatchComplex64_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v2;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; MismatchComplex64_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s5, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s5, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; MismatchComplex64_1(v18, GET(s5, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; MismatchComplex64_1(v20, GET(s5, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v18;
+		AT(u64, p2, (u64)GROUP) = v20;
 	}
 }
 
@@ -2188,62 +2356,68 @@ KERNEL void MismatchComplex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 w0, u64 w
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while ((((v3 + 512ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) & (((u64)p1 & 15ul) == 0ul)) {
-		u64 v4 = v3 + (u64)MEMBER;
+	u64 t2 = ((v1 - v0) >> 9ul) * 512ul;
+	u64 t3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v3 = (((u64)p1 & 15ul) == 0ul) ? t3 : 0ul;
+	u64 v4 = IN_TURN ? 1ul : 256ul;
+	u64 t4 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t4 : 1ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a3;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a3.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, ((v4 + (u64)(v5 * 256u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a3.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, (v5 + ((u64)v7 * v4)) * 2ul);
 		}
 		ARRAY(u64, 4, u128) a4;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a4.whole[(v6 * 2u) / 2] = CHUNK(u128, u64, p1, ((v4 + (u64)(v6 * 256u)) * 2ul) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a4.whole[(v8 * 2u) / 2] = CHUNK(u128, u64, p1, (v5 + ((u64)v8 * v4)) * 2ul);
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v4 + (u64)(v7 * 256u);
-			u32 t2 = v7 * 2u;
-			u32 t3 = t2 + 1u;
-			u64 v9; MismatchComplex128_0(v2, a3.part[t2], a4.part[t2], a3.part[t3], a4.part[t3], v8, &v9);
-			v2 = v9;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v5 + ((u64)v9 * v4);
+			u32 t5 = v9 * 2u;
+			u32 t6 = t5 + 1u;
+			u64 v11; MismatchComplex128_0(v2, a3.part[t5], a4.part[t5], a3.part[t6], a4.part[t6], v10, &v11);
+			v2 = v11;
 		}
-		v3 = v3 + 512ul;
+		v5 = v5 + (IN_TURN ? 2ul : 512ul);
+		v6 = v6 + 512ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 t4 = v10 * 2ul;
-		u64 t5 = t4 + 1ul;
-		u64 v11; MismatchComplex128_0(v2, AT(u64, p0, t4), AT(u64, p1, t4), AT(u64, p0, t5), AT(u64, p1, t5), v10, &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 t7 = v12 * 2ul;
+		u64 t8 = t7 + 1ul;
+		u64 v13; MismatchComplex128_0(v2, AT(u64, p0, t7), AT(u64, p1, t7), AT(u64, p0, t8), AT(u64, p1, t8), v12, &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; MismatchComplex128_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; MismatchComplex128_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s5, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s5, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; MismatchComplex128_1(v17, GET(s5, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; MismatchComplex128_1(v19, GET(s5, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p2, (u64)GROUP) = v17;
+		AT(u64, p2, (u64)GROUP) = v19;
 	}
 }
 #endif
@@ -2264,52 +2438,57 @@ KERNEL void FindInt8(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u8)w6;
 	u64 v3 = 0xfffffffffffffffful;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p0, (v5 + 0ul) + 0ul);
-		u64 v6 = v5 + 0ul;
-		UNROLLED for (u32 v7 = 0; v7 < 16; v7++) {
-			u64 v8; FindInt8_0(v3, a2.part[v7], v2, v6 + (u64)v7, &v8);
-			v3 = v8;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p0, v6);
+		u64 v8 = v6;
+		UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
+			u64 v10; FindInt8_0(v3, a2.part[v9], v2, v8 + (u64)v9, &v10);
+			v3 = v10;
 		}
-		v4 = v4 + 4096ul;
+		v6 = v6 + (IN_TURN ? 16ul : 4096ul);
+		v7 = v7 + 4096ul;
 	}
-	u64 v9 = v4 + (u64)MEMBER;
-	ROLLED while (v9 < v1) {
-		u64 v10; FindInt8_0(v3, AT(u8, p0, v9), v2, v9, &v10);
-		v3 = v10;
-		v9 = v9 + 256ul;
+	u64 v11 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v11 < v1) {
+		u64 v12; FindInt8_0(v3, AT(u8, p0, v11), v2, v11, &v12);
+		v3 = v12;
+		v11 = v11 + 256ul;
 	}
-	u64 v11 = v3;
-	u32 v12 = 1u;
-	ROLLED while (v12 < 32u) {
-		u64 v13 = SHUFFLE(v11, MEMBER + v12);
-		if ((MEMBER + v12) < 256u) {
-			u64 v14; FindInt8_1(v11, v13, &v14);
-			v11 = v14;
+	u64 v13 = v3;
+	u32 v14 = 1u;
+	ROLLED while (v14 < 32u) {
+		u64 v15 = SHUFFLE(v13, MEMBER + v14);
+		if ((MEMBER + v14) < 256u) {
+			u64 v16; FindInt8_1(v13, v15, &v16);
+			v13 = v16;
 		}
-		v12 = v12 << 1u;
+		v14 = v14 << 1u;
 	}
-	u32 v15 = MEMBER >> 5u;
-	u64 v16 = v11;
-	u32 v17 = 32u;
-	ROLLED while (v17 < 256u) {
-		u32 v18 = MEMBER & ((v17 << 1u) - 1u);
-		if (v18 == v17) {
-			PUT(s3, v15, v16);
+	u32 v17 = MEMBER >> 5u;
+	u64 v18 = v13;
+	u32 v19 = 32u;
+	ROLLED while (v19 < 256u) {
+		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
+		if (v20 == v19) {
+			PUT(s3, v17, v18);
 		}
 		BARRIER;
-		if ((v18 == 0u) & ((MEMBER + v17) < 256u)) {
-			u64 v19; FindInt8_1(v16, GET(s3, v15 + (v17 >> 5u)), &v19);
-			v16 = v19;
+		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
+			u64 v21; FindInt8_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
+			v18 = v21;
 		}
-		v17 = v17 << 1u;
+		v19 = v19 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v16;
+		AT(u64, p1, (u64)GROUP) = v18;
 	}
 }
 
@@ -2329,56 +2508,61 @@ KERNEL void FindInt16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u6
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)(u16)w6;
 	u64 v3 = 0xfffffffffffffffful;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 8u) / 8] = CHUNK(u128, u16, p0, (v5 + (u64)(v6 * 2048u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, v6 + ((u64)v8 * v5));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 2048u);
-			UNROLLED for (u32 v9 = 0; v9 < 8; v9++) {
-				u64 v10; FindInt16_0(v3, a2.part[(v7 * 8u) + v9], v2, v8 + (u64)v9, &v10);
-				v3 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v6 + ((u64)v9 * v5);
+			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
+				u64 v12; FindInt16_0(v3, a2.part[(v9 * 8u) + v11], v2, v10 + (u64)v11, &v12);
+				v3 = v12;
 			}
 		}
-		v4 = v4 + 4096ul;
+		v6 = v6 + (IN_TURN ? 16ul : 4096ul);
+		v7 = v7 + 4096ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; FindInt16_0(v3, AT(u16, p0, v11), v2, v11, &v12);
-		v3 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; FindInt16_0(v3, AT(u16, p0, v13), v2, v13, &v14);
+		v3 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v3;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; FindInt16_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v3;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; FindInt16_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; FindInt16_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; FindInt16_1(v20, GET(s3, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v18;
+		AT(u64, p1, (u64)GROUP) = v20;
 	}
 }
 
@@ -2398,56 +2582,61 @@ KERNEL void FindInt32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u6
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u32 v2 = (u32)w6;
 	u64 v3 = 0xfffffffffffffffful;
-	u64 v4 = v0;
-	ROLLED while (((v4 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v5 = v4 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v4 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v5 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v4 >> 8ul;
+	u64 v6 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v7 = 0ul;
+	ROLLED while (v7 < v4) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			a2.whole[(v6 * 4u) / 4] = CHUNK(u128, u32, p0, (v5 + (u64)(v6 * 1024u)) + 0ul);
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			a2.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, v6 + ((u64)v8 * v5));
 		}
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			u64 v8 = v5 + (u64)(v7 * 1024u);
-			UNROLLED for (u32 v9 = 0; v9 < 4; v9++) {
-				u64 v10; FindInt32_0(v3, a2.part[(v7 * 4u) + v9], v2, v8 + (u64)v9, &v10);
-				v3 = v10;
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			u64 v10 = v6 + ((u64)v9 * v5);
+			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
+				u64 v12; FindInt32_0(v3, a2.part[(v9 * 4u) + v11], v2, v10 + (u64)v11, &v12);
+				v3 = v12;
 			}
 		}
-		v4 = v4 + 2048ul;
+		v6 = v6 + (IN_TURN ? 8ul : 2048ul);
+		v7 = v7 + 2048ul;
 	}
-	u64 v11 = v4 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; FindInt32_0(v3, AT(u32, p0, v11), v2, v11, &v12);
-		v3 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v4) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; FindInt32_0(v3, AT(u32, p0, v13), v2, v13, &v14);
+		v3 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v3;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; FindInt32_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v3;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; FindInt32_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; FindInt32_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; FindInt32_1(v20, GET(s3, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v18;
+		AT(u64, p1, (u64)GROUP) = v20;
 	}
 }
 
@@ -2466,55 +2655,60 @@ KERNEL void FindInt64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u6
 	u64 t1 = v0 + w2;
 	u64 v1 = (t1 < w1) ? t1 : w1;
 	u64 v2 = 0xfffffffffffffffful;
-	u64 v3 = v0;
-	ROLLED while (((v3 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v4 = v3 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v3 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v4 = IN_TURN ? 2ul : 512ul;
+	u64 t3 = v3 >> 8ul;
+	u64 v5 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 2ul));
+	u64 v6 = 0ul;
+	ROLLED while (v6 < v3) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v5 = 0; v5 < 2; v5++) {
-			a2.whole[(v5 * 2u) / 2] = CHUNK(u128, u64, p0, (v4 + (u64)(v5 * 512u)) + 0ul);
+		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
+			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, v5 + ((u64)v7 * v4));
 		}
-		UNROLLED for (u32 v6 = 0; v6 < 2; v6++) {
-			u64 v7 = v4 + (u64)(v6 * 512u);
-			UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-				u64 v9; FindInt64_0(v2, a2.part[(v6 * 2u) + v8], w6, v7 + (u64)v8, &v9);
-				v2 = v9;
+		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
+			u64 v9 = v5 + ((u64)v8 * v4);
+			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+				u64 v11; FindInt64_0(v2, a2.part[(v8 * 2u) + v10], w6, v9 + (u64)v10, &v11);
+				v2 = v11;
 			}
 		}
-		v3 = v3 + 1024ul;
+		v5 = v5 + (IN_TURN ? 4ul : 1024ul);
+		v6 = v6 + 1024ul;
 	}
-	u64 v10 = v3 + (u64)MEMBER;
-	ROLLED while (v10 < v1) {
-		u64 v11; FindInt64_0(v2, AT(u64, p0, v10), w6, v10, &v11);
-		v2 = v11;
-		v10 = v10 + 256ul;
+	u64 v12 = (v0 + v3) + (u64)MEMBER;
+	ROLLED while (v12 < v1) {
+		u64 v13; FindInt64_0(v2, AT(u64, p0, v12), w6, v12, &v13);
+		v2 = v13;
+		v12 = v12 + 256ul;
 	}
-	u64 v12 = v2;
-	u32 v13 = 1u;
-	ROLLED while (v13 < 32u) {
-		u64 v14 = SHUFFLE(v12, MEMBER + v13);
-		if ((MEMBER + v13) < 256u) {
-			u64 v15; FindInt64_1(v12, v14, &v15);
-			v12 = v15;
+	u64 v14 = v2;
+	u32 v15 = 1u;
+	ROLLED while (v15 < 32u) {
+		u64 v16 = SHUFFLE(v14, MEMBER + v15);
+		if ((MEMBER + v15) < 256u) {
+			u64 v17; FindInt64_1(v14, v16, &v17);
+			v14 = v17;
 		}
-		v13 = v13 << 1u;
+		v15 = v15 << 1u;
 	}
-	u32 v16 = MEMBER >> 5u;
-	u64 v17 = v12;
-	u32 v18 = 32u;
-	ROLLED while (v18 < 256u) {
-		u32 v19 = MEMBER & ((v18 << 1u) - 1u);
-		if (v19 == v18) {
-			PUT(s3, v16, v17);
+	u32 v18 = MEMBER >> 5u;
+	u64 v19 = v14;
+	u32 v20 = 32u;
+	ROLLED while (v20 < 256u) {
+		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
+		if (v21 == v20) {
+			PUT(s3, v18, v19);
 		}
 		BARRIER;
-		if ((v19 == 0u) & ((MEMBER + v18) < 256u)) {
-			u64 v20; FindInt64_1(v17, GET(s3, v16 + (v18 >> 5u)), &v20);
-			v17 = v20;
+		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
+			u64 v22; FindInt64_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
+			v19 = v22;
 		}
-		v18 = v18 << 1u;
+		v20 = v20 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v17;
+		AT(u64, p1, (u64)GROUP) = v19;
 	}
 }

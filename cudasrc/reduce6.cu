@@ -18,52 +18,57 @@ KERNEL void FindFloat8E4M3(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u32 v3 = ~128u;
 	u32 v4 = (u32)(u8)w6;
 	u64 v5 = 0xfffffffffffffffful;
-	u64 v6 = v0;
-	ROLLED while (((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v7 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v6 >> 8ul;
+	u64 v8 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v6) {
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p0, (v7 + 0ul) + 0ul);
-		u64 v8 = v7 + 0ul;
-		UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
-			u64 v10; FindFloat8E4M3_0(v5, a2.part[v9], v4, v3, v2, v8 + (u64)v9, &v10);
-			v5 = v10;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p0, v8);
+		u64 v10 = v8;
+		UNROLLED for (u32 v11 = 0; v11 < 16; v11++) {
+			u64 v12; FindFloat8E4M3_0(v5, a2.part[v11], v4, v3, v2, v10 + (u64)v11, &v12);
+			v5 = v12;
 		}
-		v6 = v6 + 4096ul;
+		v8 = v8 + (IN_TURN ? 16ul : 4096ul);
+		v9 = v9 + 4096ul;
 	}
-	u64 v11 = v6 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; FindFloat8E4M3_0(v5, AT(u8, p0, v11), v4, v3, v2, v11, &v12);
-		v5 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v6) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; FindFloat8E4M3_0(v5, AT(u8, p0, v13), v4, v3, v2, v13, &v14);
+		v5 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v5;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; FindFloat8E4M3_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v5;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; FindFloat8E4M3_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; FindFloat8E4M3_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; FindFloat8E4M3_1(v20, GET(s3, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v18;
+		AT(u64, p1, (u64)GROUP) = v20;
 	}
 }
 
@@ -85,52 +90,57 @@ KERNEL void FindFloat8E5M2(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w
 	u32 v3 = ~128u;
 	u32 v4 = (u32)(u8)w6;
 	u64 v5 = 0xfffffffffffffffful;
-	u64 v6 = v0;
-	ROLLED while (((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 16ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v7 = IN_TURN ? 16ul : 4096ul;
+	u64 t3 = v6 >> 8ul;
+	u64 v8 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 16ul));
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v6) {
 		ARRAY(u8, 16, u128) a2;
-		a2.whole[0u / 16] = CHUNK(u128, u8, p0, (v7 + 0ul) + 0ul);
-		u64 v8 = v7 + 0ul;
-		UNROLLED for (u32 v9 = 0; v9 < 16; v9++) {
-			u64 v10; FindFloat8E5M2_0(v5, a2.part[v9], v4, v3, v2, v8 + (u64)v9, &v10);
-			v5 = v10;
+		a2.whole[0u / 16] = CHUNK(u128, u8, p0, v8);
+		u64 v10 = v8;
+		UNROLLED for (u32 v11 = 0; v11 < 16; v11++) {
+			u64 v12; FindFloat8E5M2_0(v5, a2.part[v11], v4, v3, v2, v10 + (u64)v11, &v12);
+			v5 = v12;
 		}
-		v6 = v6 + 4096ul;
+		v8 = v8 + (IN_TURN ? 16ul : 4096ul);
+		v9 = v9 + 4096ul;
 	}
-	u64 v11 = v6 + (u64)MEMBER;
-	ROLLED while (v11 < v1) {
-		u64 v12; FindFloat8E5M2_0(v5, AT(u8, p0, v11), v4, v3, v2, v11, &v12);
-		v5 = v12;
-		v11 = v11 + 256ul;
+	u64 v13 = (v0 + v6) + (u64)MEMBER;
+	ROLLED while (v13 < v1) {
+		u64 v14; FindFloat8E5M2_0(v5, AT(u8, p0, v13), v4, v3, v2, v13, &v14);
+		v5 = v14;
+		v13 = v13 + 256ul;
 	}
-	u64 v13 = v5;
-	u32 v14 = 1u;
-	ROLLED while (v14 < 32u) {
-		u64 v15 = SHUFFLE(v13, MEMBER + v14);
-		if ((MEMBER + v14) < 256u) {
-			u64 v16; FindFloat8E5M2_1(v13, v15, &v16);
-			v13 = v16;
+	u64 v15 = v5;
+	u32 v16 = 1u;
+	ROLLED while (v16 < 32u) {
+		u64 v17 = SHUFFLE(v15, MEMBER + v16);
+		if ((MEMBER + v16) < 256u) {
+			u64 v18; FindFloat8E5M2_1(v15, v17, &v18);
+			v15 = v18;
 		}
-		v14 = v14 << 1u;
+		v16 = v16 << 1u;
 	}
-	u32 v17 = MEMBER >> 5u;
-	u64 v18 = v13;
-	u32 v19 = 32u;
-	ROLLED while (v19 < 256u) {
-		u32 v20 = MEMBER & ((v19 << 1u) - 1u);
-		if (v20 == v19) {
-			PUT(s3, v17, v18);
+	u32 v19 = MEMBER >> 5u;
+	u64 v20 = v15;
+	u32 v21 = 32u;
+	ROLLED while (v21 < 256u) {
+		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
+		if (v22 == v21) {
+			PUT(s3, v19, v20);
 		}
 		BARRIER;
-		if ((v20 == 0u) & ((MEMBER + v19) < 256u)) {
-			u64 v21; FindFloat8E5M2_1(v18, GET(s3, v17 + (v19 >> 5u)), &v21);
-			v18 = v21;
+		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
+			u64 v23; FindFloat8E5M2_1(v20, GET(s3, v19 + (v21 >> 5u)), &v23);
+			v20 = v23;
 		}
-		v19 = v19 << 1u;
+		v21 = v21 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v18;
+		AT(u64, p1, (u64)GROUP) = v20;
 	}
 }
 
@@ -152,56 +162,61 @@ KERNEL void FindFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u32 v3 = ~32768u;
 	u32 v4 = (u32)(u16)w6;
 	u64 v5 = 0xfffffffffffffffful;
-	u64 v6 = v0;
-	ROLLED while (((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v7 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v6 >> 8ul;
+	u64 v8 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v6) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + (u64)(v8 * 2048u)) + 0ul);
+		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+			a2.whole[(v10 * 8u) / 8] = CHUNK(u128, u16, p0, v8 + ((u64)v10 * v7));
 		}
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 2048u);
-			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
-				u64 v12; FindFloat16_0(v5, a2.part[(v9 * 8u) + v11], v4, v3, v2, v10 + (u64)v11, &v12);
-				v5 = v12;
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v8 + ((u64)v11 * v7);
+			UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+				u64 v14; FindFloat16_0(v5, a2.part[(v11 * 8u) + v13], v4, v3, v2, v12 + (u64)v13, &v14);
+				v5 = v14;
 			}
 		}
-		v6 = v6 + 4096ul;
+		v8 = v8 + (IN_TURN ? 16ul : 4096ul);
+		v9 = v9 + 4096ul;
 	}
-	u64 v13 = v6 + (u64)MEMBER;
-	ROLLED while (v13 < v1) {
-		u64 v14; FindFloat16_0(v5, AT(u16, p0, v13), v4, v3, v2, v13, &v14);
-		v5 = v14;
-		v13 = v13 + 256ul;
+	u64 v15 = (v0 + v6) + (u64)MEMBER;
+	ROLLED while (v15 < v1) {
+		u64 v16; FindFloat16_0(v5, AT(u16, p0, v15), v4, v3, v2, v15, &v16);
+		v5 = v16;
+		v15 = v15 + 256ul;
 	}
-	u64 v15 = v5;
-	u32 v16 = 1u;
-	ROLLED while (v16 < 32u) {
-		u64 v17 = SHUFFLE(v15, MEMBER + v16);
-		if ((MEMBER + v16) < 256u) {
-			u64 v18; FindFloat16_1(v15, v17, &v18);
-			v15 = v18;
+	u64 v17 = v5;
+	u32 v18 = 1u;
+	ROLLED while (v18 < 32u) {
+		u64 v19 = SHUFFLE(v17, MEMBER + v18);
+		if ((MEMBER + v18) < 256u) {
+			u64 v20; FindFloat16_1(v17, v19, &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
-	u32 v19 = MEMBER >> 5u;
-	u64 v20 = v15;
-	u32 v21 = 32u;
-	ROLLED while (v21 < 256u) {
-		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
-		if (v22 == v21) {
-			PUT(s3, v19, v20);
+	u32 v21 = MEMBER >> 5u;
+	u64 v22 = v17;
+	u32 v23 = 32u;
+	ROLLED while (v23 < 256u) {
+		u32 v24 = MEMBER & ((v23 << 1u) - 1u);
+		if (v24 == v23) {
+			PUT(s3, v21, v22);
 		}
 		BARRIER;
-		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
-			u64 v23; FindFloat16_1(v20, GET(s3, v19 + (v21 >> 5u)), &v23);
-			v20 = v23;
+		if ((v24 == 0u) & ((MEMBER + v23) < 256u)) {
+			u64 v25; FindFloat16_1(v22, GET(s3, v21 + (v23 >> 5u)), &v25);
+			v22 = v25;
 		}
-		v21 = v21 << 1u;
+		v23 = v23 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v20;
+		AT(u64, p1, (u64)GROUP) = v22;
 	}
 }
 
@@ -223,56 +238,61 @@ KERNEL void FindBFloat16(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3,
 	u32 v3 = ~32768u;
 	u32 v4 = (u32)(u16)w6;
 	u64 v5 = 0xfffffffffffffffful;
-	u64 v6 = v0;
-	ROLLED while (((v6 + 4096ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 8ul);
+	u64 t2 = ((v1 - v0) >> 12ul) * 4096ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v7 = IN_TURN ? 8ul : 2048ul;
+	u64 t3 = v6 >> 8ul;
+	u64 v8 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 8ul));
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v6) {
 		ARRAY(u16, 16, u128) a2;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a2.whole[(v8 * 8u) / 8] = CHUNK(u128, u16, p0, (v7 + (u64)(v8 * 2048u)) + 0ul);
+		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+			a2.whole[(v10 * 8u) / 8] = CHUNK(u128, u16, p0, v8 + ((u64)v10 * v7));
 		}
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 2048u);
-			UNROLLED for (u32 v11 = 0; v11 < 8; v11++) {
-				u64 v12; FindBFloat16_0(v5, a2.part[(v9 * 8u) + v11], v4, v3, v2, v10 + (u64)v11, &v12);
-				v5 = v12;
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v8 + ((u64)v11 * v7);
+			UNROLLED for (u32 v13 = 0; v13 < 8; v13++) {
+				u64 v14; FindBFloat16_0(v5, a2.part[(v11 * 8u) + v13], v4, v3, v2, v12 + (u64)v13, &v14);
+				v5 = v14;
 			}
 		}
-		v6 = v6 + 4096ul;
+		v8 = v8 + (IN_TURN ? 16ul : 4096ul);
+		v9 = v9 + 4096ul;
 	}
-	u64 v13 = v6 + (u64)MEMBER;
-	ROLLED while (v13 < v1) {
-		u64 v14; FindBFloat16_0(v5, AT(u16, p0, v13), v4, v3, v2, v13, &v14);
-		v5 = v14;
-		v13 = v13 + 256ul;
+	u64 v15 = (v0 + v6) + (u64)MEMBER;
+	ROLLED while (v15 < v1) {
+		u64 v16; FindBFloat16_0(v5, AT(u16, p0, v15), v4, v3, v2, v15, &v16);
+		v5 = v16;
+		v15 = v15 + 256ul;
 	}
-	u64 v15 = v5;
-	u32 v16 = 1u;
-	ROLLED while (v16 < 32u) {
-		u64 v17 = SHUFFLE(v15, MEMBER + v16);
-		if ((MEMBER + v16) < 256u) {
-			u64 v18; FindBFloat16_1(v15, v17, &v18);
-			v15 = v18;
+	u64 v17 = v5;
+	u32 v18 = 1u;
+	ROLLED while (v18 < 32u) {
+		u64 v19 = SHUFFLE(v17, MEMBER + v18);
+		if ((MEMBER + v18) < 256u) {
+			u64 v20; FindBFloat16_1(v17, v19, &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
-	u32 v19 = MEMBER >> 5u;
-	u64 v20 = v15;
-	u32 v21 = 32u;
-	ROLLED while (v21 < 256u) {
-		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
-		if (v22 == v21) {
-			PUT(s3, v19, v20);
+	u32 v21 = MEMBER >> 5u;
+	u64 v22 = v17;
+	u32 v23 = 32u;
+	ROLLED while (v23 < 256u) {
+		u32 v24 = MEMBER & ((v23 << 1u) - 1u);
+		if (v24 == v23) {
+			PUT(s3, v21, v22);
 		}
 		BARRIER;
-		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
-			u64 v23; FindBFloat16_1(v20, GET(s3, v19 + (v21 >> 5u)), &v23);
-			v20 = v23;
+		if ((v24 == 0u) & ((MEMBER + v23) < 256u)) {
+			u64 v25; FindBFloat16_1(v22, GET(s3, v21 + (v23 >> 5u)), &v25);
+			v22 = v25;
 		}
-		v21 = v21 << 1u;
+		v23 = v23 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v20;
+		AT(u64, p1, (u64)GROUP) = v22;
 	}
 }
 
@@ -294,56 +314,61 @@ KERNEL void FindFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	int v3 = (i32)0x7f800000u < (i32)((u32)w6 & ~0x80000000u);
 	u32 v4 = (u32)w6;
 	u64 v5 = 0xfffffffffffffffful;
-	u64 v6 = v0;
-	ROLLED while (((v6 + 2048ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v7 = v6 + ((u64)MEMBER * 4ul);
+	u64 t2 = ((v1 - v0) >> 11ul) * 2048ul;
+	u64 v6 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v7 = IN_TURN ? 4ul : 1024ul;
+	u64 t3 = v6 >> 8ul;
+	u64 v8 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 4ul));
+	u64 v9 = 0ul;
+	ROLLED while (v9 < v6) {
 		ARRAY(u32, 8, u128) a2;
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			a2.whole[(v8 * 4u) / 4] = CHUNK(u128, u32, p0, (v7 + (u64)(v8 * 1024u)) + 0ul);
+		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+			a2.whole[(v10 * 4u) / 4] = CHUNK(u128, u32, p0, v8 + ((u64)v10 * v7));
 		}
-		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
-			u64 v10 = v7 + (u64)(v9 * 1024u);
-			UNROLLED for (u32 v11 = 0; v11 < 4; v11++) {
-				u64 v12; FindFloat32_0(v5, a2.part[(v9 * 4u) + v11], v4, v2, v3, v10 + (u64)v11, &v12);
-				v5 = v12;
+		UNROLLED for (u32 v11 = 0; v11 < 2; v11++) {
+			u64 v12 = v8 + ((u64)v11 * v7);
+			UNROLLED for (u32 v13 = 0; v13 < 4; v13++) {
+				u64 v14; FindFloat32_0(v5, a2.part[(v11 * 4u) + v13], v4, v2, v3, v12 + (u64)v13, &v14);
+				v5 = v14;
 			}
 		}
-		v6 = v6 + 2048ul;
+		v8 = v8 + (IN_TURN ? 8ul : 2048ul);
+		v9 = v9 + 2048ul;
 	}
-	u64 v13 = v6 + (u64)MEMBER;
-	ROLLED while (v13 < v1) {
-		u64 v14; FindFloat32_0(v5, AT(u32, p0, v13), v4, v2, v3, v13, &v14);
-		v5 = v14;
-		v13 = v13 + 256ul;
+	u64 v15 = (v0 + v6) + (u64)MEMBER;
+	ROLLED while (v15 < v1) {
+		u64 v16; FindFloat32_0(v5, AT(u32, p0, v15), v4, v2, v3, v15, &v16);
+		v5 = v16;
+		v15 = v15 + 256ul;
 	}
-	u64 v15 = v5;
-	u32 v16 = 1u;
-	ROLLED while (v16 < 32u) {
-		u64 v17 = SHUFFLE(v15, MEMBER + v16);
-		if ((MEMBER + v16) < 256u) {
-			u64 v18; FindFloat32_1(v15, v17, &v18);
-			v15 = v18;
+	u64 v17 = v5;
+	u32 v18 = 1u;
+	ROLLED while (v18 < 32u) {
+		u64 v19 = SHUFFLE(v17, MEMBER + v18);
+		if ((MEMBER + v18) < 256u) {
+			u64 v20; FindFloat32_1(v17, v19, &v20);
+			v17 = v20;
 		}
-		v16 = v16 << 1u;
+		v18 = v18 << 1u;
 	}
-	u32 v19 = MEMBER >> 5u;
-	u64 v20 = v15;
-	u32 v21 = 32u;
-	ROLLED while (v21 < 256u) {
-		u32 v22 = MEMBER & ((v21 << 1u) - 1u);
-		if (v22 == v21) {
-			PUT(s3, v19, v20);
+	u32 v21 = MEMBER >> 5u;
+	u64 v22 = v17;
+	u32 v23 = 32u;
+	ROLLED while (v23 < 256u) {
+		u32 v24 = MEMBER & ((v23 << 1u) - 1u);
+		if (v24 == v23) {
+			PUT(s3, v21, v22);
 		}
 		BARRIER;
-		if ((v22 == 0u) & ((MEMBER + v21) < 256u)) {
-			u64 v23; FindFloat32_1(v20, GET(s3, v19 + (v21 >> 5u)), &v23);
-			v20 = v23;
+		if ((v24 == 0u) & ((MEMBER + v23) < 256u)) {
+			u64 v25; FindFloat32_1(v22, GET(s3, v21 + (v23 >> 5u)), &v25);
+			v22 = v25;
 		}
-		v21 = v21 << 1u;
+		v23 = v23 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v20;
+		AT(u64, p1, (u64)GROUP) = v22;
 	}
 }
 
@@ -364,55 +389,60 @@ KERNEL void FindFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, 
 	u64 v2 = ~0x8000000000000000ul;
 	int v3 = (i64)0x7ff0000000000000ul < (i64)(w6 & ~0x8000000000000000ul);
 	u64 v4 = 0xfffffffffffffffful;
-	u64 v5 = v0;
-	ROLLED while (((v5 + 1024ul) <= v1) & (((u64)p0 & 15ul) == 0ul)) {
-		u64 v6 = v5 + ((u64)MEMBER * 2ul);
+	u64 t2 = ((v1 - v0) >> 10ul) * 1024ul;
+	u64 v5 = (((u64)p0 & 15ul) == 0ul) ? t2 : 0ul;
+	u64 v6 = IN_TURN ? 2ul : 512ul;
+	u64 t3 = v5 >> 8ul;
+	u64 v7 = v0 + ((u64)MEMBER * (IN_TURN ? t3 : 2ul));
+	u64 v8 = 0ul;
+	ROLLED while (v8 < v5) {
 		ARRAY(u64, 4, u128) a2;
-		UNROLLED for (u32 v7 = 0; v7 < 2; v7++) {
-			a2.whole[(v7 * 2u) / 2] = CHUNK(u128, u64, p0, (v6 + (u64)(v7 * 512u)) + 0ul);
+		UNROLLED for (u32 v9 = 0; v9 < 2; v9++) {
+			a2.whole[(v9 * 2u) / 2] = CHUNK(u128, u64, p0, v7 + ((u64)v9 * v6));
 		}
-		UNROLLED for (u32 v8 = 0; v8 < 2; v8++) {
-			u64 v9 = v6 + (u64)(v8 * 512u);
-			UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
-				u64 v11; FindFloat64_0(v4, a2.part[(v8 * 2u) + v10], w6, v2, v3, v9 + (u64)v10, &v11);
-				v4 = v11;
+		UNROLLED for (u32 v10 = 0; v10 < 2; v10++) {
+			u64 v11 = v7 + ((u64)v10 * v6);
+			UNROLLED for (u32 v12 = 0; v12 < 2; v12++) {
+				u64 v13; FindFloat64_0(v4, a2.part[(v10 * 2u) + v12], w6, v2, v3, v11 + (u64)v12, &v13);
+				v4 = v13;
 			}
 		}
-		v5 = v5 + 1024ul;
+		v7 = v7 + (IN_TURN ? 4ul : 1024ul);
+		v8 = v8 + 1024ul;
 	}
-	u64 v12 = v5 + (u64)MEMBER;
-	ROLLED while (v12 < v1) {
-		u64 v13; FindFloat64_0(v4, AT(u64, p0, v12), w6, v2, v3, v12, &v13);
-		v4 = v13;
-		v12 = v12 + 256ul;
+	u64 v14 = (v0 + v5) + (u64)MEMBER;
+	ROLLED while (v14 < v1) {
+		u64 v15; FindFloat64_0(v4, AT(u64, p0, v14), w6, v2, v3, v14, &v15);
+		v4 = v15;
+		v14 = v14 + 256ul;
 	}
-	u64 v14 = v4;
-	u32 v15 = 1u;
-	ROLLED while (v15 < 32u) {
-		u64 v16 = SHUFFLE(v14, MEMBER + v15);
-		if ((MEMBER + v15) < 256u) {
-			u64 v17; FindFloat64_1(v14, v16, &v17);
-			v14 = v17;
+	u64 v16 = v4;
+	u32 v17 = 1u;
+	ROLLED while (v17 < 32u) {
+		u64 v18 = SHUFFLE(v16, MEMBER + v17);
+		if ((MEMBER + v17) < 256u) {
+			u64 v19; FindFloat64_1(v16, v18, &v19);
+			v16 = v19;
 		}
-		v15 = v15 << 1u;
+		v17 = v17 << 1u;
 	}
-	u32 v18 = MEMBER >> 5u;
-	u64 v19 = v14;
-	u32 v20 = 32u;
-	ROLLED while (v20 < 256u) {
-		u32 v21 = MEMBER & ((v20 << 1u) - 1u);
-		if (v21 == v20) {
-			PUT(s3, v18, v19);
+	u32 v20 = MEMBER >> 5u;
+	u64 v21 = v16;
+	u32 v22 = 32u;
+	ROLLED while (v22 < 256u) {
+		u32 v23 = MEMBER & ((v22 << 1u) - 1u);
+		if (v23 == v22) {
+			PUT(s3, v20, v21);
 		}
 		BARRIER;
-		if ((v21 == 0u) & ((MEMBER + v20) < 256u)) {
-			u64 v22; FindFloat64_1(v19, GET(s3, v18 + (v20 >> 5u)), &v22);
-			v19 = v22;
+		if ((v23 == 0u) & ((MEMBER + v22) < 256u)) {
+			u64 v24; FindFloat64_1(v21, GET(s3, v20 + (v22 >> 5u)), &v24);
+			v21 = v24;
 		}
-		v20 = v20 << 1u;
+		v22 = v22 << 1u;
 	}
 	BARRIER;
 	if ((MEMBER == 0u) & (v0 < v1)) {
-		AT(u64, p1, (u64)GROUP) = v19;
+		AT(u64, p1, (u64)GROUP) = v21;
 	}
 }

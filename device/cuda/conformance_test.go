@@ -23,19 +23,54 @@ var (
 
 var gpu0, gpu1 = device.CUDA(0), device.CUDA(1)
 
-func TestConformance(t *testing.T) {
+// useSource is standin.Use, and with -source covers the kernels that are built at run
+// time too. Each takes g++ a fifth of a second.
+func useSource(t *testing.T) {
 	if standin.Use(t, *source); *source {
 		printPTX = standin.FromC
-		defer func() { printPTX = gpucode.PTX }()
+		t.Cleanup(func() { printPTX = gpucode.PTX })
 	}
-	conformance.Run(t, gpu1)
-	conformance.Queued(t, gpu1)
+}
+
+// quickly returns the options for ptxas that only check a module, unless the test is full.
+func quickly() []string {
+	if *full {
+		return []string{noSpills}
+	}
+	return []string{"--opt-level=0"}
+}
+
+const noSpills = "--warn-on-spills"
+
+func TestLoops(t *testing.T) {
+	useSource(t)
+	count := 30
+	if *full {
+		count = 150
+	}
+	standin.TakeFormulas()
+	if conformance.RandomLoops(t, gpu0, count); !*source {
+		assembleAll(t, standin.TakeFormulas(), count, "--opt-level=0")
+	}
+}
+
+func TestConformance(t *testing.T) {
+	useSource(t)
+	place := gpu1
+	if *source { // C has none of a newer card's conversions
+		place = gpu0
+	}
+	conformance.Run(t, place)
+	conformance.Queued(t, place)
 	t.Run("Pinned", func(t *testing.T) { conformance.Run(t, device.Pinned()) })
 }
 
 func TestCatalogue(t *testing.T) {
 	standin.Use(t, *source)
-	conformance.Catalogue(t, gpu0, conformance.Every(1))
+	standin.TakeFormulas()
+	if conformance.Catalogue(t, gpu0, conformance.Every(1)); *full { // what is composed, filters and combines
+		assembleAll(t, standin.TakeFormulas(), 10, noSpills)
+	}
 }
 
 func TestFormulas(t *testing.T) {

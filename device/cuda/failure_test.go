@@ -18,6 +18,7 @@ import (
 
 // CUresults to inject.
 const (
+	errorUnavailable    = 46
 	errorNoDevice       = 100
 	errorInvalidPTX     = 218
 	errorOutOfResources = 701
@@ -53,7 +54,7 @@ func TestUnusableDrivers(t *testing.T) {
 	}{
 		"TooOld":   {func(t *testing.T) { standin.Version.Set(t, 12020) }, 0, "this one is for CUDA 12.2"},
 		"NoDevice": {func(*testing.T) { standin.Fail("cuInit", errorNoDevice, 1) }, 0, "cuInit: CUDA_ERROR_NO_DEVICE"},
-		"OldCard":  {func(t *testing.T) { standin.Capability.Set(t, 70) }, 0, "compute capability 7.0"},
+		"OldCard":  {func(t *testing.T) { standin.FirstCapability.Set(t, 70); standin.Capability.Set(t, 61) }, 0, "compute capability 7.0"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if standin.Use(t, false); !need.OwnProcess(t, 1) {
@@ -91,9 +92,8 @@ func TestOutOfMemory(t *testing.T) {
 	require.ErrorIs(t, held[0].Resize(2*size), device.ErrOutOfMemory)
 	holds(t, held[0], data...)
 
-	standin.Fail("cuMemAllocFromPoolAsync", errorOutOfMemory, 1) // for scratch memory
-	_, err = device.Sum[int](held[1])
-	require.NoError(t, err)
+	standin.Fail("cuMemAllocFromPoolAsync", errorOutOfMemory, 1) // for the records of a batch
+	require.NoError(t, errors.Join(held[1].At(0).Inc(), held[1].At(1).Inc(), device.Synchronize(gpu0)))
 	standin.Fail(cuMemHostRegister.Name, errorOutOfMemory, 2)
 	_, err = device.New[byte](device.Pinned(), 1)
 	require.ErrorIs(t, err, device.ErrOutOfMemory)
@@ -102,7 +102,7 @@ func TestOutOfMemory(t *testing.T) {
 func TestFailedLaunch(t *testing.T) {
 	standin.Use(t, *source)
 	v := vec[int32](t, gpu0, 1, 2)
-	require.NoError(t, device.Neg(v, v))
+	require.NoError(t, errors.Join(device.Neg(v, v), errorOf(device.Sum[int](v))))
 	live := settle(t)
 	for name, work := range map[string]func() error{
 		"kernel":    func() error { return device.Neg(v, v) },

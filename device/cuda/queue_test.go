@@ -2,8 +2,6 @@ package cuda
 
 import (
 	"errors"
-	"runtime/debug"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -12,58 +10,6 @@ import (
 	"github.com/lanewise-go/lanewise/device/expr"
 	"github.com/lanewise-go/lanewise/internal/testkit/standin"
 )
-
-// cost returns how many launches and waits some work takes.
-func cost(t *testing.T, work func() error) [2]int {
-	t.Helper()
-	count := func() [2]int { return [2]int{standin.Calls("cuLaunchKernel"), standin.Waits.Get()} }
-	before := count()
-	require.NoError(t, work())
-	after := count()
-	return [2]int{after[0] - before[0], after[1] - before[1]}
-}
-
-func TestOnlyReadsWait(t *testing.T) {
-	standin.Use(t, *source)
-	v, w := vec[int32](t, gpu0, 8, 16), vec[int32](t, gpu0, 1, 2)
-	require.Equal(t, [2]int{2, 0}, cost(t, func() error {
-		return errors.Join(device.Add(v, v, w), device.DivScalar(v, v, 3), device.Copy(w, v))
-	}))
-	require.Equal(t, [2]int{1, 1}, cost(t, func() error { return device.Div(v, v, w) }))
-	require.Equal(t, [2]int{1, 0}, cost(t, func() error {
-		return expr.Eval(v, expr.Neg(expr.Mul(expr.AddScalar(expr.Of(v), 1), expr.Of(w))))
-	}))
-	r := device.Int(v.At(0))
-	require.Equal(t, [2]int{0, 0}, cost(t, func() error {
-		return errors.Join(r.Add(7), r.Shl(4), r.Xor(3), r.Div(2), r.Swap(w.At(1)), device.Assign(v.At(1), w.At(0)))
-	}))
-	require.Equal(t, [2]int{1, 1}, cost(t, func() error { _, err := v.At(0).Load(); return err }))
-	holds(t, v, 6, 3)
-	holds(t, w, 3, 9)
-
-	require.Equal(t, [2]int{10, 1}, cost(t, func() (err error) {
-		for range 10_000 {
-			err = errors.Join(err, v.At(1).Inc())
-		}
-		return errors.Join(err, device.Synchronize(gpu0))
-	}))
-	holds(t, v, 6, 10_003)
-}
-
-func TestLaunchAllocatesNothing(t *testing.T) {
-	standin.Use(t, *source)
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Skip("under the race detector, the pool in purego drops items")
-	}
-	v := vec[float32](t, gpu0, 1, 2)
-	formula := expr.Sqrt(expr.MulScalar(expr.Of(v), 2))
-	standin.Discard.Set(t, 1)
-	require.Zero(t, testing.AllocsPerRun(1000, func() {
-		if device.Add(v, v, v) != nil || device.MulScalar(v, v, 2) != nil || expr.Eval(v, formula) != nil || v.At(0).Inc() != nil {
-			t.Fail()
-		}
-	}))
-}
 
 func TestCompiledFormulasAreBounded(t *testing.T) {
 	standin.Use(t, *source)

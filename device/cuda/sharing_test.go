@@ -57,6 +57,23 @@ func TestFromAddr(t *testing.T) {
 	}
 }
 
+func TestFromAddrNeedsMappedMemory(t *testing.T) {
+	standin.Use(t, *source)
+	require.NoError(t, device.Synchronize(gpu0))
+	const piece = standin.PieceBytes
+	start := standin.Reserve(0b1011)
+	for _, c := range []struct {
+		offset, bytes int
+		want          error
+	}{
+		{0, piece, nil}, {1, 2*piece - 1, nil}, {3 * piece, piece, nil},
+		{1, 2 * piece, device.ErrOutOfRange}, {0, 4 * piece, device.ErrOutOfRange}, {2 * piece, 1, device.ErrPlaceMismatch},
+	} {
+		_, err := device.FromAddr[byte](gpu0, start+uintptr(c.offset), c.bytes)
+		require.ErrorIs(t, err, c.want, "%+v", c)
+	}
+}
+
 // The other tests mean little unless the stand-in refuses what a GPU would.
 func TestStandInIsStrict(t *testing.T) {
 	standin.Use(t, *source)

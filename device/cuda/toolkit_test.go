@@ -127,7 +127,7 @@ func TestEmbeddedPTX(t *testing.T) {
 		require.Empty(t, inexact.FindString(ptx), module)
 		require.True(t, strings.Contains(ptx, "\n.version 8.4\n.target sm_75\n"), module)
 		if *full {
-			assemble(t, module, ptx)
+			assemble(t, module, ptx, noSpills)
 		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 type driver struct {
 	device, context, queue uintptr
 	features               gpucode.Features
+	target                 gpucode.Target
 	name                   string
 
 	// Some runtimes hand out more than the device has, so the count is kept here.
@@ -88,6 +89,9 @@ func (d *driver) build(kernels string) (gpu.Module, error) {
 	}
 	if d.features&gpucode.Float64 == 0 {
 		options += " -DNO_FLOAT64"
+	}
+	if d.target == gpucode.CPU {
+		options += " -DIN_TURN=1"
 	}
 	source := dynlib.CString(gpucode.Unit(cudasrc.OpenCLPrelude, cudasrc.Common, kernels))
 	program, err := create(clCreateProgramWithSource, d.context, 1, uintptr(unsafe.Pointer(&source)), 0)

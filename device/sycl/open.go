@@ -21,7 +21,10 @@ func open(id uintptr) (backend.Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gpu.New(d, gpu.Limits{Features: features, Parameters: int(info[uint64](id, deviceParameterSize) / 8), Target: gpucode.Portable}), nil
+	if info[uint64](id, deviceType)&typeCPU != 0 {
+		d.target = gpucode.CPU
+	}
+	return gpu.New(d, gpu.Limits{Features: features, Parameters: int(info[uint64](id, deviceParameterSize) / 8), Target: d.target}), nil
 }
 
 // featuresOf reads a device's float32 and float64 configurations. OpenCL allows no
@@ -61,7 +64,7 @@ func connect(id uintptr, features gpucode.Features) (d *driver, err error) {
 	if err := refusal(id); err != nil {
 		return nil, err
 	}
-	d = &driver{device: id, features: features, name: textInfo(id, deviceName), total: info[uint64](id, deviceMemory)}
+	d = &driver{device: id, features: features, target: gpucode.Portable, name: textInfo(id, deviceName), total: info[uint64](id, deviceMemory)}
 	d.largest = info[uint64](id, deviceLargestBuffer)
 	keepingSignals(func() {
 		if d.context, err = create(clCreateContext, 0, 1, uintptr(unsafe.Pointer(&d.device)), 0, 0); err == nil {

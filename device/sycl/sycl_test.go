@@ -49,6 +49,37 @@ func TestConformance(t *testing.T) {
 	}
 	conformance.Run(t, place)
 	conformance.Queued(t, place)
+	conformance.RandomLoops(t, place, 15)
+}
+
+// connected returns a driver for the first device, as if it were a GPU with some features.
+func connected(t *testing.T, features gpucode.Features) *driver {
+	platforms, err := list(clGetPlatformIDs)
+	require.NoError(t, err)
+	ids, err := list(clGetDeviceIDs, platforms[0], typeAll)
+	require.NoError(t, err)
+	d, err := connect(ids[0], features)
+	require.NoError(t, err)
+	return d
+}
+
+// registerGPUs makes some devices those of sycl:gpu, for the length of a test.
+func registerGPUs(t *testing.T, devices lesser) {
+	backend.Register("sycl:gpu", devices)
+	t.Cleanup(func() { backend.Register("sycl:gpu", deviceTypes(typeGPU)) })
+}
+
+// On a CPU each thread takes a run of elements, so this checks the code that a GPU gets.
+func TestCodeForGPUs(t *testing.T) {
+	if needDevice(t); !*full {
+		t.Skip("needs -full")
+	}
+	d := connected(t, gpucode.AllFeatures)
+	conformance.Statements(t, d)
+	registerGPUs(t, lesser{0: gpu.New(d, gpu.Limits{Features: d.features, Parameters: 128, Target: d.target})})
+	conformance.Catalogue(t, device.SYCLGPU(0), []*kernel.Kernel{
+		&generated.Filter[kernel.Int8], &generated.Filter[kernel.Complex128], &generated.MaxOf[kernel.Float32],
+	})
 }
 
 func TestCatalogue(t *testing.T) {
@@ -134,15 +165,10 @@ func TestMissingFeatures(t *testing.T) {
 	require.Equal(t, gpucode.Subnormals, featuresOf(0x3f, 0))
 	require.Equal(t, gpucode.Float64, featuresOf(0x06, 0x3f))
 
-	platforms, err := list(clGetPlatformIDs)
-	require.NoError(t, err)
-	ids, err := list(clGetDeviceIDs, platforms[0], typeAll)
-	require.NoError(t, err)
 	devices := lesser{}
 	for _, features := range []gpucode.Features{0, gpucode.Subnormals} {
-		d, err := connect(ids[0], features)
-		require.NoError(t, err)
-		devices[int(features)] = gpu.New(d, gpu.Limits{Features: features, Parameters: 128})
+		d := connected(t, features)
+		devices[int(features)] = gpu.New(d, gpu.Limits{Features: features, Parameters: 128, Target: d.target})
 		for _, module := range []string{cudasrc.Find("SumFloat64Int8").Module, cudasrc.ReferencesModule, cudasrc.Find("ConvertFloat64Int8").Module} {
 			if *full && features == 0 { // with the type f64 undefined, any unguarded use fails
 				_, err := d.Load(module)
@@ -150,8 +176,7 @@ func TestMissingFeatures(t *testing.T) {
 			}
 		}
 	}
-	backend.Register("sycl:gpu", devices)
-	defer backend.Register("sycl:gpu", deviceTypes(typeGPU))
+	registerGPUs(t, devices)
 
 	refused := func(err error, feature string) {
 		t.Helper()

@@ -125,6 +125,8 @@ func (c *cPrinter) leaf(n lane.Node) string {
 		return "MEMBER"
 	case opGroup:
 		return "GROUP"
+	case opInTurn:
+		return "IN_TURN"
 	case opWord:
 		return fmt.Sprint("w", d.Index)
 	case opVariable:

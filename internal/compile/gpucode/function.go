@@ -20,6 +20,11 @@ type Function struct {
 // no other arrays.
 func (k *Kernel) Function(results []Value) *Function {
 	f := &Function{number: len(k.functions), results: k.lowerAll(results)}
+	for _, earlier := range k.functions {
+		if slices.Equal(earlier.results, f.results) {
+			return earlier
+		}
+	}
 	lane.Walk(f.results, func(n lane.Node) bool {
 		if n.Op() == opElement && !slices.Contains(f.buffers, n.Def().Index) {
 			f.buffers = append(f.buffers, n.Def().Index)

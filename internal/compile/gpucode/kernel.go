@@ -44,6 +44,7 @@ func Uint64(x int) Value { return lane.Bits(U64, uint64(x)) }
 const (
 	opMember   lane.Op = "member"
 	opGroup    lane.Op = "group"
+	opInTurn   lane.Op = "inturn"
 	opWord     lane.Op = "word"     // the parameter Index
 	opVariable lane.Op = "variable" // the variable Index
 	opElement  lane.Op = "element"  // of the memory Index, at a position and perhaps an offset in bytes
@@ -56,12 +57,19 @@ var (
 	Group  = lane.Leaf(opGroup, U32, 0, 0)
 )
 
+// InTurn is the mask of whether the device is a CPU, which runs each thread of a group up
+// to its next barrier before it starts another. There a thread should go through memory
+// in a straight line, where on a GPU neighbouring threads should take neighbouring bytes.
+// It is a constant once the kernel is compiled.
+var InTurn = lane.Leaf(opInTurn, lane.Type{Kind: lane.Mask, Bits: 32}, 0, 0)
+
 // Target is the compute capability that a kernel's PTX may need, such as 80.
 type Target int
 
-// The targets, each named for the conversions that it adds.
+// The targets. The last two are named for the conversions that they add, and have no C.
 const (
-	Portable Target = 75 // any CUDA card, and the only target for C
+	CPU      Target = 1  // an OpenCL device on which InTurn is set; it runs Portable kernels too
+	Portable Target = 75 // any CUDA card or OpenCL device
 	BFloat16 Target = 80
 	Float8   Target = 89
 )
@@ -87,7 +95,7 @@ type Kernel struct {
 
 	target    Target
 	lower     func(lane.Node) lane.Node
-	checked   map[lane.Node]bool // the nodes that Needs covers
+	tidied    map[lane.Node]lane.Node
 	memories  []memory
 	words     int
 	variables int
@@ -98,11 +106,8 @@ type Kernel struct {
 
 // New returns an empty kernel.
 func New(name string, target Target) *Kernel {
-	k := &Kernel{Name: name, target: target, checked: map[lane.Node]bool{}}
-	lower := lane.FirstOf(keepSign, k.convertSmall, expandCompound, promote, divideByUniform, expand).Rewriter()
-	// A rule sees a node before its arguments change, so a second pass finds more.
-	tidy, tidyAgain := lane.Rule(simplify).Rewriter(), lane.Rule(simplify).Rewriter()
-	k.lower = func(n lane.Node) lane.Node { return tidyAgain(tidy(lower(n))) }
+	k := &Kernel{Name: name, target: target, tidied: map[lane.Node]lane.Node{}}
+	k.lower = lane.FirstOf(keepSign, k.convertSmall, expandCompound, promote, divideByUniform, expand).Rewriter()
 	return k
 }
 
@@ -115,23 +120,28 @@ func (k *Kernel) Word() Value {
 // Lower returns n in the primitives that the target has. Every statement does this to
 // its expressions; a caller does it first only to see what they will cost.
 func (k *Kernel) Lower(n lane.Node) lane.Node {
-	n = k.lower(n)
-	if n.Exists() {
-		k.check(n)
+	if !n.Exists() {
+		return n
 	}
-	return n
+	return k.tidy(k.lower(n))
 }
 
-// check adds to Needs what n and its arguments need.
-func (k *Kernel) check(n lane.Node) {
-	if k.checked[n] {
-		return
+// tidy simplifies a node, its arguments first, and adds to Needs what it needs.
+func (k *Kernel) tidy(n lane.Node) lane.Node {
+	if done, ok := k.tidied[n]; ok {
+		return done
 	}
-	k.checked[n] = true
-	k.Needs |= featuresOf(n)
-	for _, arg := range n.Args() {
-		k.check(arg)
+	d := n.Def()
+	for i, arg := range n.Args() {
+		d.Args[i] = k.tidy(arg)
 	}
+	result := lane.Make(d)
+	if simpler := simplify(result); simpler.Exists() {
+		result = simpler.Node
+	}
+	k.tidied[n] = result
+	k.Needs |= featuresOf(result)
+	return result
 }
 
 func (k *Kernel) lowerAll(values []Value) []lane.Node {

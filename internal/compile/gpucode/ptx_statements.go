@@ -122,6 +122,8 @@ func (p *ptxPrinter) given(n lane.Node) string {
 		return p.number(n.Type(), value)
 	case n.Op() == opElement:
 		return p.privateFrom(n)[0]
+	case n.Op() == opInTurn:
+		return p.into("pred", "setp.ne.u32", "0", "0")
 	case n.Op() == opWord:
 		return p.parameter(p.firstWord + n.Def().Index)
 	case n.Op() == opAddress:

@@ -10,10 +10,10 @@ import (
 // learn where its elements go, and then moves them.
 
 // FilterCut returns how both launches of a filter divide n elements.
-func FilterCut(n int) Cut {
+func FilterCut(n int, target gpucode.Target) Cut {
 	// Every group reads every count, which bounds how many there should be.
-	const mostGroups, tile = 2048, 8192
-	span := Pieces(Pieces(n, mostGroups), tile) * tile
+	const tile = 8192
+	span := Pieces(Pieces(n, enoughGroups(target)), tile) * tile
 	return Cut{Span: span, Parts: Pieces(n, span), Groups: Pieces(n, span)}
 }
 
@@ -63,7 +63,11 @@ func FilterMove(layout lane.Layout, target gpucode.Target) *gpucode.Kernel {
 	end := m.Let(total.Le(room).Select(start.Add(span).Min(n), start))
 	// The limit keeps a mask that changed between the launches from overrunning dst.
 	next, limit := m.Var(before), m.Let(before.Add(counts.At(group)))
-	m.For(start, end, m.each*gpucode.GroupSize, func(tile value) { m.moveTile(tile, end, next, limit) })
+	if target == gpucode.CPU {
+		m.moveInTurn(start, end, span, next, limit)
+	} else {
+		m.For(start, end, m.each*gpucode.GroupSize, func(tile value) { m.moveTile(tile, end, next, limit) })
+	}
 	return m.Kernel
 }
 
@@ -110,6 +114,43 @@ func (m *mover) moveTile(tile, end, next, limit value) {
 		m.Set(m.dst.At(index(next, parts, i.Resize(64))), packed.At(i))
 	})
 	m.Set(next, next.Add(moved))
+}
+
+// moveInTurn gives each thread one run of the span, which it moves by itself.
+func (m *mover) moveInTurn(start, end, span, next, limit value) {
+	const counted, moved = 32, 8 // elements in one turn of each loop
+	length := m.Let(span.Div(gpucode.Uint64(gpucode.GroupSize)))
+	first := m.Let(start.Add(gpucode.Member.Resize(64).Mul(length)).Min(end))
+	last, at, count := m.Let(first.Add(length).Min(end)), m.Var(first), m.Var(gpucode.Uint32(0))
+	m.While(at.Add(gpucode.Uint64(counted)).Le(last), func() {
+		m.Unrolled(counted, func(i value) { m.Set(count, count.Add(oneIfSet(m.mask.At(at.Add(i.Resize(64)))))) })
+		m.Set(at, at.Add(gpucode.Uint64(counted)))
+	})
+	m.For(at, last, 1, func(i value) { m.Set(count, count.Add(oneIfSet(m.mask.At(i)))) })
+	before, _ := m.Scan(count)
+
+	// Every element is stored, which saves a branch, and the next overwrites one that is not kept.
+	to, from := m.Var(next.Add(before.Resize(64))), m.Var(first)
+	full := m.Let(to.Add(count.Resize(64)).Min(limit))
+	for _, run := range []int{moved, 1} {
+		m.While(to.Add(gpucode.Uint64(run)).Le(full).And(from.Add(gpucode.Uint64(run)).Le(last)), func() { m.moveRun(run, to, from) })
+	}
+}
+
+// moveRun moves some elements, and advances both positions. Its loads come first, so
+// that none waits to learn where a store goes.
+func (m *mover) moveRun(length int, to, from value) {
+	parts := m.layout.Parts
+	flags, elements := m.Private(gpucode.U8, length, 1), m.Private(lane.IntOf(m.layout.Bits), length*parts, 1)
+	m.Unrolled(length, func(i value) { m.Set(flags.At(i), m.mask.At(from.Add(i.Resize(64)))) })
+	m.Unrolled(length*parts, func(i value) { m.Set(elements.At(i), m.src.At(index(from, parts, i.Resize(64)))) })
+	m.Unrolled(length, func(i value) {
+		m.Unrolled(parts, func(part value) {
+			m.Set(m.dst.At(index(to, parts, part.Resize(64))), elements.At(index(i, parts, part)))
+		})
+		m.Set(to, to.Add(oneIfSet(flags.At(i)).Resize(64)))
+	})
+	m.Set(from, from.Add(gpucode.Uint64(length)))
 }
 
 // loadTile returns a thread's share of a tile. Flags past the end are 0.

@@ -59,7 +59,7 @@ type Cut struct {
 }
 
 // Cut returns how to divide some rows.
-func (t *Traits) Cut(rows, width int) Cut {
+func (t *Traits) Cut(rows, width int, target gpucode.Target) Cut {
 	teams, tile := gpucode.GroupSize/t.Team, t.Team*t.Tile
 	c := Cut{Span: tile}
 	switch {
@@ -69,14 +69,21 @@ func (t *Traits) Cut(rows, width int) Cut {
 	case teams > 1:
 		c.Span = width
 	case t.HasFolds:
-		// A few times as many groups as the largest card holds keep its last wave short.
-		// The longest span is what lane.Fold allows.
-		const groups, shortest, longest = 2048, 1 << 14, 1 << 16
-		c.Span = Pieces(min(max(rows*width/groups, shortest), longest), tile) * tile
+		const shortest, longest = 1 << 14, 1 << 16 // the longest is what lane.Fold allows
+		c.Span = Pieces(min(max(rows*width/enoughGroups(target), shortest), longest), tile) * tile
 	}
 	c.Parts = Pieces(width, c.Span<<c.Share)
 	c.Groups = Pieces(rows*c.Parts, teams>>c.Share)
 	return c
+}
+
+// enoughGroups keeps a device busy to the end of a launch: it is a few times as many as
+// the largest runs at once.
+func enoughGroups(target gpucode.Target) int {
+	if target == gpucode.CPU {
+		return 128
+	}
+	return 2048
 }
 
 // Pieces returns how many pieces of a size cover n, which is above 0.

@@ -14,23 +14,35 @@ func (b *builder) tiles(carriesFor func(neighbour value) []value) (next value) {
 	if b.traits.Tile == 1 {
 		return b.start
 	}
-	next = b.Var(b.start)
-	after, loaded := next.Add(gpucode.Uint64(b.traits.Team*b.traits.Tile)), b.loadedParts()
-	fits := after.Le(b.end)
+	size, loaded := gpucode.Uint64(b.traits.Team*b.traits.Tile), b.loadedParts()
+	whole := b.end.Sub(b.start).Div(size).Mul(size)
 	for i, o := range b.operands {
 		if chunk := b.chunkOf(&o); chunk > 1 && (loaded[i] != nil || b.storesWhole(&o)) {
-			fits = fits.And(o.array.Aligned(chunk * o.Bits / 8))
+			whole = o.array.Aligned(chunk*o.Bits/8).Select(whole, whole.Bits(0))
 		}
 	}
-	repeat := b.While
-	if len(b.folds) == 0 && b.traits.Team == gpucode.GroupSize { // the piece is one tile
-		repeat = b.If
+	whole = b.Let(whole)
+
+	// These are the distances between threads, between a thread's places, and between its tiles.
+	rank := b.rank.Resize(64)
+	byThread, byPlace, byTile := gpucode.Uint64(b.across), gpucode.Uint64(b.traits.Team*b.across), size
+	oneTile := len(b.folds) == 0 && b.traits.Team == gpucode.GroupSize
+	if !oneTile && !b.traits.Ordered {
+		byThread = gpucode.InTurn.Select(whole.Div(gpucode.Uint64(b.traits.Team)), byThread)
+		byPlace = b.Let(gpucode.InTurn.Select(gpucode.Uint64(b.across), byPlace))
+		byTile = gpucode.InTurn.Select(gpucode.Uint64(b.traits.Tile), byTile)
 	}
-	repeat(fits, func() {
-		b.tile(b.Let(next.Add(b.rank.Resize(64).Mul(gpucode.Uint64(b.across)))), loaded, carriesFor)
-		b.Set(next, after)
-	})
-	return next
+	first := b.start.Add(rank.Mul(byThread))
+	if oneTile {
+		b.If(whole.Ne(whole.Bits(0)), func() { b.tile(b.Let(first), byPlace, loaded, carriesFor) })
+	} else {
+		first = b.Var(first)
+		b.For(gpucode.Uint64(0), whole, b.traits.Team*b.traits.Tile, func(value) {
+			b.tile(first, byPlace, loaded, carriesFor)
+			b.Set(first, first.Add(byTile))
+		})
+	}
+	return b.start.Add(whole)
 }
 
 // chunkOf returns how many of an operand's parts one access moves.
@@ -48,8 +60,8 @@ func (b *builder) storesWhole(o *operand) bool {
 
 // tile does one thread's share of a tile. Every load comes first, so that all of them
 // are in flight together.
-func (b *builder) tile(first value, loaded [][]int, carriesFor func(value) []value) {
-	placeAt := func(d value) value { return first.Add(d.Mul(gpucode.Uint32(b.traits.Team * b.across)).Resize(64)) }
+func (b *builder) tile(first, byPlace value, loaded [][]int, carriesFor func(value) []value) {
+	placeAt := func(d value) value { return first.Add(d.Resize(64).Mul(byPlace)) }
 	inputs, outputs := make([]gpucode.Array, len(b.operands)), make([]gpucode.Array, len(b.operands))
 	input := func(operand int, d, neighbour value, part int) value {
 		return inputs[operand].At(index(index(d, b.across, neighbour), b.operands[operand].Parts, gpucode.Uint32(part)))

@@ -23,7 +23,7 @@ func (d *Device) filter(c *backend.Call) (kept kernel.Words, err error) {
 
 	a, err := d.submit(func(q *queue) {
 		dst, mask, src := q.pointer(c.Vectors[lane.FilterOutput]), q.pointer(c.Vectors[lane.FilterFlags]), q.pointer(c.Vectors[lane.FilterInput])
-		header := gpuloop.Header{Rows: 1, Width: c.N, Cut: gpuloop.FilterCut(c.N)}
+		header := gpuloop.Header{Rows: 1, Width: c.N, Cut: gpuloop.FilterCut(c.N, d.library.limits.Target)}
 		counts := q.scratch(8 * header.Groups)
 		q.buffers, q.words = append(q.buffers[:0], mask, counts), header.Append(q.words[:0], gpuloop.Class{})
 		q.launchPrepared(count, header.Groups)

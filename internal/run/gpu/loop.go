@@ -140,7 +140,7 @@ func (q *queue) unalignedHead(l *loop, e extent) int {
 // memory, and a second launch joins them.
 func (q *queue) pass(class gpuloop.Class, p *pass, e extent, scalars []uint64) {
 	rows := e.layers * e.rows
-	header := gpuloop.Header{Rows: rows, Width: e.width, Cut: p.Cut(rows, e.width), Stamp: q.stamp, RowsPerLayer: e.rows}
+	header := gpuloop.Header{Rows: rows, Width: e.width, Cut: p.Cut(rows, e.width, q.device.library.limits.Target), Stamp: q.stamp, RowsPerLayer: e.rows}
 	if header.Parts == 1 || !p.HasFolds {
 		q.launchPass(class, p, &header, scalars)
 		return

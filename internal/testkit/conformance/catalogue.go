@@ -57,6 +57,7 @@ func trials(base trial) (list []trial) {
 		list = append(list, base)
 		t := &list[len(list)-1]
 		t.name, t.n, t.rows = name, n, rows
+		t.locates = t.place.Kind() != device.KindCPU && (k.Op.Name == "MinOf" || k.Op.Name == "MaxOf")
 		return t
 	}
 	widest := 1

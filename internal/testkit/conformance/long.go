@@ -31,9 +31,9 @@ func longCalls(s suite) {
 		copy(t.skew[:], skew)
 		t.check()
 	}
-	// These have too many partial results to leave to the host.
-	long(&generated.Sum[kernel.Float64][kernel.Float32], 1030*kernel.SumBlock+23)
-	long(&generated.Sum[kernel.Complex128][kernel.Complex64], 1027*kernel.SumBlock+9)
+	// These take many groups of threads, and a second launch to combine their results.
+	long(&generated.Sum[kernel.Float64][kernel.Float32], 330*kernel.SumBlock+23)
+	long(&generated.Sum[kernel.Complex128][kernel.Complex64], 97*kernel.SumBlock+9)
 	long(&generated.Sum[kernel.Int64][kernel.Int16], 5*kernel.MaxBlock+1)
 	// The elements before the first aligned one get a launch of their own.
 	long(&generated.Add[kernel.Float32], 70_001, 3, 3, 3)

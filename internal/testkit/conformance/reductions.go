@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/lanewise-go/lanewise/device"
@@ -124,4 +125,18 @@ func filters(s suite) {
 	s.must.ErrorIs(failure(device.Filter(small, vec(s, true, true), vec[int8](s, 1, 2))), device.ErrLength)
 	s.must.ErrorIs(failure(device.Filter(small, vec(s, true), vec[int8](s, 1, 2))), device.ErrLength)
 	holds(s, small, 9)
+	s.must.ErrorIs(failure(device.Filter(zeros[int8](s, 0), vec(s, true), small)), device.ErrLength)
+	kept, err := device.Filter(zeros[int8](s, 0), vec(s, false), small)
+	s.must.Zero(kept, err)
+	s.must.NoError(err)
+
+	// Any byte but 0 is true, and one element too many changes nothing.
+	const n = 70_000
+	mask, values := vec(s, asBools(bytes.Repeat([]byte{255, 0, 2, 128}, n/4)...)...), vec(s, slices.Repeat([]int16{1, 2, 3, 4}, n/4)...)
+	dst := zeros[int16](s, n/4*3+1)
+	s.must.ErrorIs(failure(device.Filter(view(s, dst, 2, dst.Len()), mask, values)), device.ErrLength)
+	holds(s, dst, make([]int16, dst.Len())...)
+	kept, err = device.Filter(dst, mask, values)
+	s.must.Equal(n/4*3, kept, err)
+	holds(s, dst, append(slices.Repeat([]int16{1, 3, 4}, n/4), 0)...)
 }

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/device"
+	"github.com/lanewise-go/lanewise/generated"
 	"github.com/lanewise-go/lanewise/internal/compile/graph"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/evaluate"
@@ -27,6 +28,7 @@ type trial struct {
 	n       int
 	skew    [kernel.MaxOperands]int // parts by which each operand is off alignment
 	inPlace bool                    // the output is the last vector operand
+	locates bool                    // it checks where a minimum or maximum is too
 	singly  bool                    // each element has a call of its own, as with references
 
 	// runner runs n elements from start on the place.
@@ -47,6 +49,9 @@ func (t *trial) check() {
 		t.Skip(err)
 	}
 	t.must.NoError(err, t.name)
+	if t.locates {
+		t.checkLocation(want)
+	}
 	got := contents(t.suite, arena)
 	t.must.NoError(arena.Close())
 
@@ -61,6 +66,16 @@ func (t *trial) check() {
 		}
 	}
 	t.must.True(bytes.Equal(got, want), "%s: memory outside the outputs has changed", t.name)
+}
+
+// checkLocation compares ArgMin or ArgMax with a search for the portable extreme.
+func (t *trial) checkLocation(memory []byte) {
+	find := *t
+	find.kernel, find.scalars = &generated.Find[t.kernel.Result], t.portable(memory)
+	c := t.bind(0, t.n)
+	at, err := c.Locate()
+	t.must.NoError(err)
+	t.must.EqualValues(find.portable(memory).Lo, at, "%s: where the result is", t.name)
 }
 
 // run returns the result as a kernel.Func would.

@@ -55,6 +55,9 @@ func TestCatalogue(t *testing.T) { conformance.Catalogue(t, open(t), conformance
 func TestFormulas(t *testing.T) {
 	p := open(t)
 	conformance.RandomFormulas(t, p, 60)
+	if p.Kind() != device.KindCPU && p.Kind() != device.KindPinned {
+		conformance.RandomLoops(t, p, 60)
+	}
 	if p.Kind() == device.KindCUDA { // elsewhere a formula's code is that of the kernels
 		conformance.CatalogueAsFormulas(t, p, conformance.Every(1))
 	}

@@ -89,7 +89,9 @@ func TestSweepEveryFloat32OfFunctions(t *testing.T) {
 	if os.Getenv("LANEWISE_SWEEP") != "1" {
 		t.Skip("set LANEWISE_SWEEP=1 to give each function all 2^32 values")
 	}
-	applies := func(k *kernel.Kernel) bool { return isFunction(k) && k.Types[0] == kernel.Float32 && len(k.Op.Operands) == 2 }
+	applies := func(k *kernel.Kernel) bool {
+		return isFunction(k) && k.Types[0] == kernel.Float32 && len(k.Op.Operands) == 2
+	}
 	eachKernel(t, applies, func(r *rig) {
 		var worst worstError
 		in, out := make([]float32, sweepBlock), make([]float32, sweepBlock)

@@ -3,7 +3,9 @@ package programs
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 
+	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
@@ -57,6 +59,10 @@ func fold(f lane.Fold, terms []element) uint64 {
 		return e.value(n)
 	}
 	outside := element{known: map[lane.Node]uint64{}}
+	if len(terms) > kernel.SumBlock {
+		half := 1 << (bits.Len(uint(len(terms)-1)) - 1)
+		return with(outside, f.Combine[0], fold(f, terms[:half]), fold(f, terms[half:]))
+	}
 	totals := make([]uint64, max(f.Lanes, 1))
 	for i := range totals {
 		totals[i] = outside.value(f.Identity[0])

@@ -231,5 +231,6 @@ func (m *maker) addFold() {
 		Identity: lane.Pair{lane.Bits(t, identity).Node}, Step: lane.Pair{join(carry(0), term).Node},
 		Join: lane.Pair{join(carry(0), carry(1)).Node}, Finish: lane.Pair{carry(0).Node}, Lanes: lanes,
 	}
+	f.Combine = f.Join
 	m.AddFold(f, m.addOperand(lane.Operand{Layout: lane.Layout{Bits: t.Bits, Parts: 1}, Access: lane.PerRow}))
 }

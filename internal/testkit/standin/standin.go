@@ -92,8 +92,8 @@ type Setting string
 // The settings.
 const (
 	Version         Setting = "version"          // of the driver, such as 12040
-	Capability      Setting = "capability"       // such as 90
-	FirstCapability Setting = "first capability" // if not 0, that of device 0
+	Capability      Setting = "capability"       // of device 1, which starts at 90
+	FirstCapability Setting = "first capability" // of device 0, which starts at 75
 	FirstMode       Setting = "first mode"       // device 0's CUcomputemode
 	Pools           Setting = "pools"            // 0 for cards that have no memory pools
 	Seed            Setting = "seed"             // for the order of threads; each launch adds 1

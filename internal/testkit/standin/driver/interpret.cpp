@@ -1,5 +1,7 @@
 // Runs PTX as its manual says. Wherever that leaves a NaN open, its sign and payload are lost.
 
+#include <cuda_fp8.h>
+
 #include <cmath>
 #include <cstring>
 
@@ -63,21 +65,10 @@ u64 convert(const Instruction &in, u64 x) {
 	return value >= double(beyond) ? beyond - 1 : value <= double(lowest) ? lowest : Whole(value);
 }
 
-// Rounds a float32 to a format with fewer bits, given the code of its largest magnitude.
-u64 narrowed(u64 bits, int exponentBits, int fractionBits, u64 highest) {
-	double x = real(bits, 32);
-	u64 signBit = 1ul << (exponentBits + fractionBits), sign = std::signbit(x) ? signBit : 0;
-	if (x != x) return signBit - 1;
-	if (std::isinf(x)) return sign | highest;
-	int lowest = 2 - (1 << (exponentBits - 1)), exponent = x == 0 ? lowest : std::max(ilogb(x), lowest);
-	return sign | std::min((u64(exponent - lowest) << fractionBits) + u64(rint(ldexp(fabs(x), fractionBits - exponent))), highest);
-}
-
-u64 halfOfE4M3(uint8_t code) {
-	int exponent = code >> 3 & 15, fraction = code & 7;
-	double x = (code & 127) == 127 ? NAN : exponent ? ldexp(8 + fraction, exponent - 10) : ldexp(fraction, -9);
-	return rounded(code & 128 ? -x : x, 16);
-}
+// The toolkit's headers have host code for what the conversions of small floats do.
+u64 toBrain(u64 x) { return __nv_bfloat16_raw(__float2bfloat16_rn(real(x, 32))).x; }
+u64 toFloat8(u64 x, __nv_fp8_interpretation_t format) { return __nv_cvt_float_to_fp8(real(x, 32), __NV_SATFINITE, format); }
+u64 halfOfE4M3(uint8_t code) { return __nv_cvt_fp8_to_halfraw(code, __NV_E4M3).x; }
 
 inline u64 floating(const Instruction &in, u64 x, u64 y, u64 z) {
 	int bits = in.type.bits;
@@ -167,9 +158,9 @@ void run(const Code &whole, u64 *r, const u64 *parameters) {
 		case op_mov: case op_cvta: r[o[0]] = r[o[1]]; break;
 		case op_selp: r[o[0]] = r[o[3]] & 1 ? r[o[1]] : r[o[2]]; break;
 		case op_cvt: r[o[0]] = extend(convert(in, r[o[1]]), in.type); break;
-		case op_toBrain: r[o[0]] = narrowed(r[o[1]], 8, 7, 0x7f80); break;
-		case op_toE4M3: r[o[0]] = narrowed(r[o[1]], 4, 3, 0x7e) << 8 | narrowed(r[o[2]], 4, 3, 0x7e); break;
-		case op_toE5M2: r[o[0]] = narrowed(r[o[1]], 5, 2, 0x7b) << 8 | narrowed(r[o[2]], 5, 2, 0x7b); break;
+		case op_toBrain: r[o[0]] = toBrain(r[o[1]]); break;
+		case op_toE4M3: r[o[0]] = toFloat8(r[o[1]], __NV_E4M3) << 8 | toFloat8(r[o[2]], __NV_E4M3); break;
+		case op_toE5M2: r[o[0]] = toFloat8(r[o[1]], __NV_E5M2) << 8 | toFloat8(r[o[2]], __NV_E5M2); break;
 		case op_fromE4M3: r[o[0]] = halfOfE4M3(r[o[1]] >> 8) << 16 | halfOfE4M3(r[o[1]]); break;
 		case op_bar: standin_barrier(next - code); break;
 		case op_shfl:

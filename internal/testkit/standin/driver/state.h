@@ -41,7 +41,7 @@ auto &allocations = *new std::vector<Allocation>;
 auto &pins = *new std::map<const char *, size_t>;
 auto &hooks = *new std::map<std::string, Hook>;
 auto &settings = *new std::map<std::string, long>{
-	{"version", 12040}, {"capability", 90}, {"capacity", 1l << 32}, {"pools", 1}, {"first capability", 0}, {"first mode", 0}};
+	{"version", 12040}, {"capability", 90}, {"capacity", 1l << 32}, {"pools", 1}, {"first capability", 75}, {"first mode", 0}};
 long &live = settings["live"], &modules = settings["modules"], &discard = settings["discard"], &seed = settings["seed"], &waits = settings["waits"];
 auto &sourceDirectory = *new std::string, &formulas = *new std::string, &lastReport = *new std::string;
 
@@ -52,7 +52,7 @@ CUfunction runningFunction;
 thread_local CUcontext bound[8];
 thread_local int depth;
 
-int capabilityOf(int device) { return device == 0 && settings["first capability"] ? settings["first capability"] : settings["capability"]; }
+int capabilityOf(int device) { return settings[device == 0 ? "first capability" : "capability"]; }
 
 } // namespace
 
