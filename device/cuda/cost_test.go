@@ -44,6 +44,7 @@ func TestCostOfEachKindOfCall(t *testing.T) {
 	brains, whole := vec(t, gpu0, make([]num.BFloat16, n)...), vec[int32](t, gpu0, 8, 16)
 	kept, mask := vec(t, gpu0, make([]float32, n)...), vec(t, gpu0, make([]bool, n)...)
 	formula := expr.Sqrt(expr.MulScalar(expr.Of(long), 2))
+	perRow, rowSums := vec(t, gpu0, make([]float32, n/256)...), formula.Rows(256).RowSum()
 	standin.Discard.Set(t, 1)
 
 	for _, c := range []struct {
@@ -67,7 +68,9 @@ func TestCostOfEachKindOfCall(t *testing.T) {
 		{"Filter", cost{2, 1, 0}, false, func() error { return errorOf(device.Filter(kept, mask, long)) }},
 		{"Filter in place", cost{2, 1, 1}, true, func() error { return errorOf(device.Filter(long, mask, long)) }},
 		{"formula", cost{1, 0, 0}, false, func() error { return expr.Eval(long, formula) }},
-		{"formula's Sum", cost{2, 1, 0}, true, func() error { return errorOf(expr.Sum[float64](formula)) }},
+		{"formula's Sum", cost{2, 1, 0}, false, func() error { return errorOf(expr.Sum[float64](formula)) }},
+		{"formula's ArgMax", cost{2, 1, 0}, false, func() error { return errorOf(expr.ArgMax(formula)) }},
+		{"row sums", cost{2, 0, 1}, true, func() error { return expr.Eval(perRow, rowSums) }},
 		{"reference and Load", cost{1, 1, 0}, true, func() error { return errors.Join(whole.At(0).Inc(), errorOf(whole.At(0).Load())) }},
 		{"New and Close", cost{1, 0, 1}, true, func() error { v, err := device.New[int8](gpu0, n); return errors.Join(err, v.Close()) }},
 	} {

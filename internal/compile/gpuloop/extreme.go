@@ -2,6 +2,7 @@ package gpuloop
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 	"github.com/lanewise-go/lanewise/templates/lane"
@@ -48,11 +49,10 @@ func byRank(f lane.Fold) lane.Fold {
 	return f
 }
 
-// Locating turns the fold of a minimum or a maximum into one that finds where it first
-// occurs, given the position of each element, which has 64 bits. The result has two
-// parts of 64 bits, and the second is that position.
-func Locating(f lane.Fold, at value) lane.Fold {
-	f = byRank(f)
+// Locate makes a Map whose only fold is a minimum or a maximum find where that first
+// occurs in a row. The result has two parts of 64 bits, and the second is the position.
+func Locate(p lane.Program) lane.Program {
+	f := byRank(p.Folds[0])
 	pick, ok := extremeOf(f)
 	if !ok {
 		panic("gpuloop: only a minimum or a maximum can be located")
@@ -76,13 +76,9 @@ func Locating(f lane.Fold, at value) lane.Fold {
 	_, bestAt := carried(best.Type(), best.Def().Index)
 	key, where := carried(best.Type(), 0)
 	f.Identity[1] = gpucode.Uint64(0).Node
-	f.Step = lane.Pair{pick, beats(term, best).Select(at, bestAt).Node}
+	f.Step = lane.Pair{pick, beats(term, best).Select(position, bestAt).Node}
 	f.Join, f.Finish, f.Combine = join(best.Type()), lane.Pair{key.Resize(64).Node, where.Node}, join(gpucode.U64)
-	return f
-}
-
-// Locate returns the program of a catalogue minimum or maximum with its fold Locating.
-func Locate(p lane.Program) lane.Program {
-	p.Folds = []lane.Fold{Locating(p.Folds[0], position)}
+	p.Folds, p.Operands = []lane.Fold{f}, slices.Clone(p.Operands)
+	p.Operands[f.Into].Layout = LayoutOf(f.Finish)
 	return p
 }

@@ -1,12 +1,15 @@
 package backend
 
-import "github.com/lanewise-go/lanewise/templates/lane"
+import (
+	"github.com/lanewise-go/lanewise/internal/kernel"
+	"github.com/lanewise-go/lanewise/templates/lane"
+)
 
 // Looper is the part of a Device that runs formulas. The planner turns a formula into
 // loops, and each call to Launch runs one of them.
 type Looper interface {
-	// Launch queues a loop. It waits only if the program has flags, and then returns
-	// whether each was set, indexed by lane.ZeroDivisor and lane.BadIndex.
+	// Launch queues a loop. It waits only for a result, or if the program has flags. It
+	// returns whether each was set, indexed by lane.ZeroDivisor and lane.BadIndex.
 	Launch(l *Launch) (flags [2]bool, err error)
 	// Room returns how many 64-bit words of arguments a loop may have, counting
 	// OperandWords for each operand and one for each word of scalars. It is at least 64.
@@ -33,7 +36,22 @@ type Launch struct {
 
 	Operands []Operand
 	Scalars  []uint64
+
+	// Returns is for a program with one fold, on one row. If it is set, the fold's operand
+	// needs no Span: the device waits, and sets Result.
+	Returns Returning
+	Result  kernel.Words
 }
+
+// Returning is what a launch gives back.
+type Returning uint8
+
+// The choices.
+const (
+	ReturnsNothing  Returning = iota
+	ReturnsTotal              // the fold's result
+	ReturnsPosition           // in Lo, where a minimum or a maximum first occurs
+)
 
 // Operand says where a loop finds the elements of one lane.Operand. Element c of row r
 // of layer l is l*Stride + r*Pitch + c*Step bytes after Span. None of the three is

@@ -109,6 +109,9 @@ func (l *launcher) batch(s *planner.Stage, b batch) {
 // total runs the stage that has the run's ending, and waits for its result.
 func (l *launcher) total(s *planner.Stage) host.Partial {
 	p := piecesOf(s, l.groups(s), l.wanted(s))
+	if p.elements <= p.length {
+		return l.totalAtOnce(s, p.batchFor(0, p.elements), p.elements)
+	}
 	results := make([]byte, ((p.elements-1)/p.length+1)*partialBytes)
 	buffer := l.allocate(len(results))
 	for start := 0; start < p.elements; start += p.length {
@@ -128,6 +131,17 @@ func (l *launcher) total(s *planner.Stage) host.Partial {
 		return host.Partial{Total: kernel.Words{Lo: binary.LittleEndian.Uint64(words[:]), Hi: binary.LittleEndian.Uint64(words[8:])}}
 	})
 	return host.Partial{Total: total.Total}
+}
+
+// totalAtOnce is total for one piece, whose launch can give back the result itself.
+func (l *launcher) totalAtOnce(s *planner.Stage, b batch, n int) host.Partial {
+	l.batch(s, b)
+	if l.launch.Returns = backend.ReturnsTotal; l.locates {
+		l.launch.Returns = backend.ReturnsPosition
+	}
+	l.cover(b.boxOf(s.Total, 0, n))
+	l.launch.Returns, l.located = backend.ReturnsNothing, l.locates
+	return host.Partial{Total: l.launch.Result}
 }
 
 // cover launches a loop on a box. A launch has one dimension of layers, the innermost.

@@ -25,6 +25,7 @@ type Outcome struct {
 	host.Partial
 	// Computed is set if there were elements, and no error came before the work.
 	Computed bool
+	located  bool // the Total is where the extreme is, as run.locates allows
 }
 
 // Assign runs assignments, given as pairs of a destination and its value.
@@ -54,21 +55,25 @@ func Into(dst *store.View, t kernel.Type, value *graph.Node) error {
 }
 
 // Reduce runs a reduction of one formula, or of two if its kernel has two operands.
-func Reduce(e graph.Ending, a, b *graph.Node) (Outcome, error) {
+func Reduce(e graph.Ending, a, b *graph.Node) (Outcome, error) { return reduce(e, a, b, false) }
+
+func reduce(e graph.Ending, a, b *graph.Node, locates bool) (Outcome, error) {
 	roots := []*graph.Node{a, b}[:e.Kernel.Op.Vectors]
 	if total, raised, done := quickly(e, roots); done {
-		return Outcome{host.Partial{Total: total}, true}, raised.err()
+		return Outcome{Partial: host.Partial{Total: total}, Computed: true}, raised.err()
 	}
 	r := newRun()
-	r.nodes = append(r.nodes, roots...)
+	r.nodes, r.locates = append(r.nodes, roots...), locates
 	return r.evaluate(e)
 }
 
 // Locate returns where a formula first has its minimum or maximum, or -1.
 func Locate(extreme graph.Ending, n *graph.Node) (int, error) {
-	best, err := Reduce(extreme, n, nil)
+	best, err := reduce(extreme, n, nil, true)
 	if !best.Computed {
 		return -1, err
+	} else if best.located {
+		return int(best.Total.Lo), err
 	}
 	search := graph.Ending{Op: &graph.Find, Kernel: graph.Find.Kernel(graph.Types{Operand: n.Result})}
 	target := graph.Leaf(&graph.Param, n.Result, nil, best.Total)
@@ -114,6 +119,8 @@ type run struct {
 	nodes []*graph.Node // by position
 	leaf  graph.Node    // a root that the caller has no node for
 	from  int           // an element before which a search finds nothing
+	// A device may answer a run that locates with where its extreme is, and sets located if so.
+	locates, located bool
 
 	form    *form
 	plan    *plan
@@ -173,6 +180,7 @@ func (r *run) execute() (o Outcome, err error) {
 		return o, nil
 	case r.site.Device != nil:
 		o.Partial, raised, err = r.runOnDevice()
+		o.located = r.located
 	default:
 		o.Partial, raised, err = r.runOnHost()
 		r.announce()
@@ -204,6 +212,7 @@ func (r *run) recycle() {
 	clear(r.lattices)
 	r.nodes, r.sources, r.lattices, r.sizes = r.nodes[:0], r.sources[:0], r.lattices[:0], r.sizes[:0]
 	r.leaf, r.from, r.form, r.plan, r.site, r.inPlace = graph.Node{}, 0, nil, nil, nil, false
+	r.locates, r.located = false, false
 	r.onHost.reset()
 	runs.Put(r)
 }

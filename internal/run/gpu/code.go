@@ -28,6 +28,7 @@ type code struct {
 type codeKey struct {
 	kind, name string
 	class      gpuloop.Class
+	locates    bool
 	layout     lane.Layout
 	combine    lane.Pair
 }

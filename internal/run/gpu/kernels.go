@@ -70,29 +70,24 @@ func (d *Device) loopOf(e *entry, locates bool) (l *loop, err error) {
 }
 
 func (l *library) compileKernel(t templates.Kernel, locates bool) (*loop, error) {
-	name, p := t.Ident(), t.Program().Flatten()
-	if locates {
-		name, p = "Locate"+name, gpuloop.Locate(p)
-	}
-	c, err := l.get(codeKey{kind: "kernel", name: name}, func(c *code) error {
-		return l.compileLoop(c, name, gpuloop.AsMap(p), gpuloop.Class{})
+	c, err := l.get(codeKey{kind: "kernel", name: t.Ident(), locates: locates}, func(c *code) error {
+		return l.compileLoop(c, t.Ident(), gpuloop.AsMap(t.Program().Flatten()), gpuloop.Class{}, locates)
 	})
 	return &c.loop, err
 }
 
 func (l *library) loadKernel(e *entry) (*loop, error) {
 	f, err := l.embedded(e.Module, e.Body)
-	p := pass{Traits: e.Traits, function: f}
-	if err == nil && p.HasFolds {
-		// Reductions with one way of combining their results share the kernel for it.
-		folds := gpuloop.AsMap(e.template.Program()).Folds
-		var c *code
-		c, err = l.kernels(codeKey{kind: "combine", combine: folds[0].Combine}, func(target gpucode.Target) []*gpucode.Kernel {
-			return []*gpucode.Kernel{gpuloop.Combine("Combine", folds, target)}
-		})
-		if err == nil {
-			p.combine, p.results = c.functions[0], []int{folds[0].Into}
-		}
+	if err != nil || !e.Traits.HasFolds {
+		return &loop{passes: []pass{{Traits: e.Traits, function: f}}}, err
 	}
-	return &loop{passes: []pass{p}}, err
+	// Reductions with one way of combining their results share the kernel for it.
+	p := gpuloop.AsMap(e.template.Program())
+	c, err := l.kernels(codeKey{kind: "combine", combine: p.Folds[0].Combine}, func(target gpucode.Target) []*gpucode.Kernel {
+		return []*gpucode.Kernel{gpuloop.Combine("Combine", p.Folds, target)}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &loop{passes: []pass{{e.Traits, f, c.functions[0], []int{p.Folds[0].Into}}}, resultBytes: resultBytes(p)}, nil
 }

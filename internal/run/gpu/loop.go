@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 	"github.com/lanewise-go/lanewise/internal/compile/gpuloop"
+	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/backend"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
@@ -14,6 +15,9 @@ import (
 type loop struct {
 	class  gpuloop.Class
 	passes []pass
+
+	resultBytes int  // of the first fold, if there is one
+	locates     bool // that fold is as gpuloop.Locate makes it
 }
 
 type pass struct {
@@ -42,9 +46,9 @@ func (d *Device) Room() int {
 
 // Launch is as in backend.Looper.
 func (d *Device) Launch(l *backend.Launch) (flags [2]bool, err error) {
-	class := gpuloop.ClassOf(l.Layers, l.Rows, l.Width)
-	c, err := d.library.get(codeKey{kind: "formula", name: l.Key, class: class}, func(c *code) error {
-		return d.library.compileLoop(c, "Formula", *l.Program, class)
+	class, locates := gpuloop.ClassOf(l.Layers, l.Rows, l.Width), l.Returns == backend.ReturnsPosition
+	c, err := d.library.get(codeKey{kind: "formula", name: l.Key, class: class, locates: locates}, func(c *code) error {
+		return d.library.compileLoop(c, "Formula", *l.Program, class, locates)
 	})
 	if err != nil {
 		return flags, err
@@ -52,16 +56,26 @@ func (d *Device) Launch(l *backend.Launch) (flags [2]bool, err error) {
 	defer d.library.release(c)
 	a, err := d.submit(func(q *queue) {
 		for i, o := range l.Operands {
+			if l.Returns != backend.ReturnsNothing && i == l.Program.Folds[0].Into {
+				q.addResult(&c.loop)
+				continue
+			}
 			source := &l.Program.Operands[i]
 			q.addOperand(o.Span, source.Access, source.Bytes()).Strides = gpuloop.Strides{First: o.First, Step: o.Step, Pitch: o.Pitch, Stride: o.Stride}
 		}
 		q.loop(&c.loop, extent{l.Layers, l.Rows, l.Width}, l.Scalars)
 	})
+	if l.Returns != backend.ReturnsNothing {
+		l.Result = c.loop.resultOf(a)
+	}
 	runtime.KeepAlive(l) // or making room for scratch memory could free an operand
 	return a.flags, err
 }
 
-func (l *library) compileLoop(c *code, name string, p lane.Program, class gpuloop.Class) error {
+func (l *library) compileLoop(c *code, name string, p lane.Program, class gpuloop.Class, locates bool) error {
+	if locates {
+		p = gpuloop.Locate(p)
+	}
 	passes := gpuloop.Build(name, p, class, l.limits.Target)
 	var kernels []*gpucode.Kernel
 	for i, built := range passes {
@@ -72,7 +86,7 @@ func (l *library) compileLoop(c *code, name string, p lane.Program, class gpuloo
 	if err := l.compile(c, kernels); err != nil {
 		return err
 	}
-	c.loop.class = class
+	c.loop = loop{class: class, locates: locates, resultBytes: resultBytes(p)}
 	functions := c.functions
 	for _, built := range passes {
 		p := pass{Traits: built.Traits, function: functions[0]}
@@ -94,6 +108,30 @@ func (q *queue) addOperand(s backend.Span, access lane.Access, size int) *operan
 	}
 	q.operands = append(q.operands, o)
 	return &q.operands[len(q.operands)-1]
+}
+
+func resultBytes(p lane.Program) int {
+	if len(p.Folds) == 0 {
+		return 0
+	}
+	return p.Operands[p.Folds[0].Into].Bytes()
+}
+
+// addResult adds the operand for the result of a loop's only fold, which the call then waits for.
+func (q *queue) addResult(l *loop) {
+	q.operands = append(q.operands, operand{Pointer: q.result(), access: lane.PerRow, size: l.resultBytes})
+}
+
+// resultOf returns what a loop left in that operand, or the position that it found.
+func (l *loop) resultOf(a answer) kernel.Words {
+	switch {
+	case l.locates:
+		return kernel.Words{Lo: a.result.Hi}
+	case l.resultBytes > 8:
+		return a.result
+	}
+	spare := 64 - 8*l.resultBytes // these bits are left from earlier calls
+	return kernel.Words{Lo: a.result.Lo << spare >> spare}
 }
 
 // loop queues a loop on q.operands.

@@ -41,38 +41,13 @@ func (d *Device) runNow(c *backend.Call, e *entry) (result kernel.Words, err err
 		return result, err
 	}
 	a, err := d.submit(func(q *queue) { q.call(c, l) })
-	if a.flags[lane.ZeroDivisor] {
-		return kernel.Words{Lo: 1}, err
-	}
-	return resultOf(c, a.result), err
-}
-
-// resultOf returns what Run does, given what a call's loop replied.
-func resultOf(c *backend.Call, replied kernel.Words) (result kernel.Words) {
-	switch size := resultSize(c); {
-	case c.Locates:
-		result.Lo = replied.Hi
+	switch result = l.resultOf(a); {
+	case a.flags[lane.ZeroDivisor]:
+		result.Lo = 1
 	case c.Kernel.Op.Shape == kernel.Search:
-		result.Lo = min(replied.Lo, uint64(c.N))
-	case size > 8:
-		result = replied
-	case size > 0: // the rest of the reply is left from earlier calls
-		result.Lo = replied.Lo << (64 - 8*size) >> (64 - 8*size)
+		result.Lo = min(result.Lo, uint64(c.N))
 	}
-	return result
-}
-
-// resultSize returns the bytes of the result that a call's loop stores, if it has one.
-func resultSize(c *backend.Call) int {
-	switch {
-	case c.Locates:
-		return 16
-	case c.Kernel.Op.Shape == kernel.Search:
-		return 8
-	case c.Kernel.Op.Shape == kernel.Reduce:
-		return c.Kernel.Result.Size()
-	}
-	return 0
+	return result, err
 }
 
 // call queues the loop of a catalogue kernel.
@@ -84,8 +59,8 @@ func (q *queue) call(c *backend.Call, l *loop) {
 	for i := range c.Kernel.Op.Vectors {
 		q.addOperand(c.Vectors[i], lane.Dense, c.Kernel.Types[i].Size()/parts)
 	}
-	if size := resultSize(c); size > 0 {
-		q.operands = append(q.operands, operand{Pointer: q.result(), access: lane.PerRow, size: size})
+	if l.resultBytes > 0 {
+		q.addResult(l)
 	}
 	q.loop(l, extent{1, 1, c.N * parts}, []uint64{c.Scalars.Lo, c.Scalars.Hi})
 }
