@@ -32,6 +32,7 @@ func Gamma(dst, src []byte, table *[256]byte) error {
 func Over(dst, top, bottom []byte) error {
 	t, b := expr.From(top).Rows(4), expr.From(bottom).Rows(4)
 	transparency := expr.Cast[uint16](t.Columns(3, 4).Not())
-	showing := expr.Cast[uint16](b).Mul(transparency).AddScalar(127).DivScalar(255)
+	product := expr.Cast[uint16](b).Mul(transparency).AddScalar(128)
+	showing := product.Add(product.ShrScalar(8)).ShrScalar(8) // the nearest quotient by 255
 	return expr.Run(expr.From(dst).Assign(t.AddSat(expr.Cast[byte](showing))))
 }
