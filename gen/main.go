@@ -24,7 +24,7 @@ func emitters() []emit.Emitter {
 	for _, a := range assembly.Architectures {
 		all = append(all, a.Emit)
 	}
-	return all
+	return append(all, assembly.PortableSorting)
 }
 
 func main() {

@@ -28,10 +28,12 @@ var (
 	ErrDivideByZero = fault.ErrDivideByZero
 	// ErrLength is wrapped by the panic for slices of unequal length.
 	ErrLength = fault.ErrLength
+	// ErrOutOfRange is wrapped by the error of Take, Put and Histogram for a bad index.
+	ErrOutOfRange = fault.ErrOutOfRange
 	// ErrOverlap is wrapped by the panic for two outputs that overlap in part.
 	ErrOverlap = fault.ErrOverlap
-	// ErrOutOfMemory is wrapped by the panic for an operand that overlaps the destination
-	// in part, when there is no room for a copy of it.
+	// ErrOutOfMemory is wrapped by the panic when there is no room for a copy of an operand
+	// that overlaps the destination in part, or for the keys of ArgSort or TopK.
 	ErrOutOfMemory = fault.ErrOutOfMemory
 )
 

@@ -18,6 +18,7 @@ import (
 	"github.com/lanewise-go/lanewise/gen/emit"
 	"github.com/lanewise-go/lanewise/gen/plan"
 	"github.com/lanewise-go/lanewise/internal/compile/arm64"
+	"github.com/lanewise-go/lanewise/internal/compile/code"
 	"github.com/lanewise-go/lanewise/internal/compile/frame"
 	"github.com/lanewise-go/lanewise/internal/compile/simd"
 	"github.com/lanewise-go/lanewise/internal/compile/x86"
@@ -43,7 +44,9 @@ var Architectures = []Architecture{
 }
 
 // Symbol names a body's function in package asm.
-func (t *Target) Symbol(body *plan.Body) string { return body.Name + strings.ToUpper(t.Name) }
+func (t *Target) Symbol(body *plan.Body) string { return t.named(body.Name) }
+
+func (t *Target) named(name string) string { return name + strings.ToUpper(t.Name) }
 
 // WhyScalar returns the reason that a body has no assembly, or "" if it has.
 func (t *Target) WhyScalar(body *plan.Body) string {
@@ -90,6 +93,9 @@ func (a Architecture) Emit() (emit.Files, error) {
 			files[fmt.Sprintf("asm/%s_%s_%s.s", family.Name, t.Name, a.Name)] = []byte(preamble + strings.Join(texts, ""))
 		}
 	}
+	if err := a.emitSorting(files, data); err != nil {
+		return nil, err
+	}
 	files["asm/constants_"+a.Name+".s"] = data.text()
 	return files, files.Go("asm/kernels_"+a.Name+".go", "!purego", a.declare)
 }
@@ -99,13 +105,18 @@ func (t *Target) function(body *plan.Body, data *constants) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", t.Symbol(body), err)
 	}
+	return t.text(t.Symbol(body), f, data), nil
+}
+
+// text returns the assembly of a kernel.Func.
+func (t *Target) text(symbol string, f *code.Function, data *constants) string {
 	argument := func(offset int) string { return fmt.Sprintf("%s+%d(FP)", argumentNames[offset/8], offset) }
 	text, frameBytes := t.Print(f, simd.Names{Argument: argument, Constant: data.name})
 	flags := "NOSPLIT"
 	if frameBytes > 0 {
 		flags = "0" // the stack may have to grow
 	}
-	return fmt.Sprintf("\nTEXT ·%s(SB), %s, $%d-%d\n%s", t.Symbol(body), flags, frameBytes, 8*len(argumentNames), text), nil
+	return fmt.Sprintf("\nTEXT ·%s(SB), %s, $%d-%d\n%s", symbol, flags, frameBytes, 8*len(argumentNames), text)
 }
 
 func (a Architecture) declare(f *jen.File) {

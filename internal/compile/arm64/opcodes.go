@@ -72,6 +72,7 @@ func (b *bySign) of(signed bool) *opcode {
 var (
 	add   = opcode{"add", 0x0e208400, integers, usual}
 	sub   = opcode{"sub", 0x2e208400, integers, usual}
+	addp  = opcode{"addp", 0x0e20bc00, integers, usual}
 	mul   = opcode{"mul", 0x0e209c00, integers, usual}
 	neg   = opcode{"neg", 0x2e20b800, integers, usual}
 	abs   = opcode{"abs", 0x0e20b800, integers, usual}

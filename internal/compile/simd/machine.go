@@ -14,6 +14,7 @@ type Machine interface {
 	Words
 	Vectors
 	Blocks
+	Sorter
 	// Keep appends the flagged elements of one step to a filter's output.
 	Keep(f Filter, at Span)
 	Return()

@@ -152,6 +152,7 @@ var (
 	vptest    = opcode{"VPTEST", p66 | m0F38 | onlyVEX, 0x17, rm}
 	vptestmb  = opcode{"VPTESTMB", p66 | m0F38 | onlyEVEX, 0x26, rvm}
 	vpmovmskb = opcode{"VPMOVMSKB", p66 | m0F | onlyVEX, 0xd7, rm}
+	vmovmskps = opcode{"VMOVMSKPS", m0F | onlyVEX, 0x50, rm}
 )
 
 // Changes of width, by the narrower width and then the wider.

@@ -90,6 +90,7 @@ var (
 	vpermqByNumber = opcode{"VPERMQ", p66 | m0F3A | w1, 0x00, rm}
 	vperm2i128     = opcode{"VPERM2I128", p66 | m0F3A | onlyVEX, 0x46, rvm}
 	vpcompressd    = opcode{"VPCOMPRESSD", p66 | m0F38 | onlyEVEX, 0x8b, mr}
+	vshufi64x2     = opcode{"VSHUFI64X2", p66 | m0F3A | w1 | onlyEVEX, 0x43, rvm}
 	vextractBlock  = byISA{
 		avx2:   opcode{"VEXTRACTI128", p66 | m0F3A | onlyVEX, 0x39, mr},
 		avx512: opcode{"VEXTRACTI32X4", p66 | m0F3A | onlyEVEX, 0x39, mr},

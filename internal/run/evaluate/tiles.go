@@ -9,6 +9,7 @@ import (
 	"github.com/lanewise-go/lanewise/internal/compile/planner"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/host"
+	"github.com/lanewise-go/lanewise/internal/run/order"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
@@ -219,11 +220,12 @@ func (x *tile) apply(index int, slot unsafe.Pointer) (result unsafe.Pointer, div
 }
 
 func (x *tile) lookUp(s *tileStep, slot unsafe.Pointer) (inRange bool) {
-	l := lookup{to: slot, indexes: x.values[s.Args[0]], n: x.rows * x.width, length: x.scalars[s.Word]}
-	if l.length > 0 {
-		l.table = x.cursors[s.Operand].memory
+	n, table := x.rows*x.width, order.Array{Type: s.Result, N: int(x.scalars[s.Word])}
+	if table.N > 0 {
+		table.Start = x.cursors[s.Operand].memory
 	}
-	return l.run(s.size, x.steps[s.Args[0]].size)
+	index := order.Array{Type: x.steps[s.Args[0]].Result, Start: x.values[s.Args[0]], N: n}
+	return order.Gather(order.Array{Type: s.Result, Start: slot, N: n}, table, index)
 }
 
 func (x *tile) fold(s *tileStep) {

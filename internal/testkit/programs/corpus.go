@@ -8,11 +8,12 @@ import (
 	"github.com/lanewise-go/lanewise/internal/compile/code"
 	"github.com/lanewise-go/lanewise/internal/compile/frame"
 	"github.com/lanewise-go/lanewise/internal/compile/simd"
+	"github.com/lanewise-go/lanewise/internal/compile/sorting"
 	"github.com/lanewise-go/lanewise/templates"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
-// CompileCorpus calls visit with the instructions of every kernel, of many random programs,
+// CompileCorpus calls visit with the instructions of every kernel and sorting routine, of many random programs,
 // and of some others. Between them they should use every form that a target can emit.
 func CompileCorpus(t *testing.T, target *simd.Target, visit func(*code.Function), others ...lane.Program) {
 	for _, op := range templates.Operations() {
@@ -31,6 +32,11 @@ func CompileCorpus(t *testing.T, target *simd.Target, visit func(*code.Function)
 	}
 	for _, p := range others {
 		f, err := target.Compile(p, simd.Options{Arguments: frame.Arguments(len(p.Operands)), Compact: true})
+		require.NoError(t, err)
+		visit(f)
+	}
+	for _, routine := range sorting.Routines() {
+		f, err := routine.Compile(target, simd.Options{Arguments: frame.Arguments(3), Compact: true})
 		require.NoError(t, err)
 		visit(f)
 	}
