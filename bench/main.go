@@ -24,6 +24,9 @@ func main() {
 	case err != nil:
 	case os.Getenv(childISA) != "":
 		err = measure(o, os.Getenv(childISA))
+	case o.errors:
+		o.sizes, o.groups = []int{errorSamples}, []string{results.Functions}
+		err = measure(o, cpu.ISA())
 	case o.report != "":
 		err = report(o, o.report)
 	default:

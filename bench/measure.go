@@ -104,6 +104,9 @@ func measure(o *options, isa string) error {
 		r.Peers = append(r.Peers, p)
 		r.Record(fmt.Sprintf("# %s: %s", p.Name, p.Version))
 	}
+	if o.errors {
+		return errors.Join(writeErrors(out, r.Peers, cases, r.Memory), out.Flush())
+	}
 	return runAll(&r, cases, out.Flush)
 }
 

@@ -23,7 +23,7 @@ type options struct {
 	layouts             []workload.Layout
 	seed                uint64
 	rounds, worst       int
-	exact               bool
+	exact, errors       bool
 	out, report         string
 	python, cc          string
 }
@@ -64,6 +64,7 @@ func parseOptions(args []string) (*options, error) {
 	flags.Func("bytes", "a `list` of sizes for jobs, in bytes (default 24k,300k,100M)", sizeList(&o.bytes))
 	flags.BoolVar(&o.exact, "exact", false, "use the sizes themselves, not lengths near them")
 	flags.Uint64Var(&o.seed, "seed", 0, "seed of lengths and layouts (default: at random)")
+	flags.BoolVar(&o.errors, "errors", false, "time nothing, and print each peer's worst error in each function")
 	flags.IntVar(&o.rounds, "rounds", 5, "most samples of a peer in a cell")
 	flags.IntVar(&o.worst, "worst", 25, "most cells in each list of the report")
 	flags.StringVar(&o.out, "out", "results.txt", "`file` to save the samples in")

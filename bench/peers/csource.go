@@ -22,12 +22,21 @@ var (
 		"Sqrt": "sqrt#(x)", "Floor": "floor#(x)", "Ceil": "ceil#(x)", "Trunc": "trunc#(x)", "RoundToEven": "rint#(x)",
 		"Lt": "x < y", "Le": "x <= y", "Gt": "x > y", "Ge": "x >= y", "Eq": "x == y", "Ne": "x != y",
 		"Join": "x; y", "Polar": "x * cos#(y); x * sin#(y)",
+
+		"Exp": "exp#(x)", "Exp2": "exp2#(x)", "Expm1": "expm1#(x)", "Log": "log#(x)", "Log2": "log2#(x)",
+		"Log10": "log10#(x)", "Log1p": "log1p#(x)", "Sin": "sin#(x)", "Cos": "cos#(x)", "Tan": "tan#(x)",
+		"Asin": "asin#(x)", "Acos": "acos#(x)", "Atan": "atan#(x)", "Tanh": "tanh#(x)", "Erf": "erf#(x)",
+		"Erfc": "erfc#(x)", "Sigmoid": "1 / (1 + exp#(-x))", "Pow": "pow#(x, y)", "Atan2": "atan2#(x, y)", "Hypot": "hypot#(x, y)",
+		"Round": "round#(x)", "CopySign": "copysign#(x, y)", "FMA": "fma#(x, y, w)", "IsNaN": "x != x", "IsFinite": "fabs#(x) < INFINITY",
+		"AddSat": "ADD_SAT(x, y)", "SubSat": "SUB_SAT(x, y)", "OnesCount": "__builtin_popcountll(BITS(x))",
+		"LeadingZeros": "x ? __builtin_clzll(BITS(x)) - 64 + 8 * sizeof x : 8 * sizeof x", "TrailingZeros": "x ? __builtin_ctzll(x) : 8 * sizeof x",
 	}
 	cComplex = map[string]string{
 		"Add": "x + y; xi + yi", "Sub": "x - y; xi - yi", "Mul": "x * y - xi * yi; x * yi + xi * y",
 		"Div": "__real__ QUOTIENT; __imag__ QUOTIENT", "Neg": "-x; -xi", "Conj": "x; -xi", "Convert": "x; xi",
 		"Abs": "hypot#(x, xi)", "Arg": "atan2#(xi, x)", "Norm": "x * x + xi * xi",
 		"Eq": "(x == y) & (xi == yi)", "Ne": "(x != y) | (xi != yi)",
+		"Exp": "__real__ cexp#(Z); __imag__ cexp#(Z)", "Log": "__real__ clog#(Z); __imag__ clog#(Z)", "Sqrt": "__real__ csqrt#(Z); __imag__ csqrt#(Z)",
 	}
 )
 
@@ -152,7 +161,7 @@ func cValue(c *workload.Case) string {
 	if cWorking(source) == "float" {
 		suffix = "f"
 	}
-	return strings.NewReplacer("#", suffix, "QUOTIENT", "(__builtin_complex(x, xi) / __builtin_complex(y, yi))").Replace(value)
+	return strings.NewReplacer("#", suffix, "(Z)", "(__builtin_complex(x, xi))", "QUOTIENT", "(__builtin_complex(x, xi) / __builtin_complex(y, yi))").Replace(value)
 }
 
 func cReduction(c *workload.Case, loads string) string {

@@ -50,6 +50,15 @@ func binary[T num.Element](f func(dst, a, b []T)) function {
 	}}
 }
 
+func ternary[T num.Element](f func(dst, a, b, c []T)) function {
+	return function{one[T](), func(x *workload.Args, times int) {
+		dst, a, b, c := workload.Vector[T](x, 0), workload.Vector[T](x, 1), workload.Vector[T](x, 2), workload.Vector[T](x, 3)
+		for range times {
+			f(dst, a, b, c)
+		}
+	}}
+}
+
 func binaryTo[D, T num.Element](f func(dst []D, a, b []T) []D) function {
 	return function{one[T](), func(x *workload.Args, times int) {
 		dst, a, b := workload.Vector[D](x, 0), workload.Vector[T](x, 1), workload.Vector[T](x, 2)

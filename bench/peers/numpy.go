@@ -20,6 +20,14 @@ var numpyStatements = statements{
 	"Lt": "np.less(a, b, dst)", "Le": "np.less_equal(a, b, dst)", "Gt": "np.greater(a, b, dst)",
 	"Ge": "np.greater_equal(a, b, dst)", "Eq": "np.equal(a, b, dst)", "Ne": "np.not_equal(a, b, dst)",
 
+	"Exp": "np.exp(a, dst)", "Exp2": "np.exp2(a, dst)", "Expm1": "np.expm1(a, dst)", "Log": "np.log(a, dst)",
+	"Log2": "np.log2(a, dst)", "Log10": "np.log10(a, dst)", "Log1p": "np.log1p(a, dst)", "Sin": "np.sin(a, dst)",
+	"Cos": "np.cos(a, dst)", "Tan": "np.tan(a, dst)", "Asin": "np.arcsin(a, dst)", "Acos": "np.arccos(a, dst)",
+	"Atan": "np.arctan(a, dst)", "Tanh": "np.tanh(a, dst)", "Pow": "np.power(a, b, dst)", "Atan2": "np.arctan2(a, b, dst)",
+	"Hypot": "np.hypot(a, b, dst)", "CopySign": "np.copysign(a, b, dst)", "IsNaN": "np.isnan(a, dst)", "IsFinite": "np.isfinite(a, dst)",
+	"OnesCount/uint8": "np.bitwise_count(a, dst)",
+	"Sigmoid":         "np.reciprocal(np.add(np.exp(np.negative(a, dst), dst), 1, dst), dst)",
+
 	"Swap":    "t = temporary($S)\nt[...] = a; a[...] = b; b[...] = t",
 	"Fill":    "dst.fill(x)",
 	"Select":  "out = np.where(mask, a, b)",
@@ -85,6 +93,9 @@ var numexprExpressions = statements{
 	"Select": "where(mask, a, b)", "Convert": "src", "Abs": "abs(a)", "Arg": "arctan2(imag(z), real(z))",
 	"Norm": "real(z)**2 + imag(z)**2", "Polar": "complex(r * cos(theta), r * sin(theta))", "Join": "complex(re, im)",
 	"Sum": "sum(a)", "Dot": "sum(a * b)", "MinOf": "min(a)", "MaxOf": "max(a)",
+	"Exp": "exp(a)", "Expm1": "expm1(a)", "Log": "log(a)", "Log2": "log2(a)", "Log10": "log10(a)", "Log1p": "log1p(a)",
+	"Sin": "sin(a)", "Cos": "cos(a)", "Tan": "tan(a)", "Asin": "arcsin(a)", "Acos": "arccos(a)", "Atan": "arctan(a)",
+	"Tanh": "tanh(a)", "Pow": "a ** b", "Atan2": "arctan2(a, b)", "Hypot": "hypot(a, b)", "Sigmoid": "1 / (1 + exp(-a))",
 
 	"Formula/affine": "(a - b) * a * gain + offset", "Formula/pixels": "(a - offset) * gain",
 	"Formula/quantize": "round(minimum(maximum(a * gain, low), high))", "Formula/hypot": "sqrt(a * a + b * b)",

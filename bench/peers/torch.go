@@ -16,6 +16,15 @@ var torchStatements = statements{
 	"RoundToEven": "torch.round(a, out=dst)", "Lt": "torch.lt(a, b, out=dst)", "Le": "torch.le(a, b, out=dst)",
 	"Gt": "torch.gt(a, b, out=dst)", "Ge": "torch.ge(a, b, out=dst)", "Eq": "torch.eq(a, b, out=dst)", "Ne": "torch.ne(a, b, out=dst)",
 
+	"Exp": "torch.exp(a, out=dst)", "Exp2": "torch.exp2(a, out=dst)", "Expm1": "torch.expm1(a, out=dst)",
+	"Log": "torch.log(a, out=dst)", "Log2": "torch.log2(a, out=dst)", "Log10": "torch.log10(a, out=dst)",
+	"Log1p": "torch.log1p(a, out=dst)", "Sin": "torch.sin(a, out=dst)", "Cos": "torch.cos(a, out=dst)",
+	"Tan": "torch.tan(a, out=dst)", "Asin": "torch.asin(a, out=dst)", "Acos": "torch.acos(a, out=dst)",
+	"Atan": "torch.atan(a, out=dst)", "Tanh": "torch.tanh(a, out=dst)", "Erf": "torch.erf(a, out=dst)",
+	"Erfc": "torch.erfc(a, out=dst)", "Sigmoid": "torch.sigmoid(a, out=dst)", "Pow": "torch.pow(a, b, out=dst)",
+	"Atan2": "torch.atan2(a, b, out=dst)", "Hypot": "torch.hypot(a, b, out=dst)", "CopySign": "torch.copysign(a, b, out=dst)",
+	"PowScalar": "s = s.item()\ntorch.pow(a, s, out=dst)", "IsNaN": "torch.ne(a, a, out=dst)", "IsFinite": "out = torch.isfinite(a)",
+
 	"AndNot":       "t = temporary($S)\ntorch.bitwise_and(a, torch.bitwise_not(b, out=t), out=dst)",
 	"AndNotScalar": "b = ~s\ntorch.bitwise_and(a, b, out=dst)",
 	"MinScalar":    "s = s.item()\ntorch.clamp_max(a, s, out=dst)",

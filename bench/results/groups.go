@@ -20,10 +20,7 @@ var Groups = []string{"simple", "division", "conversion", "complex", "reduction"
 // TimesEveryPeer reports whether a group's cells include the peers that cannot be the best.
 func TimesEveryPeer(group string) bool { return group == Jobs || group == Formulas }
 
-var (
-	functions = strings.Fields("Exp Exp2 Expm1 Log Log2 Log10 Log1p Pow Sin Cos Tan Asin Acos Atan Atan2 Hypot Tanh Sigmoid Erf Erfc")
-	sorts     = strings.Fields("Sort ArgSort TopK CumSum Take Put Histogram")
-)
+var sorts = strings.Fields("Sort ArgSort TopK CumSum Take Put Histogram")
 
 // GroupOf returns the kind of c.
 func GroupOf(c *workload.Case) string {
@@ -34,7 +31,7 @@ func GroupOf(c *workload.Case) string {
 		return Jobs
 	case c.Is("Formula"):
 		return Formulas
-	case c.Is(functions...):
+	case c.IsFunction():
 		return Functions
 	case c.Is(sorts...):
 		return Sorts

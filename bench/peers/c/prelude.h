@@ -1,4 +1,5 @@
 // What the C loops share.
+#include <complex.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -22,6 +23,12 @@ static inline uint16_t to_bfloat16(float x) {
 
 #define MIN(x, y) ((y) < (x) ? (y) : (x))
 #define MAX(x, y) ((y) > (x) ? (y) : (x))
+
+// The bits of an integer without its sign extended, and sums that stop at the ends of its range.
+#define BITS(x) ((uint64_t)(x) & -1ull >> (64 - 8 * sizeof(x)))
+#define HIGHEST(x) ((typeof(x))(-1ull >> (64 - 8 * sizeof(x) + ((typeof(x))-1 < 0))))
+#define ADD_SAT(x, y) ({ typeof(x) s = (x) + (y); (s < (x)) == ((y) < 0) ? s : (y) < 0 ? ~HIGHEST(x) : HIGHEST(x); })
+#define SUB_SAT(x, y) ({ typeof(x) s = (x) - (y); (s > (x)) == ((y) < 0) ? s : (y) < 0 ? HIGHEST(x) : ~HIGHEST(x); })
 
 // LOOP marks a loop written by hand, so that the compiler cannot merge its repeats.
 #define LOOP static __attribute__((noipa, unused)) void

@@ -65,6 +65,9 @@ func (c *Case) tolerance(o Operand, magnitude float64, n int) float64 {
 		return 64 * epsilon(o.Type) * max(float64(n), magnitude) // the order of additions differs
 	}
 	coarsest := epsilon(o.Type)
+	if c.IsFunction() { // a peer's speed counts, however rough its answers
+		return max(4*coarsest, 0.01) * max(magnitude, 1)
+	}
 	if c.Is("Abs", "Arg", "Norm", "Polar") {
 		coarsest = max(coarsest, epsilon(c.Source()))
 	}

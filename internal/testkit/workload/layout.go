@@ -25,12 +25,12 @@ const page = 4096
 func (c *Case) Room(n int) int { return n*c.Traffic() + (2*len(c.Operands)+1)*page }
 
 // reusable returns the input that can be the destination too, or 0. Integer
-// division and Filter have none, since repeating them would wear their input down
+// division, functions and Filter have none, since repeating them would wear their input down
 // to an easy case. Nor has Convert, which would have nothing to do, or a formula,
 // whose destination holds the steps of a library that cannot fuse them.
 func (c *Case) reusable() int {
 	dst := c.Operands[0]
-	if dst.Role != Out || c.Is("Filter", "Convert", "Formula") || c.Is("Div", "Mod") && IsInteger(dst.Type) {
+	if dst.Role != Out || c.Is("Filter", "Convert", "Formula") || c.IsFunction() || c.Is("Div", "Mod") && IsInteger(dst.Type) {
 		return 0
 	}
 	for i, o := range c.Operands {

@@ -88,6 +88,11 @@ func (c *Case) Is(ops ...string) bool {
 	return slices.Contains(ops, strings.TrimSuffix(c.Op(), "Scalar"))
 }
 
+var functions = strings.Fields("Exp Exp2 Expm1 Log Log2 Log10 Log1p Pow Sin Cos Tan Asin Acos Atan Atan2 Hypot Tanh Sigmoid Erf Erfc")
+
+// IsFunction reports whether c is Exp, Sin or one of their kin, whose results are approximate.
+func (c *Case) IsFunction() bool { return c.Is(functions...) || c.Is("Sqrt") && IsComplex(c.Source()) }
+
 // Source returns the type of the last input.
 func (c *Case) Source() kernel.Type {
 	for _, o := range slices.Backward(c.Operands) {
