@@ -69,7 +69,7 @@ func saturate(x lane.Value, bits int, signed bool) lane.Value {
 
 // Compound is the rule that replaces each compound op by its definition.
 func Compound(n lane.Node) lane.Value {
-	x, y, _ := n.Operands()
+	x, y, z := n.Operands()
 	switch d := n.Def(); d.Op {
 	case lane.ToHalf:
 		return encode(Float16, x)
@@ -87,6 +87,8 @@ func Compound(n lane.Node) lane.Value {
 		return saturate(x, d.Type.Bits, d.Signed)
 	case lane.Scale:
 		return elementary.Scale(x, y, d.Exact)
+	case lane.Shortcut:
+		return z
 	case lane.AddSat:
 		return addSat(x, y)
 	case lane.SubSat:

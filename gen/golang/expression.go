@@ -8,6 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/lanewise-go/lanewise/gen/emit"
+	"github.com/lanewise-go/lanewise/templates"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
@@ -21,6 +22,16 @@ var maskOperators = map[lane.Op]string{lane.And: "&&", lane.Or: "||", lane.Xor: 
 
 var roundings = map[lane.Rounding]string{
 	lane.NearestEven: "RoundToEven", lane.Down: "Floor", lane.Up: "Ceil", lane.TowardZero: "Trunc",
+}
+
+var bitCounts = map[lane.Op]string{lane.OnesCount: "OnesCount", lane.LeadingZeros: "LeadingZeros"}
+
+// compound is templates.Compound, but for the operations that package math/bits has.
+func compound(n lane.Node) lane.Value {
+	if bitCounts[n.Op()] != "" {
+		return lane.Value{}
+	}
+	return templates.Compound(n)
 }
 
 // goType names the type that holds a lane. Integers are kept unsigned.
@@ -81,6 +92,8 @@ func expression(d lane.Def, args []jen.Code) *jen.Statement {
 		return stored(jen.Id(string(d.Op)).Call(args...))
 	case lane.MulHigh:
 		return jen.Qual(emit.Kernel, "MulHigh").Call(args...)
+	case lane.OnesCount, lane.LeadingZeros:
+		return goType(t, false).Call(jen.Qual("math/bits", fmt.Sprint(bitCounts[d.Op], t.Bits)).Call(args...))
 	case lane.FMA:
 		if t == lane.F32 {
 			return jen.Qual(emit.Kernel, "FMA32").Call(args...)

@@ -14,7 +14,7 @@ import (
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
-var lower = lane.FirstOf(templates.Compound, templates.DivideByUniform, simplify)
+var lower = lane.FirstOf(compound, templates.DivideByUniform, simplify)
 
 // Kernels emits every body as plain Go.
 func Kernels() (emit.Files, error) {

@@ -85,7 +85,10 @@ func (p *Plan) Bodies() []*Body {
 
 // Cost estimates the arithmetic for one element, as kernel.Kernel.Cost defines it.
 func (b *Body) Cost() int {
-	const slowOp = 16 // a division or a root takes as long as this many others
+	const (
+		slowOp    = 16 // a division or a root takes as long as this many others
+		chainedOp = 3  // and so does a step of a polynomial, which waits for the one before
+	)
 	cost := 0
 	float8 := func(n lane.Node) lane.Value { // no CPU has instructions for these
 		if op := n.Op(); op == lane.ToE4M3 || op == lane.FromE4M3 || op == lane.ToE5M2 {
@@ -99,6 +102,8 @@ func (b *Body) Cost() int {
 		case step.Action != lane.Compute || n.Op() == lane.Bitcast || n.Op() == lane.Load:
 		case n.Op() == lane.Div || n.Op() == lane.Sqrt:
 			cost += slowOp * max(n.Type().Bytes(), 4)
+		case n.Op() == lane.FMA && !n.Def().Exact:
+			cost += chainedOp * n.Type().Bytes()
 		default:
 			cost += n.Type().Bytes()
 		}

@@ -21,12 +21,15 @@ func reduceAngle(x lane.Value, added int) angle {
 	hi := rest.Add(turns.Mul(piece(1)))
 	lo := turns.FMA(piece(2), turns.FMA(piece(1), rest.Sub(hi)))
 
-	huge := inside(x, either(x, 0x1p17, 0x1p36), math.Inf(1))
 	slow := reduceHuge(x, bias(x))
 	if added != 0 {
 		slow.quadrant = slow.quadrant.Add(quadrant.Bits(uint64(added)))
 	}
-	return angle{huge.Rare(slow.quadrant, quadrant), huge.Rare(slow.hi, hi), huge.Rare(slow.lo, lo)}
+	// The quick way has already made NaN of an infinity, which so need not wait for the slow one.
+	huge := x.Gt(x.Const(either(x, 0x1p17, 0x1p36)))
+	finite := huge.And(x.Lt(infinity(x)))
+	choose := func(slow, quick lane.Value) lane.Value { return huge.Rare(finite.Rare(slow, quick), quick) }
+	return angle{choose(slow.quadrant, quadrant), choose(slow.hi, hi), choose(slow.lo, lo)}
 }
 
 // reduceHuge is the reduction of Payne and Hanek, for an x from 2^17 up to 2^largest.

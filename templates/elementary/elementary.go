@@ -56,21 +56,11 @@ func beyond(x lane.Value, limit float64) lane.Value {
 // outside returns the mask of lanes that are NaN or not in [low, high), where low is
 // not negative. It moves low to the smallest integer, so that one comparison will do.
 func outside(x lane.Value, low, high float64) lane.Value {
-	moved, span := fromSmallest(x, low, high)
-	return moved.Gt(moved.Bits(span - 1))
-}
-
-// inside is the opposite of outside.
-func inside(x lane.Value, low, high float64) lane.Value {
-	moved, span := fromSmallest(x, low, high)
-	return moved.Lt(moved.Bits(span))
-}
-
-func fromSmallest(x lane.Value, low, high float64) (moved lane.Value, end uint64) {
 	top, _ := x.TopBit().Constant()
 	first, _ := x.Const(low).Constant()
-	last, _ := x.Const(high).Constant()
-	return x.Signed().Add(x.Signed().Bits(top - first)), last + top - first
+	end, _ := x.Const(high).Constant()
+	bits := x.Signed()
+	return bits.Add(bits.Bits(top - first)).Gt(bits.Bits(top - first + end - 1))
 }
 
 // capped returns the smaller of x and limit, and keeps a NaN.

@@ -8,6 +8,7 @@ const (
 	SubSat       Op = "subsat"
 	OnesCount    Op = "onescount"
 	LeadingZeros Op = "leadingzeros" // the width, for 0
+	Shortcut     Op = "shortcut"     // its third argument; see Value.Shortcut
 )
 
 // Scale returns v * 2^k, rounded once. It gives any value unless v is NaN or between
@@ -16,6 +17,11 @@ func (v Value) Scale(k Value) Value { return v.same(Def{Op: Scale}, k) }
 
 // ScaleNormal is Scale for a result that is known to be a normal number, and so Exact.
 func (v Value) ScaleNormal(k Value) Value { return v.same(Def{Op: Scale, Exact: true}, k) }
+
+// Shortcut returns full. It tells a vector target that quick has the same value in the
+// lanes of the mask v, so that a register of such lanes can skip the work. A target looks
+// for such registers only once a Rare in full has taken it out of its main loop.
+func (v Value) Shortcut(quick, full Value) Value { return v.choose(Shortcut, quick, full) }
 
 // AddSat returns the integer v+w, clamped to the type's range.
 func (v Value) AddSat(w Value) Value { return v.same(Def{Op: AddSat, Signed: v.signed}, w) }

@@ -20,7 +20,7 @@ const (
 	bytewise                 // vectors with no size
 	narrowing                // the width is the result's; the source is twice as wide
 	widening                 // the width is the sources'; the result is twice as wide
-	wideningUp               // widening, from the upper halves
+	wideningUp               // widening, from the upper halves or from whole registers
 
 	copiesVector   // two vectors; the second is named twice
 	zeroesVector   // one vector
@@ -78,6 +78,13 @@ var (
 	abs   = opcode{"abs", 0x0e20b800, integers, usual}
 	least = bySign{{"umin", 0x2e206c00, integers, usual}, {"smin", 0x0e206c00, integers, usual}}
 	most  = bySign{{"umax", 0x2e206400, integers, usual}, {"smax", 0x0e206400, integers, usual}}
+
+	qadd = bySign{{"uqadd", 0x2e200c00, integers, usual}, {"sqadd", 0x0e200c00, integers, usual}}
+	qsub = bySign{{"uqsub", 0x2e202c00, integers, usual}, {"sqsub", 0x0e202c00, integers, usual}}
+
+	cnt      = opcode{"cnt", 0x0e205800, bytewise, usual}
+	clzLanes = opcode{"clz", 0x2e204800, integers, usual}
+	uaddlp   = opcode{"uaddlp", 0x2e202800, wideningUp, usual}
 
 	cmeq    = opcode{"cmeq", 0x2e208c00, integers, usual}
 	above   = bySign{{"cmhi", 0x2e203400, integers, usual}, {"cmgt", 0x0e203400, integers, usual}}

@@ -74,6 +74,17 @@ func choose(n lane.Node) lane.Value {
 		return apply(roundings[d.Rounding], t, a)
 	case lane.Min, lane.Max, lane.Mul, lane.MulHigh, lane.Div:
 		return integer(n, a, b)
+	case lane.AddSat:
+		return apply(qadd.of(d.Signed), t, a, b)
+	case lane.SubSat:
+		return apply(qsub.of(d.Signed), t, a, b)
+	case lane.OnesCount:
+		return onesCount(a)
+	case lane.LeadingZeros:
+		if t.Bits == 64 {
+			return simd.JoinLeadingZeros(simd.Native(instruction{op: &clzLanes, bits: 32}, t, a))
+		}
+		return apply(&clzLanes, t, a)
 	case lane.Shl, lane.Shr:
 		return shift(d, a, b.Unsigned())
 	}
@@ -91,6 +102,15 @@ func blend(mask, set, unset lane.Value) lane.Value {
 		return apply(&bic, t, unset, mask)
 	}
 	return apply(&bsl, t, mask, set, unset)
+}
+
+// onesCount counts within bytes, and then adds neighbours until they are as wide as a lane.
+func onesCount(a lane.Value) lane.Value {
+	counts := apply(&cnt, a.Type(), a)
+	for bits := 8; bits < a.Type().Bits; bits *= 2 {
+		counts = simd.Native(instruction{op: &uaddlp, bits: bits}, a.Type(), counts)
+	}
+	return counts
 }
 
 // permute is as in simd.Target.

@@ -24,7 +24,7 @@ func (b *builder) row() {
 	single := b.usual != nil || b.program.Shape == lane.Search || b.copies > 1 && (!b.masks() || b.size <= shortBody)
 	loops := func() {
 		if b.mainLoop(); single {
-			b.while(b.lanes, "single", func(code.Label) { b.step(Span{Lanes: b.lanes}) })
+			b.while(b.lanes, "single", func(code.Label) { b.singleStep() })
 		}
 	}
 	switch {

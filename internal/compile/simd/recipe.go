@@ -26,6 +26,9 @@ func (b *builder) prepare(roots []lane.Node) *recipe {
 }
 
 func newRecipe(schedule lane.Schedule) *recipe {
+	if len(schedule.Steps) > longSchedule {
+		schedule = freeingFirst(schedule)
+	}
 	r := &recipe{Schedule: schedule, last: lastUses(schedule), parts: map[int][]int{}, replaces: map[int]carry{}}
 	// A load inside a rare branch is not shared with steps outside it, which run when it does not.
 	type load struct{ operand, branch int }

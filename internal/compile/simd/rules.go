@@ -69,6 +69,13 @@ func MultiplyHigh64(a, b lane.Value, product LowProduct) lane.Value {
 	return product(high32(a), high32(b)).Add(high32(first)).Add(high32(second))
 }
 
+// JoinLeadingZeros returns each lane's count of leading zeros, given the counts of its two halves in their places.
+func JoinLeadingZeros(halves lane.Value) lane.Value {
+	half := halves.Type().Bits / 2
+	high, low := halves.Unsigned().ShrBy(half), halves.And(halves.Bits(1<<half-1))
+	return high.Add(high.Eq(high.Bits(uint64(half))).Select(low, low.Bits(0)))
+}
+
 // IsZero reports whether v is the constant with no bit set.
 func IsZero(v lane.Value) bool {
 	bits, constant := v.Constant()

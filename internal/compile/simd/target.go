@@ -104,6 +104,8 @@ type builder struct {
 	// usual is the body without its rare paths, followed by the mask that asks for them.
 	// It is empty unless the main loop leaves those paths to a later one.
 	usual []lane.Node
+	// shortcut is for the loop that takes over from such a main loop, and may be nil.
+	shortcut *shortcut
 	// packed has, for each operand that a Packer narrows, the wider value that the body gives it.
 	packed []lane.Node
 

@@ -21,6 +21,10 @@ const (
 	roomy      = 4
 )
 
+// briefSpills is how many values too many a long body may have at its busiest. It waits
+// more on its own results than on the few that go through memory.
+const briefSpills = 7
+
 func (b *builder) chooseUnrolling() {
 	roots := b.usual
 	if roots == nil {
@@ -50,6 +54,9 @@ func (b *builder) chooseUnrolling() {
 		return
 	}
 	for b.copies > 1 && b.copies*live > room {
+		if b.copies == 2 && b.size > 3*shortBody/2 && 2*live <= room+briefSpills {
+			break
+		}
 		b.copies /= 2
 	}
 	b.round = b.copies * b.lanes

@@ -42,6 +42,14 @@ var (
 		w32: {"VRNDSCALEPS", p66 | m0F3A | onlyEVEX, 0x08, rm},
 		w64: {"VRNDSCALEPD", p66 | m0F3A | onlyEVEX | w1, 0x09, rm},
 	}
+	vscalef = byWidth{
+		w32: {"VSCALEFPS", p66 | m0F38 | onlyEVEX, 0x2c, rvm},
+		w64: {"VSCALEFPD", p66 | m0F38 | onlyEVEX | w1, 0x2c, rvm},
+	}
+	vblendv = byWidth{
+		w32: {"VBLENDVPS", p66 | m0F3A | onlyVEX, 0x4a, rvm},
+		w64: {"VBLENDVPD", p66 | m0F3A | onlyVEX, 0x4b, rvm},
+	}
 	vfmadd = byOrder{
 		order132: {w32: {"VFMADD132PS", p66 | m0F38, 0x98, rvm}, w64: {"VFMADD132PD", p66 | m0F38 | w1, 0x98, rvm}},
 		order213: {w32: {"VFMADD213PS", p66 | m0F38, 0xa8, rvm}, w64: {"VFMADD213PD", p66 | m0F38 | w1, 0xa8, rvm}},

@@ -14,6 +14,26 @@ var (
 		w32: {"VPSUBD", p66 | m0F, 0xfa, rvm},
 		w64: {"VPSUBQ", p66 | m0F | evexW1, 0xfb, rvm},
 	}
+	vpadds = byWidth{
+		w8:  {"VPADDSB", p66 | m0F, 0xec, rvm},
+		w16: {"VPADDSW", p66 | m0F, 0xed, rvm},
+	}
+	vpaddus = byWidth{
+		w8:  {"VPADDUSB", p66 | m0F, 0xdc, rvm},
+		w16: {"VPADDUSW", p66 | m0F, 0xdd, rvm},
+	}
+	vpsubs = byWidth{
+		w8:  {"VPSUBSB", p66 | m0F, 0xe8, rvm},
+		w16: {"VPSUBSW", p66 | m0F, 0xe9, rvm},
+	}
+	vpsubus = byWidth{
+		w8:  {"VPSUBUSB", p66 | m0F, 0xd8, rvm},
+		w16: {"VPSUBUSW", p66 | m0F, 0xd9, rvm},
+	}
+	vplzcnt = byWidth{
+		w32: {"VPLZCNTD", p66 | m0F38 | onlyEVEX, 0x44, rm},
+		w64: {"VPLZCNTQ", p66 | m0F38 | onlyEVEX | w1, 0x44, rm},
+	}
 	vpabs = byWidth{
 		w8:  {"VPABSB", p66 | m0F38, 0x1c, rm},
 		w16: {"VPABSW", p66 | m0F38, 0x1d, rm},
@@ -49,11 +69,13 @@ var (
 		w32: {"VPMULLD", p66 | m0F38, 0x40, rvm},
 		w64: {"VPMULLQ", p66 | m0F38 | w1 | onlyEVEX, 0x40, rvm},
 	}
-	vpavgb   = opcode{"VPAVGB", p66 | m0F, 0xe0, rvm}
-	vpmulhuw = opcode{"VPMULHUW", p66 | m0F, 0xe4, rvm}
-	vpmuludq = opcode{"VPMULUDQ", p66 | m0F | evexW1, 0xf4, rvm}
-	vpmuldq  = opcode{"VPMULDQ", p66 | m0F38 | evexW1, 0x28, rvm}
-	vpmaddwd = opcode{"VPMADDWD", p66 | m0F, 0xf5, rvm}
+	vpavgb     = opcode{"VPAVGB", p66 | m0F, 0xe0, rvm}
+	vpmulhuw   = opcode{"VPMULHUW", p66 | m0F, 0xe4, rvm}
+	vpmuludq   = opcode{"VPMULUDQ", p66 | m0F | evexW1, 0xf4, rvm}
+	vpmuldq    = opcode{"VPMULDQ", p66 | m0F38 | evexW1, 0x28, rvm}
+	vpsadbw    = opcode{"VPSADBW", p66 | m0F, 0xf6, rvm}
+	vpmaddubsw = opcode{"VPMADDUBSW", p66 | m0F38, 0x04, rvm}
+	vpmaddwd   = opcode{"VPMADDWD", p66 | m0F, 0xf5, rvm}
 )
 
 // Shifts.

@@ -11,6 +11,10 @@ import (
 
 var generalNames = [...]string{"AX", "CX", "DX", "BX", "SP", "BP", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13", "R14", "R15"}
 
+// spillBase points to the spills of a function in Go assembly. It holds the goroutine in
+// compiled Go, but Go loads it again whenever assembly returns or faults.
+const spillBase = "R14"
+
 // printer writes instructions as Go assembly.
 type printer struct {
 	*code.Function
@@ -20,6 +24,13 @@ type printer struct {
 func printFunction(f *code.Function, names simd.Names) (string, int) {
 	var text strings.Builder
 	loops := loopStarts(f)
+	frameBytes := f.SpillBytes
+	if frameBytes > 0 {
+		// Go aligns a stack to only 8 bytes, and a spill that crosses a cache line is slow to read back.
+		const line = 64
+		frameBytes += line
+		fmt.Fprintf(&text, "\tLEAQ %d(SP), %s\n\tANDQ $%d, %[2]s\n", line-1, spillBase, -line)
+	}
 	for i := range f.Instructions {
 		if label, binds := f.Instructions[i].Binds(); binds {
 			if loops[label] {
@@ -30,7 +41,7 @@ func printFunction(f *code.Function, names simd.Names) (string, int) {
 			text.WriteString("\t" + printer{f, names}.instruction(&f.Instructions[i]) + "\n")
 		}
 	}
-	return text.String(), f.SpillBytes
+	return text.String(), frameBytes
 }
 
 func (p printer) instruction(i *code.Instruction) string {
@@ -61,7 +72,7 @@ func (p printer) operand(o code.Operand) string {
 	case code.InArgument:
 		return p.names.Argument(int(o.Value))
 	case code.InSpill:
-		return fmt.Sprintf("%d(%s)", o.Value, generalNames[stackPointer])
+		return fmt.Sprintf("%d(%s)", o.Value, spillBase)
 	case code.InConstant:
 		return fmt.Sprintf("%s+%d(SB)", p.names.Constant(p.Constants[o.Constant]), o.Value)
 	case code.AtAddress:

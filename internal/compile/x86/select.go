@@ -87,6 +87,10 @@ func (x isa) float(d lane.Def, a, b, c lane.Value) lane.Value {
 		return apply(floatOpcodes[d.Op].of(bits), a, b)
 	case lane.Sqrt:
 		return apply(vsqrt.of(bits), a)
+	case lane.Scale:
+		if x.avx512 {
+			return apply(vscalef.of(bits), a, b)
+		}
 	case lane.Neg:
 		return a.Xor(a.TopBit())
 	case lane.Abs:
@@ -233,6 +237,9 @@ func (x isa) choose(mask, set, unset lane.Value) lane.Value {
 		return vpand.avx2.in(plain).of(t, mask, set)
 	case simd.IsZero(set):
 		return vpandn.avx2.in(plain).of(t, mask, unset)
+	}
+	if a, b, _ := mask.Operands(); mask.Op() == lane.Lt && a.IsSigned() && simd.IsZero(b) && t.Bits >= 32 {
+		return vblendv.of(t.Bits).in(registers).of(t, unset, set, a) // it reads only the sign bits
 	}
 	return vpblendvb.in(registers).of(t, unset, set, mask)
 }

@@ -13,6 +13,18 @@ func (x isa) integer(d lane.Def, a, b lane.Value) lane.Value {
 		return apply(vpadd.of(bits), a, b)
 	case lane.Sub:
 		return apply(vpsub.of(bits), a, b)
+	case lane.AddSat:
+		if bits <= 16 {
+			return apply(bySign(d.Signed, &vpadds, &vpaddus).of(bits), a, b)
+		}
+	case lane.SubSat:
+		if bits <= 16 {
+			return apply(bySign(d.Signed, &vpsubs, &vpsubus).of(bits), a, b)
+		}
+	case lane.OnesCount:
+		return onesCount(a)
+	case lane.LeadingZeros:
+		return x.leadingZeros(a)
 	case lane.Neg:
 		return a.Bits(0).Sub(a)
 	case lane.Abs:

@@ -33,12 +33,9 @@ func (x isa) target(name string) *simd.Target {
 	}
 }
 
-// General registers that are never allocated. Go keeps its stack in SP and BP and its goroutine in R14.
-const (
-	stackPointer = 4
-	// framePointer is R15, which holds the frame of code that is compiled at run time.
-	framePointer = 15
-)
+// Some general registers are never allocated. Go keeps its stack in SP and BP and its goroutine in R14.
+// R15 holds the frame of code that is compiled at run time.
+const framePointer = 15
 
 var (
 	generalRegisters = []uint8{0, 1, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13}
