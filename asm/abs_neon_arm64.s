@@ -650,27 +650,27 @@ single3:
 	WORD $0x4e6a1d0a // bic v10.16b, v8.16b, v10.16b
 	WORD $0x4ea634eb // cmgt v11.4s, v7.4s, v6.4s
 	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x4ea31c6b // mov v11.16b, v3.16b
-	WORD $0x4ea91d2c // mov v12.16b, v9.16b
-	WORD $0x4ea71ced // mov v13.16b, v7.16b
+	WORD $0x4ea91d2b // mov v11.16b, v9.16b
+	WORD $0x4ea71cec // mov v12.16b, v7.16b
+	WORD $0x4ea31c6d // mov v13.16b, v3.16b
 	WORD $0x0f0c854e // shrn v14.8b, v10.8h, #4
 	WORD $0x4e083dc3 // mov x3, v14.d[0]
 	CBNZ R3, rare6
 
 usual5:
-	WORD $0x6e2cdd87 // fmul v7.4s, v12.4s, v12.4s
-	WORD $0x4e2dcda7 // fmla v7.4s, v13.4s, v13.4s
+	WORD $0x6e2bdd67 // fmul v7.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd87 // fmla v7.4s, v12.4s, v12.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
 	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
 	WORD $0x4ea81d09 // mov v9.16b, v8.16b
-	WORD $0x4e2dcda9 // fmla v9.4s, v13.4s, v13.4s
 	WORD $0x4e2ccd89 // fmla v9.4s, v12.4s, v12.4s
+	WORD $0x4e2bcd69 // fmla v9.4s, v11.4s, v11.4s
 	WORD $0x4e27cce8 // fmla v8.4s, v7.4s, v7.4s
 	WORD $0x4ea8d528 // fsub v8.4s, v9.4s, v8.4s
 	WORD $0x6ea78449 // sub v9.4s, v2.4s, v7.4s
 	WORD $0x4e29cd07 // fmla v7.4s, v8.4s, v9.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
 	WORD $0xfd000007 // str d7, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -699,28 +699,28 @@ tail8:
 	WORD $0x4e681c28 // bic v8.16b, v1.16b, v8.16b
 	WORD $0x4ea63409 // cmgt v9.4s, v0.4s, v6.4s
 	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	WORD $0x4ea01c0b // mov v11.16b, v0.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	WORD $0x4ea01c0a // mov v10.16b, v0.16b
+	WORD $0x4ea31c6b // mov v11.16b, v3.16b
 	WORD $0x0f0c850c // shrn v12.8b, v8.8h, #4
 	WORD $0x4e083d83 // mov x3, v12.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
 	CBNZ R3, rare10
 
 usual9:
-	WORD $0x6e2add40 // fmul v0.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd60 // fmla v0.4s, v11.4s, v11.4s
+	WORD $0x6e29dd20 // fmul v0.4s, v9.4s, v9.4s
+	WORD $0x4e2acd40 // fmla v0.4s, v10.4s, v10.4s
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	WORD $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD $0x4e2bcd67 // fmla v7.4s, v11.4s, v11.4s
 	WORD $0x4e2acd47 // fmla v7.4s, v10.4s, v10.4s
+	WORD $0x4e29cd27 // fmla v7.4s, v9.4s, v9.4s
 	WORD $0x4e20cc01 // fmla v1.4s, v0.4s, v0.4s
 	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
 	WORD $0x6ea08447 // sub v7.4s, v2.4s, v0.4s
 	WORD $0x4e27cc20 // fmla v0.4s, v1.4s, v7.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
@@ -736,56 +736,62 @@ after_tail7:
 	RET
 
 rare6:
+	WORD $0x4ea81d0e // mov v14.16b, v8.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V15
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V16
+	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
+	WORD $0x6e2edd2f // fmul v15.4s, v9.4s, v14.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V16
+	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x6eea1d2f // bif v15.16b, v9.16b, v10.16b
+	WORD $0x4eaf1deb // mov v11.16b, v15.16b
+	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
+	WORD $0x6ef01c6e // bif v14.16b, v3.16b, v16.16b
+	WORD $0x6eea1cee // bif v14.16b, v7.16b, v10.16b
+	WORD $0x4eae1dcc // mov v12.16b, v14.16b
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
 	WORD $0x4e2ee4ee // fcmeq v14.4s, v7.4s, v14.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V15
-	WORD $0x4e2fe52f // fcmeq v15.4s, v9.4s, v15.4s
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x4ea81d0f // mov v15.16b, v8.16b
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V16
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V17
-	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V16
-	WORD $0x6eae1e0f // bit v15.16b, v16.16b, v14.16b
-	WORD $0x6eea1c6f // bif v15.16b, v3.16b, v10.16b
-	WORD $0x4eaf1deb // mov v11.16b, v15.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V15
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V16
-	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
-	WORD $0x6e28dd2f // fmul v15.4s, v9.4s, v8.4s
-	WORD $0x6eae1c6f // bit v15.16b, v3.16b, v14.16b
-	WORD $0x6eea1d2f // bif v15.16b, v9.16b, v10.16b
-	WORD $0x4eaf1dec // mov v12.16b, v15.16b
-	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	WORD $0x6e681c6e // bsl v14.16b, v3.16b, v8.16b
-	WORD $0x6e671dca // bsl v10.16b, v14.16b, v7.16b
+	WORD $0x4e2fe529 // fcmeq v9.4s, v9.4s, v15.4s
+	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	WORD $0x6e671dc9 // bsl v9.16b, v14.16b, v7.16b
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V7
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V14
+	WORD $0x6e6e1ce8 // bsl v8.16b, v7.16b, v14.16b
+	WORD $0x6e691d10 // bsl v16.16b, v8.16b, v9.16b
+	WORD $0x6e631e0a // bsl v10.16b, v16.16b, v3.16b
 	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
 	B usual5
 
 rare10:
+	WORD $0x4ea11c2c // mov v12.16b, v1.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6e2cdced // fmul v13.4s, v7.4s, v12.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
+	WORD $0x6eee1c6c // bif v12.16b, v3.16b, v14.16b
+	WORD $0x6ee81c0c // bif v12.16b, v0.16b, v8.16b
+	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
 	WORD $0x4e2ce40c // fcmeq v12.4s, v0.4s, v12.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
-	WORD $0x4e2de4ed // fcmeq v13.4s, v7.4s, v13.4s
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea11c2d // mov v13.16b, v1.16b
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
-	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
-	WORD $0x6ee81c6d // bif v13.16b, v3.16b, v8.16b
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
-	WORD $0x6e6e1da1 // bsl v1.16b, v13.16b, v14.16b
-	WORD $0x6e21dced // fmul v13.4s, v7.4s, v1.4s
-	WORD $0x6eac1c6d // bit v13.16b, v3.16b, v12.16b
-	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	WORD $0x6e611c6c // bsl v12.16b, v3.16b, v1.16b
-	WORD $0x6e601d88 // bsl v8.16b, v12.16b, v0.16b
+	WORD $0x4e2de4e7 // fcmeq v7.4s, v7.4s, v13.4s
+	WORD $0x4ea71d87 // orr v7.16b, v12.16b, v7.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	WORD $0x6e601d87 // bsl v7.16b, v12.16b, v0.16b
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V0
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V12
+	WORD $0x6e6c1c01 // bsl v1.16b, v0.16b, v12.16b
+	WORD $0x6e671c2e // bsl v14.16b, v1.16b, v7.16b
+	WORD $0x6e631dc8 // bsl v8.16b, v14.16b, v3.16b
 	WORD $0x4ea81d0b // mov v11.16b, v8.16b
 	B usual9
 
@@ -967,27 +973,27 @@ single3:
 	WORD $0x4e681cc8 // bic v8.16b, v6.16b, v8.16b
 	WORD $0x4ea434a9 // cmgt v9.4s, v5.4s, v4.4s
 	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x4ea11c29 // mov v9.16b, v1.16b
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	WORD $0x4ea51cab // mov v11.16b, v5.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	WORD $0x4ea51caa // mov v10.16b, v5.16b
+	WORD $0x4ea11c2b // mov v11.16b, v1.16b
 	WORD $0x0f0c850c // shrn v12.8b, v8.8h, #4
 	WORD $0x4e083d83 // mov x3, v12.d[0]
 	CBNZ R3, rare6
 
 usual5:
-	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
+	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x4e2acd45 // fmla v5.4s, v10.4s, v10.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
 	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
-	WORD $0x4e2bcd67 // fmla v7.4s, v11.4s, v11.4s
 	WORD $0x4e2acd47 // fmla v7.4s, v10.4s, v10.4s
+	WORD $0x4e29cd27 // fmla v7.4s, v9.4s, v9.4s
 	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
 	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
 	WORD $0x6ea58407 // sub v7.4s, v0.4s, v5.4s
 	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
@@ -1013,28 +1019,28 @@ tail8:
 	WORD $0x4e681cc8 // bic v8.16b, v6.16b, v8.16b
 	WORD $0x4ea434a9 // cmgt v9.4s, v5.4s, v4.4s
 	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x4ea11c29 // mov v9.16b, v1.16b
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	WORD $0x4ea51cab // mov v11.16b, v5.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	WORD $0x4ea51caa // mov v10.16b, v5.16b
+	WORD $0x4ea11c2b // mov v11.16b, v1.16b
 	WORD $0x0f0c850c // shrn v12.8b, v8.8h, #4
 	WORD $0x4e083d83 // mov x3, v12.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
 	CBNZ R3, rare10
 
 usual9:
-	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
+	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x4e2acd45 // fmla v5.4s, v10.4s, v10.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
 	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
-	WORD $0x4e2bcd67 // fmla v7.4s, v11.4s, v11.4s
 	WORD $0x4e2acd47 // fmla v7.4s, v10.4s, v10.4s
+	WORD $0x4e29cd27 // fmla v7.4s, v9.4s, v9.4s
 	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
 	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
 	WORD $0x6ea58407 // sub v7.4s, v0.4s, v5.4s
 	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	WORD $0xbd000005 // str s5, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -1049,56 +1055,62 @@ after_tail7:
 	RET
 
 rare6:
+	WORD $0x4ea61ccc // mov v12.16b, v6.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6e2cdced // fmul v13.4s, v7.4s, v12.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	WORD $0x6ea5e5ce // fcmgt v14.4s, v14.4s, v5.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
+	WORD $0x6ee81cac // bif v12.16b, v5.16b, v8.16b
+	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
 	WORD $0x4e2ce4ac // fcmeq v12.4s, v5.4s, v12.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
-	WORD $0x4e2de4ed // fcmeq v13.4s, v7.4s, v13.4s
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea61ccd // mov v13.16b, v6.16b
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
-	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
-	WORD $0x6ee81c2d // bif v13.16b, v1.16b, v8.16b
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
-	WORD $0x6e6e1da6 // bsl v6.16b, v13.16b, v14.16b
-	WORD $0x6e26dced // fmul v13.4s, v7.4s, v6.4s
-	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
-	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x6e661c2c // bsl v12.16b, v1.16b, v6.16b
-	WORD $0x6e651d88 // bsl v8.16b, v12.16b, v5.16b
+	WORD $0x4e2de4e7 // fcmeq v7.4s, v7.4s, v13.4s
+	WORD $0x4ea71d87 // orr v7.16b, v12.16b, v7.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	WORD $0x6e651d87 // bsl v7.16b, v12.16b, v5.16b
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V5
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V12
+	WORD $0x6e6c1ca6 // bsl v6.16b, v5.16b, v12.16b
+	WORD $0x6e671cce // bsl v14.16b, v6.16b, v7.16b
+	WORD $0x6e611dc8 // bsl v8.16b, v14.16b, v1.16b
 	WORD $0x4ea81d0b // mov v11.16b, v8.16b
 	B usual5
 
 rare10:
+	WORD $0x4ea61ccc // mov v12.16b, v6.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6e2cdced // fmul v13.4s, v7.4s, v12.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	WORD $0x6ea5e5ce // fcmgt v14.4s, v14.4s, v5.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
+	WORD $0x6ee81cac // bif v12.16b, v5.16b, v8.16b
+	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
 	WORD $0x4e2ce4ac // fcmeq v12.4s, v5.4s, v12.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
-	WORD $0x4e2de4ed // fcmeq v13.4s, v7.4s, v13.4s
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea61ccd // mov v13.16b, v6.16b
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
-	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
-	WORD $0x6ee81c2d // bif v13.16b, v1.16b, v8.16b
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
-	WORD $0x6e6e1da6 // bsl v6.16b, v13.16b, v14.16b
-	WORD $0x6e26dced // fmul v13.4s, v7.4s, v6.4s
-	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
-	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x6e661c2c // bsl v12.16b, v1.16b, v6.16b
-	WORD $0x6e651d88 // bsl v8.16b, v12.16b, v5.16b
+	WORD $0x4e2de4e7 // fcmeq v7.4s, v7.4s, v13.4s
+	WORD $0x4ea71d87 // orr v7.16b, v12.16b, v7.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	WORD $0x6e651d87 // bsl v7.16b, v12.16b, v5.16b
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V5
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V12
+	WORD $0x6e6c1ca6 // bsl v6.16b, v5.16b, v12.16b
+	WORD $0x6e671cce // bsl v14.16b, v6.16b, v7.16b
+	WORD $0x6e611dc8 // bsl v8.16b, v14.16b, v1.16b
 	WORD $0x4ea81d0b // mov v11.16b, v8.16b
 	B usual9
 
@@ -1276,27 +1288,27 @@ single3:
 	WORD $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
 	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
 	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x4ea11c29 // mov v9.16b, v1.16b
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	WORD $0x4ea81d0b // mov v11.16b, v8.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	WORD $0x4ea11c2b // mov v11.16b, v1.16b
 	WORD $0x0f0c84cc // shrn v12.8b, v6.8h, #4
 	WORD $0x4e083d83 // mov x3, v12.d[0]
 	CBNZ R3, rare6
 
 usual5:
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
+	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
+	WORD $0x4e6acd45 // fmla v5.2d, v10.2d, v10.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
 	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
-	WORD $0x4e6bcd67 // fmla v7.2d, v11.2d, v11.2d
 	WORD $0x4e6acd47 // fmla v7.2d, v10.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
 	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
 	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
 	WORD $0x6ee58407 // sub v7.2d, v0.2d, v5.2d
 	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
 	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91008021 // add x1, x1, #0x20
@@ -1324,28 +1336,28 @@ tail8:
 	WORD $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
 	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
 	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x4ea11c29 // mov v9.16b, v1.16b
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	WORD $0x4ea81d0b // mov v11.16b, v8.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	WORD $0x4ea11c2b // mov v11.16b, v1.16b
 	WORD $0x0f0c84cc // shrn v12.8b, v6.8h, #4
 	WORD $0x4e083d83 // mov x3, v12.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBNZ R3, rare10
 
 usual9:
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
+	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
+	WORD $0x4e6acd45 // fmla v5.2d, v10.2d, v10.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
 	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
-	WORD $0x4e6bcd67 // fmla v7.2d, v11.2d, v11.2d
 	WORD $0x4e6acd47 // fmla v7.2d, v10.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
 	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
 	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
 	WORD $0x6ee58407 // sub v7.2d, v0.2d, v5.2d
 	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
 	WORD $0xfd000005 // str d5, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -1360,55 +1372,61 @@ after_tail7:
 	RET
 
 rare6:
+	WORD $0x4ea51cac // mov v12.16b, v5.16b
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V13
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6e6cdced // fmul v13.2d, v7.2d, v12.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
+	WORD $0x6ee8e5ce // fcmgt v14.2d, v14.2d, v8.2d
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6ee61ced // bif v13.16b, v7.16b, v6.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
+	WORD $0x6ee61d0c // bif v12.16b, v8.16b, v6.16b
+	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
 	WORD $0x4e6ce50c // fcmeq v12.2d, v8.2d, v12.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V13
-	WORD $0x4e6de4ed // fcmeq v13.2d, v7.2d, v13.2d
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea51cad // mov v13.16b, v5.16b
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
-	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
-	WORD $0x6ee61c2d // bif v13.16b, v1.16b, v6.16b
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V13
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
-	WORD $0x6e6e1da5 // bsl v5.16b, v13.16b, v14.16b
-	WORD $0x6e65dced // fmul v13.2d, v7.2d, v5.2d
-	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
-	WORD $0x6ee61ced // bif v13.16b, v7.16b, v6.16b
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
-	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD $0x6e651c2c // bsl v12.16b, v1.16b, v5.16b
-	WORD $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	WORD $0x4e6de4e7 // fcmeq v7.2d, v7.2d, v13.2d
+	WORD $0x4ea71d87 // orr v7.16b, v12.16b, v7.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
+	WORD $0x6e681d87 // bsl v7.16b, v12.16b, v8.16b
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V8
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V12
+	WORD $0x6e6c1d05 // bsl v5.16b, v8.16b, v12.16b
+	WORD $0x6e671cae // bsl v14.16b, v5.16b, v7.16b
+	WORD $0x6e611dc6 // bsl v6.16b, v14.16b, v1.16b
 	WORD $0x4ea61ccb // mov v11.16b, v6.16b
 	B usual5
 
 rare10:
+	WORD $0x4ea51cac // mov v12.16b, v5.16b
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V13
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6e6cdced // fmul v13.2d, v7.2d, v12.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
+	WORD $0x6ee8e5ce // fcmgt v14.2d, v14.2d, v8.2d
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6ee61ced // bif v13.16b, v7.16b, v6.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
+	WORD $0x6ee61d0c // bif v12.16b, v8.16b, v6.16b
+	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
 	WORD $0x4e6ce50c // fcmeq v12.2d, v8.2d, v12.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V13
-	WORD $0x4e6de4ed // fcmeq v13.2d, v7.2d, v13.2d
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea51cad // mov v13.16b, v5.16b
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
-	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
-	WORD $0x6ee61c2d // bif v13.16b, v1.16b, v6.16b
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V13
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
-	WORD $0x6e6e1da5 // bsl v5.16b, v13.16b, v14.16b
-	WORD $0x6e65dced // fmul v13.2d, v7.2d, v5.2d
-	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
-	WORD $0x6ee61ced // bif v13.16b, v7.16b, v6.16b
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
-	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD $0x6e651c2c // bsl v12.16b, v1.16b, v5.16b
-	WORD $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	WORD $0x4e6de4e7 // fcmeq v7.2d, v7.2d, v13.2d
+	WORD $0x4ea71d87 // orr v7.16b, v12.16b, v7.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
+	WORD $0x6e681d87 // bsl v7.16b, v12.16b, v8.16b
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V8
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V12
+	WORD $0x6e6c1d05 // bsl v5.16b, v8.16b, v12.16b
+	WORD $0x6e671cae // bsl v14.16b, v5.16b, v7.16b
+	WORD $0x6e611dc6 // bsl v6.16b, v14.16b, v1.16b
 	WORD $0x4ea61ccb // mov v11.16b, v6.16b
 	B usual9

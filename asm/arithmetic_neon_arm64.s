@@ -420,8 +420,8 @@ TEXT ·AddFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
 	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
+	VMOVQ $0x8000000080, $0x8000000080, V7
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -462,14 +462,14 @@ TEXT ·AddFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
 	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
 	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
 	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
 	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
@@ -530,22 +530,22 @@ main3:
 	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
 	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
 	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
 	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6e681d8e // bsl v14.16b, v12.16b, v8.16b
+	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
 	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
@@ -592,14 +592,14 @@ single5:
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -645,14 +645,14 @@ tail8:
 	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
 	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
 	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
 	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
 	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
@@ -2031,8 +2031,8 @@ TEXT ·AddScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
 	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
+	VMOVQ $0x8000000080, $0x8000000080, V7
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
@@ -2071,14 +2071,14 @@ TEXT ·AddScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -2119,22 +2119,22 @@ main3:
 	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
 	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
 	WORD $0x4ea68612 // add v18.4s, v16.4s, v6.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
 	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
 	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
-	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
-	WORD $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
 	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD $0x6e681dd0 // bsl v16.16b, v14.16b, v8.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
@@ -2170,14 +2170,14 @@ single5:
 	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
 	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
 	WORD $0x4ea685ae // add v14.4s, v13.4s, v6.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
 	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
-	WORD $0x6e671d8d // bsl v13.16b, v12.16b, v7.16b
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6e681d8d // bsl v13.16b, v12.16b, v8.16b
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
@@ -2212,14 +2212,14 @@ tail8:
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -3721,8 +3721,8 @@ TEXT ·SubFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
 	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
+	VMOVQ $0x8000000080, $0x8000000080, V7
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -3763,14 +3763,14 @@ TEXT ·SubFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
 	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
 	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
 	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
 	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
@@ -3831,22 +3831,22 @@ main3:
 	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
 	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
 	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
 	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6e681d8e // bsl v14.16b, v12.16b, v8.16b
+	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
 	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
@@ -3893,14 +3893,14 @@ single5:
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -3946,14 +3946,14 @@ tail8:
 	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
 	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
 	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
 	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
 	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
@@ -5332,8 +5332,8 @@ TEXT ·SubScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
 	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
+	VMOVQ $0x8000000080, $0x8000000080, V7
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
@@ -5372,14 +5372,14 @@ TEXT ·SubScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -5420,22 +5420,22 @@ main3:
 	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
 	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
 	WORD $0x4ea68612 // add v18.4s, v16.4s, v6.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
 	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
 	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
-	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
-	WORD $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
 	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD $0x6e681dd0 // bsl v16.16b, v14.16b, v8.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
@@ -5471,14 +5471,14 @@ single5:
 	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
 	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
 	WORD $0x4ea685ae // add v14.4s, v13.4s, v6.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
 	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
-	WORD $0x6e671d8d // bsl v13.16b, v12.16b, v7.16b
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6e681d8d // bsl v13.16b, v12.16b, v8.16b
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
@@ -5513,14 +5513,14 @@ tail8:
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -6938,8 +6938,8 @@ TEXT ·MulFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
 	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
+	VMOVQ $0x8000000080, $0x8000000080, V7
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -6980,14 +6980,14 @@ TEXT ·MulFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
 	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
 	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
 	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
 	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
@@ -7048,22 +7048,22 @@ main3:
 	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
 	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
 	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
 	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6e681d8e // bsl v14.16b, v12.16b, v8.16b
+	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
 	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
@@ -7110,14 +7110,14 @@ single5:
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -7163,14 +7163,14 @@ tail8:
 	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
 	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
 	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
 	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
 	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
@@ -8821,8 +8821,8 @@ TEXT ·MulScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
 	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
+	VMOVQ $0x8000000080, $0x8000000080, V7
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
@@ -8861,14 +8861,14 @@ TEXT ·MulScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -8909,22 +8909,22 @@ main3:
 	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
 	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
 	WORD $0x4ea68612 // add v18.4s, v16.4s, v6.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
 	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
 	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
-	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
-	WORD $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
 	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD $0x6e681dd0 // bsl v16.16b, v14.16b, v8.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
@@ -8960,14 +8960,14 @@ single5:
 	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
 	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
 	WORD $0x4ea685ae // add v14.4s, v13.4s, v6.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
 	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
-	WORD $0x6e671d8d // bsl v13.16b, v12.16b, v7.16b
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6e681d8d // bsl v13.16b, v12.16b, v8.16b
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
@@ -9002,14 +9002,14 @@ tail8:
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -11926,14 +11926,16 @@ row_end2:
 TEXT ·SqrtComplex32NEON(SB), 0, $40-80
 	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
 	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
-	VMOVQ $0x2680000026800000, $0x2680000026800000, V3
-	VMOVQ $0x5880000058800000, $0x5880000058800000, V4
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V5
-	WORD $0x6f00e406 // movi v6.2d, #0x0
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V7
-	VMOVQ $0x8080030280800100, $0x8080070680800504, V8
-	VMOVQ $0x302808001008080, $0x706808005048080, V9
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V2
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V3
+	VMOVQ $0x2680000026800000, $0x2680000026800000, V4
+	VMOVQ $0x5880000058800000, $0x5880000058800000, V5
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V6
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V7
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V8
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	VMOVQ $0x8080030280800100, $0x8080070680800504, V10
+	VMOVQ $0x302808001008080, $0x706808005048080, V11
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -11945,171 +11947,165 @@ TEXT ·SqrtComplex32NEON(SB), 0, $40-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030884 // add x4, x4, x3, lsl #2
 	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
-	WORD $0x3dc000aa // ldr q10, [x5]
-	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
-	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
-	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V15
-	WORD $0x4eaf35cf // cmgt v15.4s, v14.4s, v15.4s
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V16
-	WORD $0x6eaee610 // fcmgt v16.4s, v16.4s, v14.4s
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V18
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V19
-	WORD $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
-	WORD $0x6eef1c51 // bif v17.16b, v2.16b, v15.16b
-	WORD $0x4ead6d92 // smin v18.4s, v12.4s, v13.4s
-	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
-	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x4e31cd93 // fmla v19.4s, v12.4s, v17.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V12
-	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6e641c70 // bsl v16.16b, v3.16b, v4.16b
-	WORD $0x6e621e0f // bsl v15.16b, v16.16b, v2.16b
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x4e25e5ce // fcmeq v14.4s, v14.4s, v5.4s
-	WORD $0x4e25e64f // fcmeq v15.4s, v18.4s, v5.4s
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6e6c1cae // bsl v14.16b, v5.16b, v12.16b
-	WORD $0x4e2ed5cc // fadd v12.4s, v14.4s, v14.4s
-	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
-	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
-	WORD $0x4e2de5ef // fcmeq v15.4s, v15.4s, v13.4s
-	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
-	WORD $0x6eabe4cb // fcmgt v11.4s, v6.4s, v11.4s
-	WORD $0x4eab1d6c // mov v12.16b, v11.16b
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
+	WORD $0x3dc000ac // ldr q12, [x5]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
+	WORD $0x6f00e40f // movi v15.2d, #0x0
+	WORD $0x6eade5ed // fcmgt v13.4s, v15.4s, v13.4s
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
+	WORD $0x4eaf65d0 // smax v16.4s, v14.4s, v15.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V17
+	WORD $0x4eb13611 // cmgt v17.4s, v16.4s, v17.4s
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V18
+	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4eb21e53 // mov v19.16b, v18.16b
+	WORD $0x6e631c53 // bsl v19.16b, v2.16b, v3.16b
+	WORD $0x6e651c92 // bsl v18.16b, v4.16b, v5.16b
+	WORD $0x6ef11cd2 // bif v18.16b, v6.16b, v17.16b
+	WORD $0x6e661e71 // bsl v17.16b, v19.16b, v6.16b
+	WORD $0x4eaf6dd3 // smin v19.4s, v14.4s, v15.4s
+	WORD $0x6e31de74 // fmul v20.4s, v19.4s, v17.4s
+	WORD $0x4e27e673 // fcmeq v19.4s, v19.4s, v7.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e31de15 // fmul v21.4s, v16.4s, v17.4s
+	WORD $0x4e27e610 // fcmeq v16.4s, v16.4s, v7.4s
+	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
+	WORD $0x4e35ceb4 // fmla v20.4s, v21.4s, v21.4s
+	WORD $0x6ea1fa93 // fsqrt v19.4s, v20.4s
+	WORD $0x4e31cdd3 // fmla v19.4s, v14.4s, v17.4s
+	WORD $0x6e28de6e // fmul v14.4s, v19.4s, v8.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e6e1cf0 // bsl v16.16b, v7.16b, v14.16b
+	WORD $0x4e30d60e // fadd v14.4s, v16.4s, v16.4s
+	WORD $0x6e2efdee // fdiv v14.4s, v15.4s, v14.4s
+	WORD $0x4e2fd5f1 // fadd v17.4s, v15.4s, v15.4s
+	WORD $0x4e2fe631 // fcmeq v17.4s, v17.4s, v15.4s
+	WORD $0x6e6e1df1 // bsl v17.16b, v15.16b, v14.16b
+	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x6e701e2e // bsl v14.16b, v17.16b, v16.16b
+	WORD $0x6e711e0d // bsl v13.16b, v16.16b, v17.16b
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0x3d8007ee // str q14, [sp,#16]
+	WORD $0x4e291d8e // and v14.16b, v12.16b, v9.16b
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
 	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
-	WORD $0x3d8007ec // str q12, [sp,#16]
-	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
-	WORD $0x4e271d4c // and v12.16b, v10.16b, v7.16b
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
-	WORD $0x3d800bea // str q10, [sp,#32]
+	WORD $0x3d800bec // str q12, [sp,#32]
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
-	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
-	WORD $0x3dc0042c // ldr q12, [x1,#16]
+	WORD $0x3dc0002c // ldr q12, [x1]
 	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
 	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x3dc0042e // ldr q14, [x1,#16]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
 	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
-	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
+	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
+	WORD $0x6f00e412 // movi v18.2d, #0x0
+	WORD $0x6eade64d // fcmgt v13.4s, v18.4s, v13.4s
+	WORD $0x6f00e412 // movi v18.2d, #0x0
+	WORD $0x6eafe64f // fcmgt v15.4s, v18.4s, v15.4s
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x4ea0f991 // fabs v17.4s, v12.4s
-	WORD $0x4eb065d2 // smax v18.4s, v14.4s, v16.4s
-	WORD $0x4eb165f3 // smax v19.4s, v15.4s, v17.4s
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V20
-	WORD $0x4eb43654 // cmgt v20.4s, v18.4s, v20.4s
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V21
-	WORD $0x4eb53675 // cmgt v21.4s, v19.4s, v21.4s
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V22
-	WORD $0x6eb2e6d6 // fcmgt v22.4s, v22.4s, v18.4s
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V23
-	WORD $0x6eb3e6f7 // fcmgt v23.4s, v23.4s, v19.4s
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
-	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V25
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V26
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x6ef41c58 // bif v24.16b, v2.16b, v20.16b
-	WORD $0x6ef51c59 // bif v25.16b, v2.16b, v21.16b
-	WORD $0x4eb06dda // smin v26.4s, v14.4s, v16.4s
-	WORD $0x4eb16dfb // smin v27.4s, v15.4s, v17.4s
-	WORD $0x6e38df5c // fmul v28.4s, v26.4s, v24.4s
-	WORD $0x6e39df7d // fmul v29.4s, v27.4s, v25.4s
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x4ea0f992 // fabs v18.4s, v12.4s
+	WORD $0x4ea0f9d3 // fabs v19.4s, v14.4s
+	WORD $0x4eb26614 // smax v20.4s, v16.4s, v18.4s
+	WORD $0x4eb36635 // smax v21.4s, v17.4s, v19.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V22
+	WORD $0x4eb63696 // cmgt v22.4s, v20.4s, v22.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V23
+	WORD $0x4eb736b7 // cmgt v23.4s, v21.4s, v23.4s
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V24
+	WORD $0x6eb4e718 // fcmgt v24.4s, v24.4s, v20.4s
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V25
+	WORD $0x6eb5e739 // fcmgt v25.4s, v25.4s, v21.4s
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x6e631c5a // bsl v26.16b, v2.16b, v3.16b
+	WORD $0x4eb91f3b // mov v27.16b, v25.16b
+	WORD $0x6e631c5b // bsl v27.16b, v2.16b, v3.16b
+	WORD $0x6e651c98 // bsl v24.16b, v4.16b, v5.16b
+	WORD $0x6e651c99 // bsl v25.16b, v4.16b, v5.16b
+	WORD $0x6ef61cd8 // bif v24.16b, v6.16b, v22.16b
+	WORD $0x6ef71cd9 // bif v25.16b, v6.16b, v23.16b
+	WORD $0x6e661f56 // bsl v22.16b, v26.16b, v6.16b
+	WORD $0x6e661f77 // bsl v23.16b, v27.16b, v6.16b
+	WORD $0x4eb26e1a // smin v26.4s, v16.4s, v18.4s
+	WORD $0x4eb36e3b // smin v27.4s, v17.4s, v19.4s
+	WORD $0x6e36df5c // fmul v28.4s, v26.4s, v22.4s
+	WORD $0x6e37df7d // fmul v29.4s, v27.4s, v23.4s
+	WORD $0x4e27e75a // fcmeq v26.4s, v26.4s, v7.4s
+	WORD $0x4e27e77b // fcmeq v27.4s, v27.4s, v7.4s
 	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
 	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x6e38de5e // fmul v30.4s, v18.4s, v24.4s
-	WORD $0x6e39de7f // fmul v31.4s, v19.4s, v25.4s
+	WORD $0x6e36de9e // fmul v30.4s, v20.4s, v22.4s
+	WORD $0x6e37debf // fmul v31.4s, v21.4s, v23.4s
+	WORD $0x4e27e694 // fcmeq v20.4s, v20.4s, v7.4s
+	WORD $0x4e27e6b5 // fcmeq v21.4s, v21.4s, v7.4s
+	WORD $0x4eba1e94 // orr v20.16b, v20.16b, v26.16b
+	WORD $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
 	WORD $0x4e3ecfdc // fmla v28.4s, v30.4s, v30.4s
 	WORD $0x4e3fcffd // fmla v29.4s, v31.4s, v31.4s
-	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
-	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
-	WORD $0x4e38cddc // fmla v28.4s, v14.4s, v24.4s
-	WORD $0x4e39cdfd // fmla v29.4s, v15.4s, v25.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V14
-	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V15
-	WORD $0x6e2fdfaf // fmul v15.4s, v29.4s, v15.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x6e641c76 // bsl v22.16b, v3.16b, v4.16b
-	WORD $0x6e641c77 // bsl v23.16b, v3.16b, v4.16b
-	WORD $0x6e621ed4 // bsl v20.16b, v22.16b, v2.16b
-	WORD $0x6e621ef5 // bsl v21.16b, v23.16b, v2.16b
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x4e25e652 // fcmeq v18.4s, v18.4s, v5.4s
-	WORD $0x4e25e673 // fcmeq v19.4s, v19.4s, v5.4s
-	WORD $0x4e25e754 // fcmeq v20.4s, v26.4s, v5.4s
-	WORD $0x4e25e775 // fcmeq v21.4s, v27.4s, v5.4s
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x6e6e1cb2 // bsl v18.16b, v5.16b, v14.16b
-	WORD $0x6e6f1cb3 // bsl v19.16b, v5.16b, v15.16b
-	WORD $0x4e32d64e // fadd v14.4s, v18.4s, v18.4s
-	WORD $0x4e33d66f // fadd v15.4s, v19.4s, v19.4s
-	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x4e30d614 // fadd v20.4s, v16.4s, v16.4s
-	WORD $0x4e31d635 // fadd v21.4s, v17.4s, v17.4s
-	WORD $0x4e30e694 // fcmeq v20.4s, v20.4s, v16.4s
-	WORD $0x4e31e6b5 // fcmeq v21.4s, v21.4s, v17.4s
-	WORD $0x6e6e1e14 // bsl v20.16b, v16.16b, v14.16b
-	WORD $0x6e6f1e35 // bsl v21.16b, v17.16b, v15.16b
-	WORD $0x6eabe4cb // fcmgt v11.4s, v6.4s, v11.4s
-	WORD $0x6eade4cd // fcmgt v13.4s, v6.4s, v13.4s
-	WORD $0x4eab1d6e // mov v14.16b, v11.16b
-	WORD $0x6e721e8e // bsl v14.16b, v20.16b, v18.16b
-	WORD $0x4ead1daf // mov v15.16b, v13.16b
-	WORD $0x6e731eaf // bsl v15.16b, v21.16b, v19.16b
-	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
-	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
-	WORD $0x6e741e4b // bsl v11.16b, v18.16b, v20.16b
-	WORD $0x6e751e6d // bsl v13.16b, v19.16b, v21.16b
-	WORD $0x4e271d50 // and v16.16b, v10.16b, v7.16b
-	WORD $0x4e271d91 // and v17.16b, v12.16b, v7.16b
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x6ea1fb9a // fsqrt v26.4s, v28.4s
+	WORD $0x6ea1fbbb // fsqrt v27.4s, v29.4s
+	WORD $0x4e36ce1a // fmla v26.4s, v16.4s, v22.4s
+	WORD $0x4e37ce3b // fmla v27.4s, v17.4s, v23.4s
+	WORD $0x6e28df50 // fmul v16.4s, v26.4s, v8.4s
+	WORD $0x6e28df71 // fmul v17.4s, v27.4s, v8.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e701cf4 // bsl v20.16b, v7.16b, v16.16b
+	WORD $0x6e711cf5 // bsl v21.16b, v7.16b, v17.16b
+	WORD $0x4e34d690 // fadd v16.4s, v20.4s, v20.4s
+	WORD $0x4e35d6b1 // fadd v17.4s, v21.4s, v21.4s
+	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
+	WORD $0x6e31fe71 // fdiv v17.4s, v19.4s, v17.4s
+	WORD $0x4e32d656 // fadd v22.4s, v18.4s, v18.4s
+	WORD $0x4e33d677 // fadd v23.4s, v19.4s, v19.4s
+	WORD $0x4e32e6d6 // fcmeq v22.4s, v22.4s, v18.4s
+	WORD $0x4e33e6f7 // fcmeq v23.4s, v23.4s, v19.4s
+	WORD $0x6e701e56 // bsl v22.16b, v18.16b, v16.16b
+	WORD $0x6e711e77 // bsl v23.16b, v19.16b, v17.16b
+	WORD $0x4ead1db0 // mov v16.16b, v13.16b
+	WORD $0x6e741ed0 // bsl v16.16b, v22.16b, v20.16b
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	WORD $0x6e751ef1 // bsl v17.16b, v23.16b, v21.16b
+	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
+	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
+	WORD $0x0e216a10 // fcvtn v16.4h, v16.4s
+	WORD $0x0e216a31 // fcvtn v17.4h, v17.4s
+	WORD $0x4e291d92 // and v18.16b, v12.16b, v9.16b
+	WORD $0x4e291dd3 // and v19.16b, v14.16b, v9.16b
 	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
-	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
-	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x4eac1dab // orr v11.16b, v13.16b, v12.16b
-	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
-	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
-	WORD $0x4e0801cc // tbl v12.16b, {v14.16b}, v8.16b
-	WORD $0x4e09014a // tbl v10.16b, {v10.16b}, v9.16b
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x4e0801ea // tbl v10.16b, {v15.16b}, v8.16b
-	WORD $0x4e09016b // tbl v11.16b, {v11.16b}, v9.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x4e2ee5ce // fcmeq v14.4s, v14.4s, v14.4s
+	WORD $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
+	WORD $0x4e2e1e6e // and v14.16b, v19.16b, v14.16b
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD $0x4eae1ded // orr v13.16b, v15.16b, v14.16b
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
+	WORD $0x4e0a020e // tbl v14.16b, {v16.16b}, v10.16b
+	WORD $0x4e0b018c // tbl v12.16b, {v12.16b}, v11.16b
+	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x4e0a022c // tbl v12.16b, {v17.16b}, v10.16b
+	WORD $0x4e0b01ad // tbl v13.16b, {v13.16b}, v11.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x3d80040c // str q12, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -12121,60 +12117,58 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
-	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
-	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V15
-	WORD $0x4eaf35cf // cmgt v15.4s, v14.4s, v15.4s
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V16
-	WORD $0x6eaee610 // fcmgt v16.4s, v16.4s, v14.4s
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V18
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V19
-	WORD $0x6e731e51 // bsl v17.16b, v18.16b, v19.16b
-	WORD $0x6eef1c51 // bif v17.16b, v2.16b, v15.16b
-	WORD $0x4ead6d92 // smin v18.4s, v12.4s, v13.4s
-	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
-	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x4e31cd93 // fmla v19.4s, v12.4s, v17.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V12
-	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6e641c70 // bsl v16.16b, v3.16b, v4.16b
-	WORD $0x6e621e0f // bsl v15.16b, v16.16b, v2.16b
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x4e25e5ce // fcmeq v14.4s, v14.4s, v5.4s
-	WORD $0x4e25e64f // fcmeq v15.4s, v18.4s, v5.4s
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6e6c1cae // bsl v14.16b, v5.16b, v12.16b
-	WORD $0x4e2ed5cc // fadd v12.4s, v14.4s, v14.4s
-	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
-	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
-	WORD $0x4e2de5ef // fcmeq v15.4s, v15.4s, v13.4s
-	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
-	WORD $0x6eabe4cb // fcmgt v11.4s, v6.4s, v11.4s
-	WORD $0x4eab1d6c // mov v12.16b, v11.16b
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
+	WORD $0x6f00e40f // movi v15.2d, #0x0
+	WORD $0x6eade5ed // fcmgt v13.4s, v15.4s, v13.4s
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
+	WORD $0x4eaf65d0 // smax v16.4s, v14.4s, v15.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V17
+	WORD $0x4eb13611 // cmgt v17.4s, v16.4s, v17.4s
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V18
+	WORD $0x6eb0e652 // fcmgt v18.4s, v18.4s, v16.4s
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4eb21e53 // mov v19.16b, v18.16b
+	WORD $0x6e631c53 // bsl v19.16b, v2.16b, v3.16b
+	WORD $0x6e651c92 // bsl v18.16b, v4.16b, v5.16b
+	WORD $0x6ef11cd2 // bif v18.16b, v6.16b, v17.16b
+	WORD $0x6e661e71 // bsl v17.16b, v19.16b, v6.16b
+	WORD $0x4eaf6dd3 // smin v19.4s, v14.4s, v15.4s
+	WORD $0x6e31de74 // fmul v20.4s, v19.4s, v17.4s
+	WORD $0x4e27e673 // fcmeq v19.4s, v19.4s, v7.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e31de15 // fmul v21.4s, v16.4s, v17.4s
+	WORD $0x4e27e610 // fcmeq v16.4s, v16.4s, v7.4s
+	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
+	WORD $0x4e35ceb4 // fmla v20.4s, v21.4s, v21.4s
+	WORD $0x6ea1fa93 // fsqrt v19.4s, v20.4s
+	WORD $0x4e31cdd3 // fmla v19.4s, v14.4s, v17.4s
+	WORD $0x6e28de6e // fmul v14.4s, v19.4s, v8.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e6e1cf0 // bsl v16.16b, v7.16b, v14.16b
+	WORD $0x4e30d60e // fadd v14.4s, v16.4s, v16.4s
+	WORD $0x6e2efdee // fdiv v14.4s, v15.4s, v14.4s
+	WORD $0x4e2fd5f1 // fadd v17.4s, v15.4s, v15.4s
+	WORD $0x4e2fe631 // fcmeq v17.4s, v17.4s, v15.4s
+	WORD $0x6e6e1df1 // bsl v17.16b, v15.16b, v14.16b
+	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x6e701e2e // bsl v14.16b, v17.16b, v16.16b
+	WORD $0x6e711e0d // bsl v13.16b, v16.16b, v17.16b
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0x4e291d8f // and v15.16b, v12.16b, v9.16b
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
 	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
-	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
-	WORD $0x4e271d4d // and v13.16b, v10.16b, v7.16b
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
-	WORD $0x4e08018b // tbl v11.16b, {v12.16b}, v8.16b
-	WORD $0x4e09014a // tbl v10.16b, {v10.16b}, v9.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x4e0a01cd // tbl v13.16b, {v14.16b}, v10.16b
+	WORD $0x4e0b018c // tbl v12.16b, {v12.16b}, v11.16b
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD $0x3d80000c // str q12, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -12183,9 +12177,9 @@ single5:
 
 after_single6:
 	WORD $0x3dc007e0 // ldr q0, [sp,#16]
-	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	WORD $0x4e0a0000 // tbl v0.16b, {v0.16b}, v10.16b
 	WORD $0x3dc00be1 // ldr q1, [sp,#32]
-	WORD $0x4e090021 // tbl v1.16b, {v1.16b}, v9.16b
+	WORD $0x4e0b0021 // tbl v1.16b, {v1.16b}, v11.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
@@ -12197,59 +12191,57 @@ tail8:
 	WORD $0xbd400020 // ldr s0, [x1]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808080800302, $0x8080808080808080, V8
-	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V10
+	WORD $0x4e0a0000 // tbl v0.16b, {v0.16b}, v10.16b
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
+	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
+	WORD $0x6f00e40b // movi v11.2d, #0x0
+	WORD $0x6ea1e561 // fcmgt v1.4s, v11.4s, v1.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
-	WORD $0x4ea9650a // smax v10.4s, v8.4s, v9.4s
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V11
-	WORD $0x4eab354b // cmgt v11.4s, v10.4s, v11.4s
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V12
-	WORD $0x6eaae58c // fcmgt v12.4s, v12.4s, v10.4s
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4eac1d8d // mov v13.16b, v12.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V14
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	WORD $0x6eeb1c4d // bif v13.16b, v2.16b, v11.16b
-	WORD $0x4ea96d0e // smin v14.4s, v8.4s, v9.4s
-	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x6e2ddd50 // fmul v16.4s, v10.4s, v13.4s
-	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x4e2dcd0f // fmla v15.4s, v8.4s, v13.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V8
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e641c6c // bsl v12.16b, v3.16b, v4.16b
-	WORD $0x6e621d8b // bsl v11.16b, v12.16b, v2.16b
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e25e54a // fcmeq v10.4s, v10.4s, v5.4s
-	WORD $0x4e25e5cb // fcmeq v11.4s, v14.4s, v5.4s
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
-	WORD $0x4e2ad548 // fadd v8.4s, v10.4s, v10.4s
-	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
-	WORD $0x4e29d52b // fadd v11.4s, v9.4s, v9.4s
-	WORD $0x4e29e56b // fcmeq v11.4s, v11.4s, v9.4s
-	WORD $0x6e681d2b // bsl v11.16b, v9.16b, v8.16b
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
-	WORD $0x4ea11c28 // mov v8.16b, v1.16b
-	WORD $0x6e6a1d68 // bsl v8.16b, v11.16b, v10.16b
-	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x6e6b1d41 // bsl v1.16b, v10.16b, v11.16b
-	WORD $0x4e271c09 // and v9.16b, v0.16b, v7.16b
+	WORD $0x4ea0f80b // fabs v11.4s, v0.4s
+	WORD $0x4eab654c // smax v12.4s, v10.4s, v11.4s
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V13
+	WORD $0x4ead358d // cmgt v13.4s, v12.4s, v13.4s
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V14
+	WORD $0x6eace5ce // fcmgt v14.4s, v14.4s, v12.4s
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x6e631c4f // bsl v15.16b, v2.16b, v3.16b
+	WORD $0x6e651c8e // bsl v14.16b, v4.16b, v5.16b
+	WORD $0x6eed1cce // bif v14.16b, v6.16b, v13.16b
+	WORD $0x6e661ded // bsl v13.16b, v15.16b, v6.16b
+	WORD $0x4eab6d4f // smin v15.4s, v10.4s, v11.4s
+	WORD $0x6e2dddf0 // fmul v16.4s, v15.4s, v13.4s
+	WORD $0x4e27e5ef // fcmeq v15.4s, v15.4s, v7.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
+	WORD $0x4e27e58c // fcmeq v12.4s, v12.4s, v7.4s
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	WORD $0x4e31ce30 // fmla v16.4s, v17.4s, v17.4s
+	WORD $0x6ea1fa0f // fsqrt v15.4s, v16.4s
+	WORD $0x4e2dcd4f // fmla v15.4s, v10.4s, v13.4s
+	WORD $0x6e28ddea // fmul v10.4s, v15.4s, v8.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e6a1cec // bsl v12.16b, v7.16b, v10.16b
+	WORD $0x4e2cd58a // fadd v10.4s, v12.4s, v12.4s
+	WORD $0x6e2afd6a // fdiv v10.4s, v11.4s, v10.4s
+	WORD $0x4e2bd56d // fadd v13.4s, v11.4s, v11.4s
+	WORD $0x4e2be5ad // fcmeq v13.4s, v13.4s, v11.4s
+	WORD $0x6e6a1d6d // bsl v13.16b, v11.16b, v10.16b
+	WORD $0x4ea11c2a // mov v10.16b, v1.16b
+	WORD $0x6e6c1daa // bsl v10.16b, v13.16b, v12.16b
+	WORD $0x6e6d1d81 // bsl v1.16b, v12.16b, v13.16b
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x4e291c0b // and v11.16b, v0.16b, v9.16b
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
+	WORD $0x4e201d60 // and v0.16b, v11.16b, v0.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
-	WORD $0x4e010101 // tbl v1.16b, {v8.16b}, v1.16b
-	VMOVQ $0x8080808001008080, $0x8080808080808080, V8
-	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	WORD $0x4e010141 // tbl v1.16b, {v10.16b}, v1.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V10
+	WORD $0x4e0a0000 // tbl v0.16b, {v0.16b}, v10.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -12266,17 +12258,18 @@ row_end2:
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·SqrtComplex64NEON(SB), 0, $40-80
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V0
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V1
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V2
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V4
+TEXT ·SqrtComplex64NEON(SB), 0, $24-80
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V1
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V2
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V3
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V4
 	VMOVQ $0x2680000026800000, $0x2680000026800000, V5
 	VMOVQ $0x5880000058800000, $0x5880000058800000, V6
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V7
-	WORD $0x6f00e408 // movi v8.2d, #0x0
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V8
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V9
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V10
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -12288,152 +12281,146 @@ TEXT ·SqrtComplex64NEON(SB), 0, $40-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000aa // ldr q10, [x5]
-	WORD $0x3dc004ab // ldr q11, [x5,#16]
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x4ea0f98b // fabs v11.4s, v12.4s
-	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
-	WORD $0x4ead656e // smax v14.4s, v11.4s, v13.4s
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V15
-	WORD $0x4eaf35cf // cmgt v15.4s, v14.4s, v15.4s
-	WORD $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
-	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
-	WORD $0x4ead6d72 // smin v18.4s, v11.4s, v13.4s
-	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	WORD $0x3dc000ab // ldr q11, [x5]
+	WORD $0x3dc004ac // ldr q12, [x5,#16]
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4ea0f9ac // fabs v12.4s, v13.4s
+	WORD $0x6eade40d // fcmgt v13.4s, v0.4s, v13.4s
+	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
+	WORD $0x4eae658f // smax v15.4s, v12.4s, v14.4s
+	WORD $0x4ea135f0 // cmgt v16.4s, v15.4s, v1.4s
+	WORD $0x6eafe451 // fcmgt v17.4s, v2.4s, v15.4s
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eb11e32 // mov v18.16b, v17.16b
+	WORD $0x6e641c72 // bsl v18.16b, v3.16b, v4.16b
+	WORD $0x6e661cb1 // bsl v17.16b, v5.16b, v6.16b
+	WORD $0x6ef01cf1 // bif v17.16b, v7.16b, v16.16b
+	WORD $0x6e671e50 // bsl v16.16b, v18.16b, v7.16b
+	WORD $0x4eae6d92 // smin v18.4s, v12.4s, v14.4s
+	WORD $0x6e30de53 // fmul v19.4s, v18.4s, v16.4s
+	WORD $0x4e28e652 // fcmeq v18.4s, v18.4s, v8.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
+	WORD $0x6e30ddf4 // fmul v20.4s, v15.4s, v16.4s
+	WORD $0x4e28e5ef // fcmeq v15.4s, v15.4s, v8.4s
+	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
 	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x4e31cd73 // fmla v19.4s, v11.4s, v17.4s
-	WORD $0x6e24de6b // fmul v11.4s, v19.4s, v4.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
-	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4e27e5ce // fcmeq v14.4s, v14.4s, v7.4s
-	WORD $0x4e27e64f // fcmeq v15.4s, v18.4s, v7.4s
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
-	WORD $0x4e2ed5cb // fadd v11.4s, v14.4s, v14.4s
-	WORD $0x6e2bfdab // fdiv v11.4s, v13.4s, v11.4s
-	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
-	WORD $0x4e2de5ef // fcmeq v15.4s, v15.4s, v13.4s
-	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
-	WORD $0x6eace50b // fcmgt v11.4s, v8.4s, v12.4s
-	WORD $0x4eab1d6c // mov v12.16b, v11.16b
-	WORD $0x3d8007ec // str q12, [sp,#16]
-	WORD $0x3dc007ec // ldr q12, [sp,#16]
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x3d8007ec // str q12, [sp,#16]
-	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
-	WORD $0x4e291d4c // and v12.16b, v10.16b, v9.16b
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x3d800bea // str q10, [sp,#32]
+	WORD $0x6ea1fa72 // fsqrt v18.4s, v19.4s
+	WORD $0x4e30cd92 // fmla v18.4s, v12.4s, v16.4s
+	WORD $0x6e29de4c // fmul v12.4s, v18.4s, v9.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
+	WORD $0x4e2fd5ec // fadd v12.4s, v15.4s, v15.4s
+	WORD $0x6e2cfdcc // fdiv v12.4s, v14.4s, v12.4s
+	WORD $0x4e2ed5d0 // fadd v16.4s, v14.4s, v14.4s
+	WORD $0x4e2ee610 // fcmeq v16.4s, v16.4s, v14.4s
+	WORD $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
+	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x6e6f1e0c // bsl v12.16b, v16.16b, v15.16b
+	WORD $0x6e701ded // bsl v13.16b, v15.16b, v16.16b
+	WORD $0x4e2a1d6e // and v14.16b, v11.16b, v10.16b
+	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
+	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x3d8007eb // str q11, [sp,#16]
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	WORD $0x3dc0042b // ldr q11, [x1,#16]
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x3dc0082b // ldr q11, [x1,#32]
-	WORD $0x3dc00c2d // ldr q13, [x1,#48]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x3dc0042d // ldr q13, [x1,#16]
 	WORD $0x4e8d196e // uzp1 v14.4s, v11.4s, v13.4s
 	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x3dc0082d // ldr q13, [x1,#32]
+	WORD $0x3dc00c2f // ldr q15, [x1,#48]
+	WORD $0x4e8f19b0 // uzp1 v16.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
 	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
-	WORD $0x4eb065b2 // smax v18.4s, v13.4s, v16.4s
-	WORD $0x4eb165f3 // smax v19.4s, v15.4s, v17.4s
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V20
-	WORD $0x4eb43654 // cmgt v20.4s, v18.4s, v20.4s
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V21
-	WORD $0x4eb53675 // cmgt v21.4s, v19.4s, v21.4s
-	WORD $0x6eb2e416 // fcmgt v22.4s, v0.4s, v18.4s
-	WORD $0x6eb3e417 // fcmgt v23.4s, v0.4s, v19.4s
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
-	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
-	WORD $0x6e621c38 // bsl v24.16b, v1.16b, v2.16b
-	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
-	WORD $0x6e621c39 // bsl v25.16b, v1.16b, v2.16b
-	WORD $0x6ef41c78 // bif v24.16b, v3.16b, v20.16b
-	WORD $0x6ef51c79 // bif v25.16b, v3.16b, v21.16b
-	WORD $0x4eb06dba // smin v26.4s, v13.4s, v16.4s
-	WORD $0x4eb16dfb // smin v27.4s, v15.4s, v17.4s
-	WORD $0x6e38df5c // fmul v28.4s, v26.4s, v24.4s
-	WORD $0x6e39df7d // fmul v29.4s, v27.4s, v25.4s
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x6eaee40e // fcmgt v14.4s, v0.4s, v14.4s
+	WORD $0x6eb0e410 // fcmgt v16.4s, v0.4s, v16.4s
+	WORD $0x4ea0f972 // fabs v18.4s, v11.4s
+	WORD $0x4ea0f9b3 // fabs v19.4s, v13.4s
+	WORD $0x4eb265f4 // smax v20.4s, v15.4s, v18.4s
+	WORD $0x4eb36635 // smax v21.4s, v17.4s, v19.4s
+	WORD $0x4ea13696 // cmgt v22.4s, v20.4s, v1.4s
+	WORD $0x4ea136b7 // cmgt v23.4s, v21.4s, v1.4s
+	WORD $0x6eb4e458 // fcmgt v24.4s, v2.4s, v20.4s
+	WORD $0x6eb5e459 // fcmgt v25.4s, v2.4s, v21.4s
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x6e641c7a // bsl v26.16b, v3.16b, v4.16b
+	WORD $0x4eb91f3b // mov v27.16b, v25.16b
+	WORD $0x6e641c7b // bsl v27.16b, v3.16b, v4.16b
+	WORD $0x6e661cb8 // bsl v24.16b, v5.16b, v6.16b
+	WORD $0x6e661cb9 // bsl v25.16b, v5.16b, v6.16b
+	WORD $0x6ef61cf8 // bif v24.16b, v7.16b, v22.16b
+	WORD $0x6ef71cf9 // bif v25.16b, v7.16b, v23.16b
+	WORD $0x6e671f56 // bsl v22.16b, v26.16b, v7.16b
+	WORD $0x6e671f77 // bsl v23.16b, v27.16b, v7.16b
+	WORD $0x4eb26dfa // smin v26.4s, v15.4s, v18.4s
+	WORD $0x4eb36e3b // smin v27.4s, v17.4s, v19.4s
+	WORD $0x6e36df5c // fmul v28.4s, v26.4s, v22.4s
+	WORD $0x6e37df7d // fmul v29.4s, v27.4s, v23.4s
+	WORD $0x4e28e75a // fcmeq v26.4s, v26.4s, v8.4s
+	WORD $0x4e28e77b // fcmeq v27.4s, v27.4s, v8.4s
 	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
 	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x6e38de5e // fmul v30.4s, v18.4s, v24.4s
-	WORD $0x6e39de7f // fmul v31.4s, v19.4s, v25.4s
+	WORD $0x6e36de9e // fmul v30.4s, v20.4s, v22.4s
+	WORD $0x6e37debf // fmul v31.4s, v21.4s, v23.4s
+	WORD $0x4e28e694 // fcmeq v20.4s, v20.4s, v8.4s
+	WORD $0x4e28e6b5 // fcmeq v21.4s, v21.4s, v8.4s
+	WORD $0x4eba1e94 // orr v20.16b, v20.16b, v26.16b
+	WORD $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
 	WORD $0x4e3ecfdc // fmla v28.4s, v30.4s, v30.4s
 	WORD $0x4e3fcffd // fmla v29.4s, v31.4s, v31.4s
-	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
-	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
-	WORD $0x4e38cdbc // fmla v28.4s, v13.4s, v24.4s
-	WORD $0x4e39cdfd // fmla v29.4s, v15.4s, v25.4s
-	WORD $0x6e24df8d // fmul v13.4s, v28.4s, v4.4s
-	WORD $0x6e24dfaf // fmul v15.4s, v29.4s, v4.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6ea1fb9a // fsqrt v26.4s, v28.4s
+	WORD $0x6ea1fbbb // fsqrt v27.4s, v29.4s
+	WORD $0x4e36cdfa // fmla v26.4s, v15.4s, v22.4s
+	WORD $0x4e37ce3b // fmla v27.4s, v17.4s, v23.4s
+	WORD $0x6e29df4f // fmul v15.4s, v26.4s, v9.4s
+	WORD $0x6e29df71 // fmul v17.4s, v27.4s, v9.4s
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x6e661cb6 // bsl v22.16b, v5.16b, v6.16b
-	WORD $0x6e661cb7 // bsl v23.16b, v5.16b, v6.16b
-	WORD $0x6e631ed4 // bsl v20.16b, v22.16b, v3.16b
-	WORD $0x6e631ef5 // bsl v21.16b, v23.16b, v3.16b
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x4e27e652 // fcmeq v18.4s, v18.4s, v7.4s
-	WORD $0x4e27e673 // fcmeq v19.4s, v19.4s, v7.4s
-	WORD $0x4e27e754 // fcmeq v20.4s, v26.4s, v7.4s
-	WORD $0x4e27e775 // fcmeq v21.4s, v27.4s, v7.4s
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x6e6d1cf2 // bsl v18.16b, v7.16b, v13.16b
-	WORD $0x6e6f1cf3 // bsl v19.16b, v7.16b, v15.16b
-	WORD $0x4e32d64d // fadd v13.4s, v18.4s, v18.4s
-	WORD $0x4e33d66f // fadd v15.4s, v19.4s, v19.4s
-	WORD $0x6e2dfe0d // fdiv v13.4s, v16.4s, v13.4s
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x4e30d614 // fadd v20.4s, v16.4s, v16.4s
-	WORD $0x4e31d635 // fadd v21.4s, v17.4s, v17.4s
-	WORD $0x4e30e694 // fcmeq v20.4s, v20.4s, v16.4s
-	WORD $0x4e31e6b5 // fcmeq v21.4s, v21.4s, v17.4s
-	WORD $0x6e6d1e14 // bsl v20.16b, v16.16b, v13.16b
-	WORD $0x6e6f1e35 // bsl v21.16b, v17.16b, v15.16b
-	WORD $0x6eace50c // fcmgt v12.4s, v8.4s, v12.4s
-	WORD $0x6eaee50d // fcmgt v13.4s, v8.4s, v14.4s
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
-	WORD $0x6e721e8e // bsl v14.16b, v20.16b, v18.16b
-	WORD $0x4ead1daf // mov v15.16b, v13.16b
-	WORD $0x6e731eaf // bsl v15.16b, v21.16b, v19.16b
-	WORD $0x6e741e4c // bsl v12.16b, v18.16b, v20.16b
-	WORD $0x6e751e6d // bsl v13.16b, v19.16b, v21.16b
-	WORD $0x4e291d50 // and v16.16b, v10.16b, v9.16b
-	WORD $0x4e291d71 // and v17.16b, v11.16b, v9.16b
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e6f1d14 // bsl v20.16b, v8.16b, v15.16b
+	WORD $0x6e711d15 // bsl v21.16b, v8.16b, v17.16b
+	WORD $0x4e34d68f // fadd v15.4s, v20.4s, v20.4s
+	WORD $0x4e35d6b1 // fadd v17.4s, v21.4s, v21.4s
+	WORD $0x6e2ffe4f // fdiv v15.4s, v18.4s, v15.4s
+	WORD $0x6e31fe71 // fdiv v17.4s, v19.4s, v17.4s
+	WORD $0x4e32d656 // fadd v22.4s, v18.4s, v18.4s
+	WORD $0x4e33d677 // fadd v23.4s, v19.4s, v19.4s
+	WORD $0x4e32e6d6 // fcmeq v22.4s, v22.4s, v18.4s
+	WORD $0x4e33e6f7 // fcmeq v23.4s, v23.4s, v19.4s
+	WORD $0x6e6f1e56 // bsl v22.16b, v18.16b, v15.16b
+	WORD $0x6e711e77 // bsl v23.16b, v19.16b, v17.16b
+	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x6e741ecf // bsl v15.16b, v22.16b, v20.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x6e751ef1 // bsl v17.16b, v23.16b, v21.16b
+	WORD $0x6e761e8e // bsl v14.16b, v20.16b, v22.16b
+	WORD $0x6e771eb0 // bsl v16.16b, v21.16b, v23.16b
+	WORD $0x4e2a1d72 // and v18.16b, v11.16b, v10.16b
+	WORD $0x4e2a1db3 // and v19.16b, v13.16b, v10.16b
 	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
-	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
-	WORD $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
-	WORD $0x4e8a39cc // zip1 v12.4s, v14.4s, v10.4s
-	WORD $0x4e8a79ca // zip2 v10.4s, v14.4s, v10.4s
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040a // str q10, [x0,#16]
-	WORD $0x4e8b39ea // zip1 v10.4s, v15.4s, v11.4s
+	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
+	WORD $0x4e2b1e4b // and v11.16b, v18.16b, v11.16b
+	WORD $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
+	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
+	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
+	WORD $0x4e8b39ee // zip1 v14.4s, v15.4s, v11.4s
 	WORD $0x4e8b79eb // zip2 v11.4s, v15.4s, v11.4s
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040b // str q11, [x0,#16]
+	WORD $0x4e8d3a2b // zip1 v11.4s, v17.4s, v13.4s
+	WORD $0x4e8d7a2d // zip2 v13.4s, v17.4s, v13.4s
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0d // str q13, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -12445,53 +12432,52 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	WORD $0x3dc0042b // ldr q11, [x1,#16]
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x4ea0f98b // fabs v11.4s, v12.4s
-	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
-	WORD $0x4ead656e // smax v14.4s, v11.4s, v13.4s
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V15
-	WORD $0x4eaf35cf // cmgt v15.4s, v14.4s, v15.4s
-	WORD $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
-	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
-	WORD $0x4ead6d72 // smin v18.4s, v11.4s, v13.4s
-	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
-	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x4e31cd73 // fmla v19.4s, v11.4s, v17.4s
-	WORD $0x6e24de6b // fmul v11.4s, v19.4s, v4.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
-	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4e27e5ce // fcmeq v14.4s, v14.4s, v7.4s
-	WORD $0x4e27e64f // fcmeq v15.4s, v18.4s, v7.4s
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
-	WORD $0x4e2ed5cb // fadd v11.4s, v14.4s, v14.4s
-	WORD $0x6e2bfdab // fdiv v11.4s, v13.4s, v11.4s
-	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
-	WORD $0x4e2de5ef // fcmeq v15.4s, v15.4s, v13.4s
-	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
-	WORD $0x6eace50b // fcmgt v11.4s, v8.4s, v12.4s
-	WORD $0x4eab1d6c // mov v12.16b, v11.16b
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
-	WORD $0x4e291d4d // and v13.16b, v10.16b, v9.16b
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x4e8a398b // zip1 v11.4s, v12.4s, v10.4s
-	WORD $0x4e8a798a // zip2 v10.4s, v12.4s, v10.4s
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x3dc0042d // ldr q13, [x1,#16]
+	WORD $0x4e8d196e // uzp1 v14.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
+	WORD $0x6eaee40e // fcmgt v14.4s, v0.4s, v14.4s
+	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
+	WORD $0x4eaf65b0 // smax v16.4s, v13.4s, v15.4s
+	WORD $0x4ea13611 // cmgt v17.4s, v16.4s, v1.4s
+	WORD $0x6eb0e452 // fcmgt v18.4s, v2.4s, v16.4s
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4eb21e53 // mov v19.16b, v18.16b
+	WORD $0x6e641c73 // bsl v19.16b, v3.16b, v4.16b
+	WORD $0x6e661cb2 // bsl v18.16b, v5.16b, v6.16b
+	WORD $0x6ef11cf2 // bif v18.16b, v7.16b, v17.16b
+	WORD $0x6e671e71 // bsl v17.16b, v19.16b, v7.16b
+	WORD $0x4eaf6db3 // smin v19.4s, v13.4s, v15.4s
+	WORD $0x6e31de74 // fmul v20.4s, v19.4s, v17.4s
+	WORD $0x4e28e673 // fcmeq v19.4s, v19.4s, v8.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e31de15 // fmul v21.4s, v16.4s, v17.4s
+	WORD $0x4e28e610 // fcmeq v16.4s, v16.4s, v8.4s
+	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
+	WORD $0x4e35ceb4 // fmla v20.4s, v21.4s, v21.4s
+	WORD $0x6ea1fa93 // fsqrt v19.4s, v20.4s
+	WORD $0x4e31cdb3 // fmla v19.4s, v13.4s, v17.4s
+	WORD $0x6e29de6d // fmul v13.4s, v19.4s, v9.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e6d1d10 // bsl v16.16b, v8.16b, v13.16b
+	WORD $0x4e30d60d // fadd v13.4s, v16.4s, v16.4s
+	WORD $0x6e2dfded // fdiv v13.4s, v15.4s, v13.4s
+	WORD $0x4e2fd5f1 // fadd v17.4s, v15.4s, v15.4s
+	WORD $0x4e2fe631 // fcmeq v17.4s, v17.4s, v15.4s
+	WORD $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
+	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x6e701e2d // bsl v13.16b, v17.16b, v16.16b
+	WORD $0x6e711e0e // bsl v14.16b, v16.16b, v17.16b
+	WORD $0x4e2a1d6f // and v15.16b, v11.16b, v10.16b
+	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
+	WORD $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
+	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
+	WORD $0x4e8b39ae // zip1 v14.4s, v13.4s, v11.4s
+	WORD $0x4e8b79ab // zip2 v11.4s, v13.4s, v11.4s
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040b // str q11, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -12499,70 +12485,67 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3dc007ea // ldr q10, [sp,#16]
-	WORD $0x3dc00beb // ldr q11, [sp,#32]
-	WORD $0x4e8b394a // zip1 v10.4s, v10.4s, v11.4s
 	WORD $0x3dc007eb // ldr q11, [sp,#16]
-	WORD $0x3dc00bec // ldr q12, [sp,#32]
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x3d80008a // str q10, [x4]
-	WORD $0x3d80048b // str q11, [x4,#16]
+	WORD $0x4e8b398b // zip1 v11.4s, v12.4s, v11.4s
+	WORD $0x3dc007ed // ldr q13, [sp,#16]
+	WORD $0x4e8d798c // zip2 v12.4s, v12.4s, v13.4s
+	WORD $0x3d80008b // str q11, [x4]
+	WORD $0x3d80048c // str q12, [x4,#16]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 
 tail8:
-	WORD $0xfd40002a // ldr d10, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V11
-	WORD $0x4e0b014b // tbl v11.16b, {v10.16b}, v11.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V12
-	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
-	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V15
-	WORD $0x4eaf35cf // cmgt v15.4s, v14.4s, v15.4s
-	WORD $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
-	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
-	WORD $0x4ead6d92 // smin v18.4s, v12.4s, v13.4s
-	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	WORD $0xfd40002b // ldr d11, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V12
+	WORD $0x4e0c016c // tbl v12.16b, {v11.16b}, v12.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V13
+	WORD $0x4e0d016b // tbl v11.16b, {v11.16b}, v13.16b
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x6eace40c // fcmgt v12.4s, v0.4s, v12.4s
+	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
+	WORD $0x4eae65af // smax v15.4s, v13.4s, v14.4s
+	WORD $0x4ea135f0 // cmgt v16.4s, v15.4s, v1.4s
+	WORD $0x6eafe451 // fcmgt v17.4s, v2.4s, v15.4s
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eb11e32 // mov v18.16b, v17.16b
+	WORD $0x6e641c72 // bsl v18.16b, v3.16b, v4.16b
+	WORD $0x6e661cb1 // bsl v17.16b, v5.16b, v6.16b
+	WORD $0x6ef01cf1 // bif v17.16b, v7.16b, v16.16b
+	WORD $0x6e671e50 // bsl v16.16b, v18.16b, v7.16b
+	WORD $0x4eae6db2 // smin v18.4s, v13.4s, v14.4s
+	WORD $0x6e30de53 // fmul v19.4s, v18.4s, v16.4s
+	WORD $0x4e28e652 // fcmeq v18.4s, v18.4s, v8.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e31ddd4 // fmul v20.4s, v14.4s, v17.4s
+	WORD $0x6e30ddf4 // fmul v20.4s, v15.4s, v16.4s
+	WORD $0x4e28e5ef // fcmeq v15.4s, v15.4s, v8.4s
+	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
 	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x4e31cd93 // fmla v19.4s, v12.4s, v17.4s
-	WORD $0x6e24de6c // fmul v12.4s, v19.4s, v4.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
-	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x4e27e5ce // fcmeq v14.4s, v14.4s, v7.4s
-	WORD $0x4e27e64f // fcmeq v15.4s, v18.4s, v7.4s
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6e6c1cee // bsl v14.16b, v7.16b, v12.16b
-	WORD $0x4e2ed5cc // fadd v12.4s, v14.4s, v14.4s
-	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
-	WORD $0x4e2dd5af // fadd v15.4s, v13.4s, v13.4s
-	WORD $0x4e2de5ef // fcmeq v15.4s, v15.4s, v13.4s
-	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
-	WORD $0x6eabe50b // fcmgt v11.4s, v8.4s, v11.4s
-	WORD $0x4eab1d6c // mov v12.16b, v11.16b
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
-	WORD $0x4e291d4d // and v13.16b, v10.16b, v9.16b
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V11
-	WORD $0x4e0b018b // tbl v11.16b, {v12.16b}, v11.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V12
-	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0xfd00000a // str d10, [x0]
+	WORD $0x6ea1fa72 // fsqrt v18.4s, v19.4s
+	WORD $0x4e30cdb2 // fmla v18.4s, v13.4s, v16.4s
+	WORD $0x6e29de4d // fmul v13.4s, v18.4s, v9.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e6d1d0f // bsl v15.16b, v8.16b, v13.16b
+	WORD $0x4e2fd5ed // fadd v13.4s, v15.4s, v15.4s
+	WORD $0x6e2dfdcd // fdiv v13.4s, v14.4s, v13.4s
+	WORD $0x4e2ed5d0 // fadd v16.4s, v14.4s, v14.4s
+	WORD $0x4e2ee610 // fcmeq v16.4s, v16.4s, v14.4s
+	WORD $0x6e6d1dd0 // bsl v16.16b, v14.16b, v13.16b
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x6e6f1e0d // bsl v13.16b, v16.16b, v15.16b
+	WORD $0x6e701dec // bsl v12.16b, v15.16b, v16.16b
+	WORD $0x4e2a1d6e // and v14.16b, v11.16b, v10.16b
+	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
+	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V12
+	WORD $0x4e0c01ac // tbl v12.16b, {v13.16b}, v12.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V13
+	WORD $0x4e0d016b // tbl v11.16b, {v11.16b}, v13.16b
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	WORD $0xfd00000b // str d11, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
@@ -12577,17 +12560,18 @@ row_end2:
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·SqrtComplex128NEON(SB), 0, $40-80
-	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V0
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V1
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V2
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V4
+TEXT ·SqrtComplex128NEON(SB), 0, $24-80
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V1
+	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V2
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V3
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V4
 	VMOVQ $0x2a10000000000000, $0x2a10000000000000, V5
 	VMOVQ $0x55d0000000000000, $0x55d0000000000000, V6
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V7
-	WORD $0x6f00e408 // movi v8.2d, #0x0
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V8
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V10
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -12604,158 +12588,152 @@ TEXT ·SqrtComplex128NEON(SB), 0, $40-80
 	WORD $0xd2800206 // mov x6, #0x10
 	WORD $0x9b067c63 // mul x3, x3, x6
 	WORD $0x8b0300a5 // add x5, x5, x3
-	WORD $0x3dc000aa // ldr q10, [x5]
-	WORD $0x3dc004ab // ldr q11, [x5,#16]
-	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
-	WORD $0x4ee0f98b // fabs v11.2d, v12.2d
-	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
-	WORD $0x4eed356e // cmgt v14.2d, v11.2d, v13.2d
-	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V15
-	WORD $0x4eef35cf // cmgt v15.2d, v14.2d, v15.2d
-	WORD $0x6eeee410 // fcmgt v16.2d, v0.2d, v14.2d
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
-	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
-	WORD $0x4eeb35b2 // cmgt v18.2d, v13.2d, v11.2d
-	WORD $0x6e6d1d72 // bsl v18.16b, v11.16b, v13.16b
-	WORD $0x6e71de53 // fmul v19.2d, v18.2d, v17.2d
+	WORD $0x3dc000ab // ldr q11, [x5]
+	WORD $0x3dc004ac // ldr q12, [x5,#16]
+	WORD $0x4ecc196d // uzp1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc596b // uzp2 v11.2d, v11.2d, v12.2d
+	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
+	WORD $0x6eede40d // fcmgt v13.2d, v0.2d, v13.2d
+	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
+	WORD $0x4eee358f // cmgt v15.2d, v12.2d, v14.2d
+	WORD $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
+	WORD $0x4ee135f0 // cmgt v16.2d, v15.2d, v1.2d
+	WORD $0x6eefe451 // fcmgt v17.2d, v2.2d, v15.2d
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eb11e32 // mov v18.16b, v17.16b
+	WORD $0x6e641c72 // bsl v18.16b, v3.16b, v4.16b
+	WORD $0x6e661cb1 // bsl v17.16b, v5.16b, v6.16b
+	WORD $0x6ef01cf1 // bif v17.16b, v7.16b, v16.16b
+	WORD $0x6e671e50 // bsl v16.16b, v18.16b, v7.16b
+	WORD $0x4eec35d2 // cmgt v18.2d, v14.2d, v12.2d
+	WORD $0x6e6e1d92 // bsl v18.16b, v12.16b, v14.16b
+	WORD $0x6e70de53 // fmul v19.2d, v18.2d, v16.2d
+	WORD $0x4e68e652 // fcmeq v18.2d, v18.2d, v8.2d
 	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e71ddd4 // fmul v20.2d, v14.2d, v17.2d
+	WORD $0x6e70ddf4 // fmul v20.2d, v15.2d, v16.2d
+	WORD $0x4e68e5ef // fcmeq v15.2d, v15.2d, v8.2d
+	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
 	WORD $0x4e74ce93 // fmla v19.2d, v20.2d, v20.2d
-	WORD $0x6ee1fa73 // fsqrt v19.2d, v19.2d
-	WORD $0x4e71cd73 // fmla v19.2d, v11.2d, v17.2d
-	WORD $0x6e64de6b // fmul v11.2d, v19.2d, v4.2d
-	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
-	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
-	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
-	WORD $0x4e67e64f // fcmeq v15.2d, v18.2d, v7.2d
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
-	WORD $0x4e6ed5cb // fadd v11.2d, v14.2d, v14.2d
-	WORD $0x6e6bfdab // fdiv v11.2d, v13.2d, v11.2d
-	WORD $0x4e6dd5af // fadd v15.2d, v13.2d, v13.2d
-	WORD $0x4e6de5ef // fcmeq v15.2d, v15.2d, v13.2d
-	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
-	WORD $0x6eece50b // fcmgt v11.2d, v8.2d, v12.2d
-	WORD $0x4eab1d6c // mov v12.16b, v11.16b
-	WORD $0x3d8007ec // str q12, [sp,#16]
-	WORD $0x3dc007ec // ldr q12, [sp,#16]
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x3d8007ec // str q12, [sp,#16]
-	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
-	WORD $0x4e291d4c // and v12.16b, v10.16b, v9.16b
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x3d800bea // str q10, [sp,#32]
+	WORD $0x6ee1fa72 // fsqrt v18.2d, v19.2d
+	WORD $0x4e70cd92 // fmla v18.2d, v12.2d, v16.2d
+	WORD $0x6e69de4c // fmul v12.2d, v18.2d, v9.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
+	WORD $0x6e6c1d0f // bsl v15.16b, v8.16b, v12.16b
+	WORD $0x4e6fd5ec // fadd v12.2d, v15.2d, v15.2d
+	WORD $0x6e6cfdcc // fdiv v12.2d, v14.2d, v12.2d
+	WORD $0x4e6ed5d0 // fadd v16.2d, v14.2d, v14.2d
+	WORD $0x4e6ee610 // fcmeq v16.2d, v16.2d, v14.2d
+	WORD $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
+	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x6e6f1e0c // bsl v12.16b, v16.16b, v15.16b
+	WORD $0x6e701ded // bsl v13.16b, v15.16b, v16.16b
+	WORD $0x4e2a1d6e // and v14.16b, v11.16b, v10.16b
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x3d8007eb // str q11, [sp,#16]
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
 main3:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	WORD $0x3dc0042b // ldr q11, [x1,#16]
-	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
-	WORD $0x3dc0082b // ldr q11, [x1,#32]
-	WORD $0x3dc00c2d // ldr q13, [x1,#48]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x3dc0042d // ldr q13, [x1,#16]
 	WORD $0x4ecd196e // uzp1 v14.2d, v11.2d, v13.2d
 	WORD $0x4ecd596b // uzp2 v11.2d, v11.2d, v13.2d
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x3dc0082d // ldr q13, [x1,#32]
+	WORD $0x3dc00c2f // ldr q15, [x1,#48]
+	WORD $0x4ecf19b0 // uzp1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf59ad // uzp2 v13.2d, v13.2d, v15.2d
 	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
-	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
-	WORD $0x4ee0f971 // fabs v17.2d, v11.2d
-	WORD $0x4ef035b2 // cmgt v18.2d, v13.2d, v16.2d
-	WORD $0x4ef135f3 // cmgt v19.2d, v15.2d, v17.2d
-	WORD $0x6e701db2 // bsl v18.16b, v13.16b, v16.16b
-	WORD $0x6e711df3 // bsl v19.16b, v15.16b, v17.16b
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V20
-	WORD $0x4ef43654 // cmgt v20.2d, v18.2d, v20.2d
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V21
-	WORD $0x4ef53675 // cmgt v21.2d, v19.2d, v21.2d
-	WORD $0x6ef2e416 // fcmgt v22.2d, v0.2d, v18.2d
-	WORD $0x6ef3e417 // fcmgt v23.2d, v0.2d, v19.2d
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
-	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
-	WORD $0x6e621c38 // bsl v24.16b, v1.16b, v2.16b
-	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
-	WORD $0x6e621c39 // bsl v25.16b, v1.16b, v2.16b
-	WORD $0x6ef41c78 // bif v24.16b, v3.16b, v20.16b
-	WORD $0x6ef51c79 // bif v25.16b, v3.16b, v21.16b
-	WORD $0x4eed361a // cmgt v26.2d, v16.2d, v13.2d
-	WORD $0x4eef363b // cmgt v27.2d, v17.2d, v15.2d
-	WORD $0x6e701dba // bsl v26.16b, v13.16b, v16.16b
-	WORD $0x6e711dfb // bsl v27.16b, v15.16b, v17.16b
-	WORD $0x6e78df5c // fmul v28.2d, v26.2d, v24.2d
-	WORD $0x6e79df7d // fmul v29.2d, v27.2d, v25.2d
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x6eeee40e // fcmgt v14.2d, v0.2d, v14.2d
+	WORD $0x6ef0e410 // fcmgt v16.2d, v0.2d, v16.2d
+	WORD $0x4ee0f972 // fabs v18.2d, v11.2d
+	WORD $0x4ee0f9b3 // fabs v19.2d, v13.2d
+	WORD $0x4ef235f4 // cmgt v20.2d, v15.2d, v18.2d
+	WORD $0x4ef33635 // cmgt v21.2d, v17.2d, v19.2d
+	WORD $0x6e721df4 // bsl v20.16b, v15.16b, v18.16b
+	WORD $0x6e731e35 // bsl v21.16b, v17.16b, v19.16b
+	WORD $0x4ee13696 // cmgt v22.2d, v20.2d, v1.2d
+	WORD $0x4ee136b7 // cmgt v23.2d, v21.2d, v1.2d
+	WORD $0x6ef4e458 // fcmgt v24.2d, v2.2d, v20.2d
+	WORD $0x6ef5e459 // fcmgt v25.2d, v2.2d, v21.2d
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x6e641c7a // bsl v26.16b, v3.16b, v4.16b
+	WORD $0x4eb91f3b // mov v27.16b, v25.16b
+	WORD $0x6e641c7b // bsl v27.16b, v3.16b, v4.16b
+	WORD $0x6e661cb8 // bsl v24.16b, v5.16b, v6.16b
+	WORD $0x6e661cb9 // bsl v25.16b, v5.16b, v6.16b
+	WORD $0x6ef61cf8 // bif v24.16b, v7.16b, v22.16b
+	WORD $0x6ef71cf9 // bif v25.16b, v7.16b, v23.16b
+	WORD $0x6e671f56 // bsl v22.16b, v26.16b, v7.16b
+	WORD $0x6e671f77 // bsl v23.16b, v27.16b, v7.16b
+	WORD $0x4eef365a // cmgt v26.2d, v18.2d, v15.2d
+	WORD $0x4ef1367b // cmgt v27.2d, v19.2d, v17.2d
+	WORD $0x6e721dfa // bsl v26.16b, v15.16b, v18.16b
+	WORD $0x6e731e3b // bsl v27.16b, v17.16b, v19.16b
+	WORD $0x6e76df5c // fmul v28.2d, v26.2d, v22.2d
+	WORD $0x6e77df7d // fmul v29.2d, v27.2d, v23.2d
+	WORD $0x4e68e75a // fcmeq v26.2d, v26.2d, v8.2d
+	WORD $0x4e68e77b // fcmeq v27.2d, v27.2d, v8.2d
 	WORD $0x6e7cdf9c // fmul v28.2d, v28.2d, v28.2d
 	WORD $0x6e7ddfbd // fmul v29.2d, v29.2d, v29.2d
-	WORD $0x6e78de5e // fmul v30.2d, v18.2d, v24.2d
-	WORD $0x6e79de7f // fmul v31.2d, v19.2d, v25.2d
+	WORD $0x6e76de9e // fmul v30.2d, v20.2d, v22.2d
+	WORD $0x6e77debf // fmul v31.2d, v21.2d, v23.2d
+	WORD $0x4e68e694 // fcmeq v20.2d, v20.2d, v8.2d
+	WORD $0x4e68e6b5 // fcmeq v21.2d, v21.2d, v8.2d
+	WORD $0x4eba1e94 // orr v20.16b, v20.16b, v26.16b
+	WORD $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
 	WORD $0x4e7ecfdc // fmla v28.2d, v30.2d, v30.2d
 	WORD $0x4e7fcffd // fmla v29.2d, v31.2d, v31.2d
-	WORD $0x6ee1fb9c // fsqrt v28.2d, v28.2d
-	WORD $0x6ee1fbbd // fsqrt v29.2d, v29.2d
-	WORD $0x4e78cdbc // fmla v28.2d, v13.2d, v24.2d
-	WORD $0x4e79cdfd // fmla v29.2d, v15.2d, v25.2d
-	WORD $0x6e64df8d // fmul v13.2d, v28.2d, v4.2d
-	WORD $0x6e64dfaf // fmul v15.2d, v29.2d, v4.2d
-	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
+	WORD $0x6ee1fb9a // fsqrt v26.2d, v28.2d
+	WORD $0x6ee1fbbb // fsqrt v27.2d, v29.2d
+	WORD $0x4e76cdfa // fmla v26.2d, v15.2d, v22.2d
+	WORD $0x4e77ce3b // fmla v27.2d, v17.2d, v23.2d
+	WORD $0x6e69df4f // fmul v15.2d, v26.2d, v9.2d
+	WORD $0x6e69df71 // fmul v17.2d, v27.2d, v9.2d
 	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
-	WORD $0x6e661cb6 // bsl v22.16b, v5.16b, v6.16b
-	WORD $0x6e661cb7 // bsl v23.16b, v5.16b, v6.16b
-	WORD $0x6e631ed4 // bsl v20.16b, v22.16b, v3.16b
-	WORD $0x6e631ef5 // bsl v21.16b, v23.16b, v3.16b
-	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
-	WORD $0x4e67e652 // fcmeq v18.2d, v18.2d, v7.2d
-	WORD $0x4e67e673 // fcmeq v19.2d, v19.2d, v7.2d
-	WORD $0x4e67e754 // fcmeq v20.2d, v26.2d, v7.2d
-	WORD $0x4e67e775 // fcmeq v21.2d, v27.2d, v7.2d
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x6e6d1cf2 // bsl v18.16b, v7.16b, v13.16b
-	WORD $0x6e6f1cf3 // bsl v19.16b, v7.16b, v15.16b
-	WORD $0x4e72d64d // fadd v13.2d, v18.2d, v18.2d
-	WORD $0x4e73d66f // fadd v15.2d, v19.2d, v19.2d
-	WORD $0x6e6dfe0d // fdiv v13.2d, v16.2d, v13.2d
-	WORD $0x6e6ffe2f // fdiv v15.2d, v17.2d, v15.2d
-	WORD $0x4e70d614 // fadd v20.2d, v16.2d, v16.2d
-	WORD $0x4e71d635 // fadd v21.2d, v17.2d, v17.2d
-	WORD $0x4e70e694 // fcmeq v20.2d, v20.2d, v16.2d
-	WORD $0x4e71e6b5 // fcmeq v21.2d, v21.2d, v17.2d
-	WORD $0x6e6d1e14 // bsl v20.16b, v16.16b, v13.16b
-	WORD $0x6e6f1e35 // bsl v21.16b, v17.16b, v15.16b
-	WORD $0x6eece50c // fcmgt v12.2d, v8.2d, v12.2d
-	WORD $0x6eeee50d // fcmgt v13.2d, v8.2d, v14.2d
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
-	WORD $0x6e721e8e // bsl v14.16b, v20.16b, v18.16b
-	WORD $0x4ead1daf // mov v15.16b, v13.16b
-	WORD $0x6e731eaf // bsl v15.16b, v21.16b, v19.16b
-	WORD $0x6e741e4c // bsl v12.16b, v18.16b, v20.16b
-	WORD $0x6e751e6d // bsl v13.16b, v19.16b, v21.16b
-	WORD $0x4e291d50 // and v16.16b, v10.16b, v9.16b
-	WORD $0x4e291d71 // and v17.16b, v11.16b, v9.16b
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
+	WORD $0x6e78ddef // fmul v15.2d, v15.2d, v24.2d
+	WORD $0x6e79de31 // fmul v17.2d, v17.2d, v25.2d
+	WORD $0x6e6f1d14 // bsl v20.16b, v8.16b, v15.16b
+	WORD $0x6e711d15 // bsl v21.16b, v8.16b, v17.16b
+	WORD $0x4e74d68f // fadd v15.2d, v20.2d, v20.2d
+	WORD $0x4e75d6b1 // fadd v17.2d, v21.2d, v21.2d
+	WORD $0x6e6ffe4f // fdiv v15.2d, v18.2d, v15.2d
+	WORD $0x6e71fe71 // fdiv v17.2d, v19.2d, v17.2d
+	WORD $0x4e72d656 // fadd v22.2d, v18.2d, v18.2d
+	WORD $0x4e73d677 // fadd v23.2d, v19.2d, v19.2d
+	WORD $0x4e72e6d6 // fcmeq v22.2d, v22.2d, v18.2d
+	WORD $0x4e73e6f7 // fcmeq v23.2d, v23.2d, v19.2d
+	WORD $0x6e6f1e56 // bsl v22.16b, v18.16b, v15.16b
+	WORD $0x6e711e77 // bsl v23.16b, v19.16b, v17.16b
+	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x6e741ecf // bsl v15.16b, v22.16b, v20.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x6e751ef1 // bsl v17.16b, v23.16b, v21.16b
+	WORD $0x6e761e8e // bsl v14.16b, v20.16b, v22.16b
+	WORD $0x6e771eb0 // bsl v16.16b, v21.16b, v23.16b
+	WORD $0x4e2a1d72 // and v18.16b, v11.16b, v10.16b
+	WORD $0x4e2a1db3 // and v19.16b, v13.16b, v10.16b
 	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
-	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
-	WORD $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
-	WORD $0x4eca39cc // zip1 v12.2d, v14.2d, v10.2d
-	WORD $0x4eca79ca // zip2 v10.2d, v14.2d, v10.2d
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040a // str q10, [x0,#16]
-	WORD $0x4ecb39ea // zip1 v10.2d, v15.2d, v11.2d
+	WORD $0x4e6de5ad // fcmeq v13.2d, v13.2d, v13.2d
+	WORD $0x4e2b1e4b // and v11.16b, v18.16b, v11.16b
+	WORD $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
+	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
+	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
+	WORD $0x4ecb39ee // zip1 v14.2d, v15.2d, v11.2d
 	WORD $0x4ecb79eb // zip2 v11.2d, v15.2d, v11.2d
-	WORD $0x3d80080a // str q10, [x0,#32]
-	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040b // str q11, [x0,#16]
+	WORD $0x4ecd3a2b // zip1 v11.2d, v17.2d, v13.2d
+	WORD $0x4ecd7a2d // zip2 v13.2d, v17.2d, v13.2d
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0d // str q13, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -12767,55 +12745,54 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	WORD $0x3dc0042b // ldr q11, [x1,#16]
-	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
-	WORD $0x4ee0f98b // fabs v11.2d, v12.2d
-	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
-	WORD $0x4eed356e // cmgt v14.2d, v11.2d, v13.2d
-	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V15
-	WORD $0x4eef35cf // cmgt v15.2d, v14.2d, v15.2d
-	WORD $0x6eeee410 // fcmgt v16.2d, v0.2d, v14.2d
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
-	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
-	WORD $0x4eeb35b2 // cmgt v18.2d, v13.2d, v11.2d
-	WORD $0x6e6d1d72 // bsl v18.16b, v11.16b, v13.16b
-	WORD $0x6e71de53 // fmul v19.2d, v18.2d, v17.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e71ddd4 // fmul v20.2d, v14.2d, v17.2d
-	WORD $0x4e74ce93 // fmla v19.2d, v20.2d, v20.2d
-	WORD $0x6ee1fa73 // fsqrt v19.2d, v19.2d
-	WORD $0x4e71cd73 // fmla v19.2d, v11.2d, v17.2d
-	WORD $0x6e64de6b // fmul v11.2d, v19.2d, v4.2d
-	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
-	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
-	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
-	WORD $0x4e67e64f // fcmeq v15.2d, v18.2d, v7.2d
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
-	WORD $0x4e6ed5cb // fadd v11.2d, v14.2d, v14.2d
-	WORD $0x6e6bfdab // fdiv v11.2d, v13.2d, v11.2d
-	WORD $0x4e6dd5af // fadd v15.2d, v13.2d, v13.2d
-	WORD $0x4e6de5ef // fcmeq v15.2d, v15.2d, v13.2d
-	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
-	WORD $0x6eece50b // fcmgt v11.2d, v8.2d, v12.2d
-	WORD $0x4eab1d6c // mov v12.16b, v11.16b
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
-	WORD $0x4e291d4d // and v13.16b, v10.16b, v9.16b
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x4eca398b // zip1 v11.2d, v12.2d, v10.2d
-	WORD $0x4eca798a // zip2 v10.2d, v12.2d, v10.2d
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x3dc0042d // ldr q13, [x1,#16]
+	WORD $0x4ecd196e // uzp1 v14.2d, v11.2d, v13.2d
+	WORD $0x4ecd596b // uzp2 v11.2d, v11.2d, v13.2d
+	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
+	WORD $0x6eeee40e // fcmgt v14.2d, v0.2d, v14.2d
+	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
+	WORD $0x4eef35b0 // cmgt v16.2d, v13.2d, v15.2d
+	WORD $0x6e6f1db0 // bsl v16.16b, v13.16b, v15.16b
+	WORD $0x4ee13611 // cmgt v17.2d, v16.2d, v1.2d
+	WORD $0x6ef0e452 // fcmgt v18.2d, v2.2d, v16.2d
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4eb21e53 // mov v19.16b, v18.16b
+	WORD $0x6e641c73 // bsl v19.16b, v3.16b, v4.16b
+	WORD $0x6e661cb2 // bsl v18.16b, v5.16b, v6.16b
+	WORD $0x6ef11cf2 // bif v18.16b, v7.16b, v17.16b
+	WORD $0x6e671e71 // bsl v17.16b, v19.16b, v7.16b
+	WORD $0x4eed35f3 // cmgt v19.2d, v15.2d, v13.2d
+	WORD $0x6e6f1db3 // bsl v19.16b, v13.16b, v15.16b
+	WORD $0x6e71de74 // fmul v20.2d, v19.2d, v17.2d
+	WORD $0x4e68e673 // fcmeq v19.2d, v19.2d, v8.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e71de15 // fmul v21.2d, v16.2d, v17.2d
+	WORD $0x4e68e610 // fcmeq v16.2d, v16.2d, v8.2d
+	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
+	WORD $0x4e75ceb4 // fmla v20.2d, v21.2d, v21.2d
+	WORD $0x6ee1fa93 // fsqrt v19.2d, v20.2d
+	WORD $0x4e71cdb3 // fmla v19.2d, v13.2d, v17.2d
+	WORD $0x6e69de6d // fmul v13.2d, v19.2d, v9.2d
+	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
+	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
+	WORD $0x6e6d1d10 // bsl v16.16b, v8.16b, v13.16b
+	WORD $0x4e70d60d // fadd v13.2d, v16.2d, v16.2d
+	WORD $0x6e6dfded // fdiv v13.2d, v15.2d, v13.2d
+	WORD $0x4e6fd5f1 // fadd v17.2d, v15.2d, v15.2d
+	WORD $0x4e6fe631 // fcmeq v17.2d, v17.2d, v15.2d
+	WORD $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
+	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x6e701e2d // bsl v13.16b, v17.16b, v16.16b
+	WORD $0x6e711e0e // bsl v14.16b, v16.16b, v17.16b
+	WORD $0x4e2a1d6f // and v15.16b, v11.16b, v10.16b
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
+	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
+	WORD $0x4ecb39ae // zip1 v14.2d, v13.2d, v11.2d
+	WORD $0x4ecb79ab // zip2 v11.2d, v13.2d, v11.2d
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040b // str q11, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -12823,72 +12800,69 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3dc007ea // ldr q10, [sp,#16]
-	WORD $0x3dc00beb // ldr q11, [sp,#32]
-	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
 	WORD $0x3dc007eb // ldr q11, [sp,#16]
-	WORD $0x3dc00bec // ldr q12, [sp,#32]
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	WORD $0x3d80008a // str q10, [x4]
-	WORD $0x3d80048b // str q11, [x4,#16]
+	WORD $0x4ecb398b // zip1 v11.2d, v12.2d, v11.2d
+	WORD $0x3dc007ed // ldr q13, [sp,#16]
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	WORD $0x3d80008b // str q11, [x4]
+	WORD $0x3d80048c // str q12, [x4,#16]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 
 tail8:
-	WORD $0x3dc0002a // ldr q10, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V11
-	WORD $0x4e0b014b // tbl v11.16b, {v10.16b}, v11.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V12
-	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
-	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
-	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
-	WORD $0x4eed358e // cmgt v14.2d, v12.2d, v13.2d
-	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V15
-	WORD $0x4eef35cf // cmgt v15.2d, v14.2d, v15.2d
-	WORD $0x6eeee410 // fcmgt v16.2d, v0.2d, v14.2d
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
-	WORD $0x6eef1c71 // bif v17.16b, v3.16b, v15.16b
-	WORD $0x4eec35b2 // cmgt v18.2d, v13.2d, v12.2d
-	WORD $0x6e6d1d92 // bsl v18.16b, v12.16b, v13.16b
-	WORD $0x6e71de53 // fmul v19.2d, v18.2d, v17.2d
+	WORD $0x3dc0002b // ldr q11, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V12
+	WORD $0x4e0c016c // tbl v12.16b, {v11.16b}, v12.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V13
+	WORD $0x4e0d016b // tbl v11.16b, {v11.16b}, v13.16b
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x6eece40c // fcmgt v12.2d, v0.2d, v12.2d
+	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
+	WORD $0x4eee35af // cmgt v15.2d, v13.2d, v14.2d
+	WORD $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD $0x4ee135f0 // cmgt v16.2d, v15.2d, v1.2d
+	WORD $0x6eefe451 // fcmgt v17.2d, v2.2d, v15.2d
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eb11e32 // mov v18.16b, v17.16b
+	WORD $0x6e641c72 // bsl v18.16b, v3.16b, v4.16b
+	WORD $0x6e661cb1 // bsl v17.16b, v5.16b, v6.16b
+	WORD $0x6ef01cf1 // bif v17.16b, v7.16b, v16.16b
+	WORD $0x6e671e50 // bsl v16.16b, v18.16b, v7.16b
+	WORD $0x4eed35d2 // cmgt v18.2d, v14.2d, v13.2d
+	WORD $0x6e6e1db2 // bsl v18.16b, v13.16b, v14.16b
+	WORD $0x6e70de53 // fmul v19.2d, v18.2d, v16.2d
+	WORD $0x4e68e652 // fcmeq v18.2d, v18.2d, v8.2d
 	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e71ddd4 // fmul v20.2d, v14.2d, v17.2d
+	WORD $0x6e70ddf4 // fmul v20.2d, v15.2d, v16.2d
+	WORD $0x4e68e5ef // fcmeq v15.2d, v15.2d, v8.2d
+	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
 	WORD $0x4e74ce93 // fmla v19.2d, v20.2d, v20.2d
-	WORD $0x6ee1fa73 // fsqrt v19.2d, v19.2d
-	WORD $0x4e71cd93 // fmla v19.2d, v12.2d, v17.2d
-	WORD $0x6e64de6c // fmul v12.2d, v19.2d, v4.2d
-	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
-	WORD $0x6e661cb0 // bsl v16.16b, v5.16b, v6.16b
-	WORD $0x6e631e0f // bsl v15.16b, v16.16b, v3.16b
-	WORD $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
-	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
-	WORD $0x4e67e64f // fcmeq v15.2d, v18.2d, v7.2d
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6e6c1cee // bsl v14.16b, v7.16b, v12.16b
-	WORD $0x4e6ed5cc // fadd v12.2d, v14.2d, v14.2d
-	WORD $0x6e6cfdac // fdiv v12.2d, v13.2d, v12.2d
-	WORD $0x4e6dd5af // fadd v15.2d, v13.2d, v13.2d
-	WORD $0x4e6de5ef // fcmeq v15.2d, v15.2d, v13.2d
-	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
-	WORD $0x6eebe50b // fcmgt v11.2d, v8.2d, v11.2d
-	WORD $0x4eab1d6c // mov v12.16b, v11.16b
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6e6f1dcb // bsl v11.16b, v14.16b, v15.16b
-	WORD $0x4e291d4d // and v13.16b, v10.16b, v9.16b
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	VMOVQ $0x706050403020100, $0x8080808080808080, V11
-	WORD $0x4e0b018b // tbl v11.16b, {v12.16b}, v11.16b
-	VMOVQ $0x8080808080808080, $0x706050403020100, V12
-	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x6ee1fa72 // fsqrt v18.2d, v19.2d
+	WORD $0x4e70cdb2 // fmla v18.2d, v13.2d, v16.2d
+	WORD $0x6e69de4d // fmul v13.2d, v18.2d, v9.2d
+	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x6e6d1d0f // bsl v15.16b, v8.16b, v13.16b
+	WORD $0x4e6fd5ed // fadd v13.2d, v15.2d, v15.2d
+	WORD $0x6e6dfdcd // fdiv v13.2d, v14.2d, v13.2d
+	WORD $0x4e6ed5d0 // fadd v16.2d, v14.2d, v14.2d
+	WORD $0x4e6ee610 // fcmeq v16.2d, v16.2d, v14.2d
+	WORD $0x6e6d1dd0 // bsl v16.16b, v14.16b, v13.16b
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x6e6f1e0d // bsl v13.16b, v16.16b, v15.16b
+	WORD $0x6e701dec // bsl v12.16b, v15.16b, v16.16b
+	WORD $0x4e2a1d6e // and v14.16b, v11.16b, v10.16b
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	VMOVQ $0x706050403020100, $0x8080808080808080, V12
+	WORD $0x4e0c01ac // tbl v12.16b, {v13.16b}, v12.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V13
+	WORD $0x4e0d016b // tbl v11.16b, {v11.16b}, v13.16b
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	WORD $0x3d80000b // str q11, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000442 // sub x2, x2, #0x1

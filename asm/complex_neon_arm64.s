@@ -423,18 +423,18 @@ row_end2:
 TEXT ·ArgFloat16Complex32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
 	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V2
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V3
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V4
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V5
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V6
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V8
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V9
-	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V10
-	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V11
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
-	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V13
+	WORD $0x6f00e402 // movi v2.2d, #0x0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V4
+	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V5
+	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V6
+	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V7
+	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V8
+	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V9
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V10
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V11
+	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V12
+	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V13
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -452,95 +452,97 @@ main1:
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x4ea0f9f2 // fabs v18.4s, v15.4s
 	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
+	WORD $0x4eaf344f // cmgt v15.4s, v2.4s, v15.4s
+	WORD $0x4eb13451 // cmgt v17.4s, v2.4s, v17.4s
 	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
 	WORD $0x4ea0f9d4 // fabs v20.4s, v14.4s
 	WORD $0x4ea0fa15 // fabs v21.4s, v16.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V22
+	WORD $0x4e361dce // and v14.16b, v14.16b, v22.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V22
+	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
 	WORD $0x4eb46e56 // smin v22.4s, v18.4s, v20.4s
 	WORD $0x4eb56e77 // smin v23.4s, v19.4s, v21.4s
 	WORD $0x4e36d6d8 // fadd v24.4s, v22.4s, v22.4s
 	WORD $0x4e37d6f9 // fadd v25.4s, v23.4s, v23.4s
 	WORD $0x4eb4665a // smax v26.4s, v18.4s, v20.4s
 	WORD $0x4eb5667b // smax v27.4s, v19.4s, v21.4s
-	WORD $0x6ebae718 // fcmgt v24.4s, v24.4s, v26.4s
-	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
-	WORD $0x4ebad6dc // fsub v28.4s, v22.4s, v26.4s
-	WORD $0x4ebbd6fd // fsub v29.4s, v23.4s, v27.4s
-	WORD $0x6ef81edc // bif v28.16b, v22.16b, v24.16b
-	WORD $0x6ef91efd // bif v29.16b, v23.16b, v25.16b
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	VMOVQ $0x100000001, $0x100000001, V30
-	WORD $0x4ebe675e // smax v30.4s, v26.4s, v30.4s
-	VMOVQ $0x100000001, $0x100000001, V31
-	WORD $0x4ebf677f // smax v31.4s, v27.4s, v31.4s
-	WORD $0x6ef81fd6 // bif v22.16b, v30.16b, v24.16b
-	WORD $0x6ef91ff7 // bif v23.16b, v31.16b, v25.16b
-	WORD $0x6e36ff96 // fdiv v22.4s, v28.4s, v22.4s
-	WORD $0x6e37ffb7 // fdiv v23.4s, v29.4s, v23.4s
-	WORD $0x6ea0fadc // fneg v28.4s, v22.4s
-	WORD $0x6ea0fafd // fneg v29.4s, v23.4s
 	WORD $0x6eb2e692 // fcmgt v18.4s, v20.4s, v18.4s
 	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
-	WORD $0x6f00e414 // movi v20.2d, #0x0
-	WORD $0x4eaf368f // cmgt v15.4s, v20.4s, v15.4s
-	WORD $0x6f00e414 // movi v20.2d, #0x0
-	WORD $0x4eb13691 // cmgt v17.4s, v20.4s, v17.4s
-	WORD $0x6e2f1e54 // eor v20.16b, v18.16b, v15.16b
-	WORD $0x6e311e75 // eor v21.16b, v19.16b, v17.16b
-	WORD $0x6e761f94 // bsl v20.16b, v28.16b, v22.16b
-	WORD $0x6e771fb5 // bsl v21.16b, v29.16b, v23.16b
-	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V28
-	WORD $0x4e36cc5c // fmla v28.4s, v2.4s, v22.4s
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V29
-	WORD $0x4e37cc5d // fmla v29.4s, v2.4s, v23.4s
-	WORD $0x4ea31c7e // mov v30.16b, v3.16b
-	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
-	WORD $0x4ea31c7c // mov v28.16b, v3.16b
-	WORD $0x4e37cfbc // fmla v28.4s, v29.4s, v23.4s
-	WORD $0x4ea41c9d // mov v29.16b, v4.16b
-	WORD $0x4e36cfdd // fmla v29.4s, v30.4s, v22.4s
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4e37cf9e // fmla v30.4s, v28.4s, v23.4s
-	WORD $0x4ea51cbc // mov v28.16b, v5.16b
-	WORD $0x4e36cfbc // fmla v28.4s, v29.4s, v22.4s
-	WORD $0x4ea51cbd // mov v29.16b, v5.16b
-	WORD $0x4e37cfdd // fmla v29.4s, v30.4s, v23.4s
+	WORD $0x6ebae714 // fcmgt v20.4s, v24.4s, v26.4s
+	WORD $0x6ebbe735 // fcmgt v21.4s, v25.4s, v27.4s
+	WORD $0x4ebad6d8 // fsub v24.4s, v22.4s, v26.4s
+	WORD $0x4ebbd6f9 // fsub v25.4s, v23.4s, v27.4s
+	WORD $0x6ef41ed8 // bif v24.16b, v22.16b, v20.16b
+	WORD $0x6ef51ef9 // bif v25.16b, v23.16b, v21.16b
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e22e75c // fcmeq v28.4s, v26.4s, v2.4s
+	WORD $0x4e22e77d // fcmeq v29.4s, v27.4s, v2.4s
+	WORD $0x6e7a1c7c // bsl v28.16b, v3.16b, v26.16b
+	WORD $0x6e7b1c7d // bsl v29.16b, v3.16b, v27.16b
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V30
+	WORD $0x6e3ee75a // fcmge v26.4s, v26.4s, v30.4s
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V30
+	WORD $0x6e3ee77b // fcmge v27.4s, v27.4s, v30.4s
+	WORD $0x6ef41f96 // bif v22.16b, v28.16b, v20.16b
+	WORD $0x6ef51fb7 // bif v23.16b, v29.16b, v21.16b
+	WORD $0x4e341c74 // and v20.16b, v3.16b, v20.16b
+	WORD $0x4e351c75 // and v21.16b, v3.16b, v21.16b
+	WORD $0x6e36ff16 // fdiv v22.4s, v24.4s, v22.4s
+	WORD $0x6e37ff37 // fdiv v23.4s, v25.4s, v23.4s
+	WORD $0x6ea0fad8 // fneg v24.4s, v22.4s
+	WORD $0x6ea0faf9 // fneg v25.4s, v23.4s
+	WORD $0x6e2f1e5c // eor v28.16b, v18.16b, v15.16b
+	WORD $0x6e311e7d // eor v29.16b, v19.16b, v17.16b
+	WORD $0x6e761f1c // bsl v28.16b, v24.16b, v22.16b
+	WORD $0x6e771f3d // bsl v29.16b, v25.16b, v23.16b
+	WORD $0x6e3cdf96 // fmul v22.4s, v28.4s, v28.4s
+	WORD $0x6e3ddfb7 // fmul v23.4s, v29.4s, v29.4s
+	WORD $0x4ea41c98 // mov v24.16b, v4.16b
+	WORD $0x4e36ccb8 // fmla v24.4s, v5.4s, v22.4s
+	WORD $0x4ea41c99 // mov v25.16b, v4.16b
+	WORD $0x4e37ccb9 // fmla v25.4s, v5.4s, v23.4s
 	WORD $0x4ea61cde // mov v30.16b, v6.16b
-	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
-	WORD $0x4ea61cdc // mov v28.16b, v6.16b
-	WORD $0x4e37cfbc // fmla v28.4s, v29.4s, v23.4s
-	WORD $0x4e381cf8 // and v24.16b, v7.16b, v24.16b
-	WORD $0x4e391cf9 // and v25.16b, v7.16b, v25.16b
-	WORD $0x4eb8d51d // fsub v29.4s, v8.4s, v24.4s
-	WORD $0x4eb9d51f // fsub v31.4s, v8.4s, v25.4s
-	WORD $0x6e781fb2 // bsl v18.16b, v29.16b, v24.16b
-	WORD $0x6e791ff3 // bsl v19.16b, v31.16b, v25.16b
-	WORD $0x4eb2d538 // fsub v24.4s, v9.4s, v18.4s
-	WORD $0x4eb3d539 // fsub v25.4s, v9.4s, v19.4s
-	WORD $0x6e721f0f // bsl v15.16b, v24.16b, v18.16b
-	WORD $0x6e731f31 // bsl v17.16b, v25.16b, v19.16b
-	WORD $0x6e2addf2 // fmul v18.4s, v15.4s, v10.4s
-	WORD $0x6e2ade33 // fmul v19.4s, v17.4s, v10.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	WORD $0x4e3eced2 // fmla v18.4s, v22.4s, v30.4s
-	WORD $0x4e3ccef3 // fmla v19.4s, v23.4s, v28.4s
-	WORD $0x4e2bcdf4 // fmla v20.4s, v15.4s, v11.4s
-	WORD $0x4e2bce35 // fmla v21.4s, v17.4s, v11.4s
-	WORD $0x4e32d68f // fadd v15.4s, v20.4s, v18.4s
-	WORD $0x4e33d6b1 // fadd v17.4s, v21.4s, v19.4s
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
+	WORD $0x4e36cf1e // fmla v30.4s, v24.4s, v22.4s
+	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
+	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
+	WORD $0x4ea71cf9 // mov v25.16b, v7.16b
+	WORD $0x4e36cfd9 // fmla v25.4s, v30.4s, v22.4s
+	WORD $0x4ea71cfe // mov v30.16b, v7.16b
+	WORD $0x4e37cf1e // fmla v30.4s, v24.4s, v23.4s
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
+	WORD $0x4ea81d19 // mov v25.16b, v8.16b
+	WORD $0x4e37cfd9 // fmla v25.4s, v30.4s, v23.4s
+	WORD $0x4ea91d3e // mov v30.16b, v9.16b
+	WORD $0x4e36cf1e // fmla v30.4s, v24.4s, v22.4s
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
+	WORD $0x4eb4d559 // fsub v25.4s, v10.4s, v20.4s
+	WORD $0x4eb5d55f // fsub v31.4s, v10.4s, v21.4s
+	WORD $0x6e741f32 // bsl v18.16b, v25.16b, v20.16b
+	WORD $0x6e751ff3 // bsl v19.16b, v31.16b, v21.16b
+	WORD $0x4eb2d574 // fsub v20.4s, v11.4s, v18.4s
+	WORD $0x4eb3d575 // fsub v21.4s, v11.4s, v19.4s
+	WORD $0x6e721e8f // bsl v15.16b, v20.16b, v18.16b
+	WORD $0x6e731eb1 // bsl v17.16b, v21.16b, v19.16b
+	WORD $0x4e2ccdfc // fmla v28.4s, v15.4s, v12.4s
+	WORD $0x4e2cce3d // fmla v29.4s, v17.4s, v12.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x4e3ececf // fmla v15.4s, v22.4s, v30.4s
+	WORD $0x4e38cef1 // fmla v17.4s, v23.4s, v24.4s
+	WORD $0x4e2fd78f // fadd v15.4s, v28.4s, v15.4s
+	WORD $0x4e31d7b1 // fadd v17.4s, v29.4s, v17.4s
 	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
 	WORD $0x4eb01e2f // orr v15.16b, v17.16b, v16.16b
 	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
 	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
-	WORD $0x6e2de750 // fcmge v16.4s, v26.4s, v13.4s
-	WORD $0x6e2de771 // fcmge v17.4s, v27.4s, v13.4s
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4ebb1f50 // orr v16.16b, v26.16b, v27.16b
 	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
 	WORD $0x4e083e03 // mov x3, v16.d[0]
 	CBNZ R3, after_main2
@@ -566,7 +568,8 @@ single3:
 	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
 	WORD $0x4eb16612 // smax v18.4s, v16.4s, v17.4s
 	WORD $0x4eb16e13 // smin v19.4s, v16.4s, v17.4s
-	WORD $0x6e2de654 // fcmge v20.4s, v18.4s, v13.4s
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V20
+	WORD $0x6e34e654 // fcmge v20.4s, v18.4s, v20.4s
 	WORD $0x4eb21e55 // mov v21.16b, v18.16b
 	WORD $0x4eb31e76 // mov v22.16b, v19.16b
 	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
@@ -579,38 +582,38 @@ usual5:
 	WORD $0x4eb5d6d3 // fsub v19.4s, v22.4s, v21.4s
 	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
 	WORD $0x4e35d6d4 // fadd v20.4s, v22.4s, v21.4s
-	VMOVQ $0x100000001, $0x100000001, V22
-	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
-	WORD $0x6ef21eb4 // bif v20.16b, v21.16b, v18.16b
+	WORD $0x4e22e6b6 // fcmeq v22.4s, v21.4s, v2.4s
+	WORD $0x6e751c76 // bsl v22.16b, v3.16b, v21.16b
+	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
 	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
 	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
 	WORD $0x6eb0e630 // fcmgt v16.4s, v17.4s, v16.4s
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x4eaf362f // cmgt v15.4s, v17.4s, v15.4s
+	WORD $0x4eaf344f // cmgt v15.4s, v2.4s, v15.4s
 	WORD $0x6e2f1e11 // eor v17.16b, v16.16b, v15.16b
 	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
 	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V20
-	WORD $0x4e33cc54 // fmla v20.4s, v2.4s, v19.4s
-	WORD $0x4ea31c75 // mov v21.16b, v3.16b
-	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
 	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e33ccb4 // fmla v20.4s, v5.4s, v19.4s
+	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
 	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
-	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
 	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	WORD $0x4eb2d515 // fsub v21.4s, v8.4s, v18.4s
+	WORD $0x4ea81d15 // mov v21.16b, v8.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
+	WORD $0x4eb2d555 // fsub v21.4s, v10.4s, v18.4s
 	WORD $0x6e721eb0 // bsl v16.16b, v21.16b, v18.16b
-	WORD $0x4eb0d532 // fsub v18.4s, v9.4s, v16.4s
+	WORD $0x4eb0d572 // fsub v18.4s, v11.4s, v16.4s
 	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
-	WORD $0x6e2addf0 // fmul v16.4s, v15.4s, v10.4s
+	WORD $0x6e2dddf0 // fmul v16.4s, v15.4s, v13.4s
 	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
 	WORD $0x4e34ce50 // fmla v16.4s, v18.4s, v20.4s
-	WORD $0x4e2bcdf1 // fmla v17.4s, v15.4s, v11.4s
+	WORD $0x4e2ccdf1 // fmla v17.4s, v15.4s, v12.4s
 	WORD $0x4e30d62f // fadd v15.4s, v17.4s, v16.4s
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V16
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
 	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
 	WORD $0xfd00000e // str d14, [x0]
@@ -635,7 +638,8 @@ tail8:
 	WORD $0x4ea0f80f // fabs v15.4s, v0.4s
 	WORD $0x4eaf65d0 // smax v16.4s, v14.4s, v15.4s
 	WORD $0x4eaf6dd1 // smin v17.4s, v14.4s, v15.4s
-	WORD $0x6e2de612 // fcmge v18.4s, v16.4s, v13.4s
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V18
+	WORD $0x6e32e612 // fcmge v18.4s, v16.4s, v18.4s
 	WORD $0x4eb01e13 // mov v19.16b, v16.16b
 	WORD $0x4eb11e34 // mov v20.16b, v17.16b
 	WORD $0x0f0c8655 // shrn v21.8b, v18.8h, #4
@@ -649,38 +653,38 @@ usual9:
 	WORD $0x4eb3d691 // fsub v17.4s, v20.4s, v19.4s
 	WORD $0x6ef01e91 // bif v17.16b, v20.16b, v16.16b
 	WORD $0x4e33d692 // fadd v18.4s, v20.4s, v19.4s
-	VMOVQ $0x100000001, $0x100000001, V20
-	WORD $0x4eb46673 // smax v19.4s, v19.4s, v20.4s
-	WORD $0x6ef01e72 // bif v18.16b, v19.16b, v16.16b
+	WORD $0x4e22e674 // fcmeq v20.4s, v19.4s, v2.4s
+	WORD $0x6e731c74 // bsl v20.16b, v3.16b, v19.16b
+	WORD $0x6ef01e92 // bif v18.16b, v20.16b, v16.16b
 	WORD $0x6e32fe31 // fdiv v17.4s, v17.4s, v18.4s
 	WORD $0x6ea0fa32 // fneg v18.4s, v17.4s
 	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
-	WORD $0x6f00e40f // movi v15.2d, #0x0
-	WORD $0x4ea135e1 // cmgt v1.4s, v15.4s, v1.4s
+	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
 	WORD $0x6e211dcf // eor v15.16b, v14.16b, v1.16b
 	WORD $0x6e711e4f // bsl v15.16b, v18.16b, v17.16b
 	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V18
-	WORD $0x4e31cc52 // fmla v18.4s, v2.4s, v17.4s
-	WORD $0x4ea31c73 // mov v19.16b, v3.16b
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
 	WORD $0x4ea41c92 // mov v18.16b, v4.16b
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
+	WORD $0x4e31ccb2 // fmla v18.4s, v5.4s, v17.4s
+	WORD $0x4ea61cd3 // mov v19.16b, v6.16b
 	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
 	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	WORD $0x4e301cf0 // and v16.16b, v7.16b, v16.16b
-	WORD $0x4eb0d513 // fsub v19.4s, v8.4s, v16.4s
+	WORD $0x4ea81d13 // mov v19.16b, v8.16b
+	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
+	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
+	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
+	WORD $0x4eb0d553 // fsub v19.4s, v10.4s, v16.4s
 	WORD $0x6e701e6e // bsl v14.16b, v19.16b, v16.16b
-	WORD $0x4eaed530 // fsub v16.4s, v9.4s, v14.4s
+	WORD $0x4eaed570 // fsub v16.4s, v11.4s, v14.4s
 	WORD $0x6e6e1e01 // bsl v1.16b, v16.16b, v14.16b
-	WORD $0x6e2adc2e // fmul v14.4s, v1.4s, v10.4s
+	WORD $0x6e2ddc2e // fmul v14.4s, v1.4s, v13.4s
 	WORD $0x6e31ddf0 // fmul v16.4s, v15.4s, v17.4s
 	WORD $0x4e32ce0e // fmla v14.4s, v16.4s, v18.4s
-	WORD $0x4e2bcc2f // fmla v15.4s, v1.4s, v11.4s
+	WORD $0x4e2ccc2f // fmla v15.4s, v1.4s, v12.4s
 	WORD $0x4e2ed5e1 // fadd v1.4s, v15.4s, v14.4s
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V14
+	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
 	WORD $0x7d000000 // str h0, [x0]
@@ -702,13 +706,13 @@ rare6:
 	WORD $0x4e38e6f7 // fcmeq v23.4s, v23.4s, v24.4s
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
 	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6eb71c78 // bit v24.16b, v3.16b, v23.16b
 	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
 	WORD $0x4eb81f15 // mov v21.16b, v24.16b
 	WORD $0x4ea0fa72 // fabs v18.4s, v19.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
 	WORD $0x4e38e652 // fcmeq v18.4s, v18.4s, v24.4s
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
 	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
 	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
@@ -722,13 +726,13 @@ rare10:
 	WORD $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V22
 	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x6eb51cf6 // bit v22.16b, v7.16b, v21.16b
+	WORD $0x6eb51c76 // bit v22.16b, v3.16b, v21.16b
 	WORD $0x6ef21e16 // bif v22.16b, v16.16b, v18.16b
 	WORD $0x4eb61ed3 // mov v19.16b, v22.16b
 	WORD $0x4ea0fa30 // fabs v16.4s, v17.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V22
 	WORD $0x4e36e610 // fcmeq v16.4s, v16.4s, v22.4s
-	WORD $0x4e301cf0 // and v16.16b, v7.16b, v16.16b
+	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V22
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
 	WORD $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
@@ -738,19 +742,19 @@ rare10:
 
 TEXT ·ArgFloat32Complex64NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V1
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V2
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V3
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V4
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V5
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V6
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V8
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V9
-	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V10
-	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V11
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
-	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V13
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V3
+	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V4
+	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V5
+	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V6
+	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V7
+	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V8
+	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V9
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V10
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V11
+	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V12
+	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V13
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -768,89 +772,89 @@ main1:
 	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
 	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
 	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
+	WORD $0x4eb03410 // cmgt v16.4s, v0.4s, v16.4s
+	WORD $0x4eb23412 // cmgt v18.4s, v0.4s, v18.4s
 	WORD $0x4ea0f9d4 // fabs v20.4s, v14.4s
 	WORD $0x4ea0f9f5 // fabs v21.4s, v15.4s
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
 	WORD $0x4eb46e36 // smin v22.4s, v17.4s, v20.4s
 	WORD $0x4eb56e77 // smin v23.4s, v19.4s, v21.4s
 	WORD $0x4e36d6d8 // fadd v24.4s, v22.4s, v22.4s
 	WORD $0x4e37d6f9 // fadd v25.4s, v23.4s, v23.4s
 	WORD $0x4eb4663a // smax v26.4s, v17.4s, v20.4s
 	WORD $0x4eb5667b // smax v27.4s, v19.4s, v21.4s
-	WORD $0x6ebae718 // fcmgt v24.4s, v24.4s, v26.4s
-	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
-	WORD $0x4ebad6dc // fsub v28.4s, v22.4s, v26.4s
-	WORD $0x4ebbd6fd // fsub v29.4s, v23.4s, v27.4s
-	WORD $0x6ef81edc // bif v28.16b, v22.16b, v24.16b
-	WORD $0x6ef91efd // bif v29.16b, v23.16b, v25.16b
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	VMOVQ $0x100000001, $0x100000001, V30
-	WORD $0x4ebe675e // smax v30.4s, v26.4s, v30.4s
-	VMOVQ $0x100000001, $0x100000001, V31
-	WORD $0x4ebf677f // smax v31.4s, v27.4s, v31.4s
-	WORD $0x6ef81fd6 // bif v22.16b, v30.16b, v24.16b
-	WORD $0x6ef91ff7 // bif v23.16b, v31.16b, v25.16b
-	WORD $0x6e36ff96 // fdiv v22.4s, v28.4s, v22.4s
-	WORD $0x6e37ffb7 // fdiv v23.4s, v29.4s, v23.4s
-	WORD $0x6ea0fadc // fneg v28.4s, v22.4s
-	WORD $0x6ea0fafd // fneg v29.4s, v23.4s
 	WORD $0x6eb1e691 // fcmgt v17.4s, v20.4s, v17.4s
 	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
-	WORD $0x4eb03410 // cmgt v16.4s, v0.4s, v16.4s
-	WORD $0x4eb23412 // cmgt v18.4s, v0.4s, v18.4s
-	WORD $0x6e301e34 // eor v20.16b, v17.16b, v16.16b
-	WORD $0x6e321e75 // eor v21.16b, v19.16b, v18.16b
-	WORD $0x6e761f94 // bsl v20.16b, v28.16b, v22.16b
-	WORD $0x6e771fb5 // bsl v21.16b, v29.16b, v23.16b
-	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4e36cc5c // fmla v28.4s, v2.4s, v22.4s
-	WORD $0x4ea11c3d // mov v29.16b, v1.16b
-	WORD $0x4e37cc5d // fmla v29.4s, v2.4s, v23.4s
-	WORD $0x4ea31c7e // mov v30.16b, v3.16b
-	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
-	WORD $0x4ea31c7c // mov v28.16b, v3.16b
-	WORD $0x4e37cfbc // fmla v28.4s, v29.4s, v23.4s
-	WORD $0x4ea41c9d // mov v29.16b, v4.16b
-	WORD $0x4e36cfdd // fmla v29.4s, v30.4s, v22.4s
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4e37cf9e // fmla v30.4s, v28.4s, v23.4s
-	WORD $0x4ea51cbc // mov v28.16b, v5.16b
-	WORD $0x4e36cfbc // fmla v28.4s, v29.4s, v22.4s
-	WORD $0x4ea51cbd // mov v29.16b, v5.16b
-	WORD $0x4e37cfdd // fmla v29.4s, v30.4s, v23.4s
+	WORD $0x6ebae714 // fcmgt v20.4s, v24.4s, v26.4s
+	WORD $0x6ebbe735 // fcmgt v21.4s, v25.4s, v27.4s
+	WORD $0x4ebad6d8 // fsub v24.4s, v22.4s, v26.4s
+	WORD $0x4ebbd6f9 // fsub v25.4s, v23.4s, v27.4s
+	WORD $0x6ef41ed8 // bif v24.16b, v22.16b, v20.16b
+	WORD $0x6ef51ef9 // bif v25.16b, v23.16b, v21.16b
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e20e75c // fcmeq v28.4s, v26.4s, v0.4s
+	WORD $0x4e20e77d // fcmeq v29.4s, v27.4s, v0.4s
+	WORD $0x6e7a1c5c // bsl v28.16b, v2.16b, v26.16b
+	WORD $0x6e7b1c5d // bsl v29.16b, v2.16b, v27.16b
+	WORD $0x6e23e75a // fcmge v26.4s, v26.4s, v3.4s
+	WORD $0x6e23e77b // fcmge v27.4s, v27.4s, v3.4s
+	WORD $0x6ef41f96 // bif v22.16b, v28.16b, v20.16b
+	WORD $0x6ef51fb7 // bif v23.16b, v29.16b, v21.16b
+	WORD $0x4e341c54 // and v20.16b, v2.16b, v20.16b
+	WORD $0x4e351c55 // and v21.16b, v2.16b, v21.16b
+	WORD $0x6e36ff16 // fdiv v22.4s, v24.4s, v22.4s
+	WORD $0x6e37ff37 // fdiv v23.4s, v25.4s, v23.4s
+	WORD $0x6ea0fad8 // fneg v24.4s, v22.4s
+	WORD $0x6ea0faf9 // fneg v25.4s, v23.4s
+	WORD $0x6e301e3c // eor v28.16b, v17.16b, v16.16b
+	WORD $0x6e321e7d // eor v29.16b, v19.16b, v18.16b
+	WORD $0x6e761f1c // bsl v28.16b, v24.16b, v22.16b
+	WORD $0x6e771f3d // bsl v29.16b, v25.16b, v23.16b
+	WORD $0x6e3cdf96 // fmul v22.4s, v28.4s, v28.4s
+	WORD $0x6e3ddfb7 // fmul v23.4s, v29.4s, v29.4s
+	WORD $0x4ea41c98 // mov v24.16b, v4.16b
+	WORD $0x4e36ccb8 // fmla v24.4s, v5.4s, v22.4s
+	WORD $0x4ea41c99 // mov v25.16b, v4.16b
+	WORD $0x4e37ccb9 // fmla v25.4s, v5.4s, v23.4s
 	WORD $0x4ea61cde // mov v30.16b, v6.16b
-	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
-	WORD $0x4ea61cdc // mov v28.16b, v6.16b
-	WORD $0x4e37cfbc // fmla v28.4s, v29.4s, v23.4s
-	WORD $0x4e381cf8 // and v24.16b, v7.16b, v24.16b
-	WORD $0x4e391cf9 // and v25.16b, v7.16b, v25.16b
-	WORD $0x4eb8d51d // fsub v29.4s, v8.4s, v24.4s
-	WORD $0x4eb9d51f // fsub v31.4s, v8.4s, v25.4s
-	WORD $0x6e781fb1 // bsl v17.16b, v29.16b, v24.16b
-	WORD $0x6e791ff3 // bsl v19.16b, v31.16b, v25.16b
-	WORD $0x4eb1d538 // fsub v24.4s, v9.4s, v17.4s
-	WORD $0x4eb3d539 // fsub v25.4s, v9.4s, v19.4s
-	WORD $0x6e711f10 // bsl v16.16b, v24.16b, v17.16b
-	WORD $0x6e731f32 // bsl v18.16b, v25.16b, v19.16b
-	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
-	WORD $0x6e2ade53 // fmul v19.4s, v18.4s, v10.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	WORD $0x4e3eced1 // fmla v17.4s, v22.4s, v30.4s
-	WORD $0x4e3ccef3 // fmla v19.4s, v23.4s, v28.4s
-	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
-	WORD $0x4e2bce55 // fmla v21.4s, v18.4s, v11.4s
-	WORD $0x4e31d690 // fadd v16.4s, v20.4s, v17.4s
-	WORD $0x4e33d6b1 // fadd v17.4s, v21.4s, v19.4s
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
+	WORD $0x4e36cf1e // fmla v30.4s, v24.4s, v22.4s
+	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
+	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
+	WORD $0x4ea71cf9 // mov v25.16b, v7.16b
+	WORD $0x4e36cfd9 // fmla v25.4s, v30.4s, v22.4s
+	WORD $0x4ea71cfe // mov v30.16b, v7.16b
+	WORD $0x4e37cf1e // fmla v30.4s, v24.4s, v23.4s
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
+	WORD $0x4ea81d19 // mov v25.16b, v8.16b
+	WORD $0x4e37cfd9 // fmla v25.4s, v30.4s, v23.4s
+	WORD $0x4ea91d3e // mov v30.16b, v9.16b
+	WORD $0x4e36cf1e // fmla v30.4s, v24.4s, v22.4s
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
+	WORD $0x4eb4d559 // fsub v25.4s, v10.4s, v20.4s
+	WORD $0x4eb5d55f // fsub v31.4s, v10.4s, v21.4s
+	WORD $0x6e741f31 // bsl v17.16b, v25.16b, v20.16b
+	WORD $0x6e751ff3 // bsl v19.16b, v31.16b, v21.16b
+	WORD $0x4eb1d574 // fsub v20.4s, v11.4s, v17.4s
+	WORD $0x4eb3d575 // fsub v21.4s, v11.4s, v19.4s
+	WORD $0x6e711e90 // bsl v16.16b, v20.16b, v17.16b
+	WORD $0x6e731eb2 // bsl v18.16b, v21.16b, v19.16b
+	WORD $0x4e2cce1c // fmla v28.4s, v16.4s, v12.4s
+	WORD $0x4e2cce5d // fmla v29.4s, v18.4s, v12.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2dde51 // fmul v17.4s, v18.4s, v13.4s
+	WORD $0x4e3eced0 // fmla v16.4s, v22.4s, v30.4s
+	WORD $0x4e38cef1 // fmla v17.4s, v23.4s, v24.4s
+	WORD $0x4e30d790 // fadd v16.4s, v28.4s, v16.4s
+	WORD $0x4e31d7b1 // fadd v17.4s, v29.4s, v17.4s
 	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
 	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
-	WORD $0x6e2de750 // fcmge v16.4s, v26.4s, v13.4s
-	WORD $0x6e2de771 // fcmge v17.4s, v27.4s, v13.4s
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4ebb1f50 // orr v16.16b, v26.16b, v27.16b
 	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
 	WORD $0x4e083e03 // mov x3, v16.d[0]
 	CBNZ R3, after_main2
@@ -875,7 +879,7 @@ single3:
 	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
 	WORD $0x4eb165f2 // smax v18.4s, v15.4s, v17.4s
 	WORD $0x4eb16df3 // smin v19.4s, v15.4s, v17.4s
-	WORD $0x6e2de654 // fcmge v20.4s, v18.4s, v13.4s
+	WORD $0x6e23e654 // fcmge v20.4s, v18.4s, v3.4s
 	WORD $0x4eb21e55 // mov v21.16b, v18.16b
 	WORD $0x4eb31e76 // mov v22.16b, v19.16b
 	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
@@ -888,9 +892,9 @@ usual5:
 	WORD $0x4eb5d6d3 // fsub v19.4s, v22.4s, v21.4s
 	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
 	WORD $0x4e35d6d4 // fadd v20.4s, v22.4s, v21.4s
-	VMOVQ $0x100000001, $0x100000001, V22
-	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
-	WORD $0x6ef21eb4 // bif v20.16b, v21.16b, v18.16b
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e751c56 // bsl v22.16b, v2.16b, v21.16b
+	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
 	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
 	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
 	WORD $0x6eafe62f // fcmgt v15.4s, v17.4s, v15.4s
@@ -898,27 +902,27 @@ usual5:
 	WORD $0x6e301df1 // eor v17.16b, v15.16b, v16.16b
 	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
 	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
-	WORD $0x4e33cc54 // fmla v20.4s, v2.4s, v19.4s
-	WORD $0x4ea31c75 // mov v21.16b, v3.16b
-	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
 	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e33ccb4 // fmla v20.4s, v5.4s, v19.4s
+	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
 	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
-	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
 	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	WORD $0x4eb2d515 // fsub v21.4s, v8.4s, v18.4s
+	WORD $0x4ea81d15 // mov v21.16b, v8.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
+	WORD $0x4eb2d555 // fsub v21.4s, v10.4s, v18.4s
 	WORD $0x6e721eaf // bsl v15.16b, v21.16b, v18.16b
-	WORD $0x4eafd532 // fsub v18.4s, v9.4s, v15.4s
+	WORD $0x4eafd572 // fsub v18.4s, v11.4s, v15.4s
 	WORD $0x6e6f1e50 // bsl v16.16b, v18.16b, v15.16b
-	WORD $0x6e2ade0f // fmul v15.4s, v16.4s, v10.4s
+	WORD $0x6e2dde0f // fmul v15.4s, v16.4s, v13.4s
 	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
 	WORD $0x4e34ce4f // fmla v15.4s, v18.4s, v20.4s
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
+	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
 	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
 	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
 	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -940,7 +944,7 @@ tail8:
 	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
 	WORD $0x4eb16612 // smax v18.4s, v16.4s, v17.4s
 	WORD $0x4eb16e13 // smin v19.4s, v16.4s, v17.4s
-	WORD $0x6e2de654 // fcmge v20.4s, v18.4s, v13.4s
+	WORD $0x6e23e654 // fcmge v20.4s, v18.4s, v3.4s
 	WORD $0x4eb21e55 // mov v21.16b, v18.16b
 	WORD $0x4eb31e76 // mov v22.16b, v19.16b
 	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
@@ -954,9 +958,9 @@ usual9:
 	WORD $0x4eb5d6d3 // fsub v19.4s, v22.4s, v21.4s
 	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
 	WORD $0x4e35d6d4 // fadd v20.4s, v22.4s, v21.4s
-	VMOVQ $0x100000001, $0x100000001, V22
-	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
-	WORD $0x6ef21eb4 // bif v20.16b, v21.16b, v18.16b
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e751c56 // bsl v22.16b, v2.16b, v21.16b
+	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
 	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
 	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
 	WORD $0x6eb0e630 // fcmgt v16.4s, v17.4s, v16.4s
@@ -964,27 +968,27 @@ usual9:
 	WORD $0x6e2f1e11 // eor v17.16b, v16.16b, v15.16b
 	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
 	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
-	WORD $0x4e33cc54 // fmla v20.4s, v2.4s, v19.4s
-	WORD $0x4ea31c75 // mov v21.16b, v3.16b
-	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
 	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e33ccb4 // fmla v20.4s, v5.4s, v19.4s
+	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
 	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
-	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
 	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	WORD $0x4eb2d515 // fsub v21.4s, v8.4s, v18.4s
+	WORD $0x4ea81d15 // mov v21.16b, v8.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
+	WORD $0x4eb2d555 // fsub v21.4s, v10.4s, v18.4s
 	WORD $0x6e721eb0 // bsl v16.16b, v21.16b, v18.16b
-	WORD $0x4eb0d532 // fsub v18.4s, v9.4s, v16.4s
+	WORD $0x4eb0d572 // fsub v18.4s, v11.4s, v16.4s
 	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
-	WORD $0x6e2addf0 // fmul v16.4s, v15.4s, v10.4s
+	WORD $0x6e2dddf0 // fmul v16.4s, v15.4s, v13.4s
 	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
 	WORD $0x4e34ce50 // fmla v16.4s, v18.4s, v20.4s
-	WORD $0x4e2bcdf1 // fmla v17.4s, v15.4s, v11.4s
+	WORD $0x4e2ccdf1 // fmla v17.4s, v15.4s, v12.4s
 	WORD $0x4e30d62f // fadd v15.4s, v17.4s, v16.4s
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
 	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
 	WORD $0xbd00000e // str s14, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -1005,13 +1009,13 @@ rare6:
 	WORD $0x4e38e6f7 // fcmeq v23.4s, v23.4s, v24.4s
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
 	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6eb71c58 // bit v24.16b, v2.16b, v23.16b
 	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
 	WORD $0x4eb81f15 // mov v21.16b, v24.16b
 	WORD $0x4ea0fa72 // fabs v18.4s, v19.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
 	WORD $0x4e38e652 // fcmeq v18.4s, v18.4s, v24.4s
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
 	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
 	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
@@ -1025,13 +1029,13 @@ rare10:
 	WORD $0x4e38e6f7 // fcmeq v23.4s, v23.4s, v24.4s
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
 	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6eb71c58 // bit v24.16b, v2.16b, v23.16b
 	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
 	WORD $0x4eb81f15 // mov v21.16b, v24.16b
 	WORD $0x4ea0fa72 // fabs v18.4s, v19.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
 	WORD $0x4e38e652 // fcmeq v18.4s, v18.4s, v24.4s
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
 	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
 	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
@@ -1040,20 +1044,20 @@ rare10:
 	B usual9
 
 TEXT ·ArgFloat64Complex128NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V1
-	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V2
-	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V3
-	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V4
-	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V5
-	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V6
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V8
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V9
-	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V10
-	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V11
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
-	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V13
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V2
+	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V3
+	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V4
+	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V5
+	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V6
+	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V7
+	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V8
+	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V9
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V10
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V11
+	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V12
+	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V13
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -1071,8 +1075,14 @@ main1:
 	WORD $0x4ed159ef // uzp2 v15.2d, v15.2d, v17.2d
 	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
 	WORD $0x4ee0f9f3 // fabs v19.2d, v15.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
 	WORD $0x4ee0fa14 // fabs v20.2d, v16.2d
 	WORD $0x4ee0fa55 // fabs v21.2d, v18.2d
+	WORD $0x4ef03410 // cmgt v16.2d, v0.2d, v16.2d
+	WORD $0x4ef23412 // cmgt v18.2d, v0.2d, v18.2d
 	WORD $0x4ef43636 // cmgt v22.2d, v17.2d, v20.2d
 	WORD $0x4ef53677 // cmgt v23.2d, v19.2d, v21.2d
 	WORD $0x6e711e96 // bsl v22.16b, v20.16b, v17.16b
@@ -1083,113 +1093,109 @@ main1:
 	WORD $0x4ef336bb // cmgt v27.2d, v21.2d, v19.2d
 	WORD $0x6e711e9a // bsl v26.16b, v20.16b, v17.16b
 	WORD $0x6e731ebb // bsl v27.16b, v21.16b, v19.16b
-	WORD $0x6efae718 // fcmgt v24.2d, v24.2d, v26.2d
-	WORD $0x6efbe739 // fcmgt v25.2d, v25.2d, v27.2d
-	WORD $0x4efad6dc // fsub v28.2d, v22.2d, v26.2d
-	WORD $0x4efbd6fd // fsub v29.2d, v23.2d, v27.2d
-	WORD $0x6ef81edc // bif v28.16b, v22.16b, v24.16b
-	WORD $0x6ef91efd // bif v29.16b, v23.16b, v25.16b
-	WORD $0x4ee0375e // cmgt v30.2d, v26.2d, v0.2d
-	WORD $0x4ee0377f // cmgt v31.2d, v27.2d, v0.2d
-	WORD $0x6e601f5e // bsl v30.16b, v26.16b, v0.16b
-	WORD $0x6e601f7f // bsl v31.16b, v27.16b, v0.16b
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x6ef81fd6 // bif v22.16b, v30.16b, v24.16b
-	WORD $0x6ef91ff7 // bif v23.16b, v31.16b, v25.16b
-	WORD $0x6e76ff96 // fdiv v22.2d, v28.2d, v22.2d
-	WORD $0x6e77ffb7 // fdiv v23.2d, v29.2d, v23.2d
-	WORD $0x6ee0fadc // fneg v28.2d, v22.2d
-	WORD $0x6ee0fafd // fneg v29.2d, v23.2d
 	WORD $0x6ef4e631 // fcmgt v17.2d, v17.2d, v20.2d
 	WORD $0x6ef5e673 // fcmgt v19.2d, v19.2d, v21.2d
-	WORD $0x6f00e414 // movi v20.2d, #0x0
-	WORD $0x4ef03690 // cmgt v16.2d, v20.2d, v16.2d
-	WORD $0x6f00e414 // movi v20.2d, #0x0
-	WORD $0x4ef23692 // cmgt v18.2d, v20.2d, v18.2d
-	WORD $0x6e301e34 // eor v20.16b, v17.16b, v16.16b
-	WORD $0x6e321e75 // eor v21.16b, v19.16b, v18.16b
-	WORD $0x6e761f94 // bsl v20.16b, v28.16b, v22.16b
-	WORD $0x6e771fb5 // bsl v21.16b, v29.16b, v23.16b
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	WORD $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
-	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V28
-	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V29
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V29
+	WORD $0x6efae714 // fcmgt v20.2d, v24.2d, v26.2d
+	WORD $0x6efbe735 // fcmgt v21.2d, v25.2d, v27.2d
+	WORD $0x4efad6d8 // fsub v24.2d, v22.2d, v26.2d
+	WORD $0x4efbd6f9 // fsub v25.2d, v23.2d, v27.2d
+	WORD $0x6ef41ed8 // bif v24.16b, v22.16b, v20.16b
+	WORD $0x6ef51ef9 // bif v25.16b, v23.16b, v21.16b
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e60e75c // fcmeq v28.2d, v26.2d, v0.2d
+	WORD $0x4e60e77d // fcmeq v29.2d, v27.2d, v0.2d
+	WORD $0x6e7a1c3c // bsl v28.16b, v1.16b, v26.16b
+	WORD $0x6e7b1c3d // bsl v29.16b, v1.16b, v27.16b
+	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V30
+	WORD $0x6e7ee75a // fcmge v26.2d, v26.2d, v30.2d
+	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V30
+	WORD $0x6e7ee77b // fcmge v27.2d, v27.2d, v30.2d
+	WORD $0x6ef41f96 // bif v22.16b, v28.16b, v20.16b
+	WORD $0x6ef51fb7 // bif v23.16b, v29.16b, v21.16b
+	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	WORD $0x6e76ff16 // fdiv v22.2d, v24.2d, v22.2d
+	WORD $0x6e77ff37 // fdiv v23.2d, v25.2d, v23.2d
+	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
+	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
+	WORD $0x6e301e3c // eor v28.16b, v17.16b, v16.16b
+	WORD $0x6e321e7d // eor v29.16b, v19.16b, v18.16b
+	WORD $0x6e761f1c // bsl v28.16b, v24.16b, v22.16b
+	WORD $0x6e771f3d // bsl v29.16b, v25.16b, v23.16b
+	WORD $0x6e7cdf96 // fmul v22.2d, v28.2d, v28.2d
+	WORD $0x6e7ddfb7 // fmul v23.2d, v29.2d, v29.2d
+	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V24
+	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V25
+	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V25
 	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V30
-	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	WORD $0x4e77cfd9 // fmla v25.2d, v30.2d, v23.2d
 	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V30
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V28
-	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
-	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V29
-	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	WORD $0x4e76cf1e // fmla v30.2d, v24.2d, v22.2d
+	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V24
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V25
+	WORD $0x4e76cfd9 // fmla v25.2d, v30.2d, v22.2d
 	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V30
-	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
-	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V28
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V29
-	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V30
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V28
-	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V29
-	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V30
-	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	WORD $0x4ea11c3d // mov v29.16b, v1.16b
-	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	WORD $0x4e77cf1e // fmla v30.2d, v24.2d, v23.2d
+	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V24
+	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V25
+	WORD $0x4e77cfd9 // fmla v25.2d, v30.2d, v23.2d
 	WORD $0x4ea21c5e // mov v30.16b, v2.16b
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	WORD $0x4e76cf1e // fmla v30.2d, v24.2d, v22.2d
+	WORD $0x4ea21c58 // mov v24.16b, v2.16b
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	WORD $0x4ea31c79 // mov v25.16b, v3.16b
+	WORD $0x4e76cfd9 // fmla v25.2d, v30.2d, v22.2d
 	WORD $0x4ea31c7e // mov v30.16b, v3.16b
-	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	WORD $0x4ea41c9d // mov v29.16b, v4.16b
-	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	WORD $0x4e77cf1e // fmla v30.2d, v24.2d, v23.2d
+	WORD $0x4ea41c98 // mov v24.16b, v4.16b
+	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	WORD $0x4ea41c99 // mov v25.16b, v4.16b
+	WORD $0x4e77cfd9 // fmla v25.2d, v30.2d, v23.2d
 	WORD $0x4ea51cbe // mov v30.16b, v5.16b
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	WORD $0x4ea51cbc // mov v28.16b, v5.16b
-	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
-	WORD $0x4ea61cdd // mov v29.16b, v6.16b
-	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	WORD $0x4e76cf1e // fmla v30.2d, v24.2d, v22.2d
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	WORD $0x4ea61cd9 // mov v25.16b, v6.16b
+	WORD $0x4e76cfd9 // fmla v25.2d, v30.2d, v22.2d
 	WORD $0x4ea61cde // mov v30.16b, v6.16b
-	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
-	WORD $0x4e381cf8 // and v24.16b, v7.16b, v24.16b
-	WORD $0x4e391cf9 // and v25.16b, v7.16b, v25.16b
-	WORD $0x4ef8d51c // fsub v28.2d, v8.2d, v24.2d
-	WORD $0x4ef9d51f // fsub v31.2d, v8.2d, v25.2d
-	WORD $0x6e781f91 // bsl v17.16b, v28.16b, v24.16b
-	WORD $0x6e791ff3 // bsl v19.16b, v31.16b, v25.16b
-	WORD $0x4ef1d538 // fsub v24.2d, v9.2d, v17.2d
-	WORD $0x4ef3d539 // fsub v25.2d, v9.2d, v19.2d
-	WORD $0x6e711f10 // bsl v16.16b, v24.16b, v17.16b
-	WORD $0x6e731f32 // bsl v18.16b, v25.16b, v19.16b
-	WORD $0x6e6ade11 // fmul v17.2d, v16.2d, v10.2d
-	WORD $0x6e6ade53 // fmul v19.2d, v18.2d, v10.2d
-	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
-	WORD $0x6e77deb7 // fmul v23.2d, v21.2d, v23.2d
-	WORD $0x4e7dced1 // fmla v17.2d, v22.2d, v29.2d
-	WORD $0x4e7ecef3 // fmla v19.2d, v23.2d, v30.2d
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
-	WORD $0x4e71d690 // fadd v16.2d, v20.2d, v17.2d
-	WORD $0x4e73d6b1 // fadd v17.2d, v21.2d, v19.2d
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
+	WORD $0x4e77cf1e // fmla v30.2d, v24.2d, v23.2d
+	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
+	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	WORD $0x4ea71cf9 // mov v25.16b, v7.16b
+	WORD $0x4e77cfd9 // fmla v25.2d, v30.2d, v23.2d
+	WORD $0x4ea81d1e // mov v30.16b, v8.16b
+	WORD $0x4e76cf1e // fmla v30.2d, v24.2d, v22.2d
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	WORD $0x4e76cfd9 // fmla v25.2d, v30.2d, v22.2d
+	WORD $0x4ea91d3e // mov v30.16b, v9.16b
+	WORD $0x4e77cf1e // fmla v30.2d, v24.2d, v23.2d
+	WORD $0x6e76df96 // fmul v22.2d, v28.2d, v22.2d
+	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
+	WORD $0x4ef4d558 // fsub v24.2d, v10.2d, v20.2d
+	WORD $0x4ef5d55f // fsub v31.2d, v10.2d, v21.2d
+	WORD $0x6e741f11 // bsl v17.16b, v24.16b, v20.16b
+	WORD $0x6e751ff3 // bsl v19.16b, v31.16b, v21.16b
+	WORD $0x4ef1d574 // fsub v20.2d, v11.2d, v17.2d
+	WORD $0x4ef3d575 // fsub v21.2d, v11.2d, v19.2d
+	WORD $0x6e711e90 // bsl v16.16b, v20.16b, v17.16b
+	WORD $0x6e731eb2 // bsl v18.16b, v21.16b, v19.16b
+	WORD $0x4e6cce1c // fmla v28.2d, v16.2d, v12.2d
+	WORD $0x4e6cce5d // fmla v29.2d, v18.2d, v12.2d
+	WORD $0x6e6dde10 // fmul v16.2d, v16.2d, v13.2d
+	WORD $0x6e6dde51 // fmul v17.2d, v18.2d, v13.2d
+	WORD $0x4e79ced0 // fmla v16.2d, v22.2d, v25.2d
+	WORD $0x4e7ecef1 // fmla v17.2d, v23.2d, v30.2d
+	WORD $0x4e70d790 // fadd v16.2d, v28.2d, v16.2d
+	WORD $0x4e71d7b1 // fadd v17.2d, v29.2d, v17.2d
 	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
 	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
-	WORD $0x6e6de750 // fcmge v16.2d, v26.2d, v13.2d
-	WORD $0x6e6de771 // fcmge v17.2d, v27.2d, v13.2d
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4ebb1f50 // orr v16.16b, v26.16b, v27.16b
 	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
 	WORD $0x4e083e03 // mov x3, v16.d[0]
 	CBNZ R3, after_main2
@@ -1216,7 +1222,8 @@ single3:
 	WORD $0x6e711df2 // bsl v18.16b, v15.16b, v17.16b
 	WORD $0x4eef3633 // cmgt v19.2d, v17.2d, v15.2d
 	WORD $0x6e711df3 // bsl v19.16b, v15.16b, v17.16b
-	WORD $0x6e6de654 // fcmge v20.2d, v18.2d, v13.2d
+	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V20
+	WORD $0x6e74e654 // fcmge v20.2d, v18.2d, v20.2d
 	WORD $0x4eb21e55 // mov v21.16b, v18.16b
 	WORD $0x4eb31e76 // mov v22.16b, v19.16b
 	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
@@ -1229,14 +1236,13 @@ usual5:
 	WORD $0x4ef5d6d3 // fsub v19.2d, v22.2d, v21.2d
 	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
 	WORD $0x4e75d6d4 // fadd v20.2d, v22.2d, v21.2d
-	WORD $0x4ee036b6 // cmgt v22.2d, v21.2d, v0.2d
-	WORD $0x6e601eb6 // bsl v22.16b, v21.16b, v0.16b
+	WORD $0x4e60e6b6 // fcmeq v22.2d, v21.2d, v0.2d
+	WORD $0x6e751c36 // bsl v22.16b, v1.16b, v21.16b
 	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
 	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
 	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
 	WORD $0x6eefe62f // fcmgt v15.2d, v17.2d, v15.2d
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x4ef03630 // cmgt v16.2d, v17.2d, v16.2d
+	WORD $0x4ef03410 // cmgt v16.2d, v0.2d, v16.2d
 	WORD $0x6e301df1 // eor v17.16b, v15.16b, v16.16b
 	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
 	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
@@ -1249,33 +1255,34 @@ usual5:
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V21
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V20
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V21
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4ea81d14 // mov v20.16b, v8.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
+	WORD $0x4ea91d35 // mov v21.16b, v9.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	WORD $0x4ef2d514 // fsub v20.2d, v8.2d, v18.2d
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
+	WORD $0x4ef2d554 // fsub v20.2d, v10.2d, v18.2d
 	WORD $0x6e721e8f // bsl v15.16b, v20.16b, v18.16b
-	WORD $0x4eefd532 // fsub v18.2d, v9.2d, v15.2d
+	WORD $0x4eefd572 // fsub v18.2d, v11.2d, v15.2d
 	WORD $0x6e6f1e50 // bsl v16.16b, v18.16b, v15.16b
-	WORD $0x6e6ade0f // fmul v15.2d, v16.2d, v10.2d
+	WORD $0x6e6dde0f // fmul v15.2d, v16.2d, v13.2d
 	WORD $0x6e73de32 // fmul v18.2d, v17.2d, v19.2d
 	WORD $0x4e75ce4f // fmla v15.2d, v18.2d, v21.2d
-	WORD $0x4e6bce11 // fmla v17.2d, v16.2d, v11.2d
+	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
 	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
 	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -1299,7 +1306,8 @@ tail8:
 	WORD $0x6e711e12 // bsl v18.16b, v16.16b, v17.16b
 	WORD $0x4ef03633 // cmgt v19.2d, v17.2d, v16.2d
 	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
-	WORD $0x6e6de654 // fcmge v20.2d, v18.2d, v13.2d
+	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V20
+	WORD $0x6e74e654 // fcmge v20.2d, v18.2d, v20.2d
 	WORD $0x4eb21e55 // mov v21.16b, v18.16b
 	WORD $0x4eb31e76 // mov v22.16b, v19.16b
 	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
@@ -1313,14 +1321,13 @@ usual9:
 	WORD $0x4ef5d6d3 // fsub v19.2d, v22.2d, v21.2d
 	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
 	WORD $0x4e75d6d4 // fadd v20.2d, v22.2d, v21.2d
-	WORD $0x4ee036b6 // cmgt v22.2d, v21.2d, v0.2d
-	WORD $0x6e601eb6 // bsl v22.16b, v21.16b, v0.16b
+	WORD $0x4e60e6b6 // fcmeq v22.2d, v21.2d, v0.2d
+	WORD $0x6e751c36 // bsl v22.16b, v1.16b, v21.16b
 	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
 	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
 	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
 	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x4eef362f // cmgt v15.2d, v17.2d, v15.2d
+	WORD $0x4eef340f // cmgt v15.2d, v0.2d, v15.2d
 	WORD $0x6e2f1e11 // eor v17.16b, v16.16b, v15.16b
 	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
 	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
@@ -1333,33 +1340,34 @@ usual9:
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V21
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V20
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V21
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4ea81d14 // mov v20.16b, v8.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
+	WORD $0x4ea91d35 // mov v21.16b, v9.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	WORD $0x4ef2d514 // fsub v20.2d, v8.2d, v18.2d
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
+	WORD $0x4ef2d554 // fsub v20.2d, v10.2d, v18.2d
 	WORD $0x6e721e90 // bsl v16.16b, v20.16b, v18.16b
-	WORD $0x4ef0d532 // fsub v18.2d, v9.2d, v16.2d
+	WORD $0x4ef0d572 // fsub v18.2d, v11.2d, v16.2d
 	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
-	WORD $0x6e6addf0 // fmul v16.2d, v15.2d, v10.2d
+	WORD $0x6e6dddf0 // fmul v16.2d, v15.2d, v13.2d
 	WORD $0x6e73de32 // fmul v18.2d, v17.2d, v19.2d
 	WORD $0x4e75ce50 // fmla v16.2d, v18.2d, v21.2d
-	WORD $0x4e6bcdf1 // fmla v17.2d, v15.2d, v11.2d
+	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
 	WORD $0x4e70d62f // fadd v15.2d, v17.2d, v16.2d
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
 	WORD $0xfd00000e // str d14, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -1380,13 +1388,13 @@ rare6:
 	WORD $0x4e78e6f7 // fcmeq v23.2d, v23.2d, v24.2d
 	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
 	WORD $0x6e78de58 // fmul v24.2d, v18.2d, v24.2d
-	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6eb71c38 // bit v24.16b, v1.16b, v23.16b
 	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
 	WORD $0x4eb81f15 // mov v21.16b, v24.16b
 	WORD $0x4ee0fa72 // fabs v18.2d, v19.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
 	WORD $0x4e78e652 // fcmeq v18.2d, v18.2d, v24.2d
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
 	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
 	WORD $0x6e78de78 // fmul v24.2d, v19.2d, v24.2d
 	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
@@ -1400,13 +1408,13 @@ rare10:
 	WORD $0x4e78e6f7 // fcmeq v23.2d, v23.2d, v24.2d
 	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
 	WORD $0x6e78de58 // fmul v24.2d, v18.2d, v24.2d
-	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6eb71c38 // bit v24.16b, v1.16b, v23.16b
 	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
 	WORD $0x4eb81f15 // mov v21.16b, v24.16b
 	WORD $0x4ee0fa72 // fabs v18.2d, v19.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
 	WORD $0x4e78e652 // fcmeq v18.2d, v18.2d, v24.2d
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
 	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
 	WORD $0x6e78de78 // fmul v24.2d, v19.2d, v24.2d
 	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
@@ -1810,21 +1818,25 @@ row_end2:
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·PolarComplex32Float16NEON(SB), 0, $40-80
+TEXT ·PolarComplex32Float16NEON(SB), 0, $120-80
 	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V1
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V4
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V5
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
-	WORD $0x6f00e407 // movi v7.2d, #0x0
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V8
-	VMOVQ $0xffffffffff, $0xffffffffff, V9
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V10
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V11
-	VMOVQ $0x8080030280800100, $0x8080808080808080, V12
-	VMOVQ $0x302808001008080, $0x8080808080808080, V13
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V1
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V2
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V3
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V4
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V5
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V6
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V7
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V8
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V9
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
+	WORD $0x6f00e40b // movi v11.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
+	VMOVQ $0xffffffffff, $0xffffffffff, V13
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V14
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V16
+	VMOVQ $0x302808001008080, $0x8080808080808080, V17
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -1833,144 +1845,140 @@ TEXT ·PolarComplex32Float16NEON(SB), 0, $40-80
 	BLT after_main2
 
 main1:
-	WORD $0xbd40004e // ldr s14, [x2]
-	WORD $0xbd40044f // ldr s15, [x2,#4]
-	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
-	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
-	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
-	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V19
-	WORD $0x4e73ce12 // fmla v18.2d, v16.2d, v19.2d
-	WORD $0x4ea01c13 // mov v19.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V20
-	WORD $0x4e74ce33 // fmla v19.2d, v17.2d, v20.2d
-	WORD $0x4ee0d654 // fsub v20.2d, v18.2d, v0.2d
-	WORD $0x4ee0d675 // fsub v21.2d, v19.2d, v0.2d
-	WORD $0x4eb01e16 // mov v22.16b, v16.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V23
-	WORD $0x4ef7ce96 // fmls v22.2d, v20.2d, v23.2d
-	WORD $0x4eb11e37 // mov v23.16b, v17.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
-	WORD $0x4ef8ceb7 // fmls v23.2d, v21.2d, v24.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
-	WORD $0x4ef8ce96 // fmls v22.2d, v20.2d, v24.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V20
-	WORD $0x4ef4ceb7 // fmls v23.2d, v21.2d, v20.2d
-	WORD $0x6e76ded4 // fmul v20.2d, v22.2d, v22.2d
-	WORD $0x6e77def5 // fmul v21.2d, v23.2d, v23.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V24
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V25
-	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V25
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V26
-	WORD $0x4e75cf59 // fmla v25.2d, v26.2d, v21.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V26
-	WORD $0x4e74cf1a // fmla v26.2d, v24.2d, v20.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V24
-	WORD $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
-	WORD $0x4ea11c39 // mov v25.16b, v1.16b
-	WORD $0x4e74cf59 // fmla v25.2d, v26.2d, v20.2d
-	WORD $0x4ea11c3a // mov v26.16b, v1.16b
-	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
-	WORD $0x6e74ded8 // fmul v24.2d, v22.2d, v20.2d
-	WORD $0x6e75defb // fmul v27.2d, v23.2d, v21.2d
-	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
-	WORD $0x4e7acf77 // fmla v23.2d, v27.2d, v26.2d
-	WORD $0x4ea21c58 // mov v24.16b, v2.16b
-	WORD $0x4e74cc78 // fmla v24.2d, v3.2d, v20.2d
-	WORD $0x4ea21c59 // mov v25.16b, v2.16b
-	WORD $0x4e75cc79 // fmla v25.2d, v3.2d, v21.2d
-	WORD $0x4ea41c9a // mov v26.16b, v4.16b
-	WORD $0x4e74cf1a // fmla v26.2d, v24.2d, v20.2d
-	WORD $0x4ea41c98 // mov v24.16b, v4.16b
-	WORD $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
-	WORD $0x4ea51cb9 // mov v25.16b, v5.16b
-	WORD $0x4e74cf59 // fmla v25.2d, v26.2d, v20.2d
-	WORD $0x4ea51cba // mov v26.16b, v5.16b
-	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
-	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
-	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
-	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
-	WORD $0x4e75cf54 // fmla v20.2d, v26.2d, v21.2d
-	WORD $0x4f7f5655 // shl v21.2d, v18.2d, #63
-	WORD $0x4f7f5679 // shl v25.2d, v19.2d, #63
-	WORD $0x4ef534fa // cmgt v26.2d, v7.2d, v21.2d
-	WORD $0x4ef934fb // cmgt v27.2d, v7.2d, v25.2d
-	WORD $0x4eba1f5c // mov v28.16b, v26.16b
-	WORD $0x6e781edc // bsl v28.16b, v22.16b, v24.16b
-	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
-	WORD $0x6e741efd // bsl v29.16b, v23.16b, v20.16b
-	WORD $0x4f7e5652 // shl v18.2d, v18.2d, #62
-	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
-	WORD $0x6e351e55 // eor v21.16b, v18.16b, v21.16b
-	WORD $0x6e391e79 // eor v25.16b, v19.16b, v25.16b
-	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
-	WORD $0x4e281f39 // and v25.16b, v25.16b, v8.16b
-	WORD $0x6e351f95 // eor v21.16b, v28.16b, v21.16b
-	WORD $0x6e391fb9 // eor v25.16b, v29.16b, v25.16b
-	WORD $0xbd40003c // ldr s28, [x1]
-	WORD $0xbd40043d // ldr s29, [x1,#4]
-	WORD $0x0e217b9c // fcvtl v28.4s, v28.4h
-	WORD $0x0e217bbd // fcvtl v29.4s, v29.4h
-	WORD $0x0e617b9c // fcvtl v28.2d, v28.2s
-	WORD $0x0e617bbd // fcvtl v29.2d, v29.2s
-	WORD $0x6e75df95 // fmul v21.2d, v28.2d, v21.2d
-	WORD $0x6e79dfb9 // fmul v25.2d, v29.2d, v25.2d
-	WORD $0x4e291ebe // and v30.16b, v21.16b, v9.16b
-	WORD $0x4e291f3f // and v31.16b, v25.16b, v9.16b
-	WORD $0x4ee987de // add v30.2d, v30.2d, v9.2d
-	WORD $0x4ee987ff // add v31.2d, v31.2d, v9.2d
-	WORD $0x4ebe1eb5 // orr v21.16b, v21.16b, v30.16b
-	WORD $0x4ebf1f39 // orr v25.16b, v25.16b, v31.16b
-	WORD $0x4e691eb5 // bic v21.16b, v21.16b, v9.16b
-	WORD $0x4e691f39 // bic v25.16b, v25.16b, v9.16b
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
-	WORD $0x0e216ab5 // fcvtn v21.4h, v21.4s
-	WORD $0x0e216b39 // fcvtn v25.4h, v25.4s
-	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
-	WORD $0x6e771e9b // bsl v27.16b, v20.16b, v23.16b
-	WORD $0x6e2e1e4e // eor v14.16b, v18.16b, v14.16b
-	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
-	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
-	WORD $0x4e281def // and v15.16b, v15.16b, v8.16b
-	WORD $0x6e2e1f4e // eor v14.16b, v26.16b, v14.16b
-	WORD $0x6e2f1f6f // eor v15.16b, v27.16b, v15.16b
-	WORD $0x6e6edf8e // fmul v14.2d, v28.2d, v14.2d
-	WORD $0x6e6fdfaf // fmul v15.2d, v29.2d, v15.2d
-	WORD $0x4e291dd2 // and v18.16b, v14.16b, v9.16b
-	WORD $0x4e291df3 // and v19.16b, v15.16b, v9.16b
-	WORD $0x4ee98652 // add v18.2d, v18.2d, v9.2d
-	WORD $0x4ee98673 // add v19.2d, v19.2d, v9.2d
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
-	WORD $0x4e691dce // bic v14.16b, v14.16b, v9.16b
-	WORD $0x4e691def // bic v15.16b, v15.16b, v9.16b
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
-	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
-	WORD $0x6e6ae612 // fcmge v18.2d, v16.2d, v10.2d
-	WORD $0x6e6ae633 // fcmge v19.2d, v17.2d, v10.2d
-	WORD $0x6ef0e570 // fcmgt v16.2d, v11.2d, v16.2d
-	WORD $0x6ef1e571 // fcmgt v17.2d, v11.2d, v17.2d
-	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
-	WORD $0x4e083e04 // mov x4, v16.d[0]
+	WORD $0xbd400052 // ldr s18, [x2]
+	WORD $0xbd400453 // ldr s19, [x2,#4]
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
+	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	WORD $0x4ea01c16 // mov v22.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V23
+	WORD $0x4e77ce96 // fmla v22.2d, v20.2d, v23.2d
+	WORD $0x4ea01c17 // mov v23.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V24
+	WORD $0x4e78ceb7 // fmla v23.2d, v21.2d, v24.2d
+	WORD $0x4ee0d6d8 // fsub v24.2d, v22.2d, v0.2d
+	WORD $0x4ee0d6f9 // fsub v25.2d, v23.2d, v0.2d
+	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x4efbcf1a // fmls v26.2d, v24.2d, v27.2d
+	WORD $0x4eb51ebb // mov v27.16b, v21.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
+	WORD $0x4efccf3b // fmls v27.2d, v25.2d, v28.2d
+	WORD $0x4ee1cf1a // fmls v26.2d, v24.2d, v1.2d
+	WORD $0x4ee1cf3b // fmls v27.2d, v25.2d, v1.2d
+	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
+	WORD $0x4ea21c5c // mov v28.16b, v2.16b
+	WORD $0x4e78cc7c // fmla v28.2d, v3.2d, v24.2d
+	WORD $0x4ea21c5d // mov v29.16b, v2.16b
+	WORD $0x4e79cc7d // fmla v29.2d, v3.2d, v25.2d
+	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
+	WORD $0x4ea41c9c // mov v28.16b, v4.16b
+	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
+	WORD $0x4ea51cbd // mov v29.16b, v5.16b
+	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	WORD $0x4ea51cbe // mov v30.16b, v5.16b
+	WORD $0x4e79cf9e // fmla v30.2d, v28.2d, v25.2d
+	WORD $0x6e78df5c // fmul v28.2d, v26.2d, v24.2d
+	WORD $0x6e79df7f // fmul v31.2d, v27.2d, v25.2d
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	WORD $0x4e7ecffb // fmla v27.2d, v31.2d, v30.2d
+	WORD $0x4ea61cdc // mov v28.16b, v6.16b
+	WORD $0x4e78ccfc // fmla v28.2d, v7.2d, v24.2d
+	WORD $0x4ea61cdd // mov v29.16b, v6.16b
+	WORD $0x4e79ccfd // fmla v29.2d, v7.2d, v25.2d
+	WORD $0x4ea81d1e // mov v30.16b, v8.16b
+	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
+	WORD $0x4ea81d1c // mov v28.16b, v8.16b
+	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
+	WORD $0x4ea91d3d // mov v29.16b, v9.16b
+	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	WORD $0x4ea91d3e // mov v30.16b, v9.16b
+	WORD $0x4e79cf9e // fmla v30.2d, v28.2d, v25.2d
+	WORD $0x4eaa1d5c // mov v28.16b, v10.16b
+	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
+	WORD $0x4eaa1d58 // mov v24.16b, v10.16b
+	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
+	WORD $0x4f7f56d9 // shl v25.2d, v22.2d, #63
+	WORD $0x4f7f56fd // shl v29.2d, v23.2d, #63
+	WORD $0x4f7e56d6 // shl v22.2d, v22.2d, #62
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6e321ed2 // eor v18.16b, v22.16b, v18.16b
+	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
+	WORD $0x6e391ed6 // eor v22.16b, v22.16b, v25.16b
+	WORD $0x6e3d1ef7 // eor v23.16b, v23.16b, v29.16b
+	WORD $0x4ef93579 // cmgt v25.2d, v11.2d, v25.2d
+	WORD $0x4efd357d // cmgt v29.2d, v11.2d, v29.2d
+	WORD $0x4e2c1ed6 // and v22.16b, v22.16b, v12.16b
+	WORD $0x4e2c1ef7 // and v23.16b, v23.16b, v12.16b
+	WORD $0x4e2c1e52 // and v18.16b, v18.16b, v12.16b
+	WORD $0x4e2c1e73 // and v19.16b, v19.16b, v12.16b
+	WORD $0x4eb91f3e // mov v30.16b, v25.16b
+	WORD $0x6e7c1f5e // bsl v30.16b, v26.16b, v28.16b
+	WORD $0x4ebd1fbf // mov v31.16b, v29.16b
+	WORD $0x6e781f7f // bsl v31.16b, v27.16b, v24.16b
+	WORD $0x6e7a1f99 // bsl v25.16b, v28.16b, v26.16b
+	WORD $0x6e7b1f1d // bsl v29.16b, v24.16b, v27.16b
+	WORD $0x6e321f32 // eor v18.16b, v25.16b, v18.16b
+	WORD $0x6e331fb3 // eor v19.16b, v29.16b, v19.16b
+	WORD $0x6e361fd6 // eor v22.16b, v30.16b, v22.16b
+	WORD $0x6e371ff7 // eor v23.16b, v31.16b, v23.16b
+	WORD $0xbd400038 // ldr s24, [x1]
+	WORD $0xbd400439 // ldr s25, [x1,#4]
+	WORD $0x0e217b18 // fcvtl v24.4s, v24.4h
+	WORD $0x0e217b39 // fcvtl v25.4s, v25.4h
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x6e76df16 // fmul v22.2d, v24.2d, v22.2d
+	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
+	WORD $0x4e2d1ed8 // and v24.16b, v22.16b, v13.16b
+	WORD $0x4e2d1ef9 // and v25.16b, v23.16b, v13.16b
+	WORD $0x4eed8718 // add v24.2d, v24.2d, v13.2d
+	WORD $0x4eed8739 // add v25.2d, v25.2d, v13.2d
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	WORD $0x4e6d1ed6 // bic v22.16b, v22.16b, v13.16b
+	WORD $0x4e6d1ef7 // bic v23.16b, v23.16b, v13.16b
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x0e216ad6 // fcvtn v22.4h, v22.4s
+	WORD $0x0e216af7 // fcvtn v23.4h, v23.4s
+	WORD $0x4e2d1e58 // and v24.16b, v18.16b, v13.16b
+	WORD $0x4e2d1e79 // and v25.16b, v19.16b, v13.16b
+	WORD $0x4eed8718 // add v24.2d, v24.2d, v13.2d
+	WORD $0x4eed8739 // add v25.2d, v25.2d, v13.2d
+	WORD $0x4eb81e52 // orr v18.16b, v18.16b, v24.16b
+	WORD $0x4eb91e73 // orr v19.16b, v19.16b, v25.16b
+	WORD $0x4e6d1e52 // bic v18.16b, v18.16b, v13.16b
+	WORD $0x4e6d1e73 // bic v19.16b, v19.16b, v13.16b
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x0e216a52 // fcvtn v18.4h, v18.4s
+	WORD $0x0e216a73 // fcvtn v19.4h, v19.4s
+	WORD $0x6e6ee698 // fcmge v24.2d, v20.2d, v14.2d
+	WORD $0x6e6ee6b9 // fcmge v25.2d, v21.2d, v14.2d
+	WORD $0x6ef4e5f4 // fcmgt v20.2d, v15.2d, v20.2d
+	WORD $0x6ef5e5f5 // fcmgt v21.2d, v15.2d, v21.2d
+	WORD $0x4e341f14 // and v20.16b, v24.16b, v20.16b
+	WORD $0x4e351f35 // and v21.16b, v25.16b, v21.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x0f0c8694 // shrn v20.8b, v20.8h, #4
+	WORD $0x4e083e84 // mov x4, v20.d[0]
 	CBNZ R4, after_main2
-	WORD $0x4e0c02b0 // tbl v16.16b, {v21.16b}, v12.16b
-	WORD $0x4e0d01ce // tbl v14.16b, {v14.16b}, v13.16b
-	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
-	WORD $0xfd00000e // str d14, [x0]
-	WORD $0x4e0c032e // tbl v14.16b, {v25.16b}, v12.16b
-	WORD $0x4e0d01ef // tbl v15.16b, {v15.16b}, v13.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0xfd00040e // str d14, [x0,#8]
+	WORD $0x4e1002d4 // tbl v20.16b, {v22.16b}, v16.16b
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
+	WORD $0xfd000012 // str d18, [x0]
+	WORD $0x4e1002f2 // tbl v18.16b, {v23.16b}, v16.16b
+	WORD $0x4e110273 // tbl v19.16b, {v19.16b}, v17.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0xfd000412 // str d18, [x0,#8]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
@@ -1983,80 +1991,78 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0xbd40004e // ldr s14, [x2]
-	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V17
-	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
-	WORD $0x4ee0d611 // fsub v17.2d, v16.2d, v0.2d
-	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
-	WORD $0x4ef3ce32 // fmls v18.2d, v17.2d, v19.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V19
-	WORD $0x4ef3ce32 // fmls v18.2d, v17.2d, v19.2d
-	WORD $0x6e6ae5f1 // fcmge v17.2d, v15.2d, v10.2d
-	WORD $0x6eefe573 // fcmgt v19.2d, v11.2d, v15.2d
-	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD $0x0f0c8635 // shrn v21.8b, v17.8h, #4
-	WORD $0x4e083ea4 // mov x4, v21.d[0]
+	WORD $0xbd400052 // ldr s18, [x2]
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V21
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	WORD $0x4ee0d695 // fsub v21.2d, v20.2d, v0.2d
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V23
+	WORD $0x4ef7ceb6 // fmls v22.2d, v21.2d, v23.2d
+	WORD $0x4ee1ceb6 // fmls v22.2d, v21.2d, v1.2d
+	WORD $0x6e6ee675 // fcmge v21.2d, v19.2d, v14.2d
+	WORD $0x6ef3e5f7 // fcmgt v23.2d, v15.2d, v19.2d
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	WORD $0x0f0c86b9 // shrn v25.8b, v21.8h, #4
+	WORD $0x4e083f24 // mov x4, v25.d[0]
 	CBNZ R4, rare6
 
 usual5:
-	WORD $0x6e74de8f // fmul v15.2d, v20.2d, v20.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V16
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V17
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V17
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	WORD $0x4ea11c30 // mov v16.16b, v1.16b
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	WORD $0x6e6fde91 // fmul v17.2d, v20.2d, v15.2d
-	WORD $0x4e70ce34 // fmla v20.2d, v17.2d, v16.2d
-	WORD $0x4ea21c50 // mov v16.16b, v2.16b
-	WORD $0x4e6fcc70 // fmla v16.2d, v3.2d, v15.2d
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	WORD $0x4f7f566f // shl v15.2d, v19.2d, #63
-	WORD $0x4eef34f0 // cmgt v16.2d, v7.2d, v15.2d
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x6e711e92 // bsl v18.16b, v20.16b, v17.16b
-	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
-	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
-	WORD $0x4e281def // and v15.16b, v15.16b, v8.16b
-	WORD $0x6e2f1e4f // eor v15.16b, v18.16b, v15.16b
-	WORD $0xbd400032 // ldr s18, [x1]
-	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
-	WORD $0x4e291df5 // and v21.16b, v15.16b, v9.16b
-	WORD $0x4ee986b5 // add v21.2d, v21.2d, v9.2d
-	WORD $0x4eb51def // orr v15.16b, v15.16b, v21.16b
-	WORD $0x4e691def // bic v15.16b, v15.16b, v9.16b
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
-	WORD $0x6e741e30 // bsl v16.16b, v17.16b, v20.16b
-	WORD $0x6e2e1e6e // eor v14.16b, v19.16b, v14.16b
-	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
-	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
-	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
-	WORD $0x4e291dd0 // and v16.16b, v14.16b, v9.16b
-	WORD $0x4ee98610 // add v16.2d, v16.2d, v9.2d
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4e691dce // bic v14.16b, v14.16b, v9.16b
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
-	WORD $0x4e0c01ef // tbl v15.16b, {v15.16b}, v12.16b
-	WORD $0x4e0d01ce // tbl v14.16b, {v14.16b}, v13.16b
-	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
-	WORD $0xfd00000e // str d14, [x0]
+	WORD $0x6e78df13 // fmul v19.2d, v24.2d, v24.2d
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD $0x4e73cc74 // fmla v20.2d, v3.2d, v19.2d
+	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x6e73df15 // fmul v21.2d, v24.2d, v19.2d
+	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4e73ccf4 // fmla v20.2d, v7.2d, v19.2d
+	WORD $0x4ea81d15 // mov v21.16b, v8.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4f7f56f3 // shl v19.2d, v23.2d, #63
+	WORD $0x4ef33574 // cmgt v20.2d, v11.2d, v19.2d
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x6e751f16 // bsl v22.16b, v24.16b, v21.16b
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
+	WORD $0x4e2c1e73 // and v19.16b, v19.16b, v12.16b
+	WORD $0x6e331ed3 // eor v19.16b, v22.16b, v19.16b
+	WORD $0xbd400036 // ldr s22, [x1]
+	WORD $0x0e217ad6 // fcvtl v22.4s, v22.4h
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x6e73ded3 // fmul v19.2d, v22.2d, v19.2d
+	WORD $0x4e2d1e79 // and v25.16b, v19.16b, v13.16b
+	WORD $0x4eed8739 // add v25.2d, v25.2d, v13.2d
+	WORD $0x4eb91e73 // orr v19.16b, v19.16b, v25.16b
+	WORD $0x4e6d1e73 // bic v19.16b, v19.16b, v13.16b
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x0e216a73 // fcvtn v19.4h, v19.4s
+	WORD $0x6e781eb4 // bsl v20.16b, v21.16b, v24.16b
+	WORD $0x6e321ef2 // eor v18.16b, v23.16b, v18.16b
+	WORD $0x4e2c1e52 // and v18.16b, v18.16b, v12.16b
+	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x4e2d1e54 // and v20.16b, v18.16b, v13.16b
+	WORD $0x4eed8694 // add v20.2d, v20.2d, v13.2d
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x4e6d1e52 // bic v18.16b, v18.16b, v13.16b
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x0e216a52 // fcvtn v18.4h, v18.4s
+	WORD $0x4e100273 // tbl v19.16b, {v19.16b}, v16.16b
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0xfd000012 // str d18, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
@@ -2068,83 +2074,81 @@ after_single4:
 	CBZ R3, after_tail7
 
 tail8:
-	WORD $0x7d40004c // ldr h12, [x2]
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V15
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x4ee0d5cf // fsub v15.2d, v14.2d, v0.2d
-	WORD $0x4ead1db0 // mov v16.16b, v13.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V17
-	WORD $0x4ef1cdf0 // fmls v16.2d, v15.2d, v17.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V17
-	WORD $0x4ef1cdf0 // fmls v16.2d, v15.2d, v17.2d
-	WORD $0x6e6ae5af // fcmge v15.2d, v13.2d, v10.2d
-	WORD $0x6eede571 // fcmgt v17.2d, v11.2d, v13.2d
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD $0x4eae1dd1 // mov v17.16b, v14.16b
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x0f0c85f3 // shrn v19.8b, v15.8h, #4
-	WORD $0x4e083e64 // mov x4, v19.d[0]
+	WORD $0x7d400050 // ldr h16, [x2]
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
+	WORD $0x4ef5ce74 // fmls v20.2d, v19.2d, v21.2d
+	WORD $0x4ee1ce74 // fmls v20.2d, v19.2d, v1.2d
+	WORD $0x6e6ee633 // fcmge v19.2d, v17.2d, v14.2d
+	WORD $0x6ef1e5f5 // fcmgt v21.2d, v15.2d, v17.2d
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x0f0c8677 // shrn v23.8b, v19.8h, #4
+	WORD $0x4e083ee4 // mov x4, v23.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	CBNZ R4, rare10
 
 usual9:
-	WORD $0x6e72de4d // fmul v13.2d, v18.2d, v18.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V14
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V15
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4ea11c2e // mov v14.16b, v1.16b
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x6e6dde4f // fmul v15.2d, v18.2d, v13.2d
-	WORD $0x4e6ecdf2 // fmla v18.2d, v15.2d, v14.2d
-	WORD $0x4ea21c4e // mov v14.16b, v2.16b
-	WORD $0x4e6dcc6e // fmla v14.2d, v3.2d, v13.2d
-	WORD $0x4ea41c8f // mov v15.16b, v4.16b
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4ea51cae // mov v14.16b, v5.16b
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x4ea61ccf // mov v15.16b, v6.16b
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4f7f562d // shl v13.2d, v17.2d, #63
-	WORD $0x4eed34ee // cmgt v14.2d, v7.2d, v13.2d
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x6e6f1e50 // bsl v16.16b, v18.16b, v15.16b
-	WORD $0x4f7e5631 // shl v17.2d, v17.2d, #62
-	WORD $0x6e2d1e2d // eor v13.16b, v17.16b, v13.16b
-	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
-	WORD $0x6e2d1e0d // eor v13.16b, v16.16b, v13.16b
-	WORD $0x7d400030 // ldr h16, [x1]
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
-	WORD $0x4e291db3 // and v19.16b, v13.16b, v9.16b
-	WORD $0x4ee98673 // add v19.2d, v19.2d, v9.2d
-	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	WORD $0x4e691dad // bic v13.16b, v13.16b, v9.16b
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
-	WORD $0x6e721dee // bsl v14.16b, v15.16b, v18.16b
-	WORD $0x6e2c1e2c // eor v12.16b, v17.16b, v12.16b
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
-	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
-	WORD $0x4e291d8e // and v14.16b, v12.16b, v9.16b
-	WORD $0x4ee985ce // add v14.2d, v14.2d, v9.2d
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V14
-	WORD $0x4e0e01ad // tbl v13.16b, {v13.16b}, v14.16b
-	VMOVQ $0x8080808001008080, $0x8080808080808080, V14
-	WORD $0x4e0e018c // tbl v12.16b, {v12.16b}, v14.16b
-	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-	WORD $0xbd00000c // str s12, [x0]
+	WORD $0x6e76ded1 // fmul v17.2d, v22.2d, v22.2d
+	WORD $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD $0x4e71cc72 // fmla v18.2d, v3.2d, v17.2d
+	WORD $0x4ea41c93 // mov v19.16b, v4.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71ded3 // fmul v19.2d, v22.2d, v17.2d
+	WORD $0x4e72ce76 // fmla v22.2d, v19.2d, v18.2d
+	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4e71ccf2 // fmla v18.2d, v7.2d, v17.2d
+	WORD $0x4ea81d13 // mov v19.16b, v8.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4f7f56b1 // shl v17.2d, v21.2d, #63
+	WORD $0x4ef13572 // cmgt v18.2d, v11.2d, v17.2d
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x6e731ed4 // bsl v20.16b, v22.16b, v19.16b
+	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
+	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
+	WORD $0x4e2c1e31 // and v17.16b, v17.16b, v12.16b
+	WORD $0x6e311e91 // eor v17.16b, v20.16b, v17.16b
+	WORD $0x7d400034 // ldr h20, [x1]
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
+	WORD $0x4e2d1e37 // and v23.16b, v17.16b, v13.16b
+	WORD $0x4eed86f7 // add v23.2d, v23.2d, v13.2d
+	WORD $0x4eb71e31 // orr v17.16b, v17.16b, v23.16b
+	WORD $0x4e6d1e31 // bic v17.16b, v17.16b, v13.16b
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x0e216a31 // fcvtn v17.4h, v17.4s
+	WORD $0x6e761e72 // bsl v18.16b, v19.16b, v22.16b
+	WORD $0x6e301eb0 // eor v16.16b, v21.16b, v16.16b
+	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
+	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x4e2d1e12 // and v18.16b, v16.16b, v13.16b
+	WORD $0x4eed8652 // add v18.2d, v18.2d, v13.2d
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x4e6d1e10 // bic v16.16b, v16.16b, v13.16b
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x0e216a10 // fcvtn v16.4h, v16.4s
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V18
+	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V18
+	WORD $0x4e120210 // tbl v16.16b, {v16.16b}, v18.16b
+	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD $0xbd000010 // str s16, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0x91000842 // add x2, x2, #0x2
@@ -2159,3070 +2163,190 @@ after_tail7:
 	RET
 
 rare6:
-	WORD $0x6f4c05f5 // ushr v21.2d, v15.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V22
-	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
-	VMOVQ $0x3f, $0x3f, V22
-	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6ef686f7 // sub v23.2d, v23.2d, v22.2d
-	VMOVQ $0x40, $0x40, V24
-	WORD $0x6ef73718 // cmhi v24.2d, v24.2d, v23.2d
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
-	WORD $0x6ee0bb17 // neg v23.2d, v24.2d
-	WORD $0x3d8007f7 // str q23, [sp,#16]
-	VMOVQ $0x80, $0x80, V23
-	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
-	WORD $0x6ee78ef7 // cmeq v23.2d, v23.2d, v7.2d
-	WORD $0x3d800bf7 // str q23, [sp,#32]
-	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	VMOVQ $0x40, $0x40, V24
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
-	WORD $0x6ee78eb5 // cmeq v21.2d, v21.2d, v7.2d
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
-	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	WORD $0x6ef94718 // ushl v24.2d, v24.2d, v25.2d
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x6eb51f37 // bit v23.16b, v25.16b, v21.16b
-	VMOVQ $0x40, $0x40, V26
-	WORD $0x6ef6375a // cmhi v26.2d, v26.2d, v22.2d
+	WORD $0x6f4c0679 // ushr v25.2d, v19.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V26
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	VMOVQ $0x3f, $0x3f, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
 	VMOVQ $0x40, $0x40, V27
-	WORD $0x6e7b1eda // bsl v26.16b, v22.16b, v27.16b
-	WORD $0x6efa46f6 // ushl v22.2d, v23.2d, v26.2d
-	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
-	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
-	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V27
-	WORD $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
-	WORD $0x0ea129fb // xtn v27.2s, v15.2d
-	WORD $0x2eb8c37c // umull v28.2d, v27.2s, v24.2s
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eb8c1f8 // umull v24.2d, v15.2s, v24.2s
-	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2eb6c37d // umull v29.2d, v27.2s, v22.2s
-	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x2eb6c1f6 // umull v22.2d, v15.2s, v22.2s
-	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
-	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
-	WORD $0x3dc007f8 // ldr q24, [sp,#16]
-	WORD $0x6ef846f7 // ushl v23.2d, v23.2d, v24.2d
-	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
-	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
-	WORD $0x6efa473c // ushl v28.2d, v25.2d, v26.2d
-	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
-	WORD $0x6f6006fc // ushr v28.2d, v23.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
-	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c1fe // umull v30.2d, v15.2s, v23.2s
-	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
-	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
-	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
-	WORD $0x4eff86ff // add v31.2d, v23.2d, v31.2d
-	WORD $0x4ef687f6 // add v22.2d, v31.2d, v22.2d
-	WORD $0x6ef637ff // cmhi v31.2d, v31.2d, v22.2d
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
-	VMOVQ $0xffffffff, $0xffffffff, V30
-	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
-	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
-	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x2ebcc1fc // umull v28.2d, v15.2s, v28.2s
-	WORD $0x4ef78797 // add v23.2d, v28.2d, v23.2d
-	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
+	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6efb379c // cmhi v28.2d, v28.2d, v27.2d
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	WORD $0x6ee0bb9b // neg v27.2d, v28.2d
+	WORD $0x3d8007fb // str q27, [sp,#16]
+	VMOVQ $0x80, $0x80, V27
+	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
+	WORD $0x6eeb8f7b // cmeq v27.2d, v27.2d, v11.2d
+	WORD $0x3d800bfb // str q27, [sp,#32]
+	WORD $0x3dc00bfb // ldr q27, [sp,#32]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x6eeb8f39 // cmeq v25.2d, v25.2d, v11.2d
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7c1f79 // bsl v25.16b, v27.16b, v28.16b
 	WORD $0x3dc007fc // ldr q28, [sp,#16]
 	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
-	WORD $0x6e781f95 // bsl v21.16b, v28.16b, v24.16b
-	WORD $0x6efa46b5 // ushl v21.2d, v21.2d, v26.2d
-	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
-	WORD $0x6f6006b8 // ushr v24.2d, v21.2d, #32
-	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x2eb8c378 // umull v24.2d, v27.2s, v24.2s
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c1ef // umull v15.2d, v15.2s, v21.2s
-	WORD $0x4eef870f // add v15.2d, v24.2d, v15.2d
-	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD $0x2eb5c375 // umull v21.2d, v27.2s, v21.2s
-	WORD $0x4eef86af // add v15.2d, v21.2d, v15.2d
-	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
-	VMOVQ $0x1, $0x1, V21
-	WORD $0x4ef585f5 // add v21.2d, v15.2d, v21.2d
-	WORD $0x6e6f1ebf // bsl v31.16b, v21.16b, v15.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V15
-	WORD $0x4eef87ef // add v15.2d, v31.2d, v15.2d
-	WORD $0x6f4205ef // ushr v15.2d, v15.2d, #62
-	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
-	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
-	WORD $0x4f6c57ef // shl v15.2d, v31.2d, #44
-	WORD $0x6f6a05ef // ushr v15.2d, v15.2d, #22
-	WORD $0x6f5606d0 // ushr v16.2d, v22.2d, #42
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V16
-	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	WORD $0x4f4257f0 // shl v16.2d, v31.2d, #2
-	WORD $0x4f6a0610 // sshr v16.2d, v16.2d, #22
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V21
-	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
-	WORD $0x4e6fd615 // fadd v21.2d, v16.2d, v15.2d
-	WORD $0x4ef0d6b7 // fsub v23.2d, v21.2d, v16.2d
-	WORD $0x4ef7d6b8 // fsub v24.2d, v21.2d, v23.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V16
-	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V22
-	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
-	WORD $0x6e70deb0 // fmul v16.2d, v21.2d, v16.2d
-	WORD $0x6ee0fa16 // fneg v22.2d, v16.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V23
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V23
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4e75cdf6 // fmla v22.2d, v15.2d, v21.2d
-	WORD $0x4e76d60f // fadd v15.2d, v16.2d, v22.2d
-	WORD $0x6e721df1 // bsl v17.16b, v15.16b, v18.16b
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	B usual5
-
-rare10:
-	WORD $0x6f4c05b3 // ushr v19.2d, v13.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V20
-	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
-	VMOVQ $0x3f, $0x3f, V20
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	VMOVQ $0x40, $0x40, V21
-	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef536d6 // cmhi v22.2d, v22.2d, v21.2d
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6e771eb6 // bsl v22.16b, v21.16b, v23.16b
-	WORD $0x6ee0bad5 // neg v21.2d, v22.2d
-	VMOVQ $0x80, $0x80, V22
-	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
-	WORD $0x6ee78ed6 // cmeq v22.2d, v22.2d, v7.2d
-	WORD $0x4eb61ed7 // mov v23.16b, v22.16b
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	VMOVQ $0x40, $0x40, V24
-	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
-	WORD $0x6ee78e73 // cmeq v19.2d, v19.2d, v7.2d
-	WORD $0x4eb31e78 // mov v24.16b, v19.16b
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
-	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
-	WORD $0x6ef54718 // ushl v24.2d, v24.2d, v21.2d
-	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x6eb31f37 // bit v23.16b, v25.16b, v19.16b
-	VMOVQ $0x40, $0x40, V26
-	WORD $0x6ef4375a // cmhi v26.2d, v26.2d, v20.2d
-	VMOVQ $0x40, $0x40, V27
-	WORD $0x6e7b1e9a // bsl v26.16b, v20.16b, v27.16b
-	WORD $0x6efa46f4 // ushl v20.2d, v23.2d, v26.2d
-	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
-	WORD $0x0ea12a98 // xtn v24.2s, v20.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
-	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V27
-	WORD $0x4ebb1dad // orr v13.16b, v13.16b, v27.16b
-	WORD $0x0ea129bb // xtn v27.2s, v13.2d
-	WORD $0x2eb8c37c // umull v28.2d, v27.2s, v24.2s
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eb8c1b8 // umull v24.2d, v13.2s, v24.2s
-	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
-	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c37d // umull v29.2d, v27.2s, v20.2s
-	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x2eb4c1b4 // umull v20.2d, v13.2s, v20.2s
-	WORD $0x4ef88694 // add v20.2d, v20.2d, v24.2d
-	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
-	WORD $0x6ef546f7 // ushl v23.2d, v23.2d, v21.2d
-	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
-	WORD $0x6eb31f19 // bit v25.16b, v24.16b, v19.16b
-	WORD $0x6efa473c // ushl v28.2d, v25.2d, v26.2d
-	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
-	WORD $0x6f6006fc // ushr v28.2d, v23.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
-	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c1be // umull v30.2d, v13.2s, v23.2s
-	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
-	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
-	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
-	WORD $0x4eff86ff // add v31.2d, v23.2d, v31.2d
-	WORD $0x4ef487f4 // add v20.2d, v31.2d, v20.2d
-	WORD $0x6ef437ff // cmhi v31.2d, v31.2d, v20.2d
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
-	VMOVQ $0xffffffff, $0xffffffff, V30
-	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
-	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
-	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x2ebcc1bc // umull v28.2d, v13.2s, v28.2s
-	WORD $0x4ef78797 // add v23.2d, v28.2d, v23.2d
-	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
-	WORD $0x6ef54735 // ushl v21.2d, v25.2d, v21.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
-	WORD $0x4e761f36 // bic v22.16b, v25.16b, v22.16b
-	WORD $0x6e781ed3 // bsl v19.16b, v22.16b, v24.16b
-	WORD $0x6efa4673 // ushl v19.2d, v19.2d, v26.2d
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x6f600675 // ushr v21.2d, v19.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c375 // umull v21.2d, v27.2s, v21.2s
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x2eb3c1ad // umull v13.2d, v13.2s, v19.2s
-	WORD $0x4eed86ad // add v13.2d, v21.2d, v13.2d
-	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD $0x2eb3c373 // umull v19.2d, v27.2s, v19.2s
-	WORD $0x4eed866d // add v13.2d, v19.2d, v13.2d
-	WORD $0x4ef785ad // add v13.2d, v13.2d, v23.2d
-	VMOVQ $0x1, $0x1, V19
-	WORD $0x4ef385b3 // add v19.2d, v13.2d, v19.2d
-	WORD $0x6e6d1e7f // bsl v31.16b, v19.16b, v13.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V13
-	WORD $0x4eed87ed // add v13.2d, v31.2d, v13.2d
-	WORD $0x6f4205ad // ushr v13.2d, v13.2d, #62
-	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
-	WORD $0x4ead1db1 // mov v17.16b, v13.16b
-	WORD $0x4f6c57ed // shl v13.2d, v31.2d, #44
-	WORD $0x6f6a05ad // ushr v13.2d, v13.2d, #22
-	WORD $0x6f56068e // ushr v14.2d, v20.2d, #42
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V14
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4f4257ee // shl v14.2d, v31.2d, #2
-	WORD $0x4f6a05ce // sshr v14.2d, v14.2d, #22
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
-	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
-	WORD $0x4e6dd5d3 // fadd v19.2d, v14.2d, v13.2d
-	WORD $0x4eeed675 // fsub v21.2d, v19.2d, v14.2d
-	WORD $0x4ef5d676 // fsub v22.2d, v19.2d, v21.2d
-	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
-	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
-	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V14
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V20
-	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V14
-	WORD $0x6e6ede6e // fmul v14.2d, v19.2d, v14.2d
-	WORD $0x6ee0f9d4 // fneg v20.2d, v14.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
-	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
-	WORD $0x4e73cdb4 // fmla v20.2d, v13.2d, v19.2d
-	WORD $0x4e74d5cd // fadd v13.2d, v14.2d, v20.2d
-	WORD $0x6e701daf // bsl v15.16b, v13.16b, v16.16b
-	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
-	B usual9
-
-TEXT ·PolarComplex64Float8E4M3NEON(SB), 0, $168-80
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V4
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V5
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V6
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
-	WORD $0x6f00e408 // movi v8.2d, #0x0
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V10
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V11
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V13
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V14
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V15
-	VMOVQ $0x8000000080, $0x8000000080, V16
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V17
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V19
-	VMOVQ $0x302010080808080, $0x706050480808080, V20
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_main2
-
-main1:
-	WORD $0x7d400055 // ldr h21, [x2]
-	WORD $0x0f08a6b5 // sxtl v21.8h, v21.8b
-	WORD $0x4f1756b5 // shl v21.8h, v21.8h, #7
-	WORD $0x4e201eb6 // and v22.16b, v21.16b, v0.16b
-	WORD $0x6e608ed6 // cmeq v22.8h, v22.8h, v0.8h
-	WORD $0x4ea11eb7 // orr v23.16b, v21.16b, v1.16b
-	WORD $0x4e611eb5 // bic v21.16b, v21.16b, v1.16b
-	WORD $0x6e751ef6 // bsl v22.16b, v23.16b, v21.16b
-	WORD $0x0e217ad5 // fcvtl v21.4s, v22.4h
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
-	WORD $0x4ea31c77 // mov v23.16b, v3.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V24
-	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
-	WORD $0x4ee3d6f8 // fsub v24.2d, v23.2d, v3.2d
-	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
-	WORD $0x4efacf19 // fmls v25.2d, v24.2d, v26.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V26
-	WORD $0x4efacf19 // fmls v25.2d, v24.2d, v26.2d
-	WORD $0x6e79df38 // fmul v24.2d, v25.2d, v25.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V26
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V27
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V27
-	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V26
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	WORD $0x6e78df3b // fmul v27.2d, v25.2d, v24.2d
-	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V26
-	WORD $0x4e78cc9a // fmla v26.2d, v4.2d, v24.2d
-	WORD $0x4ea51cbb // mov v27.16b, v5.16b
-	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
-	WORD $0x4ea61cda // mov v26.16b, v6.16b
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	WORD $0x4ea71cfb // mov v27.16b, v7.16b
-	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
-	WORD $0x4f7f56f8 // shl v24.2d, v23.2d, #63
-	WORD $0x4ef8351a // cmgt v26.2d, v8.2d, v24.2d
-	WORD $0x4eba1f5c // mov v28.16b, v26.16b
-	WORD $0x6e7b1f3c // bsl v28.16b, v25.16b, v27.16b
-	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
-	WORD $0x6e381ef8 // eor v24.16b, v23.16b, v24.16b
-	WORD $0x4e291f18 // and v24.16b, v24.16b, v9.16b
-	WORD $0x6e381f98 // eor v24.16b, v28.16b, v24.16b
-	WORD $0x7d40003c // ldr h28, [x1]
-	WORD $0x0f08a79c // sxtl v28.8h, v28.8b
-	WORD $0x4f17579c // shl v28.8h, v28.8h, #7
-	WORD $0x4e201f9d // and v29.16b, v28.16b, v0.16b
-	WORD $0x6e608fbd // cmeq v29.8h, v29.8h, v0.8h
-	WORD $0x4ea11f9e // orr v30.16b, v28.16b, v1.16b
-	WORD $0x4e611f9c // bic v28.16b, v28.16b, v1.16b
-	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
-	WORD $0x0e217bbc // fcvtl v28.4s, v29.4h
-	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	WORD $0x0e617b9c // fcvtl v28.2d, v28.2s
-	WORD $0x6e78df98 // fmul v24.2d, v28.2d, v24.2d
-	WORD $0x4e2a1f1d // and v29.16b, v24.16b, v10.16b
-	WORD $0x4eea87bd // add v29.2d, v29.2d, v10.2d
-	WORD $0x4ebd1f18 // orr v24.16b, v24.16b, v29.16b
-	WORD $0x4e6a1f18 // bic v24.16b, v24.16b, v10.16b
-	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
-	WORD $0x4ea0fb1d // fabs v29.4s, v24.4s
-	WORD $0x4eab6fbd // smin v29.4s, v29.4s, v11.4s
-	WORD $0x4e2c1fbe // and v30.16b, v29.16b, v12.16b
-	WORD $0x4ead67de // smax v30.4s, v30.4s, v13.4s
-	WORD $0x4eae87df // add v31.4s, v30.4s, v14.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6ead87de // sub v30.4s, v30.4s, v13.4s
-	WORD $0x4f2c07de // sshr v30.4s, v30.4s, #20
-	WORD $0x4ebe87bd // add v29.4s, v29.4s, v30.4s
-	WORD $0x4e38e71e // fcmeq v30.4s, v24.4s, v24.4s
-	WORD $0x6e6f1fbe // bsl v30.16b, v29.16b, v15.16b
-	WORD $0x6f280718 // ushr v24.4s, v24.4s, #24
-	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
-	WORD $0x4eb81fd8 // orr v24.16b, v30.16b, v24.16b
-	WORD $0x0e612b18 // xtn v24.4h, v24.4s
-	WORD $0x0e212b18 // xtn v24.8b, v24.8h
-	WORD $0x0f08a718 // sxtl v24.8h, v24.8b
-	WORD $0x4f175718 // shl v24.8h, v24.8h, #7
-	WORD $0x4e201f1d // and v29.16b, v24.16b, v0.16b
-	WORD $0x6e608fbd // cmeq v29.8h, v29.8h, v0.8h
-	WORD $0x4ea11f1e // orr v30.16b, v24.16b, v1.16b
-	WORD $0x4e611f18 // bic v24.16b, v24.16b, v1.16b
-	WORD $0x6e781fdd // bsl v29.16b, v30.16b, v24.16b
-	WORD $0x0e217bb8 // fcvtl v24.4s, v29.4h
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
-	WORD $0x6e351ef5 // eor v21.16b, v23.16b, v21.16b
-	WORD $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
-	WORD $0x6e351f55 // eor v21.16b, v26.16b, v21.16b
-	WORD $0x6e75df95 // fmul v21.2d, v28.2d, v21.2d
-	WORD $0x4e2a1eb7 // and v23.16b, v21.16b, v10.16b
-	WORD $0x4eea86f7 // add v23.2d, v23.2d, v10.2d
-	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
-	WORD $0x4e6a1eb5 // bic v21.16b, v21.16b, v10.16b
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
-	WORD $0x4eab6ef7 // smin v23.4s, v23.4s, v11.4s
-	WORD $0x4e2c1ef9 // and v25.16b, v23.16b, v12.16b
-	WORD $0x4ead6739 // smax v25.4s, v25.4s, v13.4s
-	WORD $0x4eae873a // add v26.4s, v25.4s, v14.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6ead8739 // sub v25.4s, v25.4s, v13.4s
-	WORD $0x4f2c0739 // sshr v25.4s, v25.4s, #20
-	WORD $0x4eb986f7 // add v23.4s, v23.4s, v25.4s
-	WORD $0x4e35e6b9 // fcmeq v25.4s, v21.4s, v21.4s
-	WORD $0x6e6f1ef9 // bsl v25.16b, v23.16b, v15.16b
-	WORD $0x6f2806b5 // ushr v21.4s, v21.4s, #24
-	WORD $0x4e301eb5 // and v21.16b, v21.16b, v16.16b
-	WORD $0x4eb51f35 // orr v21.16b, v25.16b, v21.16b
-	WORD $0x0e612ab5 // xtn v21.4h, v21.4s
-	WORD $0x0e212ab5 // xtn v21.8b, v21.8h
-	WORD $0x0f08a6b5 // sxtl v21.8h, v21.8b
-	WORD $0x4f1756b5 // shl v21.8h, v21.8h, #7
-	WORD $0x4e201eb7 // and v23.16b, v21.16b, v0.16b
-	WORD $0x6e608ef7 // cmeq v23.8h, v23.8h, v0.8h
-	WORD $0x4ea11eb9 // orr v25.16b, v21.16b, v1.16b
-	WORD $0x4e611eb5 // bic v21.16b, v21.16b, v1.16b
-	WORD $0x6e751f37 // bsl v23.16b, v25.16b, v21.16b
-	WORD $0x0e217af5 // fcvtl v21.4s, v23.4h
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x6e71e6d7 // fcmge v23.2d, v22.2d, v17.2d
-	WORD $0x6ef6e656 // fcmgt v22.2d, v18.2d, v22.2d
-	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
-	WORD $0x0f0c86d6 // shrn v22.8b, v22.8h, #4
-	WORD $0x4e083ec4 // mov x4, v22.d[0]
-	CBNZ R4, after_main2
-	WORD $0x4e130316 // tbl v22.16b, {v24.16b}, v19.16b
-	WORD $0x4e1402b5 // tbl v21.16b, {v21.16b}, v20.16b
-	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
-	WORD $0x3d800015 // str q21, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE main1
-
-after_main2:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x7d400055 // ldr h21, [x2]
-	WORD $0x0f08a6b5 // sxtl v21.8h, v21.8b
-	WORD $0x4f1756b5 // shl v21.8h, v21.8h, #7
-	WORD $0x4e201eb6 // and v22.16b, v21.16b, v0.16b
-	WORD $0x6e608ed6 // cmeq v22.8h, v22.8h, v0.8h
-	WORD $0x4ea11eb7 // orr v23.16b, v21.16b, v1.16b
-	WORD $0x4e611eb5 // bic v21.16b, v21.16b, v1.16b
-	WORD $0x6e751ef6 // bsl v22.16b, v23.16b, v21.16b
-	WORD $0x0e217ad5 // fcvtl v21.4s, v22.4h
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
-	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
-	WORD $0x4ea31c77 // mov v23.16b, v3.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V24
-	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
-	WORD $0x4ee3d6f8 // fsub v24.2d, v23.2d, v3.2d
-	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
-	WORD $0x4efacf19 // fmls v25.2d, v24.2d, v26.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V26
-	WORD $0x4efacf19 // fmls v25.2d, v24.2d, v26.2d
-	WORD $0x6e71e6d8 // fcmge v24.2d, v22.2d, v17.2d
-	WORD $0x6ef6e65a // fcmgt v26.2d, v18.2d, v22.2d
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x4eb71efa // mov v26.16b, v23.16b
-	WORD $0x4eb91f3b // mov v27.16b, v25.16b
-	WORD $0x0f0c871c // shrn v28.8b, v24.8h, #4
-	WORD $0x4e083f84 // mov x4, v28.d[0]
-	CBNZ R4, rare6
-
-usual5:
-	WORD $0x6e7bdf76 // fmul v22.2d, v27.2d, v27.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V23
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V24
-	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V24
-	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V23
-	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
-	WORD $0x6e76df78 // fmul v24.2d, v27.2d, v22.2d
-	WORD $0x4e77cf1b // fmla v27.2d, v24.2d, v23.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V23
-	WORD $0x4e76cc97 // fmla v23.2d, v4.2d, v22.2d
-	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
-	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
-	WORD $0x4ea61cd7 // mov v23.16b, v6.16b
-	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
-	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
-	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
-	WORD $0x4f7f5756 // shl v22.2d, v26.2d, #63
-	WORD $0x4ef63517 // cmgt v23.2d, v8.2d, v22.2d
-	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
-	WORD $0x6e781f79 // bsl v25.16b, v27.16b, v24.16b
-	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	WORD $0x6e361f56 // eor v22.16b, v26.16b, v22.16b
-	WORD $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
-	WORD $0x6e361f36 // eor v22.16b, v25.16b, v22.16b
-	WORD $0x7d400039 // ldr h25, [x1]
-	WORD $0x0f08a739 // sxtl v25.8h, v25.8b
-	WORD $0x4f175739 // shl v25.8h, v25.8h, #7
-	WORD $0x4e201f3c // and v28.16b, v25.16b, v0.16b
-	WORD $0x6e608f9c // cmeq v28.8h, v28.8h, v0.8h
-	WORD $0x4ea11f3d // orr v29.16b, v25.16b, v1.16b
-	WORD $0x4e611f39 // bic v25.16b, v25.16b, v1.16b
-	WORD $0x6e791fbc // bsl v28.16b, v29.16b, v25.16b
-	WORD $0x0e217b99 // fcvtl v25.4s, v28.4h
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
-	WORD $0x4e2a1edc // and v28.16b, v22.16b, v10.16b
-	WORD $0x4eea879c // add v28.2d, v28.2d, v10.2d
-	WORD $0x4ebc1ed6 // orr v22.16b, v22.16b, v28.16b
-	WORD $0x4e6a1ed6 // bic v22.16b, v22.16b, v10.16b
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	WORD $0x4ea0fadc // fabs v28.4s, v22.4s
-	WORD $0x4eab6f9c // smin v28.4s, v28.4s, v11.4s
-	WORD $0x4e2c1f9d // and v29.16b, v28.16b, v12.16b
-	WORD $0x4ead67bd // smax v29.4s, v29.4s, v13.4s
-	WORD $0x4eae87be // add v30.4s, v29.4s, v14.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6ead87bd // sub v29.4s, v29.4s, v13.4s
-	WORD $0x4f2c07bd // sshr v29.4s, v29.4s, #20
-	WORD $0x4ebd879c // add v28.4s, v28.4s, v29.4s
-	WORD $0x4e36e6dd // fcmeq v29.4s, v22.4s, v22.4s
-	WORD $0x6e6f1f9d // bsl v29.16b, v28.16b, v15.16b
-	WORD $0x6f2806d6 // ushr v22.4s, v22.4s, #24
-	WORD $0x4e301ed6 // and v22.16b, v22.16b, v16.16b
-	WORD $0x4eb61fb6 // orr v22.16b, v29.16b, v22.16b
-	WORD $0x0e612ad6 // xtn v22.4h, v22.4s
-	WORD $0x0e212ad6 // xtn v22.8b, v22.8h
-	WORD $0x0f08a6d6 // sxtl v22.8h, v22.8b
-	WORD $0x4f1756d6 // shl v22.8h, v22.8h, #7
-	WORD $0x4e201edc // and v28.16b, v22.16b, v0.16b
-	WORD $0x6e608f9c // cmeq v28.8h, v28.8h, v0.8h
-	WORD $0x4ea11edd // orr v29.16b, v22.16b, v1.16b
-	WORD $0x4e611ed6 // bic v22.16b, v22.16b, v1.16b
-	WORD $0x6e761fbc // bsl v28.16b, v29.16b, v22.16b
-	WORD $0x0e217b96 // fcvtl v22.4s, v28.4h
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x6e7b1f17 // bsl v23.16b, v24.16b, v27.16b
-	WORD $0x6e351f55 // eor v21.16b, v26.16b, v21.16b
-	WORD $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
-	WORD $0x6e351ef5 // eor v21.16b, v23.16b, v21.16b
-	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
-	WORD $0x4e2a1eb7 // and v23.16b, v21.16b, v10.16b
-	WORD $0x4eea86f7 // add v23.2d, v23.2d, v10.2d
-	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
-	WORD $0x4e6a1eb5 // bic v21.16b, v21.16b, v10.16b
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
-	WORD $0x4eab6ef7 // smin v23.4s, v23.4s, v11.4s
-	WORD $0x4e2c1ef8 // and v24.16b, v23.16b, v12.16b
-	WORD $0x4ead6718 // smax v24.4s, v24.4s, v13.4s
-	WORD $0x4eae8719 // add v25.4s, v24.4s, v14.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6ead8718 // sub v24.4s, v24.4s, v13.4s
-	WORD $0x4f2c0718 // sshr v24.4s, v24.4s, #20
-	WORD $0x4eb886f7 // add v23.4s, v23.4s, v24.4s
-	WORD $0x4e35e6b8 // fcmeq v24.4s, v21.4s, v21.4s
-	WORD $0x6e6f1ef8 // bsl v24.16b, v23.16b, v15.16b
-	WORD $0x6f2806b5 // ushr v21.4s, v21.4s, #24
-	WORD $0x4e301eb5 // and v21.16b, v21.16b, v16.16b
-	WORD $0x4eb51f15 // orr v21.16b, v24.16b, v21.16b
-	WORD $0x0e612ab5 // xtn v21.4h, v21.4s
-	WORD $0x0e212ab5 // xtn v21.8b, v21.8h
-	WORD $0x0f08a6b5 // sxtl v21.8h, v21.8b
-	WORD $0x4f1756b5 // shl v21.8h, v21.8h, #7
-	WORD $0x4e201eb7 // and v23.16b, v21.16b, v0.16b
-	WORD $0x6e608ef7 // cmeq v23.8h, v23.8h, v0.8h
-	WORD $0x4ea11eb8 // orr v24.16b, v21.16b, v1.16b
-	WORD $0x4e611eb5 // bic v21.16b, v21.16b, v1.16b
-	WORD $0x6e751f17 // bsl v23.16b, v24.16b, v21.16b
-	WORD $0x0e217af5 // fcvtl v21.4s, v23.4h
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x4e1302d6 // tbl v22.16b, {v22.16b}, v19.16b
-	WORD $0x4e1402b5 // tbl v21.16b, {v21.16b}, v20.16b
-	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
-	WORD $0x3d800015 // str q21, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail7
-
-tail8:
-	WORD $0x3d400053 // ldr b19, [x2]
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x4f175673 // shl v19.8h, v19.8h, #7
-	WORD $0x4e201e74 // and v20.16b, v19.16b, v0.16b
-	WORD $0x6e608e94 // cmeq v20.8h, v20.8h, v0.8h
-	WORD $0x4ea11e75 // orr v21.16b, v19.16b, v1.16b
-	WORD $0x4e611e73 // bic v19.16b, v19.16b, v1.16b
-	WORD $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
-	WORD $0x0e217a93 // fcvtl v19.4s, v20.4h
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
-	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
-	WORD $0x4ea31c75 // mov v21.16b, v3.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V22
-	WORD $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
-	WORD $0x4ee3d6b6 // fsub v22.2d, v21.2d, v3.2d
-	WORD $0x4eb41e97 // mov v23.16b, v20.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
-	WORD $0x4ef8ced7 // fmls v23.2d, v22.2d, v24.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
-	WORD $0x4ef8ced7 // fmls v23.2d, v22.2d, v24.2d
-	WORD $0x6e71e696 // fcmge v22.2d, v20.2d, v17.2d
-	WORD $0x6ef4e658 // fcmgt v24.2d, v18.2d, v20.2d
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
-	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
-	WORD $0x0f0c86da // shrn v26.8b, v22.8h, #4
-	WORD $0x4e083f44 // mov x4, v26.d[0]
-	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBNZ R4, rare10
-
-usual9:
-	WORD $0x6e79df34 // fmul v20.2d, v25.2d, v25.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V21
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V22
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V22
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V21
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x6e74df36 // fmul v22.2d, v25.2d, v20.2d
-	WORD $0x4e75ced9 // fmla v25.2d, v22.2d, v21.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V21
-	WORD $0x4e74cc95 // fmla v21.2d, v4.2d, v20.2d
-	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	WORD $0x4f7f5714 // shl v20.2d, v24.2d, #63
-	WORD $0x4ef43515 // cmgt v21.2d, v8.2d, v20.2d
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x6e761f37 // bsl v23.16b, v25.16b, v22.16b
-	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
-	WORD $0x6e341f14 // eor v20.16b, v24.16b, v20.16b
-	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
-	WORD $0x6e341ef4 // eor v20.16b, v23.16b, v20.16b
-	WORD $0x3d400037 // ldr b23, [x1]
-	WORD $0x0f08a6f7 // sxtl v23.8h, v23.8b
-	WORD $0x4f1756f7 // shl v23.8h, v23.8h, #7
-	WORD $0x4e201efa // and v26.16b, v23.16b, v0.16b
-	WORD $0x6e608f5a // cmeq v26.8h, v26.8h, v0.8h
-	WORD $0x4ea11efb // orr v27.16b, v23.16b, v1.16b
-	WORD $0x4e611ef7 // bic v23.16b, v23.16b, v1.16b
-	WORD $0x6e771f7a // bsl v26.16b, v27.16b, v23.16b
-	WORD $0x0e217b57 // fcvtl v23.4s, v26.4h
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
-	WORD $0x4e2a1e9a // and v26.16b, v20.16b, v10.16b
-	WORD $0x4eea875a // add v26.2d, v26.2d, v10.2d
-	WORD $0x4eba1e94 // orr v20.16b, v20.16b, v26.16b
-	WORD $0x4e6a1e94 // bic v20.16b, v20.16b, v10.16b
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
-	WORD $0x4eab6f5a // smin v26.4s, v26.4s, v11.4s
-	WORD $0x4e2c1f5b // and v27.16b, v26.16b, v12.16b
-	WORD $0x4ead677b // smax v27.4s, v27.4s, v13.4s
-	WORD $0x4eae877c // add v28.4s, v27.4s, v14.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6ead877b // sub v27.4s, v27.4s, v13.4s
-	WORD $0x4f2c077b // sshr v27.4s, v27.4s, #20
-	WORD $0x4ebb875a // add v26.4s, v26.4s, v27.4s
-	WORD $0x4e34e69b // fcmeq v27.4s, v20.4s, v20.4s
-	WORD $0x6e6f1f5b // bsl v27.16b, v26.16b, v15.16b
-	WORD $0x6f280694 // ushr v20.4s, v20.4s, #24
-	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
-	WORD $0x4eb41f74 // orr v20.16b, v27.16b, v20.16b
-	WORD $0x0e612a94 // xtn v20.4h, v20.4s
-	WORD $0x0e212a94 // xtn v20.8b, v20.8h
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x4f175694 // shl v20.8h, v20.8h, #7
-	WORD $0x4e201e9a // and v26.16b, v20.16b, v0.16b
-	WORD $0x6e608f5a // cmeq v26.8h, v26.8h, v0.8h
-	WORD $0x4ea11e9b // orr v27.16b, v20.16b, v1.16b
-	WORD $0x4e611e94 // bic v20.16b, v20.16b, v1.16b
-	WORD $0x6e741f7a // bsl v26.16b, v27.16b, v20.16b
-	WORD $0x0e217b54 // fcvtl v20.4s, v26.4h
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x6e791ed5 // bsl v21.16b, v22.16b, v25.16b
-	WORD $0x6e331f13 // eor v19.16b, v24.16b, v19.16b
-	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
-	WORD $0x6e331eb3 // eor v19.16b, v21.16b, v19.16b
-	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
-	WORD $0x4e2a1e75 // and v21.16b, v19.16b, v10.16b
-	WORD $0x4eea86b5 // add v21.2d, v21.2d, v10.2d
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4e6a1e73 // bic v19.16b, v19.16b, v10.16b
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	WORD $0x4ea0fa75 // fabs v21.4s, v19.4s
-	WORD $0x4eab6eb5 // smin v21.4s, v21.4s, v11.4s
-	WORD $0x4e2c1eb6 // and v22.16b, v21.16b, v12.16b
-	WORD $0x4ead66d6 // smax v22.4s, v22.4s, v13.4s
-	WORD $0x4eae86d7 // add v23.4s, v22.4s, v14.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6ead86d6 // sub v22.4s, v22.4s, v13.4s
-	WORD $0x4f2c06d6 // sshr v22.4s, v22.4s, #20
-	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
-	WORD $0x4e33e676 // fcmeq v22.4s, v19.4s, v19.4s
-	WORD $0x6e6f1eb6 // bsl v22.16b, v21.16b, v15.16b
-	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
-	WORD $0x4e301e73 // and v19.16b, v19.16b, v16.16b
-	WORD $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	WORD $0x0e612a73 // xtn v19.4h, v19.4s
-	WORD $0x0e212a73 // xtn v19.8b, v19.8h
-	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
-	WORD $0x4f175673 // shl v19.8h, v19.8h, #7
-	WORD $0x4e201e75 // and v21.16b, v19.16b, v0.16b
-	WORD $0x6e608eb5 // cmeq v21.8h, v21.8h, v0.8h
-	WORD $0x4ea11e76 // orr v22.16b, v19.16b, v1.16b
-	WORD $0x4e611e73 // bic v19.16b, v19.16b, v1.16b
-	WORD $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
-	WORD $0x0e217ab3 // fcvtl v19.4s, v21.4h
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V21
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V21
-	WORD $0x4e150273 // tbl v19.16b, {v19.16b}, v21.16b
-	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
-	WORD $0xfd000013 // str d19, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91000421 // add x1, x1, #0x1
-	WORD $0x91000442 // add x2, x2, #0x1
-	WORD $0xd1000463 // sub x3, x3, #0x1
-	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail8
-
-after_tail7:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-rare6:
-	WORD $0x6f4c06dc // ushr v28.2d, v22.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V29
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	VMOVQ $0x3f, $0x3f, V29
-	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
-	WORD $0x3d8007fd // str q29, [sp,#16]
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	WORD $0x6efe87bd // sub v29.2d, v29.2d, v30.2d
-	VMOVQ $0x40, $0x40, V30
-	WORD $0x6efd37de // cmhi v30.2d, v30.2d, v29.2d
-	VMOVQ $0x40, $0x40, V31
-	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
-	WORD $0x6ee0bbdd // neg v29.2d, v30.2d
-	WORD $0x3d800bfd // str q29, [sp,#32]
-	VMOVQ $0x80, $0x80, V29
-	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
-	WORD $0x6ee88fbd // cmeq v29.2d, v29.2d, v8.2d
-	WORD $0x3d800ffd // str q29, [sp,#48]
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x3d8013fd // str q29, [sp,#64]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V30
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3d8013fd // str q29, [sp,#64]
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	WORD $0x6ee88f9c // cmeq v28.2d, v28.2d, v8.2d
-	WORD $0x3d8017fc // str q28, [sp,#80]
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
 	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V30
 	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
 	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x3d801bfd // str q29, [sp,#96]
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V30
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3d801bfd // str q29, [sp,#96]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x3dc01bfe // ldr q30, [sp,#96]
-	WORD $0x3dc017ff // ldr q31, [sp,#80]
-	WORD $0x6ebf1fdd // bit v29.16b, v30.16b, v31.16b
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6efa37bd // cmhi v29.2d, v29.2d, v26.2d
 	WORD $0x3d8013fd // str q29, [sp,#64]
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	WORD $0x6efe37bd // cmhi v29.2d, v29.2d, v30.2d
-	WORD $0x3d801ffd // str q29, [sp,#112]
-	WORD $0x3dc01ffd // ldr q29, [sp,#112]
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	VMOVQ $0x40, $0x40, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3d801ffd // str q29, [sp,#112]
 	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x3dc01ffe // ldr q30, [sp,#112]
-	WORD $0x6efe47bd // ushl v29.2d, v29.2d, v30.2d
-	WORD $0x4ebc1fbc // orr v28.16b, v29.16b, v28.16b
-	WORD $0x0ea12b9d // xtn v29.2s, v28.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V30
-	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V30
-	WORD $0x4ebe1ed6 // orr v22.16b, v22.16b, v30.16b
-	WORD $0x0ea12ade // xtn v30.2s, v22.2d
-	WORD $0x3d8007fe // str q30, [sp,#16]
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	WORD $0x2ebdc3de // umull v30.2d, v30.2s, v29.2s
-	WORD $0x6f6007de // ushr v30.2d, v30.2d, #32
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x3d8023f6 // str q22, [sp,#128]
-	WORD $0x3dc023f6 // ldr q22, [sp,#128]
-	WORD $0x2ebdc2d6 // umull v22.2d, v22.2s, v29.2s
-	WORD $0x4efe86d6 // add v22.2d, v22.2d, v30.2d
-	VMOVQ $0xffffffff, $0xffffffff, V29
-	WORD $0x4e3d1edd // and v29.16b, v22.16b, v29.16b
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	WORD $0x2ebcc3de // umull v30.2d, v30.2s, v28.2s
-	WORD $0x4efd87dd // add v29.2d, v30.2d, v29.2d
-	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x3dc023fe // ldr q30, [sp,#128]
-	WORD $0x2ebcc3dc // umull v28.2d, v30.2s, v28.2s
-	WORD $0x4ef68796 // add v22.2d, v28.2d, v22.2d
-	WORD $0x4efd86d6 // add v22.2d, v22.2d, v29.2d
-	WORD $0x3d8027f6 // str q22, [sp,#144]
-	WORD $0x3dc013f6 // ldr q22, [sp,#64]
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	WORD $0x6efc46d6 // ushl v22.2d, v22.2d, v28.2d
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x3d8013fc // str q28, [sp,#64]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V29
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3d8013fc // str q28, [sp,#64]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x3dc017fe // ldr q30, [sp,#80]
-	WORD $0x6ebe1fbc // bit v28.16b, v29.16b, v30.16b
-	WORD $0x3d801bfc // str q28, [sp,#96]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x3dc01ffd // ldr q29, [sp,#112]
-	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD $0x6f6006dc // ushr v28.2d, v22.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x3d802bfc // str q28, [sp,#160]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x3dc02bfd // ldr q29, [sp,#160]
-	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x3dc023fd // ldr q29, [sp,#128]
-	WORD $0x2eb6c3bd // umull v29.2d, v29.2s, v22.2s
-	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
-	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
-	WORD $0x3dc007ff // ldr q31, [sp,#16]
-	WORD $0x2eb6c3f6 // umull v22.2d, v31.2s, v22.2s
-	WORD $0x4efe86de // add v30.2d, v22.2d, v30.2d
-	WORD $0x3dc027ff // ldr q31, [sp,#144]
-	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
-	WORD $0x3d8027ff // str q31, [sp,#144]
-	WORD $0x3dc027ff // ldr q31, [sp,#144]
-	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
-	VMOVQ $0xffffffff, $0xffffffff, V29
-	WORD $0x4e3d1edd // and v29.16b, v22.16b, v29.16b
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x3dc023fd // ldr q29, [sp,#128]
-	WORD $0x3dc02bff // ldr q31, [sp,#160]
-	WORD $0x2ebfc3bd // umull v29.2d, v29.2s, v31.2s
-	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
-	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
-	WORD $0x3d802bf6 // str q22, [sp,#160]
-	WORD $0x3dc01bf6 // ldr q22, [sp,#96]
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	WORD $0x6efc46d6 // ushl v22.2d, v22.2d, v28.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x3dc013ff // ldr q31, [sp,#64]
-	WORD $0x6e7f1f9d // bsl v29.16b, v28.16b, v31.16b
-	WORD $0x3d8017fd // str q29, [sp,#80]
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x3dc01ffd // ldr q29, [sp,#112]
-	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD $0x6f6006dc // ushr v28.2d, v22.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
-	WORD $0x2ebcc3bc // umull v28.2d, v29.2s, v28.2s
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x3dc023fd // ldr q29, [sp,#128]
-	WORD $0x2eb6c3bd // umull v29.2d, v29.2s, v22.2s
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
-	WORD $0x2eb6c3b6 // umull v22.2d, v29.2s, v22.2s
-	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
-	WORD $0x3dc02bfc // ldr q28, [sp,#160]
-	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
-	VMOVQ $0x1, $0x1, V28
-	WORD $0x4efc86dc // add v28.2d, v22.2d, v28.2d
-	WORD $0x6e761f9e // bsl v30.16b, v28.16b, v22.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V22
-	WORD $0x4ef687d6 // add v22.2d, v30.2d, v22.2d
-	WORD $0x6f4206d6 // ushr v22.2d, v22.2d, #62
-	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
-	WORD $0x4eb61eda // mov v26.16b, v22.16b
-	WORD $0x4f6c57d6 // shl v22.2d, v30.2d, #44
-	WORD $0x6f6a06d6 // ushr v22.2d, v22.2d, #22
-	WORD $0x3dc027f7 // ldr q23, [sp,#144]
-	WORD $0x6f5606f7 // ushr v23.2d, v23.2d, #42
-	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
-	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
-	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
-	WORD $0x4f4257d7 // shl v23.2d, v30.2d, #2
-	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V28
-	WORD $0x6e7cdef7 // fmul v23.2d, v23.2d, v28.2d
-	WORD $0x4e76d6fc // fadd v28.2d, v23.2d, v22.2d
-	WORD $0x4ef7d79d // fsub v29.2d, v28.2d, v23.2d
-	WORD $0x4efdd79e // fsub v30.2d, v28.2d, v29.2d
-	WORD $0x4efed6f7 // fsub v23.2d, v23.2d, v30.2d
-	WORD $0x4efdd6d6 // fsub v22.2d, v22.2d, v29.2d
-	WORD $0x4e76d6f6 // fadd v22.2d, v23.2d, v22.2d
-	WORD $0x3dc027f7 // ldr q23, [sp,#144]
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V29
-	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V29
-	WORD $0x6e7ddef7 // fmul v23.2d, v23.2d, v29.2d
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V23
-	WORD $0x6e77df97 // fmul v23.2d, v28.2d, v23.2d
-	WORD $0x6ee0fafd // fneg v29.2d, v23.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V30
-	WORD $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V30
-	WORD $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
-	WORD $0x4e7ccedd // fmla v29.2d, v22.2d, v28.2d
-	WORD $0x4e7dd6f6 // fadd v22.2d, v23.2d, v29.2d
-	WORD $0x6e791ed8 // bsl v24.16b, v22.16b, v25.16b
-	WORD $0x4eb81f1b // mov v27.16b, v24.16b
-	B usual5
-
-rare10:
-	WORD $0x6f4c069a // ushr v26.2d, v20.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V27
-	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
-	VMOVQ $0x3f, $0x3f, V27
-	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x6efb879c // sub v28.2d, v28.2d, v27.2d
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x6efc37bd // cmhi v29.2d, v29.2d, v28.2d
 	VMOVQ $0x40, $0x40, V30
-	WORD $0x6e7e1f9d // bsl v29.16b, v28.16b, v30.16b
-	WORD $0x6ee0bbbc // neg v28.2d, v29.2d
-	WORD $0x3d8027fc // str q28, [sp,#144]
-	VMOVQ $0x80, $0x80, V28
-	WORD $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
-	WORD $0x6ee88f9c // cmeq v28.2d, v28.2d, v8.2d
-	WORD $0x3d802bfc // str q28, [sp,#160]
-	WORD $0x3dc02bfc // ldr q28, [sp,#160]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
-	WORD $0x6ee88f5a // cmeq v26.2d, v26.2d, v8.2d
-	WORD $0x3d8007fa // str q26, [sp,#16]
-	WORD $0x3dc007fa // ldr q26, [sp,#16]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V29
-	WORD $0x6e7d1f9a // bsl v26.16b, v28.16b, v29.16b
-	WORD $0x3dc027fd // ldr q29, [sp,#144]
-	WORD $0x6efd475a // ushl v26.2d, v26.2d, v29.2d
-	WORD $0x3dc02bfd // ldr q29, [sp,#160]
-	WORD $0x3d8023fd // str q29, [sp,#128]
-	WORD $0x3dc023fd // ldr q29, [sp,#128]
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V30
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3d8023fd // str q29, [sp,#128]
-	WORD $0x3dc023fd // ldr q29, [sp,#128]
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	WORD $0x6ebe1fbc // bit v28.16b, v29.16b, v30.16b
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x6efb37bd // cmhi v29.2d, v29.2d, v27.2d
-	WORD $0x3d801ffd // str q29, [sp,#112]
-	WORD $0x3dc01ffd // ldr q29, [sp,#112]
-	VMOVQ $0x40, $0x40, V30
-	WORD $0x6e7e1f7d // bsl v29.16b, v27.16b, v30.16b
-	WORD $0x3d801ffd // str q29, [sp,#112]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x6efb479b // ushl v27.2d, v28.2d, v27.2d
-	WORD $0x4eba1f7a // orr v26.16b, v27.16b, v26.16b
-	WORD $0x0ea12b5b // xtn v27.2s, v26.2d
+	WORD $0x6e7e1f5d // bsl v29.16b, v26.16b, v30.16b
+	WORD $0x3d8013fd // str q29, [sp,#64]
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa477a // ushl v26.2d, v27.2d, v26.2d
+	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
+	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V29
-	WORD $0x4e3d1e94 // and v20.16b, v20.16b, v29.16b
+	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
 	VMOVQ $0x10000000000000, $0x10000000000000, V29
-	WORD $0x4ebd1e94 // orr v20.16b, v20.16b, v29.16b
-	WORD $0x0ea12a9d // xtn v29.2s, v20.2d
+	WORD $0x4ebd1e73 // orr v19.16b, v19.16b, v29.16b
+	WORD $0x0ea12a7d // xtn v29.2s, v19.2d
 	WORD $0x3d8017fd // str q29, [sp,#80]
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x2ebbc3bd // umull v29.2d, v29.2s, v27.2s
-	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
-	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x3d8013f4 // str q20, [sp,#64]
-	WORD $0x3dc013f4 // ldr q20, [sp,#64]
-	WORD $0x2ebbc294 // umull v20.2d, v20.2s, v27.2s
-	WORD $0x4efd8694 // add v20.2d, v20.2d, v29.2d
-	VMOVQ $0xffffffff, $0xffffffff, V27
-	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
 	WORD $0x3dc017fd // ldr q29, [sp,#80]
 	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
-	WORD $0x4efb87bb // add v27.2d, v29.2d, v27.2d
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x2ebac3ba // umull v26.2d, v29.2s, v26.2s
-	WORD $0x4ef48754 // add v20.2d, v26.2d, v20.2d
-	WORD $0x4efb8694 // add v20.2d, v20.2d, v27.2d
-	WORD $0x3d800ff4 // str q20, [sp,#48]
-	WORD $0x3dc027f4 // ldr q20, [sp,#144]
-	WORD $0x6ef44794 // ushl v20.2d, v28.2d, v20.2d
-	WORD $0x3dc02bfa // ldr q26, [sp,#160]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3dc023fb // ldr q27, [sp,#128]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x6ebc1f5b // bit v27.16b, v26.16b, v28.16b
-	WORD $0x3d8023fb // str q27, [sp,#128]
-	WORD $0x3dc023fb // ldr q27, [sp,#128]
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
-	WORD $0x4eb41f74 // orr v20.16b, v27.16b, v20.16b
-	WORD $0x6f60069b // ushr v27.2d, v20.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
-	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x2eb4c3bd // umull v29.2d, v29.2s, v20.2s
-	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x3d801bf3 // str q19, [sp,#96]
+	WORD $0x3dc01bf3 // ldr q19, [sp,#96]
+	WORD $0x2ebac273 // umull v19.2d, v19.2s, v26.2s
+	WORD $0x4efd8673 // add v19.2d, v19.2d, v29.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x2eb9c3bd // umull v29.2d, v29.2s, v25.2s
+	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2eb9c3b9 // umull v25.2d, v29.2s, v25.2s
+	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
+	WORD $0x4efa8673 // add v19.2d, v19.2d, v26.2d
+	WORD $0x3d801ff3 // str q19, [sp,#112]
+	WORD $0x3dc007f3 // ldr q19, [sp,#16]
+	WORD $0x6ef34773 // ushl v19.2d, v27.2d, v19.2d
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x6eba1f3c // bit v28.16b, v25.16b, v26.16b
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa479a // ushl v26.2d, v28.2d, v26.2d
+	WORD $0x4eb31f53 // orr v19.16b, v26.16b, v19.16b
+	WORD $0x6f60067a // ushr v26.2d, v19.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2ebac37b // umull v27.2d, v27.2s, v26.2s
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2eb3c3bd // umull v29.2d, v29.2s, v19.2s
+	WORD $0x4efd877e // add v30.2d, v27.2d, v29.2d
 	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
 	WORD $0x3dc017ff // ldr q31, [sp,#80]
-	WORD $0x2eb4c3f4 // umull v20.2d, v31.2s, v20.2s
-	WORD $0x4efe869e // add v30.2d, v20.2d, v30.2d
-	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x2eb3c3f3 // umull v19.2d, v31.2s, v19.2s
+	WORD $0x4efe867e // add v30.2d, v19.2d, v30.2d
+	WORD $0x3dc01fff // ldr q31, [sp,#112]
 	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
 	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
-	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x4ef487b4 // add v20.2d, v29.2d, v20.2d
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x4ef387b3 // add v19.2d, v29.2d, v19.2d
 	VMOVQ $0xffffffff, $0xffffffff, V29
-	WORD $0x4e3d1e9d // and v29.16b, v20.16b, v29.16b
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
-	WORD $0x4ef48774 // add v20.2d, v27.2d, v20.2d
-	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
-	WORD $0x3dc023fb // ldr q27, [sp,#128]
-	WORD $0x3dc027fc // ldr q28, [sp,#144]
-	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
-	WORD $0x3dc02bfd // ldr q29, [sp,#160]
-	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
-	WORD $0x6e7a1f9d // bsl v29.16b, v28.16b, v26.16b
-	WORD $0x3d8007fd // str q29, [sp,#16]
+	WORD $0x4e3d1e7d // and v29.16b, v19.16b, v29.16b
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2ebac3ba // umull v26.2d, v29.2s, v26.2s
+	WORD $0x4ef38753 // add v19.2d, v26.2d, v19.2d
+	WORD $0x4efb8673 // add v19.2d, v19.2d, v27.2d
 	WORD $0x3dc007fa // ldr q26, [sp,#16]
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	WORD $0x6efc475a // ushl v26.2d, v26.2d, v28.2d
-	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x2ebbc39b // umull v27.2d, v28.2s, v27.2s
+	WORD $0x6efa479a // ushl v26.2d, v28.2d, v26.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x6e791f7c // bsl v28.16b, v27.16b, v25.16b
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
 	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x2ebac39c // umull v28.2d, v28.2s, v26.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x2ebac39a // umull v26.2d, v28.2s, v26.2s
-	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
-	WORD $0x4ef48754 // add v20.2d, v26.2d, v20.2d
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x4efa869a // add v26.2d, v20.2d, v26.2d
-	WORD $0x6e741f5e // bsl v30.16b, v26.16b, v20.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V20
-	WORD $0x4ef487d4 // add v20.2d, v30.2d, v20.2d
-	WORD $0x6f420694 // ushr v20.2d, v20.2d, #62
-	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
-	WORD $0x4eb41e98 // mov v24.16b, v20.16b
-	WORD $0x4f6c57d4 // shl v20.2d, v30.2d, #44
-	WORD $0x6f6a0694 // ushr v20.2d, v20.2d, #22
-	WORD $0x6f5607f5 // ushr v21.2d, v31.2d, #42
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V21
-	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
-	WORD $0x4f4257d5 // shl v21.2d, v30.2d, #2
-	WORD $0x4f6a06b5 // sshr v21.2d, v21.2d, #22
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
-	WORD $0x6e7adeb5 // fmul v21.2d, v21.2d, v26.2d
-	WORD $0x4e74d6ba // fadd v26.2d, v21.2d, v20.2d
-	WORD $0x4ef5d75b // fsub v27.2d, v26.2d, v21.2d
-	WORD $0x4efbd75c // fsub v28.2d, v26.2d, v27.2d
-	WORD $0x4efcd6b5 // fsub v21.2d, v21.2d, v28.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V21
-	WORD $0x4e351ff5 // and v21.16b, v31.16b, v21.16b
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V27
-	WORD $0x6e7bdeb5 // fmul v21.2d, v21.2d, v27.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
-	WORD $0x6ee0fabb // fneg v27.2d, v21.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
-	WORD $0x4e7ccf5b // fmla v27.2d, v26.2d, v28.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V28
-	WORD $0x4e7ccf5b // fmla v27.2d, v26.2d, v28.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
-	WORD $0x4e7ace9b // fmla v27.2d, v20.2d, v26.2d
-	WORD $0x4e7bd6b4 // fadd v20.2d, v21.2d, v27.2d
-	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
-	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
-	B usual9
-
-TEXT ·PolarComplex64Float8E5M2NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V2
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V3
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V5
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
-	VMOVQ $0x302010080808080, $0x706050480808080, V9
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0x7d40004a // ldr h10, [x2]
-	WORD $0x7d40044b // ldr h11, [x2,#2]
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
-	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V15
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4ea01c0f // mov v15.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V16
-	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
-	WORD $0x4ee0d5d0 // fsub v16.2d, v14.2d, v0.2d
-	WORD $0x4ee0d5f1 // fsub v17.2d, v15.2d, v0.2d
-	WORD $0x4eac1d92 // mov v18.16b, v12.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
-	WORD $0x4ef3ce12 // fmls v18.2d, v16.2d, v19.2d
-	WORD $0x4ead1db3 // mov v19.16b, v13.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
-	WORD $0x4ef4ce33 // fmls v19.2d, v17.2d, v20.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V20
-	WORD $0x4ef4ce12 // fmls v18.2d, v16.2d, v20.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V16
-	WORD $0x4ef0ce33 // fmls v19.2d, v17.2d, v16.2d
-	WORD $0x6e72de50 // fmul v16.2d, v18.2d, v18.2d
-	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V20
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V21
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V21
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V22
-	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V20
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V21
-	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V22
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	WORD $0x6e70de54 // fmul v20.2d, v18.2d, v16.2d
-	WORD $0x6e71de77 // fmul v23.2d, v19.2d, v17.2d
-	WORD $0x4e75ce92 // fmla v18.2d, v20.2d, v21.2d
-	WORD $0x4e76cef3 // fmla v19.2d, v23.2d, v22.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V20
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V21
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V21
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V22
-	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V20
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V21
-	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V22
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4e71ced0 // fmla v16.2d, v22.2d, v17.2d
-	WORD $0x4f7f55d1 // shl v17.2d, v14.2d, #63
-	WORD $0x4f7f55f5 // shl v21.2d, v15.2d, #63
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x4ef136d6 // cmgt v22.2d, v22.2d, v17.2d
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4ef536f7 // cmgt v23.2d, v23.2d, v21.2d
-	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
-	WORD $0x6e741e58 // bsl v24.16b, v18.16b, v20.16b
-	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
-	WORD $0x6e701e79 // bsl v25.16b, v19.16b, v16.16b
-	WORD $0x4f7e55ce // shl v14.2d, v14.2d, #62
-	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
-	WORD $0x6e311dd1 // eor v17.16b, v14.16b, v17.16b
-	WORD $0x6e351df5 // eor v21.16b, v15.16b, v21.16b
-	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
-	WORD $0x4e211eb5 // and v21.16b, v21.16b, v1.16b
-	WORD $0x6e311f11 // eor v17.16b, v24.16b, v17.16b
-	WORD $0x6e351f35 // eor v21.16b, v25.16b, v21.16b
-	WORD $0x7d400038 // ldr h24, [x1]
-	WORD $0x7d400439 // ldr h25, [x1,#2]
-	WORD $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD $0x2f08a739 // uxtl v25.8h, v25.8b
-	WORD $0x4f185718 // shl v24.8h, v24.8h, #8
-	WORD $0x4f185739 // shl v25.8h, v25.8h, #8
-	WORD $0x0e217b18 // fcvtl v24.4s, v24.4h
-	WORD $0x0e217b39 // fcvtl v25.4s, v25.4h
-	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x6e71df11 // fmul v17.2d, v24.2d, v17.2d
-	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
-	WORD $0x4e221e3a // and v26.16b, v17.16b, v2.16b
-	WORD $0x4e221ebb // and v27.16b, v21.16b, v2.16b
-	WORD $0x4ee2875a // add v26.2d, v26.2d, v2.2d
-	WORD $0x4ee2877b // add v27.2d, v27.2d, v2.2d
-	WORD $0x4eba1e31 // orr v17.16b, v17.16b, v26.16b
-	WORD $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
-	WORD $0x4e621e31 // bic v17.16b, v17.16b, v2.16b
-	WORD $0x4e621eb5 // bic v21.16b, v21.16b, v2.16b
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	WORD $0x4ea0fa3a // fabs v26.4s, v17.4s
-	WORD $0x4ea0fabb // fabs v27.4s, v21.4s
-	WORD $0x4ea36f5a // smin v26.4s, v26.4s, v3.4s
-	WORD $0x4ea36f7b // smin v27.4s, v27.4s, v3.4s
-	WORD $0x4e241f5c // and v28.16b, v26.16b, v4.16b
-	WORD $0x4e241f7d // and v29.16b, v27.16b, v4.16b
-	WORD $0x4ea5679c // smax v28.4s, v28.4s, v5.4s
-	WORD $0x4ea567bd // smax v29.4s, v29.4s, v5.4s
-	WORD $0x4ea6879e // add v30.4s, v28.4s, v6.4s
-	WORD $0x4ea687bf // add v31.4s, v29.4s, v6.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x6ea5879c // sub v28.4s, v28.4s, v5.4s
-	WORD $0x6ea587bd // sub v29.4s, v29.4s, v5.4s
-	WORD $0x4f2b079c // sshr v28.4s, v28.4s, #21
-	WORD $0x4f2b07bd // sshr v29.4s, v29.4s, #21
-	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
-	WORD $0x4ebd877b // add v27.4s, v27.4s, v29.4s
-	WORD $0x4e31e63c // fcmeq v28.4s, v17.4s, v17.4s
-	WORD $0x4e35e6bd // fcmeq v29.4s, v21.4s, v21.4s
-	WORD $0x6e671f5c // bsl v28.16b, v26.16b, v7.16b
-	WORD $0x6e671f7d // bsl v29.16b, v27.16b, v7.16b
-	WORD $0x6f280631 // ushr v17.4s, v17.4s, #24
-	WORD $0x6f2806b5 // ushr v21.4s, v21.4s, #24
-	WORD $0x4e281e31 // and v17.16b, v17.16b, v8.16b
-	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
-	WORD $0x4eb11f91 // orr v17.16b, v28.16b, v17.16b
-	WORD $0x4eb51fb5 // orr v21.16b, v29.16b, v21.16b
-	WORD $0x0e612a31 // xtn v17.4h, v17.4s
-	WORD $0x0e612ab5 // xtn v21.4h, v21.4s
-	WORD $0x0e212a31 // xtn v17.8b, v17.8h
-	WORD $0x0e212ab5 // xtn v21.8b, v21.8h
-	WORD $0x2f08a631 // uxtl v17.8h, v17.8b
-	WORD $0x2f08a6b5 // uxtl v21.8h, v21.8b
-	WORD $0x4f185631 // shl v17.8h, v17.8h, #8
-	WORD $0x4f1856b5 // shl v21.8h, v21.8h, #8
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x0e217ab5 // fcvtl v21.4s, v21.4h
-	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
-	WORD $0x6e731e17 // bsl v23.16b, v16.16b, v19.16b
-	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
-	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x6e2a1eca // eor v10.16b, v22.16b, v10.16b
-	WORD $0x6e2b1eeb // eor v11.16b, v23.16b, v11.16b
-	WORD $0x6e6adf0a // fmul v10.2d, v24.2d, v10.2d
-	WORD $0x6e6bdf2b // fmul v11.2d, v25.2d, v11.2d
-	WORD $0x4e221d4e // and v14.16b, v10.16b, v2.16b
-	WORD $0x4e221d6f // and v15.16b, v11.16b, v2.16b
-	WORD $0x4ee285ce // add v14.2d, v14.2d, v2.2d
-	WORD $0x4ee285ef // add v15.2d, v15.2d, v2.2d
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
-	WORD $0x4ea36dce // smin v14.4s, v14.4s, v3.4s
-	WORD $0x4ea36def // smin v15.4s, v15.4s, v3.4s
-	WORD $0x4e241dd0 // and v16.16b, v14.16b, v4.16b
-	WORD $0x4e241df2 // and v18.16b, v15.16b, v4.16b
-	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
-	WORD $0x4ea56652 // smax v18.4s, v18.4s, v5.4s
-	WORD $0x4ea68613 // add v19.4s, v16.4s, v6.4s
-	WORD $0x4ea68654 // add v20.4s, v18.4s, v6.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
-	WORD $0x6ea58652 // sub v18.4s, v18.4s, v5.4s
-	WORD $0x4f2b0610 // sshr v16.4s, v16.4s, #21
-	WORD $0x4f2b0652 // sshr v18.4s, v18.4s, #21
-	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
-	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
-	WORD $0x4e2ae550 // fcmeq v16.4s, v10.4s, v10.4s
-	WORD $0x4e2be572 // fcmeq v18.4s, v11.4s, v11.4s
-	WORD $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
-	WORD $0x6e671df2 // bsl v18.16b, v15.16b, v7.16b
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x4eaa1e0a // orr v10.16b, v16.16b, v10.16b
-	WORD $0x4eab1e4b // orr v11.16b, v18.16b, v11.16b
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
-	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V14
-	WORD $0x6e6ee58e // fcmge v14.2d, v12.2d, v14.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V15
-	WORD $0x6e6fe5af // fcmge v15.2d, v13.2d, v15.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x6eece60c // fcmgt v12.2d, v16.2d, v12.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x6eede60d // fcmgt v13.2d, v16.2d, v13.2d
-	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x0f0c858c // shrn v12.8b, v12.8h, #4
-	WORD $0x4e083d84 // mov x4, v12.d[0]
-	CBNZ R4, after_main2
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V12
-	WORD $0x4e0c022c // tbl v12.16b, {v17.16b}, v12.16b
-	WORD $0x4e09014a // tbl v10.16b, {v10.16b}, v9.16b
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x3d80000a // str q10, [x0]
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V10
-	WORD $0x4e0a02aa // tbl v10.16b, {v21.16b}, v10.16b
-	WORD $0x4e09016b // tbl v11.16b, {v11.16b}, v9.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x3d80040a // str q10, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xf100107f // cmp x3, #0x4
-	BGE main1
-
-after_main2:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x7d40004a // ldr h10, [x2]
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	WORD $0x4ea01c0c // mov v12.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V13
-	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
-	WORD $0x4ee0d58d // fsub v13.2d, v12.2d, v0.2d
-	WORD $0x4eab1d6e // mov v14.16b, v11.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V15
-	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V15
-	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V13
-	WORD $0x6e6de56d // fcmge v13.2d, v11.2d, v13.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x6eebe5ef // fcmgt v15.2d, v15.2d, v11.2d
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x0f0c85b1 // shrn v17.8b, v13.8h, #4
-	WORD $0x4e083e24 // mov x4, v17.d[0]
-	CBNZ R4, rare6
-
-usual5:
-	WORD $0x6e70de0b // fmul v11.2d, v16.2d, v16.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V12
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V13
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x6e6bde0d // fmul v13.2d, v16.2d, v11.2d
-	WORD $0x4e6ccdb0 // fmla v16.2d, v13.2d, v12.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V12
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V13
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4f7f55eb // shl v11.2d, v15.2d, #63
-	WORD $0x6f00e40c // movi v12.2d, #0x0
-	WORD $0x4eeb358c // cmgt v12.2d, v12.2d, v11.2d
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
-	WORD $0x6e6d1e0e // bsl v14.16b, v16.16b, v13.16b
-	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
-	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x6e2b1dcb // eor v11.16b, v14.16b, v11.16b
-	WORD $0x7d40002e // ldr h14, [x1]
-	WORD $0x2f08a5ce // uxtl v14.8h, v14.8b
-	WORD $0x4f1855ce // shl v14.8h, v14.8h, #8
-	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
-	WORD $0x4e221d71 // and v17.16b, v11.16b, v2.16b
-	WORD $0x4ee28631 // add v17.2d, v17.2d, v2.2d
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
-	WORD $0x4ea36e31 // smin v17.4s, v17.4s, v3.4s
-	WORD $0x4e241e32 // and v18.16b, v17.16b, v4.16b
-	WORD $0x4ea56652 // smax v18.4s, v18.4s, v5.4s
-	WORD $0x4ea68653 // add v19.4s, v18.4s, v6.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6ea58652 // sub v18.4s, v18.4s, v5.4s
-	WORD $0x4f2b0652 // sshr v18.4s, v18.4s, #21
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
-	WORD $0x4e2be572 // fcmeq v18.4s, v11.4s, v11.4s
-	WORD $0x6e671e32 // bsl v18.16b, v17.16b, v7.16b
-	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x4eab1e4b // orr v11.16b, v18.16b, v11.16b
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x6e701dac // bsl v12.16b, v13.16b, v16.16b
-	WORD $0x6e2a1dea // eor v10.16b, v15.16b, v10.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
-	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
-	WORD $0x4e221d4c // and v12.16b, v10.16b, v2.16b
-	WORD $0x4ee2858c // add v12.2d, v12.2d, v2.2d
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
-	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
-	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
-	WORD $0x4ea685ae // add v14.4s, v13.4s, v6.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
-	WORD $0x4f2b05ad // sshr v13.4s, v13.4s, #21
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
-	WORD $0x6e671d8d // bsl v13.16b, v12.16b, v7.16b
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V12
-	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
-	WORD $0x4e09014a // tbl v10.16b, {v10.16b}, v9.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail7
-
-tail8:
-	WORD $0x3d400049 // ldr b9, [x2]
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x4ea01c0b // mov v11.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V12
-	WORD $0x4e6ccd4b // fmla v11.2d, v10.2d, v12.2d
-	WORD $0x4ee0d56c // fsub v12.2d, v11.2d, v0.2d
-	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V14
-	WORD $0x4eeecd8d // fmls v13.2d, v12.2d, v14.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V14
-	WORD $0x4eeecd8d // fmls v13.2d, v12.2d, v14.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V12
-	WORD $0x6e6ce54c // fcmge v12.2d, v10.2d, v12.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
-	WORD $0x6eeae5ce // fcmgt v14.2d, v14.2d, v10.2d
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	WORD $0x4eab1d6e // mov v14.16b, v11.16b
-	WORD $0x4ead1daf // mov v15.16b, v13.16b
-	WORD $0x0f0c8590 // shrn v16.8b, v12.8h, #4
-	WORD $0x4e083e04 // mov x4, v16.d[0]
-	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBNZ R4, rare10
-
-usual9:
-	WORD $0x6e6fddea // fmul v10.2d, v15.2d, v15.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V11
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V12
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x6e6addec // fmul v12.2d, v15.2d, v10.2d
-	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V11
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V12
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4f7f55ca // shl v10.2d, v14.2d, #63
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x4eea356b // cmgt v11.2d, v11.2d, v10.2d
-	WORD $0x4eab1d6d // mov v13.16b, v11.16b
-	WORD $0x6e6c1ded // bsl v13.16b, v15.16b, v12.16b
-	WORD $0x4f7e55ce // shl v14.2d, v14.2d, #62
-	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x6e2a1daa // eor v10.16b, v13.16b, v10.16b
-	WORD $0x3d40002d // ldr b13, [x1]
-	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
-	WORD $0x4f1855ad // shl v13.8h, v13.8h, #8
-	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
-	WORD $0x4e221d50 // and v16.16b, v10.16b, v2.16b
-	WORD $0x4ee28610 // add v16.2d, v16.2d, v2.2d
-	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x4ea36e10 // smin v16.4s, v16.4s, v3.4s
-	WORD $0x4e241e11 // and v17.16b, v16.16b, v4.16b
-	WORD $0x4ea56631 // smax v17.4s, v17.4s, v5.4s
-	WORD $0x4ea68632 // add v18.4s, v17.4s, v6.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6ea58631 // sub v17.4s, v17.4s, v5.4s
-	WORD $0x4f2b0631 // sshr v17.4s, v17.4s, #21
-	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
-	WORD $0x4e2ae551 // fcmeq v17.4s, v10.4s, v10.4s
-	WORD $0x6e671e11 // bsl v17.16b, v16.16b, v7.16b
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4eaa1e2a // orr v10.16b, v17.16b, v10.16b
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x6e6f1d8b // bsl v11.16b, v12.16b, v15.16b
-	WORD $0x6e291dc9 // eor v9.16b, v14.16b, v9.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
-	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
-	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD $0x4ee2856b // add v11.2d, v11.2d, v2.2d
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e621d29 // bic v9.16b, v9.16b, v2.16b
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
-	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
-	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
-	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
-	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	WORD $0x4e29e52c // fcmeq v12.4s, v9.4s, v9.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V11
-	WORD $0x4e0b014a // tbl v10.16b, {v10.16b}, v11.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V11
-	WORD $0x4e0b0129 // tbl v9.16b, {v9.16b}, v11.16b
-	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
-	WORD $0xfd000009 // str d9, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91000421 // add x1, x1, #0x1
-	WORD $0x91000442 // add x2, x2, #0x1
-	WORD $0xd1000463 // sub x3, x3, #0x1
-	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail8
-
-after_tail7:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-rare6:
-	WORD $0x6f4c0571 // ushr v17.2d, v11.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V18
-	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
-	VMOVQ $0x3f, $0x3f, V18
-	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
-	VMOVQ $0x40, $0x40, V19
-	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
-	VMOVQ $0x40, $0x40, V20
-	WORD $0x6ef33694 // cmhi v20.2d, v20.2d, v19.2d
-	VMOVQ $0x40, $0x40, V21
-	WORD $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
-	WORD $0x6ee0ba93 // neg v19.2d, v20.2d
-	VMOVQ $0x80, $0x80, V20
-	WORD $0x4e341e34 // and v20.16b, v17.16b, v20.16b
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6ef58e94 // cmeq v20.2d, v20.2d, v21.2d
-	WORD $0x4eb41e95 // mov v21.16b, v20.16b
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V22
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V23
-	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef68e31 // cmeq v17.2d, v17.2d, v22.2d
-	WORD $0x4eb11e36 // mov v22.16b, v17.16b
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V23
-	WORD $0x6e771eb6 // bsl v22.16b, v21.16b, v23.16b
-	WORD $0x6ef346d6 // ushl v22.2d, v22.2d, v19.2d
-	WORD $0x4eb41e97 // mov v23.16b, v20.16b
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x6eb11ef5 // bit v21.16b, v23.16b, v17.16b
-	VMOVQ $0x40, $0x40, V24
-	WORD $0x6ef23718 // cmhi v24.2d, v24.2d, v18.2d
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6e791e58 // bsl v24.16b, v18.16b, v25.16b
-	WORD $0x6ef846b2 // ushl v18.2d, v21.2d, v24.2d
-	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
-	WORD $0x0ea12a56 // xtn v22.2s, v18.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
-	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V25
-	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
-	WORD $0x0ea12979 // xtn v25.2s, v11.2d
-	WORD $0x2eb6c33a // umull v26.2d, v25.2s, v22.2s
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eb6c176 // umull v22.2d, v11.2s, v22.2s
-	WORD $0x4efa86d6 // add v22.2d, v22.2d, v26.2d
-	VMOVQ $0xffffffff, $0xffffffff, V26
-	WORD $0x4e3a1eda // and v26.16b, v22.16b, v26.16b
-	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eb2c33b // umull v27.2d, v25.2s, v18.2s
-	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x2eb2c172 // umull v18.2d, v11.2s, v18.2s
-	WORD $0x4ef68652 // add v18.2d, v18.2d, v22.2d
-	WORD $0x4efa8652 // add v18.2d, v18.2d, v26.2d
-	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
-	WORD $0x6e7b1f56 // bsl v22.16b, v26.16b, v27.16b
-	WORD $0x6eb11ed7 // bit v23.16b, v22.16b, v17.16b
-	WORD $0x6ef846fa // ushl v26.2d, v23.2d, v24.2d
-	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
-	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c17c // umull v28.2d, v11.2s, v21.2s
-	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
-	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
-	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
-	WORD $0x4ef287b2 // add v18.2d, v29.2d, v18.2d
-	WORD $0x6ef237bd // cmhi v29.2d, v29.2d, v18.2d
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x2ebac17a // umull v26.2d, v11.2s, v26.2s
-	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
-	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
-	WORD $0x6ef346f3 // ushl v19.2d, v23.2d, v19.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V23
-	WORD $0x4e741ef4 // bic v20.16b, v23.16b, v20.16b
-	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
-	WORD $0x6ef84631 // ushl v17.2d, v17.2d, v24.2d
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2eb1c16b // umull v11.2d, v11.2s, v17.2s
-	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x2eb1c331 // umull v17.2d, v25.2s, v17.2s
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x4ef5856b // add v11.2d, v11.2d, v21.2d
-	VMOVQ $0x1, $0x1, V17
-	WORD $0x4ef18571 // add v17.2d, v11.2d, v17.2d
-	WORD $0x6e6b1e3d // bsl v29.16b, v17.16b, v11.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V11
-	WORD $0x4eeb87ab // add v11.2d, v29.2d, v11.2d
-	WORD $0x6f42056b // ushr v11.2d, v11.2d, #62
-	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
-	WORD $0x4eab1d6f // mov v15.16b, v11.16b
-	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
-	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
-	WORD $0x6f56064c // ushr v12.2d, v18.2d, #42
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4f4257ac // shl v12.2d, v29.2d, #2
-	WORD $0x4f6a058c // sshr v12.2d, v12.2d, #22
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V17
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	WORD $0x4e6bd591 // fadd v17.2d, v12.2d, v11.2d
-	WORD $0x4eecd633 // fsub v19.2d, v17.2d, v12.2d
-	WORD $0x4ef3d634 // fsub v20.2d, v17.2d, v19.2d
-	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
-	WORD $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V18
-	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V12
-	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
-	WORD $0x6ee0f992 // fneg v18.2d, v12.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
-	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V19
-	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V17
-	WORD $0x4e71cd72 // fmla v18.2d, v11.2d, v17.2d
-	WORD $0x4e72d58b // fadd v11.2d, v12.2d, v18.2d
-	WORD $0x6e6e1d6d // bsl v13.16b, v11.16b, v14.16b
-	WORD $0x4ead1db0 // mov v16.16b, v13.16b
-	B usual5
-
-rare10:
-	WORD $0x6f4c0550 // ushr v16.2d, v10.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V17
-	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	VMOVQ $0x3f, $0x3f, V17
-	WORD $0x4e311e11 // and v17.16b, v16.16b, v17.16b
-	VMOVQ $0x40, $0x40, V18
-	WORD $0x6ef18652 // sub v18.2d, v18.2d, v17.2d
-	VMOVQ $0x40, $0x40, V19
-	WORD $0x6ef23673 // cmhi v19.2d, v19.2d, v18.2d
-	VMOVQ $0x40, $0x40, V20
-	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
-	WORD $0x6ee0ba72 // neg v18.2d, v19.2d
-	VMOVQ $0x80, $0x80, V19
-	WORD $0x4e331e13 // and v19.16b, v16.16b, v19.16b
-	WORD $0x6f00e414 // movi v20.2d, #0x0
-	WORD $0x6ef48e73 // cmeq v19.2d, v19.2d, v20.2d
-	WORD $0x4eb31e74 // mov v20.16b, v19.16b
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V21
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V22
-	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
-	VMOVQ $0x40, $0x40, V21
-	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6ef58e10 // cmeq v16.2d, v16.2d, v21.2d
-	WORD $0x4eb01e15 // mov v21.16b, v16.16b
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V22
-	WORD $0x6e761e95 // bsl v21.16b, v20.16b, v22.16b
-	WORD $0x6ef246b5 // ushl v21.2d, v21.2d, v18.2d
-	WORD $0x4eb31e76 // mov v22.16b, v19.16b
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V23
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	WORD $0x6eb01ed4 // bit v20.16b, v22.16b, v16.16b
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6ef136f7 // cmhi v23.2d, v23.2d, v17.2d
-	VMOVQ $0x40, $0x40, V24
-	WORD $0x6e781e37 // bsl v23.16b, v17.16b, v24.16b
-	WORD $0x6ef74691 // ushl v17.2d, v20.2d, v23.2d
-	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
-	WORD $0x0ea12a35 // xtn v21.2s, v17.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V24
-	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V24
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-	WORD $0x0ea12958 // xtn v24.2s, v10.2d
-	WORD $0x2eb5c319 // umull v25.2d, v24.2s, v21.2s
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x6f60054a // ushr v10.2d, v10.2d, #32
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2eb5c155 // umull v21.2d, v10.2s, v21.2s
-	WORD $0x4ef986b5 // add v21.2d, v21.2d, v25.2d
-	VMOVQ $0xffffffff, $0xffffffff, V25
-	WORD $0x4e391eb9 // and v25.16b, v21.16b, v25.16b
-	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2eb1c31a // umull v26.2d, v24.2s, v17.2s
-	WORD $0x4ef98759 // add v25.2d, v26.2d, v25.2d
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x2eb1c151 // umull v17.2d, v10.2s, v17.2s
-	WORD $0x4ef58631 // add v17.2d, v17.2d, v21.2d
-	WORD $0x4ef98631 // add v17.2d, v17.2d, v25.2d
-	WORD $0x6ef24694 // ushl v20.2d, v20.2d, v18.2d
-	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V26
-	WORD $0x6e7a1f35 // bsl v21.16b, v25.16b, v26.16b
-	WORD $0x6eb01eb6 // bit v22.16b, v21.16b, v16.16b
-	WORD $0x6ef746d9 // ushl v25.2d, v22.2d, v23.2d
-	WORD $0x4eb41f34 // orr v20.16b, v25.16b, v20.16b
-	WORD $0x6f600699 // ushr v25.2d, v20.2d, #32
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2ebac37a // umull v26.2d, v27.2s, v26.2s
 	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c31a // umull v26.2d, v24.2s, v25.2s
-	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c15b // umull v27.2d, v10.2s, v20.2s
-	WORD $0x4efb875c // add v28.2d, v26.2d, v27.2d
-	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
-	WORD $0x2eb4c314 // umull v20.2d, v24.2s, v20.2s
-	WORD $0x4efc869c // add v28.2d, v20.2d, v28.2d
-	WORD $0x4ef18791 // add v17.2d, v28.2d, v17.2d
-	WORD $0x6ef1379c // cmhi v28.2d, v28.2d, v17.2d
-	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x4ef48774 // add v20.2d, v27.2d, v20.2d
-	VMOVQ $0xffffffff, $0xffffffff, V27
-	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x2eb9c37b // umull v27.2d, v27.2s, v25.2s
 	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x2eb9c159 // umull v25.2d, v10.2s, v25.2s
-	WORD $0x4ef48734 // add v20.2d, v25.2d, v20.2d
-	WORD $0x4efa8694 // add v20.2d, v20.2d, v26.2d
-	WORD $0x6ef246d2 // ushl v18.2d, v22.2d, v18.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V22
-	WORD $0x4e731ed3 // bic v19.16b, v22.16b, v19.16b
-	WORD $0x6e751e70 // bsl v16.16b, v19.16b, v21.16b
-	WORD $0x6ef74610 // ushl v16.2d, v16.2d, v23.2d
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eb2c312 // umull v18.2d, v24.2s, v18.2s
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x2eb0c14a // umull v10.2d, v10.2s, v16.2s
-	WORD $0x4eea864a // add v10.2d, v18.2d, v10.2d
-	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD $0x2eb0c310 // umull v16.2d, v24.2s, v16.2s
-	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	WORD $0x4ef4854a // add v10.2d, v10.2d, v20.2d
-	VMOVQ $0x1, $0x1, V16
-	WORD $0x4ef08550 // add v16.2d, v10.2d, v16.2d
-	WORD $0x6e6a1e1c // bsl v28.16b, v16.16b, v10.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V10
-	WORD $0x4eea878a // add v10.2d, v28.2d, v10.2d
-	WORD $0x6f42054a // ushr v10.2d, v10.2d, #62
-	WORD $0x6eec1d6a // bif v10.16b, v11.16b, v12.16b
-	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD $0x4f6c578a // shl v10.2d, v28.2d, #44
-	WORD $0x6f6a054a // ushr v10.2d, v10.2d, #22
-	WORD $0x6f56062b // ushr v11.2d, v17.2d, #42
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V11
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4f42578b // shl v11.2d, v28.2d, #2
-	WORD $0x4f6a056b // sshr v11.2d, v11.2d, #22
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V16
-	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
-	WORD $0x4e6ad570 // fadd v16.2d, v11.2d, v10.2d
-	WORD $0x4eebd612 // fsub v18.2d, v16.2d, v11.2d
-	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V11
-	WORD $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V17
-	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V11
-	WORD $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
-	WORD $0x6ee0f971 // fneg v17.2d, v11.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V18
-	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V18
-	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
-	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
-	WORD $0x4e71d56a // fadd v10.2d, v11.2d, v17.2d
-	WORD $0x6e6d1d4c // bsl v12.16b, v10.16b, v13.16b
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
-	B usual9
-
-TEXT ·PolarComplex64BFloat16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	WORD $0x6f00e402 // movi v2.2d, #0x0
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V4
-	VMOVQ $0x100000001, $0x100000001, V5
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V6
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V7
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V8
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V9
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V10
-	VMOVQ $0x302010080808080, $0x706050480808080, V11
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0xbd40004c // ldr s12, [x2]
-	WORD $0xbd40044d // ldr s13, [x2,#4]
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
-	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
-	WORD $0x4f3055ad // shl v13.4s, v13.4s, #16
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
-	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V17
-	WORD $0x4e71cdd0 // fmla v16.2d, v14.2d, v17.2d
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V18
-	WORD $0x4e72cdf1 // fmla v17.2d, v15.2d, v18.2d
-	WORD $0x4ee0d612 // fsub v18.2d, v16.2d, v0.2d
-	WORD $0x4ee0d633 // fsub v19.2d, v17.2d, v0.2d
-	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4ef5ce54 // fmls v20.2d, v18.2d, v21.2d
-	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V22
-	WORD $0x4ef6ce75 // fmls v21.2d, v19.2d, v22.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V22
-	WORD $0x4ef6ce54 // fmls v20.2d, v18.2d, v22.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V18
-	WORD $0x4ef2ce75 // fmls v21.2d, v19.2d, v18.2d
-	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
-	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V22
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V23
-	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V23
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V24
-	WORD $0x4e73cf17 // fmla v23.2d, v24.2d, v19.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V24
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V22
-	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V23
-	WORD $0x4e72cf17 // fmla v23.2d, v24.2d, v18.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V24
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x6e72de96 // fmul v22.2d, v20.2d, v18.2d
-	WORD $0x6e73deb9 // fmul v25.2d, v21.2d, v19.2d
-	WORD $0x4e77ced4 // fmla v20.2d, v22.2d, v23.2d
-	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V22
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V23
-	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V23
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V24
-	WORD $0x4e73cf17 // fmla v23.2d, v24.2d, v19.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V24
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V22
-	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V23
-	WORD $0x4e72cf17 // fmla v23.2d, v24.2d, v18.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V24
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4ea11c36 // mov v22.16b, v1.16b
-	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
-	WORD $0x4e73cf12 // fmla v18.2d, v24.2d, v19.2d
-	WORD $0x4f7f5613 // shl v19.2d, v16.2d, #63
-	WORD $0x4f7f5637 // shl v23.2d, v17.2d, #63
-	WORD $0x4ef33458 // cmgt v24.2d, v2.2d, v19.2d
-	WORD $0x4ef73459 // cmgt v25.2d, v2.2d, v23.2d
-	WORD $0x4eb81f1a // mov v26.16b, v24.16b
-	WORD $0x6e761e9a // bsl v26.16b, v20.16b, v22.16b
-	WORD $0x4eb91f3b // mov v27.16b, v25.16b
-	WORD $0x6e721ebb // bsl v27.16b, v21.16b, v18.16b
-	WORD $0x4f7e5610 // shl v16.2d, v16.2d, #62
-	WORD $0x4f7e5631 // shl v17.2d, v17.2d, #62
-	WORD $0x6e331e13 // eor v19.16b, v16.16b, v19.16b
-	WORD $0x6e371e37 // eor v23.16b, v17.16b, v23.16b
-	WORD $0x4e231e73 // and v19.16b, v19.16b, v3.16b
-	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
-	WORD $0x6e331f53 // eor v19.16b, v26.16b, v19.16b
-	WORD $0x6e371f77 // eor v23.16b, v27.16b, v23.16b
-	WORD $0xbd40003a // ldr s26, [x1]
-	WORD $0xbd40043b // ldr s27, [x1,#4]
-	WORD $0x2f10a75a // uxtl v26.4s, v26.4h
-	WORD $0x2f10a77b // uxtl v27.4s, v27.4h
-	WORD $0x4f30575a // shl v26.4s, v26.4s, #16
-	WORD $0x4f30577b // shl v27.4s, v27.4s, #16
-	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
-	WORD $0x0e617b7b // fcvtl v27.2d, v27.2s
-	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
-	WORD $0x6e77df77 // fmul v23.2d, v27.2d, v23.2d
-	WORD $0x4e241e7c // and v28.16b, v19.16b, v4.16b
-	WORD $0x4e241efd // and v29.16b, v23.16b, v4.16b
-	WORD $0x4ee4879c // add v28.2d, v28.2d, v4.2d
-	WORD $0x4ee487bd // add v29.2d, v29.2d, v4.2d
-	WORD $0x4ebc1e73 // orr v19.16b, v19.16b, v28.16b
-	WORD $0x4ebd1ef7 // orr v23.16b, v23.16b, v29.16b
-	WORD $0x4e641e73 // bic v19.16b, v19.16b, v4.16b
-	WORD $0x4e641ef7 // bic v23.16b, v23.16b, v4.16b
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	WORD $0x6f30067c // ushr v28.4s, v19.4s, #16
-	WORD $0x6f3006fd // ushr v29.4s, v23.4s, #16
-	WORD $0x4e251f9c // and v28.16b, v28.16b, v5.16b
-	WORD $0x4e251fbd // and v29.16b, v29.16b, v5.16b
-	WORD $0x4ea6867e // add v30.4s, v19.4s, v6.4s
-	WORD $0x4ea686ff // add v31.4s, v23.4s, v6.4s
-	WORD $0x4ebc87dc // add v28.4s, v30.4s, v28.4s
-	WORD $0x4ebd87fd // add v29.4s, v31.4s, v29.4s
-	WORD $0x4e33e673 // fcmeq v19.4s, v19.4s, v19.4s
-	WORD $0x4e37e6f7 // fcmeq v23.4s, v23.4s, v23.4s
-	WORD $0x6e671f93 // bsl v19.16b, v28.16b, v7.16b
-	WORD $0x6e671fb7 // bsl v23.16b, v29.16b, v7.16b
-	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
-	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
-	WORD $0x0e612a73 // xtn v19.4h, v19.4s
-	WORD $0x0e612af7 // xtn v23.4h, v23.4s
-	WORD $0x2f10a673 // uxtl v19.4s, v19.4h
-	WORD $0x2f10a6f7 // uxtl v23.4s, v23.4h
-	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x4f3056f7 // shl v23.4s, v23.4s, #16
-	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
-	WORD $0x6e751e59 // bsl v25.16b, v18.16b, v21.16b
-	WORD $0x6e2c1e0c // eor v12.16b, v16.16b, v12.16b
-	WORD $0x6e2d1e2d // eor v13.16b, v17.16b, v13.16b
-	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
-	WORD $0x6e2c1f0c // eor v12.16b, v24.16b, v12.16b
-	WORD $0x6e2d1f2d // eor v13.16b, v25.16b, v13.16b
-	WORD $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
-	WORD $0x6e6ddf6d // fmul v13.2d, v27.2d, v13.2d
-	WORD $0x4e241d90 // and v16.16b, v12.16b, v4.16b
-	WORD $0x4e241db1 // and v17.16b, v13.16b, v4.16b
-	WORD $0x4ee48610 // add v16.2d, v16.2d, v4.2d
-	WORD $0x4ee48631 // add v17.2d, v17.2d, v4.2d
-	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
-	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
-	WORD $0x4e641d8c // bic v12.16b, v12.16b, v4.16b
-	WORD $0x4e641dad // bic v13.16b, v13.16b, v4.16b
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	WORD $0x6f300590 // ushr v16.4s, v12.4s, #16
-	WORD $0x6f3005b1 // ushr v17.4s, v13.4s, #16
-	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
-	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
-	WORD $0x4ea68592 // add v18.4s, v12.4s, v6.4s
-	WORD $0x4ea685b4 // add v20.4s, v13.4s, v6.4s
-	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
-	WORD $0x4eb18691 // add v17.4s, v20.4s, v17.4s
-	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
-	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
-	WORD $0x6e671e0c // bsl v12.16b, v16.16b, v7.16b
-	WORD $0x6e671e2d // bsl v13.16b, v17.16b, v7.16b
-	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
-	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
-	WORD $0x0e61298c // xtn v12.4h, v12.4s
-	WORD $0x0e6129ad // xtn v13.4h, v13.4s
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
-	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
-	WORD $0x4f3055ad // shl v13.4s, v13.4s, #16
-	WORD $0x6e68e5d0 // fcmge v16.2d, v14.2d, v8.2d
-	WORD $0x6e68e5f1 // fcmge v17.2d, v15.2d, v8.2d
-	WORD $0x6eeee52e // fcmgt v14.2d, v9.2d, v14.2d
-	WORD $0x6eefe52f // fcmgt v15.2d, v9.2d, v15.2d
-	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x0f0c85ce // shrn v14.8b, v14.8h, #4
-	WORD $0x4e083dc4 // mov x4, v14.d[0]
-	CBNZ R4, after_main2
-	WORD $0x4e0a026e // tbl v14.16b, {v19.16b}, v10.16b
-	WORD $0x4e0b018c // tbl v12.16b, {v12.16b}, v11.16b
-	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x4e0a02ec // tbl v12.16b, {v23.16b}, v10.16b
-	WORD $0x4e0b01ad // tbl v13.16b, {v13.16b}, v11.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xf100107f // cmp x3, #0x4
-	BGE main1
-
-after_main2:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0xbd40004c // ldr s12, [x2]
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V15
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x4ee0d5cf // fsub v15.2d, v14.2d, v0.2d
-	WORD $0x4ead1db0 // mov v16.16b, v13.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V17
-	WORD $0x4ef1cdf0 // fmls v16.2d, v15.2d, v17.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V17
-	WORD $0x4ef1cdf0 // fmls v16.2d, v15.2d, v17.2d
-	WORD $0x6e68e5af // fcmge v15.2d, v13.2d, v8.2d
-	WORD $0x6eede531 // fcmgt v17.2d, v9.2d, v13.2d
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD $0x4eae1dd1 // mov v17.16b, v14.16b
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x0f0c85f3 // shrn v19.8b, v15.8h, #4
-	WORD $0x4e083e64 // mov x4, v19.d[0]
-	CBNZ R4, rare6
-
-usual5:
-	WORD $0x6e72de4d // fmul v13.2d, v18.2d, v18.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V14
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V15
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V14
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x6e6dde4f // fmul v15.2d, v18.2d, v13.2d
-	WORD $0x4e6ecdf2 // fmla v18.2d, v15.2d, v14.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V14
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V15
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V14
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x4ea11c2f // mov v15.16b, v1.16b
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4f7f562d // shl v13.2d, v17.2d, #63
-	WORD $0x4eed344e // cmgt v14.2d, v2.2d, v13.2d
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x6e6f1e50 // bsl v16.16b, v18.16b, v15.16b
-	WORD $0x4f7e5631 // shl v17.2d, v17.2d, #62
-	WORD $0x6e2d1e2d // eor v13.16b, v17.16b, v13.16b
-	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
-	WORD $0x6e2d1e0d // eor v13.16b, v16.16b, v13.16b
-	WORD $0xbd400030 // ldr s16, [x1]
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
-	WORD $0x4e241db3 // and v19.16b, v13.16b, v4.16b
-	WORD $0x4ee48673 // add v19.2d, v19.2d, v4.2d
-	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	WORD $0x4e641dad // bic v13.16b, v13.16b, v4.16b
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	WORD $0x6f3005b3 // ushr v19.4s, v13.4s, #16
-	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
-	WORD $0x4ea685b4 // add v20.4s, v13.4s, v6.4s
-	WORD $0x4eb38693 // add v19.4s, v20.4s, v19.4s
-	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
-	WORD $0x6e671e6d // bsl v13.16b, v19.16b, v7.16b
-	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
-	WORD $0x0e6129ad // xtn v13.4h, v13.4s
-	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
-	WORD $0x4f3055ad // shl v13.4s, v13.4s, #16
-	WORD $0x6e721dee // bsl v14.16b, v15.16b, v18.16b
-	WORD $0x6e2c1e2c // eor v12.16b, v17.16b, v12.16b
-	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
-	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
-	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
-	WORD $0x4ee485ce // add v14.2d, v14.2d, v4.2d
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x4e641d8c // bic v12.16b, v12.16b, v4.16b
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	WORD $0x6f30058e // ushr v14.4s, v12.4s, #16
-	WORD $0x4e251dce // and v14.16b, v14.16b, v5.16b
-	WORD $0x4ea6858f // add v15.4s, v12.4s, v6.4s
-	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
-	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
-	WORD $0x6e671dcc // bsl v12.16b, v14.16b, v7.16b
-	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
-	WORD $0x0e61298c // xtn v12.4h, v12.4s
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
-	WORD $0x4e0a01ad // tbl v13.16b, {v13.16b}, v10.16b
-	WORD $0x4e0b018c // tbl v12.16b, {v12.16b}, v11.16b
-	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail7
-
-tail8:
-	WORD $0x7d40004a // ldr h10, [x2]
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	WORD $0x4ea01c0c // mov v12.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V13
-	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
-	WORD $0x4ee0d58d // fsub v13.2d, v12.2d, v0.2d
-	WORD $0x4eab1d6e // mov v14.16b, v11.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V15
-	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V15
-	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
-	WORD $0x6e68e56d // fcmge v13.2d, v11.2d, v8.2d
-	WORD $0x6eebe52f // fcmgt v15.2d, v9.2d, v11.2d
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x0f0c85b1 // shrn v17.8b, v13.8h, #4
-	WORD $0x4e083e24 // mov x4, v17.d[0]
-	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBNZ R4, rare10
-
-usual9:
-	WORD $0x6e70de0b // fmul v11.2d, v16.2d, v16.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V12
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V13
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x6e6bde0d // fmul v13.2d, v16.2d, v11.2d
-	WORD $0x4e6ccdb0 // fmla v16.2d, v13.2d, v12.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V12
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V13
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4ea11c2d // mov v13.16b, v1.16b
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4f7f55eb // shl v11.2d, v15.2d, #63
-	WORD $0x4eeb344c // cmgt v12.2d, v2.2d, v11.2d
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
-	WORD $0x6e6d1e0e // bsl v14.16b, v16.16b, v13.16b
-	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
-	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
-	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
-	WORD $0x6e2b1dcb // eor v11.16b, v14.16b, v11.16b
-	WORD $0x7d40002e // ldr h14, [x1]
-	WORD $0x2f10a5ce // uxtl v14.4s, v14.4h
-	WORD $0x4f3055ce // shl v14.4s, v14.4s, #16
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
-	WORD $0x4e241d71 // and v17.16b, v11.16b, v4.16b
-	WORD $0x4ee48631 // add v17.2d, v17.2d, v4.2d
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	WORD $0x4e641d6b // bic v11.16b, v11.16b, v4.16b
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x6f300571 // ushr v17.4s, v11.4s, #16
-	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
-	WORD $0x4ea68572 // add v18.4s, v11.4s, v6.4s
-	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
-	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
-	WORD $0x6e671e2b // bsl v11.16b, v17.16b, v7.16b
-	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
-	WORD $0x6e701dac // bsl v12.16b, v13.16b, v16.16b
-	WORD $0x6e2a1dea // eor v10.16b, v15.16b, v10.16b
-	WORD $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
-	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
-	WORD $0x4e241d4c // and v12.16b, v10.16b, v4.16b
-	WORD $0x4ee4858c // add v12.2d, v12.2d, v4.2d
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4e641d4a // bic v10.16b, v10.16b, v4.16b
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	WORD $0x6f30054c // ushr v12.4s, v10.4s, #16
-	WORD $0x4e251d8c // and v12.16b, v12.16b, v5.16b
-	WORD $0x4ea6854d // add v13.4s, v10.4s, v6.4s
-	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
-	WORD $0x6f30054a // ushr v10.4s, v10.4s, #16
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V12
-	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V12
-	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0xfd00000a // str d10, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0x91000842 // add x2, x2, #0x2
-	WORD $0xd1000463 // sub x3, x3, #0x1
-	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail8
-
-after_tail7:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-rare6:
-	WORD $0x6f4c05b3 // ushr v19.2d, v13.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V20
-	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
-	VMOVQ $0x3f, $0x3f, V20
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	VMOVQ $0x40, $0x40, V21
-	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef536d6 // cmhi v22.2d, v22.2d, v21.2d
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6e771eb6 // bsl v22.16b, v21.16b, v23.16b
-	WORD $0x6ee0bad5 // neg v21.2d, v22.2d
-	VMOVQ $0x80, $0x80, V22
-	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
-	WORD $0x6ee28ed6 // cmeq v22.2d, v22.2d, v2.2d
-	WORD $0x4eb61ed7 // mov v23.16b, v22.16b
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	VMOVQ $0x40, $0x40, V24
-	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
-	WORD $0x6ee28e73 // cmeq v19.2d, v19.2d, v2.2d
-	WORD $0x4eb31e78 // mov v24.16b, v19.16b
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
-	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
-	WORD $0x6ef54718 // ushl v24.2d, v24.2d, v21.2d
-	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x6eb31f37 // bit v23.16b, v25.16b, v19.16b
-	VMOVQ $0x40, $0x40, V26
-	WORD $0x6ef4375a // cmhi v26.2d, v26.2d, v20.2d
-	VMOVQ $0x40, $0x40, V27
-	WORD $0x6e7b1e9a // bsl v26.16b, v20.16b, v27.16b
-	WORD $0x6efa46f4 // ushl v20.2d, v23.2d, v26.2d
-	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
-	WORD $0x0ea12a98 // xtn v24.2s, v20.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
-	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V27
-	WORD $0x4ebb1dad // orr v13.16b, v13.16b, v27.16b
-	WORD $0x0ea129bb // xtn v27.2s, v13.2d
-	WORD $0x2eb8c37c // umull v28.2d, v27.2s, v24.2s
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eb8c1b8 // umull v24.2d, v13.2s, v24.2s
-	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
-	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c37d // umull v29.2d, v27.2s, v20.2s
-	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x2eb4c1b4 // umull v20.2d, v13.2s, v20.2s
-	WORD $0x4ef88694 // add v20.2d, v20.2d, v24.2d
-	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
-	WORD $0x6ef546f7 // ushl v23.2d, v23.2d, v21.2d
-	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
-	WORD $0x6eb31f19 // bit v25.16b, v24.16b, v19.16b
-	WORD $0x6efa473c // ushl v28.2d, v25.2d, v26.2d
-	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
-	WORD $0x6f6006fc // ushr v28.2d, v23.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
-	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c1be // umull v30.2d, v13.2s, v23.2s
-	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
-	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
-	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
-	WORD $0x4eff86ff // add v31.2d, v23.2d, v31.2d
-	WORD $0x4ef487f4 // add v20.2d, v31.2d, v20.2d
-	WORD $0x6ef437ff // cmhi v31.2d, v31.2d, v20.2d
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
-	VMOVQ $0xffffffff, $0xffffffff, V30
-	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
-	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
-	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x2ebcc1bc // umull v28.2d, v13.2s, v28.2s
-	WORD $0x4ef78797 // add v23.2d, v28.2d, v23.2d
-	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
-	WORD $0x6ef54735 // ushl v21.2d, v25.2d, v21.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
-	WORD $0x4e761f36 // bic v22.16b, v25.16b, v22.16b
-	WORD $0x6e781ed3 // bsl v19.16b, v22.16b, v24.16b
-	WORD $0x6efa4673 // ushl v19.2d, v19.2d, v26.2d
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x6f600675 // ushr v21.2d, v19.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c375 // umull v21.2d, v27.2s, v21.2s
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x2eb3c1ad // umull v13.2d, v13.2s, v19.2s
-	WORD $0x4eed86ad // add v13.2d, v21.2d, v13.2d
-	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD $0x2eb3c373 // umull v19.2d, v27.2s, v19.2s
-	WORD $0x4eed866d // add v13.2d, v19.2d, v13.2d
-	WORD $0x4ef785ad // add v13.2d, v13.2d, v23.2d
-	VMOVQ $0x1, $0x1, V19
-	WORD $0x4ef385b3 // add v19.2d, v13.2d, v19.2d
-	WORD $0x6e6d1e7f // bsl v31.16b, v19.16b, v13.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V13
-	WORD $0x4eed87ed // add v13.2d, v31.2d, v13.2d
-	WORD $0x6f4205ad // ushr v13.2d, v13.2d, #62
-	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
-	WORD $0x4ead1db1 // mov v17.16b, v13.16b
-	WORD $0x4f6c57ed // shl v13.2d, v31.2d, #44
-	WORD $0x6f6a05ad // ushr v13.2d, v13.2d, #22
-	WORD $0x6f56068e // ushr v14.2d, v20.2d, #42
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V14
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4f4257ee // shl v14.2d, v31.2d, #2
-	WORD $0x4f6a05ce // sshr v14.2d, v14.2d, #22
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
-	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
-	WORD $0x4e6dd5d3 // fadd v19.2d, v14.2d, v13.2d
-	WORD $0x4eeed675 // fsub v21.2d, v19.2d, v14.2d
-	WORD $0x4ef5d676 // fsub v22.2d, v19.2d, v21.2d
-	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
-	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
-	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V14
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V20
-	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V14
-	WORD $0x6e6ede6e // fmul v14.2d, v19.2d, v14.2d
-	WORD $0x6ee0f9d4 // fneg v20.2d, v14.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
-	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
-	WORD $0x4e73cdb4 // fmla v20.2d, v13.2d, v19.2d
-	WORD $0x4e74d5cd // fadd v13.2d, v14.2d, v20.2d
-	WORD $0x6e701daf // bsl v15.16b, v13.16b, v16.16b
-	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
+	VMOVQ $0x1, $0x1, V25
+	WORD $0x4ef98679 // add v25.2d, v19.2d, v25.2d
+	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V19
+	WORD $0x4ef387d3 // add v19.2d, v30.2d, v19.2d
+	WORD $0x6f420673 // ushr v19.2d, v19.2d, #62
+	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x4f6c57d3 // shl v19.2d, v30.2d, #44
+	WORD $0x6f6a0673 // ushr v19.2d, v19.2d, #22
+	WORD $0x6f5607f4 // ushr v20.2d, v31.2d, #42
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V20
+	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	WORD $0x4f4257d4 // shl v20.2d, v30.2d, #2
+	WORD $0x4f6a0694 // sshr v20.2d, v20.2d, #22
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
+	WORD $0x4e73d699 // fadd v25.2d, v20.2d, v19.2d
+	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
+	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V20
+	WORD $0x4e341ff4 // and v20.16b, v31.16b, v20.16b
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V26
+	WORD $0x6e7ade94 // fmul v20.2d, v20.2d, v26.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
+	WORD $0x6e74df34 // fmul v20.2d, v25.2d, v20.2d
+	WORD $0x6ee0fa9a // fneg v26.2d, v20.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x4e7bcf3a // fmla v26.2d, v25.2d, v27.2d
+	WORD $0x4e61cf3a // fmla v26.2d, v25.2d, v1.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4e79ce7a // fmla v26.2d, v19.2d, v25.2d
+	WORD $0x4e7ad693 // fadd v19.2d, v20.2d, v26.2d
+	WORD $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
 	B usual5
 
 rare10:
-	WORD $0x6f4c0571 // ushr v17.2d, v11.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V18
-	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
-	VMOVQ $0x3f, $0x3f, V18
-	WORD $0x4e321e32 // and v18.16b, v17.16b, v18.16b
-	VMOVQ $0x40, $0x40, V19
-	WORD $0x6ef28673 // sub v19.2d, v19.2d, v18.2d
-	VMOVQ $0x40, $0x40, V20
-	WORD $0x6ef33694 // cmhi v20.2d, v20.2d, v19.2d
-	VMOVQ $0x40, $0x40, V21
-	WORD $0x6e751e74 // bsl v20.16b, v19.16b, v21.16b
-	WORD $0x6ee0ba93 // neg v19.2d, v20.2d
-	VMOVQ $0x80, $0x80, V20
-	WORD $0x4e341e34 // and v20.16b, v17.16b, v20.16b
-	WORD $0x6ee28e94 // cmeq v20.2d, v20.2d, v2.2d
-	WORD $0x4eb41e95 // mov v21.16b, v20.16b
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V22
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V23
-	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x4e361e31 // and v17.16b, v17.16b, v22.16b
-	WORD $0x6ee28e31 // cmeq v17.2d, v17.2d, v2.2d
-	WORD $0x4eb11e36 // mov v22.16b, v17.16b
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V23
-	WORD $0x6e771eb6 // bsl v22.16b, v21.16b, v23.16b
-	WORD $0x6ef346d6 // ushl v22.2d, v22.2d, v19.2d
-	WORD $0x4eb41e97 // mov v23.16b, v20.16b
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x6eb11ef5 // bit v21.16b, v23.16b, v17.16b
-	VMOVQ $0x40, $0x40, V24
-	WORD $0x6ef23718 // cmhi v24.2d, v24.2d, v18.2d
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6e791e58 // bsl v24.16b, v18.16b, v25.16b
-	WORD $0x6ef846b2 // ushl v18.2d, v21.2d, v24.2d
-	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
-	WORD $0x0ea12a56 // xtn v22.2s, v18.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
-	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V25
-	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
-	WORD $0x0ea12979 // xtn v25.2s, v11.2d
-	WORD $0x2eb6c33a // umull v26.2d, v25.2s, v22.2s
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eb6c176 // umull v22.2d, v11.2s, v22.2s
-	WORD $0x4efa86d6 // add v22.2d, v22.2d, v26.2d
-	VMOVQ $0xffffffff, $0xffffffff, V26
-	WORD $0x4e3a1eda // and v26.16b, v22.16b, v26.16b
-	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eb2c33b // umull v27.2d, v25.2s, v18.2s
-	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x2eb2c172 // umull v18.2d, v11.2s, v18.2s
-	WORD $0x4ef68652 // add v18.2d, v18.2d, v22.2d
-	WORD $0x4efa8652 // add v18.2d, v18.2d, v26.2d
-	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
-	WORD $0x6e7b1f56 // bsl v22.16b, v26.16b, v27.16b
-	WORD $0x6eb11ed7 // bit v23.16b, v22.16b, v17.16b
-	WORD $0x6ef846fa // ushl v26.2d, v23.2d, v24.2d
-	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
-	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c17c // umull v28.2d, v11.2s, v21.2s
-	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
-	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
-	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
-	WORD $0x4ef287b2 // add v18.2d, v29.2d, v18.2d
-	WORD $0x6ef237bd // cmhi v29.2d, v29.2d, v18.2d
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
-	WORD $0x2ebac17a // umull v26.2d, v11.2s, v26.2s
-	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
-	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
-	WORD $0x6ef346f3 // ushl v19.2d, v23.2d, v19.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V23
-	WORD $0x4e741ef4 // bic v20.16b, v23.16b, v20.16b
-	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
-	WORD $0x6ef84631 // ushl v17.2d, v17.2d, v24.2d
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x2eb1c16b // umull v11.2d, v11.2s, v17.2s
-	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x2eb1c331 // umull v17.2d, v25.2s, v17.2s
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x4ef5856b // add v11.2d, v11.2d, v21.2d
-	VMOVQ $0x1, $0x1, V17
-	WORD $0x4ef18571 // add v17.2d, v11.2d, v17.2d
-	WORD $0x6e6b1e3d // bsl v29.16b, v17.16b, v11.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V11
-	WORD $0x4eeb87ab // add v11.2d, v29.2d, v11.2d
-	WORD $0x6f42056b // ushr v11.2d, v11.2d, #62
-	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
-	WORD $0x4eab1d6f // mov v15.16b, v11.16b
-	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
-	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
-	WORD $0x6f56064c // ushr v12.2d, v18.2d, #42
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4f4257ac // shl v12.2d, v29.2d, #2
-	WORD $0x4f6a058c // sshr v12.2d, v12.2d, #22
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V17
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	WORD $0x4e6bd591 // fadd v17.2d, v12.2d, v11.2d
-	WORD $0x4eecd633 // fsub v19.2d, v17.2d, v12.2d
-	WORD $0x4ef3d634 // fsub v20.2d, v17.2d, v19.2d
-	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
-	WORD $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V18
-	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V12
-	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
-	WORD $0x6ee0f992 // fneg v18.2d, v12.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
-	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V19
-	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V17
-	WORD $0x4e71cd72 // fmla v18.2d, v11.2d, v17.2d
-	WORD $0x4e72d58b // fadd v11.2d, v12.2d, v18.2d
-	WORD $0x6e6e1d6d // bsl v13.16b, v11.16b, v14.16b
-	WORD $0x4ead1db0 // mov v16.16b, v13.16b
-	B usual9
-
-TEXT ·PolarComplex64Float32NEON(SB), 0, $88-80
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V1
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V2
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V4
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V5
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V6
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V7
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V8
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V11
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V12
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V13
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V14
-	VMOVQ $0x302010080808080, $0x706050480808080, V15
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD p2+24(FP), R2
-	MOVD n+0(FP), R3
-	WORD $0xf100107f // cmp x3, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0xfd400050 // ldr d16, [x2]
-	WORD $0xfd400451 // ldr d17, [x2,#8]
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4ee0fa12 // fabs v18.2d, v16.2d
-	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V21
-	WORD $0x4e75ce54 // fmla v20.2d, v18.2d, v21.2d
-	WORD $0x4ea01c15 // mov v21.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V22
-	WORD $0x4e76ce75 // fmla v21.2d, v19.2d, v22.2d
-	WORD $0x4ee0d696 // fsub v22.2d, v20.2d, v0.2d
-	WORD $0x4ee0d6b7 // fsub v23.2d, v21.2d, v0.2d
-	WORD $0x4eb21e58 // mov v24.16b, v18.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
-	WORD $0x4ef9ced8 // fmls v24.2d, v22.2d, v25.2d
-	WORD $0x4eb31e79 // mov v25.16b, v19.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
-	WORD $0x4efacef9 // fmls v25.2d, v23.2d, v26.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V26
-	WORD $0x4efaced8 // fmls v24.2d, v22.2d, v26.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V22
-	WORD $0x4ef6cef9 // fmls v25.2d, v23.2d, v22.2d
-	WORD $0x6e78df16 // fmul v22.2d, v24.2d, v24.2d
-	WORD $0x6e79df37 // fmul v23.2d, v25.2d, v25.2d
-	WORD $0x4ea11c3a // mov v26.16b, v1.16b
-	WORD $0x4e76cc5a // fmla v26.2d, v2.2d, v22.2d
-	WORD $0x4ea11c3b // mov v27.16b, v1.16b
-	WORD $0x4e77cc5b // fmla v27.2d, v2.2d, v23.2d
-	WORD $0x4ea31c7c // mov v28.16b, v3.16b
-	WORD $0x4e76cf5c // fmla v28.2d, v26.2d, v22.2d
-	WORD $0x4ea31c7a // mov v26.16b, v3.16b
-	WORD $0x4e77cf7a // fmla v26.2d, v27.2d, v23.2d
-	WORD $0x4ea41c9b // mov v27.16b, v4.16b
-	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4e77cf5c // fmla v28.2d, v26.2d, v23.2d
-	WORD $0x6e76df1a // fmul v26.2d, v24.2d, v22.2d
-	WORD $0x6e77df3d // fmul v29.2d, v25.2d, v23.2d
-	WORD $0x4e7bcf58 // fmla v24.2d, v26.2d, v27.2d
-	WORD $0x4e7ccfb9 // fmla v25.2d, v29.2d, v28.2d
-	WORD $0x4ea51cba // mov v26.16b, v5.16b
-	WORD $0x4e76ccda // fmla v26.2d, v6.2d, v22.2d
-	WORD $0x4ea51cbb // mov v27.16b, v5.16b
-	WORD $0x4e77ccdb // fmla v27.2d, v6.2d, v23.2d
-	WORD $0x4ea71cfc // mov v28.16b, v7.16b
-	WORD $0x4e76cf5c // fmla v28.2d, v26.2d, v22.2d
-	WORD $0x4ea71cfa // mov v26.16b, v7.16b
-	WORD $0x4e77cf7a // fmla v26.2d, v27.2d, v23.2d
-	WORD $0x4ea81d1b // mov v27.16b, v8.16b
-	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
-	WORD $0x4ea81d1c // mov v28.16b, v8.16b
-	WORD $0x4e77cf5c // fmla v28.2d, v26.2d, v23.2d
-	WORD $0x4ea91d3a // mov v26.16b, v9.16b
-	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
-	WORD $0x4ea91d36 // mov v22.16b, v9.16b
-	WORD $0x4e77cf96 // fmla v22.2d, v28.2d, v23.2d
-	WORD $0x4f7f5697 // shl v23.2d, v20.2d, #63
-	WORD $0x4f7f56bb // shl v27.2d, v21.2d, #63
-	WORD $0x4ef7355c // cmgt v28.2d, v10.2d, v23.2d
-	WORD $0x4efb355d // cmgt v29.2d, v10.2d, v27.2d
-	WORD $0x4ebc1f9e // mov v30.16b, v28.16b
-	WORD $0x6e7a1f1e // bsl v30.16b, v24.16b, v26.16b
-	WORD $0x4ebd1fbf // mov v31.16b, v29.16b
-	WORD $0x6e761f3f // bsl v31.16b, v25.16b, v22.16b
-	WORD $0x4f7e5694 // shl v20.2d, v20.2d, #62
-	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
-	WORD $0x6e371e97 // eor v23.16b, v20.16b, v23.16b
-	WORD $0x6e3b1ebb // eor v27.16b, v21.16b, v27.16b
-	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
-	WORD $0x4e2b1f7b // and v27.16b, v27.16b, v11.16b
-	WORD $0x6e371fd7 // eor v23.16b, v30.16b, v23.16b
-	WORD $0x6e3b1ffb // eor v27.16b, v31.16b, v27.16b
-	WORD $0xfd40003e // ldr d30, [x1]
-	WORD $0xfd40043f // ldr d31, [x1,#8]
-	WORD $0x0e617bde // fcvtl v30.2d, v30.2s
-	WORD $0x0e617bff // fcvtl v31.2d, v31.2s
-	WORD $0x6e77dfd7 // fmul v23.2d, v30.2d, v23.2d
-	WORD $0x6e7bdffb // fmul v27.2d, v31.2d, v27.2d
-	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
-	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
-	WORD $0x6e791edd // bsl v29.16b, v22.16b, v25.16b
-	WORD $0x6e301e90 // eor v16.16b, v20.16b, v16.16b
-	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
-	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
-	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
-	WORD $0x6e301f90 // eor v16.16b, v28.16b, v16.16b
-	WORD $0x6e311fb1 // eor v17.16b, v29.16b, v17.16b
-	WORD $0x6e70dfd0 // fmul v16.2d, v30.2d, v16.2d
-	WORD $0x6e71dff1 // fmul v17.2d, v31.2d, v17.2d
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	WORD $0x6e6ce654 // fcmge v20.2d, v18.2d, v12.2d
-	WORD $0x6e6ce675 // fcmge v21.2d, v19.2d, v12.2d
-	WORD $0x6ef2e5b2 // fcmgt v18.2d, v13.2d, v18.2d
-	WORD $0x6ef3e5b3 // fcmgt v19.2d, v13.2d, v19.2d
-	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
-	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x0f0c8652 // shrn v18.8b, v18.8h, #4
-	WORD $0x4e083e44 // mov x4, v18.d[0]
-	CBNZ R4, after_main2
-	WORD $0x4e0e02f2 // tbl v18.16b, {v23.16b}, v14.16b
-	WORD $0x4e0f0210 // tbl v16.16b, {v16.16b}, v15.16b
-	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
-	WORD $0x3d800010 // str q16, [x0]
-	WORD $0x4e0e0370 // tbl v16.16b, {v27.16b}, v14.16b
-	WORD $0x4e0f0231 // tbl v17.16b, {v17.16b}, v15.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x3d800410 // str q16, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0x91004042 // add x2, x2, #0x10
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xf100107f // cmp x3, #0x4
-	BGE main1
-
-after_main2:
-	WORD $0xf100087f // cmp x3, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0xfd400050 // ldr d16, [x2]
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
-	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V19
-	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
-	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4ef5ce74 // fmls v20.2d, v19.2d, v21.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
-	WORD $0x4ef5ce74 // fmls v20.2d, v19.2d, v21.2d
-	WORD $0x6e6ce633 // fcmge v19.2d, v17.2d, v12.2d
-	WORD $0x6ef1e5b5 // fcmgt v21.2d, v13.2d, v17.2d
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4eb21e55 // mov v21.16b, v18.16b
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD $0x0f0c8677 // shrn v23.8b, v19.8h, #4
-	WORD $0x4e083ee4 // mov x4, v23.d[0]
-	CBNZ R4, rare6
-
-usual5:
-	WORD $0x6e76ded1 // fmul v17.2d, v22.2d, v22.2d
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
-	WORD $0x4e71cc52 // fmla v18.2d, v2.2d, v17.2d
-	WORD $0x4ea31c73 // mov v19.16b, v3.16b
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	WORD $0x4ea41c92 // mov v18.16b, v4.16b
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	WORD $0x6e71ded3 // fmul v19.2d, v22.2d, v17.2d
-	WORD $0x4e72ce76 // fmla v22.2d, v19.2d, v18.2d
-	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
-	WORD $0x4e71ccd2 // fmla v18.2d, v6.2d, v17.2d
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	WORD $0x4f7f56b1 // shl v17.2d, v21.2d, #63
-	WORD $0x4ef13552 // cmgt v18.2d, v10.2d, v17.2d
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD $0x6e731ed4 // bsl v20.16b, v22.16b, v19.16b
-	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
-	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
-	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
-	WORD $0x6e311e91 // eor v17.16b, v20.16b, v17.16b
-	WORD $0xfd400034 // ldr d20, [x1]
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	WORD $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	WORD $0x6e761e72 // bsl v18.16b, v19.16b, v22.16b
-	WORD $0x6e301eb0 // eor v16.16b, v21.16b, v16.16b
-	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
-	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
-	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	WORD $0x4e0e0231 // tbl v17.16b, {v17.16b}, v14.16b
-	WORD $0x4e0f0210 // tbl v16.16b, {v16.16b}, v15.16b
-	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
-	WORD $0x3d800010 // str q16, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0x91002042 // add x2, x2, #0x8
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xf100087f // cmp x3, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R3, after_tail7
-
-tail8:
-	WORD $0xbd40004e // ldr s14, [x2]
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V17
-	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
-	WORD $0x4ee0d611 // fsub v17.2d, v16.2d, v0.2d
-	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
-	WORD $0x4ef3ce32 // fmls v18.2d, v17.2d, v19.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V19
-	WORD $0x4ef3ce32 // fmls v18.2d, v17.2d, v19.2d
-	WORD $0x6e6ce5f1 // fcmge v17.2d, v15.2d, v12.2d
-	WORD $0x6eefe5b3 // fcmgt v19.2d, v13.2d, v15.2d
-	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD $0x0f0c8635 // shrn v21.8b, v17.8h, #4
-	WORD $0x4e083ea4 // mov x4, v21.d[0]
-	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBNZ R4, rare10
-
-usual9:
-	WORD $0x6e74de8f // fmul v15.2d, v20.2d, v20.2d
-	WORD $0x4ea11c30 // mov v16.16b, v1.16b
-	WORD $0x4e6fcc50 // fmla v16.2d, v2.2d, v15.2d
-	WORD $0x4ea31c71 // mov v17.16b, v3.16b
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	WORD $0x4ea41c90 // mov v16.16b, v4.16b
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	WORD $0x6e6fde91 // fmul v17.2d, v20.2d, v15.2d
-	WORD $0x4e70ce34 // fmla v20.2d, v17.2d, v16.2d
-	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
-	WORD $0x4e6fccd0 // fmla v16.2d, v6.2d, v15.2d
-	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	WORD $0x4ea81d10 // mov v16.16b, v8.16b
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	WORD $0x4ea91d31 // mov v17.16b, v9.16b
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	WORD $0x4f7f566f // shl v15.2d, v19.2d, #63
-	WORD $0x4eef3550 // cmgt v16.2d, v10.2d, v15.2d
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x6e711e92 // bsl v18.16b, v20.16b, v17.16b
-	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
-	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
-	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
-	WORD $0x6e2f1e4f // eor v15.16b, v18.16b, v15.16b
-	WORD $0xbd400032 // ldr s18, [x1]
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	WORD $0x6e741e30 // bsl v16.16b, v17.16b, v20.16b
-	WORD $0x6e2e1e6e // eor v14.16b, v19.16b, v14.16b
-	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
-	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
-	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V16
-	WORD $0x4e1001ef // tbl v15.16b, {v15.16b}, v16.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V16
-	WORD $0x4e1001ce // tbl v14.16b, {v14.16b}, v16.16b
-	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
-	WORD $0xfd00000e // str d14, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0x91001042 // add x2, x2, #0x4
-	WORD $0xd1000463 // sub x3, x3, #0x1
-	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail8
-
-after_tail7:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-rare6:
 	WORD $0x6f4c0637 // ushr v23.2d, v17.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V24
 	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
@@ -5235,29 +2359,29 @@ rare6:
 	VMOVQ $0x40, $0x40, V27
 	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
 	WORD $0x6ee0bb59 // neg v25.2d, v26.2d
-	WORD $0x3d8007f9 // str q25, [sp,#16]
+	WORD $0x3d8017f9 // str q25, [sp,#80]
 	VMOVQ $0x80, $0x80, V25
 	WORD $0x4e391ef9 // and v25.16b, v23.16b, v25.16b
-	WORD $0x6eea8f39 // cmeq v25.2d, v25.2d, v10.2d
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	WORD $0x6eeb8f39 // cmeq v25.2d, v25.2d, v11.2d
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V26
 	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
 	VMOVQ $0x40, $0x40, V26
 	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	WORD $0x6eea8ef7 // cmeq v23.2d, v23.2d, v10.2d
-	WORD $0x3d800ff7 // str q23, [sp,#48]
-	WORD $0x3dc00ff7 // ldr q23, [sp,#48]
+	WORD $0x6eeb8ef7 // cmeq v23.2d, v23.2d, v11.2d
+	WORD $0x3d8013f7 // str q23, [sp,#64]
+	WORD $0x3dc013f7 // ldr q23, [sp,#64]
 	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
 	WORD $0x6e7a1f37 // bsl v23.16b, v25.16b, v26.16b
-	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
 	WORD $0x6efa46f7 // ushl v23.2d, v23.2d, v26.2d
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
 	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
 	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
 	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
 	VMOVQ $0x40, $0x40, V27
 	WORD $0x6ef8377b // cmhi v27.2d, v27.2d, v24.2d
@@ -5271,49 +2395,49 @@ rare6:
 	VMOVQ $0x10000000000000, $0x10000000000000, V28
 	WORD $0x4ebc1e31 // orr v17.16b, v17.16b, v28.16b
 	WORD $0x0ea12a3c // xtn v28.2s, v17.2d
-	WORD $0x3d8013fc // str q28, [sp,#64]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
 	WORD $0x2eb8c39c // umull v28.2d, v28.2s, v24.2s
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
 	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x3d8017f1 // str q17, [sp,#80]
-	WORD $0x3dc017f1 // ldr q17, [sp,#80]
+	WORD $0x3d800bf1 // str q17, [sp,#32]
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
 	WORD $0x2eb8c231 // umull v17.2d, v17.2s, v24.2s
 	WORD $0x4efc8631 // add v17.2d, v17.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V24
 	WORD $0x4e381e38 // and v24.16b, v17.16b, v24.16b
 	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
 	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
 	WORD $0x2eb7c39c // umull v28.2d, v28.2s, v23.2s
 	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
 	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
 	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
 	WORD $0x2eb7c397 // umull v23.2d, v28.2s, v23.2s
 	WORD $0x4ef186f1 // add v17.2d, v23.2d, v17.2d
 	WORD $0x4ef88631 // add v17.2d, v17.2d, v24.2d
-	WORD $0x3dc007f7 // ldr q23, [sp,#16]
+	WORD $0x3dc017f7 // ldr q23, [sp,#80]
 	WORD $0x6ef74737 // ushl v23.2d, v25.2d, v23.2d
-	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
 	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
 	WORD $0x6e7c1f38 // bsl v24.16b, v25.16b, v28.16b
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
 	WORD $0x6eb91f1a // bit v26.16b, v24.16b, v25.16b
 	WORD $0x6efb4759 // ushl v25.2d, v26.2d, v27.2d
 	WORD $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
 	WORD $0x6f6006f9 // ushr v25.2d, v23.2d, #32
 	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
 	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
 	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
 	WORD $0x2eb7c3bd // umull v29.2d, v29.2s, v23.2s
 	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
 	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
-	WORD $0x3dc013ff // ldr q31, [sp,#64]
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
 	WORD $0x2eb7c3f7 // umull v23.2d, v31.2s, v23.2s
 	WORD $0x4efe86fe // add v30.2d, v23.2d, v30.2d
 	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
@@ -5325,31 +2449,1822 @@ rare6:
 	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
 	WORD $0x2eb9c3b9 // umull v25.2d, v29.2s, v25.2s
 	WORD $0x4ef78737 // add v23.2d, v25.2d, v23.2d
 	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
 	WORD $0x6ef94759 // ushl v25.2d, v26.2d, v25.2d
 	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
 	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
 	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
-	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
+	WORD $0x3d8013fc // str q28, [sp,#64]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
 	WORD $0x6efb4718 // ushl v24.2d, v24.2d, v27.2d
 	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
 	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
 	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
 	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
 	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x3dc00bfa // ldr q26, [sp,#32]
 	WORD $0x2eb8c35a // umull v26.2d, v26.2s, v24.2s
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
 	WORD $0x4f605739 // shl v25.2d, v25.2d, #32
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x4ef886f8 // add v24.2d, v23.2d, v24.2d
+	WORD $0x6e771f1e // bsl v30.16b, v24.16b, v23.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V23
+	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
+	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
+	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
+	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
+	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
+	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
+	WORD $0x6f560637 // ushr v23.2d, v17.2d, #42
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
+	WORD $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
+	WORD $0x4f4257d7 // shl v23.2d, v30.2d, #2
+	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V24
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x4e72d6f8 // fadd v24.2d, v23.2d, v18.2d
+	WORD $0x4ef7d719 // fsub v25.2d, v24.2d, v23.2d
+	WORD $0x4ef9d71a // fsub v26.2d, v24.2d, v25.2d
+	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
+	WORD $0x4ef9d652 // fsub v18.2d, v18.2d, v25.2d
+	WORD $0x4e72d6f2 // fadd v18.2d, v23.2d, v18.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V23
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V23
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V18
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6ee0fa57 // fneg v23.2d, v18.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	WORD $0x4e61cf17 // fmla v23.2d, v24.2d, v1.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
+	WORD $0x4e78ce37 // fmla v23.2d, v17.2d, v24.2d
+	WORD $0x4e77d651 // fadd v17.2d, v18.2d, v23.2d
+	WORD $0x6e741e33 // bsl v19.16b, v17.16b, v20.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	B usual9
+
+TEXT ·PolarComplex64Float8E4M3NEON(SB), 0, $200-80
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V4
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V5
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V6
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V7
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
+	WORD $0x6f00e409 // movi v9.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V10
+	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V11
+	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V12
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
+	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V14
+	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V15
+	VMOVQ $0x8000000080, $0x8000000080, V16
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V17
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V18
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V20
+	VMOVQ $0x302010080808080, $0x706050480808080, V21
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_main2
+
+main1:
+	WORD $0x7d400056 // ldr h22, [x2]
+	WORD $0x0f08a6d6 // sxtl v22.8h, v22.8b
+	WORD $0x4f1756d6 // shl v22.8h, v22.8h, #7
+	WORD $0x4e201ed7 // and v23.16b, v22.16b, v0.16b
+	WORD $0x6e608ef7 // cmeq v23.8h, v23.8h, v0.8h
+	WORD $0x4ea11ed8 // orr v24.16b, v22.16b, v1.16b
+	WORD $0x4e611ed6 // bic v22.16b, v22.16b, v1.16b
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	WORD $0x0e217af6 // fcvtl v22.4s, v23.4h
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x4ee0fad7 // fabs v23.2d, v22.2d
+	WORD $0x4ea31c78 // mov v24.16b, v3.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V25
+	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
+	WORD $0x4ee3d719 // fsub v25.2d, v24.2d, v3.2d
+	WORD $0x4eb71efa // mov v26.16b, v23.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x4efbcf3a // fmls v26.2d, v25.2d, v27.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V27
+	WORD $0x4efbcf3a // fmls v26.2d, v25.2d, v27.2d
+	WORD $0x6e7adf59 // fmul v25.2d, v26.2d, v26.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V27
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V28
+	WORD $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V28
+	WORD $0x4e79cf7c // fmla v28.2d, v27.2d, v25.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V27
+	WORD $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
+	WORD $0x6e79df5c // fmul v28.2d, v26.2d, v25.2d
+	WORD $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
+	WORD $0x4ea41c9b // mov v27.16b, v4.16b
+	WORD $0x4e79ccbb // fmla v27.2d, v5.2d, v25.2d
+	WORD $0x4ea61cdc // mov v28.16b, v6.16b
+	WORD $0x4e79cf7c // fmla v28.2d, v27.2d, v25.2d
+	WORD $0x4ea71cfb // mov v27.16b, v7.16b
+	WORD $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
+	WORD $0x4ea81d1c // mov v28.16b, v8.16b
+	WORD $0x4e79cf7c // fmla v28.2d, v27.2d, v25.2d
+	WORD $0x4f7f5719 // shl v25.2d, v24.2d, #63
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x6e361f16 // eor v22.16b, v24.16b, v22.16b
+	WORD $0x6e391f18 // eor v24.16b, v24.16b, v25.16b
+	WORD $0x4ef93539 // cmgt v25.2d, v9.2d, v25.2d
+	WORD $0x4e2a1f18 // and v24.16b, v24.16b, v10.16b
+	WORD $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
+	WORD $0x4eb91f3b // mov v27.16b, v25.16b
+	WORD $0x6e7c1f5b // bsl v27.16b, v26.16b, v28.16b
+	WORD $0x6e7a1f99 // bsl v25.16b, v28.16b, v26.16b
+	WORD $0x6e361f36 // eor v22.16b, v25.16b, v22.16b
+	WORD $0x6e381f78 // eor v24.16b, v27.16b, v24.16b
+	WORD $0x7d400039 // ldr h25, [x1]
+	WORD $0x0f08a739 // sxtl v25.8h, v25.8b
+	WORD $0x4f175739 // shl v25.8h, v25.8h, #7
+	WORD $0x4e201f3a // and v26.16b, v25.16b, v0.16b
+	WORD $0x6e608f5a // cmeq v26.8h, v26.8h, v0.8h
+	WORD $0x4ea11f3b // orr v27.16b, v25.16b, v1.16b
+	WORD $0x4e611f39 // bic v25.16b, v25.16b, v1.16b
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	WORD $0x0e217b59 // fcvtl v25.4s, v26.4h
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x6e78df38 // fmul v24.2d, v25.2d, v24.2d
+	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
+	WORD $0x4e2b1f19 // and v25.16b, v24.16b, v11.16b
+	WORD $0x4eeb8739 // add v25.2d, v25.2d, v11.2d
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4e6b1f18 // bic v24.16b, v24.16b, v11.16b
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	WORD $0x4ea0fb19 // fabs v25.4s, v24.4s
+	WORD $0x4eac6f39 // smin v25.4s, v25.4s, v12.4s
+	WORD $0x4e2d1f3a // and v26.16b, v25.16b, v13.16b
+	WORD $0x4eae675a // smax v26.4s, v26.4s, v14.4s
+	WORD $0x4eaf875b // add v27.4s, v26.4s, v15.4s
+	WORD $0x6eae875a // sub v26.4s, v26.4s, v14.4s
+	WORD $0x4f2c075a // sshr v26.4s, v26.4s, #20
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
+	WORD $0x4e38e71a // fcmeq v26.4s, v24.4s, v24.4s
+	WORD $0x6f280718 // ushr v24.4s, v24.4s, #24
+	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
+	WORD $0x6e711f3a // bsl v26.16b, v25.16b, v17.16b
+	WORD $0x4eb81f58 // orr v24.16b, v26.16b, v24.16b
+	WORD $0x0e612b18 // xtn v24.4h, v24.4s
+	WORD $0x0e212b18 // xtn v24.8b, v24.8h
+	WORD $0x0f08a718 // sxtl v24.8h, v24.8b
+	WORD $0x4f175718 // shl v24.8h, v24.8h, #7
+	WORD $0x4e201f19 // and v25.16b, v24.16b, v0.16b
+	WORD $0x6e608f39 // cmeq v25.8h, v25.8h, v0.8h
+	WORD $0x4ea11f1a // orr v26.16b, v24.16b, v1.16b
+	WORD $0x4e611f18 // bic v24.16b, v24.16b, v1.16b
+	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
+	WORD $0x0e217b38 // fcvtl v24.4s, v25.4h
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x4e2b1ed9 // and v25.16b, v22.16b, v11.16b
+	WORD $0x4eeb8739 // add v25.2d, v25.2d, v11.2d
+	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
+	WORD $0x4e6b1ed6 // bic v22.16b, v22.16b, v11.16b
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	WORD $0x4ea0fad9 // fabs v25.4s, v22.4s
+	WORD $0x4eac6f39 // smin v25.4s, v25.4s, v12.4s
+	WORD $0x4e2d1f3a // and v26.16b, v25.16b, v13.16b
+	WORD $0x4eae675a // smax v26.4s, v26.4s, v14.4s
+	WORD $0x4eaf875b // add v27.4s, v26.4s, v15.4s
+	WORD $0x6eae875a // sub v26.4s, v26.4s, v14.4s
+	WORD $0x4f2c075a // sshr v26.4s, v26.4s, #20
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
+	WORD $0x4e36e6da // fcmeq v26.4s, v22.4s, v22.4s
+	WORD $0x6f2806d6 // ushr v22.4s, v22.4s, #24
+	WORD $0x4e301ed6 // and v22.16b, v22.16b, v16.16b
+	WORD $0x6e711f3a // bsl v26.16b, v25.16b, v17.16b
+	WORD $0x4eb61f56 // orr v22.16b, v26.16b, v22.16b
+	WORD $0x0e612ad6 // xtn v22.4h, v22.4s
+	WORD $0x0e212ad6 // xtn v22.8b, v22.8h
+	WORD $0x0f08a6d6 // sxtl v22.8h, v22.8b
+	WORD $0x4f1756d6 // shl v22.8h, v22.8h, #7
+	WORD $0x4e201ed9 // and v25.16b, v22.16b, v0.16b
+	WORD $0x6e608f39 // cmeq v25.8h, v25.8h, v0.8h
+	WORD $0x4ea11eda // orr v26.16b, v22.16b, v1.16b
+	WORD $0x4e611ed6 // bic v22.16b, v22.16b, v1.16b
+	WORD $0x6e761f59 // bsl v25.16b, v26.16b, v22.16b
+	WORD $0x0e217b36 // fcvtl v22.4s, v25.4h
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6e72e6f9 // fcmge v25.2d, v23.2d, v18.2d
+	WORD $0x6ef7e677 // fcmgt v23.2d, v19.2d, v23.2d
+	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
+	WORD $0x0f0c86f7 // shrn v23.8b, v23.8h, #4
+	WORD $0x4e083ee4 // mov x4, v23.d[0]
+	CBNZ R4, after_main2
+	WORD $0x4e140317 // tbl v23.16b, {v24.16b}, v20.16b
+	WORD $0x4e1502d6 // tbl v22.16b, {v22.16b}, v21.16b
+	WORD $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
+	WORD $0x3d800016 // str q22, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x7d400056 // ldr h22, [x2]
+	WORD $0x0f08a6d6 // sxtl v22.8h, v22.8b
+	WORD $0x4f1756d6 // shl v22.8h, v22.8h, #7
+	WORD $0x4e201ed7 // and v23.16b, v22.16b, v0.16b
+	WORD $0x6e608ef7 // cmeq v23.8h, v23.8h, v0.8h
+	WORD $0x4ea11ed8 // orr v24.16b, v22.16b, v1.16b
+	WORD $0x4e611ed6 // bic v22.16b, v22.16b, v1.16b
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	WORD $0x0e217af6 // fcvtl v22.4s, v23.4h
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x4ee0fad7 // fabs v23.2d, v22.2d
+	WORD $0x4ea31c78 // mov v24.16b, v3.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V25
+	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
+	WORD $0x4ee3d719 // fsub v25.2d, v24.2d, v3.2d
+	WORD $0x4eb71efa // mov v26.16b, v23.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x4efbcf3a // fmls v26.2d, v25.2d, v27.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V27
+	WORD $0x4efbcf3a // fmls v26.2d, v25.2d, v27.2d
+	WORD $0x6e72e6f9 // fcmge v25.2d, v23.2d, v18.2d
+	WORD $0x6ef7e67b // fcmgt v27.2d, v19.2d, v23.2d
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x4eb81f1b // mov v27.16b, v24.16b
+	WORD $0x4eba1f5c // mov v28.16b, v26.16b
+	WORD $0x0f0c873d // shrn v29.8b, v25.8h, #4
+	WORD $0x4e083fa4 // mov x4, v29.d[0]
+	CBNZ R4, rare6
+
+usual5:
+	WORD $0x6e7cdf97 // fmul v23.2d, v28.2d, v28.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V24
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V25
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V25
+	WORD $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V24
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	WORD $0x6e77df99 // fmul v25.2d, v28.2d, v23.2d
+	WORD $0x4e78cf3c // fmla v28.2d, v25.2d, v24.2d
+	WORD $0x4ea41c98 // mov v24.16b, v4.16b
+	WORD $0x4e77ccb8 // fmla v24.2d, v5.2d, v23.2d
+	WORD $0x4ea61cd9 // mov v25.16b, v6.16b
+	WORD $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
+	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	WORD $0x4ea81d19 // mov v25.16b, v8.16b
+	WORD $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
+	WORD $0x4f7f5777 // shl v23.2d, v27.2d, #63
+	WORD $0x4ef73538 // cmgt v24.2d, v9.2d, v23.2d
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x6e791f9a // bsl v26.16b, v28.16b, v25.16b
+	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
+	WORD $0x6e371f77 // eor v23.16b, v27.16b, v23.16b
+	WORD $0x4e2a1ef7 // and v23.16b, v23.16b, v10.16b
+	WORD $0x6e371f57 // eor v23.16b, v26.16b, v23.16b
+	WORD $0x7d40003a // ldr h26, [x1]
+	WORD $0x0f08a75a // sxtl v26.8h, v26.8b
+	WORD $0x4f17575a // shl v26.8h, v26.8h, #7
+	WORD $0x4e201f5d // and v29.16b, v26.16b, v0.16b
+	WORD $0x6e608fbd // cmeq v29.8h, v29.8h, v0.8h
+	WORD $0x4ea11f5e // orr v30.16b, v26.16b, v1.16b
+	WORD $0x4e611f5a // bic v26.16b, v26.16b, v1.16b
+	WORD $0x6e7a1fdd // bsl v29.16b, v30.16b, v26.16b
+	WORD $0x0e217bba // fcvtl v26.4s, v29.4h
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x6e77df57 // fmul v23.2d, v26.2d, v23.2d
+	WORD $0x4e2b1efd // and v29.16b, v23.16b, v11.16b
+	WORD $0x4eeb87bd // add v29.2d, v29.2d, v11.2d
+	WORD $0x4ebd1ef7 // orr v23.16b, v23.16b, v29.16b
+	WORD $0x4e6b1ef7 // bic v23.16b, v23.16b, v11.16b
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x4ea0fafd // fabs v29.4s, v23.4s
+	WORD $0x4eac6fbd // smin v29.4s, v29.4s, v12.4s
+	WORD $0x4e2d1fbe // and v30.16b, v29.16b, v13.16b
+	WORD $0x4eae67de // smax v30.4s, v30.4s, v14.4s
+	WORD $0x4eaf87df // add v31.4s, v30.4s, v15.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6eae87de // sub v30.4s, v30.4s, v14.4s
+	WORD $0x4f2c07de // sshr v30.4s, v30.4s, #20
+	WORD $0x4ebe87bd // add v29.4s, v29.4s, v30.4s
+	WORD $0x4e37e6fe // fcmeq v30.4s, v23.4s, v23.4s
+	WORD $0x6e711fbe // bsl v30.16b, v29.16b, v17.16b
+	WORD $0x6f2806f7 // ushr v23.4s, v23.4s, #24
+	WORD $0x4e301ef7 // and v23.16b, v23.16b, v16.16b
+	WORD $0x4eb71fd7 // orr v23.16b, v30.16b, v23.16b
+	WORD $0x0e612af7 // xtn v23.4h, v23.4s
+	WORD $0x0e212af7 // xtn v23.8b, v23.8h
+	WORD $0x0f08a6f7 // sxtl v23.8h, v23.8b
+	WORD $0x4f1756f7 // shl v23.8h, v23.8h, #7
+	WORD $0x4e201efd // and v29.16b, v23.16b, v0.16b
+	WORD $0x6e608fbd // cmeq v29.8h, v29.8h, v0.8h
+	WORD $0x4ea11efe // orr v30.16b, v23.16b, v1.16b
+	WORD $0x4e611ef7 // bic v23.16b, v23.16b, v1.16b
+	WORD $0x6e771fdd // bsl v29.16b, v30.16b, v23.16b
+	WORD $0x0e217bb7 // fcvtl v23.4s, v29.4h
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x6e7c1f38 // bsl v24.16b, v25.16b, v28.16b
+	WORD $0x6e361f76 // eor v22.16b, v27.16b, v22.16b
+	WORD $0x4e2a1ed6 // and v22.16b, v22.16b, v10.16b
+	WORD $0x6e361f16 // eor v22.16b, v24.16b, v22.16b
+	WORD $0x6e76df56 // fmul v22.2d, v26.2d, v22.2d
+	WORD $0x4e2b1ed8 // and v24.16b, v22.16b, v11.16b
+	WORD $0x4eeb8718 // add v24.2d, v24.2d, v11.2d
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	WORD $0x4e6b1ed6 // bic v22.16b, v22.16b, v11.16b
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	WORD $0x4ea0fad8 // fabs v24.4s, v22.4s
+	WORD $0x4eac6f18 // smin v24.4s, v24.4s, v12.4s
+	WORD $0x4e2d1f19 // and v25.16b, v24.16b, v13.16b
+	WORD $0x4eae6739 // smax v25.4s, v25.4s, v14.4s
+	WORD $0x4eaf873a // add v26.4s, v25.4s, v15.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6eae8739 // sub v25.4s, v25.4s, v14.4s
+	WORD $0x4f2c0739 // sshr v25.4s, v25.4s, #20
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	WORD $0x4e36e6d9 // fcmeq v25.4s, v22.4s, v22.4s
+	WORD $0x6e711f19 // bsl v25.16b, v24.16b, v17.16b
+	WORD $0x6f2806d6 // ushr v22.4s, v22.4s, #24
+	WORD $0x4e301ed6 // and v22.16b, v22.16b, v16.16b
+	WORD $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
+	WORD $0x0e612ad6 // xtn v22.4h, v22.4s
+	WORD $0x0e212ad6 // xtn v22.8b, v22.8h
+	WORD $0x0f08a6d6 // sxtl v22.8h, v22.8b
+	WORD $0x4f1756d6 // shl v22.8h, v22.8h, #7
+	WORD $0x4e201ed8 // and v24.16b, v22.16b, v0.16b
+	WORD $0x6e608f18 // cmeq v24.8h, v24.8h, v0.8h
+	WORD $0x4ea11ed9 // orr v25.16b, v22.16b, v1.16b
+	WORD $0x4e611ed6 // bic v22.16b, v22.16b, v1.16b
+	WORD $0x6e761f38 // bsl v24.16b, v25.16b, v22.16b
+	WORD $0x0e217b16 // fcvtl v22.4s, v24.4h
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x4e1402f7 // tbl v23.16b, {v23.16b}, v20.16b
+	WORD $0x4e1502d6 // tbl v22.16b, {v22.16b}, v21.16b
+	WORD $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
+	WORD $0x3d800016 // str q22, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail7
+
+tail8:
+	WORD $0x3d400054 // ldr b20, [x2]
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x4f175694 // shl v20.8h, v20.8h, #7
+	WORD $0x4e201e95 // and v21.16b, v20.16b, v0.16b
+	WORD $0x6e608eb5 // cmeq v21.8h, v21.8h, v0.8h
+	WORD $0x4ea11e96 // orr v22.16b, v20.16b, v1.16b
+	WORD $0x4e611e94 // bic v20.16b, v20.16b, v1.16b
+	WORD $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
+	WORD $0x0e217ab4 // fcvtl v20.4s, v21.4h
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
+	WORD $0x4ea31c76 // mov v22.16b, v3.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V23
+	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
+	WORD $0x4ee3d6d7 // fsub v23.2d, v22.2d, v3.2d
+	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4ef9cef8 // fmls v24.2d, v23.2d, v25.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V25
+	WORD $0x4ef9cef8 // fmls v24.2d, v23.2d, v25.2d
+	WORD $0x6e72e6b7 // fcmge v23.2d, v21.2d, v18.2d
+	WORD $0x6ef5e679 // fcmgt v25.2d, v19.2d, v21.2d
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x0f0c86fb // shrn v27.8b, v23.8h, #4
+	WORD $0x4e083f64 // mov x4, v27.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x6e7adf55 // fmul v21.2d, v26.2d, v26.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V22
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V23
+	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V23
+	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V22
+	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
+	WORD $0x6e75df57 // fmul v23.2d, v26.2d, v21.2d
+	WORD $0x4e76cefa // fmla v26.2d, v23.2d, v22.2d
+	WORD $0x4ea41c96 // mov v22.16b, v4.16b
+	WORD $0x4e75ccb6 // fmla v22.2d, v5.2d, v21.2d
+	WORD $0x4ea61cd7 // mov v23.16b, v6.16b
+	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
+	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
+	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
+	WORD $0x4ea81d17 // mov v23.16b, v8.16b
+	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
+	WORD $0x4f7f5735 // shl v21.2d, v25.2d, #63
+	WORD $0x4ef53536 // cmgt v22.2d, v9.2d, v21.2d
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	WORD $0x6e771f58 // bsl v24.16b, v26.16b, v23.16b
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	WORD $0x6e351f35 // eor v21.16b, v25.16b, v21.16b
+	WORD $0x4e2a1eb5 // and v21.16b, v21.16b, v10.16b
+	WORD $0x6e351f15 // eor v21.16b, v24.16b, v21.16b
+	WORD $0x3d400038 // ldr b24, [x1]
+	WORD $0x0f08a718 // sxtl v24.8h, v24.8b
+	WORD $0x4f175718 // shl v24.8h, v24.8h, #7
+	WORD $0x4e201f1b // and v27.16b, v24.16b, v0.16b
+	WORD $0x6e608f7b // cmeq v27.8h, v27.8h, v0.8h
+	WORD $0x4ea11f1c // orr v28.16b, v24.16b, v1.16b
+	WORD $0x4e611f18 // bic v24.16b, v24.16b, v1.16b
+	WORD $0x6e781f9b // bsl v27.16b, v28.16b, v24.16b
+	WORD $0x0e217b78 // fcvtl v24.4s, v27.4h
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x6e75df15 // fmul v21.2d, v24.2d, v21.2d
+	WORD $0x4e2b1ebb // and v27.16b, v21.16b, v11.16b
+	WORD $0x4eeb877b // add v27.2d, v27.2d, v11.2d
+	WORD $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
+	WORD $0x4e6b1eb5 // bic v21.16b, v21.16b, v11.16b
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	WORD $0x4ea0fabb // fabs v27.4s, v21.4s
+	WORD $0x4eac6f7b // smin v27.4s, v27.4s, v12.4s
+	WORD $0x4e2d1f7c // and v28.16b, v27.16b, v13.16b
+	WORD $0x4eae679c // smax v28.4s, v28.4s, v14.4s
+	WORD $0x4eaf879d // add v29.4s, v28.4s, v15.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6eae879c // sub v28.4s, v28.4s, v14.4s
+	WORD $0x4f2c079c // sshr v28.4s, v28.4s, #20
+	WORD $0x4ebc877b // add v27.4s, v27.4s, v28.4s
+	WORD $0x4e35e6bc // fcmeq v28.4s, v21.4s, v21.4s
+	WORD $0x6e711f7c // bsl v28.16b, v27.16b, v17.16b
+	WORD $0x6f2806b5 // ushr v21.4s, v21.4s, #24
+	WORD $0x4e301eb5 // and v21.16b, v21.16b, v16.16b
+	WORD $0x4eb51f95 // orr v21.16b, v28.16b, v21.16b
+	WORD $0x0e612ab5 // xtn v21.4h, v21.4s
+	WORD $0x0e212ab5 // xtn v21.8b, v21.8h
+	WORD $0x0f08a6b5 // sxtl v21.8h, v21.8b
+	WORD $0x4f1756b5 // shl v21.8h, v21.8h, #7
+	WORD $0x4e201ebb // and v27.16b, v21.16b, v0.16b
+	WORD $0x6e608f7b // cmeq v27.8h, v27.8h, v0.8h
+	WORD $0x4ea11ebc // orr v28.16b, v21.16b, v1.16b
+	WORD $0x4e611eb5 // bic v21.16b, v21.16b, v1.16b
+	WORD $0x6e751f9b // bsl v27.16b, v28.16b, v21.16b
+	WORD $0x0e217b75 // fcvtl v21.4s, v27.4h
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e7a1ef6 // bsl v22.16b, v23.16b, v26.16b
+	WORD $0x6e341f34 // eor v20.16b, v25.16b, v20.16b
+	WORD $0x4e2a1e94 // and v20.16b, v20.16b, v10.16b
+	WORD $0x6e341ed4 // eor v20.16b, v22.16b, v20.16b
+	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
+	WORD $0x4e2b1e96 // and v22.16b, v20.16b, v11.16b
+	WORD $0x4eeb86d6 // add v22.2d, v22.2d, v11.2d
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x4e6b1e94 // bic v20.16b, v20.16b, v11.16b
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	WORD $0x4ea0fa96 // fabs v22.4s, v20.4s
+	WORD $0x4eac6ed6 // smin v22.4s, v22.4s, v12.4s
+	WORD $0x4e2d1ed7 // and v23.16b, v22.16b, v13.16b
+	WORD $0x4eae66f7 // smax v23.4s, v23.4s, v14.4s
+	WORD $0x4eaf86f8 // add v24.4s, v23.4s, v15.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6eae86f7 // sub v23.4s, v23.4s, v14.4s
+	WORD $0x4f2c06f7 // sshr v23.4s, v23.4s, #20
+	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
+	WORD $0x4e34e697 // fcmeq v23.4s, v20.4s, v20.4s
+	WORD $0x6e711ed7 // bsl v23.16b, v22.16b, v17.16b
+	WORD $0x6f280694 // ushr v20.4s, v20.4s, #24
+	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
+	WORD $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
+	WORD $0x0e612a94 // xtn v20.4h, v20.4s
+	WORD $0x0e212a94 // xtn v20.8b, v20.8h
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x4f175694 // shl v20.8h, v20.8h, #7
+	WORD $0x4e201e96 // and v22.16b, v20.16b, v0.16b
+	WORD $0x6e608ed6 // cmeq v22.8h, v22.8h, v0.8h
+	WORD $0x4ea11e97 // orr v23.16b, v20.16b, v1.16b
+	WORD $0x4e611e94 // bic v20.16b, v20.16b, v1.16b
+	WORD $0x6e741ef6 // bsl v22.16b, v23.16b, v20.16b
+	WORD $0x0e217ad4 // fcvtl v20.4s, v22.4h
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V22
+	WORD $0x4e1602b5 // tbl v21.16b, {v21.16b}, v22.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V22
+	WORD $0x4e160294 // tbl v20.16b, {v20.16b}, v22.16b
+	WORD $0x4eb41eb4 // orr v20.16b, v21.16b, v20.16b
+	WORD $0xfd000014 // str d20, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	WORD $0x6f4c06fd // ushr v29.2d, v23.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V30
+	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
+	WORD $0x3d8007fd // str q29, [sp,#16]
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	VMOVQ $0x3f, $0x3f, V30
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x3d800bfd // str q29, [sp,#32]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x3dc00bfe // ldr q30, [sp,#32]
+	WORD $0x6efe87bd // sub v29.2d, v29.2d, v30.2d
+	VMOVQ $0x40, $0x40, V30
+	WORD $0x6efd37de // cmhi v30.2d, v30.2d, v29.2d
+	VMOVQ $0x40, $0x40, V31
+	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
+	WORD $0x6ee0bbdd // neg v29.2d, v30.2d
+	WORD $0x3d800ffd // str q29, [sp,#48]
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	VMOVQ $0x80, $0x80, V30
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x6ee98fbd // cmeq v29.2d, v29.2d, v9.2d
+	WORD $0x3d8013fd // str q29, [sp,#64]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V30
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	VMOVQ $0x40, $0x40, V30
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x6ee98fbd // cmeq v29.2d, v29.2d, v9.2d
+	WORD $0x3d8007fd // str q29, [sp,#16]
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3dc00ffe // ldr q30, [sp,#48]
+	WORD $0x6efe47bd // ushl v29.2d, v29.2d, v30.2d
+	WORD $0x3d801bfd // str q29, [sp,#96]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x3d801ffd // str q29, [sp,#112]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V30
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3d801ffd // str q29, [sp,#112]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x3dc007ff // ldr q31, [sp,#16]
+	WORD $0x6ebf1fdd // bit v29.16b, v30.16b, v31.16b
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x3dc00bfe // ldr q30, [sp,#32]
+	WORD $0x6efe37bd // cmhi v29.2d, v29.2d, v30.2d
+	WORD $0x3d8023fd // str q29, [sp,#128]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x3dc00bfe // ldr q30, [sp,#32]
+	VMOVQ $0x40, $0x40, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3d8023fd // str q29, [sp,#128]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
+	WORD $0x6efe47bd // ushl v29.2d, v29.2d, v30.2d
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x4ebe1fbd // orr v29.16b, v29.16b, v30.16b
+	WORD $0x0ea12bbe // xtn v30.2s, v29.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V31
+	WORD $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V31
+	WORD $0x4ebf1ef7 // orr v23.16b, v23.16b, v31.16b
+	WORD $0x0ea12aff // xtn v31.2s, v23.2d
+	WORD $0x3d801bff // str q31, [sp,#96]
+	WORD $0x3dc01bff // ldr q31, [sp,#96]
+	WORD $0x2ebec3ff // umull v31.2d, v31.2s, v30.2s
+	WORD $0x6f6007ff // ushr v31.2d, v31.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x3d800bf7 // str q23, [sp,#32]
+	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
+	WORD $0x2ebec2f7 // umull v23.2d, v23.2s, v30.2s
+	WORD $0x4eff86f7 // add v23.2d, v23.2d, v31.2d
+	VMOVQ $0xffffffff, $0xffffffff, V30
+	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x3dc01bff // ldr q31, [sp,#96]
+	WORD $0x2ebdc3ff // umull v31.2d, v31.2s, v29.2s
+	WORD $0x4efe87fe // add v30.2d, v31.2d, v30.2d
+	WORD $0x6f6007de // ushr v30.2d, v30.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x3dc00bff // ldr q31, [sp,#32]
+	WORD $0x2ebdc3fd // umull v29.2d, v31.2s, v29.2s
+	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
+	WORD $0x4efe86f7 // add v23.2d, v23.2d, v30.2d
+	WORD $0x3d8027f7 // str q23, [sp,#144]
+	WORD $0x3dc017f7 // ldr q23, [sp,#80]
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x6efd46f7 // ushl v23.2d, v23.2d, v29.2d
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V30
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x3dc007ff // ldr q31, [sp,#16]
+	WORD $0x6ebf1fdd // bit v29.16b, v30.16b, v31.16b
+	WORD $0x3d801ffd // str q29, [sp,#112]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
+	WORD $0x6efe47bd // ushl v29.2d, v29.2d, v30.2d
+	WORD $0x4eb71fb7 // orr v23.16b, v29.16b, v23.16b
+	WORD $0x6f6006fd // ushr v29.2d, v23.2d, #32
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x3d802bfd // str q29, [sp,#160]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x3dc02bfe // ldr q30, [sp,#160]
+	WORD $0x2ebec3bd // umull v29.2d, v29.2s, v30.2s
+	WORD $0x3d802ffd // str q29, [sp,#176]
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x2eb7c3bd // umull v29.2d, v29.2s, v23.2s
+	WORD $0x3dc02ffe // ldr q30, [sp,#176]
+	WORD $0x4efd87de // add v30.2d, v30.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc01bff // ldr q31, [sp,#96]
+	WORD $0x2eb7c3f7 // umull v23.2d, v31.2s, v23.2s
+	WORD $0x4efe86fe // add v30.2d, v23.2d, v30.2d
+	WORD $0x3dc027ff // ldr q31, [sp,#144]
+	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
+	WORD $0x3d8027ff // str q31, [sp,#144]
+	WORD $0x3dc027ff // ldr q31, [sp,#144]
+	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
+	WORD $0x3d8033fe // str q30, [sp,#192]
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
+	WORD $0x3dc02ffe // ldr q30, [sp,#176]
+	WORD $0x4efd87dd // add v29.2d, v30.2d, v29.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x3dc00bfe // ldr q30, [sp,#32]
+	WORD $0x3dc02bff // ldr q31, [sp,#160]
+	WORD $0x2ebfc3de // umull v30.2d, v30.2s, v31.2s
+	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
+	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
+	WORD $0x3d802bf7 // str q23, [sp,#160]
+	WORD $0x3dc01ff7 // ldr q23, [sp,#112]
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x6efd46f7 // ushl v23.2d, v23.2d, v29.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	WORD $0x3dc013fe // ldr q30, [sp,#64]
+	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
+	WORD $0x3dc007fe // ldr q30, [sp,#16]
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
+	WORD $0x3d8007fe // str q30, [sp,#16]
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
+	WORD $0x6efe47bd // ushl v29.2d, v29.2d, v30.2d
+	WORD $0x4eb71fb7 // orr v23.16b, v29.16b, v23.16b
+	WORD $0x6f6006fd // ushr v29.2d, v23.2d, #32
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x2ebdc3dd // umull v29.2d, v30.2s, v29.2s
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x3dc00bfe // ldr q30, [sp,#32]
+	WORD $0x2eb7c3de // umull v30.2d, v30.2s, v23.2s
+	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
+	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x2eb7c3d7 // umull v23.2d, v30.2s, v23.2s
+	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
+	VMOVQ $0x1, $0x1, V29
+	WORD $0x4efd86fd // add v29.2d, v23.2d, v29.2d
+	WORD $0x3dc033fe // ldr q30, [sp,#192]
+	WORD $0x6e771fbe // bsl v30.16b, v29.16b, v23.16b
+	WORD $0x3d8033fe // str q30, [sp,#192]
+	WORD $0x3dc033f7 // ldr q23, [sp,#192]
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V29
+	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
+	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
+	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
+	WORD $0x4eb71efb // mov v27.16b, v23.16b
+	WORD $0x3dc033f7 // ldr q23, [sp,#192]
+	WORD $0x4f6c56f7 // shl v23.2d, v23.2d, #44
+	WORD $0x6f6a06f7 // ushr v23.2d, v23.2d, #22
+	WORD $0x3dc027f8 // ldr q24, [sp,#144]
+	WORD $0x6f560718 // ushr v24.2d, v24.2d, #42
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V24
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x3dc033f8 // ldr q24, [sp,#192]
+	WORD $0x4f425718 // shl v24.2d, v24.2d, #2
+	WORD $0x4f6a0718 // sshr v24.2d, v24.2d, #22
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V29
+	WORD $0x6e7ddf18 // fmul v24.2d, v24.2d, v29.2d
+	WORD $0x4e77d71d // fadd v29.2d, v24.2d, v23.2d
+	WORD $0x4ef8d7be // fsub v30.2d, v29.2d, v24.2d
+	WORD $0x4efed7bf // fsub v31.2d, v29.2d, v30.2d
+	WORD $0x4effd718 // fsub v24.2d, v24.2d, v31.2d
+	WORD $0x4efed6f7 // fsub v23.2d, v23.2d, v30.2d
+	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
+	WORD $0x3dc027f8 // ldr q24, [sp,#144]
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V30
+	WORD $0x4e3e1f18 // and v24.16b, v24.16b, v30.16b
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V30
+	WORD $0x6e7edf18 // fmul v24.2d, v24.2d, v30.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
+	WORD $0x6e78dfb8 // fmul v24.2d, v29.2d, v24.2d
+	WORD $0x6ee0fb1e // fneg v30.2d, v24.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V31
+	WORD $0x4e7fcfbe // fmla v30.2d, v29.2d, v31.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V31
+	WORD $0x4e7fcfbe // fmla v30.2d, v29.2d, v31.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V29
+	WORD $0x4e7dcefe // fmla v30.2d, v23.2d, v29.2d
+	WORD $0x4e7ed717 // fadd v23.2d, v24.2d, v30.2d
+	WORD $0x6e7a1ef9 // bsl v25.16b, v23.16b, v26.16b
+	WORD $0x4eb91f3c // mov v28.16b, v25.16b
+	B usual5
+
+rare10:
+	WORD $0x6f4c06bb // ushr v27.2d, v21.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V28
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1f7c // and v28.16b, v27.16b, v28.16b
+	WORD $0x3d8027fc // str q28, [sp,#144]
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6efd879c // sub v28.2d, v28.2d, v29.2d
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6efc37bd // cmhi v29.2d, v29.2d, v28.2d
+	VMOVQ $0x40, $0x40, V30
+	WORD $0x6e7e1f9d // bsl v29.16b, v28.16b, v30.16b
+	WORD $0x6ee0bbbc // neg v28.2d, v29.2d
+	WORD $0x3d8033fc // str q28, [sp,#192]
+	VMOVQ $0x80, $0x80, V28
+	WORD $0x4e3c1f7c // and v28.16b, v27.16b, v28.16b
+	WORD $0x6ee98f9c // cmeq v28.2d, v28.2d, v9.2d
+	WORD $0x3d802bfc // str q28, [sp,#160]
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
+	WORD $0x6ee98f7b // cmeq v27.2d, v27.2d, v9.2d
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc033fd // ldr q29, [sp,#192]
+	WORD $0x6efd477b // ushl v27.2d, v27.2d, v29.2d
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x3d800bfd // str q29, [sp,#32]
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V30
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3d800bfd // str q29, [sp,#32]
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x6ebe1fbc // bit v28.16b, v29.16b, v30.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x6efe37bd // cmhi v29.2d, v29.2d, v30.2d
+	WORD $0x3d8023fd // str q29, [sp,#128]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	VMOVQ $0x40, $0x40, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3d8023fd // str q29, [sp,#128]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6efd479d // ushl v29.2d, v28.2d, v29.2d
+	WORD $0x4ebb1fbb // orr v27.16b, v29.16b, v27.16b
+	WORD $0x0ea12b7d // xtn v29.2s, v27.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V30
+	WORD $0x4e3e1eb5 // and v21.16b, v21.16b, v30.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V30
+	WORD $0x4ebe1eb5 // orr v21.16b, v21.16b, v30.16b
+	WORD $0x0ea12abe // xtn v30.2s, v21.2d
+	WORD $0x3d8027fe // str q30, [sp,#144]
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x2ebdc3de // umull v30.2d, v30.2s, v29.2s
+	WORD $0x6f6007de // ushr v30.2d, v30.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x3d8007f5 // str q21, [sp,#16]
+	WORD $0x3dc007f5 // ldr q21, [sp,#16]
+	WORD $0x2ebdc2b5 // umull v21.2d, v21.2s, v29.2s
+	WORD $0x4efe86b5 // add v21.2d, v21.2d, v30.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1ebd // and v29.16b, v21.16b, v29.16b
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x2ebbc3de // umull v30.2d, v30.2s, v27.2s
+	WORD $0x4efd87dd // add v29.2d, v30.2d, v29.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x3dc007fe // ldr q30, [sp,#16]
+	WORD $0x2ebbc3db // umull v27.2d, v30.2s, v27.2s
+	WORD $0x4ef58775 // add v21.2d, v27.2d, v21.2d
+	WORD $0x4efd86b5 // add v21.2d, v21.2d, v29.2d
+	WORD $0x3d8017f5 // str q21, [sp,#80]
+	WORD $0x3dc033f5 // ldr q21, [sp,#192]
+	WORD $0x6ef54795 // ushl v21.2d, v28.2d, v21.2d
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6ebd1f7c // bit v28.16b, v27.16b, v29.16b
+	WORD $0x3d800bfc // str q28, [sp,#32]
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x4eb51f95 // orr v21.16b, v28.16b, v21.16b
+	WORD $0x6f6006bc // ushr v28.2d, v21.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x3d8013fc // str q28, [sp,#64]
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x2eb5c3bd // umull v29.2d, v29.2s, v21.2s
+	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc027ff // ldr q31, [sp,#144]
+	WORD $0x2eb5c3f5 // umull v21.2d, v31.2s, v21.2s
+	WORD $0x4efe86be // add v30.2d, v21.2d, v30.2d
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
+	WORD $0x3d8017ff // str q31, [sp,#80]
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x4ef587b5 // add v21.2d, v29.2d, v21.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1ebd // and v29.16b, v21.16b, v29.16b
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x3dc013ff // ldr q31, [sp,#64]
+	WORD $0x2ebfc3bd // umull v29.2d, v29.2s, v31.2s
+	WORD $0x4ef587b5 // add v21.2d, v29.2d, v21.2d
+	WORD $0x4efc86b5 // add v21.2d, v21.2d, v28.2d
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x3dc033fd // ldr q29, [sp,#192]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	WORD $0x3dc02bff // ldr q31, [sp,#160]
+	WORD $0x4e7f1fbd // bic v29.16b, v29.16b, v31.16b
+	WORD $0x3dc01bff // ldr q31, [sp,#96]
+	WORD $0x6e7b1fbf // bsl v31.16b, v29.16b, v27.16b
+	WORD $0x3d801bff // str q31, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6efd477b // ushl v27.2d, v27.2d, v29.2d
+	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x6f60077c // ushr v28.2d, v27.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x2ebcc3bc // umull v28.2d, v29.2s, v28.2s
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x2ebbc3bd // umull v29.2d, v29.2s, v27.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x4f60579c // shl v28.2d, v28.2d, #32
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x4ef58775 // add v21.2d, v27.2d, v21.2d
+	VMOVQ $0x1, $0x1, V27
+	WORD $0x4efb86bb // add v27.2d, v21.2d, v27.2d
+	WORD $0x6e751f7e // bsl v30.16b, v27.16b, v21.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V21
+	WORD $0x4ef587d5 // add v21.2d, v30.2d, v21.2d
+	WORD $0x6f4206b5 // ushr v21.2d, v21.2d, #62
+	WORD $0x6ef71ed5 // bif v21.16b, v22.16b, v23.16b
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	WORD $0x4f6c57d5 // shl v21.2d, v30.2d, #44
+	WORD $0x6f6a06b5 // ushr v21.2d, v21.2d, #22
+	WORD $0x3dc017f6 // ldr q22, [sp,#80]
+	WORD $0x6f5606d6 // ushr v22.2d, v22.2d, #42
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V22
+	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
+	WORD $0x4f4257d6 // shl v22.2d, v30.2d, #2
+	WORD $0x4f6a06d6 // sshr v22.2d, v22.2d, #22
+	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
+	WORD $0x4e75d6db // fadd v27.2d, v22.2d, v21.2d
+	WORD $0x4ef6d77c // fsub v28.2d, v27.2d, v22.2d
+	WORD $0x4efcd77d // fsub v29.2d, v27.2d, v28.2d
+	WORD $0x4efdd6d6 // fsub v22.2d, v22.2d, v29.2d
+	WORD $0x4efcd6b5 // fsub v21.2d, v21.2d, v28.2d
+	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
+	WORD $0x3dc017f6 // ldr q22, [sp,#80]
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V28
+	WORD $0x4e3c1ed6 // and v22.16b, v22.16b, v28.16b
+	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V28
+	WORD $0x6e7cded6 // fmul v22.2d, v22.2d, v28.2d
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V22
+	WORD $0x6e76df76 // fmul v22.2d, v27.2d, v22.2d
+	WORD $0x6ee0fadc // fneg v28.2d, v22.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V29
+	WORD $0x4e7dcf7c // fmla v28.2d, v27.2d, v29.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V29
+	WORD $0x4e7dcf7c // fmla v28.2d, v27.2d, v29.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x4e7bcebc // fmla v28.2d, v21.2d, v27.2d
+	WORD $0x4e7cd6d5 // fadd v21.2d, v22.2d, v28.2d
+	WORD $0x6e781eb7 // bsl v23.16b, v21.16b, v24.16b
+	WORD $0x4eb71efa // mov v26.16b, v23.16b
+	B usual9
+
+TEXT ·PolarComplex64Float8E5M2NEON(SB), 0, $120-80
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V1
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V2
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V3
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
+	WORD $0x6f00e405 // movi v5.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
+	VMOVQ $0xffffffffffff, $0xffffffffffff, V7
+	VMOVQ $0x4780000047800000, $0x4780000047800000, V8
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V9
+	VMOVQ $0x3880000038800000, $0x3880000038800000, V10
+	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V11
+	VMOVQ $0x8000000080, $0x8000000080, V12
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V13
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V14
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V16
+	VMOVQ $0x302010080808080, $0x706050480808080, V17
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0x7d400052 // ldr h18, [x2]
+	WORD $0x7d400453 // ldr h19, [x2,#2]
+	WORD $0x2f08a652 // uxtl v18.8h, v18.8b
+	WORD $0x2f08a673 // uxtl v19.8h, v19.8b
+	WORD $0x4f185652 // shl v18.8h, v18.8h, #8
+	WORD $0x4f185673 // shl v19.8h, v19.8h, #8
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
+	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	WORD $0x4ea01c16 // mov v22.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V23
+	WORD $0x4e77ce96 // fmla v22.2d, v20.2d, v23.2d
+	WORD $0x4ea01c17 // mov v23.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V24
+	WORD $0x4e78ceb7 // fmla v23.2d, v21.2d, v24.2d
+	WORD $0x4ee0d6d8 // fsub v24.2d, v22.2d, v0.2d
+	WORD $0x4ee0d6f9 // fsub v25.2d, v23.2d, v0.2d
+	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x4efbcf1a // fmls v26.2d, v24.2d, v27.2d
+	WORD $0x4eb51ebb // mov v27.16b, v21.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
+	WORD $0x4efccf3b // fmls v27.2d, v25.2d, v28.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V28
+	WORD $0x4efccf1a // fmls v26.2d, v24.2d, v28.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
+	WORD $0x4ef8cf3b // fmls v27.2d, v25.2d, v24.2d
+	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V28
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V29
+	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V29
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V30
+	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V30
+	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V28
+	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V29
+	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V30
+	WORD $0x4e79cf9e // fmla v30.2d, v28.2d, v25.2d
+	WORD $0x6e78df5c // fmul v28.2d, v26.2d, v24.2d
+	WORD $0x6e79df7f // fmul v31.2d, v27.2d, v25.2d
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	WORD $0x4e7ecffb // fmla v27.2d, v31.2d, v30.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V28
+	WORD $0x4e78cc3c // fmla v28.2d, v1.2d, v24.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V29
+	WORD $0x4e79cc3d // fmla v29.2d, v1.2d, v25.2d
+	WORD $0x4ea21c5e // mov v30.16b, v2.16b
+	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
+	WORD $0x4ea21c5c // mov v28.16b, v2.16b
+	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
+	WORD $0x4ea31c7d // mov v29.16b, v3.16b
+	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	WORD $0x4ea31c7e // mov v30.16b, v3.16b
+	WORD $0x4e79cf9e // fmla v30.2d, v28.2d, v25.2d
+	WORD $0x4ea41c9c // mov v28.16b, v4.16b
+	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
+	WORD $0x4ea41c98 // mov v24.16b, v4.16b
+	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
+	WORD $0x4f7f56d9 // shl v25.2d, v22.2d, #63
+	WORD $0x4f7f56fd // shl v29.2d, v23.2d, #63
+	WORD $0x4f7e56d6 // shl v22.2d, v22.2d, #62
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6e321ed2 // eor v18.16b, v22.16b, v18.16b
+	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
+	WORD $0x6e391ed6 // eor v22.16b, v22.16b, v25.16b
+	WORD $0x6e3d1ef7 // eor v23.16b, v23.16b, v29.16b
+	WORD $0x4ef934b9 // cmgt v25.2d, v5.2d, v25.2d
+	WORD $0x4efd34bd // cmgt v29.2d, v5.2d, v29.2d
+	WORD $0x4e261ed6 // and v22.16b, v22.16b, v6.16b
+	WORD $0x4e261ef7 // and v23.16b, v23.16b, v6.16b
+	WORD $0x4e261e52 // and v18.16b, v18.16b, v6.16b
+	WORD $0x4e261e73 // and v19.16b, v19.16b, v6.16b
+	WORD $0x4eb91f3e // mov v30.16b, v25.16b
+	WORD $0x6e7c1f5e // bsl v30.16b, v26.16b, v28.16b
+	WORD $0x4ebd1fbf // mov v31.16b, v29.16b
+	WORD $0x6e781f7f // bsl v31.16b, v27.16b, v24.16b
+	WORD $0x6e7a1f99 // bsl v25.16b, v28.16b, v26.16b
+	WORD $0x6e7b1f1d // bsl v29.16b, v24.16b, v27.16b
+	WORD $0x6e321f32 // eor v18.16b, v25.16b, v18.16b
+	WORD $0x6e331fb3 // eor v19.16b, v29.16b, v19.16b
+	WORD $0x6e361fd6 // eor v22.16b, v30.16b, v22.16b
+	WORD $0x6e371ff7 // eor v23.16b, v31.16b, v23.16b
+	WORD $0x7d400038 // ldr h24, [x1]
+	WORD $0x7d400439 // ldr h25, [x1,#2]
+	WORD $0x2f08a718 // uxtl v24.8h, v24.8b
+	WORD $0x2f08a739 // uxtl v25.8h, v25.8b
+	WORD $0x4f185718 // shl v24.8h, v24.8h, #8
+	WORD $0x4f185739 // shl v25.8h, v25.8h, #8
+	WORD $0x0e217b18 // fcvtl v24.4s, v24.4h
+	WORD $0x0e217b39 // fcvtl v25.4s, v25.4h
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x6e76df16 // fmul v22.2d, v24.2d, v22.2d
+	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
+	WORD $0x4e271ed8 // and v24.16b, v22.16b, v7.16b
+	WORD $0x4e271ef9 // and v25.16b, v23.16b, v7.16b
+	WORD $0x4ee78718 // add v24.2d, v24.2d, v7.2d
+	WORD $0x4ee78739 // add v25.2d, v25.2d, v7.2d
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	WORD $0x4e671ed6 // bic v22.16b, v22.16b, v7.16b
+	WORD $0x4e671ef7 // bic v23.16b, v23.16b, v7.16b
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x4ea0fad8 // fabs v24.4s, v22.4s
+	WORD $0x4ea0faf9 // fabs v25.4s, v23.4s
+	WORD $0x4ea86f18 // smin v24.4s, v24.4s, v8.4s
+	WORD $0x4ea86f39 // smin v25.4s, v25.4s, v8.4s
+	WORD $0x4e291f1a // and v26.16b, v24.16b, v9.16b
+	WORD $0x4e291f3b // and v27.16b, v25.16b, v9.16b
+	WORD $0x4eaa675a // smax v26.4s, v26.4s, v10.4s
+	WORD $0x4eaa677b // smax v27.4s, v27.4s, v10.4s
+	WORD $0x4eab875c // add v28.4s, v26.4s, v11.4s
+	WORD $0x4eab877d // add v29.4s, v27.4s, v11.4s
+	WORD $0x6eaa875a // sub v26.4s, v26.4s, v10.4s
+	WORD $0x6eaa877b // sub v27.4s, v27.4s, v10.4s
+	WORD $0x4f2b075a // sshr v26.4s, v26.4s, #21
+	WORD $0x4f2b077b // sshr v27.4s, v27.4s, #21
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4eba8718 // add v24.4s, v24.4s, v26.4s
+	WORD $0x4ebb8739 // add v25.4s, v25.4s, v27.4s
+	WORD $0x4e36e6da // fcmeq v26.4s, v22.4s, v22.4s
+	WORD $0x4e37e6fb // fcmeq v27.4s, v23.4s, v23.4s
+	WORD $0x6f2806d6 // ushr v22.4s, v22.4s, #24
+	WORD $0x6f2806f7 // ushr v23.4s, v23.4s, #24
+	WORD $0x4e2c1ed6 // and v22.16b, v22.16b, v12.16b
+	WORD $0x4e2c1ef7 // and v23.16b, v23.16b, v12.16b
+	WORD $0x6e6d1f1a // bsl v26.16b, v24.16b, v13.16b
+	WORD $0x6e6d1f3b // bsl v27.16b, v25.16b, v13.16b
+	WORD $0x4eb61f56 // orr v22.16b, v26.16b, v22.16b
+	WORD $0x4eb71f77 // orr v23.16b, v27.16b, v23.16b
+	WORD $0x0e612ad6 // xtn v22.4h, v22.4s
+	WORD $0x0e612af7 // xtn v23.4h, v23.4s
+	WORD $0x0e212ad6 // xtn v22.8b, v22.8h
+	WORD $0x0e212af7 // xtn v23.8b, v23.8h
+	WORD $0x2f08a6d6 // uxtl v22.8h, v22.8b
+	WORD $0x2f08a6f7 // uxtl v23.8h, v23.8b
+	WORD $0x4f1856d6 // shl v22.8h, v22.8h, #8
+	WORD $0x4f1856f7 // shl v23.8h, v23.8h, #8
+	WORD $0x0e217ad6 // fcvtl v22.4s, v22.4h
+	WORD $0x0e217af7 // fcvtl v23.4s, v23.4h
+	WORD $0x4e271e58 // and v24.16b, v18.16b, v7.16b
+	WORD $0x4e271e79 // and v25.16b, v19.16b, v7.16b
+	WORD $0x4ee78718 // add v24.2d, v24.2d, v7.2d
+	WORD $0x4ee78739 // add v25.2d, v25.2d, v7.2d
+	WORD $0x4eb81e52 // orr v18.16b, v18.16b, v24.16b
+	WORD $0x4eb91e73 // orr v19.16b, v19.16b, v25.16b
+	WORD $0x4e671e52 // bic v18.16b, v18.16b, v7.16b
+	WORD $0x4e671e73 // bic v19.16b, v19.16b, v7.16b
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x4ea0fa58 // fabs v24.4s, v18.4s
+	WORD $0x4ea0fa79 // fabs v25.4s, v19.4s
+	WORD $0x4ea86f18 // smin v24.4s, v24.4s, v8.4s
+	WORD $0x4ea86f39 // smin v25.4s, v25.4s, v8.4s
+	WORD $0x4e291f1a // and v26.16b, v24.16b, v9.16b
+	WORD $0x4e291f3b // and v27.16b, v25.16b, v9.16b
+	WORD $0x4eaa675a // smax v26.4s, v26.4s, v10.4s
+	WORD $0x4eaa677b // smax v27.4s, v27.4s, v10.4s
+	WORD $0x4eab875c // add v28.4s, v26.4s, v11.4s
+	WORD $0x4eab877d // add v29.4s, v27.4s, v11.4s
+	WORD $0x6eaa875a // sub v26.4s, v26.4s, v10.4s
+	WORD $0x6eaa877b // sub v27.4s, v27.4s, v10.4s
+	WORD $0x4f2b075a // sshr v26.4s, v26.4s, #21
+	WORD $0x4f2b077b // sshr v27.4s, v27.4s, #21
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4eba8718 // add v24.4s, v24.4s, v26.4s
+	WORD $0x4ebb8739 // add v25.4s, v25.4s, v27.4s
+	WORD $0x4e32e65a // fcmeq v26.4s, v18.4s, v18.4s
+	WORD $0x4e33e67b // fcmeq v27.4s, v19.4s, v19.4s
+	WORD $0x6f280652 // ushr v18.4s, v18.4s, #24
+	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
+	WORD $0x4e2c1e52 // and v18.16b, v18.16b, v12.16b
+	WORD $0x4e2c1e73 // and v19.16b, v19.16b, v12.16b
+	WORD $0x6e6d1f1a // bsl v26.16b, v24.16b, v13.16b
+	WORD $0x6e6d1f3b // bsl v27.16b, v25.16b, v13.16b
+	WORD $0x4eb21f52 // orr v18.16b, v26.16b, v18.16b
+	WORD $0x4eb31f73 // orr v19.16b, v27.16b, v19.16b
+	WORD $0x0e612a52 // xtn v18.4h, v18.4s
+	WORD $0x0e612a73 // xtn v19.4h, v19.4s
+	WORD $0x0e212a52 // xtn v18.8b, v18.8h
+	WORD $0x0e212a73 // xtn v19.8b, v19.8h
+	WORD $0x2f08a652 // uxtl v18.8h, v18.8b
+	WORD $0x2f08a673 // uxtl v19.8h, v19.8b
+	WORD $0x4f185652 // shl v18.8h, v18.8h, #8
+	WORD $0x4f185673 // shl v19.8h, v19.8h, #8
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x6e6ee698 // fcmge v24.2d, v20.2d, v14.2d
+	WORD $0x6e6ee6b9 // fcmge v25.2d, v21.2d, v14.2d
+	WORD $0x6ef4e5f4 // fcmgt v20.2d, v15.2d, v20.2d
+	WORD $0x6ef5e5f5 // fcmgt v21.2d, v15.2d, v21.2d
+	WORD $0x4e341f14 // and v20.16b, v24.16b, v20.16b
+	WORD $0x4e351f35 // and v21.16b, v25.16b, v21.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x0f0c8694 // shrn v20.8b, v20.8h, #4
+	WORD $0x4e083e84 // mov x4, v20.d[0]
+	CBNZ R4, after_main2
+	WORD $0x4e1002d4 // tbl v20.16b, {v22.16b}, v16.16b
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
+	WORD $0x3d800012 // str q18, [x0]
+	WORD $0x4e1002f2 // tbl v18.16b, {v23.16b}, v16.16b
+	WORD $0x4e110273 // tbl v19.16b, {v19.16b}, v17.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x3d800412 // str q18, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x7d400052 // ldr h18, [x2]
+	WORD $0x2f08a652 // uxtl v18.8h, v18.8b
+	WORD $0x4f185652 // shl v18.8h, v18.8h, #8
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V21
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	WORD $0x4ee0d695 // fsub v21.2d, v20.2d, v0.2d
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V23
+	WORD $0x4ef7ceb6 // fmls v22.2d, v21.2d, v23.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V23
+	WORD $0x4ef7ceb6 // fmls v22.2d, v21.2d, v23.2d
+	WORD $0x6e6ee675 // fcmge v21.2d, v19.2d, v14.2d
+	WORD $0x6ef3e5f7 // fcmgt v23.2d, v15.2d, v19.2d
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	WORD $0x0f0c86b9 // shrn v25.8b, v21.8h, #4
+	WORD $0x4e083f24 // mov x4, v25.d[0]
+	CBNZ R4, rare6
+
+usual5:
+	WORD $0x6e78df13 // fmul v19.2d, v24.2d, v24.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V20
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V21
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V21
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V20
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x6e73df15 // fmul v21.2d, v24.2d, v19.2d
+	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V20
+	WORD $0x4e73cc34 // fmla v20.2d, v1.2d, v19.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4f7f56f3 // shl v19.2d, v23.2d, #63
+	WORD $0x4ef334b4 // cmgt v20.2d, v5.2d, v19.2d
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x6e751f16 // bsl v22.16b, v24.16b, v21.16b
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
+	WORD $0x4e261e73 // and v19.16b, v19.16b, v6.16b
+	WORD $0x6e331ed3 // eor v19.16b, v22.16b, v19.16b
+	WORD $0x7d400036 // ldr h22, [x1]
+	WORD $0x2f08a6d6 // uxtl v22.8h, v22.8b
+	WORD $0x4f1856d6 // shl v22.8h, v22.8h, #8
+	WORD $0x0e217ad6 // fcvtl v22.4s, v22.4h
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x6e73ded3 // fmul v19.2d, v22.2d, v19.2d
+	WORD $0x4e271e79 // and v25.16b, v19.16b, v7.16b
+	WORD $0x4ee78739 // add v25.2d, v25.2d, v7.2d
+	WORD $0x4eb91e73 // orr v19.16b, v19.16b, v25.16b
+	WORD $0x4e671e73 // bic v19.16b, v19.16b, v7.16b
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x4ea0fa79 // fabs v25.4s, v19.4s
+	WORD $0x4ea86f39 // smin v25.4s, v25.4s, v8.4s
+	WORD $0x4e291f3a // and v26.16b, v25.16b, v9.16b
+	WORD $0x4eaa675a // smax v26.4s, v26.4s, v10.4s
+	WORD $0x4eab875b // add v27.4s, v26.4s, v11.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6eaa875a // sub v26.4s, v26.4s, v10.4s
+	WORD $0x4f2b075a // sshr v26.4s, v26.4s, #21
+	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
+	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
+	WORD $0x6e6d1f3a // bsl v26.16b, v25.16b, v13.16b
+	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
+	WORD $0x4e2c1e73 // and v19.16b, v19.16b, v12.16b
+	WORD $0x4eb31f53 // orr v19.16b, v26.16b, v19.16b
+	WORD $0x0e612a73 // xtn v19.4h, v19.4s
+	WORD $0x0e212a73 // xtn v19.8b, v19.8h
+	WORD $0x2f08a673 // uxtl v19.8h, v19.8b
+	WORD $0x4f185673 // shl v19.8h, v19.8h, #8
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x6e781eb4 // bsl v20.16b, v21.16b, v24.16b
+	WORD $0x6e321ef2 // eor v18.16b, v23.16b, v18.16b
+	WORD $0x4e261e52 // and v18.16b, v18.16b, v6.16b
+	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x4e271e54 // and v20.16b, v18.16b, v7.16b
+	WORD $0x4ee78694 // add v20.2d, v20.2d, v7.2d
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x4e671e52 // bic v18.16b, v18.16b, v7.16b
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x4ea0fa54 // fabs v20.4s, v18.4s
+	WORD $0x4ea86e94 // smin v20.4s, v20.4s, v8.4s
+	WORD $0x4e291e95 // and v21.16b, v20.16b, v9.16b
+	WORD $0x4eaa66b5 // smax v21.4s, v21.4s, v10.4s
+	WORD $0x4eab86b6 // add v22.4s, v21.4s, v11.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6eaa86b5 // sub v21.4s, v21.4s, v10.4s
+	WORD $0x4f2b06b5 // sshr v21.4s, v21.4s, #21
+	WORD $0x4eb58694 // add v20.4s, v20.4s, v21.4s
+	WORD $0x4e32e655 // fcmeq v21.4s, v18.4s, v18.4s
+	WORD $0x6e6d1e95 // bsl v21.16b, v20.16b, v13.16b
+	WORD $0x6f280652 // ushr v18.4s, v18.4s, #24
+	WORD $0x4e2c1e52 // and v18.16b, v18.16b, v12.16b
+	WORD $0x4eb21eb2 // orr v18.16b, v21.16b, v18.16b
+	WORD $0x0e612a52 // xtn v18.4h, v18.4s
+	WORD $0x0e212a52 // xtn v18.8b, v18.8h
+	WORD $0x2f08a652 // uxtl v18.8h, v18.8b
+	WORD $0x4f185652 // shl v18.8h, v18.8h, #8
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
+	WORD $0x4e100273 // tbl v19.16b, {v19.16b}, v16.16b
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0x3d800012 // str q18, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail7
+
+tail8:
+	WORD $0x3d400050 // ldr b16, [x2]
+	WORD $0x2f08a610 // uxtl v16.8h, v16.8b
+	WORD $0x4f185610 // shl v16.8h, v16.8h, #8
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
+	WORD $0x4ef5ce74 // fmls v20.2d, v19.2d, v21.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
+	WORD $0x4ef5ce74 // fmls v20.2d, v19.2d, v21.2d
+	WORD $0x6e6ee633 // fcmge v19.2d, v17.2d, v14.2d
+	WORD $0x6ef1e5f5 // fcmgt v21.2d, v15.2d, v17.2d
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x0f0c8677 // shrn v23.8b, v19.8h, #4
+	WORD $0x4e083ee4 // mov x4, v23.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x6e76ded1 // fmul v17.2d, v22.2d, v22.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V18
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V19
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V19
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V18
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71ded3 // fmul v19.2d, v22.2d, v17.2d
+	WORD $0x4e72ce76 // fmla v22.2d, v19.2d, v18.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V18
+	WORD $0x4e71cc32 // fmla v18.2d, v1.2d, v17.2d
+	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4ea41c93 // mov v19.16b, v4.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4f7f56b1 // shl v17.2d, v21.2d, #63
+	WORD $0x4ef134b2 // cmgt v18.2d, v5.2d, v17.2d
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x6e731ed4 // bsl v20.16b, v22.16b, v19.16b
+	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
+	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
+	WORD $0x4e261e31 // and v17.16b, v17.16b, v6.16b
+	WORD $0x6e311e91 // eor v17.16b, v20.16b, v17.16b
+	WORD $0x3d400034 // ldr b20, [x1]
+	WORD $0x2f08a694 // uxtl v20.8h, v20.8b
+	WORD $0x4f185694 // shl v20.8h, v20.8h, #8
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
+	WORD $0x4e271e37 // and v23.16b, v17.16b, v7.16b
+	WORD $0x4ee786f7 // add v23.2d, v23.2d, v7.2d
+	WORD $0x4eb71e31 // orr v17.16b, v17.16b, v23.16b
+	WORD $0x4e671e31 // bic v17.16b, v17.16b, v7.16b
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x4ea0fa37 // fabs v23.4s, v17.4s
+	WORD $0x4ea86ef7 // smin v23.4s, v23.4s, v8.4s
+	WORD $0x4e291ef8 // and v24.16b, v23.16b, v9.16b
+	WORD $0x4eaa6718 // smax v24.4s, v24.4s, v10.4s
+	WORD $0x4eab8719 // add v25.4s, v24.4s, v11.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6eaa8718 // sub v24.4s, v24.4s, v10.4s
+	WORD $0x4f2b0718 // sshr v24.4s, v24.4s, #21
+	WORD $0x4eb886f7 // add v23.4s, v23.4s, v24.4s
+	WORD $0x4e31e638 // fcmeq v24.4s, v17.4s, v17.4s
+	WORD $0x6e6d1ef8 // bsl v24.16b, v23.16b, v13.16b
+	WORD $0x6f280631 // ushr v17.4s, v17.4s, #24
+	WORD $0x4e2c1e31 // and v17.16b, v17.16b, v12.16b
+	WORD $0x4eb11f11 // orr v17.16b, v24.16b, v17.16b
+	WORD $0x0e612a31 // xtn v17.4h, v17.4s
+	WORD $0x0e212a31 // xtn v17.8b, v17.8h
+	WORD $0x2f08a631 // uxtl v17.8h, v17.8b
+	WORD $0x4f185631 // shl v17.8h, v17.8h, #8
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x6e761e72 // bsl v18.16b, v19.16b, v22.16b
+	WORD $0x6e301eb0 // eor v16.16b, v21.16b, v16.16b
+	WORD $0x4e261e10 // and v16.16b, v16.16b, v6.16b
+	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x4e271e12 // and v18.16b, v16.16b, v7.16b
+	WORD $0x4ee78652 // add v18.2d, v18.2d, v7.2d
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x4e671e10 // bic v16.16b, v16.16b, v7.16b
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x4ea0fa12 // fabs v18.4s, v16.4s
+	WORD $0x4ea86e52 // smin v18.4s, v18.4s, v8.4s
+	WORD $0x4e291e53 // and v19.16b, v18.16b, v9.16b
+	WORD $0x4eaa6673 // smax v19.4s, v19.4s, v10.4s
+	WORD $0x4eab8674 // add v20.4s, v19.4s, v11.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6eaa8673 // sub v19.4s, v19.4s, v10.4s
+	WORD $0x4f2b0673 // sshr v19.4s, v19.4s, #21
+	WORD $0x4eb38652 // add v18.4s, v18.4s, v19.4s
+	WORD $0x4e30e613 // fcmeq v19.4s, v16.4s, v16.4s
+	WORD $0x6e6d1e53 // bsl v19.16b, v18.16b, v13.16b
+	WORD $0x6f280610 // ushr v16.4s, v16.4s, #24
+	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
+	WORD $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
+	WORD $0x0e612a10 // xtn v16.4h, v16.4s
+	WORD $0x0e212a10 // xtn v16.8b, v16.8h
+	WORD $0x2f08a610 // uxtl v16.8h, v16.8b
+	WORD $0x4f185610 // shl v16.8h, v16.8h, #8
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V18
+	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V18
+	WORD $0x4e120210 // tbl v16.16b, {v16.16b}, v18.16b
+	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD $0xfd000010 // str d16, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	WORD $0x6f4c0679 // ushr v25.2d, v19.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V26
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	VMOVQ $0x3f, $0x3f, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6efb379c // cmhi v28.2d, v28.2d, v27.2d
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	WORD $0x6ee0bb9b // neg v27.2d, v28.2d
+	WORD $0x3d8007fb // str q27, [sp,#16]
+	VMOVQ $0x80, $0x80, V27
+	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
+	WORD $0x6ee58f7b // cmeq v27.2d, v27.2d, v5.2d
+	WORD $0x3d800bfb // str q27, [sp,#32]
+	WORD $0x3dc00bfb // ldr q27, [sp,#32]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x6ee58f39 // cmeq v25.2d, v25.2d, v5.2d
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7c1f79 // bsl v25.16b, v27.16b, v28.16b
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6efa37bd // cmhi v29.2d, v29.2d, v26.2d
+	WORD $0x3d8013fd // str q29, [sp,#64]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	VMOVQ $0x40, $0x40, V30
+	WORD $0x6e7e1f5d // bsl v29.16b, v26.16b, v30.16b
+	WORD $0x3d8013fd // str q29, [sp,#64]
 	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa477a // ushl v26.2d, v27.2d, v26.2d
+	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
+	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V29
+	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V29
+	WORD $0x4ebd1e73 // orr v19.16b, v19.16b, v29.16b
+	WORD $0x0ea12a7d // xtn v29.2s, v19.2d
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x3d801bf3 // str q19, [sp,#96]
+	WORD $0x3dc01bf3 // ldr q19, [sp,#96]
+	WORD $0x2ebac273 // umull v19.2d, v19.2s, v26.2s
+	WORD $0x4efd8673 // add v19.2d, v19.2d, v29.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x2eb9c3bd // umull v29.2d, v29.2s, v25.2s
+	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2eb9c3b9 // umull v25.2d, v29.2s, v25.2s
+	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
+	WORD $0x4efa8673 // add v19.2d, v19.2d, v26.2d
+	WORD $0x3d801ff3 // str q19, [sp,#112]
+	WORD $0x3dc007f3 // ldr q19, [sp,#16]
+	WORD $0x6ef34773 // ushl v19.2d, v27.2d, v19.2d
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x6eba1f3c // bit v28.16b, v25.16b, v26.16b
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa479a // ushl v26.2d, v28.2d, v26.2d
+	WORD $0x4eb31f53 // orr v19.16b, v26.16b, v19.16b
+	WORD $0x6f60067a // ushr v26.2d, v19.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2ebac37b // umull v27.2d, v27.2s, v26.2s
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2eb3c3bd // umull v29.2d, v29.2s, v19.2s
+	WORD $0x4efd877e // add v30.2d, v27.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x2eb3c3f3 // umull v19.2d, v31.2s, v19.2s
+	WORD $0x4efe867e // add v30.2d, v19.2d, v30.2d
+	WORD $0x3dc01fff // ldr q31, [sp,#112]
+	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
+	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x4ef387b3 // add v19.2d, v29.2d, v19.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1e7d // and v29.16b, v19.16b, v29.16b
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2ebac3ba // umull v26.2d, v29.2s, v26.2s
+	WORD $0x4ef38753 // add v19.2d, v26.2d, v19.2d
+	WORD $0x4efb8673 // add v19.2d, v19.2d, v27.2d
+	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	WORD $0x6efa479a // ushl v26.2d, v28.2d, v26.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x6e791f7c // bsl v28.16b, v27.16b, v25.16b
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2ebac37a // umull v26.2d, v27.2s, v26.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x2eb9c37b // umull v27.2d, v27.2s, v25.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
+	VMOVQ $0x1, $0x1, V25
+	WORD $0x4ef98679 // add v25.2d, v19.2d, v25.2d
+	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V19
+	WORD $0x4ef387d3 // add v19.2d, v30.2d, v19.2d
+	WORD $0x6f420673 // ushr v19.2d, v19.2d, #62
+	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x4f6c57d3 // shl v19.2d, v30.2d, #44
+	WORD $0x6f6a0673 // ushr v19.2d, v19.2d, #22
+	WORD $0x6f5607f4 // ushr v20.2d, v31.2d, #42
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V20
+	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	WORD $0x4f4257d4 // shl v20.2d, v30.2d, #2
+	WORD $0x4f6a0694 // sshr v20.2d, v20.2d, #22
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
+	WORD $0x4e73d699 // fadd v25.2d, v20.2d, v19.2d
+	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
+	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V20
+	WORD $0x4e341ff4 // and v20.16b, v31.16b, v20.16b
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V26
+	WORD $0x6e7ade94 // fmul v20.2d, v20.2d, v26.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
+	WORD $0x6e74df34 // fmul v20.2d, v25.2d, v20.2d
+	WORD $0x6ee0fa9a // fneg v26.2d, v20.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x4e7bcf3a // fmla v26.2d, v25.2d, v27.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V27
+	WORD $0x4e7bcf3a // fmla v26.2d, v25.2d, v27.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4e79ce7a // fmla v26.2d, v19.2d, v25.2d
+	WORD $0x4e7ad693 // fadd v19.2d, v20.2d, v26.2d
+	WORD $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
+	B usual5
+
+rare10:
+	WORD $0x6f4c0637 // ushr v23.2d, v17.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V24
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	VMOVQ $0x3f, $0x3f, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef88739 // sub v25.2d, v25.2d, v24.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6ef9375a // cmhi v26.2d, v26.2d, v25.2d
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	WORD $0x6ee0bb59 // neg v25.2d, v26.2d
+	WORD $0x3d8017f9 // str q25, [sp,#80]
+	VMOVQ $0x80, $0x80, V25
+	WORD $0x4e391ef9 // and v25.16b, v23.16b, v25.16b
+	WORD $0x6ee58f39 // cmeq v25.2d, v25.2d, v5.2d
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V26
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x6ee58ef7 // cmeq v23.2d, v23.2d, v5.2d
+	WORD $0x3d8013f7 // str q23, [sp,#64]
+	WORD $0x3dc013f7 // ldr q23, [sp,#64]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
+	WORD $0x6e7a1f37 // bsl v23.16b, v25.16b, v26.16b
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x6efa46f7 // ushl v23.2d, v23.2d, v26.2d
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6ef8377b // cmhi v27.2d, v27.2d, v24.2d
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6e7c1f1b // bsl v27.16b, v24.16b, v28.16b
+	WORD $0x6efb4738 // ushl v24.2d, v25.2d, v27.2d
+	WORD $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
+	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V28
+	WORD $0x4e3c1e31 // and v17.16b, v17.16b, v28.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V28
+	WORD $0x4ebc1e31 // orr v17.16b, v17.16b, v28.16b
+	WORD $0x0ea12a3c // xtn v28.2s, v17.2d
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x2eb8c39c // umull v28.2d, v28.2s, v24.2s
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x3d800bf1 // str q17, [sp,#32]
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x2eb8c231 // umull v17.2d, v17.2s, v24.2s
+	WORD $0x4efc8631 // add v17.2d, v17.2d, v28.2d
+	VMOVQ $0xffffffff, $0xffffffff, V24
+	WORD $0x4e381e38 // and v24.16b, v17.16b, v24.16b
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x2eb7c39c // umull v28.2d, v28.2s, v23.2s
+	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x2eb7c397 // umull v23.2d, v28.2s, v23.2s
+	WORD $0x4ef186f1 // add v17.2d, v23.2d, v17.2d
+	WORD $0x4ef88631 // add v17.2d, v17.2d, v24.2d
+	WORD $0x3dc017f7 // ldr q23, [sp,#80]
+	WORD $0x6ef74737 // ushl v23.2d, v25.2d, v23.2d
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	WORD $0x6e7c1f38 // bsl v24.16b, v25.16b, v28.16b
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6eb91f1a // bit v26.16b, v24.16b, v25.16b
+	WORD $0x6efb4759 // ushl v25.2d, v26.2d, v27.2d
+	WORD $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
+	WORD $0x6f6006f9 // ushr v25.2d, v23.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x2eb7c3bd // umull v29.2d, v29.2s, v23.2s
+	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x2eb7c3f7 // umull v23.2d, v31.2s, v23.2s
+	WORD $0x4efe86fe // add v30.2d, v23.2d, v30.2d
+	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
+	WORD $0x6ef137de // cmhi v30.2d, v30.2d, v17.2d
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x2eb9c3b9 // umull v25.2d, v29.2s, v25.2s
+	WORD $0x4ef78737 // add v23.2d, v25.2d, v23.2d
+	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x6ef94759 // ushl v25.2d, v26.2d, v25.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
+	WORD $0x3d8013fc // str q28, [sp,#64]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x6efb4718 // ushl v24.2d, v24.2d, v27.2d
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x2eb8c35a // umull v26.2d, v26.2s, v24.2s
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x4f605739 // shl v25.2d, v25.2d, #32
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
 	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
 	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
 	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
@@ -5397,164 +4312,1446 @@ rare6:
 	WORD $0x4e77d651 // fadd v17.2d, v18.2d, v23.2d
 	WORD $0x6e741e33 // bsl v19.16b, v17.16b, v20.16b
 	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	B usual9
+
+TEXT ·PolarComplex64BFloat16NEON(SB), 0, $120-80
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V1
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V2
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V3
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V4
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V5
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V6
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	WORD $0x6f00e408 // movi v8.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V10
+	VMOVQ $0x100000001, $0x100000001, V11
+	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V12
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V13
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V14
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V16
+	VMOVQ $0x302010080808080, $0x706050480808080, V17
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0xbd400052 // ldr s18, [x2]
+	WORD $0xbd400453 // ldr s19, [x2,#4]
+	WORD $0x2f10a652 // uxtl v18.4s, v18.4h
+	WORD $0x2f10a673 // uxtl v19.4s, v19.4h
+	WORD $0x4f305652 // shl v18.4s, v18.4s, #16
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
+	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	WORD $0x4ea01c16 // mov v22.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V23
+	WORD $0x4e77ce96 // fmla v22.2d, v20.2d, v23.2d
+	WORD $0x4ea01c17 // mov v23.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V24
+	WORD $0x4e78ceb7 // fmla v23.2d, v21.2d, v24.2d
+	WORD $0x4ee0d6d8 // fsub v24.2d, v22.2d, v0.2d
+	WORD $0x4ee0d6f9 // fsub v25.2d, v23.2d, v0.2d
+	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x4efbcf1a // fmls v26.2d, v24.2d, v27.2d
+	WORD $0x4eb51ebb // mov v27.16b, v21.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
+	WORD $0x4efccf3b // fmls v27.2d, v25.2d, v28.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V28
+	WORD $0x4efccf1a // fmls v26.2d, v24.2d, v28.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
+	WORD $0x4ef8cf3b // fmls v27.2d, v25.2d, v24.2d
+	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V28
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V29
+	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V29
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V30
+	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
+	WORD $0x4ea11c3e // mov v30.16b, v1.16b
+	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
+	WORD $0x4ea11c3c // mov v28.16b, v1.16b
+	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
+	WORD $0x4ea21c5d // mov v29.16b, v2.16b
+	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	WORD $0x4ea21c5e // mov v30.16b, v2.16b
+	WORD $0x4e79cf9e // fmla v30.2d, v28.2d, v25.2d
+	WORD $0x6e78df5c // fmul v28.2d, v26.2d, v24.2d
+	WORD $0x6e79df7f // fmul v31.2d, v27.2d, v25.2d
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	WORD $0x4e7ecffb // fmla v27.2d, v31.2d, v30.2d
+	WORD $0x4ea31c7c // mov v28.16b, v3.16b
+	WORD $0x4e78cc9c // fmla v28.2d, v4.2d, v24.2d
+	WORD $0x4ea31c7d // mov v29.16b, v3.16b
+	WORD $0x4e79cc9d // fmla v29.2d, v4.2d, v25.2d
+	WORD $0x4ea51cbe // mov v30.16b, v5.16b
+	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
+	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
+	WORD $0x4ea61cdd // mov v29.16b, v6.16b
+	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	WORD $0x4ea61cde // mov v30.16b, v6.16b
+	WORD $0x4e79cf9e // fmla v30.2d, v28.2d, v25.2d
+	WORD $0x4ea71cfc // mov v28.16b, v7.16b
+	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
+	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
+	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
+	WORD $0x4f7f56d9 // shl v25.2d, v22.2d, #63
+	WORD $0x4f7f56fd // shl v29.2d, v23.2d, #63
+	WORD $0x4f7e56d6 // shl v22.2d, v22.2d, #62
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6e321ed2 // eor v18.16b, v22.16b, v18.16b
+	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
+	WORD $0x6e391ed6 // eor v22.16b, v22.16b, v25.16b
+	WORD $0x6e3d1ef7 // eor v23.16b, v23.16b, v29.16b
+	WORD $0x4ef93519 // cmgt v25.2d, v8.2d, v25.2d
+	WORD $0x4efd351d // cmgt v29.2d, v8.2d, v29.2d
+	WORD $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
+	WORD $0x4e291ef7 // and v23.16b, v23.16b, v9.16b
+	WORD $0x4e291e52 // and v18.16b, v18.16b, v9.16b
+	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
+	WORD $0x4eb91f3e // mov v30.16b, v25.16b
+	WORD $0x6e7c1f5e // bsl v30.16b, v26.16b, v28.16b
+	WORD $0x4ebd1fbf // mov v31.16b, v29.16b
+	WORD $0x6e781f7f // bsl v31.16b, v27.16b, v24.16b
+	WORD $0x6e7a1f99 // bsl v25.16b, v28.16b, v26.16b
+	WORD $0x6e7b1f1d // bsl v29.16b, v24.16b, v27.16b
+	WORD $0x6e321f32 // eor v18.16b, v25.16b, v18.16b
+	WORD $0x6e331fb3 // eor v19.16b, v29.16b, v19.16b
+	WORD $0x6e361fd6 // eor v22.16b, v30.16b, v22.16b
+	WORD $0x6e371ff7 // eor v23.16b, v31.16b, v23.16b
+	WORD $0xbd400038 // ldr s24, [x1]
+	WORD $0xbd400439 // ldr s25, [x1,#4]
+	WORD $0x2f10a718 // uxtl v24.4s, v24.4h
+	WORD $0x2f10a739 // uxtl v25.4s, v25.4h
+	WORD $0x4f305718 // shl v24.4s, v24.4s, #16
+	WORD $0x4f305739 // shl v25.4s, v25.4s, #16
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x6e76df16 // fmul v22.2d, v24.2d, v22.2d
+	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
+	WORD $0x4e2a1ed8 // and v24.16b, v22.16b, v10.16b
+	WORD $0x4e2a1ef9 // and v25.16b, v23.16b, v10.16b
+	WORD $0x4eea8718 // add v24.2d, v24.2d, v10.2d
+	WORD $0x4eea8739 // add v25.2d, v25.2d, v10.2d
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	WORD $0x4e6a1ed6 // bic v22.16b, v22.16b, v10.16b
+	WORD $0x4e6a1ef7 // bic v23.16b, v23.16b, v10.16b
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x6f3006d8 // ushr v24.4s, v22.4s, #16
+	WORD $0x6f3006f9 // ushr v25.4s, v23.4s, #16
+	WORD $0x4e2b1f18 // and v24.16b, v24.16b, v11.16b
+	WORD $0x4e2b1f39 // and v25.16b, v25.16b, v11.16b
+	WORD $0x4eac86da // add v26.4s, v22.4s, v12.4s
+	WORD $0x4eac86fb // add v27.4s, v23.4s, v12.4s
+	WORD $0x4e36e6d6 // fcmeq v22.4s, v22.4s, v22.4s
+	WORD $0x4e37e6f7 // fcmeq v23.4s, v23.4s, v23.4s
+	WORD $0x4eb88758 // add v24.4s, v26.4s, v24.4s
+	WORD $0x4eb98779 // add v25.4s, v27.4s, v25.4s
+	WORD $0x6e6d1f16 // bsl v22.16b, v24.16b, v13.16b
+	WORD $0x6e6d1f37 // bsl v23.16b, v25.16b, v13.16b
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
+	WORD $0x0e612ad6 // xtn v22.4h, v22.4s
+	WORD $0x0e612af7 // xtn v23.4h, v23.4s
+	WORD $0x2f10a6d6 // uxtl v22.4s, v22.4h
+	WORD $0x2f10a6f7 // uxtl v23.4s, v23.4h
+	WORD $0x4f3056d6 // shl v22.4s, v22.4s, #16
+	WORD $0x4f3056f7 // shl v23.4s, v23.4s, #16
+	WORD $0x4e2a1e58 // and v24.16b, v18.16b, v10.16b
+	WORD $0x4e2a1e79 // and v25.16b, v19.16b, v10.16b
+	WORD $0x4eea8718 // add v24.2d, v24.2d, v10.2d
+	WORD $0x4eea8739 // add v25.2d, v25.2d, v10.2d
+	WORD $0x4eb81e52 // orr v18.16b, v18.16b, v24.16b
+	WORD $0x4eb91e73 // orr v19.16b, v19.16b, v25.16b
+	WORD $0x4e6a1e52 // bic v18.16b, v18.16b, v10.16b
+	WORD $0x4e6a1e73 // bic v19.16b, v19.16b, v10.16b
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x6f300658 // ushr v24.4s, v18.4s, #16
+	WORD $0x6f300679 // ushr v25.4s, v19.4s, #16
+	WORD $0x4e2b1f18 // and v24.16b, v24.16b, v11.16b
+	WORD $0x4e2b1f39 // and v25.16b, v25.16b, v11.16b
+	WORD $0x4eac865a // add v26.4s, v18.4s, v12.4s
+	WORD $0x4eac867b // add v27.4s, v19.4s, v12.4s
+	WORD $0x4e32e652 // fcmeq v18.4s, v18.4s, v18.4s
+	WORD $0x4e33e673 // fcmeq v19.4s, v19.4s, v19.4s
+	WORD $0x4eb88758 // add v24.4s, v26.4s, v24.4s
+	WORD $0x4eb98779 // add v25.4s, v27.4s, v25.4s
+	WORD $0x6e6d1f12 // bsl v18.16b, v24.16b, v13.16b
+	WORD $0x6e6d1f33 // bsl v19.16b, v25.16b, v13.16b
+	WORD $0x6f300652 // ushr v18.4s, v18.4s, #16
+	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
+	WORD $0x0e612a52 // xtn v18.4h, v18.4s
+	WORD $0x0e612a73 // xtn v19.4h, v19.4s
+	WORD $0x2f10a652 // uxtl v18.4s, v18.4h
+	WORD $0x2f10a673 // uxtl v19.4s, v19.4h
+	WORD $0x4f305652 // shl v18.4s, v18.4s, #16
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x6e6ee698 // fcmge v24.2d, v20.2d, v14.2d
+	WORD $0x6e6ee6b9 // fcmge v25.2d, v21.2d, v14.2d
+	WORD $0x6ef4e5f4 // fcmgt v20.2d, v15.2d, v20.2d
+	WORD $0x6ef5e5f5 // fcmgt v21.2d, v15.2d, v21.2d
+	WORD $0x4e341f14 // and v20.16b, v24.16b, v20.16b
+	WORD $0x4e351f35 // and v21.16b, v25.16b, v21.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x0f0c8694 // shrn v20.8b, v20.8h, #4
+	WORD $0x4e083e84 // mov x4, v20.d[0]
+	CBNZ R4, after_main2
+	WORD $0x4e1002d4 // tbl v20.16b, {v22.16b}, v16.16b
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
+	WORD $0x3d800012 // str q18, [x0]
+	WORD $0x4e1002f2 // tbl v18.16b, {v23.16b}, v16.16b
+	WORD $0x4e110273 // tbl v19.16b, {v19.16b}, v17.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x3d800412 // str q18, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0xbd400052 // ldr s18, [x2]
+	WORD $0x2f10a652 // uxtl v18.4s, v18.4h
+	WORD $0x4f305652 // shl v18.4s, v18.4s, #16
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V21
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	WORD $0x4ee0d695 // fsub v21.2d, v20.2d, v0.2d
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V23
+	WORD $0x4ef7ceb6 // fmls v22.2d, v21.2d, v23.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V23
+	WORD $0x4ef7ceb6 // fmls v22.2d, v21.2d, v23.2d
+	WORD $0x6e6ee675 // fcmge v21.2d, v19.2d, v14.2d
+	WORD $0x6ef3e5f7 // fcmgt v23.2d, v15.2d, v19.2d
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	WORD $0x0f0c86b9 // shrn v25.8b, v21.8h, #4
+	WORD $0x4e083f24 // mov x4, v25.d[0]
+	CBNZ R4, rare6
+
+usual5:
+	WORD $0x6e78df13 // fmul v19.2d, v24.2d, v24.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V20
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V21
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x4ea11c35 // mov v21.16b, v1.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x6e73df15 // fmul v21.2d, v24.2d, v19.2d
+	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
+	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4e73cc94 // fmla v20.2d, v4.2d, v19.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4f7f56f3 // shl v19.2d, v23.2d, #63
+	WORD $0x4ef33514 // cmgt v20.2d, v8.2d, v19.2d
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x6e751f16 // bsl v22.16b, v24.16b, v21.16b
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
+	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
+	WORD $0x6e331ed3 // eor v19.16b, v22.16b, v19.16b
+	WORD $0xbd400036 // ldr s22, [x1]
+	WORD $0x2f10a6d6 // uxtl v22.4s, v22.4h
+	WORD $0x4f3056d6 // shl v22.4s, v22.4s, #16
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x6e73ded3 // fmul v19.2d, v22.2d, v19.2d
+	WORD $0x4e2a1e79 // and v25.16b, v19.16b, v10.16b
+	WORD $0x4eea8739 // add v25.2d, v25.2d, v10.2d
+	WORD $0x4eb91e73 // orr v19.16b, v19.16b, v25.16b
+	WORD $0x4e6a1e73 // bic v19.16b, v19.16b, v10.16b
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x6f300679 // ushr v25.4s, v19.4s, #16
+	WORD $0x4e2b1f39 // and v25.16b, v25.16b, v11.16b
+	WORD $0x4eac867a // add v26.4s, v19.4s, v12.4s
+	WORD $0x4eb98759 // add v25.4s, v26.4s, v25.4s
+	WORD $0x4e33e673 // fcmeq v19.4s, v19.4s, v19.4s
+	WORD $0x6e6d1f33 // bsl v19.16b, v25.16b, v13.16b
+	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
+	WORD $0x0e612a73 // xtn v19.4h, v19.4s
+	WORD $0x2f10a673 // uxtl v19.4s, v19.4h
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x6e781eb4 // bsl v20.16b, v21.16b, v24.16b
+	WORD $0x6e321ef2 // eor v18.16b, v23.16b, v18.16b
+	WORD $0x4e291e52 // and v18.16b, v18.16b, v9.16b
+	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x4e2a1e54 // and v20.16b, v18.16b, v10.16b
+	WORD $0x4eea8694 // add v20.2d, v20.2d, v10.2d
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x4e6a1e52 // bic v18.16b, v18.16b, v10.16b
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x6f300654 // ushr v20.4s, v18.4s, #16
+	WORD $0x4e2b1e94 // and v20.16b, v20.16b, v11.16b
+	WORD $0x4eac8655 // add v21.4s, v18.4s, v12.4s
+	WORD $0x4eb486b4 // add v20.4s, v21.4s, v20.4s
+	WORD $0x4e32e652 // fcmeq v18.4s, v18.4s, v18.4s
+	WORD $0x6e6d1e92 // bsl v18.16b, v20.16b, v13.16b
+	WORD $0x6f300652 // ushr v18.4s, v18.4s, #16
+	WORD $0x0e612a52 // xtn v18.4h, v18.4s
+	WORD $0x2f10a652 // uxtl v18.4s, v18.4h
+	WORD $0x4f305652 // shl v18.4s, v18.4s, #16
+	WORD $0x4e100273 // tbl v19.16b, {v19.16b}, v16.16b
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0x3d800012 // str q18, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail7
+
+tail8:
+	WORD $0x7d400050 // ldr h16, [x2]
+	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
+	WORD $0x4ef5ce74 // fmls v20.2d, v19.2d, v21.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
+	WORD $0x4ef5ce74 // fmls v20.2d, v19.2d, v21.2d
+	WORD $0x6e6ee633 // fcmge v19.2d, v17.2d, v14.2d
+	WORD $0x6ef1e5f5 // fcmgt v21.2d, v15.2d, v17.2d
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x0f0c8677 // shrn v23.8b, v19.8h, #4
+	WORD $0x4e083ee4 // mov x4, v23.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x6e76ded1 // fmul v17.2d, v22.2d, v22.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V18
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V19
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4ea11c33 // mov v19.16b, v1.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71ded3 // fmul v19.2d, v22.2d, v17.2d
+	WORD $0x4e72ce76 // fmla v22.2d, v19.2d, v18.2d
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e71cc92 // fmla v18.2d, v4.2d, v17.2d
+	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4f7f56b1 // shl v17.2d, v21.2d, #63
+	WORD $0x4ef13512 // cmgt v18.2d, v8.2d, v17.2d
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x6e731ed4 // bsl v20.16b, v22.16b, v19.16b
+	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
+	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
+	WORD $0x4e291e31 // and v17.16b, v17.16b, v9.16b
+	WORD $0x6e311e91 // eor v17.16b, v20.16b, v17.16b
+	WORD $0x7d400034 // ldr h20, [x1]
+	WORD $0x2f10a694 // uxtl v20.4s, v20.4h
+	WORD $0x4f305694 // shl v20.4s, v20.4s, #16
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
+	WORD $0x4e2a1e37 // and v23.16b, v17.16b, v10.16b
+	WORD $0x4eea86f7 // add v23.2d, v23.2d, v10.2d
+	WORD $0x4eb71e31 // orr v17.16b, v17.16b, v23.16b
+	WORD $0x4e6a1e31 // bic v17.16b, v17.16b, v10.16b
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x6f300637 // ushr v23.4s, v17.4s, #16
+	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
+	WORD $0x4eac8638 // add v24.4s, v17.4s, v12.4s
+	WORD $0x4eb78717 // add v23.4s, v24.4s, v23.4s
+	WORD $0x4e31e631 // fcmeq v17.4s, v17.4s, v17.4s
+	WORD $0x6e6d1ef1 // bsl v17.16b, v23.16b, v13.16b
+	WORD $0x6f300631 // ushr v17.4s, v17.4s, #16
+	WORD $0x0e612a31 // xtn v17.4h, v17.4s
+	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
+	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
+	WORD $0x6e761e72 // bsl v18.16b, v19.16b, v22.16b
+	WORD $0x6e301eb0 // eor v16.16b, v21.16b, v16.16b
+	WORD $0x4e291e10 // and v16.16b, v16.16b, v9.16b
+	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x4e2a1e12 // and v18.16b, v16.16b, v10.16b
+	WORD $0x4eea8652 // add v18.2d, v18.2d, v10.2d
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x4e6a1e10 // bic v16.16b, v16.16b, v10.16b
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x6f300612 // ushr v18.4s, v16.4s, #16
+	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
+	WORD $0x4eac8613 // add v19.4s, v16.4s, v12.4s
+	WORD $0x4eb28672 // add v18.4s, v19.4s, v18.4s
+	WORD $0x4e30e610 // fcmeq v16.4s, v16.4s, v16.4s
+	WORD $0x6e6d1e50 // bsl v16.16b, v18.16b, v13.16b
+	WORD $0x6f300610 // ushr v16.4s, v16.4s, #16
+	WORD $0x0e612a10 // xtn v16.4h, v16.4s
+	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V18
+	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V18
+	WORD $0x4e120210 // tbl v16.16b, {v16.16b}, v18.16b
+	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD $0xfd000010 // str d16, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	WORD $0x6f4c0679 // ushr v25.2d, v19.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V26
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	VMOVQ $0x3f, $0x3f, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6efb379c // cmhi v28.2d, v28.2d, v27.2d
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	WORD $0x6ee0bb9b // neg v27.2d, v28.2d
+	WORD $0x3d8007fb // str q27, [sp,#16]
+	VMOVQ $0x80, $0x80, V27
+	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
+	WORD $0x6ee88f7b // cmeq v27.2d, v27.2d, v8.2d
+	WORD $0x3d800bfb // str q27, [sp,#32]
+	WORD $0x3dc00bfb // ldr q27, [sp,#32]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x6ee88f39 // cmeq v25.2d, v25.2d, v8.2d
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7c1f79 // bsl v25.16b, v27.16b, v28.16b
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6efa37bd // cmhi v29.2d, v29.2d, v26.2d
+	WORD $0x3d8013fd // str q29, [sp,#64]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	VMOVQ $0x40, $0x40, V30
+	WORD $0x6e7e1f5d // bsl v29.16b, v26.16b, v30.16b
+	WORD $0x3d8013fd // str q29, [sp,#64]
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa477a // ushl v26.2d, v27.2d, v26.2d
+	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
+	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V29
+	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V29
+	WORD $0x4ebd1e73 // orr v19.16b, v19.16b, v29.16b
+	WORD $0x0ea12a7d // xtn v29.2s, v19.2d
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x3d801bf3 // str q19, [sp,#96]
+	WORD $0x3dc01bf3 // ldr q19, [sp,#96]
+	WORD $0x2ebac273 // umull v19.2d, v19.2s, v26.2s
+	WORD $0x4efd8673 // add v19.2d, v19.2d, v29.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x2eb9c3bd // umull v29.2d, v29.2s, v25.2s
+	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2eb9c3b9 // umull v25.2d, v29.2s, v25.2s
+	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
+	WORD $0x4efa8673 // add v19.2d, v19.2d, v26.2d
+	WORD $0x3d801ff3 // str q19, [sp,#112]
+	WORD $0x3dc007f3 // ldr q19, [sp,#16]
+	WORD $0x6ef34773 // ushl v19.2d, v27.2d, v19.2d
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x6eba1f3c // bit v28.16b, v25.16b, v26.16b
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa479a // ushl v26.2d, v28.2d, v26.2d
+	WORD $0x4eb31f53 // orr v19.16b, v26.16b, v19.16b
+	WORD $0x6f60067a // ushr v26.2d, v19.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2ebac37b // umull v27.2d, v27.2s, v26.2s
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2eb3c3bd // umull v29.2d, v29.2s, v19.2s
+	WORD $0x4efd877e // add v30.2d, v27.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x2eb3c3f3 // umull v19.2d, v31.2s, v19.2s
+	WORD $0x4efe867e // add v30.2d, v19.2d, v30.2d
+	WORD $0x3dc01fff // ldr q31, [sp,#112]
+	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
+	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x4ef387b3 // add v19.2d, v29.2d, v19.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1e7d // and v29.16b, v19.16b, v29.16b
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2ebac3ba // umull v26.2d, v29.2s, v26.2s
+	WORD $0x4ef38753 // add v19.2d, v26.2d, v19.2d
+	WORD $0x4efb8673 // add v19.2d, v19.2d, v27.2d
+	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	WORD $0x6efa479a // ushl v26.2d, v28.2d, v26.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x6e791f7c // bsl v28.16b, v27.16b, v25.16b
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2ebac37a // umull v26.2d, v27.2s, v26.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x2eb9c37b // umull v27.2d, v27.2s, v25.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
+	VMOVQ $0x1, $0x1, V25
+	WORD $0x4ef98679 // add v25.2d, v19.2d, v25.2d
+	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V19
+	WORD $0x4ef387d3 // add v19.2d, v30.2d, v19.2d
+	WORD $0x6f420673 // ushr v19.2d, v19.2d, #62
+	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x4f6c57d3 // shl v19.2d, v30.2d, #44
+	WORD $0x6f6a0673 // ushr v19.2d, v19.2d, #22
+	WORD $0x6f5607f4 // ushr v20.2d, v31.2d, #42
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V20
+	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	WORD $0x4f4257d4 // shl v20.2d, v30.2d, #2
+	WORD $0x4f6a0694 // sshr v20.2d, v20.2d, #22
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
+	WORD $0x4e73d699 // fadd v25.2d, v20.2d, v19.2d
+	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
+	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V20
+	WORD $0x4e341ff4 // and v20.16b, v31.16b, v20.16b
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V26
+	WORD $0x6e7ade94 // fmul v20.2d, v20.2d, v26.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
+	WORD $0x6e74df34 // fmul v20.2d, v25.2d, v20.2d
+	WORD $0x6ee0fa9a // fneg v26.2d, v20.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x4e7bcf3a // fmla v26.2d, v25.2d, v27.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V27
+	WORD $0x4e7bcf3a // fmla v26.2d, v25.2d, v27.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4e79ce7a // fmla v26.2d, v19.2d, v25.2d
+	WORD $0x4e7ad693 // fadd v19.2d, v20.2d, v26.2d
+	WORD $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
 	B usual5
 
 rare10:
-	WORD $0x6f4c05f5 // ushr v21.2d, v15.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V22
-	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
-	VMOVQ $0x3f, $0x3f, V22
-	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6ef686f7 // sub v23.2d, v23.2d, v22.2d
-	VMOVQ $0x40, $0x40, V24
-	WORD $0x6ef73718 // cmhi v24.2d, v24.2d, v23.2d
+	WORD $0x6f4c0637 // ushr v23.2d, v17.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V24
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	VMOVQ $0x3f, $0x3f, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
 	VMOVQ $0x40, $0x40, V25
-	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
-	WORD $0x6ee0bb17 // neg v23.2d, v24.2d
-	WORD $0x3d8013f7 // str q23, [sp,#64]
-	VMOVQ $0x80, $0x80, V23
-	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
-	WORD $0x6eea8ef7 // cmeq v23.2d, v23.2d, v10.2d
-	WORD $0x3d8017f7 // str q23, [sp,#80]
-	WORD $0x3dc017f7 // ldr q23, [sp,#80]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	VMOVQ $0x40, $0x40, V24
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
-	WORD $0x6eea8eb5 // cmeq v21.2d, v21.2d, v10.2d
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
-	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x6ef94718 // ushl v24.2d, v24.2d, v25.2d
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x6eb51f37 // bit v23.16b, v25.16b, v21.16b
+	WORD $0x6ef88739 // sub v25.2d, v25.2d, v24.2d
 	VMOVQ $0x40, $0x40, V26
-	WORD $0x6ef6375a // cmhi v26.2d, v26.2d, v22.2d
+	WORD $0x6ef9375a // cmhi v26.2d, v26.2d, v25.2d
 	VMOVQ $0x40, $0x40, V27
-	WORD $0x6e7b1eda // bsl v26.16b, v22.16b, v27.16b
-	WORD $0x6efa46f6 // ushl v22.2d, v23.2d, v26.2d
-	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
-	WORD $0x0ea12ad8 // xtn v24.2s, v22.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
-	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V27
-	WORD $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
-	WORD $0x0ea129fb // xtn v27.2s, v15.2d
-	WORD $0x2eb8c37c // umull v28.2d, v27.2s, v24.2s
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	WORD $0x6ee0bb59 // neg v25.2d, v26.2d
+	WORD $0x3d8017f9 // str q25, [sp,#80]
+	VMOVQ $0x80, $0x80, V25
+	WORD $0x4e391ef9 // and v25.16b, v23.16b, v25.16b
+	WORD $0x6ee88f39 // cmeq v25.2d, v25.2d, v8.2d
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V26
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x6ee88ef7 // cmeq v23.2d, v23.2d, v8.2d
+	WORD $0x3d8013f7 // str q23, [sp,#64]
+	WORD $0x3dc013f7 // ldr q23, [sp,#64]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
+	WORD $0x6e7a1f37 // bsl v23.16b, v25.16b, v26.16b
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x6efa46f7 // ushl v23.2d, v23.2d, v26.2d
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6ef8377b // cmhi v27.2d, v27.2d, v24.2d
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6e7c1f1b // bsl v27.16b, v24.16b, v28.16b
+	WORD $0x6efb4738 // ushl v24.2d, v25.2d, v27.2d
+	WORD $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
+	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V28
+	WORD $0x4e3c1e31 // and v17.16b, v17.16b, v28.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V28
+	WORD $0x4ebc1e31 // orr v17.16b, v17.16b, v28.16b
+	WORD $0x0ea12a3c // xtn v28.2s, v17.2d
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x2eb8c39c // umull v28.2d, v28.2s, v24.2s
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eb8c1f8 // umull v24.2d, v15.2s, v24.2s
-	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2eb6c37d // umull v29.2d, v27.2s, v22.2s
-	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x2eb6c1f6 // umull v22.2d, v15.2s, v22.2s
-	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
-	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
-	WORD $0x3dc013f8 // ldr q24, [sp,#64]
-	WORD $0x6ef846f7 // ushl v23.2d, v23.2d, v24.2d
-	WORD $0x3dc017f8 // ldr q24, [sp,#80]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
-	WORD $0x6e7d1f98 // bsl v24.16b, v28.16b, v29.16b
-	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
-	WORD $0x6efa473c // ushl v28.2d, v25.2d, v26.2d
-	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
-	WORD $0x6f6006fc // ushr v28.2d, v23.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x3d800bf1 // str q17, [sp,#32]
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x2eb8c231 // umull v17.2d, v17.2s, v24.2s
+	WORD $0x4efc8631 // add v17.2d, v17.2d, v28.2d
+	VMOVQ $0xffffffff, $0xffffffff, V24
+	WORD $0x4e381e38 // and v24.16b, v17.16b, v24.16b
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
 	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c1fe // umull v30.2d, v15.2s, v23.2s
-	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
-	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
-	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
-	WORD $0x4eff86ff // add v31.2d, v23.2d, v31.2d
-	WORD $0x4ef687f6 // add v22.2d, v31.2d, v22.2d
-	WORD $0x6ef637ff // cmhi v31.2d, v31.2d, v22.2d
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x2eb7c39c // umull v28.2d, v28.2s, v23.2s
+	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x2eb7c397 // umull v23.2d, v28.2s, v23.2s
+	WORD $0x4ef186f1 // add v17.2d, v23.2d, v17.2d
+	WORD $0x4ef88631 // add v17.2d, v17.2d, v24.2d
+	WORD $0x3dc017f7 // ldr q23, [sp,#80]
+	WORD $0x6ef74737 // ushl v23.2d, v25.2d, v23.2d
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	WORD $0x6e7c1f38 // bsl v24.16b, v25.16b, v28.16b
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6eb91f1a // bit v26.16b, v24.16b, v25.16b
+	WORD $0x6efb4759 // ushl v25.2d, v26.2d, v27.2d
+	WORD $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
+	WORD $0x6f6006f9 // ushr v25.2d, v23.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x2eb7c3bd // umull v29.2d, v29.2s, v23.2s
+	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x2eb7c3f7 // umull v23.2d, v31.2s, v23.2s
+	WORD $0x4efe86fe // add v30.2d, v23.2d, v30.2d
+	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
+	WORD $0x6ef137de // cmhi v30.2d, v30.2d, v17.2d
 	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
-	VMOVQ $0xffffffff, $0xffffffff, V30
-	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
-	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
-	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x2ebcc1fc // umull v28.2d, v15.2s, v28.2s
-	WORD $0x4ef78797 // add v23.2d, v28.2d, v23.2d
-	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x2eb9c3b9 // umull v25.2d, v29.2s, v25.2s
+	WORD $0x4ef78737 // add v23.2d, v25.2d, v23.2d
+	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x6ef94759 // ushl v25.2d, v26.2d, v25.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
 	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
-	WORD $0x6e781f95 // bsl v21.16b, v28.16b, v24.16b
-	WORD $0x6efa46b5 // ushl v21.2d, v21.2d, v26.2d
-	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
-	WORD $0x6f6006b8 // ushr v24.2d, v21.2d, #32
+	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
+	WORD $0x3d8013fc // str q28, [sp,#64]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x6efb4718 // ushl v24.2d, v24.2d, v27.2d
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
 	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x2eb8c378 // umull v24.2d, v27.2s, v24.2s
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c1ef // umull v15.2d, v15.2s, v21.2s
-	WORD $0x4eef870f // add v15.2d, v24.2d, v15.2d
-	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD $0x2eb5c375 // umull v21.2d, v27.2s, v21.2s
-	WORD $0x4eef86af // add v15.2d, v21.2d, v15.2d
-	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
-	VMOVQ $0x1, $0x1, V21
-	WORD $0x4ef585f5 // add v21.2d, v15.2d, v21.2d
-	WORD $0x6e6f1ebf // bsl v31.16b, v21.16b, v15.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V15
-	WORD $0x4eef87ef // add v15.2d, v31.2d, v15.2d
-	WORD $0x6f4205ef // ushr v15.2d, v15.2d, #62
-	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
-	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
-	WORD $0x4f6c57ef // shl v15.2d, v31.2d, #44
-	WORD $0x6f6a05ef // ushr v15.2d, v15.2d, #22
-	WORD $0x6f5606d0 // ushr v16.2d, v22.2d, #42
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V16
-	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	WORD $0x4f4257f0 // shl v16.2d, v31.2d, #2
-	WORD $0x4f6a0610 // sshr v16.2d, v16.2d, #22
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V21
-	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
-	WORD $0x4e6fd615 // fadd v21.2d, v16.2d, v15.2d
-	WORD $0x4ef0d6b7 // fsub v23.2d, v21.2d, v16.2d
-	WORD $0x4ef7d6b8 // fsub v24.2d, v21.2d, v23.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V16
-	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V22
-	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
-	WORD $0x6e70deb0 // fmul v16.2d, v21.2d, v16.2d
-	WORD $0x6ee0fa16 // fneg v22.2d, v16.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V23
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V23
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4e75cdf6 // fmla v22.2d, v15.2d, v21.2d
-	WORD $0x4e76d60f // fadd v15.2d, v16.2d, v22.2d
-	WORD $0x6e721df1 // bsl v17.16b, v15.16b, v18.16b
+	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x2eb8c35a // umull v26.2d, v26.2s, v24.2s
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x4f605739 // shl v25.2d, v25.2d, #32
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x4ef886f8 // add v24.2d, v23.2d, v24.2d
+	WORD $0x6e771f1e // bsl v30.16b, v24.16b, v23.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V23
+	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
+	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
+	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
+	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
+	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
+	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
+	WORD $0x6f560637 // ushr v23.2d, v17.2d, #42
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
+	WORD $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
+	WORD $0x4f4257d7 // shl v23.2d, v30.2d, #2
+	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V24
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x4e72d6f8 // fadd v24.2d, v23.2d, v18.2d
+	WORD $0x4ef7d719 // fsub v25.2d, v24.2d, v23.2d
+	WORD $0x4ef9d71a // fsub v26.2d, v24.2d, v25.2d
+	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
+	WORD $0x4ef9d652 // fsub v18.2d, v18.2d, v25.2d
+	WORD $0x4e72d6f2 // fadd v18.2d, v23.2d, v18.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V23
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V23
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V18
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6ee0fa57 // fneg v23.2d, v18.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V25
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
+	WORD $0x4e78ce37 // fmla v23.2d, v17.2d, v24.2d
+	WORD $0x4e77d651 // fadd v17.2d, v18.2d, v23.2d
+	WORD $0x6e741e33 // bsl v19.16b, v17.16b, v20.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	B usual9
+
+TEXT ·PolarComplex64Float32NEON(SB), 0, $120-80
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V1
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V2
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V3
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V4
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V5
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V6
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V7
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V8
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V9
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V10
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V11
+	WORD $0x6f00e40c // movi v12.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V13
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V14
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V16
+	VMOVQ $0x302010080808080, $0x706050480808080, V17
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0xfd400052 // ldr d18, [x2]
+	WORD $0xfd400453 // ldr d19, [x2,#8]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
+	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	WORD $0x4ea01c16 // mov v22.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V23
+	WORD $0x4e77ce96 // fmla v22.2d, v20.2d, v23.2d
+	WORD $0x4ea01c17 // mov v23.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V24
+	WORD $0x4e78ceb7 // fmla v23.2d, v21.2d, v24.2d
+	WORD $0x4ee0d6d8 // fsub v24.2d, v22.2d, v0.2d
+	WORD $0x4ee0d6f9 // fsub v25.2d, v23.2d, v0.2d
+	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	WORD $0x4ee1cf1a // fmls v26.2d, v24.2d, v1.2d
+	WORD $0x4eb51ebb // mov v27.16b, v21.16b
+	WORD $0x4ee1cf3b // fmls v27.2d, v25.2d, v1.2d
+	WORD $0x4ee2cf1a // fmls v26.2d, v24.2d, v2.2d
+	WORD $0x4ee2cf3b // fmls v27.2d, v25.2d, v2.2d
+	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
+	WORD $0x4ea31c7c // mov v28.16b, v3.16b
+	WORD $0x4e78cc9c // fmla v28.2d, v4.2d, v24.2d
+	WORD $0x4ea31c7d // mov v29.16b, v3.16b
+	WORD $0x4e79cc9d // fmla v29.2d, v4.2d, v25.2d
+	WORD $0x4ea51cbe // mov v30.16b, v5.16b
+	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
+	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
+	WORD $0x4ea61cdd // mov v29.16b, v6.16b
+	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	WORD $0x4ea61cde // mov v30.16b, v6.16b
+	WORD $0x4e79cf9e // fmla v30.2d, v28.2d, v25.2d
+	WORD $0x6e78df5c // fmul v28.2d, v26.2d, v24.2d
+	WORD $0x6e79df7f // fmul v31.2d, v27.2d, v25.2d
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
+	WORD $0x4e7ecffb // fmla v27.2d, v31.2d, v30.2d
+	WORD $0x4ea71cfc // mov v28.16b, v7.16b
+	WORD $0x4e78cd1c // fmla v28.2d, v8.2d, v24.2d
+	WORD $0x4ea71cfd // mov v29.16b, v7.16b
+	WORD $0x4e79cd1d // fmla v29.2d, v8.2d, v25.2d
+	WORD $0x4ea91d3e // mov v30.16b, v9.16b
+	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
+	WORD $0x4ea91d3c // mov v28.16b, v9.16b
+	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
+	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
+	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
+	WORD $0x4eaa1d5e // mov v30.16b, v10.16b
+	WORD $0x4e79cf9e // fmla v30.2d, v28.2d, v25.2d
+	WORD $0x4eab1d7c // mov v28.16b, v11.16b
+	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
+	WORD $0x4eab1d78 // mov v24.16b, v11.16b
+	WORD $0x4e79cfd8 // fmla v24.2d, v30.2d, v25.2d
+	WORD $0x4f7f56d9 // shl v25.2d, v22.2d, #63
+	WORD $0x4f7f56fd // shl v29.2d, v23.2d, #63
+	WORD $0x4f7e56d6 // shl v22.2d, v22.2d, #62
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6e321ed2 // eor v18.16b, v22.16b, v18.16b
+	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
+	WORD $0x6e391ed6 // eor v22.16b, v22.16b, v25.16b
+	WORD $0x6e3d1ef7 // eor v23.16b, v23.16b, v29.16b
+	WORD $0x4ef93599 // cmgt v25.2d, v12.2d, v25.2d
+	WORD $0x4efd359d // cmgt v29.2d, v12.2d, v29.2d
+	WORD $0x4e2d1ed6 // and v22.16b, v22.16b, v13.16b
+	WORD $0x4e2d1ef7 // and v23.16b, v23.16b, v13.16b
+	WORD $0x4e2d1e52 // and v18.16b, v18.16b, v13.16b
+	WORD $0x4e2d1e73 // and v19.16b, v19.16b, v13.16b
+	WORD $0x4eb91f3e // mov v30.16b, v25.16b
+	WORD $0x6e7c1f5e // bsl v30.16b, v26.16b, v28.16b
+	WORD $0x4ebd1fbf // mov v31.16b, v29.16b
+	WORD $0x6e781f7f // bsl v31.16b, v27.16b, v24.16b
+	WORD $0x6e7a1f99 // bsl v25.16b, v28.16b, v26.16b
+	WORD $0x6e7b1f1d // bsl v29.16b, v24.16b, v27.16b
+	WORD $0x6e321f32 // eor v18.16b, v25.16b, v18.16b
+	WORD $0x6e331fb3 // eor v19.16b, v29.16b, v19.16b
+	WORD $0x6e361fd6 // eor v22.16b, v30.16b, v22.16b
+	WORD $0x6e371ff7 // eor v23.16b, v31.16b, v23.16b
+	WORD $0xfd400038 // ldr d24, [x1]
+	WORD $0xfd400439 // ldr d25, [x1,#8]
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x6e76df16 // fmul v22.2d, v24.2d, v22.2d
+	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x6e6ee698 // fcmge v24.2d, v20.2d, v14.2d
+	WORD $0x6e6ee6b9 // fcmge v25.2d, v21.2d, v14.2d
+	WORD $0x6ef4e5f4 // fcmgt v20.2d, v15.2d, v20.2d
+	WORD $0x6ef5e5f5 // fcmgt v21.2d, v15.2d, v21.2d
+	WORD $0x4e341f14 // and v20.16b, v24.16b, v20.16b
+	WORD $0x4e351f35 // and v21.16b, v25.16b, v21.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x0f0c8694 // shrn v20.8b, v20.8h, #4
+	WORD $0x4e083e84 // mov x4, v20.d[0]
+	CBNZ R4, after_main2
+	WORD $0x4e1002d4 // tbl v20.16b, {v22.16b}, v16.16b
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
+	WORD $0x3d800012 // str q18, [x0]
+	WORD $0x4e1002f2 // tbl v18.16b, {v23.16b}, v16.16b
+	WORD $0x4e110273 // tbl v19.16b, {v19.16b}, v17.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x3d800412 // str q18, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0xfd400052 // ldr d18, [x2]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V21
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	WORD $0x4ee0d695 // fsub v21.2d, v20.2d, v0.2d
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x4ee1ceb6 // fmls v22.2d, v21.2d, v1.2d
+	WORD $0x4ee2ceb6 // fmls v22.2d, v21.2d, v2.2d
+	WORD $0x6e6ee675 // fcmge v21.2d, v19.2d, v14.2d
+	WORD $0x6ef3e5f7 // fcmgt v23.2d, v15.2d, v19.2d
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	WORD $0x0f0c86b9 // shrn v25.8b, v21.8h, #4
+	WORD $0x4e083f24 // mov x4, v25.d[0]
+	CBNZ R4, rare6
+
+usual5:
+	WORD $0x6e78df13 // fmul v19.2d, v24.2d, v24.2d
+	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4e73cc94 // fmla v20.2d, v4.2d, v19.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x6e73df15 // fmul v21.2d, v24.2d, v19.2d
+	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e73cd14 // fmla v20.2d, v8.2d, v19.2d
+	WORD $0x4ea91d35 // mov v21.16b, v9.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x4eab1d75 // mov v21.16b, v11.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4f7f56f3 // shl v19.2d, v23.2d, #63
+	WORD $0x4ef33594 // cmgt v20.2d, v12.2d, v19.2d
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x6e751f16 // bsl v22.16b, v24.16b, v21.16b
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
+	WORD $0x4e2d1e73 // and v19.16b, v19.16b, v13.16b
+	WORD $0x6e331ed3 // eor v19.16b, v22.16b, v19.16b
+	WORD $0xfd400036 // ldr d22, [x1]
+	WORD $0x0e617ad6 // fcvtl v22.2d, v22.2s
+	WORD $0x6e73ded3 // fmul v19.2d, v22.2d, v19.2d
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x6e781eb4 // bsl v20.16b, v21.16b, v24.16b
+	WORD $0x6e321ef2 // eor v18.16b, v23.16b, v18.16b
+	WORD $0x4e2d1e52 // and v18.16b, v18.16b, v13.16b
+	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x4e100273 // tbl v19.16b, {v19.16b}, v16.16b
+	WORD $0x4e110252 // tbl v18.16b, {v18.16b}, v17.16b
+	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0x3d800012 // str q18, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail7
+
+tail8:
+	WORD $0xbd400050 // ldr s16, [x2]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
 	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	WORD $0x4ee1ce74 // fmls v20.2d, v19.2d, v1.2d
+	WORD $0x4ee2ce74 // fmls v20.2d, v19.2d, v2.2d
+	WORD $0x6e6ee633 // fcmge v19.2d, v17.2d, v14.2d
+	WORD $0x6ef1e5f5 // fcmgt v21.2d, v15.2d, v17.2d
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x0f0c8677 // shrn v23.8b, v19.8h, #4
+	WORD $0x4e083ee4 // mov x4, v23.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x6e76ded1 // fmul v17.2d, v22.2d, v22.2d
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e71cc92 // fmla v18.2d, v4.2d, v17.2d
+	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71ded3 // fmul v19.2d, v22.2d, v17.2d
+	WORD $0x4e72ce76 // fmla v22.2d, v19.2d, v18.2d
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
+	WORD $0x4e71cd12 // fmla v18.2d, v8.2d, v17.2d
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4eab1d73 // mov v19.16b, v11.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4f7f56b1 // shl v17.2d, v21.2d, #63
+	WORD $0x4ef13592 // cmgt v18.2d, v12.2d, v17.2d
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x6e731ed4 // bsl v20.16b, v22.16b, v19.16b
+	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
+	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
+	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
+	WORD $0x6e311e91 // eor v17.16b, v20.16b, v17.16b
+	WORD $0xbd400034 // ldr s20, [x1]
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x6e761e72 // bsl v18.16b, v19.16b, v22.16b
+	WORD $0x6e301eb0 // eor v16.16b, v21.16b, v16.16b
+	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
+	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V18
+	WORD $0x4e120231 // tbl v17.16b, {v17.16b}, v18.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V18
+	WORD $0x4e120210 // tbl v16.16b, {v16.16b}, v18.16b
+	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD $0xfd000010 // str d16, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	WORD $0x6f4c0679 // ushr v25.2d, v19.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V26
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	VMOVQ $0x3f, $0x3f, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6efa877b // sub v27.2d, v27.2d, v26.2d
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6efb379c // cmhi v28.2d, v28.2d, v27.2d
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	WORD $0x6ee0bb9b // neg v27.2d, v28.2d
+	WORD $0x3d8007fb // str q27, [sp,#16]
+	VMOVQ $0x80, $0x80, V27
+	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
+	WORD $0x6eec8f7b // cmeq v27.2d, v27.2d, v12.2d
+	WORD $0x3d800bfb // str q27, [sp,#32]
+	WORD $0x3dc00bfb // ldr q27, [sp,#32]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x6eec8f39 // cmeq v25.2d, v25.2d, v12.2d
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7c1f79 // bsl v25.16b, v27.16b, v28.16b
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6efa37bd // cmhi v29.2d, v29.2d, v26.2d
+	WORD $0x3d8013fd // str q29, [sp,#64]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	VMOVQ $0x40, $0x40, V30
+	WORD $0x6e7e1f5d // bsl v29.16b, v26.16b, v30.16b
+	WORD $0x3d8013fd // str q29, [sp,#64]
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa477a // ushl v26.2d, v27.2d, v26.2d
+	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
+	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V29
+	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V29
+	WORD $0x4ebd1e73 // orr v19.16b, v19.16b, v29.16b
+	WORD $0x0ea12a7d // xtn v29.2s, v19.2d
+	WORD $0x3d8017fd // str q29, [sp,#80]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x3d801bf3 // str q19, [sp,#96]
+	WORD $0x3dc01bf3 // ldr q19, [sp,#96]
+	WORD $0x2ebac273 // umull v19.2d, v19.2s, v26.2s
+	WORD $0x4efd8673 // add v19.2d, v19.2d, v29.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x2eb9c3bd // umull v29.2d, v29.2s, v25.2s
+	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2eb9c3b9 // umull v25.2d, v29.2s, v25.2s
+	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
+	WORD $0x4efa8673 // add v19.2d, v19.2d, v26.2d
+	WORD $0x3d801ff3 // str q19, [sp,#112]
+	WORD $0x3dc007f3 // ldr q19, [sp,#16]
+	WORD $0x6ef34773 // ushl v19.2d, v27.2d, v19.2d
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x6eba1f3c // bit v28.16b, v25.16b, v26.16b
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa479a // ushl v26.2d, v28.2d, v26.2d
+	WORD $0x4eb31f53 // orr v19.16b, v26.16b, v19.16b
+	WORD $0x6f60067a // ushr v26.2d, v19.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2ebac37b // umull v27.2d, v27.2s, v26.2s
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2eb3c3bd // umull v29.2d, v29.2s, v19.2s
+	WORD $0x4efd877e // add v30.2d, v27.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x2eb3c3f3 // umull v19.2d, v31.2s, v19.2s
+	WORD $0x4efe867e // add v30.2d, v19.2d, v30.2d
+	WORD $0x3dc01fff // ldr q31, [sp,#112]
+	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
+	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x4ef387b3 // add v19.2d, v29.2d, v19.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1e7d // and v29.16b, v19.16b, v29.16b
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2ebac3ba // umull v26.2d, v29.2s, v26.2s
+	WORD $0x4ef38753 // add v19.2d, v26.2d, v19.2d
+	WORD $0x4efb8673 // add v19.2d, v19.2d, v27.2d
+	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	WORD $0x6efa479a // ushl v26.2d, v28.2d, v26.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x6e791f7c // bsl v28.16b, v27.16b, v25.16b
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2ebac37a // umull v26.2d, v27.2s, v26.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x2eb9c37b // umull v27.2d, v27.2s, v25.2s
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x4ef38733 // add v19.2d, v25.2d, v19.2d
+	VMOVQ $0x1, $0x1, V25
+	WORD $0x4ef98679 // add v25.2d, v19.2d, v25.2d
+	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V19
+	WORD $0x4ef387d3 // add v19.2d, v30.2d, v19.2d
+	WORD $0x6f420673 // ushr v19.2d, v19.2d, #62
+	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x4f6c57d3 // shl v19.2d, v30.2d, #44
+	WORD $0x6f6a0673 // ushr v19.2d, v19.2d, #22
+	WORD $0x6f5607f4 // ushr v20.2d, v31.2d, #42
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V20
+	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
+	WORD $0x4f4257d4 // shl v20.2d, v30.2d, #2
+	WORD $0x4f6a0694 // sshr v20.2d, v20.2d, #22
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
+	WORD $0x4e73d699 // fadd v25.2d, v20.2d, v19.2d
+	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
+	WORD $0x4efad73b // fsub v27.2d, v25.2d, v26.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V20
+	WORD $0x4e341ff4 // and v20.16b, v31.16b, v20.16b
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V26
+	WORD $0x6e7ade94 // fmul v20.2d, v20.2d, v26.2d
+	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
+	WORD $0x6e61df34 // fmul v20.2d, v25.2d, v1.2d
+	WORD $0x6ee0fa9a // fneg v26.2d, v20.2d
+	WORD $0x4e61cf3a // fmla v26.2d, v25.2d, v1.2d
+	WORD $0x4e62cf3a // fmla v26.2d, v25.2d, v2.2d
+	WORD $0x4e61ce7a // fmla v26.2d, v19.2d, v1.2d
+	WORD $0x4e7ad693 // fadd v19.2d, v20.2d, v26.2d
+	WORD $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
+	B usual5
+
+rare10:
+	WORD $0x6f4c0637 // ushr v23.2d, v17.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V24
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	VMOVQ $0x3f, $0x3f, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef88739 // sub v25.2d, v25.2d, v24.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6ef9375a // cmhi v26.2d, v26.2d, v25.2d
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	WORD $0x6ee0bb59 // neg v25.2d, v26.2d
+	WORD $0x3d8017f9 // str q25, [sp,#80]
+	VMOVQ $0x80, $0x80, V25
+	WORD $0x4e391ef9 // and v25.16b, v23.16b, v25.16b
+	WORD $0x6eec8f39 // cmeq v25.2d, v25.2d, v12.2d
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V26
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x6eec8ef7 // cmeq v23.2d, v23.2d, v12.2d
+	WORD $0x3d8013f7 // str q23, [sp,#64]
+	WORD $0x3dc013f7 // ldr q23, [sp,#64]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
+	WORD $0x6e7a1f37 // bsl v23.16b, v25.16b, v26.16b
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x6efa46f7 // ushl v23.2d, v23.2d, v26.2d
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6ef8377b // cmhi v27.2d, v27.2d, v24.2d
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6e7c1f1b // bsl v27.16b, v24.16b, v28.16b
+	WORD $0x6efb4738 // ushl v24.2d, v25.2d, v27.2d
+	WORD $0x4eb71f17 // orr v23.16b, v24.16b, v23.16b
+	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V28
+	WORD $0x4e3c1e31 // and v17.16b, v17.16b, v28.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V28
+	WORD $0x4ebc1e31 // orr v17.16b, v17.16b, v28.16b
+	WORD $0x0ea12a3c // xtn v28.2s, v17.2d
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x2eb8c39c // umull v28.2d, v28.2s, v24.2s
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x3d800bf1 // str q17, [sp,#32]
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x2eb8c231 // umull v17.2d, v17.2s, v24.2s
+	WORD $0x4efc8631 // add v17.2d, v17.2d, v28.2d
+	VMOVQ $0xffffffff, $0xffffffff, V24
+	WORD $0x4e381e38 // and v24.16b, v17.16b, v24.16b
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x2eb7c39c // umull v28.2d, v28.2s, v23.2s
+	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x2eb7c397 // umull v23.2d, v28.2s, v23.2s
+	WORD $0x4ef186f1 // add v17.2d, v23.2d, v17.2d
+	WORD $0x4ef88631 // add v17.2d, v17.2d, v24.2d
+	WORD $0x3dc017f7 // ldr q23, [sp,#80]
+	WORD $0x6ef74737 // ushl v23.2d, v25.2d, v23.2d
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	WORD $0x6e7c1f38 // bsl v24.16b, v25.16b, v28.16b
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6eb91f1a // bit v26.16b, v24.16b, v25.16b
+	WORD $0x6efb4759 // ushl v25.2d, v26.2d, v27.2d
+	WORD $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
+	WORD $0x6f6006f9 // ushr v25.2d, v23.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x2eb7c3bd // umull v29.2d, v29.2s, v23.2s
+	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x2eb7c3f7 // umull v23.2d, v31.2s, v23.2s
+	WORD $0x4efe86fe // add v30.2d, v23.2d, v30.2d
+	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
+	WORD $0x6ef137de // cmhi v30.2d, v30.2d, v17.2d
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1efd // and v29.16b, v23.16b, v29.16b
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x2eb9c3b9 // umull v25.2d, v29.2s, v25.2s
+	WORD $0x4ef78737 // add v23.2d, v25.2d, v23.2d
+	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x6ef94759 // ushl v25.2d, v26.2d, v25.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
+	WORD $0x3d8013fc // str q28, [sp,#64]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x6efb4718 // ushl v24.2d, v24.2d, v27.2d
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x2eb8c35a // umull v26.2d, v26.2s, v24.2s
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x4f605739 // shl v25.2d, v25.2d, #32
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x4ef886f8 // add v24.2d, v23.2d, v24.2d
+	WORD $0x6e771f1e // bsl v30.16b, v24.16b, v23.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V23
+	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
+	WORD $0x6f4206f7 // ushr v23.2d, v23.2d, #62
+	WORD $0x6ef31e57 // bif v23.16b, v18.16b, v19.16b
+	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
+	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
+	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
+	WORD $0x6f560637 // ushr v23.2d, v17.2d, #42
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
+	WORD $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
+	WORD $0x4f4257d7 // shl v23.2d, v30.2d, #2
+	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V24
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x4e72d6f8 // fadd v24.2d, v23.2d, v18.2d
+	WORD $0x4ef7d719 // fsub v25.2d, v24.2d, v23.2d
+	WORD $0x4ef9d71a // fsub v26.2d, v24.2d, v25.2d
+	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
+	WORD $0x4ef9d652 // fsub v18.2d, v18.2d, v25.2d
+	WORD $0x4e72d6f2 // fadd v18.2d, v23.2d, v18.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V23
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V23
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	WORD $0x6e61df12 // fmul v18.2d, v24.2d, v1.2d
+	WORD $0x6ee0fa57 // fneg v23.2d, v18.2d
+	WORD $0x4e61cf17 // fmla v23.2d, v24.2d, v1.2d
+	WORD $0x4e62cf17 // fmla v23.2d, v24.2d, v2.2d
+	WORD $0x4e61ce37 // fmla v23.2d, v17.2d, v1.2d
+	WORD $0x4e77d651 // fadd v17.2d, v18.2d, v23.2d
+	WORD $0x6e741e33 // bsl v19.16b, v17.16b, v20.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
 	B usual9
 
 TEXT ·PolarComplex128Float64NEON(SB), 0, $120-80
@@ -5604,16 +5801,16 @@ main1:
 	WORD $0x4ef3d6f9 // fsub v25.2d, v23.2d, v19.2d
 	WORD $0x4ef8d6da // fsub v26.2d, v22.2d, v24.2d
 	WORD $0x4ef9d6fb // fsub v27.2d, v23.2d, v25.2d
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
 	WORD $0x4ef8d698 // fsub v24.2d, v20.2d, v24.2d
 	WORD $0x4ef9d6b9 // fsub v25.2d, v21.2d, v25.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V28
+	WORD $0x4e7cce14 // fmla v20.2d, v16.2d, v28.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V28
+	WORD $0x4e7cce35 // fmla v21.2d, v17.2d, v28.2d
+	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
+	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
 	WORD $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
 	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
-	WORD $0x4e78ce14 // fmla v20.2d, v16.2d, v24.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
-	WORD $0x4e78ce35 // fmla v21.2d, v17.2d, v24.2d
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
 	VMOVQ $0xb91f1976b7ed8fbc, $0xb91f1976b7ed8fbc, V20
@@ -5700,50 +5897,50 @@ main1:
 	WORD $0x4e7dd6b1 // fadd v17.2d, v21.2d, v29.2d
 	WORD $0x4f7f55d2 // shl v18.2d, v14.2d, #63
 	WORD $0x4f7f55f3 // shl v19.2d, v15.2d, #63
-	WORD $0x4ef234d4 // cmgt v20.2d, v6.2d, v18.2d
-	WORD $0x4ef334d5 // cmgt v21.2d, v6.2d, v19.2d
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD $0x6e701f16 // bsl v22.16b, v24.16b, v16.16b
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x6e711f37 // bsl v23.16b, v25.16b, v17.16b
 	WORD $0x4f7e55ce // shl v14.2d, v14.2d, #62
 	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
-	WORD $0x6e321dd2 // eor v18.16b, v14.16b, v18.16b
-	WORD $0x6e331df3 // eor v19.16b, v15.16b, v19.16b
-	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
-	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
-	WORD $0x6e321ed2 // eor v18.16b, v22.16b, v18.16b
-	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
-	WORD $0x3dc00036 // ldr q22, [x1]
-	WORD $0x3dc00437 // ldr q23, [x1,#16]
-	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
-	WORD $0x6e781e14 // bsl v20.16b, v16.16b, v24.16b
-	WORD $0x6e791e35 // bsl v21.16b, v17.16b, v25.16b
 	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
 	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
+	WORD $0x6e321dce // eor v14.16b, v14.16b, v18.16b
+	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	WORD $0x4ef234d2 // cmgt v18.2d, v6.2d, v18.2d
+	WORD $0x4ef334d3 // cmgt v19.2d, v6.2d, v19.2d
+	WORD $0x4e271dce // and v14.16b, v14.16b, v7.16b
+	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
 	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
 	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
-	WORD $0x6e2a1e8a // eor v10.16b, v20.16b, v10.16b
-	WORD $0x6e2b1eab // eor v11.16b, v21.16b, v11.16b
-	WORD $0x6e6adeca // fmul v10.2d, v22.2d, v10.2d
-	WORD $0x6e6bdeeb // fmul v11.2d, v23.2d, v11.2d
-	WORD $0x6e68e58e // fcmge v14.2d, v12.2d, v8.2d
-	WORD $0x6e68e5af // fcmge v15.2d, v13.2d, v8.2d
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x6e701f14 // bsl v20.16b, v24.16b, v16.16b
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	WORD $0x6e711f35 // bsl v21.16b, v25.16b, v17.16b
+	WORD $0x6e781e12 // bsl v18.16b, v16.16b, v24.16b
+	WORD $0x6e791e33 // bsl v19.16b, v17.16b, v25.16b
+	WORD $0x6e2a1e4a // eor v10.16b, v18.16b, v10.16b
+	WORD $0x6e2b1e6b // eor v11.16b, v19.16b, v11.16b
+	WORD $0x6e2e1e8e // eor v14.16b, v20.16b, v14.16b
+	WORD $0x6e2f1eaf // eor v15.16b, v21.16b, v15.16b
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x3dc00431 // ldr q17, [x1,#16]
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
+	WORD $0x6e6bde2b // fmul v11.2d, v17.2d, v11.2d
+	WORD $0x6e68e590 // fcmge v16.2d, v12.2d, v8.2d
+	WORD $0x6e68e5b1 // fcmge v17.2d, v13.2d, v8.2d
 	WORD $0x6eece52c // fcmgt v12.2d, v9.2d, v12.2d
 	WORD $0x6eede52d // fcmgt v13.2d, v9.2d, v13.2d
-	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD $0x4e2c1e0c // and v12.16b, v16.16b, v12.16b
+	WORD $0x4e2d1e2d // and v13.16b, v17.16b, v13.16b
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x0f0c858c // shrn v12.8b, v12.8h, #4
 	WORD $0x4e083d84 // mov x4, v12.d[0]
 	CBNZ R4, after_main2
-	WORD $0x4eca3a4c // zip1 v12.2d, v18.2d, v10.2d
-	WORD $0x4eca7a4a // zip2 v10.2d, v18.2d, v10.2d
+	WORD $0x4eca39cc // zip1 v12.2d, v14.2d, v10.2d
+	WORD $0x4eca79ca // zip2 v10.2d, v14.2d, v10.2d
 	WORD $0x3d80000c // str q12, [x0]
 	WORD $0x3d80040a // str q10, [x0,#16]
-	WORD $0x4ecb3a6a // zip1 v10.2d, v19.2d, v11.2d
-	WORD $0x4ecb7a6b // zip2 v11.2d, v19.2d, v11.2d
+	WORD $0x4ecb39ea // zip1 v10.2d, v15.2d, v11.2d
+	WORD $0x4ecb79eb // zip2 v11.2d, v15.2d, v11.2d
 	WORD $0x3d80080a // str q10, [x0,#32]
 	WORD $0x3d800c0b // str q11, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40

@@ -1182,8 +1182,8 @@ TEXT ·DivFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
 	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
+	VMOVQ $0x8000000080, $0x8000000080, V7
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -1224,14 +1224,14 @@ TEXT ·DivFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
 	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
 	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
 	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
 	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
@@ -1292,22 +1292,22 @@ main3:
 	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
 	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
 	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
 	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
-	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6e681d8e // bsl v14.16b, v12.16b, v8.16b
+	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
 	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
@@ -1354,14 +1354,14 @@ single5:
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -1407,14 +1407,14 @@ tail8:
 	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
 	WORD $0x4ea5656b // smax v11.4s, v11.4s, v5.4s
 	WORD $0x4ea6856c // add v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x6ea5856b // sub v11.4s, v11.4s, v5.4s
 	WORD $0x4f2c056b // sshr v11.4s, v11.4s, #20
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
 	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6e671d4b // bsl v11.16b, v10.16b, v7.16b
 	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
+	WORD $0x6e681d4b // bsl v11.16b, v10.16b, v8.16b
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
@@ -2134,6 +2134,8 @@ TEXT ·DivComplex32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0xffffffffff, $0xffffffffff, V4
 	VMOVQ $0x8080030280800100, $0x8080808080808080, V5
 	VMOVQ $0x302808001008080, $0x8080808080808080, V6
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V7
+	WORD $0x6f00e408 // movi v8.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -2142,114 +2144,114 @@ TEXT ·DivComplex32NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0xfd400449 // ldr d9, [x2,#8]
+	WORD $0xfd400049 // ldr d9, [x2]
 	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
 	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0xfd40044b // ldr d11, [x2,#8]
+	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
+	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
 	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
-	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
+	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4ee0f8ed // fabs v13.2d, v7.2d
-	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
-	WORD $0x6e6de56b // fcmge v11.2d, v11.2d, v13.2d
-	WORD $0x6e6ee58c // fcmge v12.2d, v12.2d, v14.2d
-	WORD $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
-	WORD $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
-	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
-	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
-	WORD $0x4e67cced // fmla v13.2d, v7.2d, v7.2d
-	WORD $0x4e69cd2e // fmla v14.2d, v9.2d, v9.2d
-	WORD $0x6e6dfc6d // fdiv v13.2d, v3.2d, v13.2d
-	WORD $0x6e6efc6e // fdiv v14.2d, v3.2d, v14.2d
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
-	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
-	WORD $0xfd40002d // ldr d13, [x1]
-	WORD $0x4e0001ae // tbl v14.16b, {v13.16b}, v0.16b
-	WORD $0x4e0101ad // tbl v13.16b, {v13.16b}, v1.16b
-	WORD $0xfd40042f // ldr d15, [x1,#8]
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
+	WORD $0x4ee0f970 // fabs v16.2d, v11.2d
+	WORD $0x6e6fe5ad // fcmge v13.2d, v13.2d, v15.2d
+	WORD $0x6e70e5ce // fcmge v14.2d, v14.2d, v16.2d
+	WORD $0x6e691d4d // bsl v13.16b, v10.16b, v9.16b
+	WORD $0x6e6b1d8e // bsl v14.16b, v12.16b, v11.16b
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
+	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
+	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
+	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	WORD $0x4e69cd2f // fmla v15.2d, v9.2d, v9.2d
+	WORD $0x4e6bcd70 // fmla v16.2d, v11.2d, v11.2d
+	WORD $0x6e6ffc6f // fdiv v15.2d, v3.2d, v15.2d
+	WORD $0x6e70fc70 // fdiv v16.2d, v3.2d, v16.2d
+	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	WORD $0xfd40002f // ldr d15, [x1]
 	WORD $0x4e0001f0 // tbl v16.16b, {v15.16b}, v0.16b
 	WORD $0x4e0101ef // tbl v15.16b, {v15.16b}, v1.16b
-	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0xfd400431 // ldr d17, [x1,#8]
+	WORD $0x4e000232 // tbl v18.16b, {v17.16b}, v0.16b
+	WORD $0x4e010231 // tbl v17.16b, {v17.16b}, v1.16b
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
 	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD $0x6e68ddd1 // fmul v17.2d, v14.2d, v8.2d
-	WORD $0x6e6ade12 // fmul v18.2d, v16.2d, v10.2d
-	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e6ade13 // fmul v19.2d, v16.2d, v10.2d
+	WORD $0x6e6cde54 // fmul v20.2d, v18.2d, v12.2d
 	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x4e67cdb1 // fmla v17.2d, v13.2d, v7.2d
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
-	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
-	WORD $0x4e241e33 // and v19.16b, v17.16b, v4.16b
-	WORD $0x4e241e54 // and v20.16b, v18.16b, v4.16b
-	WORD $0x4ee48673 // add v19.2d, v19.2d, v4.2d
-	WORD $0x4ee48694 // add v20.2d, v20.2d, v4.2d
-	WORD $0x4eb31e33 // orr v19.16b, v17.16b, v19.16b
-	WORD $0x4eb41e54 // orr v20.16b, v18.16b, v20.16b
-	WORD $0x4e641e73 // bic v19.16b, v19.16b, v4.16b
-	WORD $0x4e641e94 // bic v20.16b, v20.16b, v4.16b
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	WORD $0x0e216a73 // fcvtn v19.4h, v19.4s
-	WORD $0x0e216a94 // fcvtn v20.4h, v20.4s
-	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e69cdf3 // fmla v19.2d, v15.2d, v9.2d
+	WORD $0x4e6bce34 // fmla v20.2d, v17.2d, v11.2d
 	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
-	WORD $0x4ee7cdc8 // fmls v8.2d, v14.2d, v7.2d
+	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
 	WORD $0x4ee9ce0a // fmls v10.2d, v16.2d, v9.2d
-	WORD $0x6e6bdd07 // fmul v7.2d, v8.2d, v11.2d
-	WORD $0x6e6cdd48 // fmul v8.2d, v10.2d, v12.2d
-	WORD $0x4e241ce9 // and v9.16b, v7.16b, v4.16b
-	WORD $0x4e241d0a // and v10.16b, v8.16b, v4.16b
-	WORD $0x4ee48529 // add v9.2d, v9.2d, v4.2d
-	WORD $0x4ee4854a // add v10.2d, v10.2d, v4.2d
-	WORD $0x4ea91ce9 // orr v9.16b, v7.16b, v9.16b
-	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
-	WORD $0x4e641d29 // bic v9.16b, v9.16b, v4.16b
-	WORD $0x4e641d4a // bic v10.16b, v10.16b, v4.16b
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
-	WORD $0x4e71e62b // fcmeq v11.2d, v17.2d, v17.2d
-	WORD $0x4e72e64c // fcmeq v12.2d, v18.2d, v18.2d
+	WORD $0x4eebce4c // fmls v12.2d, v18.2d, v11.2d
+	WORD $0x6e6ddd49 // fmul v9.2d, v10.2d, v13.2d
+	WORD $0x6e6edd8a // fmul v10.2d, v12.2d, v14.2d
+	WORD $0x6e6dde6b // fmul v11.2d, v19.2d, v13.2d
+	WORD $0x6e6ede8c // fmul v12.2d, v20.2d, v14.2d
+	WORD $0x4e241d6d // and v13.16b, v11.16b, v4.16b
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4ee485ad // add v13.2d, v13.2d, v4.2d
+	WORD $0x4ee485ce // add v14.2d, v14.2d, v4.2d
+	WORD $0x4ead1d6d // orr v13.16b, v11.16b, v13.16b
+	WORD $0x4eae1d8e // orr v14.16b, v12.16b, v14.16b
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
-	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x0f0c84e7 // shrn v7.8b, v7.8h, #4
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x4e641dad // bic v13.16b, v13.16b, v4.16b
+	WORD $0x4e641dce // bic v14.16b, v14.16b, v4.16b
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0x4e241d2f // and v15.16b, v9.16b, v4.16b
+	WORD $0x4e241d50 // and v16.16b, v10.16b, v4.16b
+	WORD $0x4ee485ef // add v15.2d, v15.2d, v4.2d
+	WORD $0x4ee48610 // add v16.2d, v16.2d, v4.2d
+	WORD $0x4eaf1d2f // orr v15.16b, v9.16b, v15.16b
+	WORD $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4e641deb // bic v11.16b, v15.16b, v4.16b
+	WORD $0x4e641e0c // bic v12.16b, v16.16b, v4.16b
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
+	WORD $0x4e083d24 // mov x4, v9.d[0]
 	CBNZ R4, after_main2
-	WORD $0x4e050267 // tbl v7.16b, {v19.16b}, v5.16b
-	WORD $0x4e060128 // tbl v8.16b, {v9.16b}, v6.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0xfd000007 // str d7, [x0]
-	WORD $0x4e050287 // tbl v7.16b, {v20.16b}, v5.16b
-	WORD $0x4e060148 // tbl v8.16b, {v10.16b}, v6.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0xfd000407 // str d7, [x0,#8]
+	WORD $0x4e0501a9 // tbl v9.16b, {v13.16b}, v5.16b
+	WORD $0x4e06016a // tbl v10.16b, {v11.16b}, v6.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0xfd000009 // str d9, [x0]
+	WORD $0x4e0501c9 // tbl v9.16b, {v14.16b}, v5.16b
+	WORD $0x4e06018a // tbl v10.16b, {v12.16b}, v6.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0xfd000409 // str d9, [x0,#8]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -2262,66 +2264,176 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
-	WORD $0x6e6ae52b // fcmge v11.2d, v9.2d, v10.2d
-	WORD $0x4eab1d6c // mov v12.16b, v11.16b
-	WORD $0x6e671d0c // bsl v12.16b, v8.16b, v7.16b
-	WORD $0x4e221d8d // and v13.16b, v12.16b, v2.16b
-	WORD $0x6e2d1d0e // eor v14.16b, v8.16b, v13.16b
-	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	WORD $0x6e2d1cf0 // eor v16.16b, v7.16b, v13.16b
-	WORD $0x4e70ce0f // fmla v15.2d, v16.2d, v16.2d
-	WORD $0x6e6ffc6f // fdiv v15.2d, v3.2d, v15.2d
-	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
-	WORD $0xfd40002f // ldr d15, [x1]
-	WORD $0x4e0001f1 // tbl v17.16b, {v15.16b}, v0.16b
-	WORD $0x4e0101ef // tbl v15.16b, {v15.16b}, v1.16b
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x6e6ede32 // fmul v18.2d, v17.2d, v14.2d
+	WORD $0xfd400049 // ldr d9, [x2]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4e67e56c // fcmeq v12.2d, v11.2d, v7.2d
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x6e691d4d // bsl v13.16b, v10.16b, v9.16b
+	WORD $0x6eac1d2a // bit v10.16b, v9.16b, v12.16b
+	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
+	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	WORD $0x6ee8e529 // fcmgt v9.2d, v9.2d, v8.2d
+	WORD $0x4e221dab // and v11.16b, v13.16b, v2.16b
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	WORD $0x4e67e5ad // fcmeq v13.2d, v13.2d, v7.2d
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0xfd40002e // ldr d14, [x1]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x6e6addd0 // fmul v16.2d, v14.2d, v10.2d
 	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x4e70cdf2 // fmla v18.2d, v15.2d, v16.2d
-	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
-	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
-	WORD $0x4ef0ce2e // fmls v14.2d, v17.2d, v16.2d
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x4e72e64e // fcmeq v14.2d, v18.2d, v18.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4e6de5b0 // fcmeq v16.2d, v13.2d, v13.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4eb21e50 // mov v16.16b, v18.16b
-	WORD $0x4ead1db3 // mov v19.16b, v13.16b
-	WORD $0x0f0c85d4 // shrn v20.8b, v14.8h, #4
-	WORD $0x4e083e84 // mov x4, v20.d[0]
-	CBNZ R4, rare6
+	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
+	WORD $0x4e70d5f1 // fadd v17.2d, v15.2d, v16.2d
+	WORD $0x4eefd60f // fsub v15.2d, v16.2d, v15.2d
+	WORD $0x4e6ed550 // fadd v16.2d, v10.2d, v14.2d
+	WORD $0x4eead5ca // fsub v10.2d, v14.2d, v10.2d
+	WORD $0x6eec1dea // bif v10.16b, v15.16b, v12.16b
+	WORD $0x6e701e2c // bsl v12.16b, v17.16b, v16.16b
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	WORD $0x4e68e54a // fcmeq v10.2d, v10.2d, v8.2d
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
+	WORD $0x4e083d24 // mov x4, v9.d[0]
+	CBNZ R4, full5
+	WORD $0xfd400049 // ldr d9, [x2]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4e67e56c // fcmeq v12.2d, v11.2d, v7.2d
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x6e691d4d // bsl v13.16b, v10.16b, v9.16b
+	WORD $0x4e221dae // and v14.16b, v13.16b, v2.16b
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	WORD $0x4e67e5ad // fcmeq v13.2d, v13.2d, v7.2d
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	WORD $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
+	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
+	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
+	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e6eddea // fmul v10.2d, v15.2d, v14.2d
+	WORD $0xfd40002b // ldr d11, [x1]
+	WORD $0x4e00016f // tbl v15.16b, {v11.16b}, v0.16b
+	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x6e6add70 // fmul v16.2d, v11.2d, v10.2d
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
+	WORD $0x4e70d5f1 // fadd v17.2d, v15.2d, v16.2d
+	WORD $0x4eefd610 // fsub v16.2d, v16.2d, v15.2d
+	WORD $0x6e6fdd2f // fmul v15.2d, v9.2d, v15.2d
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e6bd552 // fadd v18.2d, v10.2d, v11.2d
+	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
+	WORD $0x6eec1e0a // bif v10.16b, v16.16b, v12.16b
+	WORD $0x6e721e2c // bsl v12.16b, v17.16b, v18.16b
+	WORD $0x6e6edd8b // fmul v11.2d, v12.2d, v14.2d
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6eed1d2a // bif v10.16b, v9.16b, v13.16b
+	WORD $0x6e6f1d6d // bsl v13.16b, v11.16b, v15.16b
+	WORD $0x4e241da9 // and v9.16b, v13.16b, v4.16b
+	WORD $0x4ee48529 // add v9.2d, v9.2d, v4.2d
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x4e641d29 // bic v9.16b, v9.16b, v4.16b
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
+	WORD $0x4e241d4b // and v11.16b, v10.16b, v4.16b
+	WORD $0x4ee4856b // add v11.2d, v11.2d, v4.2d
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x4e641d4a // bic v10.16b, v10.16b, v4.16b
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x4e050129 // tbl v9.16b, {v9.16b}, v5.16b
+	WORD $0x4e06014a // tbl v10.16b, {v10.16b}, v6.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0xfd000009 // str d9, [x0]
+	B next6
 
-usual5:
-	WORD $0x4e241e07 // and v7.16b, v16.16b, v4.16b
-	WORD $0x4ee484e7 // add v7.2d, v7.2d, v4.2d
-	WORD $0x4ea71e07 // orr v7.16b, v16.16b, v7.16b
-	WORD $0x4e641ce7 // bic v7.16b, v7.16b, v4.16b
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0x4e241e68 // and v8.16b, v19.16b, v4.16b
-	WORD $0x4ee48508 // add v8.2d, v8.2d, v4.2d
-	WORD $0x4ea81e68 // orr v8.16b, v19.16b, v8.16b
-	WORD $0x4e641d08 // bic v8.16b, v8.16b, v4.16b
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x4e0500e7 // tbl v7.16b, {v7.16b}, v5.16b
-	WORD $0x4e060108 // tbl v8.16b, {v8.16b}, v6.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0xfd000007 // str d7, [x0]
+full5:
+	WORD $0xfd400049 // ldr d9, [x2]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
+	WORD $0x6e6ce56d // fcmge v13.2d, v11.2d, v12.2d
+	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x6e691d4e // bsl v14.16b, v10.16b, v9.16b
+	WORD $0x4e221dcf // and v15.16b, v14.16b, v2.16b
+	WORD $0x6e2f1d50 // eor v16.16b, v10.16b, v15.16b
+	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
+	WORD $0x6e2f1d32 // eor v18.16b, v9.16b, v15.16b
+	WORD $0x4e72ce51 // fmla v17.2d, v18.2d, v18.2d
+	WORD $0x6e71fc71 // fdiv v17.2d, v3.2d, v17.2d
+	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
+	WORD $0xfd400031 // ldr d17, [x1]
+	WORD $0x4e000233 // tbl v19.16b, {v17.16b}, v0.16b
+	WORD $0x4e010231 // tbl v17.16b, {v17.16b}, v1.16b
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x6e70de74 // fmul v20.2d, v19.2d, v16.2d
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e72ce34 // fmla v20.2d, v17.2d, v18.2d
+	WORD $0x6e6fde94 // fmul v20.2d, v20.2d, v15.2d
+	WORD $0x6e70de30 // fmul v16.2d, v17.2d, v16.2d
+	WORD $0x4ef2ce70 // fmls v16.2d, v19.2d, v18.2d
+	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
+	WORD $0x4e74e690 // fcmeq v16.2d, v20.2d, v20.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e6fe5f2 // fcmeq v18.2d, v15.2d, v15.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x4eb41e92 // mov v18.16b, v20.16b
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	WORD $0x0f0c8616 // shrn v22.8b, v16.8h, #4
+	WORD $0x4e083ec4 // mov x4, v22.d[0]
+	CBNZ R4, rare8
+
+usual7:
+	WORD $0x4e241e49 // and v9.16b, v18.16b, v4.16b
+	WORD $0x4ee48529 // add v9.2d, v9.2d, v4.2d
+	WORD $0x4ea91e49 // orr v9.16b, v18.16b, v9.16b
+	WORD $0x4e641d29 // bic v9.16b, v9.16b, v4.16b
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
+	WORD $0x4e241eaa // and v10.16b, v21.16b, v4.16b
+	WORD $0x4ee4854a // add v10.2d, v10.2d, v4.2d
+	WORD $0x4eaa1eaa // orr v10.16b, v21.16b, v10.16b
+	WORD $0x4e641d4a // bic v10.16b, v10.16b, v4.16b
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x4e050129 // tbl v9.16b, {v9.16b}, v5.16b
+	WORD $0x4e06014a // tbl v10.16b, {v10.16b}, v6.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0xfd000009 // str d9, [x0]
+
+next6:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
@@ -2330,9 +2442,9 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R3, after_tail7
+	CBZ R3, after_tail9
 
-tail8:
+tail10:
 	WORD $0xbd400040 // ldr s0, [x2]
 	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -2344,53 +2456,53 @@ tail8:
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6e66e4a7 // fcmge v7.2d, v5.2d, v6.2d
-	WORD $0x4ea71ce8 // mov v8.16b, v7.16b
-	WORD $0x6e601c28 // bsl v8.16b, v1.16b, v0.16b
-	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
-	WORD $0x6e291c2a // eor v10.16b, v1.16b, v9.16b
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	WORD $0x6e291c0c // eor v12.16b, v0.16b, v9.16b
-	WORD $0x4e6ccd8b // fmla v11.2d, v12.2d, v12.2d
-	WORD $0x6e6bfc6b // fdiv v11.2d, v3.2d, v11.2d
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0xbd40002b // ldr s11, [x1]
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V13
-	WORD $0x4e0d016d // tbl v13.16b, {v11.16b}, v13.16b
-	VMOVQ $0x8080808080800302, $0x8080808080808080, V14
-	WORD $0x4e0e016b // tbl v11.16b, {v11.16b}, v14.16b
+	WORD $0x6e66e4a9 // fcmge v9.2d, v5.2d, v6.2d
+	WORD $0x4ea91d2a // mov v10.16b, v9.16b
+	WORD $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
+	WORD $0x4e221d4b // and v11.16b, v10.16b, v2.16b
+	WORD $0x6e2b1c2c // eor v12.16b, v1.16b, v11.16b
+	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD $0x6e2b1c0e // eor v14.16b, v0.16b, v11.16b
+	WORD $0x4e6ecdcd // fmla v13.2d, v14.2d, v14.2d
+	WORD $0x6e6dfc6d // fdiv v13.2d, v3.2d, v13.2d
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0xbd40002d // ldr s13, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V15
+	WORD $0x4e0f01af // tbl v15.16b, {v13.16b}, v15.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V16
+	WORD $0x4e1001ad // tbl v13.16b, {v13.16b}, v16.16b
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x6e6cddf0 // fmul v16.2d, v15.2d, v12.2d
 	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x6e6addae // fmul v14.2d, v13.2d, v10.2d
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	WORD $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4eeccdaa // fmls v10.2d, v13.2d, v12.2d
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e6ee5ca // fcmeq v10.2d, v14.2d, v14.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
+	WORD $0x4e6ecdb0 // fmla v16.2d, v13.2d, v14.2d
+	WORD $0x6e6bde10 // fmul v16.2d, v16.2d, v11.2d
+	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	WORD $0x4eeecdec // fmls v12.2d, v15.2d, v14.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e70e60c // fcmeq v12.2d, v16.2d, v16.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4eae1dcc // mov v12.16b, v14.16b
-	WORD $0x4ea91d2f // mov v15.16b, v9.16b
-	WORD $0x0f0c8550 // shrn v16.8b, v10.8h, #4
-	WORD $0x4e083e04 // mov x4, v16.d[0]
+	WORD $0x4e6be56e // fcmeq v14.2d, v11.2d, v11.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x0f0c8592 // shrn v18.8b, v12.8h, #4
+	WORD $0x4e083e44 // mov x4, v18.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBNZ R4, rare10
+	CBNZ R4, rare12
 
-usual9:
-	WORD $0x4e241d80 // and v0.16b, v12.16b, v4.16b
+usual11:
+	WORD $0x4e241dc0 // and v0.16b, v14.16b, v4.16b
 	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
-	WORD $0x4ea01d80 // orr v0.16b, v12.16b, v0.16b
+	WORD $0x4ea01dc0 // orr v0.16b, v14.16b, v0.16b
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x4e241de1 // and v1.16b, v15.16b, v4.16b
+	WORD $0x4e241e21 // and v1.16b, v17.16b, v4.16b
 	WORD $0x4ee48421 // add v1.2d, v1.2d, v4.2d
-	WORD $0x4ea11de1 // orr v1.16b, v15.16b, v1.16b
+	WORD $0x4ea11e21 // orr v1.16b, v17.16b, v1.16b
 	WORD $0x4e641c21 // bic v1.16b, v1.16b, v4.16b
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
@@ -2405,173 +2517,157 @@ usual9:
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	WORD $0x4eab1d74 // mov v20.16b, v11.16b
-	WORD $0x6e681cf4 // bsl v20.16b, v7.16b, v8.16b
-	WORD $0x6e6cfe95 // fdiv v21.2d, v20.2d, v12.2d
-	WORD $0x6e75ddf6 // fmul v22.2d, v15.2d, v21.2d
-	WORD $0x4e76d637 // fadd v23.2d, v17.2d, v22.2d
-	WORD $0x6e75de38 // fmul v24.2d, v17.2d, v21.2d
-	WORD $0x4e6fd719 // fadd v25.2d, v24.2d, v15.2d
-	WORD $0x6eeb1f37 // bif v23.16b, v25.16b, v11.16b
-	WORD $0x6e74deb4 // fmul v20.2d, v21.2d, v20.2d
-	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
-	WORD $0x6e6cfef4 // fdiv v20.2d, v23.2d, v12.2d
-	WORD $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4ef8d5f7 // fsub v23.2d, v15.2d, v24.2d
-	WORD $0x4ef1d6d6 // fsub v22.2d, v22.2d, v17.2d
-	WORD $0x6e761eeb // bsl v11.16b, v23.16b, v22.16b
-	WORD $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
-	WORD $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
-	WORD $0x4ee0fa35 // fabs v21.2d, v17.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
-	WORD $0x4e76e6b5 // fcmeq v21.2d, v21.2d, v22.2d
-	WORD $0x4e351c76 // and v22.16b, v3.16b, v21.16b
-	WORD $0x4e221e37 // and v23.16b, v17.16b, v2.16b
-	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
-	WORD $0x4ee0f9f7 // fabs v23.2d, v15.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
-	WORD $0x4e78e6f7 // fcmeq v23.2d, v23.2d, v24.2d
-	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
-	WORD $0x6ef51e36 // bif v22.16b, v17.16b, v21.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
-	WORD $0x4e78e529 // fcmeq v9.2d, v9.2d, v24.2d
-	WORD $0x4e291c78 // and v24.16b, v3.16b, v9.16b
-	WORD $0x4e221d19 // and v25.16b, v8.16b, v2.16b
+rare8:
+	WORD $0x4ead1db6 // mov v22.16b, v13.16b
+	WORD $0x6e6a1d36 // bsl v22.16b, v9.16b, v10.16b
+	WORD $0x6e6efed7 // fdiv v23.2d, v22.2d, v14.2d
+	WORD $0x6e77de38 // fmul v24.2d, v17.2d, v23.2d
+	WORD $0x4e78d679 // fadd v25.2d, v19.2d, v24.2d
+	WORD $0x6e77de7a // fmul v26.2d, v19.2d, v23.2d
+	WORD $0x4e71d75b // fadd v27.2d, v26.2d, v17.2d
+	WORD $0x6eed1f79 // bif v25.16b, v27.16b, v13.16b
+	WORD $0x6e76def6 // fmul v22.2d, v23.2d, v22.2d
+	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
+	WORD $0x6e6eff36 // fdiv v22.2d, v25.2d, v14.2d
+	WORD $0x4e76e6d7 // fcmeq v23.2d, v22.2d, v22.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4efad639 // fsub v25.2d, v17.2d, v26.2d
+	WORD $0x4ef3d718 // fsub v24.2d, v24.2d, v19.2d
+	WORD $0x6e781f2d // bsl v13.16b, v25.16b, v24.16b
+	WORD $0x6e6efdad // fdiv v13.2d, v13.2d, v14.2d
+	WORD $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
+	WORD $0x4ee0fa77 // fabs v23.2d, v19.2d
+	WORD $0x4e67e6f7 // fcmeq v23.2d, v23.2d, v7.2d
+	WORD $0x4e371c78 // and v24.16b, v3.16b, v23.16b
+	WORD $0x4e221e79 // and v25.16b, v19.16b, v2.16b
 	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V26
-	WORD $0x4e7ae54a // fcmeq v10.2d, v10.2d, v26.2d
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6ee91d18 // bif v24.16b, v8.16b, v9.16b
-	WORD $0x6e78deda // fmul v26.2d, v22.2d, v24.2d
-	WORD $0x4e371c77 // and v23.16b, v3.16b, v23.16b
-	WORD $0x4e221dfb // and v27.16b, v15.16b, v2.16b
-	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
-	WORD $0x6ef51df7 // bif v23.16b, v15.16b, v21.16b
-	WORD $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
-	WORD $0x4e221cfb // and v27.16b, v7.16b, v2.16b
-	WORD $0x4ebb1d4a // orr v10.16b, v10.16b, v27.16b
-	WORD $0x6ee91cea // bif v10.16b, v7.16b, v9.16b
-	WORD $0x6e6adefb // fmul v27.2d, v23.2d, v10.2d
-	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
-	WORD $0x6e631f75 // bsl v21.16b, v27.16b, v3.16b
-	WORD $0x4e691c69 // bic v9.16b, v3.16b, v9.16b
-	WORD $0x6e69dea9 // fmul v9.2d, v21.2d, v9.2d
-	WORD $0x6e7add35 // fmul v21.2d, v9.2d, v26.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V26
-	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
-	WORD $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x4e7ae508 // fcmeq v8.2d, v8.2d, v26.2d
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x4e7ae4e7 // fcmeq v7.2d, v7.2d, v26.2d
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD $0x6ee71eb1 // bif v17.16b, v21.16b, v7.16b
-	WORD $0x6eec1e91 // bif v17.16b, v20.16b, v12.16b
-	WORD $0x6eee1e51 // bif v17.16b, v18.16b, v14.16b
-	WORD $0x4eb11e30 // mov v16.16b, v17.16b
-	WORD $0x6e78dee8 // fmul v8.2d, v23.2d, v24.2d
-	WORD $0x6e6adeca // fmul v10.2d, v22.2d, v10.2d
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
-	WORD $0x6e6fdf29 // fmul v9.2d, v25.2d, v15.2d
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e6b1cec // bsl v12.16b, v7.16b, v11.16b
-	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	B usual5
+	WORD $0x4ee0fa39 // fabs v25.2d, v17.2d
+	WORD $0x4e67e739 // fcmeq v25.2d, v25.2d, v7.2d
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	WORD $0x6ef71e78 // bif v24.16b, v19.16b, v23.16b
+	WORD $0x4e67e56b // fcmeq v11.2d, v11.2d, v7.2d
+	WORD $0x4e2b1c7a // and v26.16b, v3.16b, v11.16b
+	WORD $0x4e221d5b // and v27.16b, v10.16b, v2.16b
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x4e67e58c // fcmeq v12.2d, v12.2d, v7.2d
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eeb1d5a // bif v26.16b, v10.16b, v11.16b
+	WORD $0x6e7adf1c // fmul v28.2d, v24.2d, v26.2d
+	WORD $0x4e391c79 // and v25.16b, v3.16b, v25.16b
+	WORD $0x4e221e3d // and v29.16b, v17.16b, v2.16b
+	WORD $0x4ebd1f39 // orr v25.16b, v25.16b, v29.16b
+	WORD $0x6ef71e39 // bif v25.16b, v17.16b, v23.16b
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x4e221d3d // and v29.16b, v9.16b, v2.16b
+	WORD $0x4ebd1d8c // orr v12.16b, v12.16b, v29.16b
+	WORD $0x6eeb1d2c // bif v12.16b, v9.16b, v11.16b
+	WORD $0x6e6cdf3d // fmul v29.2d, v25.2d, v12.2d
+	WORD $0x4e7dd79c // fadd v28.2d, v28.2d, v29.2d
+	WORD $0x6e631cf7 // bsl v23.16b, v7.16b, v3.16b
+	WORD $0x4e6b1c6b // bic v11.16b, v3.16b, v11.16b
+	WORD $0x6e6bdeeb // fmul v11.2d, v23.2d, v11.2d
+	WORD $0x6e7cdd77 // fmul v23.2d, v11.2d, v28.2d
+	WORD $0x4ebb1cfb // orr v27.16b, v7.16b, v27.16b
+	WORD $0x6e73df73 // fmul v19.2d, v27.2d, v19.2d
+	WORD $0x4e68e54a // fcmeq v10.2d, v10.2d, v8.2d
+	WORD $0x4e68e529 // fcmeq v9.2d, v9.2d, v8.2d
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ee91ef3 // bif v19.16b, v23.16b, v9.16b
+	WORD $0x6eee1ed3 // bif v19.16b, v22.16b, v14.16b
+	WORD $0x6ef01e93 // bif v19.16b, v20.16b, v16.16b
+	WORD $0x4eb31e72 // mov v18.16b, v19.16b
+	WORD $0x6e7adf2a // fmul v10.2d, v25.2d, v26.2d
+	WORD $0x6e6cdf0c // fmul v12.2d, v24.2d, v12.2d
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x6e71df6b // fmul v11.2d, v27.2d, v17.2d
+	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
+	WORD $0x6e6d1d2e // bsl v14.16b, v9.16b, v13.16b
+	WORD $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
+	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+	B usual7
 
-rare10:
-	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
-	WORD $0x6e611c10 // bsl v16.16b, v0.16b, v1.16b
-	WORD $0x6e68fe11 // fdiv v17.2d, v16.2d, v8.2d
-	WORD $0x6e71dd72 // fmul v18.2d, v11.2d, v17.2d
-	WORD $0x4e72d5b3 // fadd v19.2d, v13.2d, v18.2d
-	WORD $0x6e71ddb4 // fmul v20.2d, v13.2d, v17.2d
-	WORD $0x4e6bd695 // fadd v21.2d, v20.2d, v11.2d
-	WORD $0x6ee71eb3 // bif v19.16b, v21.16b, v7.16b
-	WORD $0x6e70de30 // fmul v16.2d, v17.2d, v16.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x6e68fe70 // fdiv v16.2d, v19.2d, v8.2d
-	WORD $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4ef4d573 // fsub v19.2d, v11.2d, v20.2d
-	WORD $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
-	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
-	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
-	WORD $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281e28 // and v8.16b, v17.16b, v8.16b
-	WORD $0x4ee0f9b1 // fabs v17.2d, v13.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
-	WORD $0x4e72e631 // fcmeq v17.2d, v17.2d, v18.2d
-	WORD $0x4e311c72 // and v18.16b, v3.16b, v17.16b
-	WORD $0x4e221db3 // and v19.16b, v13.16b, v2.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4ee0f973 // fabs v19.2d, v11.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	WORD $0x4e74e673 // fcmeq v19.2d, v19.2d, v20.2d
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x6ef11db2 // bif v18.16b, v13.16b, v17.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	WORD $0x4e74e4a5 // fcmeq v5.2d, v5.2d, v20.2d
-	WORD $0x4e251c74 // and v20.16b, v3.16b, v5.16b
-	WORD $0x4e221c35 // and v21.16b, v1.16b, v2.16b
+rare12:
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
+	WORD $0x6e611c12 // bsl v18.16b, v0.16b, v1.16b
+	WORD $0x6e6afe53 // fdiv v19.2d, v18.2d, v10.2d
+	WORD $0x6e73ddb4 // fmul v20.2d, v13.2d, v19.2d
+	WORD $0x4e74d5f5 // fadd v21.2d, v15.2d, v20.2d
+	WORD $0x6e73ddf6 // fmul v22.2d, v15.2d, v19.2d
+	WORD $0x4e6dd6d7 // fadd v23.2d, v22.2d, v13.2d
+	WORD $0x6ee91ef5 // bif v21.16b, v23.16b, v9.16b
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
+	WORD $0x6e6afeb2 // fdiv v18.2d, v21.2d, v10.2d
+	WORD $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4ef6d5b5 // fsub v21.2d, v13.2d, v22.2d
+	WORD $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
+	WORD $0x6e741ea9 // bsl v9.16b, v21.16b, v20.16b
+	WORD $0x6e6afd29 // fdiv v9.2d, v9.2d, v10.2d
+	WORD $0x4e69e52a // fcmeq v10.2d, v9.2d, v9.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
+	WORD $0x4ee0f9f3 // fabs v19.2d, v15.2d
+	WORD $0x4e67e673 // fcmeq v19.2d, v19.2d, v7.2d
+	WORD $0x4e331c74 // and v20.16b, v3.16b, v19.16b
+	WORD $0x4e221df5 // and v21.16b, v15.16b, v2.16b
 	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
-	WORD $0x4e76e4c6 // fcmeq v6.2d, v6.2d, v22.2d
+	WORD $0x4ee0f9b5 // fabs v21.2d, v13.2d
+	WORD $0x4e67e6b5 // fcmeq v21.2d, v21.2d, v7.2d
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x6ef31df4 // bif v20.16b, v15.16b, v19.16b
+	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
+	WORD $0x4e251c76 // and v22.16b, v3.16b, v5.16b
+	WORD $0x4e221c37 // and v23.16b, v1.16b, v2.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4e67e4c6 // fcmeq v6.2d, v6.2d, v7.2d
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ee51c34 // bif v20.16b, v1.16b, v5.16b
-	WORD $0x6e74de56 // fmul v22.2d, v18.2d, v20.2d
-	WORD $0x4e331c73 // and v19.16b, v3.16b, v19.16b
-	WORD $0x4e221d77 // and v23.16b, v11.16b, v2.16b
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	WORD $0x6ef11d73 // bif v19.16b, v11.16b, v17.16b
+	WORD $0x6ee51c36 // bif v22.16b, v1.16b, v5.16b
+	WORD $0x6e76de98 // fmul v24.2d, v20.2d, v22.2d
+	WORD $0x4e351c75 // and v21.16b, v3.16b, v21.16b
+	WORD $0x4e221db9 // and v25.16b, v13.16b, v2.16b
+	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
+	WORD $0x6ef31db5 // bif v21.16b, v13.16b, v19.16b
 	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x4e221c17 // and v23.16b, v0.16b, v2.16b
-	WORD $0x4eb71cc6 // orr v6.16b, v6.16b, v23.16b
+	WORD $0x4e221c19 // and v25.16b, v0.16b, v2.16b
+	WORD $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
 	WORD $0x6ee51c06 // bif v6.16b, v0.16b, v5.16b
-	WORD $0x6e66de77 // fmul v23.2d, v19.2d, v6.2d
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
-	WORD $0x6e631ef1 // bsl v17.16b, v23.16b, v3.16b
+	WORD $0x6e66deb9 // fmul v25.2d, v21.2d, v6.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e631cf3 // bsl v19.16b, v7.16b, v3.16b
 	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
-	WORD $0x6e65de25 // fmul v5.2d, v17.2d, v5.2d
-	WORD $0x6e76dcb1 // fmul v17.2d, v5.2d, v22.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
-	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
-	WORD $0x6e6ddead // fmul v13.2d, v21.2d, v13.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x4e76e421 // fcmeq v1.2d, v1.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x4e76e400 // fcmeq v0.2d, v0.2d, v22.2d
+	WORD $0x6e65de65 // fmul v5.2d, v19.2d, v5.2d
+	WORD $0x6e78dcb3 // fmul v19.2d, v5.2d, v24.2d
+	WORD $0x4eb71cf7 // orr v23.16b, v7.16b, v23.16b
+	WORD $0x6e6fdeef // fmul v15.2d, v23.2d, v15.2d
+	WORD $0x4e68e421 // fcmeq v1.2d, v1.2d, v8.2d
+	WORD $0x4e68e400 // fcmeq v0.2d, v0.2d, v8.2d
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x6ee01e2d // bif v13.16b, v17.16b, v0.16b
-	WORD $0x6ee81e0d // bif v13.16b, v16.16b, v8.16b
-	WORD $0x6eea1dcd // bif v13.16b, v14.16b, v10.16b
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
-	WORD $0x6e74de61 // fmul v1.2d, v19.2d, v20.2d
-	WORD $0x6e66de46 // fmul v6.2d, v18.2d, v6.2d
+	WORD $0x6ee01e6f // bif v15.16b, v19.16b, v0.16b
+	WORD $0x6eea1e4f // bif v15.16b, v18.16b, v10.16b
+	WORD $0x6eec1e0f // bif v15.16b, v16.16b, v12.16b
+	WORD $0x4eaf1dee // mov v14.16b, v15.16b
+	WORD $0x6e76dea1 // fmul v1.2d, v21.2d, v22.2d
+	WORD $0x6e66de86 // fmul v6.2d, v20.2d, v6.2d
 	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
 	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6e6bdea5 // fmul v5.2d, v21.2d, v11.2d
+	WORD $0x6e6ddee5 // fmul v5.2d, v23.2d, v13.2d
 	WORD $0x6e611ca0 // bsl v0.16b, v5.16b, v1.16b
-	WORD $0x6e671c08 // bsl v8.16b, v0.16b, v7.16b
-	WORD $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
-	WORD $0x4eaa1d4f // mov v15.16b, v10.16b
-	B usual9
+	WORD $0x6e691c0a // bsl v10.16b, v0.16b, v9.16b
+	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD $0x4eac1d91 // mov v17.16b, v12.16b
+	B usual11
 
 TEXT ·DivComplex64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
@@ -2580,6 +2676,8 @@ TEXT ·DivComplex64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
 	VMOVQ $0x8080808003020100, $0x8080808007060504, V4
 	VMOVQ $0x302010080808080, $0x706050480808080, V5
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
+	WORD $0x6f00e407 // movi v7.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -2588,86 +2686,86 @@ TEXT ·DivComplex64NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
+	WORD $0x3dc00048 // ldr q8, [x2]
 	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
 	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
+	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4ee0f8cc // fabs v12.2d, v6.2d
-	WORD $0x4ee0f90d // fabs v13.2d, v8.2d
-	WORD $0x6e6ce54a // fcmge v10.2d, v10.2d, v12.2d
-	WORD $0x6e6de56b // fcmge v11.2d, v11.2d, v13.2d
-	WORD $0x6e661cea // bsl v10.16b, v7.16b, v6.16b
-	WORD $0x6e681d2b // bsl v11.16b, v9.16b, v8.16b
-	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
-	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
-	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	WORD $0x4e66cccc // fmla v12.2d, v6.2d, v6.2d
-	WORD $0x4e68cd0d // fmla v13.2d, v8.2d, v8.2d
-	WORD $0x6e6cfc6c // fdiv v12.2d, v3.2d, v12.2d
-	WORD $0x6e6dfc6d // fdiv v13.2d, v3.2d, v13.2d
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
-	WORD $0x3dc0002c // ldr q12, [x1]
-	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
-	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
-	WORD $0x3dc0042e // ldr q14, [x1,#16]
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4ee0f90e // fabs v14.2d, v8.2d
+	WORD $0x4ee0f94f // fabs v15.2d, v10.2d
+	WORD $0x6e6ee58c // fcmge v12.2d, v12.2d, v14.2d
+	WORD $0x6e6fe5ad // fcmge v13.2d, v13.2d, v15.2d
+	WORD $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
+	WORD $0x6e6a1d6d // bsl v13.16b, v11.16b, v10.16b
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
+	WORD $0x4e68cd0e // fmla v14.2d, v8.2d, v8.2d
+	WORD $0x4e6acd4f // fmla v15.2d, v10.2d, v10.2d
+	WORD $0x6e6efc6e // fdiv v14.2d, v3.2d, v14.2d
+	WORD $0x6e6ffc6f // fdiv v15.2d, v3.2d, v15.2d
+	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
+	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
+	WORD $0x3dc0002e // ldr q14, [x1]
 	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
 	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x3dc00430 // ldr q16, [x1,#16]
+	WORD $0x4e000211 // tbl v17.16b, {v16.16b}, v0.16b
+	WORD $0x4e010210 // tbl v16.16b, {v16.16b}, v1.16b
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x6e67ddb0 // fmul v16.2d, v13.2d, v7.2d
-	WORD $0x6e69ddf1 // fmul v17.2d, v15.2d, v9.2d
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x6e69ddf2 // fmul v18.2d, v15.2d, v9.2d
+	WORD $0x6e6bde33 // fmul v19.2d, v17.2d, v11.2d
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4e66cd90 // fmla v16.2d, v12.2d, v6.2d
-	WORD $0x4e68cdd1 // fmla v17.2d, v14.2d, v8.2d
-	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
-	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
-	WORD $0x0e616a12 // fcvtn v18.2s, v16.2d
-	WORD $0x0e616a33 // fcvtn v19.2s, v17.2d
-	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e68cdd2 // fmla v18.2d, v14.2d, v8.2d
+	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
+	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x0e616a54 // fcvtn v20.2s, v18.2d
+	WORD $0x0e616a75 // fcvtn v21.2s, v19.2d
 	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
-	WORD $0x4ee6cda7 // fmls v7.2d, v13.2d, v6.2d
+	WORD $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
 	WORD $0x4ee8cde9 // fmls v9.2d, v15.2d, v8.2d
-	WORD $0x6e6adce6 // fmul v6.2d, v7.2d, v10.2d
-	WORD $0x6e6bdd27 // fmul v7.2d, v9.2d, v11.2d
-	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
-	WORD $0x0e6168e9 // fcvtn v9.2s, v7.2d
-	WORD $0x4e70e60a // fcmeq v10.2d, v16.2d, v16.2d
-	WORD $0x4e71e62b // fcmeq v11.2d, v17.2d, v17.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e66e4c6 // fcmeq v6.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x0f0c84c6 // shrn v6.8b, v6.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x4eeace2b // fmls v11.2d, v17.2d, v10.2d
+	WORD $0x6e6cdd28 // fmul v8.2d, v9.2d, v12.2d
+	WORD $0x6e6ddd69 // fmul v9.2d, v11.2d, v13.2d
+	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
+	WORD $0x0e61692b // fcvtn v11.2s, v9.2d
+	WORD $0x4e72e64c // fcmeq v12.2d, v18.2d, v18.2d
+	WORD $0x4e73e66d // fcmeq v13.2d, v19.2d, v19.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
+	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x0f0c8508 // shrn v8.8b, v8.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
 	CBNZ R4, after_main2
-	WORD $0x4e040246 // tbl v6.16b, {v18.16b}, v4.16b
-	WORD $0x4e050107 // tbl v7.16b, {v8.16b}, v5.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x4e040266 // tbl v6.16b, {v19.16b}, v4.16b
-	WORD $0x4e050127 // tbl v7.16b, {v9.16b}, v5.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x4e040288 // tbl v8.16b, {v20.16b}, v4.16b
+	WORD $0x4e050149 // tbl v9.16b, {v10.16b}, v5.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x4e0402a8 // tbl v8.16b, {v21.16b}, v4.16b
+	WORD $0x4e050169 // tbl v9.16b, {v11.16b}, v5.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x3d800408 // str q8, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
@@ -2680,52 +2778,144 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
-	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4ee0f8c9 // fabs v9.2d, v6.2d
-	WORD $0x6e69e50a // fcmge v10.2d, v8.2d, v9.2d
-	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
-	WORD $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
-	WORD $0x4e221d6c // and v12.16b, v11.16b, v2.16b
-	WORD $0x6e2c1ced // eor v13.16b, v7.16b, v12.16b
-	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
-	WORD $0x6e2c1ccf // eor v15.16b, v6.16b, v12.16b
-	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
-	WORD $0x6e6efc6e // fdiv v14.2d, v3.2d, v14.2d
-	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
-	WORD $0x3dc0002e // ldr q14, [x1]
-	WORD $0x4e0001d0 // tbl v16.16b, {v14.16b}, v0.16b
-	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD $0x6e6dde11 // fmul v17.2d, v16.2d, v13.2d
+	WORD $0x3dc00048 // ldr q8, [x2]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x4e66e54b // fcmeq v11.2d, v10.2d, v6.2d
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
+	WORD $0x6eab1d09 // bit v9.16b, v8.16b, v11.16b
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x6ee7e508 // fcmgt v8.2d, v8.2d, v7.2d
+	WORD $0x4e221d8a // and v10.16b, v12.16b, v2.16b
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x4e66e58c // fcmeq v12.2d, v12.2d, v6.2d
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x4e0001ae // tbl v14.16b, {v13.16b}, v0.16b
+	WORD $0x4e0101ad // tbl v13.16b, {v13.16b}, v1.16b
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x6e69ddaf // fmul v15.2d, v13.2d, v9.2d
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
-	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x4eefce0d // fmls v13.2d, v16.2d, v15.2d
-	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
-	WORD $0x4e71e62d // fcmeq v13.2d, v17.2d, v17.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e6ce58f // fcmeq v15.2d, v12.2d, v12.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x4eb11e2f // mov v15.16b, v17.16b
-	WORD $0x4eac1d92 // mov v18.16b, v12.16b
-	WORD $0x0f0c85b3 // shrn v19.8b, v13.8h, #4
-	WORD $0x4e083e64 // mov x4, v19.d[0]
-	CBNZ R4, rare6
+	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
+	WORD $0x4e6fd5d0 // fadd v16.2d, v14.2d, v15.2d
+	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
+	WORD $0x4e6dd52f // fadd v15.2d, v9.2d, v13.2d
+	WORD $0x4ee9d5a9 // fsub v9.2d, v13.2d, v9.2d
+	WORD $0x6eeb1dc9 // bif v9.16b, v14.16b, v11.16b
+	WORD $0x6e6f1e0b // bsl v11.16b, v16.16b, v15.16b
+	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	WORD $0x4e67e529 // fcmeq v9.2d, v9.2d, v7.2d
+	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x0f0c8508 // shrn v8.8b, v8.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	CBNZ R4, full5
+	WORD $0x3dc00048 // ldr q8, [x2]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x4e66e54b // fcmeq v11.2d, v10.2d, v6.2d
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
+	WORD $0x4e221d8d // and v13.16b, v12.16b, v2.16b
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x4e66e58c // fcmeq v12.2d, v12.2d, v6.2d
+	WORD $0x4eab1d6e // mov v14.16b, v11.16b
+	WORD $0x6e691d0e // bsl v14.16b, v8.16b, v9.16b
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x4ea61d08 // orr v8.16b, v8.16b, v6.16b
+	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x6e6dddc9 // fmul v9.2d, v14.2d, v13.2d
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x4e00014e // tbl v14.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x6e69dd4f // fmul v15.2d, v10.2d, v9.2d
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
+	WORD $0x4e6fd5d0 // fadd v16.2d, v14.2d, v15.2d
+	WORD $0x4eeed5ef // fsub v15.2d, v15.2d, v14.2d
+	WORD $0x6e6edd0e // fmul v14.2d, v8.2d, v14.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	WORD $0x4e6ad531 // fadd v17.2d, v9.2d, v10.2d
+	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
+	WORD $0x6eeb1de9 // bif v9.16b, v15.16b, v11.16b
+	WORD $0x6e711e0b // bsl v11.16b, v16.16b, v17.16b
+	WORD $0x6e6ddd6a // fmul v10.2d, v11.2d, v13.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x6eec1d09 // bif v9.16b, v8.16b, v12.16b
+	WORD $0x6e6e1d4c // bsl v12.16b, v10.16b, v14.16b
+	WORD $0x0e616988 // fcvtn v8.2s, v12.2d
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x4e040108 // tbl v8.16b, {v8.16b}, v4.16b
+	WORD $0x4e050129 // tbl v9.16b, {v9.16b}, v5.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x3d800008 // str q8, [x0]
+	B next6
 
-usual5:
-	WORD $0x0e6169e6 // fcvtn v6.2s, v15.2d
-	WORD $0x0e616a47 // fcvtn v7.2s, v18.2d
-	WORD $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
-	WORD $0x4e0500e7 // tbl v7.16b, {v7.16b}, v5.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x3d800006 // str q6, [x0]
+full5:
+	WORD $0x3dc00048 // ldr q8, [x2]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
+	WORD $0x6e6be54c // fcmge v12.2d, v10.2d, v11.2d
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x6e681d2d // bsl v13.16b, v9.16b, v8.16b
+	WORD $0x4e221dae // and v14.16b, v13.16b, v2.16b
+	WORD $0x6e2e1d2f // eor v15.16b, v9.16b, v14.16b
+	WORD $0x6e6fddf0 // fmul v16.2d, v15.2d, v15.2d
+	WORD $0x6e2e1d11 // eor v17.16b, v8.16b, v14.16b
+	WORD $0x4e71ce30 // fmla v16.2d, v17.2d, v17.2d
+	WORD $0x6e70fc70 // fdiv v16.2d, v3.2d, v16.2d
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x4e000212 // tbl v18.16b, {v16.16b}, v0.16b
+	WORD $0x4e010210 // tbl v16.16b, {v16.16b}, v1.16b
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e6fde53 // fmul v19.2d, v18.2d, v15.2d
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
+	WORD $0x6e6ede73 // fmul v19.2d, v19.2d, v14.2d
+	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
+	WORD $0x4ef1ce4f // fmls v15.2d, v18.2d, v17.2d
+	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
+	WORD $0x4e73e66f // fcmeq v15.2d, v19.2d, v19.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e6ee5d1 // fcmeq v17.2d, v14.2d, v14.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x4eb31e71 // mov v17.16b, v19.16b
+	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
+	WORD $0x0f0c85f5 // shrn v21.8b, v15.8h, #4
+	WORD $0x4e083ea4 // mov x4, v21.d[0]
+	CBNZ R4, rare8
+
+usual7:
+	WORD $0x0e616a28 // fcvtn v8.2s, v17.2d
+	WORD $0x0e616a89 // fcvtn v9.2s, v20.2d
+	WORD $0x4e040108 // tbl v8.16b, {v8.16b}, v4.16b
+	WORD $0x4e050129 // tbl v9.16b, {v9.16b}, v5.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x3d800008 // str q8, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -2734,9 +2924,9 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R3, after_tail7
+	CBZ R3, after_tail9
 
-tail8:
+tail10:
 	WORD $0xfd400040 // ldr d0, [x2]
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
@@ -2746,44 +2936,44 @@ tail8:
 	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	WORD $0x6e65e486 // fcmge v6.2d, v4.2d, v5.2d
-	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
-	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
-	WORD $0x4e221ce8 // and v8.16b, v7.16b, v2.16b
-	WORD $0x6e281c29 // eor v9.16b, v1.16b, v8.16b
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x6e281c0b // eor v11.16b, v0.16b, v8.16b
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x6e6afc6a // fdiv v10.2d, v3.2d, v10.2d
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0xfd40002a // ldr d10, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V12
-	WORD $0x4e0c014c // tbl v12.16b, {v10.16b}, v12.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V13
-	WORD $0x4e0d014a // tbl v10.16b, {v10.16b}, v13.16b
+	WORD $0x6e65e488 // fcmge v8.2d, v4.2d, v5.2d
+	WORD $0x4ea81d09 // mov v9.16b, v8.16b
+	WORD $0x6e601c29 // bsl v9.16b, v1.16b, v0.16b
+	WORD $0x4e221d2a // and v10.16b, v9.16b, v2.16b
+	WORD $0x6e2a1c2b // eor v11.16b, v1.16b, v10.16b
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD $0x6e2a1c0d // eor v13.16b, v0.16b, v10.16b
+	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
+	WORD $0x6e6cfc6c // fdiv v12.2d, v3.2d, v12.2d
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0xfd40002c // ldr d12, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V14
+	WORD $0x4e0e018e // tbl v14.16b, {v12.16b}, v14.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V15
+	WORD $0x4e0f018c // tbl v12.16b, {v12.16b}, v15.16b
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x6e6bddcf // fmul v15.2d, v14.2d, v11.2d
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x6e69dd8d // fmul v13.2d, v12.2d, v9.2d
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	WORD $0x6e68ddad // fmul v13.2d, v13.2d, v8.2d
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4eebcd89 // fmls v9.2d, v12.2d, v11.2d
-	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
-	WORD $0x4e6de5a9 // fcmeq v9.2d, v13.2d, v13.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e68e50b // fcmeq v11.2d, v8.2d, v8.2d
+	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
+	WORD $0x6e6addef // fmul v15.2d, v15.2d, v10.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4eedcdcb // fmls v11.2d, v14.2d, v13.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e6fe5eb // fcmeq v11.2d, v15.2d, v15.2d
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
-	WORD $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD $0x0f0c852f // shrn v15.8b, v9.8h, #4
-	WORD $0x4e083de4 // mov x4, v15.d[0]
+	WORD $0x4e6ae54d // fcmeq v13.2d, v10.2d, v10.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x4eaf1ded // mov v13.16b, v15.16b
+	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
+	WORD $0x0f0c8571 // shrn v17.8b, v11.8h, #4
+	WORD $0x4e083e24 // mov x4, v17.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBNZ R4, rare10
+	CBNZ R4, rare12
 
-usual9:
-	WORD $0x0e616960 // fcvtn v0.2s, v11.2d
-	WORD $0x0e6169c1 // fcvtn v1.2s, v14.2d
+usual11:
+	WORD $0x0e6169a0 // fcvtn v0.2s, v13.2d
+	WORD $0x0e616a01 // fcvtn v1.2s, v16.2d
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V4
 	WORD $0x4e040000 // tbl v0.16b, {v0.16b}, v4.16b
 	VMOVQ $0x302010080808080, $0x8080808080808080, V4
@@ -2795,182 +2985,167 @@ usual9:
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x6e671cd3 // bsl v19.16b, v6.16b, v7.16b
-	WORD $0x6e6bfe74 // fdiv v20.2d, v19.2d, v11.2d
-	WORD $0x6e74ddd5 // fmul v21.2d, v14.2d, v20.2d
-	WORD $0x4e75d616 // fadd v22.2d, v16.2d, v21.2d
-	WORD $0x6e74de17 // fmul v23.2d, v16.2d, v20.2d
-	WORD $0x4e6ed6f8 // fadd v24.2d, v23.2d, v14.2d
-	WORD $0x6eea1f16 // bif v22.16b, v24.16b, v10.16b
-	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
-	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	WORD $0x6e6bfed3 // fdiv v19.2d, v22.2d, v11.2d
-	WORD $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4ef7d5d6 // fsub v22.2d, v14.2d, v23.2d
-	WORD $0x4ef0d6b5 // fsub v21.2d, v21.2d, v16.2d
-	WORD $0x6e751eca // bsl v10.16b, v22.16b, v21.16b
-	WORD $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
-	WORD $0x4ee0fa14 // fabs v20.2d, v16.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
-	WORD $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	WORD $0x4e341c75 // and v21.16b, v3.16b, v20.16b
-	WORD $0x4e221e16 // and v22.16b, v16.16b, v2.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4ee0f9d6 // fabs v22.2d, v14.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
-	WORD $0x4e77e6d6 // fcmeq v22.2d, v22.2d, v23.2d
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x6ef41e15 // bif v21.16b, v16.16b, v20.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
-	WORD $0x4e77e508 // fcmeq v8.2d, v8.2d, v23.2d
-	WORD $0x4e281c77 // and v23.16b, v3.16b, v8.16b
-	WORD $0x4e221cf8 // and v24.16b, v7.16b, v2.16b
+rare8:
+	WORD $0x4eac1d95 // mov v21.16b, v12.16b
+	WORD $0x6e691d15 // bsl v21.16b, v8.16b, v9.16b
+	WORD $0x6e6dfeb6 // fdiv v22.2d, v21.2d, v13.2d
+	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
+	WORD $0x4e77d658 // fadd v24.2d, v18.2d, v23.2d
+	WORD $0x6e76de59 // fmul v25.2d, v18.2d, v22.2d
+	WORD $0x4e70d73a // fadd v26.2d, v25.2d, v16.2d
+	WORD $0x6eec1f58 // bif v24.16b, v26.16b, v12.16b
+	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
+	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+	WORD $0x6e6dff15 // fdiv v21.2d, v24.2d, v13.2d
+	WORD $0x4e75e6b6 // fcmeq v22.2d, v21.2d, v21.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4ef9d618 // fsub v24.2d, v16.2d, v25.2d
+	WORD $0x4ef2d6f7 // fsub v23.2d, v23.2d, v18.2d
+	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
+	WORD $0x6e6dfd8c // fdiv v12.2d, v12.2d, v13.2d
+	WORD $0x4e6ce58d // fcmeq v13.2d, v12.2d, v12.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
+	WORD $0x4ee0fa56 // fabs v22.2d, v18.2d
+	WORD $0x4e66e6d6 // fcmeq v22.2d, v22.2d, v6.2d
+	WORD $0x4e361c77 // and v23.16b, v3.16b, v22.16b
+	WORD $0x4e221e58 // and v24.16b, v18.16b, v2.16b
 	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V25
-	WORD $0x4e79e529 // fcmeq v9.2d, v9.2d, v25.2d
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ee81cf7 // bif v23.16b, v7.16b, v8.16b
-	WORD $0x6e77deb9 // fmul v25.2d, v21.2d, v23.2d
-	WORD $0x4e361c76 // and v22.16b, v3.16b, v22.16b
-	WORD $0x4e221dda // and v26.16b, v14.16b, v2.16b
-	WORD $0x4eba1ed6 // orr v22.16b, v22.16b, v26.16b
-	WORD $0x6ef41dd6 // bif v22.16b, v14.16b, v20.16b
-	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
-	WORD $0x4e221cda // and v26.16b, v6.16b, v2.16b
-	WORD $0x4eba1d29 // orr v9.16b, v9.16b, v26.16b
-	WORD $0x6ee81cc9 // bif v9.16b, v6.16b, v8.16b
-	WORD $0x6e69deda // fmul v26.2d, v22.2d, v9.2d
-	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V26
-	WORD $0x6e631f54 // bsl v20.16b, v26.16b, v3.16b
-	WORD $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
-	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
-	WORD $0x6e79dd14 // fmul v20.2d, v8.2d, v25.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V25
-	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
-	WORD $0x6e70df10 // fmul v16.2d, v24.2d, v16.2d
-	WORD $0x6f00e419 // movi v25.2d, #0x0
-	WORD $0x4e79e4e7 // fcmeq v7.2d, v7.2d, v25.2d
-	WORD $0x6f00e419 // movi v25.2d, #0x0
-	WORD $0x4e79e4c6 // fcmeq v6.2d, v6.2d, v25.2d
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x6ee61e90 // bif v16.16b, v20.16b, v6.16b
-	WORD $0x6eeb1e70 // bif v16.16b, v19.16b, v11.16b
-	WORD $0x6eed1e30 // bif v16.16b, v17.16b, v13.16b
-	WORD $0x4eb01e0f // mov v15.16b, v16.16b
-	WORD $0x6e77dec7 // fmul v7.2d, v22.2d, v23.2d
-	WORD $0x6e69dea9 // fmul v9.2d, v21.2d, v9.2d
-	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x6e6edf08 // fmul v8.2d, v24.2d, v14.2d
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0x6e6a1ccb // bsl v11.16b, v6.16b, v10.16b
-	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
-	WORD $0x4ead1db2 // mov v18.16b, v13.16b
-	B usual5
+	WORD $0x4ee0fa18 // fabs v24.2d, v16.2d
+	WORD $0x4e66e718 // fcmeq v24.2d, v24.2d, v6.2d
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	WORD $0x6ef61e57 // bif v23.16b, v18.16b, v22.16b
+	WORD $0x4e66e54a // fcmeq v10.2d, v10.2d, v6.2d
+	WORD $0x4e2a1c79 // and v25.16b, v3.16b, v10.16b
+	WORD $0x4e221d3a // and v26.16b, v9.16b, v2.16b
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4e66e56b // fcmeq v11.2d, v11.2d, v6.2d
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6eea1d39 // bif v25.16b, v9.16b, v10.16b
+	WORD $0x6e79defb // fmul v27.2d, v23.2d, v25.2d
+	WORD $0x4e381c78 // and v24.16b, v3.16b, v24.16b
+	WORD $0x4e221e1c // and v28.16b, v16.16b, v2.16b
+	WORD $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
+	WORD $0x6ef61e18 // bif v24.16b, v16.16b, v22.16b
+	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
+	WORD $0x4e221d1c // and v28.16b, v8.16b, v2.16b
+	WORD $0x4ebc1d6b // orr v11.16b, v11.16b, v28.16b
+	WORD $0x6eea1d0b // bif v11.16b, v8.16b, v10.16b
+	WORD $0x6e6bdf1c // fmul v28.2d, v24.2d, v11.2d
+	WORD $0x4e7cd77b // fadd v27.2d, v27.2d, v28.2d
+	WORD $0x6e631cd6 // bsl v22.16b, v6.16b, v3.16b
+	WORD $0x4e6a1c6a // bic v10.16b, v3.16b, v10.16b
+	WORD $0x6e6adeca // fmul v10.2d, v22.2d, v10.2d
+	WORD $0x6e7bdd56 // fmul v22.2d, v10.2d, v27.2d
+	WORD $0x4eba1cda // orr v26.16b, v6.16b, v26.16b
+	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
+	WORD $0x4e67e529 // fcmeq v9.2d, v9.2d, v7.2d
+	WORD $0x4e67e508 // fcmeq v8.2d, v8.2d, v7.2d
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ee81ed2 // bif v18.16b, v22.16b, v8.16b
+	WORD $0x6eed1eb2 // bif v18.16b, v21.16b, v13.16b
+	WORD $0x6eef1e72 // bif v18.16b, v19.16b, v15.16b
+	WORD $0x4eb21e51 // mov v17.16b, v18.16b
+	WORD $0x6e79df09 // fmul v9.2d, v24.2d, v25.2d
+	WORD $0x6e6bdeeb // fmul v11.2d, v23.2d, v11.2d
+	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x6e70df4a // fmul v10.2d, v26.2d, v16.2d
+	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	WORD $0x6e6c1d0d // bsl v13.16b, v8.16b, v12.16b
+	WORD $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
+	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
+	B usual7
 
-rare10:
-	WORD $0x4ea61ccf // mov v15.16b, v6.16b
-	WORD $0x6e611c0f // bsl v15.16b, v0.16b, v1.16b
-	WORD $0x6e67fdf0 // fdiv v16.2d, v15.2d, v7.2d
-	WORD $0x6e70dd51 // fmul v17.2d, v10.2d, v16.2d
-	WORD $0x4e71d592 // fadd v18.2d, v12.2d, v17.2d
-	WORD $0x6e70dd93 // fmul v19.2d, v12.2d, v16.2d
-	WORD $0x4e6ad674 // fadd v20.2d, v19.2d, v10.2d
-	WORD $0x6ee61e92 // bif v18.16b, v20.16b, v6.16b
-	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
-	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD $0x6e67fe4f // fdiv v15.2d, v18.2d, v7.2d
-	WORD $0x4e6fe5f0 // fcmeq v16.2d, v15.2d, v15.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4ef3d552 // fsub v18.2d, v10.2d, v19.2d
-	WORD $0x4eecd631 // fsub v17.2d, v17.2d, v12.2d
-	WORD $0x6e711e46 // bsl v6.16b, v18.16b, v17.16b
-	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
-	WORD $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e271e07 // and v7.16b, v16.16b, v7.16b
-	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
-	WORD $0x4e301c71 // and v17.16b, v3.16b, v16.16b
-	WORD $0x4e221d92 // and v18.16b, v12.16b, v2.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e652 // fcmeq v18.2d, v18.2d, v19.2d
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x6ef01d91 // bif v17.16b, v12.16b, v16.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e484 // fcmeq v4.2d, v4.2d, v19.2d
-	WORD $0x4e241c73 // and v19.16b, v3.16b, v4.16b
-	WORD $0x4e221c34 // and v20.16b, v1.16b, v2.16b
+rare12:
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x6e611c11 // bsl v17.16b, v0.16b, v1.16b
+	WORD $0x6e69fe32 // fdiv v18.2d, v17.2d, v9.2d
+	WORD $0x6e72dd93 // fmul v19.2d, v12.2d, v18.2d
+	WORD $0x4e73d5d4 // fadd v20.2d, v14.2d, v19.2d
+	WORD $0x6e72ddd5 // fmul v21.2d, v14.2d, v18.2d
+	WORD $0x4e6cd6b6 // fadd v22.2d, v21.2d, v12.2d
+	WORD $0x6ee81ed4 // bif v20.16b, v22.16b, v8.16b
+	WORD $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x6e69fe91 // fdiv v17.2d, v20.2d, v9.2d
+	WORD $0x4e71e632 // fcmeq v18.2d, v17.2d, v17.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4ef5d594 // fsub v20.2d, v12.2d, v21.2d
+	WORD $0x4eeed673 // fsub v19.2d, v19.2d, v14.2d
+	WORD $0x6e731e88 // bsl v8.16b, v20.16b, v19.16b
+	WORD $0x6e69fd08 // fdiv v8.2d, v8.2d, v9.2d
+	WORD $0x4e68e509 // fcmeq v9.2d, v8.2d, v8.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e291e49 // and v9.16b, v18.16b, v9.16b
+	WORD $0x4ee0f9d2 // fabs v18.2d, v14.2d
+	WORD $0x4e66e652 // fcmeq v18.2d, v18.2d, v6.2d
+	WORD $0x4e321c73 // and v19.16b, v3.16b, v18.16b
+	WORD $0x4e221dd4 // and v20.16b, v14.16b, v2.16b
 	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
-	WORD $0x4e75e4a5 // fcmeq v5.2d, v5.2d, v21.2d
+	WORD $0x4ee0f994 // fabs v20.2d, v12.2d
+	WORD $0x4e66e694 // fcmeq v20.2d, v20.2d, v6.2d
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x6ef21dd3 // bif v19.16b, v14.16b, v18.16b
+	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
+	WORD $0x4e241c75 // and v21.16b, v3.16b, v4.16b
+	WORD $0x4e221c36 // and v22.16b, v1.16b, v2.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4e66e4a5 // fcmeq v5.2d, v5.2d, v6.2d
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ee41c33 // bif v19.16b, v1.16b, v4.16b
-	WORD $0x6e73de35 // fmul v21.2d, v17.2d, v19.2d
-	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
-	WORD $0x4e221d56 // and v22.16b, v10.16b, v2.16b
-	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
-	WORD $0x6ef01d52 // bif v18.16b, v10.16b, v16.16b
+	WORD $0x6ee41c35 // bif v21.16b, v1.16b, v4.16b
+	WORD $0x6e75de77 // fmul v23.2d, v19.2d, v21.2d
+	WORD $0x4e341c74 // and v20.16b, v3.16b, v20.16b
+	WORD $0x4e221d98 // and v24.16b, v12.16b, v2.16b
+	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD $0x6ef21d94 // bif v20.16b, v12.16b, v18.16b
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x4e221c16 // and v22.16b, v0.16b, v2.16b
-	WORD $0x4eb61ca5 // orr v5.16b, v5.16b, v22.16b
+	WORD $0x4e221c18 // and v24.16b, v0.16b, v2.16b
+	WORD $0x4eb81ca5 // orr v5.16b, v5.16b, v24.16b
 	WORD $0x6ee41c05 // bif v5.16b, v0.16b, v4.16b
-	WORD $0x6e65de56 // fmul v22.2d, v18.2d, v5.2d
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
-	WORD $0x6e631ed0 // bsl v16.16b, v22.16b, v3.16b
+	WORD $0x6e65de98 // fmul v24.2d, v20.2d, v5.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x6e631cd2 // bsl v18.16b, v6.16b, v3.16b
 	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	WORD $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
-	WORD $0x6e75dc90 // fmul v16.2d, v4.2d, v21.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
-	WORD $0x4eb41eb4 // orr v20.16b, v21.16b, v20.16b
-	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x4e75e421 // fcmeq v1.2d, v1.2d, v21.2d
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x4e75e400 // fcmeq v0.2d, v0.2d, v21.2d
+	WORD $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
+	WORD $0x6e77dc92 // fmul v18.2d, v4.2d, v23.2d
+	WORD $0x4eb61cd6 // orr v22.16b, v6.16b, v22.16b
+	WORD $0x6e6edece // fmul v14.2d, v22.2d, v14.2d
+	WORD $0x4e67e421 // fcmeq v1.2d, v1.2d, v7.2d
+	WORD $0x4e67e400 // fcmeq v0.2d, v0.2d, v7.2d
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x6ee01e0c // bif v12.16b, v16.16b, v0.16b
-	WORD $0x6ee71dec // bif v12.16b, v15.16b, v7.16b
-	WORD $0x6ee91dac // bif v12.16b, v13.16b, v9.16b
-	WORD $0x4eac1d8b // mov v11.16b, v12.16b
-	WORD $0x6e73de41 // fmul v1.2d, v18.2d, v19.2d
-	WORD $0x6e65de25 // fmul v5.2d, v17.2d, v5.2d
+	WORD $0x6ee01e4e // bif v14.16b, v18.16b, v0.16b
+	WORD $0x6ee91e2e // bif v14.16b, v17.16b, v9.16b
+	WORD $0x6eeb1dee // bif v14.16b, v15.16b, v11.16b
+	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x6e75de81 // fmul v1.2d, v20.2d, v21.2d
+	WORD $0x6e65de65 // fmul v5.2d, v19.2d, v5.2d
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
-	WORD $0x6e6ade84 // fmul v4.2d, v20.2d, v10.2d
+	WORD $0x6e6cdec4 // fmul v4.2d, v22.2d, v12.2d
 	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
-	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
-	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	WORD $0x4ea91d2e // mov v14.16b, v9.16b
-	B usual9
+	WORD $0x6e681c09 // bsl v9.16b, v0.16b, v8.16b
+	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	WORD $0x4eab1d70 // mov v16.16b, v11.16b
+	B usual11
 
 TEXT ·DivComplex128NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V0
-	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V1
-	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V2
+	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V1
+	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V2
 	VMOVQ $0xed40000000000000, $0xed40000000000000, V3
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
+	WORD $0x6f00e407 // movi v7.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -2979,158 +3154,158 @@ TEXT ·DivComplex128NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
-	WORD $0x4ee0f8ed // fabs v13.2d, v7.2d
+	WORD $0x3dc00048 // ldr q8, [x2]
+	WORD $0x3dc00449 // ldr q9, [x2,#16]
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
+	WORD $0x3dc00849 // ldr q9, [x2,#32]
+	WORD $0x3dc00c4b // ldr q11, [x2,#48]
+	WORD $0x4ecb192c // uzp1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb5929 // uzp2 v9.2d, v9.2d, v11.2d
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
 	WORD $0x4ee0f90e // fabs v14.2d, v8.2d
-	WORD $0x6eede54f // fcmgt v15.2d, v10.2d, v13.2d
-	WORD $0x6eeee590 // fcmgt v16.2d, v12.2d, v14.2d
-	WORD $0x6e6d1d4f // bsl v15.16b, v10.16b, v13.16b
-	WORD $0x6e6e1d90 // bsl v16.16b, v12.16b, v14.16b
-	WORD $0x6eefe40a // fcmgt v10.2d, v0.2d, v15.2d
-	WORD $0x6ef0e40c // fcmgt v12.2d, v0.2d, v16.2d
-	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
-	WORD $0x4e2c1c2c // and v12.16b, v1.16b, v12.16b
-	WORD $0x6ee2e5ed // fcmgt v13.2d, v15.2d, v2.2d
-	WORD $0x6ee2e60e // fcmgt v14.2d, v16.2d, v2.2d
-	WORD $0x6e6a1c6d // bsl v13.16b, v3.16b, v10.16b
-	WORD $0x6e6c1c6e // bsl v14.16b, v3.16b, v12.16b
-	WORD $0x4eed848a // add v10.2d, v4.2d, v13.2d
-	WORD $0x4eee848c // add v12.2d, v4.2d, v14.2d
-	WORD $0x4eed854a // add v10.2d, v10.2d, v13.2d
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
-	WORD $0x4ee0f970 // fabs v16.2d, v11.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
-	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
-	WORD $0x6e6ae5ea // fcmge v10.2d, v15.2d, v10.2d
-	WORD $0x6e6ce60c // fcmge v12.2d, v16.2d, v12.2d
-	WORD $0x4eaa1d4f // mov v15.16b, v10.16b
-	WORD $0x6e671d2f // bsl v15.16b, v9.16b, v7.16b
-	WORD $0x4eac1d90 // mov v16.16b, v12.16b
-	WORD $0x6e681d70 // bsl v16.16b, v11.16b, v8.16b
-	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
+	WORD $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
+	WORD $0x6eefe5b1 // fcmgt v17.2d, v13.2d, v15.2d
+	WORD $0x6e6e1d70 // bsl v16.16b, v11.16b, v14.16b
+	WORD $0x6e6f1db1 // bsl v17.16b, v13.16b, v15.16b
+	WORD $0x6ef0e40b // fcmgt v11.2d, v0.2d, v16.2d
+	WORD $0x6ef1e40d // fcmgt v13.2d, v0.2d, v17.2d
+	WORD $0x6ee1e60e // fcmgt v14.2d, v16.2d, v1.2d
+	WORD $0x6ee1e62f // fcmgt v15.2d, v17.2d, v1.2d
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	WORD $0x4e2d1c4d // and v13.16b, v2.16b, v13.16b
+	WORD $0x6e6b1c6e // bsl v14.16b, v3.16b, v11.16b
+	WORD $0x6e6d1c6f // bsl v15.16b, v3.16b, v13.16b
+	WORD $0x4eee848b // add v11.2d, v4.2d, v14.2d
+	WORD $0x4eef848d // add v13.2d, v4.2d, v15.2d
+	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
+	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
+	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
+	WORD $0x6e70e56b // fcmge v11.2d, v11.2d, v16.2d
+	WORD $0x6e71e5ad // fcmge v13.2d, v13.2d, v17.2d
+	WORD $0x4eab1d70 // mov v16.16b, v11.16b
+	WORD $0x6e681d50 // bsl v16.16b, v10.16b, v8.16b
+	WORD $0x4ead1db1 // mov v17.16b, v13.16b
+	WORD $0x6e691d91 // bsl v17.16b, v12.16b, v9.16b
 	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
-	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
+	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
 	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
-	WORD $0x6e301d6b // eor v11.16b, v11.16b, v16.16b
-	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD $0x6e691cf1 // bsl v17.16b, v7.16b, v9.16b
-	WORD $0x4eac1d92 // mov v18.16b, v12.16b
-	WORD $0x6e6b1d12 // bsl v18.16b, v8.16b, v11.16b
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	WORD $0x6e311d29 // eor v9.16b, v9.16b, v17.16b
+	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
+	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
+	WORD $0x4eab1d72 // mov v18.16b, v11.16b
+	WORD $0x6e6a1d12 // bsl v18.16b, v8.16b, v10.16b
+	WORD $0x4ead1db3 // mov v19.16b, v13.16b
+	WORD $0x6e6c1d33 // bsl v19.16b, v9.16b, v12.16b
 	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
-	WORD $0x6e671d35 // bsl v21.16b, v9.16b, v7.16b
-	WORD $0x4eac1d96 // mov v22.16b, v12.16b
-	WORD $0x6e681d76 // bsl v22.16b, v11.16b, v8.16b
-	WORD $0x4e75ceb3 // fmla v19.2d, v21.2d, v21.2d
+	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD $0x4eab1d76 // mov v22.16b, v11.16b
+	WORD $0x6e681d56 // bsl v22.16b, v10.16b, v8.16b
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x6e691d97 // bsl v23.16b, v12.16b, v9.16b
 	WORD $0x4e76ced4 // fmla v20.2d, v22.2d, v22.2d
-	WORD $0x4eaf1e6f // orr v15.16b, v19.16b, v15.16b
+	WORD $0x4e77cef5 // fmla v21.2d, v23.2d, v23.2d
 	WORD $0x4eb01e90 // orr v16.16b, v20.16b, v16.16b
-	WORD $0x3dc00033 // ldr q19, [x1]
-	WORD $0x3dc00434 // ldr q20, [x1,#16]
-	WORD $0x4ed41a77 // uzp1 v23.2d, v19.2d, v20.2d
-	WORD $0x4ed45a73 // uzp2 v19.2d, v19.2d, v20.2d
-	WORD $0x3dc00834 // ldr q20, [x1,#32]
-	WORD $0x3dc00c38 // ldr q24, [x1,#48]
-	WORD $0x4ed81a99 // uzp1 v25.2d, v20.2d, v24.2d
-	WORD $0x4ed85a94 // uzp2 v20.2d, v20.2d, v24.2d
-	WORD $0x4ee0faf8 // fabs v24.2d, v23.2d
-	WORD $0x4ee0fb3a // fabs v26.2d, v25.2d
-	WORD $0x4ee0fa7b // fabs v27.2d, v19.2d
+	WORD $0x4eb11eb1 // orr v17.16b, v21.16b, v17.16b
+	WORD $0x3dc00034 // ldr q20, [x1]
+	WORD $0x3dc00435 // ldr q21, [x1,#16]
+	WORD $0x4ed51a98 // uzp1 v24.2d, v20.2d, v21.2d
+	WORD $0x4ed55a94 // uzp2 v20.2d, v20.2d, v21.2d
+	WORD $0x3dc00835 // ldr q21, [x1,#32]
+	WORD $0x3dc00c39 // ldr q25, [x1,#48]
+	WORD $0x4ed91aba // uzp1 v26.2d, v21.2d, v25.2d
+	WORD $0x4ed95ab5 // uzp2 v21.2d, v21.2d, v25.2d
+	WORD $0x4ee0fb19 // fabs v25.2d, v24.2d
+	WORD $0x4ee0fb5b // fabs v27.2d, v26.2d
 	WORD $0x4ee0fa9c // fabs v28.2d, v20.2d
-	WORD $0x6efbe71d // fcmgt v29.2d, v24.2d, v27.2d
-	WORD $0x6efce75e // fcmgt v30.2d, v26.2d, v28.2d
-	WORD $0x6e7b1f1d // bsl v29.16b, v24.16b, v27.16b
-	WORD $0x6e7c1f5e // bsl v30.16b, v26.16b, v28.16b
-	WORD $0x6efde418 // fcmgt v24.2d, v0.2d, v29.2d
-	WORD $0x6efee41a // fcmgt v26.2d, v0.2d, v30.2d
-	WORD $0x4e381c38 // and v24.16b, v1.16b, v24.16b
-	WORD $0x4e3a1c3a // and v26.16b, v1.16b, v26.16b
-	WORD $0x6ee2e7bb // fcmgt v27.2d, v29.2d, v2.2d
-	WORD $0x6ee2e7dc // fcmgt v28.2d, v30.2d, v2.2d
-	WORD $0x6e781c7b // bsl v27.16b, v3.16b, v24.16b
-	WORD $0x6e7a1c7c // bsl v28.16b, v3.16b, v26.16b
-	WORD $0x4efb8498 // add v24.2d, v4.2d, v27.2d
-	WORD $0x4efc849a // add v26.2d, v4.2d, v28.2d
-	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
-	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
-	WORD $0x6e78de73 // fmul v19.2d, v19.2d, v24.2d
-	WORD $0x6e7ade94 // fmul v20.2d, v20.2d, v26.2d
-	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
-	WORD $0x6e7adf38 // fmul v24.2d, v25.2d, v26.2d
-	WORD $0x4eaa1d59 // mov v25.16b, v10.16b
-	WORD $0x6e771e79 // bsl v25.16b, v19.16b, v23.16b
-	WORD $0x4eac1d9a // mov v26.16b, v12.16b
-	WORD $0x6e781e9a // bsl v26.16b, v20.16b, v24.16b
-	WORD $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
-	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
-	WORD $0x6e731eea // bsl v10.16b, v23.16b, v19.16b
-	WORD $0x6e741f0c // bsl v12.16b, v24.16b, v20.16b
-	WORD $0x4e75cd51 // fmla v17.2d, v10.2d, v21.2d
-	WORD $0x4e76cd92 // fmla v18.2d, v12.2d, v22.2d
-	WORD $0x6e6ffe2a // fdiv v10.2d, v17.2d, v15.2d
-	WORD $0x6e70fe4c // fdiv v12.2d, v18.2d, v16.2d
-	WORD $0x6efb85ad // sub v13.2d, v13.2d, v27.2d
+	WORD $0x4ee0fabd // fabs v29.2d, v21.2d
+	WORD $0x6efce73e // fcmgt v30.2d, v25.2d, v28.2d
+	WORD $0x6efde77f // fcmgt v31.2d, v27.2d, v29.2d
+	WORD $0x6e7c1f3e // bsl v30.16b, v25.16b, v28.16b
+	WORD $0x6e7d1f7f // bsl v31.16b, v27.16b, v29.16b
+	WORD $0x6efee419 // fcmgt v25.2d, v0.2d, v30.2d
+	WORD $0x6effe41b // fcmgt v27.2d, v0.2d, v31.2d
+	WORD $0x4e391c59 // and v25.16b, v2.16b, v25.16b
+	WORD $0x4e3b1c5b // and v27.16b, v2.16b, v27.16b
+	WORD $0x6ee1e7dc // fcmgt v28.2d, v30.2d, v1.2d
+	WORD $0x6ee1e7fd // fcmgt v29.2d, v31.2d, v1.2d
+	WORD $0x4e66e7de // fcmeq v30.2d, v30.2d, v6.2d
+	WORD $0x4e66e7ff // fcmeq v31.2d, v31.2d, v6.2d
+	WORD $0x6e791c7c // bsl v28.16b, v3.16b, v25.16b
+	WORD $0x6e7b1c7d // bsl v29.16b, v3.16b, v27.16b
 	WORD $0x6efc85ce // sub v14.2d, v14.2d, v28.2d
-	WORD $0x4ee485ad // add v13.2d, v13.2d, v4.2d
+	WORD $0x6efd85ef // sub v15.2d, v15.2d, v29.2d
 	WORD $0x4ee485ce // add v14.2d, v14.2d, v4.2d
-	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
-	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
-	WORD $0x6e69de69 // fmul v9.2d, v19.2d, v9.2d
-	WORD $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
-	WORD $0x6e67dee7 // fmul v7.2d, v23.2d, v7.2d
+	WORD $0x4ee485ef // add v15.2d, v15.2d, v4.2d
+	WORD $0x4efc8499 // add v25.2d, v4.2d, v28.2d
+	WORD $0x4efd849b // add v27.2d, v4.2d, v29.2d
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
+	WORD $0x6e7bdeb5 // fmul v21.2d, v21.2d, v27.2d
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	WORD $0x6e7bdf59 // fmul v25.2d, v26.2d, v27.2d
 	WORD $0x6e68df08 // fmul v8.2d, v24.2d, v8.2d
-	WORD $0x4ee7d527 // fsub v7.2d, v9.2d, v7.2d
-	WORD $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
-	WORD $0x6e6ffce7 // fdiv v7.2d, v7.2d, v15.2d
+	WORD $0x6e69df29 // fmul v9.2d, v25.2d, v9.2d
+	WORD $0x6e6ade8a // fmul v10.2d, v20.2d, v10.2d
+	WORD $0x6e6cdeac // fmul v12.2d, v21.2d, v12.2d
+	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
+	WORD $0x4ee9d589 // fsub v9.2d, v12.2d, v9.2d
 	WORD $0x6e70fd08 // fdiv v8.2d, v8.2d, v16.2d
-	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
+	WORD $0x6e71fd29 // fdiv v9.2d, v9.2d, v17.2d
 	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
-	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
 	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
-	WORD $0x4e6ae549 // fcmeq v9.2d, v10.2d, v10.2d
-	WORD $0x4e6ce58b // fcmeq v11.2d, v12.2d, v12.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e67e4ed // fcmeq v13.2d, v7.2d, v7.2d
-	WORD $0x4e68e50e // fcmeq v14.2d, v8.2d, v8.2d
+	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
+	WORD $0x4eab1d6a // mov v10.16b, v11.16b
+	WORD $0x6e781e8a // bsl v10.16b, v20.16b, v24.16b
+	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x6e791eac // bsl v12.16b, v21.16b, v25.16b
+	WORD $0x6e741f0b // bsl v11.16b, v24.16b, v20.16b
+	WORD $0x6e751f2d // bsl v13.16b, v25.16b, v21.16b
+	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
+	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
+	WORD $0x4e76cd6a // fmla v10.2d, v11.2d, v22.2d
+	WORD $0x4e77cdac // fmla v12.2d, v13.2d, v23.2d
+	WORD $0x6e70fd4a // fdiv v10.2d, v10.2d, v16.2d
+	WORD $0x6e71fd8b // fdiv v11.2d, v12.2d, v17.2d
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e68e50e // fcmeq v14.2d, v8.2d, v8.2d
+	WORD $0x4e69e52f // fcmeq v15.2d, v9.2d, v9.2d
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	WORD $0x4e66e7ad // fcmeq v13.2d, v29.2d, v6.2d
-	WORD $0x4e66e7ce // fcmeq v14.2d, v30.2d, v6.2d
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
-	WORD $0x4e083d24 // mov x4, v9.d[0]
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4ebe1d8c // orr v12.16b, v12.16b, v30.16b
+	WORD $0x4ebf1dad // orr v13.16b, v13.16b, v31.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x0f0c858c // shrn v12.8b, v12.8h, #4
+	WORD $0x4e083d84 // mov x4, v12.d[0]
 	CBNZ R4, after_main2
-	WORD $0x4ec73949 // zip1 v9.2d, v10.2d, v7.2d
-	WORD $0x4ec77947 // zip2 v7.2d, v10.2d, v7.2d
-	WORD $0x3d800009 // str q9, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x4ec83987 // zip1 v7.2d, v12.2d, v8.2d
-	WORD $0x4ec87988 // zip2 v8.2d, v12.2d, v8.2d
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x4ec8394c // zip1 v12.2d, v10.2d, v8.2d
+	WORD $0x4ec87948 // zip2 v8.2d, v10.2d, v8.2d
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x4ec93968 // zip1 v8.2d, v11.2d, v9.2d
+	WORD $0x4ec97969 // zip2 v9.2d, v11.2d, v9.2d
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
@@ -3143,87 +3318,173 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
-	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
-	WORD $0x4ee0f928 // fabs v8.2d, v9.2d
-	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
-	WORD $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
-	WORD $0x6eebe40c // fcmgt v12.2d, v0.2d, v11.2d
-	WORD $0x4e2c1c2c // and v12.16b, v1.16b, v12.16b
-	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
-	WORD $0x6e6c1c6b // bsl v11.16b, v3.16b, v12.16b
-	WORD $0x4eeb848c // add v12.2d, v4.2d, v11.2d
-	WORD $0x4eeb858c // add v12.2d, v12.2d, v11.2d
-	WORD $0x6e6cdd2d // fmul v13.2d, v9.2d, v12.2d
-	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
-	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
-	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
-	WORD $0x6e6fe5ce // fcmge v14.2d, v14.2d, v15.2d
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
-	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
-	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
-	WORD $0x6e2f1d8c // eor v12.16b, v12.16b, v15.16b
-	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x6e6d1d90 // bsl v16.16b, v12.16b, v13.16b
-	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
-	WORD $0x6e6c1db2 // bsl v18.16b, v13.16b, v12.16b
-	WORD $0x4e72ce51 // fmla v17.2d, v18.2d, v18.2d
-	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
-	WORD $0x3dc00031 // ldr q17, [x1]
-	WORD $0x3dc00433 // ldr q19, [x1,#16]
-	WORD $0x4ed31a34 // uzp1 v20.2d, v17.2d, v19.2d
-	WORD $0x4ed35a31 // uzp2 v17.2d, v17.2d, v19.2d
-	WORD $0x4ee0fa93 // fabs v19.2d, v20.2d
-	WORD $0x4ee0fa35 // fabs v21.2d, v17.2d
-	WORD $0x6ef5e676 // fcmgt v22.2d, v19.2d, v21.2d
-	WORD $0x6e751e76 // bsl v22.16b, v19.16b, v21.16b
-	WORD $0x6ef6e417 // fcmgt v23.2d, v0.2d, v22.2d
-	WORD $0x4e371c37 // and v23.16b, v1.16b, v23.16b
-	WORD $0x6ee2e6d8 // fcmgt v24.2d, v22.2d, v2.2d
-	WORD $0x6e771c78 // bsl v24.16b, v3.16b, v23.16b
-	WORD $0x4ef88497 // add v23.2d, v4.2d, v24.2d
-	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
-	WORD $0x6e77de39 // fmul v25.2d, v17.2d, v23.2d
-	WORD $0x6e77de97 // fmul v23.2d, v20.2d, v23.2d
-	WORD $0x4eae1dda // mov v26.16b, v14.16b
-	WORD $0x6e771f3a // bsl v26.16b, v25.16b, v23.16b
-	WORD $0x6e70df50 // fmul v16.2d, v26.2d, v16.2d
-	WORD $0x6e791eee // bsl v14.16b, v23.16b, v25.16b
-	WORD $0x4e72cdd0 // fmla v16.2d, v14.2d, v18.2d
-	WORD $0x6e6ffe0e // fdiv v14.2d, v16.2d, v15.2d
-	WORD $0x6ef8856b // sub v11.2d, v11.2d, v24.2d
-	WORD $0x4ee4856b // add v11.2d, v11.2d, v4.2d
-	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
-	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
-	WORD $0x6e6ddf2d // fmul v13.2d, v25.2d, v13.2d
-	WORD $0x6e6cdeec // fmul v12.2d, v23.2d, v12.2d
-	WORD $0x4eecd5ac // fsub v12.2d, v13.2d, v12.2d
-	WORD $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6ee5cc // fcmeq v12.2d, v14.2d, v14.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e66e6cd // fcmeq v13.2d, v22.2d, v6.2d
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
-	WORD $0x4eab1d6f // mov v15.16b, v11.16b
-	WORD $0x0f0c8590 // shrn v16.8b, v12.8h, #4
-	WORD $0x4e083e04 // mov x4, v16.d[0]
-	CBNZ R4, rare6
+	WORD $0x3dc00048 // ldr q8, [x2]
+	WORD $0x3dc00449 // ldr q9, [x2,#16]
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
+	WORD $0x4ee0f949 // fabs v9.2d, v10.2d
+	WORD $0x4e66e52b // fcmeq v11.2d, v9.2d, v6.2d
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
+	WORD $0x4e251d8d // and v13.16b, v12.16b, v5.16b
+	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
+	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecf59ce // uzp2 v14.2d, v14.2d, v15.2d
+	WORD $0x6e6addcf // fmul v15.2d, v14.2d, v10.2d
+	WORD $0x4e6fd611 // fadd v17.2d, v16.2d, v15.2d
+	WORD $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
+	WORD $0x4e6ed552 // fadd v18.2d, v10.2d, v14.2d
+	WORD $0x6eeb1e51 // bif v17.16b, v18.16b, v11.16b
+	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
+	WORD $0x4eead5ca // fsub v10.2d, v14.2d, v10.2d
+	WORD $0x4ef0d5ee // fsub v14.2d, v15.2d, v16.2d
+	WORD $0x6e6e1d4b // bsl v11.16b, v10.16b, v14.16b
+	WORD $0x6e6ddd6a // fmul v10.2d, v11.2d, v13.2d
+	WORD $0x4e6ad62a // fadd v10.2d, v17.2d, v10.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x4ee0f98b // fabs v11.2d, v12.2d
+	WORD $0x4e66e56b // fcmeq v11.2d, v11.2d, v6.2d
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
+	WORD $0x6ee7e508 // fcmgt v8.2d, v8.2d, v7.2d
+	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x0f0c8508 // shrn v8.8b, v8.8h, #4
+	WORD $0x4e083d04 // mov x4, v8.d[0]
+	CBNZ R4, full5
+	WORD $0x3dc00048 // ldr q8, [x2]
+	WORD $0x3dc00449 // ldr q9, [x2,#16]
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
+	WORD $0x4ee0f949 // fabs v9.2d, v10.2d
+	WORD $0x4e66e52b // fcmeq v11.2d, v9.2d, v6.2d
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
+	WORD $0x4e251d8d // and v13.16b, v12.16b, v5.16b
+	WORD $0x4eab1d6e // mov v14.16b, v11.16b
+	WORD $0x6e6a1d0e // bsl v14.16b, v8.16b, v10.16b
+	WORD $0x6e6dddce // fmul v14.2d, v14.2d, v13.2d
+	WORD $0x3dc0002f // ldr q15, [x1]
+	WORD $0x3dc00430 // ldr q16, [x1,#16]
+	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ed059ef // uzp2 v15.2d, v15.2d, v16.2d
+	WORD $0x6e6eddf0 // fmul v16.2d, v15.2d, v14.2d
+	WORD $0x4e70d632 // fadd v18.2d, v17.2d, v16.2d
+	WORD $0x6e6ede2e // fmul v14.2d, v17.2d, v14.2d
+	WORD $0x4e6fd5d3 // fadd v19.2d, v14.2d, v15.2d
+	WORD $0x6eeb1e72 // bif v18.16b, v19.16b, v11.16b
+	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x4e66e58c // fcmeq v12.2d, v12.2d, v6.2d
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
+	WORD $0x4ea61d08 // orr v8.16b, v8.16b, v6.16b
+	WORD $0x4e251d49 // and v9.16b, v10.16b, v5.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x6e71dd09 // fmul v9.2d, v8.2d, v17.2d
+	WORD $0x6eec1d32 // bif v18.16b, v9.16b, v12.16b
+	WORD $0x4eeed5e9 // fsub v9.2d, v15.2d, v14.2d
+	WORD $0x4ef1d60a // fsub v10.2d, v16.2d, v17.2d
+	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	WORD $0x6e6ddd69 // fmul v9.2d, v11.2d, v13.2d
+	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
+	WORD $0x6e681d2c // bsl v12.16b, v9.16b, v8.16b
+	WORD $0x4ecc3a48 // zip1 v8.2d, v18.2d, v12.2d
+	WORD $0x4ecc7a49 // zip2 v9.2d, v18.2d, v12.2d
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	B next6
 
-usual5:
-	WORD $0x4ecf39a7 // zip1 v7.2d, v13.2d, v15.2d
-	WORD $0x4ecf79a8 // zip2 v8.2d, v13.2d, v15.2d
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
+full5:
+	WORD $0x3dc00048 // ldr q8, [x2]
+	WORD $0x3dc00449 // ldr q9, [x2,#16]
+	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
+	WORD $0x4ee0f949 // fabs v9.2d, v10.2d
+	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
+	WORD $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD $0x6eece40d // fcmgt v13.2d, v0.2d, v12.2d
+	WORD $0x4e2d1c4d // and v13.16b, v2.16b, v13.16b
+	WORD $0x6ee1e58c // fcmgt v12.2d, v12.2d, v1.2d
+	WORD $0x6e6d1c6c // bsl v12.16b, v3.16b, v13.16b
+	WORD $0x4eec848d // add v13.2d, v4.2d, v12.2d
+	WORD $0x4eec85ad // add v13.2d, v13.2d, v12.2d
+	WORD $0x6e6ddd4e // fmul v14.2d, v10.2d, v13.2d
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x6e6ddd0d // fmul v13.2d, v8.2d, v13.2d
+	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
+	WORD $0x6e70e5ef // fcmge v15.2d, v15.2d, v16.2d
+	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
+	WORD $0x6e6d1dd0 // bsl v16.16b, v14.16b, v13.16b
+	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
+	WORD $0x6e301dad // eor v13.16b, v13.16b, v16.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	WORD $0x6e6e1db1 // bsl v17.16b, v13.16b, v14.16b
+	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x6e6d1dd3 // bsl v19.16b, v14.16b, v13.16b
+	WORD $0x4e73ce72 // fmla v18.2d, v19.2d, v19.2d
+	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x3dc00434 // ldr q20, [x1,#16]
+	WORD $0x4ed41a55 // uzp1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed45a52 // uzp2 v18.2d, v18.2d, v20.2d
+	WORD $0x4ee0fab4 // fabs v20.2d, v21.2d
+	WORD $0x4ee0fa56 // fabs v22.2d, v18.2d
+	WORD $0x6ef6e697 // fcmgt v23.2d, v20.2d, v22.2d
+	WORD $0x6e761e97 // bsl v23.16b, v20.16b, v22.16b
+	WORD $0x6ef7e418 // fcmgt v24.2d, v0.2d, v23.2d
+	WORD $0x4e381c58 // and v24.16b, v2.16b, v24.16b
+	WORD $0x6ee1e6f9 // fcmgt v25.2d, v23.2d, v1.2d
+	WORD $0x6e781c79 // bsl v25.16b, v3.16b, v24.16b
+	WORD $0x4ef98498 // add v24.2d, v4.2d, v25.2d
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x6e78de5a // fmul v26.2d, v18.2d, v24.2d
+	WORD $0x6e78deb8 // fmul v24.2d, v21.2d, v24.2d
+	WORD $0x4eaf1dfb // mov v27.16b, v15.16b
+	WORD $0x6e781f5b // bsl v27.16b, v26.16b, v24.16b
+	WORD $0x6e71df71 // fmul v17.2d, v27.2d, v17.2d
+	WORD $0x6e7a1f0f // bsl v15.16b, v24.16b, v26.16b
+	WORD $0x4e73cdf1 // fmla v17.2d, v15.2d, v19.2d
+	WORD $0x6e70fe2f // fdiv v15.2d, v17.2d, v16.2d
+	WORD $0x6ef9858c // sub v12.2d, v12.2d, v25.2d
+	WORD $0x4ee4858c // add v12.2d, v12.2d, v4.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6edf4e // fmul v14.2d, v26.2d, v14.2d
+	WORD $0x6e6ddf0d // fmul v13.2d, v24.2d, v13.2d
+	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
+	WORD $0x6e70fdad // fdiv v13.2d, v13.2d, v16.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	WORD $0x4e6fe5ed // fcmeq v13.2d, v15.2d, v15.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e66e6ee // fcmeq v14.2d, v23.2d, v6.2d
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4eaf1dee // mov v14.16b, v15.16b
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x0f0c85b1 // shrn v17.8b, v13.8h, #4
+	WORD $0x4e083e24 // mov x4, v17.d[0]
+	CBNZ R4, rare8
+
+usual7:
+	WORD $0x4ed039c8 // zip1 v8.2d, v14.2d, v16.2d
+	WORD $0x4ed079c9 // zip2 v9.2d, v14.2d, v16.2d
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+
+next6:
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
@@ -3232,257 +3493,253 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R3, after_tail7
+	CBZ R3, after_tail9
 
-tail8:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V8
-	WORD $0x4e0800e8 // tbl v8.16b, {v7.16b}, v8.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V9
-	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
-	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
-	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
-	WORD $0x6eeae52b // fcmgt v11.2d, v9.2d, v10.2d
-	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
-	WORD $0x6eebe40c // fcmgt v12.2d, v0.2d, v11.2d
-	WORD $0x4e2c1c2c // and v12.16b, v1.16b, v12.16b
-	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
-	WORD $0x6e6c1c6b // bsl v11.16b, v3.16b, v12.16b
-	WORD $0x4eeb848c // add v12.2d, v4.2d, v11.2d
-	WORD $0x4eeb858c // add v12.2d, v12.2d, v11.2d
-	WORD $0x6e6cdd0d // fmul v13.2d, v8.2d, v12.2d
-	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
-	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
-	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
-	WORD $0x6e6fe5ce // fcmge v14.2d, v14.2d, v15.2d
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
-	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
-	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
-	WORD $0x6e2f1d8c // eor v12.16b, v12.16b, v15.16b
-	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x6e6d1d90 // bsl v16.16b, v12.16b, v13.16b
-	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
-	WORD $0x6e6c1db2 // bsl v18.16b, v13.16b, v12.16b
-	WORD $0x4e72ce51 // fmla v17.2d, v18.2d, v18.2d
-	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
-	WORD $0x3dc00031 // ldr q17, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V19
-	WORD $0x4e130233 // tbl v19.16b, {v17.16b}, v19.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V20
-	WORD $0x4e140231 // tbl v17.16b, {v17.16b}, v20.16b
-	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
-	WORD $0x4ee0fa35 // fabs v21.2d, v17.2d
-	WORD $0x6ef5e696 // fcmgt v22.2d, v20.2d, v21.2d
-	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
-	WORD $0x6ef6e417 // fcmgt v23.2d, v0.2d, v22.2d
-	WORD $0x4e371c37 // and v23.16b, v1.16b, v23.16b
-	WORD $0x6ee2e6d8 // fcmgt v24.2d, v22.2d, v2.2d
-	WORD $0x6e771c78 // bsl v24.16b, v3.16b, v23.16b
-	WORD $0x4ef88497 // add v23.2d, v4.2d, v24.2d
-	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
-	WORD $0x6e77de39 // fmul v25.2d, v17.2d, v23.2d
-	WORD $0x6e77de77 // fmul v23.2d, v19.2d, v23.2d
-	WORD $0x4eae1dda // mov v26.16b, v14.16b
-	WORD $0x6e771f3a // bsl v26.16b, v25.16b, v23.16b
-	WORD $0x6e70df50 // fmul v16.2d, v26.2d, v16.2d
-	WORD $0x6e791eee // bsl v14.16b, v23.16b, v25.16b
-	WORD $0x4e72cdd0 // fmla v16.2d, v14.2d, v18.2d
-	WORD $0x6e6ffe0e // fdiv v14.2d, v16.2d, v15.2d
-	WORD $0x6ef8856b // sub v11.2d, v11.2d, v24.2d
-	WORD $0x4ee4856b // add v11.2d, v11.2d, v4.2d
-	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
-	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
-	WORD $0x6e6ddf2d // fmul v13.2d, v25.2d, v13.2d
-	WORD $0x6e6cdeec // fmul v12.2d, v23.2d, v12.2d
-	WORD $0x4eecd5ac // fsub v12.2d, v13.2d, v12.2d
-	WORD $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
-	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e6ee5cc // fcmeq v12.2d, v14.2d, v14.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+tail10:
+	WORD $0x3dc00048 // ldr q8, [x2]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V9
+	WORD $0x4e090109 // tbl v9.16b, {v8.16b}, v9.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V10
+	WORD $0x4e0a0108 // tbl v8.16b, {v8.16b}, v10.16b
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
+	WORD $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
+	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
+	WORD $0x6eece40d // fcmgt v13.2d, v0.2d, v12.2d
+	WORD $0x4e2d1c4d // and v13.16b, v2.16b, v13.16b
+	WORD $0x6ee1e58c // fcmgt v12.2d, v12.2d, v1.2d
+	WORD $0x6e6d1c6c // bsl v12.16b, v3.16b, v13.16b
+	WORD $0x4eec848d // add v13.2d, v4.2d, v12.2d
+	WORD $0x4eec85ad // add v13.2d, v13.2d, v12.2d
+	WORD $0x6e6ddd2e // fmul v14.2d, v9.2d, v13.2d
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x6e6ddd0d // fmul v13.2d, v8.2d, v13.2d
+	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
+	WORD $0x6e70e5ef // fcmge v15.2d, v15.2d, v16.2d
+	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
+	WORD $0x6e6d1dd0 // bsl v16.16b, v14.16b, v13.16b
+	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
+	WORD $0x6e301dad // eor v13.16b, v13.16b, v16.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	WORD $0x6e6e1db1 // bsl v17.16b, v13.16b, v14.16b
+	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x6e6d1dd3 // bsl v19.16b, v14.16b, v13.16b
+	WORD $0x4e73ce72 // fmla v18.2d, v19.2d, v19.2d
+	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
+	WORD $0x3dc00032 // ldr q18, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V20
+	WORD $0x4e140254 // tbl v20.16b, {v18.16b}, v20.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V21
+	WORD $0x4e150252 // tbl v18.16b, {v18.16b}, v21.16b
+	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
+	WORD $0x4ee0fa56 // fabs v22.2d, v18.2d
+	WORD $0x6ef6e6b7 // fcmgt v23.2d, v21.2d, v22.2d
+	WORD $0x6e761eb7 // bsl v23.16b, v21.16b, v22.16b
+	WORD $0x6ef7e418 // fcmgt v24.2d, v0.2d, v23.2d
+	WORD $0x4e381c58 // and v24.16b, v2.16b, v24.16b
+	WORD $0x6ee1e6f9 // fcmgt v25.2d, v23.2d, v1.2d
+	WORD $0x6e781c79 // bsl v25.16b, v3.16b, v24.16b
+	WORD $0x4ef98498 // add v24.2d, v4.2d, v25.2d
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x6e78de5a // fmul v26.2d, v18.2d, v24.2d
+	WORD $0x6e78de98 // fmul v24.2d, v20.2d, v24.2d
+	WORD $0x4eaf1dfb // mov v27.16b, v15.16b
+	WORD $0x6e781f5b // bsl v27.16b, v26.16b, v24.16b
+	WORD $0x6e71df71 // fmul v17.2d, v27.2d, v17.2d
+	WORD $0x6e7a1f0f // bsl v15.16b, v24.16b, v26.16b
+	WORD $0x4e73cdf1 // fmla v17.2d, v15.2d, v19.2d
+	WORD $0x6e70fe2f // fdiv v15.2d, v17.2d, v16.2d
+	WORD $0x6ef9858c // sub v12.2d, v12.2d, v25.2d
+	WORD $0x4ee4858c // add v12.2d, v12.2d, v4.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e6edf4e // fmul v14.2d, v26.2d, v14.2d
+	WORD $0x6e6ddf0d // fmul v13.2d, v24.2d, v13.2d
+	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
+	WORD $0x6e70fdad // fdiv v13.2d, v13.2d, v16.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
+	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	WORD $0x4e6fe5ed // fcmeq v13.2d, v15.2d, v15.2d
 	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e66e6cd // fcmeq v13.2d, v22.2d, v6.2d
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
-	WORD $0x4eab1d6f // mov v15.16b, v11.16b
-	WORD $0x0f0c8590 // shrn v16.8b, v12.8h, #4
-	WORD $0x4e083e04 // mov x4, v16.d[0]
+	WORD $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e66e6ee // fcmeq v14.2d, v23.2d, v6.2d
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4eaf1dee // mov v14.16b, v15.16b
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x0f0c85b1 // shrn v17.8b, v13.8h, #4
+	WORD $0x4e083e24 // mov x4, v17.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBNZ R4, rare10
+	CBNZ R4, rare12
 
-usual9:
-	VMOVQ $0x706050403020100, $0x8080808080808080, V7
-	WORD $0x4e0701a7 // tbl v7.16b, {v13.16b}, v7.16b
-	VMOVQ $0x8080808080808080, $0x706050403020100, V8
-	WORD $0x4e0801e8 // tbl v8.16b, {v15.16b}, v8.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x3d800007 // str q7, [x0]
+usual11:
+	VMOVQ $0x706050403020100, $0x8080808080808080, V8
+	WORD $0x4e0801c8 // tbl v8.16b, {v14.16b}, v8.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V9
+	WORD $0x4e090209 // tbl v9.16b, {v16.16b}, v9.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x3d800008 // str q8, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	WORD $0x6e6ae510 // fcmge v16.2d, v8.2d, v10.2d
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x6e691cf2 // bsl v18.16b, v7.16b, v9.16b
-	WORD $0x4eb01e16 // mov v22.16b, v16.16b
-	WORD $0x6e671d36 // bsl v22.16b, v9.16b, v7.16b
-	WORD $0x6e76fe57 // fdiv v23.2d, v18.2d, v22.2d
-	WORD $0x6e77de38 // fmul v24.2d, v17.2d, v23.2d
-	WORD $0x4e78d699 // fadd v25.2d, v20.2d, v24.2d
-	WORD $0x6e77de9a // fmul v26.2d, v20.2d, v23.2d
-	WORD $0x4e71d75b // fadd v27.2d, v26.2d, v17.2d
-	WORD $0x6ef01f79 // bif v25.16b, v27.16b, v16.16b
-	WORD $0x6e72def2 // fmul v18.2d, v23.2d, v18.2d
-	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
-	WORD $0x6e72ff36 // fdiv v22.2d, v25.2d, v18.2d
-	WORD $0x4e76e6d7 // fcmeq v23.2d, v22.2d, v22.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4efad639 // fsub v25.2d, v17.2d, v26.2d
-	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
-	WORD $0x6e781f30 // bsl v16.16b, v25.16b, v24.16b
-	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
-	WORD $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321ef2 // and v18.16b, v23.16b, v18.16b
-	WORD $0x4e66e673 // fcmeq v19.2d, v19.2d, v6.2d
-	WORD $0x4e331c97 // and v23.16b, v4.16b, v19.16b
-	WORD $0x4e251e98 // and v24.16b, v20.16b, v5.16b
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x6ef31e97 // bif v23.16b, v20.16b, v19.16b
-	WORD $0x4e66e508 // fcmeq v8.2d, v8.2d, v6.2d
-	WORD $0x4e281c98 // and v24.16b, v4.16b, v8.16b
-	WORD $0x4e251d39 // and v25.16b, v9.16b, v5.16b
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4e66e54a // fcmeq v10.2d, v10.2d, v6.2d
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x6ee81d38 // bif v24.16b, v9.16b, v8.16b
-	WORD $0x6e78defa // fmul v26.2d, v23.2d, v24.2d
-	WORD $0x4e351c95 // and v21.16b, v4.16b, v21.16b
-	WORD $0x4e251e3b // and v27.16b, v17.16b, v5.16b
-	WORD $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
-	WORD $0x6ef31e35 // bif v21.16b, v17.16b, v19.16b
-	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
-	WORD $0x4e251cfb // and v27.16b, v7.16b, v5.16b
-	WORD $0x4ebb1d4a // orr v10.16b, v10.16b, v27.16b
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
-	WORD $0x6e6adebb // fmul v27.2d, v21.2d, v10.2d
-	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
-	WORD $0x6e641cd3 // bsl v19.16b, v6.16b, v4.16b
-	WORD $0x4e681c88 // bic v8.16b, v4.16b, v8.16b
-	WORD $0x6e68de68 // fmul v8.2d, v19.2d, v8.2d
-	WORD $0x6e7add13 // fmul v19.2d, v8.2d, v26.2d
-	WORD $0x4eb91cd9 // orr v25.16b, v6.16b, v25.16b
-	WORD $0x6e74df34 // fmul v20.2d, v25.2d, v20.2d
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x4e7ae529 // fcmeq v9.2d, v9.2d, v26.2d
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x4e7ae4e7 // fcmeq v7.2d, v7.2d, v26.2d
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x6ee71e74 // bif v20.16b, v19.16b, v7.16b
-	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
-	WORD $0x6eec1dd4 // bif v20.16b, v14.16b, v12.16b
-	WORD $0x4eb41e8d // mov v13.16b, v20.16b
-	WORD $0x6e78dea9 // fmul v9.2d, v21.2d, v24.2d
-	WORD $0x6e6adeea // fmul v10.2d, v23.2d, v10.2d
-	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD $0x6e71df29 // fmul v9.2d, v25.2d, v17.2d
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e701cf2 // bsl v18.16b, v7.16b, v16.16b
-	WORD $0x6e6b1e4c // bsl v12.16b, v18.16b, v11.16b
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
-	B usual5
-
-rare10:
-	WORD $0x6e6ae530 // fcmge v16.2d, v9.2d, v10.2d
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x6e681cf2 // bsl v18.16b, v7.16b, v8.16b
-	WORD $0x4eb01e16 // mov v22.16b, v16.16b
-	WORD $0x6e671d16 // bsl v22.16b, v8.16b, v7.16b
-	WORD $0x6e76fe57 // fdiv v23.2d, v18.2d, v22.2d
-	WORD $0x6e77de38 // fmul v24.2d, v17.2d, v23.2d
-	WORD $0x4e78d679 // fadd v25.2d, v19.2d, v24.2d
-	WORD $0x6e77de7a // fmul v26.2d, v19.2d, v23.2d
-	WORD $0x4e71d75b // fadd v27.2d, v26.2d, v17.2d
-	WORD $0x6ef01f79 // bif v25.16b, v27.16b, v16.16b
-	WORD $0x6e72def2 // fmul v18.2d, v23.2d, v18.2d
-	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
-	WORD $0x6e72ff36 // fdiv v22.2d, v25.2d, v18.2d
-	WORD $0x4e76e6d7 // fcmeq v23.2d, v22.2d, v22.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4efad639 // fsub v25.2d, v17.2d, v26.2d
-	WORD $0x4ef3d718 // fsub v24.2d, v24.2d, v19.2d
-	WORD $0x6e781f30 // bsl v16.16b, v25.16b, v24.16b
-	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
-	WORD $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e321ef2 // and v18.16b, v23.16b, v18.16b
+rare8:
+	WORD $0x6e6be531 // fcmge v17.2d, v9.2d, v11.2d
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x6e6a1d13 // bsl v19.16b, v8.16b, v10.16b
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	WORD $0x6e681d57 // bsl v23.16b, v10.16b, v8.16b
+	WORD $0x6e77fe78 // fdiv v24.2d, v19.2d, v23.2d
+	WORD $0x6e78de59 // fmul v25.2d, v18.2d, v24.2d
+	WORD $0x4e79d6ba // fadd v26.2d, v21.2d, v25.2d
+	WORD $0x6e78debb // fmul v27.2d, v21.2d, v24.2d
+	WORD $0x4e72d77c // fadd v28.2d, v27.2d, v18.2d
+	WORD $0x6ef11f9a // bif v26.16b, v28.16b, v17.16b
+	WORD $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
+	WORD $0x4e73d6f3 // fadd v19.2d, v23.2d, v19.2d
+	WORD $0x6e73ff57 // fdiv v23.2d, v26.2d, v19.2d
+	WORD $0x4e77e6f8 // fcmeq v24.2d, v23.2d, v23.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4efbd65a // fsub v26.2d, v18.2d, v27.2d
+	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
+	WORD $0x6e791f51 // bsl v17.16b, v26.16b, v25.16b
+	WORD $0x6e73fe31 // fdiv v17.2d, v17.2d, v19.2d
+	WORD $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e331f13 // and v19.16b, v24.16b, v19.16b
 	WORD $0x4e66e694 // fcmeq v20.2d, v20.2d, v6.2d
-	WORD $0x4e341c97 // and v23.16b, v4.16b, v20.16b
-	WORD $0x4e251e78 // and v24.16b, v19.16b, v5.16b
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x6ef41e77 // bif v23.16b, v19.16b, v20.16b
-	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
-	WORD $0x4e291c98 // and v24.16b, v4.16b, v9.16b
-	WORD $0x4e251d19 // and v25.16b, v8.16b, v5.16b
+	WORD $0x4e341c98 // and v24.16b, v4.16b, v20.16b
+	WORD $0x4e251eb9 // and v25.16b, v21.16b, v5.16b
 	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4e66e54a // fcmeq v10.2d, v10.2d, v6.2d
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x6ee91d18 // bif v24.16b, v8.16b, v9.16b
-	WORD $0x6e78defa // fmul v26.2d, v23.2d, v24.2d
-	WORD $0x4e351c95 // and v21.16b, v4.16b, v21.16b
-	WORD $0x4e251e3b // and v27.16b, v17.16b, v5.16b
-	WORD $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
-	WORD $0x6ef41e35 // bif v21.16b, v17.16b, v20.16b
-	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
-	WORD $0x4e251cfb // and v27.16b, v7.16b, v5.16b
-	WORD $0x4ebb1d4a // orr v10.16b, v10.16b, v27.16b
-	WORD $0x6ee91cea // bif v10.16b, v7.16b, v9.16b
-	WORD $0x6e6adebb // fmul v27.2d, v21.2d, v10.2d
-	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
+	WORD $0x4e66e6d6 // fcmeq v22.2d, v22.2d, v6.2d
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x6ef41eb8 // bif v24.16b, v21.16b, v20.16b
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x4e291c99 // and v25.16b, v4.16b, v9.16b
+	WORD $0x4e251d5a // and v26.16b, v10.16b, v5.16b
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4e66e56b // fcmeq v11.2d, v11.2d, v6.2d
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x6ee91d59 // bif v25.16b, v10.16b, v9.16b
+	WORD $0x6e79df1b // fmul v27.2d, v24.2d, v25.2d
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
+	WORD $0x4e251e5c // and v28.16b, v18.16b, v5.16b
+	WORD $0x4ebc1ed6 // orr v22.16b, v22.16b, v28.16b
+	WORD $0x6ef41e56 // bif v22.16b, v18.16b, v20.16b
+	WORD $0x4e2b1c8b // and v11.16b, v4.16b, v11.16b
+	WORD $0x4e251d1c // and v28.16b, v8.16b, v5.16b
+	WORD $0x4ebc1d6b // orr v11.16b, v11.16b, v28.16b
+	WORD $0x6ee91d0b // bif v11.16b, v8.16b, v9.16b
+	WORD $0x6e6bdedc // fmul v28.2d, v22.2d, v11.2d
+	WORD $0x4e7cd77b // fadd v27.2d, v27.2d, v28.2d
 	WORD $0x6e641cd4 // bsl v20.16b, v6.16b, v4.16b
 	WORD $0x4e691c89 // bic v9.16b, v4.16b, v9.16b
 	WORD $0x6e69de89 // fmul v9.2d, v20.2d, v9.2d
-	WORD $0x6e7add34 // fmul v20.2d, v9.2d, v26.2d
-	WORD $0x4eb91cd9 // orr v25.16b, v6.16b, v25.16b
-	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x4e7ae508 // fcmeq v8.2d, v8.2d, v26.2d
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x4e7ae4e7 // fcmeq v7.2d, v7.2d, v26.2d
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD $0x6ee71e93 // bif v19.16b, v20.16b, v7.16b
-	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
-	WORD $0x6eec1dd3 // bif v19.16b, v14.16b, v12.16b
-	WORD $0x4eb31e6d // mov v13.16b, v19.16b
-	WORD $0x6e78dea8 // fmul v8.2d, v21.2d, v24.2d
-	WORD $0x6e6adeea // fmul v10.2d, v23.2d, v10.2d
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
-	WORD $0x6e71df29 // fmul v9.2d, v25.2d, v17.2d
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e701cf2 // bsl v18.16b, v7.16b, v16.16b
-	WORD $0x6e6b1e4c // bsl v12.16b, v18.16b, v11.16b
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
-	B usual9
+	WORD $0x6e7bdd34 // fmul v20.2d, v9.2d, v27.2d
+	WORD $0x4eba1cda // orr v26.16b, v6.16b, v26.16b
+	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
+	WORD $0x4e67e54a // fcmeq v10.2d, v10.2d, v7.2d
+	WORD $0x4e67e508 // fcmeq v8.2d, v8.2d, v7.2d
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	WORD $0x6ee81e95 // bif v21.16b, v20.16b, v8.16b
+	WORD $0x6ef31ef5 // bif v21.16b, v23.16b, v19.16b
+	WORD $0x6eed1df5 // bif v21.16b, v15.16b, v13.16b
+	WORD $0x4eb51eae // mov v14.16b, v21.16b
+	WORD $0x6e79deca // fmul v10.2d, v22.2d, v25.2d
+	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
+	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x6e72df4a // fmul v10.2d, v26.2d, v18.2d
+	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	WORD $0x6e711d13 // bsl v19.16b, v8.16b, v17.16b
+	WORD $0x6e6c1e6d // bsl v13.16b, v19.16b, v12.16b
+	WORD $0x4ead1db0 // mov v16.16b, v13.16b
+	B usual7
+
+rare12:
+	WORD $0x6e6be551 // fcmge v17.2d, v10.2d, v11.2d
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x6e691d13 // bsl v19.16b, v8.16b, v9.16b
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	WORD $0x6e681d37 // bsl v23.16b, v9.16b, v8.16b
+	WORD $0x6e77fe78 // fdiv v24.2d, v19.2d, v23.2d
+	WORD $0x6e78de59 // fmul v25.2d, v18.2d, v24.2d
+	WORD $0x4e79d69a // fadd v26.2d, v20.2d, v25.2d
+	WORD $0x6e78de9b // fmul v27.2d, v20.2d, v24.2d
+	WORD $0x4e72d77c // fadd v28.2d, v27.2d, v18.2d
+	WORD $0x6ef11f9a // bif v26.16b, v28.16b, v17.16b
+	WORD $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
+	WORD $0x4e73d6f3 // fadd v19.2d, v23.2d, v19.2d
+	WORD $0x6e73ff57 // fdiv v23.2d, v26.2d, v19.2d
+	WORD $0x4e77e6f8 // fcmeq v24.2d, v23.2d, v23.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4efbd65a // fsub v26.2d, v18.2d, v27.2d
+	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
+	WORD $0x6e791f51 // bsl v17.16b, v26.16b, v25.16b
+	WORD $0x6e73fe31 // fdiv v17.2d, v17.2d, v19.2d
+	WORD $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e331f13 // and v19.16b, v24.16b, v19.16b
+	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
+	WORD $0x4e351c98 // and v24.16b, v4.16b, v21.16b
+	WORD $0x4e251e99 // and v25.16b, v20.16b, v5.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4e66e6d6 // fcmeq v22.2d, v22.2d, v6.2d
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x6ef51e98 // bif v24.16b, v20.16b, v21.16b
+	WORD $0x4e66e54a // fcmeq v10.2d, v10.2d, v6.2d
+	WORD $0x4e2a1c99 // and v25.16b, v4.16b, v10.16b
+	WORD $0x4e251d3a // and v26.16b, v9.16b, v5.16b
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4e66e56b // fcmeq v11.2d, v11.2d, v6.2d
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6eea1d39 // bif v25.16b, v9.16b, v10.16b
+	WORD $0x6e79df1b // fmul v27.2d, v24.2d, v25.2d
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
+	WORD $0x4e251e5c // and v28.16b, v18.16b, v5.16b
+	WORD $0x4ebc1ed6 // orr v22.16b, v22.16b, v28.16b
+	WORD $0x6ef51e56 // bif v22.16b, v18.16b, v21.16b
+	WORD $0x4e2b1c8b // and v11.16b, v4.16b, v11.16b
+	WORD $0x4e251d1c // and v28.16b, v8.16b, v5.16b
+	WORD $0x4ebc1d6b // orr v11.16b, v11.16b, v28.16b
+	WORD $0x6eea1d0b // bif v11.16b, v8.16b, v10.16b
+	WORD $0x6e6bdedc // fmul v28.2d, v22.2d, v11.2d
+	WORD $0x4e7cd77b // fadd v27.2d, v27.2d, v28.2d
+	WORD $0x6e641cd5 // bsl v21.16b, v6.16b, v4.16b
+	WORD $0x4e6a1c8a // bic v10.16b, v4.16b, v10.16b
+	WORD $0x6e6adeaa // fmul v10.2d, v21.2d, v10.2d
+	WORD $0x6e7bdd55 // fmul v21.2d, v10.2d, v27.2d
+	WORD $0x4eba1cda // orr v26.16b, v6.16b, v26.16b
+	WORD $0x6e74df54 // fmul v20.2d, v26.2d, v20.2d
+	WORD $0x4e67e529 // fcmeq v9.2d, v9.2d, v7.2d
+	WORD $0x4e67e508 // fcmeq v8.2d, v8.2d, v7.2d
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ee81eb4 // bif v20.16b, v21.16b, v8.16b
+	WORD $0x6ef31ef4 // bif v20.16b, v23.16b, v19.16b
+	WORD $0x6eed1df4 // bif v20.16b, v15.16b, v13.16b
+	WORD $0x4eb41e8e // mov v14.16b, v20.16b
+	WORD $0x6e79dec9 // fmul v9.2d, v22.2d, v25.2d
+	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
+	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x6e72df4a // fmul v10.2d, v26.2d, v18.2d
+	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
+	WORD $0x6e711d13 // bsl v19.16b, v8.16b, v17.16b
+	WORD $0x6e6c1e6d // bsl v13.16b, v19.16b, v12.16b
+	WORD $0x4ead1db0 // mov v16.16b, v13.16b
+	B usual11
 
 TEXT ·DivScalarInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
@@ -4872,8 +5129,8 @@ TEXT ·DivScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
 	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
-	VMOVQ $0x8000000080, $0x8000000080, V8
+	VMOVQ $0x8000000080, $0x8000000080, V7
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
@@ -4912,14 +5169,14 @@ TEXT ·DivScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -4960,22 +5217,22 @@ main3:
 	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
 	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
 	WORD $0x4ea68612 // add v18.4s, v16.4s, v6.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
 	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
 	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
-	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
-	WORD $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
 	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD $0x6e681dd0 // bsl v16.16b, v14.16b, v8.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
@@ -5011,14 +5268,14 @@ single5:
 	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
 	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
 	WORD $0x4ea685ae // add v14.4s, v13.4s, v6.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
 	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
-	WORD $0x6e671d8d // bsl v13.16b, v12.16b, v7.16b
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6e681d8d // bsl v13.16b, v12.16b, v8.16b
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
@@ -5053,14 +5310,14 @@ tail8:
 	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
 	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
 	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
@@ -5684,112 +5941,114 @@ row_end2:
 	RET
 
 TEXT ·DivScalarComplex32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x8080808005040100, $0x8080808080808080, V0
-	VMOVQ $0x8080808007060302, $0x8080808080808080, V1
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	VMOVQ $0x8080030280800100, $0x8080808080808080, V3
-	VMOVQ $0x302808001008080, $0x8080808080808080, V4
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V2
+	VMOVQ $0xffffffffff, $0xffffffffff, V3
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V4
+	VMOVQ $0x302808001008080, $0x8080808080808080, V5
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
+	WORD $0x6f00e407 // movi v7.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c45 // dup v5.8h, w2
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
+	WORD $0x4e020c48 // dup v8.8h, w2
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0xd350fc42 // lsr x2, x2, #16
-	WORD $0x4e020c47 // dup v7.8h, w2
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
-	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
-	WORD $0x6e261ce7 // eor v7.16b, v7.16b, v6.16b
-	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0x4e020c4a // dup v10.8h, w2
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x6e6be529 // fcmge v9.2d, v9.2d, v11.2d
+	WORD $0x6e6a1d09 // bsl v9.16b, v8.16b, v10.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
+	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	WORD $0x6e291d4a // eor v10.16b, v10.16b, v9.16b
+	WORD $0x4e6acd4b // fmla v11.2d, v10.2d, v10.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	WORD $0x6e6bfd8b // fdiv v11.2d, v12.2d, v11.2d
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	MOVD n+0(FP), R2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
 main1:
-	WORD $0xfd400028 // ldr d8, [x1]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
-	WORD $0xfd40042a // ldr d10, [x1,#8]
-	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
-	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0xfd40002b // ldr d11, [x1]
+	WORD $0x4e01016c // tbl v12.16b, {v11.16b}, v1.16b
+	WORD $0x4e02016b // tbl v11.16b, {v11.16b}, v2.16b
+	WORD $0xfd40042d // ldr d13, [x1,#8]
+	WORD $0x4e0101ae // tbl v14.16b, {v13.16b}, v1.16b
+	WORD $0x4e0201ad // tbl v13.16b, {v13.16b}, v2.16b
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x6e68dd8f // fmul v15.2d, v12.2d, v8.2d
+	WORD $0x6e68ddd0 // fmul v16.2d, v14.2d, v8.2d
 	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x6e65dd2c // fmul v12.2d, v9.2d, v5.2d
-	WORD $0x6e65dd6d // fmul v13.2d, v11.2d, v5.2d
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
-	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
-	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
-	WORD $0x6e66ddad // fmul v13.2d, v13.2d, v6.2d
-	WORD $0x4e221d8e // and v14.16b, v12.16b, v2.16b
-	WORD $0x4e221daf // and v15.16b, v13.16b, v2.16b
-	WORD $0x4ee285ce // add v14.2d, v14.2d, v2.2d
-	WORD $0x4ee285ef // add v15.2d, v15.2d, v2.2d
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4e6acd6f // fmla v15.2d, v11.2d, v10.2d
+	WORD $0x4e6acdb0 // fmla v16.2d, v13.2d, v10.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x6e69de10 // fmul v16.2d, v16.2d, v9.2d
+	WORD $0x4e231df1 // and v17.16b, v15.16b, v3.16b
+	WORD $0x4e231e12 // and v18.16b, v16.16b, v3.16b
+	WORD $0x4ee38631 // add v17.2d, v17.2d, v3.2d
+	WORD $0x4ee38652 // add v18.2d, v18.2d, v3.2d
+	WORD $0x4eb11df1 // orr v17.16b, v15.16b, v17.16b
+	WORD $0x4eb21e12 // orr v18.16b, v16.16b, v18.16b
+	WORD $0x4e631e31 // bic v17.16b, v17.16b, v3.16b
+	WORD $0x4e631e52 // bic v18.16b, v18.16b, v3.16b
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x0e216a31 // fcvtn v17.4h, v17.4s
+	WORD $0x0e216a52 // fcvtn v18.4h, v18.4s
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	WORD $0x6e68ddad // fmul v13.2d, v13.2d, v8.2d
+	WORD $0x4eeacd8b // fmls v11.2d, v12.2d, v10.2d
+	WORD $0x4eeacdcd // fmls v13.2d, v14.2d, v10.2d
+	WORD $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD $0x6e69ddac // fmul v12.2d, v13.2d, v9.2d
+	WORD $0x4e231d6d // and v13.16b, v11.16b, v3.16b
+	WORD $0x4e231d8e // and v14.16b, v12.16b, v3.16b
+	WORD $0x4ee385ad // add v13.2d, v13.2d, v3.2d
+	WORD $0x4ee385ce // add v14.2d, v14.2d, v3.2d
+	WORD $0x4ead1d6d // orr v13.16b, v11.16b, v13.16b
 	WORD $0x4eae1d8e // orr v14.16b, v12.16b, v14.16b
-	WORD $0x4eaf1daf // orr v15.16b, v13.16b, v15.16b
-	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
-	WORD $0x4e621def // bic v15.16b, v15.16b, v2.16b
+	WORD $0x4e631dad // bic v13.16b, v13.16b, v3.16b
+	WORD $0x4e631dce // bic v14.16b, v14.16b, v3.16b
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
 	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
-	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
-	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	WORD $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD $0x4ee7cd28 // fmls v8.2d, v9.2d, v7.2d
-	WORD $0x4ee7cd6a // fmls v10.2d, v11.2d, v7.2d
-	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
-	WORD $0x6e66dd49 // fmul v9.2d, v10.2d, v6.2d
-	WORD $0x4e221d0a // and v10.16b, v8.16b, v2.16b
-	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD $0x4ee2854a // add v10.2d, v10.2d, v2.2d
-	WORD $0x4ee2856b // add v11.2d, v11.2d, v2.2d
-	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
-	WORD $0x4eab1d2b // orr v11.16b, v9.16b, v11.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
-	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x4e6fe5ef // fcmeq v15.2d, v15.2d, v15.2d
+	WORD $0x4e70e610 // fcmeq v16.2d, v16.2d, v16.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
 	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
-	WORD $0x4e6de5ad // fcmeq v13.2d, v13.2d, v13.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
-	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x0f0c8508 // shrn v8.8b, v8.8h, #4
-	WORD $0x4e083d03 // mov x3, v8.d[0]
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x0f0c856b // shrn v11.8b, v11.8h, #4
+	WORD $0x4e083d63 // mov x3, v11.d[0]
 	CBNZ R3, after_main2
-	WORD $0x4e0301c8 // tbl v8.16b, {v14.16b}, v3.16b
-	WORD $0x4e040149 // tbl v9.16b, {v10.16b}, v4.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0xfd000008 // str d8, [x0]
-	WORD $0x4e0301e8 // tbl v8.16b, {v15.16b}, v3.16b
-	WORD $0x4e040169 // tbl v9.16b, {v11.16b}, v4.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0xfd000408 // str d8, [x0,#8]
+	WORD $0x4e04022b // tbl v11.16b, {v17.16b}, v4.16b
+	WORD $0x4e0501ac // tbl v12.16b, {v13.16b}, v5.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0xfd00000b // str d11, [x0]
+	WORD $0x4e04024b // tbl v11.16b, {v18.16b}, v4.16b
+	WORD $0x4e0501cc // tbl v12.16b, {v14.16b}, v5.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0xfd00040b // str d11, [x0,#8]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -5801,47 +6060,161 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0xfd400028 // ldr d8, [x1]
-	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
-	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x6e65dd2a // fmul v10.2d, v9.2d, v5.2d
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e67cd0a // fmla v10.2d, v8.2d, v7.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x6e65dd0b // fmul v11.2d, v8.2d, v5.2d
-	WORD $0x4ee7cd2b // fmls v11.2d, v9.2d, v7.2d
-	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c6b // dup v11.8h, w3
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	WORD $0x4e66e58d // fcmeq v13.2d, v12.2d, v6.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0xd350fc63 // lsr x3, x3, #16
+	WORD $0x4e020c6e // dup v14.8h, w3
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
+	WORD $0x6e6e1d6f // bsl v15.16b, v11.16b, v14.16b
+	WORD $0x4e201df0 // and v16.16b, v15.16b, v0.16b
+	WORD $0x6ead1dcb // bit v11.16b, v14.16b, v13.16b
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	WORD $0xfd400031 // ldr d17, [x1]
+	WORD $0x4e010232 // tbl v18.16b, {v17.16b}, v1.16b
+	WORD $0x4e020231 // tbl v17.16b, {v17.16b}, v2.16b
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x6e6bde33 // fmul v19.2d, v17.2d, v11.2d
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e73d654 // fadd v20.2d, v18.2d, v19.2d
+	WORD $0x4ef2d673 // fsub v19.2d, v19.2d, v18.2d
+	WORD $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
+	WORD $0x4e71d572 // fadd v18.2d, v11.2d, v17.2d
+	WORD $0x4eebd62b // fsub v11.2d, v17.2d, v11.2d
+	WORD $0x6eed1e6b // bif v11.16b, v19.16b, v13.16b
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	WORD $0x6e721e8d // bsl v13.16b, v20.16b, v18.16b
+	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	WORD $0x4e67e56b // fcmeq v11.2d, v11.2d, v7.2d
+	WORD $0x4ee0f9ed // fabs v13.2d, v15.2d
+	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
+	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x6ee7e58c // fcmgt v12.2d, v12.2d, v7.2d
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
-	WORD $0x4eab1d6e // mov v14.16b, v11.16b
-	WORD $0x0f0c858f // shrn v15.8b, v12.8h, #4
-	WORD $0x4e083de3 // mov x3, v15.d[0]
-	CBNZ R3, rare6
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x0f0c856b // shrn v11.8b, v11.8h, #4
+	WORD $0x4e083d63 // mov x3, v11.d[0]
+	CBNZ R3, full5
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c6b // dup v11.8h, w3
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	WORD $0x4e66e58d // fcmeq v13.2d, v12.2d, v6.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0xd350fc63 // lsr x3, x3, #16
+	WORD $0x4e020c6e // dup v14.8h, w3
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
+	WORD $0x6e6e1d6f // bsl v15.16b, v11.16b, v14.16b
+	WORD $0x4e201df0 // and v16.16b, v15.16b, v0.16b
+	WORD $0x4ead1db1 // mov v17.16b, v13.16b
+	WORD $0x6e6b1dd1 // bsl v17.16b, v14.16b, v11.16b
+	WORD $0x6e70de31 // fmul v17.2d, v17.2d, v16.2d
+	WORD $0xfd400032 // ldr d18, [x1]
+	WORD $0x4e010253 // tbl v19.16b, {v18.16b}, v1.16b
+	WORD $0x4e020252 // tbl v18.16b, {v18.16b}, v2.16b
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e71de54 // fmul v20.2d, v18.2d, v17.2d
+	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4e74d675 // fadd v21.2d, v19.2d, v20.2d
+	WORD $0x4ef3d694 // fsub v20.2d, v20.2d, v19.2d
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4ea61d8c // orr v12.16b, v12.16b, v6.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	WORD $0x6e73dd6c // fmul v12.2d, v11.2d, v19.2d
+	WORD $0x4e72d62e // fadd v14.2d, v17.2d, v18.2d
+	WORD $0x4ef1d651 // fsub v17.2d, v18.2d, v17.2d
+	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
+	WORD $0x6eed1e91 // bif v17.16b, v20.16b, v13.16b
+	WORD $0x6e70de31 // fmul v17.2d, v17.2d, v16.2d
+	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
+	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
+	WORD $0x6eef1d71 // bif v17.16b, v11.16b, v15.16b
+	WORD $0x6e6e1ead // bsl v13.16b, v21.16b, v14.16b
+	WORD $0x6e70ddab // fmul v11.2d, v13.2d, v16.2d
+	WORD $0x6e6c1d6f // bsl v15.16b, v11.16b, v12.16b
+	WORD $0x4e231deb // and v11.16b, v15.16b, v3.16b
+	WORD $0x4ee3856b // add v11.2d, v11.2d, v3.2d
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x4e631d6b // bic v11.16b, v11.16b, v3.16b
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x4e231e2c // and v12.16b, v17.16b, v3.16b
+	WORD $0x4ee3858c // add v12.2d, v12.2d, v3.2d
+	WORD $0x4eac1e2c // orr v12.16b, v17.16b, v12.16b
+	WORD $0x4e631d8c // bic v12.16b, v12.16b, v3.16b
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	WORD $0x4e04016b // tbl v11.16b, {v11.16b}, v4.16b
+	WORD $0x4e05018c // tbl v12.16b, {v12.16b}, v5.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0xfd00000b // str d11, [x0]
+	B next6
 
-usual5:
-	WORD $0x4e221da8 // and v8.16b, v13.16b, v2.16b
-	WORD $0x4ee28508 // add v8.2d, v8.2d, v2.2d
-	WORD $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
-	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x4e221dc9 // and v9.16b, v14.16b, v2.16b
-	WORD $0x4ee28529 // add v9.2d, v9.2d, v2.2d
-	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
-	WORD $0x4e621d29 // bic v9.16b, v9.16b, v2.16b
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
-	WORD $0x4e040129 // tbl v9.16b, {v9.16b}, v4.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0xfd000008 // str d8, [x0]
+full5:
+	WORD $0xfd40002b // ldr d11, [x1]
+	WORD $0x4e01016c // tbl v12.16b, {v11.16b}, v1.16b
+	WORD $0x4e02016b // tbl v11.16b, {v11.16b}, v2.16b
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x6e68dd8d // fmul v13.2d, v12.2d, v8.2d
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e6acd6d // fmla v13.2d, v11.2d, v10.2d
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x6e68dd6e // fmul v14.2d, v11.2d, v8.2d
+	WORD $0x4eeacd8e // fmls v14.2d, v12.2d, v10.2d
+	WORD $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
+	WORD $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e6ee5d0 // fcmeq v16.2d, v14.2d, v14.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4ead1db0 // mov v16.16b, v13.16b
+	WORD $0x4eae1dd1 // mov v17.16b, v14.16b
+	WORD $0x0f0c85f2 // shrn v18.8b, v15.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x4e231e0b // and v11.16b, v16.16b, v3.16b
+	WORD $0x4ee3856b // add v11.2d, v11.2d, v3.2d
+	WORD $0x4eab1e0b // orr v11.16b, v16.16b, v11.16b
+	WORD $0x4e631d6b // bic v11.16b, v11.16b, v3.16b
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x4e231e2c // and v12.16b, v17.16b, v3.16b
+	WORD $0x4ee3858c // add v12.2d, v12.2d, v3.2d
+	WORD $0x4eac1e2c // orr v12.16b, v17.16b, v12.16b
+	WORD $0x4e631d8c // bic v12.16b, v12.16b, v3.16b
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	WORD $0x4e04016b // tbl v11.16b, {v11.16b}, v4.16b
+	WORD $0x4e05018c // tbl v12.16b, {v12.16b}, v5.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0xfd00000b // str d11, [x0]
+
+next6:
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -5849,355 +6222,333 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
-	WORD $0xbd400020 // ldr s0, [x1]
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808080800302, $0x8080808080808080, V3
-	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+tail10:
+	WORD $0xbd400021 // ldr s1, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V4
+	WORD $0x4e040021 // tbl v1.16b, {v1.16b}, v4.16b
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x6e68dc44 // fmul v4.2d, v2.2d, v8.2d
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x6e65dc23 // fmul v3.2d, v1.2d, v5.2d
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4e67cc03 // fmla v3.2d, v0.2d, v7.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x6e65dc04 // fmul v4.2d, v0.2d, v5.2d
-	WORD $0x4ee7cc24 // fmls v4.2d, v1.2d, v7.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x4e63e468 // fcmeq v8.2d, v3.2d, v3.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD $0x4ea41c8a // mov v10.16b, v4.16b
-	WORD $0x0f0c850b // shrn v11.8b, v8.8h, #4
-	WORD $0x4e083d63 // mov x3, v11.d[0]
+	WORD $0x4e6acc24 // fmla v4.2d, v1.2d, v10.2d
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x6e68dc25 // fmul v5.2d, v1.2d, v8.2d
+	WORD $0x4eeacc45 // fmls v5.2d, v2.2d, v10.2d
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e65e4ac // fcmeq v12.2d, v5.2d, v5.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4ea41c8c // mov v12.16b, v4.16b
+	WORD $0x4ea51cad // mov v13.16b, v5.16b
+	WORD $0x0f0c856e // shrn v14.8b, v11.8h, #4
+	WORD $0x4e083dc3 // mov x3, v14.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
-	WORD $0x4e221d20 // and v0.16b, v9.16b, v2.16b
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x4e221d41 // and v1.16b, v10.16b, v2.16b
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+usual11:
+	WORD $0x4e231d81 // and v1.16b, v12.16b, v3.16b
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x4ea11d81 // orr v1.16b, v12.16b, v1.16b
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	VMOVQ $0x8080808080800100, $0x8080808080808080, V3
-	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
-	VMOVQ $0x8080808001008080, $0x8080808080808080, V3
-	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x4e231da2 // and v2.16b, v13.16b, v3.16b
+	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
+	WORD $0x4ea21da2 // orr v2.16b, v13.16b, v2.16b
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V4
+	WORD $0x4e040021 // tbl v1.16b, {v1.16b}, v4.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0xbd000001 // str s1, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
+rare8:
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e020c6f // dup v15.8h, w3
-	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
-	MOVD scalars_Lo+40(FP), R3
-	WORD $0xd350fc63 // lsr x3, x3, #16
-	WORD $0x4e020c71 // dup v17.8h, w3
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x6e72e613 // fcmge v19.2d, v16.2d, v18.2d
-	WORD $0x4eb31e74 // mov v20.16b, v19.16b
-	WORD $0x6e6f1e34 // bsl v20.16b, v17.16b, v15.16b
-	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	WORD $0x6e711df5 // bsl v21.16b, v15.16b, v17.16b
-	WORD $0x6e75fe96 // fdiv v22.2d, v20.2d, v21.2d
-	WORD $0x6e76dd17 // fmul v23.2d, v8.2d, v22.2d
-	WORD $0x4e77d538 // fadd v24.2d, v9.2d, v23.2d
-	WORD $0x6e76dd39 // fmul v25.2d, v9.2d, v22.2d
-	WORD $0x4e68d73a // fadd v26.2d, v25.2d, v8.2d
-	WORD $0x6ef31f58 // bif v24.16b, v26.16b, v19.16b
-	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
-	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
-	WORD $0x6e74ff15 // fdiv v21.2d, v24.2d, v20.2d
-	WORD $0x4e75e6b6 // fcmeq v22.2d, v21.2d, v21.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4ef9d518 // fsub v24.2d, v8.2d, v25.2d
-	WORD $0x4ee9d6f7 // fsub v23.2d, v23.2d, v9.2d
-	WORD $0x6e771f13 // bsl v19.16b, v24.16b, v23.16b
-	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
-	WORD $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
-	WORD $0x4ee0f936 // fabs v22.2d, v9.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
-	WORD $0x4e77e6d6 // fcmeq v22.2d, v22.2d, v23.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V23
-	WORD $0x4e361ef7 // and v23.16b, v23.16b, v22.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V24
-	WORD $0x4e381d38 // and v24.16b, v9.16b, v24.16b
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4ee0f918 // fabs v24.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V25
-	WORD $0x4e79e718 // fcmeq v24.2d, v24.2d, v25.2d
-	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
-	WORD $0x6ef61d37 // bif v23.16b, v9.16b, v22.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V25
-	WORD $0x4e79e610 // fcmeq v16.2d, v16.2d, v25.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
-	WORD $0x4e301f39 // and v25.16b, v25.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V26
-	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
-	WORD $0x4e7be652 // fcmeq v18.2d, v18.2d, v27.2d
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x6ef01df9 // bif v25.16b, v15.16b, v16.16b
-	WORD $0x6e79defb // fmul v27.2d, v23.2d, v25.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V28
-	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V28
-	WORD $0x4e3c1d1c // and v28.16b, v8.16b, v28.16b
-	WORD $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
-	WORD $0x6ef61d18 // bif v24.16b, v8.16b, v22.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V28
-	WORD $0x4e321f92 // and v18.16b, v28.16b, v18.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V28
-	WORD $0x4e3c1e3c // and v28.16b, v17.16b, v28.16b
-	WORD $0x4ebc1e52 // orr v18.16b, v18.16b, v28.16b
-	WORD $0x6ef01e32 // bif v18.16b, v17.16b, v16.16b
-	WORD $0x6e72df1c // fmul v28.2d, v24.2d, v18.2d
-	WORD $0x4e7cd77b // fadd v27.2d, v27.2d, v28.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V28
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V29
-	WORD $0x6e7d1f96 // bsl v22.16b, v28.16b, v29.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V28
-	WORD $0x4e701f90 // bic v16.16b, v28.16b, v16.16b
-	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
-	WORD $0x6e7bde16 // fmul v22.2d, v16.2d, v27.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
-	WORD $0x4eba1f7a // orr v26.16b, v27.16b, v26.16b
-	WORD $0x6e69df49 // fmul v9.2d, v26.2d, v9.2d
-	WORD $0x6f00e41b // movi v27.2d, #0x0
-	WORD $0x4e7be5ef // fcmeq v15.2d, v15.2d, v27.2d
-	WORD $0x6f00e41b // movi v27.2d, #0x0
-	WORD $0x4e7be631 // fcmeq v17.2d, v17.2d, v27.2d
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD $0x6eef1ec9 // bif v9.16b, v22.16b, v15.16b
-	WORD $0x6ef41ea9 // bif v9.16b, v21.16b, v20.16b
-	WORD $0x6eec1d49 // bif v9.16b, v10.16b, v12.16b
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x6e79df09 // fmul v9.2d, v24.2d, v25.2d
-	WORD $0x6e72deea // fmul v10.2d, v23.2d, v18.2d
-	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	WORD $0x6e69de09 // fmul v9.2d, v16.2d, v9.2d
-	WORD $0x6e68df48 // fmul v8.2d, v26.2d, v8.2d
-	WORD $0x6e691d0f // bsl v15.16b, v8.16b, v9.16b
-	WORD $0x6e731df4 // bsl v20.16b, v15.16b, v19.16b
-	WORD $0x6e6b1e8c // bsl v12.16b, v20.16b, v11.16b
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
-	B usual5
-
-rare10:
-	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e020c6b // dup v11.8h, w3
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	WORD $0x4e020c72 // dup v18.8h, w3
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
 	MOVD scalars_Lo+40(FP), R3
 	WORD $0xd350fc63 // lsr x3, x3, #16
-	WORD $0x4e020c6d // dup v13.8h, w3
-	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
-	WORD $0x6e6ee58f // fcmge v15.2d, v12.2d, v14.2d
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-	WORD $0x6e6b1db0 // bsl v16.16b, v13.16b, v11.16b
+	WORD $0x4e020c74 // dup v20.8h, w3
+	WORD $0x0e217a94 // fcvtl v20.4s, v20.4h
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
+	WORD $0x6e75e676 // fcmge v22.2d, v19.2d, v21.2d
+	WORD $0x4eb61ed7 // mov v23.16b, v22.16b
+	WORD $0x6e721e97 // bsl v23.16b, v20.16b, v18.16b
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	WORD $0x6e741e58 // bsl v24.16b, v18.16b, v20.16b
+	WORD $0x6e78fef9 // fdiv v25.2d, v23.2d, v24.2d
+	WORD $0x6e79dd7a // fmul v26.2d, v11.2d, v25.2d
+	WORD $0x4e7ad59b // fadd v27.2d, v12.2d, v26.2d
+	WORD $0x6e79dd9c // fmul v28.2d, v12.2d, v25.2d
+	WORD $0x4e6bd79d // fadd v29.2d, v28.2d, v11.2d
+	WORD $0x6ef61fbb // bif v27.16b, v29.16b, v22.16b
+	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
+	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
+	WORD $0x6e77ff78 // fdiv v24.2d, v27.2d, v23.2d
+	WORD $0x4e78e719 // fcmeq v25.2d, v24.2d, v24.2d
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4efcd57b // fsub v27.2d, v11.2d, v28.2d
+	WORD $0x4eecd75a // fsub v26.2d, v26.2d, v12.2d
+	WORD $0x6e7a1f76 // bsl v22.16b, v27.16b, v26.16b
+	WORD $0x6e77fed6 // fdiv v22.2d, v22.2d, v23.2d
+	WORD $0x4e76e6d7 // fcmeq v23.2d, v22.2d, v22.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
+	WORD $0x4ee0f999 // fabs v25.2d, v12.2d
+	WORD $0x4e66e739 // fcmeq v25.2d, v25.2d, v6.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
+	WORD $0x4e201d9b // and v27.16b, v12.16b, v0.16b
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x4ee0f97b // fabs v27.2d, v11.2d
+	WORD $0x4e66e77b // fcmeq v27.2d, v27.2d, v6.2d
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x6ef91d9a // bif v26.16b, v12.16b, v25.16b
+	WORD $0x4e66e673 // fcmeq v19.2d, v19.2d, v6.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V28
+	WORD $0x4e331f9c // and v28.16b, v28.16b, v19.16b
+	WORD $0x4e201e5d // and v29.16b, v18.16b, v0.16b
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x6ef31e5c // bif v28.16b, v18.16b, v19.16b
+	WORD $0x6e7cdf5e // fmul v30.2d, v26.2d, v28.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V31
+	WORD $0x4e3b1ffb // and v27.16b, v31.16b, v27.16b
+	WORD $0x4e201d7f // and v31.16b, v11.16b, v0.16b
+	WORD $0x4ebf1f7b // orr v27.16b, v27.16b, v31.16b
+	WORD $0x6ef91d7b // bif v27.16b, v11.16b, v25.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V31
+	WORD $0x4e351ff5 // and v21.16b, v31.16b, v21.16b
+	WORD $0x4e201e9f // and v31.16b, v20.16b, v0.16b
+	WORD $0x4ebf1eb5 // orr v21.16b, v21.16b, v31.16b
+	WORD $0x6ef31e95 // bif v21.16b, v20.16b, v19.16b
+	WORD $0x6e75df7f // fmul v31.2d, v27.2d, v21.2d
+	WORD $0x4e7fd7de // fadd v30.2d, v30.2d, v31.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V31
+	WORD $0x6e7f1cd9 // bsl v25.16b, v6.16b, v31.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V31
+	WORD $0x4e731ff3 // bic v19.16b, v31.16b, v19.16b
+	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
+	WORD $0x6e7ede79 // fmul v25.2d, v19.2d, v30.2d
+	WORD $0x4ebd1cdd // orr v29.16b, v6.16b, v29.16b
+	WORD $0x6e6cdfac // fmul v12.2d, v29.2d, v12.2d
+	WORD $0x4e67e652 // fcmeq v18.2d, v18.2d, v7.2d
+	WORD $0x4e67e694 // fcmeq v20.2d, v20.2d, v7.2d
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x6ef21f2c // bif v12.16b, v25.16b, v18.16b
+	WORD $0x6ef71f0c // bif v12.16b, v24.16b, v23.16b
+	WORD $0x6eef1dac // bif v12.16b, v13.16b, v15.16b
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x6e7cdf6c // fmul v12.2d, v27.2d, v28.2d
+	WORD $0x6e75df4d // fmul v13.2d, v26.2d, v21.2d
+	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
+	WORD $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
+	WORD $0x6e6bdfab // fmul v11.2d, v29.2d, v11.2d
+	WORD $0x6e6c1d72 // bsl v18.16b, v11.16b, v12.16b
+	WORD $0x6e761e57 // bsl v23.16b, v18.16b, v22.16b
+	WORD $0x6e6e1eef // bsl v15.16b, v23.16b, v14.16b
 	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD $0x6e6d1d71 // bsl v17.16b, v11.16b, v13.16b
-	WORD $0x6e71fe12 // fdiv v18.2d, v16.2d, v17.2d
-	WORD $0x6e72dc13 // fmul v19.2d, v0.2d, v18.2d
-	WORD $0x4e73d434 // fadd v20.2d, v1.2d, v19.2d
-	WORD $0x6e72dc35 // fmul v21.2d, v1.2d, v18.2d
-	WORD $0x4e60d6b6 // fadd v22.2d, v21.2d, v0.2d
-	WORD $0x6eef1ed4 // bif v20.16b, v22.16b, v15.16b
-	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	WORD $0x6e70fe91 // fdiv v17.2d, v20.2d, v16.2d
-	WORD $0x4e71e632 // fcmeq v18.2d, v17.2d, v17.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4ef5d414 // fsub v20.2d, v0.2d, v21.2d
-	WORD $0x4ee1d673 // fsub v19.2d, v19.2d, v1.2d
-	WORD $0x6e731e8f // bsl v15.16b, v20.16b, v19.16b
-	WORD $0x6e70fdef // fdiv v15.2d, v15.2d, v16.2d
-	WORD $0x4e6fe5f0 // fcmeq v16.2d, v15.2d, v15.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e652 // fcmeq v18.2d, v18.2d, v19.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V19
-	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4ee0f814 // fabs v20.2d, v0.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
-	WORD $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x6ef21c33 // bif v19.16b, v1.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
-	WORD $0x4e75e58c // fcmeq v12.2d, v12.2d, v21.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x4e2c1eb5 // and v21.16b, v21.16b, v12.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V22
-	WORD $0x4e361d76 // and v22.16b, v11.16b, v22.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
-	WORD $0x4e77e5ce // fcmeq v14.2d, v14.2d, v23.2d
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x6eec1d75 // bif v21.16b, v11.16b, v12.16b
-	WORD $0x6e75de77 // fmul v23.2d, v19.2d, v21.2d
+	B usual7
+
+rare12:
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c6e // dup v14.8h, w3
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0xd350fc63 // lsr x3, x3, #16
+	WORD $0x4e020c70 // dup v16.8h, w3
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x6e71e5f2 // fcmge v18.2d, v15.2d, v17.2d
+	WORD $0x4eb21e53 // mov v19.16b, v18.16b
+	WORD $0x6e6e1e13 // bsl v19.16b, v16.16b, v14.16b
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x6e74fe75 // fdiv v21.2d, v19.2d, v20.2d
+	WORD $0x6e75dc36 // fmul v22.2d, v1.2d, v21.2d
+	WORD $0x4e76d457 // fadd v23.2d, v2.2d, v22.2d
+	WORD $0x6e75dc58 // fmul v24.2d, v2.2d, v21.2d
+	WORD $0x4e61d719 // fadd v25.2d, v24.2d, v1.2d
+	WORD $0x6ef21f37 // bif v23.16b, v25.16b, v18.16b
+	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD $0x6e73fef4 // fdiv v20.2d, v23.2d, v19.2d
+	WORD $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4ef8d437 // fsub v23.2d, v1.2d, v24.2d
+	WORD $0x4ee2d6d6 // fsub v22.2d, v22.2d, v2.2d
+	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
+	WORD $0x6e73fe52 // fdiv v18.2d, v18.2d, v19.2d
+	WORD $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	WORD $0x4ee0f855 // fabs v21.2d, v2.2d
+	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V22
+	WORD $0x4e351ed6 // and v22.16b, v22.16b, v21.16b
+	WORD $0x4e201c57 // and v23.16b, v2.16b, v0.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4ee0f837 // fabs v23.2d, v1.2d
+	WORD $0x4e66e6f7 // fcmeq v23.2d, v23.2d, v6.2d
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD $0x6ef51c56 // bif v22.16b, v2.16b, v21.16b
+	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
-	WORD $0x4e341f14 // and v20.16b, v24.16b, v20.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V24
-	WORD $0x4e381c18 // and v24.16b, v0.16b, v24.16b
-	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
-	WORD $0x6ef21c14 // bif v20.16b, v0.16b, v18.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
-	WORD $0x4e2e1f0e // and v14.16b, v24.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V24
-	WORD $0x4e381db8 // and v24.16b, v13.16b, v24.16b
-	WORD $0x4eb81dce // orr v14.16b, v14.16b, v24.16b
-	WORD $0x6eec1dae // bif v14.16b, v13.16b, v12.16b
-	WORD $0x6e6ede98 // fmul v24.2d, v20.2d, v14.2d
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
-	WORD $0x6e791f12 // bsl v18.16b, v24.16b, v25.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
-	WORD $0x4e6c1f0c // bic v12.16b, v24.16b, v12.16b
-	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
-	WORD $0x6e77dd92 // fmul v18.2d, v12.2d, v23.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
-	WORD $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
-	WORD $0x6e61dec1 // fmul v1.2d, v22.2d, v1.2d
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e77e56b // fcmeq v11.2d, v11.2d, v23.2d
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e77e5ad // fcmeq v13.2d, v13.2d, v23.2d
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x6eeb1e41 // bif v1.16b, v18.16b, v11.16b
-	WORD $0x6ef01e21 // bif v1.16b, v17.16b, v16.16b
-	WORD $0x6ee81c61 // bif v1.16b, v3.16b, v8.16b
-	WORD $0x4ea11c29 // mov v9.16b, v1.16b
-	WORD $0x6e75de81 // fmul v1.2d, v20.2d, v21.2d
-	WORD $0x6e6ede63 // fmul v3.2d, v19.2d, v14.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6e61dd81 // fmul v1.2d, v12.2d, v1.2d
-	WORD $0x6e60dec0 // fmul v0.2d, v22.2d, v0.2d
-	WORD $0x6e611c0b // bsl v11.16b, v0.16b, v1.16b
-	WORD $0x6e6f1d70 // bsl v16.16b, v11.16b, v15.16b
-	WORD $0x6e641e08 // bsl v8.16b, v16.16b, v4.16b
-	WORD $0x4ea81d0a // mov v10.16b, v8.16b
-	B usual9
+	WORD $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
+	WORD $0x4e201dd9 // and v25.16b, v14.16b, v0.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x6eef1dd8 // bif v24.16b, v14.16b, v15.16b
+	WORD $0x6e78deda // fmul v26.2d, v22.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x4e371f77 // and v23.16b, v27.16b, v23.16b
+	WORD $0x4e201c3b // and v27.16b, v1.16b, v0.16b
+	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
+	WORD $0x6ef51c37 // bif v23.16b, v1.16b, v21.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
+	WORD $0x4e201e1b // and v27.16b, v16.16b, v0.16b
+	WORD $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
+	WORD $0x6eef1e11 // bif v17.16b, v16.16b, v15.16b
+	WORD $0x6e71defb // fmul v27.2d, v23.2d, v17.2d
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x6e7b1cd5 // bsl v21.16b, v6.16b, v27.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x4e6f1f6f // bic v15.16b, v27.16b, v15.16b
+	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
+	WORD $0x6e7addf5 // fmul v21.2d, v15.2d, v26.2d
+	WORD $0x4eb91cd9 // orr v25.16b, v6.16b, v25.16b
+	WORD $0x6e62df22 // fmul v2.2d, v25.2d, v2.2d
+	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
+	WORD $0x4e67e610 // fcmeq v16.2d, v16.2d, v7.2d
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x6eee1ea2 // bif v2.16b, v21.16b, v14.16b
+	WORD $0x6ef31e82 // bif v2.16b, v20.16b, v19.16b
+	WORD $0x6eeb1c82 // bif v2.16b, v4.16b, v11.16b
+	WORD $0x4ea21c4c // mov v12.16b, v2.16b
+	WORD $0x6e78dee2 // fmul v2.2d, v23.2d, v24.2d
+	WORD $0x6e71dec4 // fmul v4.2d, v22.2d, v17.2d
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
+	WORD $0x6e61df21 // fmul v1.2d, v25.2d, v1.2d
+	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
+	WORD $0x6e721dd3 // bsl v19.16b, v14.16b, v18.16b
+	WORD $0x6e651e6b // bsl v11.16b, v19.16b, v5.16b
+	WORD $0x4eab1d6d // mov v13.16b, v11.16b
+	B usual11
 
 TEXT ·DivScalarComplex64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
-	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V1
-	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
-	VMOVQ $0x302010080808080, $0x706050480808080, V3
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V1
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V2
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V3
+	VMOVQ $0x302010080808080, $0x706050480808080, V4
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V5
+	WORD $0x6f00e406 // movi v6.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c44 // dup v4.4s, w2
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
+	WORD $0x4e040c47 // dup v7.4s, w2
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
 	MOVD scalars_Lo+40(FP), R2
 	WORD $0xd360fc42 // lsr x2, x2, #32
-	WORD $0x4e040c46 // dup v6.4s, w2
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	WORD $0x6e251cc6 // eor v6.16b, v6.16b, v5.16b
-	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
-	WORD $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
-	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD $0x4e040c49 // dup v9.4s, w2
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
+	WORD $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
+	WORD $0x6e281d29 // eor v9.16b, v9.16b, v8.16b
+	WORD $0x4e69cd2a // fmla v10.2d, v9.2d, v9.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V11
+	WORD $0x6e6afd6a // fdiv v10.2d, v11.2d, v10.2d
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
 	MOVD n+0(FP), R2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0x3dc00429 // ldr q9, [x1,#16]
-	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
-	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x4e01014b // tbl v11.16b, {v10.16b}, v1.16b
+	WORD $0x4e02014a // tbl v10.16b, {v10.16b}, v2.16b
+	WORD $0x3dc0042c // ldr q12, [x1,#16]
+	WORD $0x4e01018d // tbl v13.16b, {v12.16b}, v1.16b
+	WORD $0x4e02018c // tbl v12.16b, {v12.16b}, v2.16b
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x6e67dd6e // fmul v14.2d, v11.2d, v7.2d
+	WORD $0x6e67ddaf // fmul v15.2d, v13.2d, v7.2d
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e64dd0b // fmul v11.2d, v8.2d, v4.2d
-	WORD $0x6e64dd4c // fmul v12.2d, v10.2d, v4.2d
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x4e66cceb // fmla v11.2d, v7.2d, v6.2d
-	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
-	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
-	WORD $0x6e65dd8c // fmul v12.2d, v12.2d, v5.2d
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
+	WORD $0x4e69cd8f // fmla v15.2d, v12.2d, v9.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e68ddef // fmul v15.2d, v15.2d, v8.2d
+	WORD $0x0e6169d0 // fcvtn v16.2s, v14.2d
+	WORD $0x0e6169f1 // fcvtn v17.2s, v15.2d
+	WORD $0x6e67dd4a // fmul v10.2d, v10.2d, v7.2d
+	WORD $0x6e67dd8c // fmul v12.2d, v12.2d, v7.2d
+	WORD $0x4ee9cd6a // fmls v10.2d, v11.2d, v9.2d
+	WORD $0x4ee9cdac // fmls v12.2d, v13.2d, v9.2d
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	WORD $0x6e68dd8b // fmul v11.2d, v12.2d, v8.2d
+	WORD $0x0e61694c // fcvtn v12.2s, v10.2d
 	WORD $0x0e61696d // fcvtn v13.2s, v11.2d
-	WORD $0x0e61698e // fcvtn v14.2s, v12.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
-	WORD $0x4ee6cd07 // fmls v7.2d, v8.2d, v6.2d
-	WORD $0x4ee6cd49 // fmls v9.2d, v10.2d, v6.2d
-	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
-	WORD $0x6e65dd28 // fmul v8.2d, v9.2d, v5.2d
-	WORD $0x0e6168e9 // fcvtn v9.2s, v7.2d
-	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
+	WORD $0x4e6ee5ce // fcmeq v14.2d, v14.2d, v14.2d
+	WORD $0x4e6fe5ef // fcmeq v15.2d, v15.2d, v15.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
 	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
-	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
-	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x0f0c84e7 // shrn v7.8b, v7.8h, #4
-	WORD $0x4e083ce3 // mov x3, v7.d[0]
+	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x0f0c854a // shrn v10.8b, v10.8h, #4
+	WORD $0x4e083d43 // mov x3, v10.d[0]
 	CBNZ R3, after_main2
-	WORD $0x4e0201a7 // tbl v7.16b, {v13.16b}, v2.16b
-	WORD $0x4e030128 // tbl v8.16b, {v9.16b}, v3.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x4e0201c7 // tbl v7.16b, {v14.16b}, v2.16b
-	WORD $0x4e030148 // tbl v8.16b, {v10.16b}, v3.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x4e03020a // tbl v10.16b, {v16.16b}, v3.16b
+	WORD $0x4e04018b // tbl v11.16b, {v12.16b}, v4.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x4e03022a // tbl v10.16b, {v17.16b}, v3.16b
+	WORD $0x4e0401ab // tbl v11.16b, {v13.16b}, v4.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x3d80040a // str q10, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -6209,35 +6560,131 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x6e64dd09 // fmul v9.2d, v8.2d, v4.2d
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4e66cce9 // fmla v9.2d, v7.2d, v6.2d
-	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD $0x6e64dcea // fmul v10.2d, v7.2d, v4.2d
-	WORD $0x4ee6cd0a // fmls v10.2d, v8.2d, v6.2d
-	WORD $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
-	WORD $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c6a // dup v10.4s, w3
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4e65e56c // fcmeq v12.2d, v11.2d, v5.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0xd360fc63 // lsr x3, x3, #32
+	WORD $0x4e040c6d // dup v13.4s, w3
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x6e6d1d4e // bsl v14.16b, v10.16b, v13.16b
+	WORD $0x4e201dcf // and v15.16b, v14.16b, v0.16b
+	WORD $0x6eac1daa // bit v10.16b, v13.16b, v12.16b
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x4e010211 // tbl v17.16b, {v16.16b}, v1.16b
+	WORD $0x4e020210 // tbl v16.16b, {v16.16b}, v2.16b
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x6e6ade12 // fmul v18.2d, v16.2d, v10.2d
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4e72d633 // fadd v19.2d, v17.2d, v18.2d
+	WORD $0x4ef1d652 // fsub v18.2d, v18.2d, v17.2d
+	WORD $0x6e6ade2a // fmul v10.2d, v17.2d, v10.2d
+	WORD $0x4e70d551 // fadd v17.2d, v10.2d, v16.2d
+	WORD $0x4eead60a // fsub v10.2d, v16.2d, v10.2d
+	WORD $0x6eec1e4a // bif v10.16b, v18.16b, v12.16b
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	WORD $0x6e711e6c // bsl v12.16b, v19.16b, v17.16b
+	WORD $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	WORD $0x4e66e54a // fcmeq v10.2d, v10.2d, v6.2d
+	WORD $0x4ee0f9cc // fabs v12.2d, v14.2d
+	WORD $0x4e65e58c // fcmeq v12.2d, v12.2d, v5.2d
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x6ee6e56b // fcmgt v11.2d, v11.2d, v6.2d
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
 	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4ea91d2c // mov v12.16b, v9.16b
-	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
-	WORD $0x0f0c856e // shrn v14.8b, v11.8h, #4
-	WORD $0x4e083dc3 // mov x3, v14.d[0]
-	CBNZ R3, rare6
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x0f0c854a // shrn v10.8b, v10.8h, #4
+	WORD $0x4e083d43 // mov x3, v10.d[0]
+	CBNZ R3, full5
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c6a // dup v10.4s, w3
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4e65e56c // fcmeq v12.2d, v11.2d, v5.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0xd360fc63 // lsr x3, x3, #32
+	WORD $0x4e040c6d // dup v13.4s, w3
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x6e6d1d4e // bsl v14.16b, v10.16b, v13.16b
+	WORD $0x4e201dcf // and v15.16b, v14.16b, v0.16b
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x6e6a1db0 // bsl v16.16b, v13.16b, v10.16b
+	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
+	WORD $0x3dc00031 // ldr q17, [x1]
+	WORD $0x4e010232 // tbl v18.16b, {v17.16b}, v1.16b
+	WORD $0x4e020231 // tbl v17.16b, {v17.16b}, v2.16b
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x6e70de33 // fmul v19.2d, v17.2d, v16.2d
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4e73d654 // fadd v20.2d, v18.2d, v19.2d
+	WORD $0x4ef2d673 // fsub v19.2d, v19.2d, v18.2d
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4ea51d6b // orr v11.16b, v11.16b, v5.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x6e72dd4b // fmul v11.2d, v10.2d, v18.2d
+	WORD $0x4e71d60d // fadd v13.2d, v16.2d, v17.2d
+	WORD $0x4ef0d630 // fsub v16.2d, v17.2d, v16.2d
+	WORD $0x6e71dd4a // fmul v10.2d, v10.2d, v17.2d
+	WORD $0x6eec1e70 // bif v16.16b, v19.16b, v12.16b
+	WORD $0x6e6fde10 // fmul v16.2d, v16.2d, v15.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x4e65e5ce // fcmeq v14.2d, v14.2d, v5.2d
+	WORD $0x6eee1d50 // bif v16.16b, v10.16b, v14.16b
+	WORD $0x0e616a0a // fcvtn v10.2s, v16.2d
+	WORD $0x6e6d1e8c // bsl v12.16b, v20.16b, v13.16b
+	WORD $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
+	WORD $0x6e6b1d8e // bsl v14.16b, v12.16b, v11.16b
+	WORD $0x0e6169cb // fcvtn v11.2s, v14.2d
+	WORD $0x4e03016b // tbl v11.16b, {v11.16b}, v3.16b
+	WORD $0x4e04014a // tbl v10.16b, {v10.16b}, v4.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x3d80000a // str q10, [x0]
+	B next6
 
-usual5:
-	WORD $0x0e616987 // fcvtn v7.2s, v12.2d
-	WORD $0x0e6169a8 // fcvtn v8.2s, v13.2d
-	WORD $0x4e0200e7 // tbl v7.16b, {v7.16b}, v2.16b
-	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x3d800007 // str q7, [x0]
+full5:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x4e01014b // tbl v11.16b, {v10.16b}, v1.16b
+	WORD $0x4e02014a // tbl v10.16b, {v10.16b}, v2.16b
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x6e67dd6c // fmul v12.2d, v11.2d, v7.2d
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
+	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
+	WORD $0x6e67dd4d // fmul v13.2d, v10.2d, v7.2d
+	WORD $0x4ee9cd6d // fmls v13.2d, v11.2d, v9.2d
+	WORD $0x6e68ddad // fmul v13.2d, v13.2d, v8.2d
+	WORD $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	WORD $0x4ead1db0 // mov v16.16b, v13.16b
+	WORD $0x0f0c85d1 // shrn v17.8b, v14.8h, #4
+	WORD $0x4e083e23 // mov x3, v17.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x0e6169ea // fcvtn v10.2s, v15.2d
+	WORD $0x0e616a0b // fcvtn v11.2s, v16.2d
+	WORD $0x4e03014a // tbl v10.16b, {v10.16b}, v3.16b
+	WORD $0x4e04016b // tbl v11.16b, {v11.16b}, v4.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x3d80000a // str q10, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -6245,397 +6692,374 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
-	WORD $0xfd400020 // ldr d0, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
-	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x6e64dc22 // fmul v2.2d, v1.2d, v4.2d
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4e66cc02 // fmla v2.2d, v0.2d, v6.2d
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x6e64dc03 // fmul v3.2d, v0.2d, v4.2d
-	WORD $0x4ee6cc23 // fmls v3.2d, v1.2d, v6.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e63e468 // fcmeq v8.2d, v3.2d, v3.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea21c48 // mov v8.16b, v2.16b
-	WORD $0x4ea31c69 // mov v9.16b, v3.16b
-	WORD $0x0f0c84ea // shrn v10.8b, v7.8h, #4
-	WORD $0x4e083d43 // mov x3, v10.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
-
-usual9:
-	WORD $0x0e616900 // fcvtn v0.2s, v8.2d
-	WORD $0x0e616921 // fcvtn v1.2s, v9.2d
+tail10:
+	WORD $0xfd400021 // ldr d1, [x1]
 	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
-	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V2
-	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x6e67dc43 // fmul v3.2d, v2.2d, v7.2d
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x4e69cc23 // fmla v3.2d, v1.2d, v9.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6e67dc24 // fmul v4.2d, v1.2d, v7.2d
+	WORD $0x4ee9cc44 // fmls v4.2d, v2.2d, v9.2d
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x4ea31c6b // mov v11.16b, v3.16b
+	WORD $0x4ea41c8c // mov v12.16b, v4.16b
+	WORD $0x0f0c854d // shrn v13.8b, v10.8h, #4
+	WORD $0x4e083da3 // mov x3, v13.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBNZ R3, rare12
+
+usual11:
+	WORD $0x0e616961 // fcvtn v1.2s, v11.2d
+	WORD $0x0e616982 // fcvtn v2.2s, v12.2d
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V3
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
+rare8:
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e040c6e // dup v14.4s, w3
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
-	MOVD scalars_Lo+40(FP), R3
-	WORD $0xd360fc63 // lsr x3, x3, #32
-	WORD $0x4e040c70 // dup v16.4s, w3
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
-	WORD $0x6e71e5f2 // fcmge v18.2d, v15.2d, v17.2d
-	WORD $0x4eb21e53 // mov v19.16b, v18.16b
-	WORD $0x6e6e1e13 // bsl v19.16b, v16.16b, v14.16b
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x6e74fe75 // fdiv v21.2d, v19.2d, v20.2d
-	WORD $0x6e75dcf6 // fmul v22.2d, v7.2d, v21.2d
-	WORD $0x4e76d517 // fadd v23.2d, v8.2d, v22.2d
-	WORD $0x6e75dd18 // fmul v24.2d, v8.2d, v21.2d
-	WORD $0x4e67d719 // fadd v25.2d, v24.2d, v7.2d
-	WORD $0x6ef21f37 // bif v23.16b, v25.16b, v18.16b
-	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
-	WORD $0x6e73fef4 // fdiv v20.2d, v23.2d, v19.2d
-	WORD $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4ef8d4f7 // fsub v23.2d, v7.2d, v24.2d
-	WORD $0x4ee8d6d6 // fsub v22.2d, v22.2d, v8.2d
-	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
-	WORD $0x6e73fe52 // fdiv v18.2d, v18.2d, v19.2d
-	WORD $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
-	WORD $0x4ee0f915 // fabs v21.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
-	WORD $0x4e76e6b5 // fcmeq v21.2d, v21.2d, v22.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V22
-	WORD $0x4e351ed6 // and v22.16b, v22.16b, v21.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V23
-	WORD $0x4e371d17 // and v23.16b, v8.16b, v23.16b
-	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
-	WORD $0x4ee0f8f7 // fabs v23.2d, v7.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
-	WORD $0x4e78e6f7 // fcmeq v23.2d, v23.2d, v24.2d
-	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
-	WORD $0x6ef51d16 // bif v22.16b, v8.16b, v21.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
-	WORD $0x4e78e5ef // fcmeq v15.2d, v15.2d, v24.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
-	WORD $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V25
-	WORD $0x4e391dd9 // and v25.16b, v14.16b, v25.16b
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V26
-	WORD $0x4e7ae631 // fcmeq v17.2d, v17.2d, v26.2d
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	WORD $0x6eef1dd8 // bif v24.16b, v14.16b, v15.16b
-	WORD $0x6e78deda // fmul v26.2d, v22.2d, v24.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x4e371f77 // and v23.16b, v27.16b, v23.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V27
-	WORD $0x4e3b1cfb // and v27.16b, v7.16b, v27.16b
-	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
-	WORD $0x6ef51cf7 // bif v23.16b, v7.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V27
-	WORD $0x4e3b1e1b // and v27.16b, v16.16b, v27.16b
-	WORD $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
-	WORD $0x6eef1e11 // bif v17.16b, v16.16b, v15.16b
-	WORD $0x6e71defb // fmul v27.2d, v23.2d, v17.2d
-	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V28
-	WORD $0x6e7c1f75 // bsl v21.16b, v27.16b, v28.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x4e6f1f6f // bic v15.16b, v27.16b, v15.16b
-	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
-	WORD $0x6e7addf5 // fmul v21.2d, v15.2d, v26.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V26
-	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
-	WORD $0x6e68df28 // fmul v8.2d, v25.2d, v8.2d
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x4e7ae5ce // fcmeq v14.2d, v14.2d, v26.2d
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x4e7ae610 // fcmeq v16.2d, v16.2d, v26.2d
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x6eee1ea8 // bif v8.16b, v21.16b, v14.16b
-	WORD $0x6ef31e88 // bif v8.16b, v20.16b, v19.16b
-	WORD $0x6eeb1d28 // bif v8.16b, v9.16b, v11.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x6e78dee8 // fmul v8.2d, v23.2d, v24.2d
-	WORD $0x6e71dec9 // fmul v9.2d, v22.2d, v17.2d
-	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
-	WORD $0x6e68dde8 // fmul v8.2d, v15.2d, v8.2d
-	WORD $0x6e67df27 // fmul v7.2d, v25.2d, v7.2d
-	WORD $0x6e681cee // bsl v14.16b, v7.16b, v8.16b
-	WORD $0x6e721dd3 // bsl v19.16b, v14.16b, v18.16b
-	WORD $0x6e6a1e6b // bsl v11.16b, v19.16b, v10.16b
-	WORD $0x4eab1d6d // mov v13.16b, v11.16b
-	B usual5
-
-rare10:
-	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e040c6a // dup v10.4s, w3
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4e040c71 // dup v17.4s, w3
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
 	MOVD scalars_Lo+40(FP), R3
 	WORD $0xd360fc63 // lsr x3, x3, #32
-	WORD $0x4e040c6c // dup v12.4s, w3
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x6e6de56e // fcmge v14.2d, v11.2d, v13.2d
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
-	WORD $0x6e6a1d8f // bsl v15.16b, v12.16b, v10.16b
+	WORD $0x4e040c73 // dup v19.4s, w3
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
+	WORD $0x6e74e655 // fcmge v21.2d, v18.2d, v20.2d
+	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
+	WORD $0x6e711e76 // bsl v22.16b, v19.16b, v17.16b
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	WORD $0x6e731e37 // bsl v23.16b, v17.16b, v19.16b
+	WORD $0x6e77fed8 // fdiv v24.2d, v22.2d, v23.2d
+	WORD $0x6e78dd59 // fmul v25.2d, v10.2d, v24.2d
+	WORD $0x4e79d57a // fadd v26.2d, v11.2d, v25.2d
+	WORD $0x6e78dd7b // fmul v27.2d, v11.2d, v24.2d
+	WORD $0x4e6ad77c // fadd v28.2d, v27.2d, v10.2d
+	WORD $0x6ef51f9a // bif v26.16b, v28.16b, v21.16b
+	WORD $0x6e76df16 // fmul v22.2d, v24.2d, v22.2d
+	WORD $0x4e76d6f6 // fadd v22.2d, v23.2d, v22.2d
+	WORD $0x6e76ff57 // fdiv v23.2d, v26.2d, v22.2d
+	WORD $0x4e77e6f8 // fcmeq v24.2d, v23.2d, v23.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4efbd55a // fsub v26.2d, v10.2d, v27.2d
+	WORD $0x4eebd739 // fsub v25.2d, v25.2d, v11.2d
+	WORD $0x6e791f55 // bsl v21.16b, v26.16b, v25.16b
+	WORD $0x6e76feb5 // fdiv v21.2d, v21.2d, v22.2d
+	WORD $0x4e75e6b6 // fcmeq v22.2d, v21.2d, v21.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4e361f16 // and v22.16b, v24.16b, v22.16b
+	WORD $0x4ee0f978 // fabs v24.2d, v11.2d
+	WORD $0x4e65e718 // fcmeq v24.2d, v24.2d, v5.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	WORD $0x4e381f39 // and v25.16b, v25.16b, v24.16b
+	WORD $0x4e201d7a // and v26.16b, v11.16b, v0.16b
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4ee0f95a // fabs v26.2d, v10.2d
+	WORD $0x4e65e75a // fcmeq v26.2d, v26.2d, v5.2d
+	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
+	WORD $0x6ef81d79 // bif v25.16b, v11.16b, v24.16b
+	WORD $0x4e65e652 // fcmeq v18.2d, v18.2d, v5.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x4e321f7b // and v27.16b, v27.16b, v18.16b
+	WORD $0x4e201e3c // and v28.16b, v17.16b, v0.16b
+	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x4e65e694 // fcmeq v20.2d, v20.2d, v5.2d
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x6ef21e3b // bif v27.16b, v17.16b, v18.16b
+	WORD $0x6e7bdf3d // fmul v29.2d, v25.2d, v27.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
+	WORD $0x4e3a1fda // and v26.16b, v30.16b, v26.16b
+	WORD $0x4e201d5e // and v30.16b, v10.16b, v0.16b
+	WORD $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
+	WORD $0x6ef81d5a // bif v26.16b, v10.16b, v24.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
+	WORD $0x4e341fd4 // and v20.16b, v30.16b, v20.16b
+	WORD $0x4e201e7e // and v30.16b, v19.16b, v0.16b
+	WORD $0x4ebe1e94 // orr v20.16b, v20.16b, v30.16b
+	WORD $0x6ef21e74 // bif v20.16b, v19.16b, v18.16b
+	WORD $0x6e74df5e // fmul v30.2d, v26.2d, v20.2d
+	WORD $0x4e7ed7bd // fadd v29.2d, v29.2d, v30.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
+	WORD $0x6e7e1cb8 // bsl v24.16b, v5.16b, v30.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V30
+	WORD $0x4e721fd2 // bic v18.16b, v30.16b, v18.16b
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6e7dde58 // fmul v24.2d, v18.2d, v29.2d
+	WORD $0x4ebc1cbc // orr v28.16b, v5.16b, v28.16b
+	WORD $0x6e6bdf8b // fmul v11.2d, v28.2d, v11.2d
+	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
+	WORD $0x4e66e673 // fcmeq v19.2d, v19.2d, v6.2d
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x6ef11f0b // bif v11.16b, v24.16b, v17.16b
+	WORD $0x6ef61eeb // bif v11.16b, v23.16b, v22.16b
+	WORD $0x6eee1d8b // bif v11.16b, v12.16b, v14.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x6e7bdf4b // fmul v11.2d, v26.2d, v27.2d
+	WORD $0x6e74df2c // fmul v12.2d, v25.2d, v20.2d
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	WORD $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
+	WORD $0x6e6adf8a // fmul v10.2d, v28.2d, v10.2d
+	WORD $0x6e6b1d51 // bsl v17.16b, v10.16b, v11.16b
+	WORD $0x6e751e36 // bsl v22.16b, v17.16b, v21.16b
+	WORD $0x6e6d1ece // bsl v14.16b, v22.16b, v13.16b
 	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x6e6c1d50 // bsl v16.16b, v10.16b, v12.16b
-	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
-	WORD $0x6e71dc12 // fmul v18.2d, v0.2d, v17.2d
-	WORD $0x4e72d433 // fadd v19.2d, v1.2d, v18.2d
-	WORD $0x6e71dc34 // fmul v20.2d, v1.2d, v17.2d
-	WORD $0x4e60d695 // fadd v21.2d, v20.2d, v0.2d
-	WORD $0x6eee1eb3 // bif v19.16b, v21.16b, v14.16b
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	WORD $0x6e6ffe70 // fdiv v16.2d, v19.2d, v15.2d
-	WORD $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4ef4d413 // fsub v19.2d, v0.2d, v20.2d
-	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
-	WORD $0x6e721e6e // bsl v14.16b, v19.16b, v18.16b
-	WORD $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
-	WORD $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	WORD $0x4ee0f831 // fabs v17.2d, v1.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
-	WORD $0x4e72e631 // fcmeq v17.2d, v17.2d, v18.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V18
-	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V19
-	WORD $0x4e331c33 // and v19.16b, v1.16b, v19.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4ee0f813 // fabs v19.2d, v0.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	WORD $0x4e74e673 // fcmeq v19.2d, v19.2d, v20.2d
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x6ef11c32 // bif v18.16b, v1.16b, v17.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	WORD $0x4e74e56b // fcmeq v11.2d, v11.2d, v20.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e2b1e94 // and v20.16b, v20.16b, v11.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V21
-	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
-	WORD $0x4e76e5ad // fcmeq v13.2d, v13.2d, v22.2d
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x6eeb1d54 // bif v20.16b, v10.16b, v11.16b
-	WORD $0x6e74de56 // fmul v22.2d, v18.2d, v20.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V23
-	WORD $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V23
-	WORD $0x4e371c17 // and v23.16b, v0.16b, v23.16b
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	WORD $0x6ef11c13 // bif v19.16b, v0.16b, v17.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V23
-	WORD $0x4e2d1eed // and v13.16b, v23.16b, v13.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V23
-	WORD $0x4e371d97 // and v23.16b, v12.16b, v23.16b
-	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
-	WORD $0x6eeb1d8d // bif v13.16b, v12.16b, v11.16b
-	WORD $0x6e6dde77 // fmul v23.2d, v19.2d, v13.2d
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
-	WORD $0x6e781ef1 // bsl v17.16b, v23.16b, v24.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V23
-	WORD $0x4e6b1eeb // bic v11.16b, v23.16b, v11.16b
-	WORD $0x6e6bde2b // fmul v11.2d, v17.2d, v11.2d
-	WORD $0x6e76dd71 // fmul v17.2d, v11.2d, v22.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
-	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
-	WORD $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x4e76e54a // fcmeq v10.2d, v10.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x4e76e58c // fcmeq v12.2d, v12.2d, v22.2d
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x6eea1e21 // bif v1.16b, v17.16b, v10.16b
-	WORD $0x6eef1e01 // bif v1.16b, v16.16b, v15.16b
-	WORD $0x6ee71c41 // bif v1.16b, v2.16b, v7.16b
-	WORD $0x4ea11c28 // mov v8.16b, v1.16b
-	WORD $0x6e74de61 // fmul v1.2d, v19.2d, v20.2d
-	WORD $0x6e6dde42 // fmul v2.2d, v18.2d, v13.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6e61dd61 // fmul v1.2d, v11.2d, v1.2d
-	WORD $0x6e60dea0 // fmul v0.2d, v21.2d, v0.2d
-	WORD $0x6e611c0a // bsl v10.16b, v0.16b, v1.16b
-	WORD $0x6e6e1d4f // bsl v15.16b, v10.16b, v14.16b
-	WORD $0x6e631de7 // bsl v7.16b, v15.16b, v3.16b
-	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
-	B usual9
+	B usual7
 
-TEXT ·DivScalarComplex128NEON(SB), 0, $72-80
+rare12:
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c6d // dup v13.4s, w3
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0xd360fc63 // lsr x3, x3, #32
+	WORD $0x4e040c6f // dup v15.4s, w3
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
+	WORD $0x6e70e5d1 // fcmge v17.2d, v14.2d, v16.2d
+	WORD $0x4eb11e32 // mov v18.16b, v17.16b
+	WORD $0x6e6d1df2 // bsl v18.16b, v15.16b, v13.16b
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x6e6f1db3 // bsl v19.16b, v13.16b, v15.16b
+	WORD $0x6e73fe54 // fdiv v20.2d, v18.2d, v19.2d
+	WORD $0x6e74dc35 // fmul v21.2d, v1.2d, v20.2d
+	WORD $0x4e75d456 // fadd v22.2d, v2.2d, v21.2d
+	WORD $0x6e74dc57 // fmul v23.2d, v2.2d, v20.2d
+	WORD $0x4e61d6f8 // fadd v24.2d, v23.2d, v1.2d
+	WORD $0x6ef11f16 // bif v22.16b, v24.16b, v17.16b
+	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
+	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	WORD $0x6e72fed3 // fdiv v19.2d, v22.2d, v18.2d
+	WORD $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4ef7d436 // fsub v22.2d, v1.2d, v23.2d
+	WORD $0x4ee2d6b5 // fsub v21.2d, v21.2d, v2.2d
+	WORD $0x6e751ed1 // bsl v17.16b, v22.16b, v21.16b
+	WORD $0x6e72fe31 // fdiv v17.2d, v17.2d, v18.2d
+	WORD $0x4e71e632 // fcmeq v18.2d, v17.2d, v17.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
+	WORD $0x4ee0f854 // fabs v20.2d, v2.2d
+	WORD $0x4e65e694 // fcmeq v20.2d, v20.2d, v5.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
+	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
+	WORD $0x4e201c56 // and v22.16b, v2.16b, v0.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4ee0f836 // fabs v22.2d, v1.2d
+	WORD $0x4e65e6d6 // fcmeq v22.2d, v22.2d, v5.2d
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x6ef41c55 // bif v21.16b, v2.16b, v20.16b
+	WORD $0x4e65e5ce // fcmeq v14.2d, v14.2d, v5.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V23
+	WORD $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
+	WORD $0x4e201db8 // and v24.16b, v13.16b, v0.16b
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x4e65e610 // fcmeq v16.2d, v16.2d, v5.2d
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x6eee1db7 // bif v23.16b, v13.16b, v14.16b
+	WORD $0x6e77deb9 // fmul v25.2d, v21.2d, v23.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x4e361f56 // and v22.16b, v26.16b, v22.16b
+	WORD $0x4e201c3a // and v26.16b, v1.16b, v0.16b
+	WORD $0x4eba1ed6 // orr v22.16b, v22.16b, v26.16b
+	WORD $0x6ef41c36 // bif v22.16b, v1.16b, v20.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x4e301f50 // and v16.16b, v26.16b, v16.16b
+	WORD $0x4e201dfa // and v26.16b, v15.16b, v0.16b
+	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
+	WORD $0x6eee1df0 // bif v16.16b, v15.16b, v14.16b
+	WORD $0x6e70deda // fmul v26.2d, v22.2d, v16.2d
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x6e7a1cb4 // bsl v20.16b, v5.16b, v26.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V26
+	WORD $0x4e6e1f4e // bic v14.16b, v26.16b, v14.16b
+	WORD $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
+	WORD $0x6e79ddd4 // fmul v20.2d, v14.2d, v25.2d
+	WORD $0x4eb81cb8 // orr v24.16b, v5.16b, v24.16b
+	WORD $0x6e62df02 // fmul v2.2d, v24.2d, v2.2d
+	WORD $0x4e66e5ad // fcmeq v13.2d, v13.2d, v6.2d
+	WORD $0x4e66e5ef // fcmeq v15.2d, v15.2d, v6.2d
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6eed1e82 // bif v2.16b, v20.16b, v13.16b
+	WORD $0x6ef21e62 // bif v2.16b, v19.16b, v18.16b
+	WORD $0x6eea1c62 // bif v2.16b, v3.16b, v10.16b
+	WORD $0x4ea21c4b // mov v11.16b, v2.16b
+	WORD $0x6e77dec2 // fmul v2.2d, v22.2d, v23.2d
+	WORD $0x6e70dea3 // fmul v3.2d, v21.2d, v16.2d
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	WORD $0x6e62ddc2 // fmul v2.2d, v14.2d, v2.2d
+	WORD $0x6e61df01 // fmul v1.2d, v24.2d, v1.2d
+	WORD $0x6e621c2d // bsl v13.16b, v1.16b, v2.16b
+	WORD $0x6e711db2 // bsl v18.16b, v13.16b, v17.16b
+	WORD $0x6e641e4a // bsl v10.16b, v18.16b, v4.16b
+	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
+	B usual11
+
+TEXT ·DivScalarComplex128NEON(SB), 0, $104-80
 	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V0
 	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V1
 	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V2
 	VMOVQ $0xed40000000000000, $0xed40000000000000, V3
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V5
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
+	WORD $0x6f00e407 // movi v7.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c46 // dup v6.2d, x2
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	MOVD scalars_Hi+48(FP), R2
 	WORD $0x4e080c48 // dup v8.2d, x2
 	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
-	WORD $0x6ee9e4ea // fcmgt v10.2d, v7.2d, v9.2d
-	WORD $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
-	WORD $0x6eeae407 // fcmgt v7.2d, v0.2d, v10.2d
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	WORD $0x6ee2e549 // fcmgt v9.2d, v10.2d, v2.2d
-	WORD $0x6e671c69 // bsl v9.16b, v3.16b, v7.16b
-	WORD $0x4ee98487 // add v7.2d, v4.2d, v9.2d
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
-	WORD $0x6e68e548 // fcmge v8.2d, v10.2d, v8.2d
-	WORD $0x4ea81d0a // mov v10.16b, v8.16b
-	WORD $0x6e671cca // bsl v10.16b, v6.16b, v7.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x4ea81d0b // mov v11.16b, v8.16b
-	WORD $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x4ea81d0d // mov v13.16b, v8.16b
-	WORD $0x6e671ccd // bsl v13.16b, v6.16b, v7.16b
-	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c4a // dup v10.2d, x2
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x6eebe52c // fcmgt v12.2d, v9.2d, v11.2d
+	WORD $0x6e6b1d2c // bsl v12.16b, v9.16b, v11.16b
+	WORD $0x6eece409 // fcmgt v9.2d, v0.2d, v12.2d
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x6ee2e58b // fcmgt v11.2d, v12.2d, v2.2d
+	WORD $0x6e691c6b // bsl v11.16b, v3.16b, v9.16b
+	WORD $0x4eeb8489 // add v9.2d, v4.2d, v11.2d
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x6e6ae58a // fcmge v10.2d, v12.2d, v10.2d
+	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
+	WORD $0x6e691d0c // bsl v12.16b, v8.16b, v9.16b
+	WORD $0x4e251d8c // and v12.16b, v12.16b, v5.16b
+	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
+	WORD $0x6e681d2d // bsl v13.16b, v9.16b, v8.16b
+	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
+	WORD $0x4eaa1d4f // mov v15.16b, v10.16b
+	WORD $0x6e691d0f // bsl v15.16b, v8.16b, v9.16b
+	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
+	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
 	MOVD n+0(FP), R2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
 main1:
-	WORD $0x3dc0002c // ldr q12, [x1]
-	WORD $0x3dc0042e // ldr q14, [x1,#16]
-	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
-	WORD $0x3dc0082e // ldr q14, [x1,#32]
-	WORD $0x3dc00c30 // ldr q16, [x1,#48]
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc00430 // ldr q16, [x1,#16]
 	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
 	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
+	WORD $0x3dc00830 // ldr q16, [x1,#32]
+	WORD $0x3dc00c32 // ldr q18, [x1,#48]
+	WORD $0x4ed21a13 // uzp1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed25a10 // uzp2 v16.2d, v16.2d, v18.2d
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x4ee0f993 // fabs v19.2d, v12.2d
-	WORD $0x4ee0f9d4 // fabs v20.2d, v14.2d
-	WORD $0x6ef3e615 // fcmgt v21.2d, v16.2d, v19.2d
-	WORD $0x6ef4e656 // fcmgt v22.2d, v18.2d, v20.2d
-	WORD $0x6e731e15 // bsl v21.16b, v16.16b, v19.16b
-	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
-	WORD $0x6ef5e410 // fcmgt v16.2d, v0.2d, v21.2d
-	WORD $0x6ef6e412 // fcmgt v18.2d, v0.2d, v22.2d
-	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
+	WORD $0x4ee0f9d5 // fabs v21.2d, v14.2d
+	WORD $0x4ee0fa16 // fabs v22.2d, v16.2d
+	WORD $0x6ef5e657 // fcmgt v23.2d, v18.2d, v21.2d
+	WORD $0x6ef6e698 // fcmgt v24.2d, v20.2d, v22.2d
+	WORD $0x6e751e57 // bsl v23.16b, v18.16b, v21.16b
+	WORD $0x6e761e98 // bsl v24.16b, v20.16b, v22.16b
+	WORD $0x6ef7e412 // fcmgt v18.2d, v0.2d, v23.2d
+	WORD $0x6ef8e414 // fcmgt v20.2d, v0.2d, v24.2d
 	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
-	WORD $0x6ee2e6b3 // fcmgt v19.2d, v21.2d, v2.2d
-	WORD $0x6ee2e6d4 // fcmgt v20.2d, v22.2d, v2.2d
-	WORD $0x6e701c73 // bsl v19.16b, v3.16b, v16.16b
-	WORD $0x6e721c74 // bsl v20.16b, v3.16b, v18.16b
-	WORD $0x4ef38490 // add v16.2d, v4.2d, v19.2d
-	WORD $0x4ef48492 // add v18.2d, v4.2d, v20.2d
-	WORD $0x4ef38610 // add v16.2d, v16.2d, v19.2d
-	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
+	WORD $0x6ee2e6f5 // fcmgt v21.2d, v23.2d, v2.2d
+	WORD $0x6ee2e716 // fcmgt v22.2d, v24.2d, v2.2d
+	WORD $0x4e66e6f7 // fcmeq v23.2d, v23.2d, v6.2d
+	WORD $0x4e66e718 // fcmeq v24.2d, v24.2d, v6.2d
+	WORD $0x6e721c75 // bsl v21.16b, v3.16b, v18.16b
+	WORD $0x6e741c76 // bsl v22.16b, v3.16b, v20.16b
+	WORD $0x4ef58492 // add v18.2d, v4.2d, v21.2d
+	WORD $0x4ef68494 // add v20.2d, v4.2d, v22.2d
+	WORD $0x4ef58652 // add v18.2d, v18.2d, v21.2d
+	WORD $0x4ef68694 // add v20.2d, v20.2d, v22.2d
+	WORD $0x6ef58575 // sub v21.2d, v11.2d, v21.2d
+	WORD $0x6ef68576 // sub v22.2d, v11.2d, v22.2d
+	WORD $0x4ee486b5 // add v21.2d, v21.2d, v4.2d
+	WORD $0x4ee486d6 // add v22.2d, v22.2d, v4.2d
 	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
-	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	WORD $0x6e72de30 // fmul v16.2d, v17.2d, v18.2d
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x6e701dd2 // bsl v18.16b, v14.16b, v16.16b
-	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
-	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
-	WORD $0x4ea81d17 // mov v23.16b, v8.16b
-	WORD $0x6e6c1df7 // bsl v23.16b, v15.16b, v12.16b
-	WORD $0x4ea81d18 // mov v24.16b, v8.16b
-	WORD $0x6e6e1e18 // bsl v24.16b, v16.16b, v14.16b
-	WORD $0x4e6dcef1 // fmla v17.2d, v23.2d, v13.2d
-	WORD $0x4e6dcf12 // fmla v18.2d, v24.2d, v13.2d
-	WORD $0x6e6afe31 // fdiv v17.2d, v17.2d, v10.2d
-	WORD $0x6e6afe52 // fdiv v18.2d, v18.2d, v10.2d
-	WORD $0x6ef38533 // sub v19.2d, v9.2d, v19.2d
-	WORD $0x6ef48534 // sub v20.2d, v9.2d, v20.2d
-	WORD $0x4ee48673 // add v19.2d, v19.2d, v4.2d
-	WORD $0x4ee48694 // add v20.2d, v20.2d, v4.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
-	WORD $0x6e66ddce // fmul v14.2d, v14.2d, v6.2d
-	WORD $0x6e67ddef // fmul v15.2d, v15.2d, v7.2d
-	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
-	WORD $0x6e6afd8c // fdiv v12.2d, v12.2d, v10.2d
-	WORD $0x6e6afdce // fdiv v14.2d, v14.2d, v10.2d
-	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
-	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
-	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
-	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
-	WORD $0x4e71e62f // fcmeq v15.2d, v17.2d, v17.2d
-	WORD $0x4e72e650 // fcmeq v16.2d, v18.2d, v18.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e6ce593 // fcmeq v19.2d, v12.2d, v12.2d
-	WORD $0x4e6ee5d4 // fcmeq v20.2d, v14.2d, v14.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
+	WORD $0x6e74de72 // fmul v18.2d, v19.2d, v20.2d
+	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
+	WORD $0x6e711dd3 // bsl v19.16b, v14.16b, v17.16b
+	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
+	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x6e6dde94 // fmul v20.2d, v20.2d, v13.2d
+	WORD $0x4eaa1d59 // mov v25.16b, v10.16b
+	WORD $0x6e6e1e39 // bsl v25.16b, v17.16b, v14.16b
+	WORD $0x4eaa1d5a // mov v26.16b, v10.16b
+	WORD $0x6e701e5a // bsl v26.16b, v18.16b, v16.16b
+	WORD $0x6e69de31 // fmul v17.2d, v17.2d, v9.2d
+	WORD $0x6e69de52 // fmul v18.2d, v18.2d, v9.2d
+	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
+	WORD $0x6e68de10 // fmul v16.2d, v16.2d, v8.2d
+	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x6e6cfdce // fdiv v14.2d, v14.2d, v12.2d
+	WORD $0x6e6cfe10 // fdiv v16.2d, v16.2d, v12.2d
+	WORD $0x6e75ddce // fmul v14.2d, v14.2d, v21.2d
+	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
+	WORD $0x6e75ddce // fmul v14.2d, v14.2d, v21.2d
+	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
+	WORD $0x4e6fcf33 // fmla v19.2d, v25.2d, v15.2d
+	WORD $0x4e6fcf54 // fmla v20.2d, v26.2d, v15.2d
+	WORD $0x6e6cfe71 // fdiv v17.2d, v19.2d, v12.2d
+	WORD $0x6e6cfe92 // fdiv v18.2d, v20.2d, v12.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
+	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
+	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
+	WORD $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x4e65e6b3 // fcmeq v19.2d, v21.2d, v5.2d
-	WORD $0x4e65e6d4 // fcmeq v20.2d, v22.2d, v5.2d
-	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x0f0c85ef // shrn v15.8b, v15.8h, #4
-	WORD $0x4e083de3 // mov x3, v15.d[0]
+	WORD $0x4e6ee5d5 // fcmeq v21.2d, v14.2d, v14.2d
+	WORD $0x4e70e616 // fcmeq v22.2d, v16.2d, v16.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
+	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x0f0c8673 // shrn v19.8b, v19.8h, #4
+	WORD $0x4e083e63 // mov x3, v19.d[0]
 	CBNZ R3, after_main2
-	WORD $0x4ecc3a2f // zip1 v15.2d, v17.2d, v12.2d
-	WORD $0x4ecc7a2c // zip2 v12.2d, v17.2d, v12.2d
-	WORD $0x3d80000f // str q15, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
-	WORD $0x4ece3a4c // zip1 v12.2d, v18.2d, v14.2d
-	WORD $0x4ece7a4e // zip2 v14.2d, v18.2d, v14.2d
-	WORD $0x3d80080c // str q12, [x0,#32]
-	WORD $0x3d800c0e // str q14, [x0,#48]
+	WORD $0x4ece3a33 // zip1 v19.2d, v17.2d, v14.2d
+	WORD $0x4ece7a2e // zip2 v14.2d, v17.2d, v14.2d
+	WORD $0x3d800013 // str q19, [x0]
+	WORD $0x3d80040e // str q14, [x0,#16]
+	WORD $0x4ed03a4e // zip1 v14.2d, v18.2d, v16.2d
+	WORD $0x4ed07a50 // zip2 v16.2d, v18.2d, v16.2d
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c10 // str q16, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -6647,57 +7071,143 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc0002c // ldr q12, [x1]
-	WORD $0x3dc0042e // ldr q14, [x1,#16]
-	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
-	WORD $0x4ee0f9ee // fabs v14.2d, v15.2d
-	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
-	WORD $0x6ef0e5d1 // fcmgt v17.2d, v14.2d, v16.2d
-	WORD $0x6e701dd1 // bsl v17.16b, v14.16b, v16.16b
-	WORD $0x6ef1e412 // fcmgt v18.2d, v0.2d, v17.2d
-	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
-	WORD $0x6ee2e633 // fcmgt v19.2d, v17.2d, v2.2d
-	WORD $0x6e721c73 // bsl v19.16b, v3.16b, v18.16b
-	WORD $0x4ef38492 // add v18.2d, v4.2d, v19.2d
-	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
-	WORD $0x6e72dd94 // fmul v20.2d, v12.2d, v18.2d
-	WORD $0x6e72ddf2 // fmul v18.2d, v15.2d, v18.2d
-	WORD $0x4ea81d15 // mov v21.16b, v8.16b
-	WORD $0x6e721e95 // bsl v21.16b, v20.16b, v18.16b
-	WORD $0x6e6bdeb5 // fmul v21.2d, v21.2d, v11.2d
-	WORD $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
-	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
-	WORD $0x6e6afeb5 // fdiv v21.2d, v21.2d, v10.2d
-	WORD $0x6ef38533 // sub v19.2d, v9.2d, v19.2d
-	WORD $0x4ee48673 // add v19.2d, v19.2d, v4.2d
-	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
-	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
-	WORD $0x6e66de94 // fmul v20.2d, v20.2d, v6.2d
-	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
-	WORD $0x4ef2d692 // fsub v18.2d, v20.2d, v18.2d
-	WORD $0x6e6afe52 // fdiv v18.2d, v18.2d, v10.2d
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	WORD $0x4e75e6b3 // fcmeq v19.2d, v21.2d, v21.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4e65e631 // fcmeq v17.2d, v17.2d, v5.2d
-	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
-	WORD $0x4eb51eb3 // mov v19.16b, v21.16b
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD $0x0f0c8636 // shrn v22.8b, v17.8h, #4
-	WORD $0x4e083ec3 // mov x3, v22.d[0]
-	CBNZ R3, rare6
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e080c6e // dup v14.2d, x3
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x4e66e611 // fcmeq v17.2d, v16.2d, v6.2d
+	MOVD scalars_Hi+48(FP), R3
+	WORD $0x4e080c72 // dup v18.2d, x3
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x6e721dd3 // bsl v19.16b, v14.16b, v18.16b
+	WORD $0x4e251e74 // and v20.16b, v19.16b, v5.16b
+	WORD $0x6eb11e4e // bit v14.16b, v18.16b, v17.16b
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x3dc00035 // ldr q21, [x1]
+	WORD $0x3dc00436 // ldr q22, [x1,#16]
+	WORD $0x4ed61ab7 // uzp1 v23.2d, v21.2d, v22.2d
+	WORD $0x4ed65ab5 // uzp2 v21.2d, v21.2d, v22.2d
+	WORD $0x6e6edeb6 // fmul v22.2d, v21.2d, v14.2d
+	WORD $0x4e76d6f8 // fadd v24.2d, v23.2d, v22.2d
+	WORD $0x6e6edeee // fmul v14.2d, v23.2d, v14.2d
+	WORD $0x4e75d5d9 // fadd v25.2d, v14.2d, v21.2d
+	WORD $0x6ef11f38 // bif v24.16b, v25.16b, v17.16b
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4eeed6ae // fsub v14.2d, v21.2d, v14.2d
+	WORD $0x4ef7d6d5 // fsub v21.2d, v22.2d, v23.2d
+	WORD $0x6e751dd1 // bsl v17.16b, v14.16b, v21.16b
+	WORD $0x6e74de2e // fmul v14.2d, v17.2d, v20.2d
+	WORD $0x4e6ed70e // fadd v14.2d, v24.2d, v14.2d
+	WORD $0x4e67e5ce // fcmeq v14.2d, v14.2d, v7.2d
+	WORD $0x4ee0fa71 // fabs v17.2d, v19.2d
+	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
+	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
+	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x6ee7e610 // fcmgt v16.2d, v16.2d, v7.2d
+	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x0f0c85ce // shrn v14.8b, v14.8h, #4
+	WORD $0x4e083dc3 // mov x3, v14.d[0]
+	CBNZ R3, full5
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e080c6e // dup v14.2d, x3
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x4e66e611 // fcmeq v17.2d, v16.2d, v6.2d
+	MOVD scalars_Hi+48(FP), R3
+	WORD $0x4e080c72 // dup v18.2d, x3
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x6e721dd3 // bsl v19.16b, v14.16b, v18.16b
+	WORD $0x4e251e74 // and v20.16b, v19.16b, v5.16b
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x6e6e1e55 // bsl v21.16b, v18.16b, v14.16b
+	WORD $0x6e74deb5 // fmul v21.2d, v21.2d, v20.2d
+	WORD $0x3dc00036 // ldr q22, [x1]
+	WORD $0x3dc00437 // ldr q23, [x1,#16]
+	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
+	WORD $0x4ed75ad6 // uzp2 v22.2d, v22.2d, v23.2d
+	WORD $0x6e75ded7 // fmul v23.2d, v22.2d, v21.2d
+	WORD $0x4e77d719 // fadd v25.2d, v24.2d, v23.2d
+	WORD $0x6e75df15 // fmul v21.2d, v24.2d, v21.2d
+	WORD $0x4e76d6ba // fadd v26.2d, v21.2d, v22.2d
+	WORD $0x6ef11f59 // bif v25.16b, v26.16b, v17.16b
+	WORD $0x6e74df39 // fmul v25.2d, v25.2d, v20.2d
+	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
+	WORD $0x4e66e673 // fcmeq v19.2d, v19.2d, v6.2d
+	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x4ea61e10 // orr v16.16b, v16.16b, v6.16b
+	WORD $0x4e251dce // and v14.16b, v14.16b, v5.16b
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	WORD $0x6e78ddd0 // fmul v16.2d, v14.2d, v24.2d
+	WORD $0x6ef31e19 // bif v25.16b, v16.16b, v19.16b
+	WORD $0x4ef5d6d0 // fsub v16.2d, v22.2d, v21.2d
+	WORD $0x4ef8d6f2 // fsub v18.2d, v23.2d, v24.2d
+	WORD $0x6e721e11 // bsl v17.16b, v16.16b, v18.16b
+	WORD $0x6e74de30 // fmul v16.2d, v17.2d, v20.2d
+	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
+	WORD $0x6e6e1e13 // bsl v19.16b, v16.16b, v14.16b
+	WORD $0x4ed33b2e // zip1 v14.2d, v25.2d, v19.2d
+	WORD $0x4ed37b30 // zip2 v16.2d, v25.2d, v19.2d
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d800410 // str q16, [x0,#16]
+	B next6
 
-usual5:
-	WORD $0x4ed43a6c // zip1 v12.2d, v19.2d, v20.2d
-	WORD $0x4ed47a6e // zip2 v14.2d, v19.2d, v20.2d
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040e // str q14, [x0,#16]
+full5:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc00430 // ldr q16, [x1,#16]
+	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
+	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
+	WORD $0x4ee0fa30 // fabs v16.2d, v17.2d
+	WORD $0x4ee0f9d2 // fabs v18.2d, v14.2d
+	WORD $0x6ef2e613 // fcmgt v19.2d, v16.2d, v18.2d
+	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
+	WORD $0x6ef3e414 // fcmgt v20.2d, v0.2d, v19.2d
+	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
+	WORD $0x6ee2e675 // fcmgt v21.2d, v19.2d, v2.2d
+	WORD $0x6e741c75 // bsl v21.16b, v3.16b, v20.16b
+	WORD $0x4ef58494 // add v20.2d, v4.2d, v21.2d
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	WORD $0x6e74ddd6 // fmul v22.2d, v14.2d, v20.2d
+	WORD $0x6e74de34 // fmul v20.2d, v17.2d, v20.2d
+	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
+	WORD $0x6e741ed7 // bsl v23.16b, v22.16b, v20.16b
+	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
+	WORD $0x4eaa1d58 // mov v24.16b, v10.16b
+	WORD $0x6e761e98 // bsl v24.16b, v20.16b, v22.16b
+	WORD $0x4e6fcf17 // fmla v23.2d, v24.2d, v15.2d
+	WORD $0x6e6cfef7 // fdiv v23.2d, v23.2d, v12.2d
+	WORD $0x6ef58575 // sub v21.2d, v11.2d, v21.2d
+	WORD $0x4ee486b5 // add v21.2d, v21.2d, v4.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e68ded6 // fmul v22.2d, v22.2d, v8.2d
+	WORD $0x6e69de94 // fmul v20.2d, v20.2d, v9.2d
+	WORD $0x4ef4d6d4 // fsub v20.2d, v22.2d, v20.2d
+	WORD $0x6e6cfe94 // fdiv v20.2d, v20.2d, v12.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x4e77e6f5 // fcmeq v21.2d, v23.2d, v23.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e74e696 // fcmeq v22.2d, v20.2d, v20.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4e66e673 // fcmeq v19.2d, v19.2d, v6.2d
+	WORD $0x4eb31eb3 // orr v19.16b, v21.16b, v19.16b
+	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x0f0c8678 // shrn v24.8b, v19.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x4ed63aae // zip1 v14.2d, v21.2d, v22.2d
+	WORD $0x4ed67ab0 // zip2 v16.2d, v21.2d, v22.2d
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d800410 // str q16, [x0,#16]
+
+next6:
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -6705,269 +7215,285 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
-	WORD $0x3dc0002c // ldr q12, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V14
-	WORD $0x4e0e018e // tbl v14.16b, {v12.16b}, v14.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V15
-	WORD $0x4e0f018c // tbl v12.16b, {v12.16b}, v15.16b
-	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
-	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
-	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
-	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
-	WORD $0x6ef1e412 // fcmgt v18.2d, v0.2d, v17.2d
-	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
-	WORD $0x6ee2e633 // fcmgt v19.2d, v17.2d, v2.2d
-	WORD $0x6e721c73 // bsl v19.16b, v3.16b, v18.16b
-	WORD $0x4ef38492 // add v18.2d, v4.2d, v19.2d
-	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
-	WORD $0x6e72dd94 // fmul v20.2d, v12.2d, v18.2d
-	WORD $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
-	WORD $0x4ea81d15 // mov v21.16b, v8.16b
-	WORD $0x6e721e95 // bsl v21.16b, v20.16b, v18.16b
-	WORD $0x6e6bdeb5 // fmul v21.2d, v21.2d, v11.2d
-	WORD $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
-	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
-	WORD $0x6e6afeb5 // fdiv v21.2d, v21.2d, v10.2d
-	WORD $0x6ef38533 // sub v19.2d, v9.2d, v19.2d
-	WORD $0x4ee48673 // add v19.2d, v19.2d, v4.2d
-	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
-	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
-	WORD $0x6e66de94 // fmul v20.2d, v20.2d, v6.2d
-	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
-	WORD $0x4ef2d692 // fsub v18.2d, v20.2d, v18.2d
-	WORD $0x6e6afe52 // fdiv v18.2d, v18.2d, v10.2d
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	WORD $0x4e75e6b3 // fcmeq v19.2d, v21.2d, v21.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4e65e631 // fcmeq v17.2d, v17.2d, v5.2d
-	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
-	WORD $0x4eb51eb3 // mov v19.16b, v21.16b
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD $0x0f0c8636 // shrn v22.8b, v17.8h, #4
-	WORD $0x4e083ec3 // mov x3, v22.d[0]
+tail10:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V16
+	WORD $0x4e1001d0 // tbl v16.16b, {v14.16b}, v16.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V17
+	WORD $0x4e1101ce // tbl v14.16b, {v14.16b}, v17.16b
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x4ee0f9d2 // fabs v18.2d, v14.2d
+	WORD $0x6ef2e633 // fcmgt v19.2d, v17.2d, v18.2d
+	WORD $0x6e721e33 // bsl v19.16b, v17.16b, v18.16b
+	WORD $0x6ef3e414 // fcmgt v20.2d, v0.2d, v19.2d
+	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
+	WORD $0x6ee2e675 // fcmgt v21.2d, v19.2d, v2.2d
+	WORD $0x6e741c75 // bsl v21.16b, v3.16b, v20.16b
+	WORD $0x4ef58494 // add v20.2d, v4.2d, v21.2d
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	WORD $0x6e74ddd6 // fmul v22.2d, v14.2d, v20.2d
+	WORD $0x6e74de14 // fmul v20.2d, v16.2d, v20.2d
+	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
+	WORD $0x6e741ed7 // bsl v23.16b, v22.16b, v20.16b
+	WORD $0x6e6ddef7 // fmul v23.2d, v23.2d, v13.2d
+	WORD $0x4eaa1d58 // mov v24.16b, v10.16b
+	WORD $0x6e761e98 // bsl v24.16b, v20.16b, v22.16b
+	WORD $0x4e6fcf17 // fmla v23.2d, v24.2d, v15.2d
+	WORD $0x6e6cfef7 // fdiv v23.2d, v23.2d, v12.2d
+	WORD $0x6ef58575 // sub v21.2d, v11.2d, v21.2d
+	WORD $0x4ee486b5 // add v21.2d, v21.2d, v4.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	WORD $0x6e68ded6 // fmul v22.2d, v22.2d, v8.2d
+	WORD $0x6e69de94 // fmul v20.2d, v20.2d, v9.2d
+	WORD $0x4ef4d6d4 // fsub v20.2d, v22.2d, v20.2d
+	WORD $0x6e6cfe94 // fdiv v20.2d, v20.2d, v12.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x4e77e6f5 // fcmeq v21.2d, v23.2d, v23.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4e74e696 // fcmeq v22.2d, v20.2d, v20.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4e66e673 // fcmeq v19.2d, v19.2d, v6.2d
+	WORD $0x4eb31eb3 // orr v19.16b, v21.16b, v19.16b
+	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x0f0c8678 // shrn v24.8b, v19.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
-	VMOVQ $0x706050403020100, $0x8080808080808080, V12
-	WORD $0x4e0c026c // tbl v12.16b, {v19.16b}, v12.16b
-	VMOVQ $0x8080808080808080, $0x706050403020100, V14
-	WORD $0x4e0e028e // tbl v14.16b, {v20.16b}, v14.16b
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x3d80000c // str q12, [x0]
+usual11:
+	VMOVQ $0x706050403020100, $0x8080808080808080, V14
+	WORD $0x4e0e02ae // tbl v14.16b, {v21.16b}, v14.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V16
+	WORD $0x4e1002d0 // tbl v16.16b, {v22.16b}, v16.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
+rare8:
 	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e080c76 // dup v22.2d, x3
-	WORD $0x4ee0fad7 // fabs v23.2d, v22.2d
-	WORD $0x3d8007f7 // str q23, [sp,#16]
-	MOVD scalars_Hi+48(FP), R3
-	WORD $0x4e080c77 // dup v23.2d, x3
-	WORD $0x4ee0faf8 // fabs v24.2d, v23.2d
-	WORD $0x3d800bf8 // str q24, [sp,#32]
-	WORD $0x3dc007f8 // ldr q24, [sp,#16]
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	WORD $0x6e79e718 // fcmge v24.2d, v24.2d, v25.2d
-	WORD $0x4eb81f19 // mov v25.16b, v24.16b
-	WORD $0x6e761ef9 // bsl v25.16b, v23.16b, v22.16b
-	WORD $0x4eb81f1a // mov v26.16b, v24.16b
-	WORD $0x6e771eda // bsl v26.16b, v22.16b, v23.16b
-	WORD $0x6e7aff3b // fdiv v27.2d, v25.2d, v26.2d
-	WORD $0x6e7bdd9c // fmul v28.2d, v12.2d, v27.2d
-	WORD $0x4e7cd5fd // fadd v29.2d, v15.2d, v28.2d
-	WORD $0x6e7bddfe // fmul v30.2d, v15.2d, v27.2d
-	WORD $0x4e6cd7df // fadd v31.2d, v30.2d, v12.2d
-	WORD $0x6ef81ffd // bif v29.16b, v31.16b, v24.16b
-	WORD $0x6e79df79 // fmul v25.2d, v27.2d, v25.2d
-	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
-	WORD $0x6e79ffba // fdiv v26.2d, v29.2d, v25.2d
-	WORD $0x3d800ffa // str q26, [sp,#48]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x4e7ae75a // fcmeq v26.2d, v26.2d, v26.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4efed59b // fsub v27.2d, v12.2d, v30.2d
-	WORD $0x4eefd79c // fsub v28.2d, v28.2d, v15.2d
-	WORD $0x6e7c1f78 // bsl v24.16b, v27.16b, v28.16b
-	WORD $0x6e79ff18 // fdiv v24.2d, v24.2d, v25.2d
-	WORD $0x3d8013f8 // str q24, [sp,#64]
-	WORD $0x3dc013f8 // ldr q24, [sp,#64]
-	WORD $0x4e78e718 // fcmeq v24.2d, v24.2d, v24.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
-	WORD $0x4e65e5ce // fcmeq v14.2d, v14.2d, v5.2d
-	WORD $0x4e2e1c99 // and v25.16b, v4.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V26
-	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4e65e610 // fcmeq v16.2d, v16.2d, v5.2d
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x6eee1df9 // bif v25.16b, v15.16b, v14.16b
-	WORD $0x3dc007fa // ldr q26, [sp,#16]
-	WORD $0x4e65e75a // fcmeq v26.2d, v26.2d, v5.2d
-	WORD $0x4e3a1c9b // and v27.16b, v4.16b, v26.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V28
-	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x4e65e7bd // fcmeq v29.2d, v29.2d, v5.2d
-	WORD $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
-	WORD $0x6efa1edb // bif v27.16b, v22.16b, v26.16b
-	WORD $0x6e7bdf3e // fmul v30.2d, v25.2d, v27.2d
-	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V31
-	WORD $0x4e3f1d9f // and v31.16b, v12.16b, v31.16b
-	WORD $0x4ebf1e10 // orr v16.16b, v16.16b, v31.16b
-	WORD $0x6eee1d90 // bif v16.16b, v12.16b, v14.16b
-	WORD $0x4e3d1c9d // and v29.16b, v4.16b, v29.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V31
-	WORD $0x4e3f1eff // and v31.16b, v23.16b, v31.16b
-	WORD $0x4ebf1fbd // orr v29.16b, v29.16b, v31.16b
-	WORD $0x6efa1efd // bif v29.16b, v23.16b, v26.16b
-	WORD $0x6e7dde1f // fmul v31.2d, v16.2d, v29.2d
-	WORD $0x4e7fd7de // fadd v30.2d, v30.2d, v31.2d
-	WORD $0x6e641cae // bsl v14.16b, v5.16b, v4.16b
-	WORD $0x4e7a1c9a // bic v26.16b, v4.16b, v26.16b
-	WORD $0x6e7addce // fmul v14.2d, v14.2d, v26.2d
-	WORD $0x6e7eddda // fmul v26.2d, v14.2d, v30.2d
-	WORD $0x4ebc1cbc // orr v28.16b, v5.16b, v28.16b
-	WORD $0x6e6fdf8f // fmul v15.2d, v28.2d, v15.2d
-	WORD $0x6f00e41e // movi v30.2d, #0x0
-	WORD $0x4e7ee6d6 // fcmeq v22.2d, v22.2d, v30.2d
-	WORD $0x6f00e41e // movi v30.2d, #0x0
-	WORD $0x4e7ee6f7 // fcmeq v23.2d, v23.2d, v30.2d
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x6ef61f4f // bif v15.16b, v26.16b, v22.16b
-	WORD $0x3dc00ff7 // ldr q23, [sp,#48]
-	WORD $0x6ef81eef // bif v15.16b, v23.16b, v24.16b
-	WORD $0x6ef11eaf // bif v15.16b, v21.16b, v17.16b
-	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
-	WORD $0x6e7bde0f // fmul v15.2d, v16.2d, v27.2d
-	WORD $0x6e7ddf30 // fmul v16.2d, v25.2d, v29.2d
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
-	WORD $0x6e6cdf8c // fmul v12.2d, v28.2d, v12.2d
-	WORD $0x6e6e1d96 // bsl v22.16b, v12.16b, v14.16b
-	WORD $0x3dc013ec // ldr q12, [sp,#64]
-	WORD $0x6e6c1ed8 // bsl v24.16b, v22.16b, v12.16b
-	WORD $0x6e721f11 // bsl v17.16b, v24.16b, v18.16b
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	B usual5
-
-rare10:
-	MOVD scalars_Lo+40(FP), R3
-	WORD $0x4e080c76 // dup v22.2d, x3
-	WORD $0x4ee0fad7 // fabs v23.2d, v22.2d
-	WORD $0x3d8013f7 // str q23, [sp,#64]
-	MOVD scalars_Hi+48(FP), R3
-	WORD $0x4e080c77 // dup v23.2d, x3
-	WORD $0x4ee0faf8 // fabs v24.2d, v23.2d
-	WORD $0x3d800ff8 // str q24, [sp,#48]
-	WORD $0x3dc013f8 // ldr q24, [sp,#64]
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x6e79e718 // fcmge v24.2d, v24.2d, v25.2d
-	WORD $0x4eb81f19 // mov v25.16b, v24.16b
-	WORD $0x6e761ef9 // bsl v25.16b, v23.16b, v22.16b
-	WORD $0x4eb81f1a // mov v26.16b, v24.16b
-	WORD $0x6e771eda // bsl v26.16b, v22.16b, v23.16b
-	WORD $0x6e7aff3b // fdiv v27.2d, v25.2d, v26.2d
-	WORD $0x6e7bdd9c // fmul v28.2d, v12.2d, v27.2d
-	WORD $0x4e7cd5dd // fadd v29.2d, v14.2d, v28.2d
-	WORD $0x6e7bddde // fmul v30.2d, v14.2d, v27.2d
-	WORD $0x4e6cd7df // fadd v31.2d, v30.2d, v12.2d
-	WORD $0x6ef81ffd // bif v29.16b, v31.16b, v24.16b
-	WORD $0x6e79df79 // fmul v25.2d, v27.2d, v25.2d
-	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
-	WORD $0x6e79ffba // fdiv v26.2d, v29.2d, v25.2d
-	WORD $0x3d800bfa // str q26, [sp,#32]
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
-	WORD $0x4e7ae75a // fcmeq v26.2d, v26.2d, v26.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4efed59b // fsub v27.2d, v12.2d, v30.2d
-	WORD $0x4eeed79c // fsub v28.2d, v28.2d, v14.2d
-	WORD $0x6e7c1f78 // bsl v24.16b, v27.16b, v28.16b
-	WORD $0x6e79ff18 // fdiv v24.2d, v24.2d, v25.2d
+	WORD $0x4e080c78 // dup v24.2d, x3
 	WORD $0x3d8007f8 // str q24, [sp,#16]
 	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x4ee0fb18 // fabs v24.2d, v24.2d
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	MOVD scalars_Hi+48(FP), R3
+	WORD $0x4e080c78 // dup v24.2d, x3
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
+	WORD $0x4ee0fb18 // fabs v24.2d, v24.2d
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6e79e718 // fcmge v24.2d, v24.2d, v25.2d
+	WORD $0x4eb81f19 // mov v25.16b, v24.16b
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x6e7aff3b // fdiv v27.2d, v25.2d, v26.2d
+	WORD $0x6e7bdddc // fmul v28.2d, v14.2d, v27.2d
+	WORD $0x4e7cd63d // fadd v29.2d, v17.2d, v28.2d
+	WORD $0x6e7bde3e // fmul v30.2d, v17.2d, v27.2d
+	WORD $0x4e6ed7df // fadd v31.2d, v30.2d, v14.2d
+	WORD $0x6ef81ffd // bif v29.16b, v31.16b, v24.16b
+	WORD $0x6e79df79 // fmul v25.2d, v27.2d, v25.2d
+	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	WORD $0x6e79ffba // fdiv v26.2d, v29.2d, v25.2d
+	WORD $0x3d8017fa // str q26, [sp,#80]
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x4e7ae75a // fcmeq v26.2d, v26.2d, v26.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4efed5db // fsub v27.2d, v14.2d, v30.2d
+	WORD $0x4ef1d79c // fsub v28.2d, v28.2d, v17.2d
+	WORD $0x6e7c1f78 // bsl v24.16b, v27.16b, v28.16b
+	WORD $0x6e79ff18 // fdiv v24.2d, v24.2d, v25.2d
+	WORD $0x3d801bf8 // str q24, [sp,#96]
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
 	WORD $0x4e78e718 // fcmeq v24.2d, v24.2d, v24.2d
 	WORD $0x6e205b18 // mvn v24.16b, v24.16b
 	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
-	WORD $0x4e65e5ef // fcmeq v15.2d, v15.2d, v5.2d
-	WORD $0x4e2f1c99 // and v25.16b, v4.16b, v15.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V26
-	WORD $0x4e3a1dda // and v26.16b, v14.16b, v26.16b
+	WORD $0x4e66e610 // fcmeq v16.2d, v16.2d, v6.2d
+	WORD $0x4e301c99 // and v25.16b, v4.16b, v16.16b
+	WORD $0x4e251e3a // and v26.16b, v17.16b, v5.16b
 	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4e65e610 // fcmeq v16.2d, v16.2d, v5.2d
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6eef1dd9 // bif v25.16b, v14.16b, v15.16b
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
-	WORD $0x4e65e75a // fcmeq v26.2d, v26.2d, v5.2d
+	WORD $0x4e66e652 // fcmeq v18.2d, v18.2d, v6.2d
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x6ef01e39 // bif v25.16b, v17.16b, v16.16b
+	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x4e66e75a // fcmeq v26.2d, v26.2d, v6.2d
 	WORD $0x4e3a1c9b // and v27.16b, v4.16b, v26.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V28
-	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x4e251f9c // and v28.16b, v28.16b, v5.16b
 	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x4e65e7bd // fcmeq v29.2d, v29.2d, v5.2d
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x4e66e7bd // fcmeq v29.2d, v29.2d, v6.2d
 	WORD $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
-	WORD $0x6efa1edb // bif v27.16b, v22.16b, v26.16b
+	WORD $0x3dc007fe // ldr q30, [sp,#16]
+	WORD $0x6efa1fdb // bif v27.16b, v30.16b, v26.16b
 	WORD $0x6e7bdf3e // fmul v30.2d, v25.2d, v27.2d
-	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V31
-	WORD $0x4e3f1d9f // and v31.16b, v12.16b, v31.16b
-	WORD $0x4ebf1e10 // orr v16.16b, v16.16b, v31.16b
-	WORD $0x6eef1d90 // bif v16.16b, v12.16b, v15.16b
+	WORD $0x4e321c92 // and v18.16b, v4.16b, v18.16b
+	WORD $0x4e251ddf // and v31.16b, v14.16b, v5.16b
+	WORD $0x4ebf1e52 // orr v18.16b, v18.16b, v31.16b
+	WORD $0x6ef01dd2 // bif v18.16b, v14.16b, v16.16b
 	WORD $0x4e3d1c9d // and v29.16b, v4.16b, v29.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V31
-	WORD $0x4e3f1eff // and v31.16b, v23.16b, v31.16b
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x4e251fff // and v31.16b, v31.16b, v5.16b
 	WORD $0x4ebf1fbd // orr v29.16b, v29.16b, v31.16b
-	WORD $0x6efa1efd // bif v29.16b, v23.16b, v26.16b
-	WORD $0x6e7dde1f // fmul v31.2d, v16.2d, v29.2d
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x6efa1ffd // bif v29.16b, v31.16b, v26.16b
+	WORD $0x6e7dde5f // fmul v31.2d, v18.2d, v29.2d
 	WORD $0x4e7fd7de // fadd v30.2d, v30.2d, v31.2d
-	WORD $0x6e641caf // bsl v15.16b, v5.16b, v4.16b
+	WORD $0x6e641cd0 // bsl v16.16b, v6.16b, v4.16b
 	WORD $0x4e7a1c9a // bic v26.16b, v4.16b, v26.16b
-	WORD $0x6e7addef // fmul v15.2d, v15.2d, v26.2d
-	WORD $0x6e7eddfa // fmul v26.2d, v15.2d, v30.2d
-	WORD $0x4ebc1cbc // orr v28.16b, v5.16b, v28.16b
+	WORD $0x6e7ade10 // fmul v16.2d, v16.2d, v26.2d
+	WORD $0x6e7ede1a // fmul v26.2d, v16.2d, v30.2d
+	WORD $0x4ebc1cdc // orr v28.16b, v6.16b, v28.16b
+	WORD $0x6e71df91 // fmul v17.2d, v28.2d, v17.2d
+	WORD $0x3dc007fe // ldr q30, [sp,#16]
+	WORD $0x4e67e7de // fcmeq v30.2d, v30.2d, v7.2d
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x4e67e7ff // fcmeq v31.2d, v31.2d, v7.2d
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	WORD $0x6efe1f51 // bif v17.16b, v26.16b, v30.16b
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x6ef81f51 // bif v17.16b, v26.16b, v24.16b
+	WORD $0x6ef31ef1 // bif v17.16b, v23.16b, v19.16b
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x6e7bde51 // fmul v17.2d, v18.2d, v27.2d
+	WORD $0x6e7ddf32 // fmul v18.2d, v25.2d, v29.2d
+	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
 	WORD $0x6e6edf8e // fmul v14.2d, v28.2d, v14.2d
-	WORD $0x6f00e41e // movi v30.2d, #0x0
-	WORD $0x4e7ee6d6 // fcmeq v22.2d, v22.2d, v30.2d
-	WORD $0x6f00e41e // movi v30.2d, #0x0
-	WORD $0x4e7ee6f7 // fcmeq v23.2d, v23.2d, v30.2d
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x6ef61f4e // bif v14.16b, v26.16b, v22.16b
-	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
-	WORD $0x6ef81eee // bif v14.16b, v23.16b, v24.16b
-	WORD $0x6ef11eae // bif v14.16b, v21.16b, v17.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	WORD $0x6e7bde0e // fmul v14.2d, v16.2d, v27.2d
-	WORD $0x6e7ddf30 // fmul v16.2d, v25.2d, v29.2d
-	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
-	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
-	WORD $0x6e6cdf8c // fmul v12.2d, v28.2d, v12.2d
-	WORD $0x6e6e1d96 // bsl v22.16b, v12.16b, v14.16b
-	WORD $0x3dc007ec // ldr q12, [sp,#16]
-	WORD $0x6e6c1ed8 // bsl v24.16b, v22.16b, v12.16b
-	WORD $0x6e721f11 // bsl v17.16b, v24.16b, v18.16b
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	B usual9
+	WORD $0x6e701dde // bsl v30.16b, v14.16b, v16.16b
+	WORD $0x3dc01bee // ldr q14, [sp,#96]
+	WORD $0x6e6e1fd8 // bsl v24.16b, v30.16b, v14.16b
+	WORD $0x6e741f13 // bsl v19.16b, v24.16b, v20.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	B usual7
+
+rare12:
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e080c78 // dup v24.2d, x3
+	WORD $0x3d801bf8 // str q24, [sp,#96]
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
+	WORD $0x4ee0fb18 // fabs v24.2d, v24.2d
+	WORD $0x3d8017f8 // str q24, [sp,#80]
+	MOVD scalars_Hi+48(FP), R3
+	WORD $0x4e080c78 // dup v24.2d, x3
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
+	WORD $0x4ee0fb18 // fabs v24.2d, v24.2d
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x3dc017f8 // ldr q24, [sp,#80]
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x6e79e718 // fcmge v24.2d, v24.2d, v25.2d
+	WORD $0x4eb81f19 // mov v25.16b, v24.16b
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x6e7aff3b // fdiv v27.2d, v25.2d, v26.2d
+	WORD $0x6e7bdddc // fmul v28.2d, v14.2d, v27.2d
+	WORD $0x4e7cd61d // fadd v29.2d, v16.2d, v28.2d
+	WORD $0x6e7bde1e // fmul v30.2d, v16.2d, v27.2d
+	WORD $0x4e6ed7df // fadd v31.2d, v30.2d, v14.2d
+	WORD $0x6ef81ffd // bif v29.16b, v31.16b, v24.16b
+	WORD $0x6e79df79 // fmul v25.2d, v27.2d, v25.2d
+	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	WORD $0x6e79ffba // fdiv v26.2d, v29.2d, v25.2d
+	WORD $0x3d8013fa // str q26, [sp,#64]
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x4e7ae75a // fcmeq v26.2d, v26.2d, v26.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4efed5db // fsub v27.2d, v14.2d, v30.2d
+	WORD $0x4ef0d79c // fsub v28.2d, v28.2d, v16.2d
+	WORD $0x6e7c1f78 // bsl v24.16b, v27.16b, v28.16b
+	WORD $0x6e79ff18 // fdiv v24.2d, v24.2d, v25.2d
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	WORD $0x4e78e718 // fcmeq v24.2d, v24.2d, v24.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
+	WORD $0x4e66e631 // fcmeq v17.2d, v17.2d, v6.2d
+	WORD $0x4e311c99 // and v25.16b, v4.16b, v17.16b
+	WORD $0x4e251e1a // and v26.16b, v16.16b, v5.16b
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4e66e652 // fcmeq v18.2d, v18.2d, v6.2d
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x6ef11e19 // bif v25.16b, v16.16b, v17.16b
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x4e66e75a // fcmeq v26.2d, v26.2d, v6.2d
+	WORD $0x4e3a1c9b // and v27.16b, v4.16b, v26.16b
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x4e251f9c // and v28.16b, v28.16b, v5.16b
+	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x4e66e7bd // fcmeq v29.2d, v29.2d, v6.2d
+	WORD $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x6efa1fdb // bif v27.16b, v30.16b, v26.16b
+	WORD $0x6e7bdf3e // fmul v30.2d, v25.2d, v27.2d
+	WORD $0x4e321c92 // and v18.16b, v4.16b, v18.16b
+	WORD $0x4e251ddf // and v31.16b, v14.16b, v5.16b
+	WORD $0x4ebf1e52 // orr v18.16b, v18.16b, v31.16b
+	WORD $0x6ef11dd2 // bif v18.16b, v14.16b, v17.16b
+	WORD $0x4e3d1c9d // and v29.16b, v4.16b, v29.16b
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x4e251fff // and v31.16b, v31.16b, v5.16b
+	WORD $0x4ebf1fbd // orr v29.16b, v29.16b, v31.16b
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x6efa1ffd // bif v29.16b, v31.16b, v26.16b
+	WORD $0x6e7dde5f // fmul v31.2d, v18.2d, v29.2d
+	WORD $0x4e7fd7de // fadd v30.2d, v30.2d, v31.2d
+	WORD $0x6e641cd1 // bsl v17.16b, v6.16b, v4.16b
+	WORD $0x4e7a1c9a // bic v26.16b, v4.16b, v26.16b
+	WORD $0x6e7ade31 // fmul v17.2d, v17.2d, v26.2d
+	WORD $0x6e7ede3a // fmul v26.2d, v17.2d, v30.2d
+	WORD $0x4ebc1cdc // orr v28.16b, v6.16b, v28.16b
+	WORD $0x6e70df90 // fmul v16.2d, v28.2d, v16.2d
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x4e67e7de // fcmeq v30.2d, v30.2d, v7.2d
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x4e67e7ff // fcmeq v31.2d, v31.2d, v7.2d
+	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
+	WORD $0x6efe1f50 // bif v16.16b, v26.16b, v30.16b
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6ef81f50 // bif v16.16b, v26.16b, v24.16b
+	WORD $0x6ef31ef0 // bif v16.16b, v23.16b, v19.16b
+	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+	WORD $0x6e7bde50 // fmul v16.2d, v18.2d, v27.2d
+	WORD $0x6e7ddf32 // fmul v18.2d, v25.2d, v29.2d
+	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
+	WORD $0x6e70de30 // fmul v16.2d, v17.2d, v16.2d
+	WORD $0x6e6edf8e // fmul v14.2d, v28.2d, v14.2d
+	WORD $0x6e701dde // bsl v30.16b, v14.16b, v16.16b
+	WORD $0x3dc00bee // ldr q14, [sp,#32]
+	WORD $0x6e6e1fd8 // bsl v24.16b, v30.16b, v14.16b
+	WORD $0x6e741f13 // bsl v19.16b, v24.16b, v20.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	B usual11
 
 TEXT ·ModInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0

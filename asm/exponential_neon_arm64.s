@@ -263,19 +263,19 @@ TEXT ·ExpFloat64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
 	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V1
 	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V2
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V3
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V4
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V5
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V6
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V7
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V8
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V9
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V10
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V11
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V12
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V13
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V14
-	VMOVQ $0x4086180000000000, $0x4086180000000000, V15
+	VMOVQ $0x4086180000000000, $0x4086180000000000, V3
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V4
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V5
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V6
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V7
+	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V8
+	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V9
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V10
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V11
+	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V12
+	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V13
+	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V14
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -291,58 +291,58 @@ main1:
 	WORD $0x4e61ce33 // fmla v19.2d, v17.2d, v1.2d
 	WORD $0x4ee0d654 // fsub v20.2d, v18.2d, v0.2d
 	WORD $0x4ee0d675 // fsub v21.2d, v19.2d, v0.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
 	WORD $0x4eb01e16 // mov v22.16b, v16.16b
 	WORD $0x4e62ce96 // fmla v22.2d, v20.2d, v2.2d
 	WORD $0x4eb11e37 // mov v23.16b, v17.16b
 	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
-	WORD $0x4e63ce96 // fmla v22.2d, v20.2d, v3.2d
-	WORD $0x4e63ceb7 // fmla v23.2d, v21.2d, v3.2d
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
-	WORD $0x4e77ccb5 // fmla v21.2d, v5.2d, v23.2d
-	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
-	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
-	WORD $0x4e78ccd4 // fmla v20.2d, v6.2d, v24.2d
-	WORD $0x4e79ccd5 // fmla v21.2d, v6.2d, v25.2d
-	WORD $0x4ea71cfa // mov v26.16b, v7.16b
-	WORD $0x4e76cd1a // fmla v26.2d, v8.2d, v22.2d
-	WORD $0x4ea71cfb // mov v27.16b, v7.16b
-	WORD $0x4e77cd1b // fmla v27.2d, v8.2d, v23.2d
-	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
-	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e76cd54 // fmla v20.2d, v10.2d, v22.2d
-	WORD $0x4ea91d35 // mov v21.16b, v9.16b
-	WORD $0x4e77cd55 // fmla v21.2d, v10.2d, v23.2d
-	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
-	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
-	WORD $0x4eab1d7a // mov v26.16b, v11.16b
-	WORD $0x4e76cd9a // fmla v26.2d, v12.2d, v22.2d
-	WORD $0x4eab1d7b // mov v27.16b, v11.16b
-	WORD $0x4e77cd9b // fmla v27.2d, v12.2d, v23.2d
-	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
-	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
-	WORD $0x4ead1db4 // mov v20.16b, v13.16b
-	WORD $0x4e76cf54 // fmla v20.2d, v26.2d, v22.2d
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x4e77cf75 // fmla v21.2d, v27.2d, v23.2d
-	WORD $0x4eae1dd8 // mov v24.16b, v14.16b
-	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
-	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
-	WORD $0x4e77ceb4 // fmla v20.2d, v21.2d, v23.2d
-	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
-	WORD $0x4e76cf15 // fmla v21.2d, v24.2d, v22.2d
-	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
-	WORD $0x4e77ce96 // fmla v22.2d, v20.2d, v23.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x4ef286b2 // add v18.2d, v21.2d, v18.2d
-	WORD $0x4ef386d3 // add v19.2d, v22.2d, v19.2d
 	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
 	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	WORD $0x4eef3610 // cmgt v16.2d, v16.2d, v15.2d
-	WORD $0x4eef3631 // cmgt v17.2d, v17.2d, v15.2d
+	WORD $0x4ee33610 // cmgt v16.2d, v16.2d, v3.2d
+	WORD $0x4ee33631 // cmgt v17.2d, v17.2d, v3.2d
+	WORD $0x4e64ce96 // fmla v22.2d, v20.2d, v4.2d
+	WORD $0x4e64ceb7 // fmla v23.2d, v21.2d, v4.2d
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e76ccd4 // fmla v20.2d, v6.2d, v22.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e77ccd5 // fmla v21.2d, v6.2d, v23.2d
+	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
+	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
+	WORD $0x4e78ccf4 // fmla v20.2d, v7.2d, v24.2d
+	WORD $0x4e79ccf5 // fmla v21.2d, v7.2d, v25.2d
+	WORD $0x4ea81d1a // mov v26.16b, v8.16b
+	WORD $0x4e76cd3a // fmla v26.2d, v9.2d, v22.2d
+	WORD $0x4ea81d1b // mov v27.16b, v8.16b
+	WORD $0x4e77cd3b // fmla v27.2d, v9.2d, v23.2d
+	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
+	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
+	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
+	WORD $0x4e76cd74 // fmla v20.2d, v11.2d, v22.2d
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e77cd75 // fmla v21.2d, v11.2d, v23.2d
+	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
+	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
+	WORD $0x4eac1d9a // mov v26.16b, v12.16b
+	WORD $0x4e76cdba // fmla v26.2d, v13.2d, v22.2d
+	WORD $0x4eac1d9b // mov v27.16b, v12.16b
+	WORD $0x4e77cdbb // fmla v27.2d, v13.2d, v23.2d
+	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
+	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
+	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
+	WORD $0x4e76cf54 // fmla v20.2d, v26.2d, v22.2d
+	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
+	WORD $0x4e77cf75 // fmla v21.2d, v27.2d, v23.2d
+	WORD $0x4eaf1df8 // mov v24.16b, v15.16b
+	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
+	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
+	WORD $0x4e77ceb4 // fmla v20.2d, v21.2d, v23.2d
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	WORD $0x4e76cf15 // fmla v21.2d, v24.2d, v22.2d
+	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD $0x4e77ce96 // fmla v22.2d, v20.2d, v23.2d
+	WORD $0x4ef286b2 // add v18.2d, v21.2d, v18.2d
+	WORD $0x4ef386d3 // add v19.2d, v22.2d, v19.2d
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
 	WORD $0x4e083e03 // mov x3, v16.d[0]
@@ -366,30 +366,30 @@ single3:
 	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
 	WORD $0x4eb01e13 // mov v19.16b, v16.16b
 	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
-	WORD $0x4e63ce53 // fmla v19.2d, v18.2d, v3.2d
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e73ccb4 // fmla v20.2d, v5.2d, v19.2d
+	WORD $0x4e64ce53 // fmla v19.2d, v18.2d, v4.2d
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e73ccd4 // fmla v20.2d, v6.2d, v19.2d
 	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x4e75ccd4 // fmla v20.2d, v6.2d, v21.2d
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e73cd16 // fmla v22.2d, v8.2d, v19.2d
+	WORD $0x4e75ccf4 // fmla v20.2d, v7.2d, v21.2d
+	WORD $0x4ea81d16 // mov v22.16b, v8.16b
+	WORD $0x4e73cd36 // fmla v22.2d, v9.2d, v19.2d
 	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e73cd54 // fmla v20.2d, v10.2d, v19.2d
+	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
+	WORD $0x4e73cd74 // fmla v20.2d, v11.2d, v19.2d
 	WORD $0x4e75ced4 // fmla v20.2d, v22.2d, v21.2d
-	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e73cd96 // fmla v22.2d, v12.2d, v19.2d
+	WORD $0x4eac1d96 // mov v22.16b, v12.16b
+	WORD $0x4e73cdb6 // fmla v22.2d, v13.2d, v19.2d
 	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
-	WORD $0x4ead1db4 // mov v20.16b, v13.16b
-	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
-	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
 	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
+	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
 	WORD $0x4ef18691 // add v17.2d, v20.2d, v17.2d
 	WORD $0x4ee0fa13 // fabs v19.2d, v16.2d
-	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
+	WORD $0x4ee33673 // cmgt v19.2d, v19.2d, v3.2d
 	WORD $0x4eb11e35 // mov v21.16b, v17.16b
 	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
 	WORD $0x4e083ec3 // mov x3, v22.d[0]
@@ -413,30 +413,30 @@ tail8:
 	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
 	WORD $0x4eb01e13 // mov v19.16b, v16.16b
 	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
-	WORD $0x4e63ce53 // fmla v19.2d, v18.2d, v3.2d
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e73ccb4 // fmla v20.2d, v5.2d, v19.2d
+	WORD $0x4e64ce53 // fmla v19.2d, v18.2d, v4.2d
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e73ccd4 // fmla v20.2d, v6.2d, v19.2d
 	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x4e75ccd4 // fmla v20.2d, v6.2d, v21.2d
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e73cd16 // fmla v22.2d, v8.2d, v19.2d
+	WORD $0x4e75ccf4 // fmla v20.2d, v7.2d, v21.2d
+	WORD $0x4ea81d16 // mov v22.16b, v8.16b
+	WORD $0x4e73cd36 // fmla v22.2d, v9.2d, v19.2d
 	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e73cd54 // fmla v20.2d, v10.2d, v19.2d
+	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
+	WORD $0x4e73cd74 // fmla v20.2d, v11.2d, v19.2d
 	WORD $0x4e75ced4 // fmla v20.2d, v22.2d, v21.2d
-	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e73cd96 // fmla v22.2d, v12.2d, v19.2d
+	WORD $0x4eac1d96 // mov v22.16b, v12.16b
+	WORD $0x4e73cdb6 // fmla v22.2d, v13.2d, v19.2d
 	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
-	WORD $0x4ead1db4 // mov v20.16b, v13.16b
-	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
-	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
 	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
+	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
 	WORD $0x4ef18691 // add v17.2d, v20.2d, v17.2d
 	WORD $0x4ee0fa13 // fabs v19.2d, v16.2d
-	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
+	WORD $0x4ee33673 // cmgt v19.2d, v19.2d, v3.2d
 	WORD $0x4eb11e35 // mov v21.16b, v17.16b
 	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
 	WORD $0x4e083ec3 // mov x3, v22.d[0]
@@ -497,16 +497,21 @@ rare10:
 	WORD $0x4eb31e75 // mov v21.16b, v19.16b
 	B usual9
 
-TEXT ·ExpComplex64NEON(SB), 0, $24-80
+TEXT ·ExpComplex64NEON(SB), 0, $184-80
 	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V0
 	VMOVQ $0x333bbd2e333bbd2e, $0x333bbd2e333bbd2e, V1
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V3
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V4
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V5
-	VMOVQ $0x42ae000042ae0000, $0x42ae000042ae0000, V6
-	VMOVQ $0x3800000038000000, $0x3800000038000000, V7
-	VMOVQ $0xb7800000b7800000, $0xb7800000b7800000, V8
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V5
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V6
+	VMOVQ $0x42ae000042ae0000, $0x42ae000042ae0000, V7
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V8
+	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V9
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V10
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V11
+	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V12
+	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V13
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -514,188 +519,178 @@ TEXT ·ExpComplex64NEON(SB), 0, $24-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00029 // ldr q9, [x1]
-	WORD $0x3dc0042a // ldr q10, [x1,#16]
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x3dc0082a // ldr q10, [x1,#32]
-	WORD $0x3dc00c2c // ldr q12, [x1,#48]
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	WORD $0x4ea01c0f // mov v15.16b, v0.16b
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V16
-	WORD $0x4e30cd8f // fmla v15.4s, v12.4s, v16.4s
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V17
-	WORD $0x4e31cdd0 // fmla v16.4s, v14.4s, v17.4s
-	WORD $0x4ea0d5f1 // fsub v17.4s, v15.4s, v0.4s
-	WORD $0x4ea0d612 // fsub v18.4s, v16.4s, v0.4s
-	WORD $0x4eac1d93 // mov v19.16b, v12.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V20
-	WORD $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
-	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V21
-	WORD $0x4e35ce54 // fmla v20.4s, v18.4s, v21.4s
-	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
-	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
-	WORD $0x4e35d675 // fadd v21.4s, v19.4s, v21.4s
-	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	WORD $0x4e21ce54 // fmla v20.4s, v18.4s, v1.4s
-	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V23
-	WORD $0x4e37ce33 // fmla v19.4s, v17.4s, v23.4s
-	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V17
-	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
-	WORD $0x4e35d6b1 // fadd v17.4s, v21.4s, v21.4s
-	WORD $0x4e36d6d2 // fadd v18.4s, v22.4s, v22.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4e35ceb1 // fmla v17.4s, v21.4s, v21.4s
-	WORD $0x4e36ced2 // fmla v18.4s, v22.4s, v22.4s
-	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V23
-	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V24
-	WORD $0x4e31cf17 // fmla v23.4s, v24.4s, v17.4s
-	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V24
-	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V25
-	WORD $0x4e32cf38 // fmla v24.4s, v25.4s, v18.4s
-	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V25
-	WORD $0x4e31cef9 // fmla v25.4s, v23.4s, v17.4s
-	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V23
-	WORD $0x4e32cf17 // fmla v23.4s, v24.4s, v18.4s
-	WORD $0x6e31deb8 // fmul v24.4s, v21.4s, v17.4s
-	WORD $0x6e32deda // fmul v26.4s, v22.4s, v18.4s
-	WORD $0x4e39cf13 // fmla v19.4s, v24.4s, v25.4s
-	WORD $0x4e37cf54 // fmla v20.4s, v26.4s, v23.4s
-	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
-	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
-	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V21
-	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V22
-	WORD $0x4e31ced5 // fmla v21.4s, v22.4s, v17.4s
-	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V22
-	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V23
-	WORD $0x4e32cef6 // fmla v22.4s, v23.4s, v18.4s
-	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V23
-	WORD $0x4e31ceb7 // fmla v23.4s, v21.4s, v17.4s
-	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V21
-	WORD $0x4e32ced5 // fmla v21.4s, v22.4s, v18.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V22
-	WORD $0x4e31cef6 // fmla v22.4s, v23.4s, v17.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
-	WORD $0x4e32ceb7 // fmla v23.4s, v21.4s, v18.4s
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
-	WORD $0x4e31ced5 // fmla v21.4s, v22.4s, v17.4s
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e32cef1 // fmla v17.4s, v23.4s, v18.4s
-	WORD $0x4f3f55f2 // shl v18.4s, v15.4s, #31
-	WORD $0x4f3f5616 // shl v22.4s, v16.4s, #31
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4eb236f7 // cmgt v23.4s, v23.4s, v18.4s
-	WORD $0x6f00e418 // movi v24.2d, #0x0
-	WORD $0x4eb63718 // cmgt v24.4s, v24.4s, v22.4s
-	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
-	WORD $0x6e751e79 // bsl v25.16b, v19.16b, v21.16b
-	WORD $0x4eb81f1a // mov v26.16b, v24.16b
-	WORD $0x6e711e9a // bsl v26.16b, v20.16b, v17.16b
-	WORD $0x4f3e55ef // shl v15.4s, v15.4s, #30
-	WORD $0x4f3e5610 // shl v16.4s, v16.4s, #30
-	WORD $0x6e321df2 // eor v18.16b, v15.16b, v18.16b
-	WORD $0x6e361e16 // eor v22.16b, v16.16b, v22.16b
-	WORD $0x4e231e52 // and v18.16b, v18.16b, v3.16b
-	WORD $0x4e231ed6 // and v22.16b, v22.16b, v3.16b
-	WORD $0x6e321f32 // eor v18.16b, v25.16b, v18.16b
-	WORD $0x6e361f56 // eor v22.16b, v26.16b, v22.16b
-	WORD $0x4ea01c19 // mov v25.16b, v0.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V26
-	WORD $0x4e3acd79 // fmla v25.4s, v11.4s, v26.4s
-	WORD $0x4ea01c1a // mov v26.16b, v0.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V27
-	WORD $0x4e3bcdba // fmla v26.4s, v13.4s, v27.4s
-	WORD $0x4ea0d73b // fsub v27.4s, v25.4s, v0.4s
-	WORD $0x4ea0d75c // fsub v28.4s, v26.4s, v0.4s
-	WORD $0x4eab1d7d // mov v29.16b, v11.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V30
-	WORD $0x4e3ecf7d // fmla v29.4s, v27.4s, v30.4s
-	WORD $0x4ead1dbe // mov v30.16b, v13.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V31
-	WORD $0x4e3fcf9e // fmla v30.4s, v28.4s, v31.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V31
-	WORD $0x4e3fcf7d // fmla v29.4s, v27.4s, v31.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V27
-	WORD $0x4e3bcf9e // fmla v30.4s, v28.4s, v27.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V27
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V28
-	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V28
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V31
-	WORD $0x4e3ecffc // fmla v28.4s, v31.4s, v30.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V31
-	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V27
-	WORD $0x4e3ecf9b // fmla v27.4s, v28.4s, v30.4s
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
-	WORD $0x4ea41c9f // mov v31.16b, v4.16b
-	WORD $0x4e3ecf7f // fmla v31.4s, v27.4s, v30.4s
-	WORD $0x4ea51cbb // mov v27.16b, v5.16b
-	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
-	WORD $0x4ea51cbc // mov v28.16b, v5.16b
-	WORD $0x4e3ecffc // fmla v28.4s, v31.4s, v30.4s
-	WORD $0x4ea21c5f // mov v31.16b, v2.16b
-	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	WORD $0x4ea21c5b // mov v27.16b, v2.16b
-	WORD $0x4e3ecf9b // fmla v27.4s, v28.4s, v30.4s
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x3dc0082f // ldr q15, [x1,#32]
+	WORD $0x3dc00c31 // ldr q17, [x1,#48]
+	WORD $0x4e9119f2 // uzp1 v18.4s, v15.4s, v17.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	WORD $0x4ea0f9f3 // fabs v19.4s, v15.4s
+	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V21
+	WORD $0x4e35ce34 // fmla v20.4s, v17.4s, v21.4s
+	WORD $0x4ea01c15 // mov v21.16b, v0.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V22
+	WORD $0x4e36ce75 // fmla v21.4s, v19.4s, v22.4s
+	WORD $0x4ea0d696 // fsub v22.4s, v20.4s, v0.4s
+	WORD $0x4ea0d6b7 // fsub v23.4s, v21.4s, v0.4s
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
+	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V25
+	WORD $0x4e39ced8 // fmla v24.4s, v22.4s, v25.4s
+	WORD $0x4eb31e79 // mov v25.16b, v19.16b
+	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V26
+	WORD $0x4e3acef9 // fmla v25.4s, v23.4s, v26.4s
+	VMOVQ $0x4800000048000000, $0x4800000048000000, V26
+	WORD $0x6ebae631 // fcmgt v17.4s, v17.4s, v26.4s
+	VMOVQ $0x4800000048000000, $0x4800000048000000, V26
+	WORD $0x6ebae673 // fcmgt v19.4s, v19.4s, v26.4s
+	WORD $0x6e21deda // fmul v26.4s, v22.4s, v1.4s
+	WORD $0x6e21defb // fmul v27.4s, v23.4s, v1.4s
+	WORD $0x4e3ad71a // fadd v26.4s, v24.4s, v26.4s
+	WORD $0x4e3bd73b // fadd v27.4s, v25.4s, v27.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4e21ced8 // fmla v24.4s, v22.4s, v1.4s
+	WORD $0x4e21cef9 // fmla v25.4s, v23.4s, v1.4s
+	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V28
+	WORD $0x4e3cced8 // fmla v24.4s, v22.4s, v28.4s
+	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V22
+	WORD $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
+	WORD $0x4e3ad756 // fadd v22.4s, v26.4s, v26.4s
+	WORD $0x4e3bd777 // fadd v23.4s, v27.4s, v27.4s
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4e3acf56 // fmla v22.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf77 // fmla v23.4s, v27.4s, v27.4s
+	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V28
+	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V29
+	WORD $0x4e36cfbc // fmla v28.4s, v29.4s, v22.4s
+	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V29
+	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V30
+	WORD $0x4e37cfdd // fmla v29.4s, v30.4s, v23.4s
+	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V30
+	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
+	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V28
+	WORD $0x4e37cfbc // fmla v28.4s, v29.4s, v23.4s
+	WORD $0x6e36df5d // fmul v29.4s, v26.4s, v22.4s
+	WORD $0x6e37df7f // fmul v31.4s, v27.4s, v23.4s
+	WORD $0x4e3ecfb8 // fmla v24.4s, v29.4s, v30.4s
+	WORD $0x4e3ccff9 // fmla v25.4s, v31.4s, v28.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V26
+	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V27
+	WORD $0x4e36cf7a // fmla v26.4s, v27.4s, v22.4s
+	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V27
+	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V28
+	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
+	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V28
+	WORD $0x4e36cf5c // fmla v28.4s, v26.4s, v22.4s
+	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V26
+	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V27
+	WORD $0x4e36cf9b // fmla v27.4s, v28.4s, v22.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V28
+	WORD $0x4e37cf5c // fmla v28.4s, v26.4s, v23.4s
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD $0x4e36cf7a // fmla v26.4s, v27.4s, v22.4s
+	WORD $0x4ea21c56 // mov v22.16b, v2.16b
+	WORD $0x4e37cf96 // fmla v22.4s, v28.4s, v23.4s
+	WORD $0x4f3f5697 // shl v23.4s, v20.4s, #31
+	WORD $0x4f3f56bb // shl v27.4s, v21.4s, #31
+	WORD $0x4f3e5694 // shl v20.4s, v20.4s, #30
+	WORD $0x4f3e56b5 // shl v21.4s, v21.4s, #30
+	WORD $0x6e2e1e8e // eor v14.16b, v20.16b, v14.16b
+	WORD $0x6e2f1eaf // eor v15.16b, v21.16b, v15.16b
+	WORD $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
+	WORD $0x6e3b1eb5 // eor v21.16b, v21.16b, v27.16b
+	WORD $0x4eb73477 // cmgt v23.4s, v3.4s, v23.4s
+	WORD $0x4ebb347b // cmgt v27.4s, v3.4s, v27.4s
+	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	WORD $0x4e241def // and v15.16b, v15.16b, v4.16b
+	WORD $0x4eb71efc // mov v28.16b, v23.16b
+	WORD $0x6e7a1f1c // bsl v28.16b, v24.16b, v26.16b
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x6e761f3d // bsl v29.16b, v25.16b, v22.16b
+	WORD $0x6e781f57 // bsl v23.16b, v26.16b, v24.16b
+	WORD $0x6e791edb // bsl v27.16b, v22.16b, v25.16b
+	WORD $0x6e2e1eee // eor v14.16b, v23.16b, v14.16b
+	WORD $0x6e2f1f6f // eor v15.16b, v27.16b, v15.16b
+	WORD $0x6e341f94 // eor v20.16b, v28.16b, v20.16b
+	WORD $0x6e351fb5 // eor v21.16b, v29.16b, v21.16b
+	WORD $0x4ea01c16 // mov v22.16b, v0.16b
+	WORD $0x4e25ce16 // fmla v22.4s, v16.4s, v5.4s
+	WORD $0x4ea01c17 // mov v23.16b, v0.16b
+	WORD $0x4e25ce57 // fmla v23.4s, v18.4s, v5.4s
+	WORD $0x4ea0d6d8 // fsub v24.4s, v22.4s, v0.4s
+	WORD $0x4ea0d6f9 // fsub v25.4s, v23.4s, v0.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x4eb01e1a // mov v26.16b, v16.16b
+	WORD $0x4e26cf1a // fmla v26.4s, v24.4s, v6.4s
+	WORD $0x4eb21e5b // mov v27.16b, v18.16b
+	WORD $0x4e26cf3b // fmla v27.4s, v25.4s, v6.4s
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x4ea73610 // cmgt v16.4s, v16.4s, v7.4s
+	WORD $0x4ea73652 // cmgt v18.4s, v18.4s, v7.4s
+	WORD $0x4e28cf1a // fmla v26.4s, v24.4s, v8.4s
+	WORD $0x4e28cf3b // fmla v27.4s, v25.4s, v8.4s
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e3acd58 // fmla v24.4s, v10.4s, v26.4s
+	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	WORD $0x4e3bcd59 // fmla v25.4s, v10.4s, v27.4s
+	WORD $0x4eab1d7c // mov v28.16b, v11.16b
+	WORD $0x4e3acf1c // fmla v28.4s, v24.4s, v26.4s
+	WORD $0x4eab1d78 // mov v24.16b, v11.16b
+	WORD $0x4e3bcf38 // fmla v24.4s, v25.4s, v27.4s
+	WORD $0x4eac1d99 // mov v25.16b, v12.16b
+	WORD $0x4e3acf99 // fmla v25.4s, v28.4s, v26.4s
+	WORD $0x4eac1d9c // mov v28.16b, v12.16b
+	WORD $0x4e3bcf1c // fmla v28.4s, v24.4s, v27.4s
+	WORD $0x4ead1db8 // mov v24.16b, v13.16b
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	WORD $0x4ead1db9 // mov v25.16b, v13.16b
+	WORD $0x4e3bcf99 // fmla v25.4s, v28.4s, v27.4s
 	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4e3dcffc // fmla v28.4s, v31.4s, v29.4s
-	WORD $0x4ea21c5d // mov v29.16b, v2.16b
-	WORD $0x4e3ecf7d // fmla v29.4s, v27.4s, v30.4s
-	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
-	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
-	WORD $0x4eb98799 // add v25.4s, v28.4s, v25.4s
-	WORD $0x4eba87ba // add v26.4s, v29.4s, v26.4s
-	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	WORD $0x6e731eb7 // bsl v23.16b, v21.16b, v19.16b
-	WORD $0x6e741e38 // bsl v24.16b, v17.16b, v20.16b
-	WORD $0x6e291de9 // eor v9.16b, v15.16b, v9.16b
-	WORD $0x6e2a1e0a // eor v10.16b, v16.16b, v10.16b
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD $0x6e291ee9 // eor v9.16b, v23.16b, v9.16b
-	WORD $0x6e2a1f0a // eor v10.16b, v24.16b, v10.16b
-	WORD $0x6e29df2f // fmul v15.4s, v25.4s, v9.4s
-	WORD $0x6e2adf50 // fmul v16.4s, v26.4s, v10.4s
-	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x4ea6356b // cmgt v11.4s, v11.4s, v6.4s
-	WORD $0x4ea635ad // cmgt v13.4s, v13.4s, v6.4s
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
-	WORD $0x4ea7858b // add v11.4s, v12.4s, v7.4s
-	WORD $0x4ea785cc // add v12.4s, v14.4s, v7.4s
-	WORD $0x4eab350b // cmgt v11.4s, v8.4s, v11.4s
-	WORD $0x4eac350c // cmgt v12.4s, v8.4s, v12.4s
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
-	WORD $0x4e083d23 // mov x3, v9.d[0]
+	WORD $0x4e3acf1c // fmla v28.4s, v24.4s, v26.4s
+	WORD $0x4ea21c58 // mov v24.16b, v2.16b
+	WORD $0x4e3bcf38 // fmla v24.4s, v25.4s, v27.4s
+	WORD $0x4ea21c59 // mov v25.16b, v2.16b
+	WORD $0x4e3acf99 // fmla v25.4s, v28.4s, v26.4s
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD $0x4e3bcf1a // fmla v26.4s, v24.4s, v27.4s
+	WORD $0x4eb68736 // add v22.4s, v25.4s, v22.4s
+	WORD $0x4eb78757 // add v23.4s, v26.4s, v23.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x4e2ee5ce // fcmeq v14.4s, v14.4s, v14.4s
+	WORD $0x4e2fe5ef // fcmeq v15.4s, v15.4s, v15.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
+	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x0f0c85ce // shrn v14.8b, v14.8h, #4
+	WORD $0x4e083dc3 // mov x3, v14.d[0]
 	CBNZ R3, after_main2
-	WORD $0x4e8f3a49 // zip1 v9.4s, v18.4s, v15.4s
-	WORD $0x4e8f7a4a // zip2 v10.4s, v18.4s, v15.4s
-	WORD $0x3d800009 // str q9, [x0]
-	WORD $0x3d80040a // str q10, [x0,#16]
-	WORD $0x4e903ac9 // zip1 v9.4s, v22.4s, v16.4s
-	WORD $0x4e907aca // zip2 v10.4s, v22.4s, v16.4s
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x4e963a8e // zip1 v14.4s, v20.4s, v22.4s
+	WORD $0x4e967a8f // zip2 v15.4s, v20.4s, v22.4s
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
+	WORD $0x4e973aae // zip1 v14.4s, v21.4s, v23.4s
+	WORD $0x4e977aaf // zip2 v15.4s, v21.4s, v23.4s
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -707,109 +702,141 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00029 // ldr q9, [x1]
-	WORD $0x3dc0042a // ldr q10, [x1,#16]
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x4ea01c0c // mov v12.16b, v0.16b
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V13
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
-	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V15
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x6e21ddaf // fmul v15.4s, v13.4s, v1.4s
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
-	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V16
-	WORD $0x4e30cdae // fmla v14.4s, v13.4s, v16.4s
-	WORD $0x4ea7854d // add v13.4s, v10.4s, v7.4s
-	WORD $0x4ead350d // cmgt v13.4s, v8.4s, v13.4s
-	WORD $0x4eac1d90 // mov v16.16b, v12.16b
-	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
-	WORD $0x0f0c85b3 // shrn v19.8b, v13.8h, #4
-	WORD $0x4e083e63 // mov x3, v19.d[0]
-	CBNZ R3, rare6
-
-usual5:
-	WORD $0x4e31d62a // fadd v10.4s, v17.4s, v17.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x4e31ce2a // fmla v10.4s, v17.4s, v17.4s
-	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V12
-	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V13
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V13
-	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
-	WORD $0x6e2ade2c // fmul v12.4s, v17.4s, v10.4s
-	WORD $0x4e2dcd92 // fmla v18.4s, v12.4s, v13.4s
-	WORD $0x4e32d62c // fadd v12.4s, v17.4s, v18.4s
-	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V13
-	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V14
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
-	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V14
-	WORD $0x4e2acdae // fmla v14.4s, v13.4s, v10.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V13
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
-	WORD $0x4ea21c4e // mov v14.16b, v2.16b
-	WORD $0x4e2acdae // fmla v14.4s, v13.4s, v10.4s
-	WORD $0x4f3f560a // shl v10.4s, v16.4s, #31
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x4eaa35ad // cmgt v13.4s, v13.4s, v10.4s
-	WORD $0x4ead1daf // mov v15.16b, v13.16b
-	WORD $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
-	WORD $0x4f3e5610 // shl v16.4s, v16.4s, #30
-	WORD $0x6e2a1e0a // eor v10.16b, v16.16b, v10.16b
-	WORD $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD $0x6e2a1dea // eor v10.16b, v15.16b, v10.16b
-	WORD $0x4ea01c0f // mov v15.16b, v0.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V17
-	WORD $0x4e31cd6f // fmla v15.4s, v11.4s, v17.4s
-	WORD $0x4ea0d5f1 // fsub v17.4s, v15.4s, v0.4s
-	WORD $0x4eab1d72 // mov v18.16b, v11.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V19
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V19
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V19
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V20
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V20
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x4ea41c93 // mov v19.16b, v4.16b
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x4ea21c53 // mov v19.16b, v2.16b
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	WORD $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x4eaf868f // add v15.4s, v20.4s, v15.4s
-	WORD $0x6e2addf2 // fmul v18.4s, v15.4s, v10.4s
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	WORD $0x6e291e0c // eor v12.16b, v16.16b, v9.16b
-	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	WORD $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD $0x6e2cdded // fmul v13.4s, v15.4s, v12.4s
-	WORD $0x4e2ce58e // fcmeq v14.4s, v12.4s, v12.4s
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V15
+	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
-	WORD $0x4ea635f0 // cmgt v16.4s, v15.4s, v6.4s
-	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
-	WORD $0x4eb21e53 // mov v19.16b, v18.16b
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x0f0c8616 // shrn v22.8b, v16.8h, #4
-	WORD $0x4e083ec3 // mov x3, v22.d[0]
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x0f0c85ce // shrn v14.8b, v14.8h, #4
+	WORD $0x4e083dc3 // mov x3, v14.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4ea0fa0f // fabs v15.4s, v16.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V17
+	WORD $0x4e31e5ef // fcmeq v15.4s, v15.4s, v17.4s
+	WORD $0x6ea3e611 // fcmgt v17.4s, v16.4s, v3.4s
+	WORD $0x4e311e11 // and v17.16b, v16.16b, v17.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V18
+	WORD $0x6e721e2f // bsl v15.16b, v17.16b, v18.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
+	WORD $0x4e31e610 // fcmeq v16.4s, v16.4s, v17.4s
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V17
+	WORD $0x6e711dd0 // bsl v16.16b, v14.16b, v17.16b
+	WORD $0x4e9039ee // zip1 v14.4s, v15.4s, v16.4s
+	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
+	B next6
+
+full5:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V18
+	WORD $0x4e32cdf1 // fmla v17.4s, v15.4s, v18.4s
+	WORD $0x4ea0d632 // fsub v18.4s, v17.4s, v0.4s
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V20
+	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
+	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
+	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V21
+	WORD $0x4e35ce53 // fmla v19.4s, v18.4s, v21.4s
+	VMOVQ $0x4800000048000000, $0x4800000048000000, V18
+	WORD $0x6eb2e5f2 // fcmgt v18.4s, v15.4s, v18.4s
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
 	CBNZ R3, rare8
 
 usual7:
-	WORD $0x4e953a69 // zip1 v9.4s, v19.4s, v21.4s
-	WORD $0x4e957a6a // zip2 v10.4s, v19.4s, v21.4s
-	WORD $0x3d800009 // str q9, [x0]
-	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x4e36d6d1 // fadd v17.4s, v22.4s, v22.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x4e36ced1 // fmla v17.4s, v22.4s, v22.4s
+	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V18
+	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V19
+	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
+	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V19
+	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
+	WORD $0x6e31ded2 // fmul v18.4s, v22.4s, v17.4s
+	WORD $0x4e33ce57 // fmla v23.4s, v18.4s, v19.4s
+	WORD $0x4e37d6d2 // fadd v18.4s, v22.4s, v23.4s
+	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V19
+	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V20
+	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
+	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V20
+	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V19
+	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	WORD $0x4f3f56b1 // shl v17.4s, v21.4s, #31
+	WORD $0x4eb13473 // cmgt v19.4s, v3.4s, v17.4s
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
+	WORD $0x4f3e56b5 // shl v21.4s, v21.4s, #30
+	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
+	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
+	WORD $0x6e311ed1 // eor v17.16b, v22.16b, v17.16b
+	WORD $0x4ea01c16 // mov v22.16b, v0.16b
+	WORD $0x4e25ce16 // fmla v22.4s, v16.4s, v5.4s
+	WORD $0x4ea0d6d7 // fsub v23.4s, v22.4s, v0.4s
+	WORD $0x4eb01e18 // mov v24.16b, v16.16b
+	WORD $0x4e26cef8 // fmla v24.4s, v23.4s, v6.4s
+	WORD $0x4e28cef8 // fmla v24.4s, v23.4s, v8.4s
+	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	WORD $0x4e38cd59 // fmla v25.4s, v10.4s, v24.4s
+	WORD $0x4eab1d7a // mov v26.16b, v11.16b
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	WORD $0x4eac1d99 // mov v25.16b, v12.16b
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	WORD $0x4ead1dba // mov v26.16b, v13.16b
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	WORD $0x4ea21c59 // mov v25.16b, v2.16b
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x4eb68756 // add v22.4s, v26.4s, v22.4s
+	WORD $0x6e31ded8 // fmul v24.4s, v22.4s, v17.4s
+	WORD $0x6e721e93 // bsl v19.16b, v20.16b, v18.16b
+	WORD $0x6e2e1eb2 // eor v18.16b, v21.16b, v14.16b
+	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
+	WORD $0x6e321e72 // eor v18.16b, v19.16b, v18.16b
+	WORD $0x6e32ded3 // fmul v19.4s, v22.4s, v18.4s
+	WORD $0x4e32e654 // fcmeq v20.4s, v18.4s, v18.4s
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4ea0fa15 // fabs v21.4s, v16.4s
+	WORD $0x4ea736b6 // cmgt v22.4s, v21.4s, v7.4s
+	WORD $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
+	WORD $0x4eb81f16 // mov v22.16b, v24.16b
+	WORD $0x4eb31e79 // mov v25.16b, v19.16b
+	WORD $0x0f0c869b // shrn v27.8b, v20.8h, #4
+	WORD $0x4e083f63 // mov x3, v27.d[0]
+	CBNZ R3, rare11
+
+usual10:
+	WORD $0x4e993ace // zip1 v14.4s, v22.4s, v25.4s
+	WORD $0x4e997acf // zip2 v15.4s, v22.4s, v25.4s
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
+
+next6:
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -817,495 +844,634 @@ usual7:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail9
+	CBZ R2, after_tail12
 
-tail10:
-	WORD $0xfd400029 // ldr d9, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V10
-	WORD $0x4e0a012a // tbl v10.16b, {v9.16b}, v10.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V11
-	WORD $0x4e0b0129 // tbl v9.16b, {v9.16b}, v11.16b
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea01c0c // mov v12.16b, v0.16b
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V13
-	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
-	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
-	WORD $0x4eab1d6e // mov v14.16b, v11.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V15
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x6e21ddaf // fmul v15.4s, v13.4s, v1.4s
-	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
-	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V16
-	WORD $0x4e30cdae // fmla v14.4s, v13.4s, v16.4s
-	WORD $0x4ea7856d // add v13.4s, v11.4s, v7.4s
-	WORD $0x4ead350d // cmgt v13.4s, v8.4s, v13.4s
-	WORD $0x4eac1d90 // mov v16.16b, v12.16b
-	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
-	WORD $0x0f0c85b3 // shrn v19.8b, v13.8h, #4
-	WORD $0x4e083e63 // mov x3, v19.d[0]
+tail13:
+	WORD $0xfd40002e // ldr d14, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V15
+	WORD $0x4e0f01cf // tbl v15.16b, {v14.16b}, v15.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V16
+	WORD $0x4e1001ce // tbl v14.16b, {v14.16b}, v16.16b
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V18
+	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
+	WORD $0x4ea0d632 // fsub v18.4s, v17.4s, v0.4s
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V20
+	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
+	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
+	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V21
+	WORD $0x4e35ce53 // fmla v19.4s, v18.4s, v21.4s
+	VMOVQ $0x4800000048000000, $0x4800000048000000, V18
+	WORD $0x6eb2e612 // fcmgt v18.4s, v16.4s, v18.4s
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare12
+	CBNZ R3, rare15
 
-usual11:
-	WORD $0x4e31d62b // fadd v11.4s, v17.4s, v17.4s
-	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	WORD $0x4e31ce2b // fmla v11.4s, v17.4s, v17.4s
-	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V12
-	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V13
-	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
-	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V13
-	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
-	WORD $0x6e2bde2c // fmul v12.4s, v17.4s, v11.4s
-	WORD $0x4e2dcd92 // fmla v18.4s, v12.4s, v13.4s
-	WORD $0x4e32d62c // fadd v12.4s, v17.4s, v18.4s
-	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V13
-	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V14
-	WORD $0x4e2bcdcd // fmla v13.4s, v14.4s, v11.4s
-	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V14
-	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V13
-	WORD $0x4e2bcdcd // fmla v13.4s, v14.4s, v11.4s
-	WORD $0x4ea21c4e // mov v14.16b, v2.16b
-	WORD $0x4e2bcdae // fmla v14.4s, v13.4s, v11.4s
-	WORD $0x4f3f560b // shl v11.4s, v16.4s, #31
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x4eab35ad // cmgt v13.4s, v13.4s, v11.4s
-	WORD $0x4ead1daf // mov v15.16b, v13.16b
-	WORD $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
-	WORD $0x4f3e5610 // shl v16.4s, v16.4s, #30
-	WORD $0x6e2b1e0b // eor v11.16b, v16.16b, v11.16b
-	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
-	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
-	WORD $0x4ea01c0f // mov v15.16b, v0.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V17
-	WORD $0x4e31cd4f // fmla v15.4s, v10.4s, v17.4s
-	WORD $0x4ea0d5f1 // fsub v17.4s, v15.4s, v0.4s
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V19
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V19
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V19
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V20
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V20
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x4ea41c93 // mov v19.16b, v4.16b
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x4ea21c53 // mov v19.16b, v2.16b
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
+usual14:
+	WORD $0x4e36d6d1 // fadd v17.4s, v22.4s, v22.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x4e36ced1 // fmla v17.4s, v22.4s, v22.4s
+	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V18
+	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V19
+	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
+	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V19
+	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
+	WORD $0x6e31ded2 // fmul v18.4s, v22.4s, v17.4s
+	WORD $0x4e33ce57 // fmla v23.4s, v18.4s, v19.4s
+	WORD $0x4e37d6d2 // fadd v18.4s, v22.4s, v23.4s
+	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V19
+	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V20
+	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
+	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V20
+	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V19
+	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
 	WORD $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x4eaf868f // add v15.4s, v20.4s, v15.4s
-	WORD $0x6e2bddf2 // fmul v18.4s, v15.4s, v11.4s
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	WORD $0x6e291e0c // eor v12.16b, v16.16b, v9.16b
-	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
-	WORD $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD $0x6e2cdded // fmul v13.4s, v15.4s, v12.4s
-	WORD $0x4e2ce58e // fcmeq v14.4s, v12.4s, v12.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ea0f94f // fabs v15.4s, v10.4s
-	WORD $0x4ea635f0 // cmgt v16.4s, v15.4s, v6.4s
-	WORD $0x4eae1e10 // orr v16.16b, v16.16b, v14.16b
-	WORD $0x4eb21e53 // mov v19.16b, v18.16b
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x0f0c8616 // shrn v22.8b, v16.8h, #4
-	WORD $0x4e083ec3 // mov x3, v22.d[0]
+	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
+	WORD $0x4f3f56b1 // shl v17.4s, v21.4s, #31
+	WORD $0x4eb13473 // cmgt v19.4s, v3.4s, v17.4s
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
+	WORD $0x4f3e56b5 // shl v21.4s, v21.4s, #30
+	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
+	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
+	WORD $0x6e311ed1 // eor v17.16b, v22.16b, v17.16b
+	WORD $0x4ea01c16 // mov v22.16b, v0.16b
+	WORD $0x4e25cdf6 // fmla v22.4s, v15.4s, v5.4s
+	WORD $0x4ea0d6d7 // fsub v23.4s, v22.4s, v0.4s
+	WORD $0x4eaf1df8 // mov v24.16b, v15.16b
+	WORD $0x4e26cef8 // fmla v24.4s, v23.4s, v6.4s
+	WORD $0x4e28cef8 // fmla v24.4s, v23.4s, v8.4s
+	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	WORD $0x4e38cd59 // fmla v25.4s, v10.4s, v24.4s
+	WORD $0x4eab1d7a // mov v26.16b, v11.16b
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	WORD $0x4eac1d99 // mov v25.16b, v12.16b
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	WORD $0x4ead1dba // mov v26.16b, v13.16b
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	WORD $0x4ea21c59 // mov v25.16b, v2.16b
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x4eb68756 // add v22.4s, v26.4s, v22.4s
+	WORD $0x6e31ded8 // fmul v24.4s, v22.4s, v17.4s
+	WORD $0x6e721e93 // bsl v19.16b, v20.16b, v18.16b
+	WORD $0x6e2e1eb2 // eor v18.16b, v21.16b, v14.16b
+	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
+	WORD $0x6e321e72 // eor v18.16b, v19.16b, v18.16b
+	WORD $0x6e32ded3 // fmul v19.4s, v22.4s, v18.4s
+	WORD $0x4e32e654 // fcmeq v20.4s, v18.4s, v18.4s
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4ea0f9f5 // fabs v21.4s, v15.4s
+	WORD $0x4ea736b6 // cmgt v22.4s, v21.4s, v7.4s
+	WORD $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
+	WORD $0x4eb81f16 // mov v22.16b, v24.16b
+	WORD $0x4eb31e79 // mov v25.16b, v19.16b
+	WORD $0x0f0c869b // shrn v27.8b, v20.8h, #4
+	WORD $0x4e083f63 // mov x3, v27.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare14
+	CBNZ R3, rare18
 
-usual13:
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V9
-	WORD $0x4e090269 // tbl v9.16b, {v19.16b}, v9.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V10
-	WORD $0x4e0a02aa // tbl v10.16b, {v21.16b}, v10.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0xfd000009 // str d9, [x0]
+usual17:
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V14
+	WORD $0x4e0e02ce // tbl v14.16b, {v22.16b}, v14.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V15
+	WORD $0x4e0f032f // tbl v15.16b, {v25.16b}, v15.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0xfd00000e // str d14, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail10
+	BGE tail13
 
-after_tail9:
+after_tail12:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	WORD $0x6f290553 // ushr v19.4s, v10.4s, #23
-	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V20
-	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
-	VMOVQ $0x8000000080, $0x8000000080, V20
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6eb58e94 // cmeq v20.4s, v20.4s, v21.4s
-	WORD $0x3d8007f4 // str q20, [sp,#16]
-	WORD $0x3dc007f4 // ldr q20, [sp,#16]
-	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V21
-	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V22
-	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
-	VMOVQ $0x4000000040, $0x4000000040, V21
-	WORD $0x4e351e75 // and v21.16b, v19.16b, v21.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6eb68eb5 // cmeq v21.4s, v21.4s, v22.4s
-	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V23
-	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
-	WORD $0x3dc007f7 // ldr q23, [sp,#16]
-	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V24
-	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V25
-	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
-	VMOVQ $0x2000000020, $0x2000000020, V25
-	WORD $0x4e391e79 // and v25.16b, v19.16b, v25.16b
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x6eba8f39 // cmeq v25.4s, v25.4s, v26.4s
-	WORD $0x4eb91f3a // mov v26.16b, v25.16b
-	WORD $0x6e781eda // bsl v26.16b, v22.16b, v24.16b
-	VMOVQ $0x1f0000001f, $0x1f0000001f, V27
-	WORD $0x4e3b1e73 // and v19.16b, v19.16b, v27.16b
+rare8:
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x6eafe718 // fcmgt v24.4s, v24.4s, v15.4s
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x0f0c8718 // shrn v24.8b, v24.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	CBZ R3, usual9
+	WORD $0x6f2905f8 // ushr v24.4s, v15.4s, #23
+	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V25
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	VMOVQ $0x8000000080, $0x8000000080, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6ea38f39 // cmeq v25.4s, v25.4s, v3.4s
+	WORD $0x3d8017f9 // str q25, [sp,#80]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V26
+	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	VMOVQ $0x4000000040, $0x4000000040, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6ea38f39 // cmeq v25.4s, v25.4s, v3.4s
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
+	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
 	VMOVQ $0x2000000020, $0x2000000020, V27
-	WORD $0x6ebb6e7b // umin v27.4s, v19.4s, v27.4s
-	WORD $0x6ebb475c // ushl v28.4s, v26.4s, v27.4s
-	WORD $0x4eb51ebd // mov v29.16b, v21.16b
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6ea38f7b // cmeq v27.4s, v27.4s, v3.4s
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	VMOVQ $0x2000000020, $0x2000000020, V28
+	WORD $0x6ebc6f1c // umin v28.4s, v24.4s, v28.4s
+	WORD $0x3d802bfc // str q28, [sp,#160]
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
 	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6ef91fb8 // bif v24.16b, v29.16b, v25.16b
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
 	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6eb387b3 // sub v19.4s, v29.4s, v19.4s
+	WORD $0x6eb887b8 // sub v24.4s, v29.4s, v24.4s
 	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6ebd6e73 // umin v19.4s, v19.4s, v29.4s
-	WORD $0x6ea0ba73 // neg v19.4s, v19.4s
-	WORD $0x6eb34718 // ushl v24.4s, v24.4s, v19.4s
-	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x6ebd6f18 // umin v24.4s, v24.4s, v29.4s
+	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
+	WORD $0x6eb8475a // ushl v26.4s, v26.4s, v24.4s
+	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
 	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
-	WORD $0x4e3c1d4a // and v10.16b, v10.16b, v28.16b
-	VMOVQ $0x80000000800000, $0x80000000800000, V28
-	WORD $0x4ebc1d4a // orr v10.16b, v10.16b, v28.16b
-	WORD $0x2eb8c15c // umull v28.2d, v10.2s, v24.2s
-	WORD $0x6eb8c158 // umull2 v24.2d, v10.4s, v24.4s
-	WORD $0x4e985b98 // uzp2 v24.4s, v28.4s, v24.4s
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x6ef51efc // bif v28.16b, v23.16b, v21.16b
-	WORD $0x6eb91f96 // bit v22.16b, v28.16b, v25.16b
-	WORD $0x6ebb46d7 // ushl v23.4s, v22.4s, v27.4s
-	WORD $0x6eb3475a // ushl v26.4s, v26.4s, v19.4s
-	WORD $0x4eba1ef7 // orr v23.16b, v23.16b, v26.16b
-	WORD $0x4eb79d5a // mul v26.4s, v10.4s, v23.4s
+	WORD $0x4e3c1dfc // and v28.16b, v15.16b, v28.16b
+	VMOVQ $0x80000000800000, $0x80000000800000, V29
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	WORD $0x2ebac39d // umull v29.2d, v28.2s, v26.2s
+	WORD $0x6ebac39a // umull2 v26.2d, v28.4s, v26.4s
+	WORD $0x4e9a5bba // uzp2 v26.4s, v29.4s, v26.4s
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V30
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x6efe1f3d // bif v29.16b, v25.16b, v30.16b
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x6ebe1fb9 // bit v25.16b, v29.16b, v30.16b
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x3dc02bfe // ldr q30, [sp,#160]
+	WORD $0x6ebe4739 // ushl v25.4s, v25.4s, v30.4s
+	WORD $0x6eb8477b // ushl v27.4s, v27.4s, v24.4s
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eb99f9b // mul v27.4s, v28.4s, v25.4s
+	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
+	WORD $0x3d802ffa // str q26, [sp,#176]
+	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	WORD $0x6eba377a // cmhi v26.4s, v27.4s, v26.4s
+	WORD $0x2eb9c39b // umull v27.2d, v28.2s, v25.2s
+	WORD $0x6eb9c399 // umull2 v25.2d, v28.4s, v25.4s
+	WORD $0x4e995b79 // uzp2 v25.4s, v27.4s, v25.4s
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V27
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x4e7e1f7b // bic v27.16b, v27.16b, v30.16b
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x3dc01bff // ldr q31, [sp,#96]
+	WORD $0x6e7f1f7e // bsl v30.16b, v27.16b, v31.16b
+	WORD $0x3d801ffe // str q30, [sp,#112]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x6e7d1fdb // bsl v27.16b, v30.16b, v29.16b
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6ebd477b // ushl v27.4s, v27.4s, v29.4s
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6eb847b8 // ushl v24.4s, v29.4s, v24.4s
+	WORD $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
+	WORD $0x4eb89f98 // mul v24.4s, v28.4s, v24.4s
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	VMOVQ $0x100000001, $0x100000001, V25
+	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
+	WORD $0x6e781f3a // bsl v26.16b, v25.16b, v24.16b
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V24
 	WORD $0x4eb88758 // add v24.4s, v26.4s, v24.4s
-	WORD $0x6eb8375a // cmhi v26.4s, v26.4s, v24.4s
-	WORD $0x2eb7c15d // umull v29.2d, v10.2s, v23.2s
-	WORD $0x6eb7c157 // umull2 v23.2d, v10.4s, v23.4s
-	WORD $0x4e975bb7 // uzp2 v23.4s, v29.4s, v23.4s
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
-	WORD $0x6e741fb5 // bsl v21.16b, v29.16b, v20.16b
-	WORD $0x6e7c1eb9 // bsl v25.16b, v21.16b, v28.16b
-	WORD $0x6ebb4734 // ushl v20.4s, v25.4s, v27.4s
-	WORD $0x6eb346d3 // ushl v19.4s, v22.4s, v19.4s
-	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
-	WORD $0x4eb39d4a // mul v10.4s, v10.4s, v19.4s
-	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
-	VMOVQ $0x100000001, $0x100000001, V19
-	WORD $0x4eb38553 // add v19.4s, v10.4s, v19.4s
-	WORD $0x6e6a1e7a // bsl v26.16b, v19.16b, v10.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V10
-	WORD $0x4eaa874a // add v10.4s, v26.4s, v10.4s
-	WORD $0x6f22054a // ushr v10.4s, v10.4s, #30
-	WORD $0x6eed1d8a // bif v10.16b, v12.16b, v13.16b
-	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
-	WORD $0x4f37574a // shl v10.4s, v26.4s, #23
-	WORD $0x6f35054a // ushr v10.4s, v10.4s, #11
-	WORD $0x6f2c070c // ushr v12.4s, v24.4s, #20
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V12
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4f22574c // shl v12.4s, v26.4s, #2
-	WORD $0x4f35058c // sshr v12.4s, v12.4s, #11
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V19
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	WORD $0x4e2ad593 // fadd v19.4s, v12.4s, v10.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V20
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x6ead1e8f // bit v15.16b, v20.16b, v13.16b
-	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD $0x4eacd66f // fsub v15.4s, v19.4s, v12.4s
-	WORD $0x4eafd675 // fsub v21.4s, v19.4s, v15.4s
-	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V12
-	WORD $0x4e2c1f0c // and v12.16b, v24.16b, v12.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	VMOVQ $0x2080000020800000, $0x2080000020800000, V15
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6ea0fa8c // fneg v12.4s, v20.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V15
-	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
-	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V15
-	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V15
-	WORD $0x4e2fcd4c // fmla v12.4s, v10.4s, v15.4s
-	WORD $0x6e6e1d8d // bsl v13.16b, v12.16b, v14.16b
-	WORD $0x4ead1db2 // mov v18.16b, v13.16b
-	B usual5
+	WORD $0x6f220718 // ushr v24.4s, v24.4s, #30
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x6ef91e38 // bif v24.16b, v17.16b, v25.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4f375758 // shl v24.4s, v26.4s, #23
+	WORD $0x6f350718 // ushr v24.4s, v24.4s, #11
+	WORD $0x3dc02ff9 // ldr q25, [sp,#176]
+	WORD $0x6f2c0739 // ushr v25.4s, v25.4s, #20
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V25
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4f225759 // shl v25.4s, v26.4s, #2
+	WORD $0x4f350739 // sshr v25.4s, v25.4s, #11
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V26
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4e38d73a // fadd v26.4s, v25.4s, v24.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
+	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x4eb9d75c // fsub v28.4s, v26.4s, v25.4s
+	WORD $0x4ebcd75d // fsub v29.4s, v26.4s, v28.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	WORD $0x3dc02ff9 // ldr q25, [sp,#176]
+	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V28
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	VMOVQ $0x2080000020800000, $0x2080000020800000, V28
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6ea0fb79 // fneg v25.4s, v27.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
+	WORD $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
+	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V27
+	WORD $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V26
+	WORD $0x4e3acf19 // fmla v25.4s, v24.4s, v26.4s
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x6e731f38 // bsl v24.16b, v25.16b, v19.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x3d8013f8 // str q24, [sp,#64]
 
-rare8:
-	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V22
-	WORD $0x6eb1e6d6 // fcmgt v22.4s, v22.4s, v17.4s
-	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V23
-	WORD $0x6e771e36 // bsl v22.16b, v17.16b, v23.16b
-	VMOVQ $0xc3bb8000c3bb8000, $0xc3bb8000c3bb8000, V23
-	WORD $0x6eb7e6d7 // fcmgt v23.4s, v22.4s, v23.4s
-	VMOVQ $0xc3bb8000c3bb8000, $0xc3bb8000c3bb8000, V24
-	WORD $0x6e781ed7 // bsl v23.16b, v22.16b, v24.16b
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V22
-	VMOVQ $0x3eaaaaab3eaaaaab, $0x3eaaaaab3eaaaaab, V24
-	WORD $0x4e38cef6 // fmla v22.4s, v23.4s, v24.4s
-	WORD $0x4f3756d8 // shl v24.4s, v22.4s, #23
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V25
-	WORD $0x6eb9e631 // fcmgt v17.4s, v17.4s, v25.4s
-	WORD $0x6e741c51 // bsl v17.16b, v2.16b, v20.16b
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V20
-	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
-	VMOVQ $0xc0000000c0000000, $0xc0000000c0000000, V22
-	WORD $0x4e36ce97 // fmla v23.4s, v20.4s, v22.4s
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V20
-	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V22
-	WORD $0x4e36e5ef // fcmeq v15.4s, v15.4s, v22.4s
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6f00e40f // movi v15.2d, #0x0
-	WORD $0x6eafe56f // fcmgt v15.4s, v11.4s, v15.4s
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x6eee1d4b // bif v11.16b, v10.16b, v14.16b
-	WORD $0x6ef01e4b // bif v11.16b, v18.16b, v16.16b
-	WORD $0x4eab1d73 // mov v19.16b, v11.16b
-	WORD $0x4e6f1dca // bic v10.16b, v14.16b, v15.16b
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x4e2be52b // fcmeq v11.4s, v9.4s, v11.4s
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6e38dd8b // fmul v11.4s, v12.4s, v24.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x6e6b1d2a // bsl v10.16b, v9.16b, v11.16b
-	WORD $0x6e6d1d50 // bsl v16.16b, v10.16b, v13.16b
-	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+usual9:
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	WORD $0x6ef21e38 // bif v24.16b, v17.16b, v18.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	WORD $0x6ef21e91 // bif v17.16b, v20.16b, v18.16b
+	WORD $0x3d800ff1 // str q17, [sp,#48]
+	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x3dc013f1 // ldr q17, [sp,#64]
+	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
 	B usual7
 
-rare12:
-	WORD $0x6f290573 // ushr v19.4s, v11.4s, #23
-	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V20
-	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
-	VMOVQ $0x8000000080, $0x8000000080, V20
-	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6eb58e94 // cmeq v20.4s, v20.4s, v21.4s
-	WORD $0x3d8007f4 // str q20, [sp,#16]
-	WORD $0x3dc007f4 // ldr q20, [sp,#16]
-	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V21
-	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V22
-	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
-	VMOVQ $0x4000000040, $0x4000000040, V21
-	WORD $0x4e351e75 // and v21.16b, v19.16b, v21.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6eb68eb5 // cmeq v21.4s, v21.4s, v22.4s
-	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V23
-	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
-	WORD $0x3dc007f7 // ldr q23, [sp,#16]
-	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V24
-	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V25
-	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
-	VMOVQ $0x2000000020, $0x2000000020, V25
-	WORD $0x4e391e79 // and v25.16b, v19.16b, v25.16b
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x6eba8f39 // cmeq v25.4s, v25.4s, v26.4s
-	WORD $0x4eb91f3a // mov v26.16b, v25.16b
-	WORD $0x6e781eda // bsl v26.16b, v22.16b, v24.16b
-	VMOVQ $0x1f0000001f, $0x1f0000001f, V27
-	WORD $0x4e3b1e73 // and v19.16b, v19.16b, v27.16b
+rare11:
+	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V27
+	WORD $0x6eb7e77b // fcmgt v27.4s, v27.4s, v23.4s
+	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V28
+	WORD $0x6e7c1efb // bsl v27.16b, v23.16b, v28.16b
+	VMOVQ $0xc3bb8000c3bb8000, $0xc3bb8000c3bb8000, V28
+	WORD $0x6ebce77c // fcmgt v28.4s, v27.4s, v28.4s
+	VMOVQ $0xc3bb8000c3bb8000, $0xc3bb8000c3bb8000, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V27
+	VMOVQ $0x3eaaaaab3eaaaaab, $0x3eaaaaab3eaaaaab, V29
+	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
+	WORD $0x4f37577d // shl v29.4s, v27.4s, #23
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V30
+	WORD $0x6ebee6f7 // fcmgt v23.4s, v23.4s, v30.4s
+	WORD $0x6e7a1c57 // bsl v23.16b, v2.16b, v26.16b
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V26
+	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
+	VMOVQ $0xc0000000c0000000, $0xc0000000c0000000, V27
+	WORD $0x4e3bcf5c // fmla v28.4s, v26.4s, v27.4s
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V26
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V27
+	WORD $0x4e3be6b5 // fcmeq v21.4s, v21.4s, v27.4s
+	WORD $0x6ea3e61b // fcmgt v27.4s, v16.4s, v3.4s
+	WORD $0x4e3b1e1b // and v27.16b, v16.16b, v27.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V28
+	WORD $0x6e7c1f75 // bsl v21.16b, v27.16b, v28.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V27
+	WORD $0x6eafe76f // fcmgt v15.4s, v27.4s, v15.4s
+	WORD $0x6eef1eb1 // bif v17.16b, v21.16b, v15.16b
+	WORD $0x6ef41f11 // bif v17.16b, v24.16b, v20.16b
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x6e3dde51 // fmul v17.4s, v18.4s, v29.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x4e23e5d2 // fcmeq v18.4s, v14.4s, v3.4s
+	WORD $0x6e711dd2 // bsl v18.16b, v14.16b, v17.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
+	WORD $0x4e31e610 // fcmeq v16.4s, v16.4s, v17.4s
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V17
+	WORD $0x6e711dd0 // bsl v16.16b, v14.16b, v17.16b
+	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
+	WORD $0x6e731df4 // bsl v20.16b, v15.16b, v19.16b
+	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	B usual10
+
+rare15:
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x6eb0e718 // fcmgt v24.4s, v24.4s, v16.4s
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x0f0c8718 // shrn v24.8b, v24.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBZ R3, usual16
+	WORD $0x6f290618 // ushr v24.4s, v16.4s, #23
+	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V25
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	VMOVQ $0x8000000080, $0x8000000080, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6ea38f39 // cmeq v25.4s, v25.4s, v3.4s
+	WORD $0x3d802ff9 // str q25, [sp,#176]
+	WORD $0x3dc02ff9 // ldr q25, [sp,#176]
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V26
+	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	VMOVQ $0x4000000040, $0x4000000040, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6ea38f39 // cmeq v25.4s, v25.4s, v3.4s
+	WORD $0x3d802bf9 // str q25, [sp,#160]
+	WORD $0x3dc02bf9 // ldr q25, [sp,#160]
+	WORD $0x3d8027f9 // str q25, [sp,#144]
+	WORD $0x3dc027f9 // ldr q25, [sp,#144]
+	WORD $0x3dc023fa // ldr q26, [sp,#128]
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d8027f9 // str q25, [sp,#144]
+	WORD $0x3dc02ff9 // ldr q25, [sp,#176]
+	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
+	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc02bfa // ldr q26, [sp,#160]
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
 	VMOVQ $0x2000000020, $0x2000000020, V27
-	WORD $0x6ebb6e7b // umin v27.4s, v19.4s, v27.4s
-	WORD $0x6ebb475c // ushl v28.4s, v26.4s, v27.4s
-	WORD $0x4eb51ebd // mov v29.16b, v21.16b
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6ea38f7b // cmeq v27.4s, v27.4s, v3.4s
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	VMOVQ $0x2000000020, $0x2000000020, V28
+	WORD $0x6ebc6f1c // umin v28.4s, v24.4s, v28.4s
+	WORD $0x3d801bfc // str q28, [sp,#96]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
 	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6ef91fb8 // bif v24.16b, v29.16b, v25.16b
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
 	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6eb387b3 // sub v19.4s, v29.4s, v19.4s
+	WORD $0x6eb887b8 // sub v24.4s, v29.4s, v24.4s
 	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6ebd6e73 // umin v19.4s, v19.4s, v29.4s
-	WORD $0x6ea0ba73 // neg v19.4s, v19.4s
-	WORD $0x6eb34718 // ushl v24.4s, v24.4s, v19.4s
-	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x6ebd6f18 // umin v24.4s, v24.4s, v29.4s
+	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
+	WORD $0x6eb8475a // ushl v26.4s, v26.4s, v24.4s
+	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
 	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
-	WORD $0x4e3c1d6b // and v11.16b, v11.16b, v28.16b
-	VMOVQ $0x80000000800000, $0x80000000800000, V28
-	WORD $0x4ebc1d6b // orr v11.16b, v11.16b, v28.16b
-	WORD $0x2eb8c17c // umull v28.2d, v11.2s, v24.2s
-	WORD $0x6eb8c178 // umull2 v24.2d, v11.4s, v24.4s
-	WORD $0x4e985b98 // uzp2 v24.4s, v28.4s, v24.4s
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x6ef51efc // bif v28.16b, v23.16b, v21.16b
-	WORD $0x6eb91f96 // bit v22.16b, v28.16b, v25.16b
-	WORD $0x6ebb46d7 // ushl v23.4s, v22.4s, v27.4s
-	WORD $0x6eb3475a // ushl v26.4s, v26.4s, v19.4s
-	WORD $0x4eba1ef7 // orr v23.16b, v23.16b, v26.16b
-	WORD $0x4eb79d7a // mul v26.4s, v11.4s, v23.4s
+	WORD $0x4e3c1e1c // and v28.16b, v16.16b, v28.16b
+	VMOVQ $0x80000000800000, $0x80000000800000, V29
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	WORD $0x2ebac39d // umull v29.2d, v28.2s, v26.2s
+	WORD $0x6ebac39a // umull2 v26.2d, v28.4s, v26.4s
+	WORD $0x4e9a5bba // uzp2 v26.4s, v29.4s, v26.4s
+	WORD $0x3dc02ffd // ldr q29, [sp,#176]
+	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V30
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3dc02bfe // ldr q30, [sp,#160]
+	WORD $0x6efe1f3d // bif v29.16b, v25.16b, v30.16b
+	WORD $0x3dc027f9 // ldr q25, [sp,#144]
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x6ebe1fb9 // bit v25.16b, v29.16b, v30.16b
+	WORD $0x3d8027f9 // str q25, [sp,#144]
+	WORD $0x3dc027f9 // ldr q25, [sp,#144]
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x6ebe4739 // ushl v25.4s, v25.4s, v30.4s
+	WORD $0x6eb8477b // ushl v27.4s, v27.4s, v24.4s
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eb99f9b // mul v27.4s, v28.4s, v25.4s
+	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
+	WORD $0x3d8017fa // str q26, [sp,#80]
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	WORD $0x6eba377a // cmhi v26.4s, v27.4s, v26.4s
+	WORD $0x2eb9c39b // umull v27.2d, v28.2s, v25.2s
+	WORD $0x6eb9c399 // umull2 v25.2d, v28.4s, v25.4s
+	WORD $0x4e995b79 // uzp2 v25.4s, v27.4s, v25.4s
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V27
+	WORD $0x3dc02ffe // ldr q30, [sp,#176]
+	WORD $0x4e7e1f7b // bic v27.16b, v27.16b, v30.16b
+	WORD $0x3dc02bfe // ldr q30, [sp,#160]
+	WORD $0x3dc023ff // ldr q31, [sp,#128]
+	WORD $0x6e7f1f7e // bsl v30.16b, v27.16b, v31.16b
+	WORD $0x3d802bfe // str q30, [sp,#160]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3dc02bfe // ldr q30, [sp,#160]
+	WORD $0x6e7d1fdb // bsl v27.16b, v30.16b, v29.16b
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6ebd477b // ushl v27.4s, v27.4s, v29.4s
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6eb847b8 // ushl v24.4s, v29.4s, v24.4s
+	WORD $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
+	WORD $0x4eb89f98 // mul v24.4s, v28.4s, v24.4s
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	VMOVQ $0x100000001, $0x100000001, V25
+	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
+	WORD $0x6e781f3a // bsl v26.16b, v25.16b, v24.16b
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V24
 	WORD $0x4eb88758 // add v24.4s, v26.4s, v24.4s
-	WORD $0x6eb8375a // cmhi v26.4s, v26.4s, v24.4s
-	WORD $0x2eb7c17d // umull v29.2d, v11.2s, v23.2s
-	WORD $0x6eb7c177 // umull2 v23.2d, v11.4s, v23.4s
-	WORD $0x4e975bb7 // uzp2 v23.4s, v29.4s, v23.4s
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
-	WORD $0x6e741fb5 // bsl v21.16b, v29.16b, v20.16b
-	WORD $0x6e7c1eb9 // bsl v25.16b, v21.16b, v28.16b
-	WORD $0x6ebb4734 // ushl v20.4s, v25.4s, v27.4s
-	WORD $0x6eb346d3 // ushl v19.4s, v22.4s, v19.4s
-	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
-	WORD $0x4eb39d6b // mul v11.4s, v11.4s, v19.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	VMOVQ $0x100000001, $0x100000001, V19
-	WORD $0x4eb38573 // add v19.4s, v11.4s, v19.4s
-	WORD $0x6e6b1e7a // bsl v26.16b, v19.16b, v11.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V11
-	WORD $0x4eab874b // add v11.4s, v26.4s, v11.4s
-	WORD $0x6f22056b // ushr v11.4s, v11.4s, #30
-	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
-	WORD $0x4eab1d70 // mov v16.16b, v11.16b
-	WORD $0x4f37574b // shl v11.4s, v26.4s, #23
-	WORD $0x6f35056b // ushr v11.4s, v11.4s, #11
-	WORD $0x6f2c070c // ushr v12.4s, v24.4s, #20
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4f22574c // shl v12.4s, v26.4s, #2
-	WORD $0x4f35058c // sshr v12.4s, v12.4s, #11
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V19
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	WORD $0x4e2bd593 // fadd v19.4s, v12.4s, v11.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V20
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x6ead1e8f // bit v15.16b, v20.16b, v13.16b
-	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD $0x4eacd66f // fsub v15.4s, v19.4s, v12.4s
-	WORD $0x4eafd675 // fsub v21.4s, v19.4s, v15.4s
-	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V12
-	WORD $0x4e2c1f0c // and v12.16b, v24.16b, v12.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	VMOVQ $0x2080000020800000, $0x2080000020800000, V15
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6ea0fa8c // fneg v12.4s, v20.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V15
-	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
-	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V15
-	WORD $0x4e2fce6c // fmla v12.4s, v19.4s, v15.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V15
-	WORD $0x4e2fcd6c // fmla v12.4s, v11.4s, v15.4s
-	WORD $0x6e6e1d8d // bsl v13.16b, v12.16b, v14.16b
-	WORD $0x4ead1db2 // mov v18.16b, v13.16b
-	B usual11
+	WORD $0x6f220718 // ushr v24.4s, v24.4s, #30
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6ef91e38 // bif v24.16b, v17.16b, v25.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4f375758 // shl v24.4s, v26.4s, #23
+	WORD $0x6f350718 // ushr v24.4s, v24.4s, #11
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x6f2c0739 // ushr v25.4s, v25.4s, #20
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V25
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4f225759 // shl v25.4s, v26.4s, #2
+	WORD $0x4f350739 // sshr v25.4s, v25.4s, #11
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V26
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x4e38d73a // fadd v26.4s, v25.4s, v24.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
+	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
+	WORD $0x3d800bfc // str q28, [sp,#32]
+	WORD $0x4eb9d75c // fsub v28.4s, v26.4s, v25.4s
+	WORD $0x4ebcd75d // fsub v29.4s, v26.4s, v28.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V28
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	VMOVQ $0x2080000020800000, $0x2080000020800000, V28
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6ea0fb79 // fneg v25.4s, v27.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
+	WORD $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
+	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V27
+	WORD $0x4e3bcf59 // fmla v25.4s, v26.4s, v27.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V26
+	WORD $0x4e3acf19 // fmla v25.4s, v24.4s, v26.4s
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x6e731f38 // bsl v24.16b, v25.16b, v19.16b
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x3d8007f8 // str q24, [sp,#16]
 
-rare14:
-	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V22
-	WORD $0x6eb1e6d6 // fcmgt v22.4s, v22.4s, v17.4s
-	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V23
-	WORD $0x6e771e36 // bsl v22.16b, v17.16b, v23.16b
-	VMOVQ $0xc3bb8000c3bb8000, $0xc3bb8000c3bb8000, V23
-	WORD $0x6eb7e6d7 // fcmgt v23.4s, v22.4s, v23.4s
-	VMOVQ $0xc3bb8000c3bb8000, $0xc3bb8000c3bb8000, V24
-	WORD $0x6e781ed7 // bsl v23.16b, v22.16b, v24.16b
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V22
-	VMOVQ $0x3eaaaaab3eaaaaab, $0x3eaaaaab3eaaaaab, V24
-	WORD $0x4e38cef6 // fmla v22.4s, v23.4s, v24.4s
-	WORD $0x4f3756d8 // shl v24.4s, v22.4s, #23
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V25
-	WORD $0x6eb9e631 // fcmgt v17.4s, v17.4s, v25.4s
-	WORD $0x6e741c51 // bsl v17.16b, v2.16b, v20.16b
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V20
-	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
-	VMOVQ $0xc0000000c0000000, $0xc0000000c0000000, V22
-	WORD $0x4e36ce97 // fmla v23.4s, v20.4s, v22.4s
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V20
-	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V22
-	WORD $0x4e36e5ef // fcmeq v15.4s, v15.4s, v22.4s
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6f00e40f // movi v15.2d, #0x0
-	WORD $0x6eafe54f // fcmgt v15.4s, v10.4s, v15.4s
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD $0x6eee1d6a // bif v10.16b, v11.16b, v14.16b
-	WORD $0x6ef01e4a // bif v10.16b, v18.16b, v16.16b
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x4e6f1dca // bic v10.16b, v14.16b, v15.16b
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x4e2be52b // fcmeq v11.4s, v9.4s, v11.4s
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6e38dd8b // fmul v11.4s, v12.4s, v24.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x6e6b1d2a // bsl v10.16b, v9.16b, v11.16b
-	WORD $0x6e6d1d50 // bsl v16.16b, v10.16b, v13.16b
-	WORD $0x4eb01e15 // mov v21.16b, v16.16b
-	B usual13
+usual16:
+	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
+	WORD $0x6ef21e38 // bif v24.16b, v17.16b, v18.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x6ef21e91 // bif v17.16b, v20.16b, v18.16b
+	WORD $0x3d800bf1 // str q17, [sp,#32]
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x3dc007f1 // ldr q17, [sp,#16]
+	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	B usual14
 
-TEXT ·ExpComplex128NEON(SB), 0, $56-80
+rare18:
+	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V27
+	WORD $0x6eb7e77b // fcmgt v27.4s, v27.4s, v23.4s
+	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V28
+	WORD $0x6e7c1efb // bsl v27.16b, v23.16b, v28.16b
+	VMOVQ $0xc3bb8000c3bb8000, $0xc3bb8000c3bb8000, V28
+	WORD $0x6ebce77c // fcmgt v28.4s, v27.4s, v28.4s
+	VMOVQ $0xc3bb8000c3bb8000, $0xc3bb8000c3bb8000, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V27
+	VMOVQ $0x3eaaaaab3eaaaaab, $0x3eaaaaab3eaaaaab, V29
+	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
+	WORD $0x4f37577d // shl v29.4s, v27.4s, #23
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	VMOVQ $0x43bb800043bb8000, $0x43bb800043bb8000, V30
+	WORD $0x6ebee6f7 // fcmgt v23.4s, v23.4s, v30.4s
+	WORD $0x6e7a1c57 // bsl v23.16b, v2.16b, v26.16b
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V26
+	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
+	VMOVQ $0xc0000000c0000000, $0xc0000000c0000000, V27
+	WORD $0x4e3bcf5c // fmla v28.4s, v26.4s, v27.4s
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V26
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V27
+	WORD $0x4e3be6b5 // fcmeq v21.4s, v21.4s, v27.4s
+	WORD $0x6ea3e5fb // fcmgt v27.4s, v15.4s, v3.4s
+	WORD $0x4e3b1dfb // and v27.16b, v15.16b, v27.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V28
+	WORD $0x6e7c1f75 // bsl v21.16b, v27.16b, v28.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V27
+	WORD $0x6eb0e770 // fcmgt v16.4s, v27.4s, v16.4s
+	WORD $0x6ef01eb1 // bif v17.16b, v21.16b, v16.16b
+	WORD $0x6ef41f11 // bif v17.16b, v24.16b, v20.16b
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x6e3dde51 // fmul v17.4s, v18.4s, v29.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x4e23e5d2 // fcmeq v18.4s, v14.4s, v3.4s
+	WORD $0x6e711dd2 // bsl v18.16b, v14.16b, v17.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
+	WORD $0x4e31e5ef // fcmeq v15.4s, v15.4s, v17.4s
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V17
+	WORD $0x6e711dcf // bsl v15.16b, v14.16b, v17.16b
+	WORD $0x6e6f1e50 // bsl v16.16b, v18.16b, v15.16b
+	WORD $0x6e731e14 // bsl v20.16b, v16.16b, v19.16b
+	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	B usual17
+
+TEXT ·ExpComplex128NEON(SB), 0, $312-80
 	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
 	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V1
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V2
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	VMOVQ $0xbdc0000000000000, $0xbdc0000000000000, V4
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V4
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V5
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V6
+	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V7
+	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V8
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V9
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V10
+	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V11
+	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V12
+	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V13
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -1313,238 +1479,224 @@ TEXT ·ExpComplex128NEON(SB), 0, $56-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x4ea01c0b // mov v11.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V12
-	WORD $0x4e6ccd0b // fmla v11.2d, v8.2d, v12.2d
-	WORD $0x4ea01c0c // mov v12.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V13
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	WORD $0x4ee0d56d // fsub v13.2d, v11.2d, v0.2d
-	WORD $0x4ee0d58e // fsub v14.2d, v12.2d, v0.2d
-	WORD $0x4ea81d0f // mov v15.16b, v8.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V16
-	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
-	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V17
-	WORD $0x4e71cdd0 // fmla v16.2d, v14.2d, v17.2d
-	WORD $0x6e61ddb1 // fmul v17.2d, v13.2d, v1.2d
-	WORD $0x6e61ddd2 // fmul v18.2d, v14.2d, v1.2d
-	WORD $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
-	WORD $0x4e72d612 // fadd v18.2d, v16.2d, v18.2d
-	WORD $0x4ef1d5ef // fsub v15.2d, v15.2d, v17.2d
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x4e61cdaf // fmla v15.2d, v13.2d, v1.2d
-	WORD $0x4e61cdd0 // fmla v16.2d, v14.2d, v1.2d
-	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V19
-	WORD $0x4e73cdaf // fmla v15.2d, v13.2d, v19.2d
-	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V13
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	WORD $0x4e71d62d // fadd v13.2d, v17.2d, v17.2d
-	WORD $0x4e72d64e // fadd v14.2d, v18.2d, v18.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x4e71ce2d // fmla v13.2d, v17.2d, v17.2d
-	WORD $0x4e72ce4e // fmla v14.2d, v18.2d, v18.2d
-	VMOVQ $0xbe5ae5e099feb29d, $0xbe5ae5e099feb29d, V19
-	VMOVQ $0x3de5d78256e04bd8, $0x3de5d78256e04bd8, V20
-	WORD $0x4e6dce93 // fmla v19.2d, v20.2d, v13.2d
-	VMOVQ $0xbe5ae5e099feb29d, $0xbe5ae5e099feb29d, V20
-	VMOVQ $0x3de5d78256e04bd8, $0x3de5d78256e04bd8, V21
-	WORD $0x4e6eceb4 // fmla v20.2d, v21.2d, v14.2d
-	VMOVQ $0x3ec71de3501503d7, $0x3ec71de3501503d7, V21
-	WORD $0x4e6dce75 // fmla v21.2d, v19.2d, v13.2d
-	VMOVQ $0x3ec71de3501503d7, $0x3ec71de3501503d7, V19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	VMOVQ $0xbf2a01a019b8886e, $0xbf2a01a019b8886e, V20
-	WORD $0x4e6dceb4 // fmla v20.2d, v21.2d, v13.2d
-	VMOVQ $0xbf2a01a019b8886e, $0xbf2a01a019b8886e, V21
-	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	VMOVQ $0x3f8111111110f427, $0x3f8111111110f427, V19
-	WORD $0x4e6dce93 // fmla v19.2d, v20.2d, v13.2d
-	VMOVQ $0x3f8111111110f427, $0x3f8111111110f427, V20
-	WORD $0x4e6eceb4 // fmla v20.2d, v21.2d, v14.2d
-	VMOVQ $0xbfc5555555555546, $0xbfc5555555555546, V21
-	WORD $0x4e6dce75 // fmla v21.2d, v19.2d, v13.2d
-	VMOVQ $0xbfc5555555555546, $0xbfc5555555555546, V19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	WORD $0x6e6dde34 // fmul v20.2d, v17.2d, v13.2d
-	WORD $0x6e6ede56 // fmul v22.2d, v18.2d, v14.2d
-	WORD $0x4e75ce8f // fmla v15.2d, v20.2d, v21.2d
-	WORD $0x4e73ced0 // fmla v16.2d, v22.2d, v19.2d
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V17
-	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V18
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V18
-	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V19
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V18
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V19
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V17
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V18
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	VMOVQ $0x3fa5555555555548, $0x3fa5555555555548, V19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	VMOVQ $0x3fa5555555555548, $0x3fa5555555555548, V17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V18
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V19
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	WORD $0x4ea21c4d // mov v13.16b, v2.16b
-	WORD $0x4e6ece6d // fmla v13.2d, v19.2d, v14.2d
-	WORD $0x4f7f556e // shl v14.2d, v11.2d, #63
-	WORD $0x4f7f5592 // shl v18.2d, v12.2d, #63
-	WORD $0x6f00e413 // movi v19.2d, #0x0
-	WORD $0x4eee3673 // cmgt v19.2d, v19.2d, v14.2d
-	WORD $0x6f00e414 // movi v20.2d, #0x0
-	WORD $0x4ef23694 // cmgt v20.2d, v20.2d, v18.2d
-	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	WORD $0x6e711df5 // bsl v21.16b, v15.16b, v17.16b
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD $0x6e6d1e16 // bsl v22.16b, v16.16b, v13.16b
-	WORD $0x4f7e556b // shl v11.2d, v11.2d, #62
-	WORD $0x4f7e558c // shl v12.2d, v12.2d, #62
-	WORD $0x6e2e1d6e // eor v14.16b, v11.16b, v14.16b
-	WORD $0x6e321d92 // eor v18.16b, v12.16b, v18.16b
-	WORD $0x4e231dce // and v14.16b, v14.16b, v3.16b
-	WORD $0x4e231e52 // and v18.16b, v18.16b, v3.16b
-	WORD $0x6e2e1eae // eor v14.16b, v21.16b, v14.16b
-	WORD $0x6e321ed2 // eor v18.16b, v22.16b, v18.16b
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecf59ce // uzp2 v14.2d, v14.2d, v15.2d
+	WORD $0x3dc0082f // ldr q15, [x1,#32]
+	WORD $0x3dc00c31 // ldr q17, [x1,#48]
+	WORD $0x4ed119f2 // uzp1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed159ef // uzp2 v15.2d, v15.2d, v17.2d
+	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
+	WORD $0x4ee0f9f3 // fabs v19.2d, v15.2d
+	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V21
+	WORD $0x4e75ce34 // fmla v20.2d, v17.2d, v21.2d
 	WORD $0x4ea01c15 // mov v21.16b, v0.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V22
-	WORD $0x4e76ccf5 // fmla v21.2d, v7.2d, v22.2d
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V22
+	WORD $0x4e76ce75 // fmla v21.2d, v19.2d, v22.2d
+	WORD $0x4ee0d696 // fsub v22.2d, v20.2d, v0.2d
+	WORD $0x4ee0d6b7 // fsub v23.2d, v21.2d, v0.2d
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V25
+	WORD $0x4e79ced8 // fmla v24.2d, v22.2d, v25.2d
+	WORD $0x4eb31e79 // mov v25.16b, v19.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V26
+	WORD $0x4e7acef9 // fmla v25.2d, v23.2d, v26.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V26
+	WORD $0x6efae631 // fcmgt v17.2d, v17.2d, v26.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V26
+	WORD $0x6efae673 // fcmgt v19.2d, v19.2d, v26.2d
+	WORD $0x6e61deda // fmul v26.2d, v22.2d, v1.2d
+	WORD $0x6e61defb // fmul v27.2d, v23.2d, v1.2d
+	WORD $0x4e7ad71a // fadd v26.2d, v24.2d, v26.2d
+	WORD $0x4e7bd73b // fadd v27.2d, v25.2d, v27.2d
+	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x4e61ced8 // fmla v24.2d, v22.2d, v1.2d
+	WORD $0x4e61cef9 // fmla v25.2d, v23.2d, v1.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V28
+	WORD $0x4e7cced8 // fmla v24.2d, v22.2d, v28.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V22
+	WORD $0x4e76cef9 // fmla v25.2d, v23.2d, v22.2d
+	WORD $0x4e7ad756 // fadd v22.2d, v26.2d, v26.2d
+	WORD $0x4e7bd777 // fadd v23.2d, v27.2d, v27.2d
+	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
+	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
+	WORD $0x4e7acf56 // fmla v22.2d, v26.2d, v26.2d
+	WORD $0x4e7bcf77 // fmla v23.2d, v27.2d, v27.2d
+	VMOVQ $0xbe5ae5e099feb29d, $0xbe5ae5e099feb29d, V28
+	VMOVQ $0x3de5d78256e04bd8, $0x3de5d78256e04bd8, V29
+	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
+	VMOVQ $0xbe5ae5e099feb29d, $0xbe5ae5e099feb29d, V29
+	VMOVQ $0x3de5d78256e04bd8, $0x3de5d78256e04bd8, V30
+	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	VMOVQ $0x3ec71de3501503d7, $0x3ec71de3501503d7, V30
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	VMOVQ $0x3ec71de3501503d7, $0x3ec71de3501503d7, V28
+	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
+	VMOVQ $0xbf2a01a019b8886e, $0xbf2a01a019b8886e, V29
+	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	VMOVQ $0xbf2a01a019b8886e, $0xbf2a01a019b8886e, V30
+	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
+	VMOVQ $0x3f8111111110f427, $0x3f8111111110f427, V28
+	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
+	VMOVQ $0x3f8111111110f427, $0x3f8111111110f427, V29
+	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	VMOVQ $0xbfc5555555555546, $0xbfc5555555555546, V30
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	VMOVQ $0xbfc5555555555546, $0xbfc5555555555546, V28
+	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
+	WORD $0x6e76df5d // fmul v29.2d, v26.2d, v22.2d
+	WORD $0x6e77df7f // fmul v31.2d, v27.2d, v23.2d
+	WORD $0x4e7ecfb8 // fmla v24.2d, v29.2d, v30.2d
+	WORD $0x4e7ccff9 // fmla v25.2d, v31.2d, v28.2d
+	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
+	WORD $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
+	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V26
+	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V27
+	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
+	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V27
+	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V28
+	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
+	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V28
+	WORD $0x4e76cf5c // fmla v28.2d, v26.2d, v22.2d
+	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V26
+	WORD $0x4e77cf7a // fmla v26.2d, v27.2d, v23.2d
+	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V27
+	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
+	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V28
+	WORD $0x4e77cf5c // fmla v28.2d, v26.2d, v23.2d
+	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V26
+	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
+	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V27
+	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
+	VMOVQ $0x3fa5555555555548, $0x3fa5555555555548, V28
+	WORD $0x4e76cf5c // fmla v28.2d, v26.2d, v22.2d
+	VMOVQ $0x3fa5555555555548, $0x3fa5555555555548, V26
+	WORD $0x4e77cf7a // fmla v26.2d, v27.2d, v23.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V27
+	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V28
+	WORD $0x4e77cf5c // fmla v28.2d, v26.2d, v23.2d
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
+	WORD $0x4ea21c56 // mov v22.16b, v2.16b
+	WORD $0x4e77cf96 // fmla v22.2d, v28.2d, v23.2d
+	WORD $0x4f7f5697 // shl v23.2d, v20.2d, #63
+	WORD $0x4f7f56bb // shl v27.2d, v21.2d, #63
+	WORD $0x4f7e5694 // shl v20.2d, v20.2d, #62
+	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
+	WORD $0x6e2e1e8e // eor v14.16b, v20.16b, v14.16b
+	WORD $0x6e2f1eaf // eor v15.16b, v21.16b, v15.16b
+	WORD $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
+	WORD $0x6e3b1eb5 // eor v21.16b, v21.16b, v27.16b
+	WORD $0x4ef73477 // cmgt v23.2d, v3.2d, v23.2d
+	WORD $0x4efb347b // cmgt v27.2d, v3.2d, v27.2d
+	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
+	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	WORD $0x4e241def // and v15.16b, v15.16b, v4.16b
+	WORD $0x4eb71efc // mov v28.16b, v23.16b
+	WORD $0x6e7a1f1c // bsl v28.16b, v24.16b, v26.16b
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x6e761f3d // bsl v29.16b, v25.16b, v22.16b
+	WORD $0x6e781f57 // bsl v23.16b, v26.16b, v24.16b
+	WORD $0x6e791edb // bsl v27.16b, v22.16b, v25.16b
+	WORD $0x6e2e1eee // eor v14.16b, v23.16b, v14.16b
+	WORD $0x6e2f1f6f // eor v15.16b, v27.16b, v15.16b
+	WORD $0x6e341f94 // eor v20.16b, v28.16b, v20.16b
+	WORD $0x6e351fb5 // eor v21.16b, v29.16b, v21.16b
 	WORD $0x4ea01c16 // mov v22.16b, v0.16b
 	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V23
-	WORD $0x4e77cd36 // fmla v22.2d, v9.2d, v23.2d
-	WORD $0x4ee0d6b7 // fsub v23.2d, v21.2d, v0.2d
+	WORD $0x4e77ce16 // fmla v22.2d, v16.2d, v23.2d
+	WORD $0x4ea01c17 // mov v23.16b, v0.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V24
+	WORD $0x4e78ce57 // fmla v23.2d, v18.2d, v24.2d
 	WORD $0x4ee0d6d8 // fsub v24.2d, v22.2d, v0.2d
-	WORD $0x4ea71cf9 // mov v25.16b, v7.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V26
-	WORD $0x4e7acef9 // fmla v25.2d, v23.2d, v26.2d
-	WORD $0x4ea91d3a // mov v26.16b, v9.16b
+	WORD $0x4ee0d6f9 // fsub v25.2d, v23.2d, v0.2d
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x4eb01e1a // mov v26.16b, v16.16b
 	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V27
 	WORD $0x4e7bcf1a // fmla v26.2d, v24.2d, v27.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V27
-	WORD $0x4e7bcef9 // fmla v25.2d, v23.2d, v27.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V23
-	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V23
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V24
-	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	WORD $0x4eb21e5b // mov v27.16b, v18.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V28
+	WORD $0x4e7ccf3b // fmla v27.2d, v25.2d, v28.2d
+	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
+	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
+	VMOVQ $0x4086180000000000, $0x4086180000000000, V28
+	WORD $0x4efc3610 // cmgt v16.2d, v16.2d, v28.2d
+	VMOVQ $0x4086180000000000, $0x4086180000000000, V28
+	WORD $0x4efc3652 // cmgt v18.2d, v18.2d, v28.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V28
+	WORD $0x4e7ccf1a // fmla v26.2d, v24.2d, v28.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V24
+	WORD $0x4e78cf3b // fmla v27.2d, v25.2d, v24.2d
 	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V24
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V27
-	WORD $0x4e7acf78 // fmla v24.2d, v27.2d, v26.2d
-	WORD $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
+	WORD $0x4e7accb8 // fmla v24.2d, v5.2d, v26.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V25
+	WORD $0x4e7bccb9 // fmla v25.2d, v5.2d, v27.2d
 	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V29
-	WORD $0x4e7bcfb7 // fmla v23.2d, v29.2d, v27.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V29
-	WORD $0x4e7ccfb8 // fmla v24.2d, v29.2d, v28.2d
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V29
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V30
-	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V30
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V31
-	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
+	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
+	WORD $0x4e7cccd8 // fmla v24.2d, v6.2d, v28.2d
+	WORD $0x4e7dccd9 // fmla v25.2d, v6.2d, v29.2d
+	WORD $0x4ea71cfe // mov v30.16b, v7.16b
+	WORD $0x4e7acd1e // fmla v30.2d, v8.2d, v26.2d
+	WORD $0x4ea71cff // mov v31.16b, v7.16b
+	WORD $0x4e7bcd1f // fmla v31.2d, v8.2d, v27.2d
 	WORD $0x4e7ccf1e // fmla v30.2d, v24.2d, v28.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V23
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V24
-	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V24
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V31
-	WORD $0x4e7acff8 // fmla v24.2d, v31.2d, v26.2d
-	WORD $0x4e7bcfb7 // fmla v23.2d, v29.2d, v27.2d
+	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e7acd58 // fmla v24.2d, v10.2d, v26.2d
+	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	WORD $0x4e7bcd59 // fmla v25.2d, v10.2d, v27.2d
 	WORD $0x4e7ccfd8 // fmla v24.2d, v30.2d, v28.2d
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V29
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V30
-	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V30
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V31
-	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
+	WORD $0x4e7dcff9 // fmla v25.2d, v31.2d, v29.2d
+	WORD $0x4eab1d7e // mov v30.16b, v11.16b
+	WORD $0x4e7acd9e // fmla v30.2d, v12.2d, v26.2d
+	WORD $0x4eab1d7f // mov v31.16b, v11.16b
+	WORD $0x4e7bcd9f // fmla v31.2d, v12.2d, v27.2d
 	WORD $0x4e7ccf1e // fmla v30.2d, v24.2d, v28.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V23
-	WORD $0x4e79cfb7 // fmla v23.2d, v29.2d, v25.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V24
+	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
+	WORD $0x4ead1db8 // mov v24.16b, v13.16b
 	WORD $0x4e7acfd8 // fmla v24.2d, v30.2d, v26.2d
-	WORD $0x4ea21c5b // mov v27.16b, v2.16b
-	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
-	WORD $0x4ea21c57 // mov v23.16b, v2.16b
-	WORD $0x4e7acf17 // fmla v23.2d, v24.2d, v26.2d
+	WORD $0x4ead1db9 // mov v25.16b, v13.16b
+	WORD $0x4e7bcff9 // fmla v25.2d, v31.2d, v27.2d
+	WORD $0x4ea21c5c // mov v28.16b, v2.16b
+	WORD $0x4e7acf1c // fmla v28.2d, v24.2d, v26.2d
 	WORD $0x4ea21c58 // mov v24.16b, v2.16b
-	WORD $0x4e79cf78 // fmla v24.2d, v27.2d, v25.2d
+	WORD $0x4e7bcf38 // fmla v24.2d, v25.2d, v27.2d
 	WORD $0x4ea21c59 // mov v25.16b, v2.16b
-	WORD $0x4e7acef9 // fmla v25.2d, v23.2d, v26.2d
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x4ef58715 // add v21.2d, v24.2d, v21.2d
+	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD $0x4e7bcf1a // fmla v26.2d, v24.2d, v27.2d
 	WORD $0x4ef68736 // add v22.2d, v25.2d, v22.2d
-	WORD $0x6e6edeae // fmul v14.2d, v21.2d, v14.2d
-	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x6e6f1e33 // bsl v19.16b, v17.16b, v15.16b
-	WORD $0x6e701db4 // bsl v20.16b, v13.16b, v16.16b
-	WORD $0x6e251d65 // eor v5.16b, v11.16b, v5.16b
-	WORD $0x6e261d86 // eor v6.16b, v12.16b, v6.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x6e251e65 // eor v5.16b, v19.16b, v5.16b
-	WORD $0x6e261e86 // eor v6.16b, v20.16b, v6.16b
-	WORD $0x6e65deab // fmul v11.2d, v21.2d, v5.2d
-	WORD $0x6e66decc // fmul v12.2d, v22.2d, v6.2d
-	WORD $0x4e65e4a5 // fcmeq v5.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c6 // fcmeq v6.2d, v6.2d, v6.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	VMOVQ $0x4086180000000000, $0x4086180000000000, V13
-	WORD $0x4eed34e7 // cmgt v7.2d, v7.2d, v13.2d
-	VMOVQ $0x4086180000000000, $0x4086180000000000, V13
-	WORD $0x4eed3529 // cmgt v9.2d, v9.2d, v13.2d
-	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	VMOVQ $0x3dd0000000000000, $0x3dd0000000000000, V7
-	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
-	VMOVQ $0x3dd0000000000000, $0x3dd0000000000000, V8
-	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
-	WORD $0x4ee73487 // cmgt v7.2d, v4.2d, v7.2d
-	WORD $0x4ee83488 // cmgt v8.2d, v4.2d, v8.2d
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x0f0c84a5 // shrn v5.8b, v5.8h, #4
-	WORD $0x4e083ca3 // mov x3, v5.d[0]
+	WORD $0x4ef78757 // add v23.2d, v26.2d, v23.2d
+	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
+	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	WORD $0x6e6eded6 // fmul v22.2d, v22.2d, v14.2d
+	WORD $0x6e6fdef7 // fmul v23.2d, v23.2d, v15.2d
+	WORD $0x4e6ee5ce // fcmeq v14.2d, v14.2d, v14.2d
+	WORD $0x4e6fe5ef // fcmeq v15.2d, v15.2d, v15.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
+	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x0f0c85ce // shrn v14.8b, v14.8h, #4
+	WORD $0x4e083dc3 // mov x3, v14.d[0]
 	CBNZ R3, after_main2
-	WORD $0x4ecb39c5 // zip1 v5.2d, v14.2d, v11.2d
-	WORD $0x4ecb79c6 // zip2 v6.2d, v14.2d, v11.2d
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x4ecc3a45 // zip1 v5.2d, v18.2d, v12.2d
-	WORD $0x4ecc7a46 // zip2 v6.2d, v18.2d, v12.2d
-	WORD $0x3d800805 // str q5, [x0,#32]
-	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x4ed63a8e // zip1 v14.2d, v20.2d, v22.2d
+	WORD $0x4ed67a8f // zip2 v15.2d, v20.2d, v22.2d
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
+	WORD $0x4ed73aae // zip1 v14.2d, v21.2d, v23.2d
+	WORD $0x4ed77aaf // zip2 v15.2d, v21.2d, v23.2d
+	WORD $0x3d80080e // str q14, [x0,#32]
+	WORD $0x3d800c0f // str q15, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -1556,134 +1708,164 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
-	WORD $0x4ea01c08 // mov v8.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V9
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	WORD $0x4ee0d509 // fsub v9.2d, v8.2d, v0.2d
-	WORD $0x4ea61cca // mov v10.16b, v6.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V11
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
-	WORD $0x6e61dd2b // fmul v11.2d, v9.2d, v1.2d
-	WORD $0x4e6bd54b // fadd v11.2d, v10.2d, v11.2d
-	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V12
-	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
-	VMOVQ $0x3dd0000000000000, $0x3dd0000000000000, V9
-	WORD $0x4ee984c9 // add v9.2d, v6.2d, v9.2d
-	WORD $0x4ee93489 // cmgt v9.2d, v4.2d, v9.2d
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x4eab1d6d // mov v13.16b, v11.16b
-	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD $0x0f0c852f // shrn v15.8b, v9.8h, #4
-	WORD $0x4e083de3 // mov x3, v15.d[0]
-	CBNZ R3, rare6
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecf59ce // uzp2 v14.2d, v14.2d, v15.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
+	WORD $0x6eeee5ee // fcmgt v14.2d, v15.2d, v14.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x0f0c85ce // shrn v14.8b, v14.8h, #4
+	WORD $0x4e083dc3 // mov x3, v14.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecf59ce // uzp2 v14.2d, v14.2d, v15.2d
+	WORD $0x4ee0fa0f // fabs v15.2d, v16.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
+	WORD $0x4e71e5ef // fcmeq v15.2d, v15.2d, v17.2d
+	WORD $0x6ee3e611 // fcmgt v17.2d, v16.2d, v3.2d
+	WORD $0x4e311e11 // and v17.16b, v16.16b, v17.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V18
+	WORD $0x6e721e2f // bsl v15.16b, v17.16b, v18.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V17
+	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V17
+	WORD $0x6e711dd0 // bsl v16.16b, v14.16b, v17.16b
+	WORD $0x4ed039ee // zip1 v14.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
+	B next6
 
-usual5:
-	WORD $0x4e6dd5a6 // fadd v6.2d, v13.2d, v13.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x4e6dcda6 // fmla v6.2d, v13.2d, v13.2d
-	VMOVQ $0xbe5ae5e099feb29d, $0xbe5ae5e099feb29d, V8
-	VMOVQ $0x3de5d78256e04bd8, $0x3de5d78256e04bd8, V9
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	VMOVQ $0x3ec71de3501503d7, $0x3ec71de3501503d7, V9
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	VMOVQ $0xbf2a01a019b8886e, $0xbf2a01a019b8886e, V8
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	VMOVQ $0x3f8111111110f427, $0x3f8111111110f427, V9
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	VMOVQ $0xbfc5555555555546, $0xbfc5555555555546, V8
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	WORD $0x6e66dda9 // fmul v9.2d, v13.2d, v6.2d
-	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
-	WORD $0x4e6ed5a8 // fadd v8.2d, v13.2d, v14.2d
-	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V9
-	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V10
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	VMOVQ $0x3fa5555555555548, $0x3fa5555555555548, V9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	WORD $0x4ea21c49 // mov v9.16b, v2.16b
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	WORD $0x4f7f5586 // shl v6.2d, v12.2d, #63
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x4ee6354a // cmgt v10.2d, v10.2d, v6.2d
-	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
-	WORD $0x6e691d0b // bsl v11.16b, v8.16b, v9.16b
-	WORD $0x4f7e558c // shl v12.2d, v12.2d, #62
-	WORD $0x6e261d86 // eor v6.16b, v12.16b, v6.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x6e261d66 // eor v6.16b, v11.16b, v6.16b
-	WORD $0x4ea01c0b // mov v11.16b, v0.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V13
-	WORD $0x4e6dcceb // fmla v11.2d, v7.2d, v13.2d
-	WORD $0x4ee0d56d // fsub v13.2d, v11.2d, v0.2d
-	WORD $0x4ea71cee // mov v14.16b, v7.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V15
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V15
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V15
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V16
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V17
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V17
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V18
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V15
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V18
-	WORD $0x4e6ece4f // fmla v15.2d, v18.2d, v14.2d
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V17
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V18
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V15
-	WORD $0x4e6ece2f // fmla v15.2d, v17.2d, v14.2d
-	WORD $0x4ea21c50 // mov v16.16b, v2.16b
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	WORD $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x4eeb85eb // add v11.2d, v15.2d, v11.2d
-	WORD $0x6e66dd6e // fmul v14.2d, v11.2d, v6.2d
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x6e251d88 // eor v8.16b, v12.16b, v5.16b
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	WORD $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	VMOVQ $0x4086180000000000, $0x4086180000000000, V12
-	WORD $0x4eec356c // cmgt v12.2d, v11.2d, v12.2d
-	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x4ea91d31 // mov v17.16b, v9.16b
-	WORD $0x0f0c8592 // shrn v18.8b, v12.8h, #4
-	WORD $0x4e083e43 // mov x3, v18.d[0]
+full5:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecf59ce // uzp2 v14.2d, v14.2d, v15.2d
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V18
+	WORD $0x4e72cdf1 // fmla v17.2d, v15.2d, v18.2d
+	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V20
+	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
+	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
+	WORD $0x4e74d674 // fadd v20.2d, v19.2d, v20.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x4e61ce53 // fmla v19.2d, v18.2d, v1.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V21
+	WORD $0x4e75ce53 // fmla v19.2d, v18.2d, v21.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V18
+	WORD $0x6ef2e5f2 // fcmgt v18.2d, v15.2d, v18.2d
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
 	CBNZ R3, rare8
 
 usual7:
-	WORD $0x4ed13a05 // zip1 v5.2d, v16.2d, v17.2d
-	WORD $0x4ed17a06 // zip2 v6.2d, v16.2d, v17.2d
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x4e76d6d1 // fadd v17.2d, v22.2d, v22.2d
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x4e76ced1 // fmla v17.2d, v22.2d, v22.2d
+	VMOVQ $0xbe5ae5e099feb29d, $0xbe5ae5e099feb29d, V18
+	VMOVQ $0x3de5d78256e04bd8, $0x3de5d78256e04bd8, V19
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	VMOVQ $0x3ec71de3501503d7, $0x3ec71de3501503d7, V19
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	VMOVQ $0xbf2a01a019b8886e, $0xbf2a01a019b8886e, V18
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	VMOVQ $0x3f8111111110f427, $0x3f8111111110f427, V19
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	VMOVQ $0xbfc5555555555546, $0xbfc5555555555546, V18
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71ded3 // fmul v19.2d, v22.2d, v17.2d
+	WORD $0x4e72ce77 // fmla v23.2d, v19.2d, v18.2d
+	WORD $0x4e77d6d2 // fadd v18.2d, v22.2d, v23.2d
+	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V19
+	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V20
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V20
+	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
+	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V19
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V20
+	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
+	VMOVQ $0x3fa5555555555548, $0x3fa5555555555548, V19
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V20
+	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
+	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	WORD $0x4f7f56b1 // shl v17.2d, v21.2d, #63
+	WORD $0x4ef13474 // cmgt v20.2d, v3.2d, v17.2d
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x6e731e56 // bsl v22.16b, v18.16b, v19.16b
+	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
+	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
+	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
+	WORD $0x6e311ed1 // eor v17.16b, v22.16b, v17.16b
+	WORD $0x4ea01c16 // mov v22.16b, v0.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V23
+	WORD $0x4e77ce16 // fmla v22.2d, v16.2d, v23.2d
+	WORD $0x4ee0d6d7 // fsub v23.2d, v22.2d, v0.2d
+	WORD $0x4eb01e18 // mov v24.16b, v16.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V25
+	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V25
+	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V25
+	WORD $0x4e78ccb9 // fmla v25.2d, v5.2d, v24.2d
+	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
+	WORD $0x4e7accd9 // fmla v25.2d, v6.2d, v26.2d
+	WORD $0x4ea71cfb // mov v27.16b, v7.16b
+	WORD $0x4e78cd1b // fmla v27.2d, v8.2d, v24.2d
+	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
+	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	WORD $0x4e78cd59 // fmla v25.2d, v10.2d, v24.2d
+	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
+	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	WORD $0x4e78cd9b // fmla v27.2d, v12.2d, v24.2d
+	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
+	WORD $0x4ead1db9 // mov v25.16b, v13.16b
+	WORD $0x4e78cf79 // fmla v25.2d, v27.2d, v24.2d
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD $0x4e78cf3a // fmla v26.2d, v25.2d, v24.2d
+	WORD $0x4ea21c59 // mov v25.16b, v2.16b
+	WORD $0x4e78cf59 // fmla v25.2d, v26.2d, v24.2d
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x4ef68736 // add v22.2d, v25.2d, v22.2d
+	WORD $0x6e71ded8 // fmul v24.2d, v22.2d, v17.2d
+	WORD $0x6e721e74 // bsl v20.16b, v19.16b, v18.16b
+	WORD $0x6e2e1eb2 // eor v18.16b, v21.16b, v14.16b
+	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
+	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
+	WORD $0x6e72ded3 // fmul v19.2d, v22.2d, v18.2d
+	WORD $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4ee0fa15 // fabs v21.2d, v16.2d
+	VMOVQ $0x4086180000000000, $0x4086180000000000, V22
+	WORD $0x4ef636b6 // cmgt v22.2d, v21.2d, v22.2d
+	WORD $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
+	WORD $0x4eb81f16 // mov v22.16b, v24.16b
+	WORD $0x4eb31e7a // mov v26.16b, v19.16b
+	WORD $0x0f0c869b // shrn v27.8b, v20.8h, #4
+	WORD $0x4e083f63 // mov x3, v27.d[0]
+	CBNZ R3, rare11
+
+usual10:
+	WORD $0x4eda3ace // zip1 v14.2d, v22.2d, v26.2d
+	WORD $0x4eda7acf // zip2 v15.2d, v22.2d, v26.2d
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
+
+next6:
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -1691,713 +1873,937 @@ usual7:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail9
+	CBZ R2, after_tail12
 
-tail10:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V6
-	WORD $0x4e0600a6 // tbl v6.16b, {v5.16b}, v6.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V7
-	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
-	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	WORD $0x4ea01c08 // mov v8.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	WORD $0x4ee0d509 // fsub v9.2d, v8.2d, v0.2d
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V11
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
-	WORD $0x6e61dd2b // fmul v11.2d, v9.2d, v1.2d
-	WORD $0x4e6bd54b // fadd v11.2d, v10.2d, v11.2d
-	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V12
-	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
-	VMOVQ $0x3dd0000000000000, $0x3dd0000000000000, V9
-	WORD $0x4ee984e9 // add v9.2d, v7.2d, v9.2d
-	WORD $0x4ee93489 // cmgt v9.2d, v4.2d, v9.2d
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x4eab1d6d // mov v13.16b, v11.16b
-	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD $0x0f0c852f // shrn v15.8b, v9.8h, #4
-	WORD $0x4e083de3 // mov x3, v15.d[0]
+tail13:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V15
+	WORD $0x4e0f01cf // tbl v15.16b, {v14.16b}, v15.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V16
+	WORD $0x4e1001ce // tbl v14.16b, {v14.16b}, v16.16b
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V18
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V20
+	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
+	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
+	WORD $0x4e74d674 // fadd v20.2d, v19.2d, v20.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x4e61ce53 // fmla v19.2d, v18.2d, v1.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V21
+	WORD $0x4e75ce53 // fmla v19.2d, v18.2d, v21.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V18
+	WORD $0x6ef2e612 // fcmgt v18.2d, v16.2d, v18.2d
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare12
+	CBNZ R3, rare15
 
-usual11:
-	WORD $0x4e6dd5a7 // fadd v7.2d, v13.2d, v13.2d
-	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
-	WORD $0x4e6dcda7 // fmla v7.2d, v13.2d, v13.2d
-	VMOVQ $0xbe5ae5e099feb29d, $0xbe5ae5e099feb29d, V8
-	VMOVQ $0x3de5d78256e04bd8, $0x3de5d78256e04bd8, V9
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	VMOVQ $0x3ec71de3501503d7, $0x3ec71de3501503d7, V9
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	VMOVQ $0xbf2a01a019b8886e, $0xbf2a01a019b8886e, V8
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	VMOVQ $0x3f8111111110f427, $0x3f8111111110f427, V9
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	VMOVQ $0xbfc5555555555546, $0xbfc5555555555546, V8
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	WORD $0x6e67dda9 // fmul v9.2d, v13.2d, v7.2d
-	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
-	WORD $0x4e6ed5a8 // fadd v8.2d, v13.2d, v14.2d
-	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V9
-	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V10
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V10
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V10
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	VMOVQ $0x3fa5555555555548, $0x3fa5555555555548, V9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V10
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	WORD $0x4ea21c49 // mov v9.16b, v2.16b
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	WORD $0x4f7f5587 // shl v7.2d, v12.2d, #63
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x4ee7354a // cmgt v10.2d, v10.2d, v7.2d
-	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
-	WORD $0x6e691d0b // bsl v11.16b, v8.16b, v9.16b
-	WORD $0x4f7e558c // shl v12.2d, v12.2d, #62
-	WORD $0x6e271d87 // eor v7.16b, v12.16b, v7.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x4ea01c0b // mov v11.16b, v0.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V13
-	WORD $0x4e6dcccb // fmla v11.2d, v6.2d, v13.2d
-	WORD $0x4ee0d56d // fsub v13.2d, v11.2d, v0.2d
-	WORD $0x4ea61cce // mov v14.16b, v6.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V15
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V15
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V15
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V16
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V17
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V17
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V18
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V15
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V18
-	WORD $0x4e6ece4f // fmla v15.2d, v18.2d, v14.2d
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V17
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V18
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V15
-	WORD $0x4e6ece2f // fmla v15.2d, v17.2d, v14.2d
-	WORD $0x4ea21c50 // mov v16.16b, v2.16b
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	WORD $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x4eeb85eb // add v11.2d, v15.2d, v11.2d
-	WORD $0x6e67dd6e // fmul v14.2d, v11.2d, v7.2d
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x6e251d88 // eor v8.16b, v12.16b, v5.16b
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
-	WORD $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
-	VMOVQ $0x4086180000000000, $0x4086180000000000, V12
-	WORD $0x4eec356c // cmgt v12.2d, v11.2d, v12.2d
-	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x4ea91d31 // mov v17.16b, v9.16b
-	WORD $0x0f0c8592 // shrn v18.8b, v12.8h, #4
-	WORD $0x4e083e43 // mov x3, v18.d[0]
+usual14:
+	WORD $0x4e76d6d1 // fadd v17.2d, v22.2d, v22.2d
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x4e76ced1 // fmla v17.2d, v22.2d, v22.2d
+	VMOVQ $0xbe5ae5e099feb29d, $0xbe5ae5e099feb29d, V18
+	VMOVQ $0x3de5d78256e04bd8, $0x3de5d78256e04bd8, V19
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	VMOVQ $0x3ec71de3501503d7, $0x3ec71de3501503d7, V19
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	VMOVQ $0xbf2a01a019b8886e, $0xbf2a01a019b8886e, V18
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	VMOVQ $0x3f8111111110f427, $0x3f8111111110f427, V19
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	VMOVQ $0xbfc5555555555546, $0xbfc5555555555546, V18
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71ded3 // fmul v19.2d, v22.2d, v17.2d
+	WORD $0x4e72ce77 // fmla v23.2d, v19.2d, v18.2d
+	WORD $0x4e77d6d2 // fadd v18.2d, v22.2d, v23.2d
+	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V19
+	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V20
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V20
+	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
+	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V19
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V20
+	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
+	VMOVQ $0x3fa5555555555548, $0x3fa5555555555548, V19
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V20
+	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
+	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	WORD $0x4f7f56b1 // shl v17.2d, v21.2d, #63
+	WORD $0x4ef13474 // cmgt v20.2d, v3.2d, v17.2d
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x6e731e56 // bsl v22.16b, v18.16b, v19.16b
+	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
+	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
+	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
+	WORD $0x6e311ed1 // eor v17.16b, v22.16b, v17.16b
+	WORD $0x4ea01c16 // mov v22.16b, v0.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V23
+	WORD $0x4e77cdf6 // fmla v22.2d, v15.2d, v23.2d
+	WORD $0x4ee0d6d7 // fsub v23.2d, v22.2d, v0.2d
+	WORD $0x4eaf1df8 // mov v24.16b, v15.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V25
+	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V25
+	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V25
+	WORD $0x4e78ccb9 // fmla v25.2d, v5.2d, v24.2d
+	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
+	WORD $0x4e7accd9 // fmla v25.2d, v6.2d, v26.2d
+	WORD $0x4ea71cfb // mov v27.16b, v7.16b
+	WORD $0x4e78cd1b // fmla v27.2d, v8.2d, v24.2d
+	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
+	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	WORD $0x4e78cd59 // fmla v25.2d, v10.2d, v24.2d
+	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
+	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	WORD $0x4e78cd9b // fmla v27.2d, v12.2d, v24.2d
+	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
+	WORD $0x4ead1db9 // mov v25.16b, v13.16b
+	WORD $0x4e78cf79 // fmla v25.2d, v27.2d, v24.2d
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD $0x4e78cf3a // fmla v26.2d, v25.2d, v24.2d
+	WORD $0x4ea21c59 // mov v25.16b, v2.16b
+	WORD $0x4e78cf59 // fmla v25.2d, v26.2d, v24.2d
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x4ef68736 // add v22.2d, v25.2d, v22.2d
+	WORD $0x6e71ded8 // fmul v24.2d, v22.2d, v17.2d
+	WORD $0x6e721e74 // bsl v20.16b, v19.16b, v18.16b
+	WORD $0x6e2e1eb2 // eor v18.16b, v21.16b, v14.16b
+	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
+	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
+	WORD $0x6e72ded3 // fmul v19.2d, v22.2d, v18.2d
+	WORD $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4ee0f9f5 // fabs v21.2d, v15.2d
+	VMOVQ $0x4086180000000000, $0x4086180000000000, V22
+	WORD $0x4ef636b6 // cmgt v22.2d, v21.2d, v22.2d
+	WORD $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
+	WORD $0x4eb81f16 // mov v22.16b, v24.16b
+	WORD $0x4eb31e7a // mov v26.16b, v19.16b
+	WORD $0x0f0c869b // shrn v27.8b, v20.8h, #4
+	WORD $0x4e083f63 // mov x3, v27.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare14
+	CBNZ R3, rare18
 
-usual13:
-	VMOVQ $0x706050403020100, $0x8080808080808080, V5
-	WORD $0x4e050205 // tbl v5.16b, {v16.16b}, v5.16b
-	VMOVQ $0x8080808080808080, $0x706050403020100, V6
-	WORD $0x4e060226 // tbl v6.16b, {v17.16b}, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x3d800005 // str q5, [x0]
+usual17:
+	VMOVQ $0x706050403020100, $0x8080808080808080, V14
+	WORD $0x4e0e02ce // tbl v14.16b, {v22.16b}, v14.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V15
+	WORD $0x4e0f034f // tbl v15.16b, {v26.16b}, v15.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail10
+	BGE tail13
 
-after_tail9:
+after_tail12:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	WORD $0x6f4c04cf // ushr v15.2d, v6.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V16
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	VMOVQ $0x400, $0x400, V16
-	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x6ef18e10 // cmeq v16.2d, v16.2d, v17.2d
-	WORD $0x3d8007f0 // str q16, [sp,#16]
-	WORD $0x3dc007f0 // ldr q16, [sp,#16]
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V17
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V18
-	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
-	VMOVQ $0x200, $0x200, V17
-	WORD $0x4e311df1 // and v17.16b, v15.16b, v17.16b
-	WORD $0x6f00e412 // movi v18.2d, #0x0
-	WORD $0x6ef28e31 // cmeq v17.2d, v17.2d, v18.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V18
-	WORD $0x6ef11e50 // bif v16.16b, v18.16b, v17.16b
-	WORD $0x4eb11e32 // mov v18.16b, v17.16b
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V19
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V20
-	WORD $0x6e741e72 // bsl v18.16b, v19.16b, v20.16b
-	VMOVQ $0x100, $0x100, V19
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	WORD $0x6f00e414 // movi v20.2d, #0x0
-	WORD $0x6ef48e73 // cmeq v19.2d, v19.2d, v20.2d
-	WORD $0x6ef31e50 // bif v16.16b, v18.16b, v19.16b
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	WORD $0x3d800bf4 // str q20, [sp,#32]
-	WORD $0x3dc00bf4 // ldr q20, [sp,#32]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V21
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V22
-	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
-	WORD $0x3d800bf4 // str q20, [sp,#32]
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V21
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V22
-	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
-	WORD $0x3dc00bf5 // ldr q21, [sp,#32]
-	WORD $0x6eb31eb4 // bit v20.16b, v21.16b, v19.16b
-	VMOVQ $0x80, $0x80, V21
-	WORD $0x4e351df5 // and v21.16b, v15.16b, v21.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef68eb5 // cmeq v21.2d, v21.2d, v22.2d
-	WORD $0x3d800ff5 // str q21, [sp,#48]
-	WORD $0x3dc00ff5 // ldr q21, [sp,#48]
-	WORD $0x6e741e15 // bsl v21.16b, v16.16b, v20.16b
-	WORD $0x3dc007f6 // ldr q22, [sp,#16]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V24
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V23
-	WORD $0x6ef11ef6 // bif v22.16b, v23.16b, v17.16b
-	WORD $0x4eb11e37 // mov v23.16b, v17.16b
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V24
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x6ef31ef6 // bif v22.16b, v23.16b, v19.16b
-	WORD $0x4eb11e37 // mov v23.16b, v17.16b
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+rare8:
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x6eefe718 // fcmgt v24.2d, v24.2d, v15.2d
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
 	WORD $0x4eb11e38 // mov v24.16b, v17.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V25
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	WORD $0x6eb31ef8 // bit v24.16b, v23.16b, v19.16b
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x6eb91ed8 // bit v24.16b, v22.16b, v25.16b
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x4e391df9 // and v25.16b, v15.16b, v25.16b
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x6efa8f39 // cmeq v25.2d, v25.2d, v26.2d
-	WORD $0x4eb91f3a // mov v26.16b, v25.16b
-	WORD $0x6e781eba // bsl v26.16b, v21.16b, v24.16b
-	VMOVQ $0x3f, $0x3f, V27
-	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
-	VMOVQ $0x40, $0x40, V27
-	WORD $0x6eef377b // cmhi v27.2d, v27.2d, v15.2d
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x0f0c8718 // shrn v24.8b, v24.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	CBZ R3, usual9
+	WORD $0x6f4c05f8 // ushr v24.2d, v15.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V25
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	VMOVQ $0x400, $0x400, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6ee38f39 // cmeq v25.2d, v25.2d, v3.2d
+	WORD $0x3d8017f9 // str q25, [sp,#80]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	VMOVQ $0x200, $0x200, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6ee38f39 // cmeq v25.2d, v25.2d, v3.2d
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V26
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V26
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x100, $0x100, V26
+	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
+	WORD $0x6ee38f5a // cmeq v26.2d, v26.2d, v3.2d
+	WORD $0x3d8023fa // str q26, [sp,#128]
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
+	WORD $0x3d801bfa // str q26, [sp,#96]
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	WORD $0x3d8027fa // str q26, [sp,#144]
+	WORD $0x3dc027fa // ldr q26, [sp,#144]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3d8027fa // str q26, [sp,#144]
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6ebc1f7a // bit v26.16b, v27.16b, v28.16b
+	VMOVQ $0x80, $0x80, V27
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6ee38f7b // cmeq v27.2d, v27.2d, v3.2d
+	WORD $0x3d802bfb // str q27, [sp,#160]
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	WORD $0x3d802ffb // str q27, [sp,#176]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	WORD $0x3d802ffb // str q27, [sp,#176]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6efd1f9b // bif v27.16b, v28.16b, v29.16b
+	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6efd1f7c // bif v28.16b, v27.16b, v29.16b
+	WORD $0x3d8033fc // str q28, [sp,#192]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3d8037fb // str q27, [sp,#208]
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8037fb // str q27, [sp,#208]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
 	VMOVQ $0x40, $0x40, V28
-	WORD $0x6e7c1dfb // bsl v27.16b, v15.16b, v28.16b
-	WORD $0x6efb475c // ushl v28.2d, v26.2d, v27.2d
-	WORD $0x4eb11e3d // mov v29.16b, v17.16b
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x6ee38f9c // cmeq v28.2d, v28.2d, v3.2d
+	WORD $0x3d803bfc // str q28, [sp,#224]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x3d803ffc // str q28, [sp,#240]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x3dc02ffd // ldr q29, [sp,#176]
+	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
+	WORD $0x3d803ffc // str q28, [sp,#240]
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef8379c // cmhi v28.2d, v28.2d, v24.2d
+	WORD $0x3d8043fc // str q28, [sp,#256]
+	WORD $0x3dc043fc // ldr q28, [sp,#256]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f1c // bsl v28.16b, v24.16b, v29.16b
+	WORD $0x3d8043fc // str q28, [sp,#256]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x3dc043fd // ldr q29, [sp,#256]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6ef31fb2 // bif v18.16b, v29.16b, v19.16b
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x6efd1e54 // bif v20.16b, v18.16b, v29.16b
-	WORD $0x6ef91e98 // bif v24.16b, v20.16b, v25.16b
-	VMOVQ $0x40, $0x40, V18
-	WORD $0x6eef864f // sub v15.2d, v18.2d, v15.2d
-	VMOVQ $0x40, $0x40, V18
-	WORD $0x6eef3652 // cmhi v18.2d, v18.2d, v15.2d
-	VMOVQ $0x40, $0x40, V20
-	WORD $0x6e741df2 // bsl v18.16b, v15.16b, v20.16b
-	WORD $0x6ee0ba4f // neg v15.2d, v18.2d
-	WORD $0x6eef4712 // ushl v18.2d, v24.2d, v15.2d
-	WORD $0x4eb21f92 // orr v18.16b, v28.16b, v18.16b
-	WORD $0x0ea12a54 // xtn v20.2s, v18.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V24
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V24
-	WORD $0x4eb81cc6 // orr v6.16b, v6.16b, v24.16b
-	WORD $0x0ea128d8 // xtn v24.2s, v6.2d
-	WORD $0x2eb4c31c // umull v28.2d, v24.2s, v20.2s
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f6004c6 // ushr v6.2d, v6.2d, #32
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb4c0d4 // umull v20.2d, v6.2s, v20.2s
-	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1e9c // and v28.16b, v20.16b, v28.16b
-	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eb2c31d // umull v29.2d, v24.2s, v18.2s
-	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x2eb2c0d2 // umull v18.2d, v6.2s, v18.2s
-	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
-	WORD $0x4efc8652 // add v18.2d, v18.2d, v28.2d
-	WORD $0x3dc007f4 // ldr q20, [sp,#16]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
-	WORD $0x6e7d1f94 // bsl v20.16b, v28.16b, v29.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6ef11f94 // bif v20.16b, v28.16b, v17.16b
-	WORD $0x6ef31ef4 // bif v20.16b, v23.16b, v19.16b
-	WORD $0x3dc00ff7 // ldr q23, [sp,#48]
-	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
-	WORD $0x6eb91e95 // bit v21.16b, v20.16b, v25.16b
-	WORD $0x6efb46b6 // ushl v22.2d, v21.2d, v27.2d
-	WORD $0x6eef4757 // ushl v23.2d, v26.2d, v15.2d
-	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
-	WORD $0x6f6006d7 // ushr v23.2d, v22.2d, #32
-	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c31a // umull v26.2d, v24.2s, v23.2s
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2eb6c0dc // umull v28.2d, v6.2s, v22.2s
-	WORD $0x4efc875d // add v29.2d, v26.2d, v28.2d
-	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD $0x2eb6c316 // umull v22.2d, v24.2s, v22.2s
-	WORD $0x4efd86dd // add v29.2d, v22.2d, v29.2d
-	WORD $0x4ef287b2 // add v18.2d, v29.2d, v18.2d
-	WORD $0x6ef237bd // cmhi v29.2d, v29.2d, v18.2d
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x4ef68796 // add v22.2d, v28.2d, v22.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
-	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
+	WORD $0x6efe1fb9 // bif v25.16b, v29.16b, v30.16b
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6efd1f3a // bif v26.16b, v25.16b, v29.16b
+	WORD $0x3dc03bf9 // ldr q25, [sp,#224]
+	WORD $0x6ef91f5b // bif v27.16b, v26.16b, v25.16b
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef88738 // sub v24.2d, v25.2d, v24.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef83739 // cmhi v25.2d, v25.2d, v24.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6e7a1f19 // bsl v25.16b, v24.16b, v26.16b
+	WORD $0x6ee0bb38 // neg v24.2d, v25.2d
+	WORD $0x3d8047f8 // str q24, [sp,#272]
+	WORD $0x3dc047f8 // ldr q24, [sp,#272]
+	WORD $0x6ef84778 // ushl v24.2d, v27.2d, v24.2d
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x0ea12b19 // xtn v25.2s, v24.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
+	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x0ea12b5b // xtn v27.2s, v26.2d
+	WORD $0x3d804bfb // str q27, [sp,#288]
+	WORD $0x3dc04bfb // ldr q27, [sp,#288]
+	WORD $0x2eb9c37b // umull v27.2d, v27.2s, v25.2s
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
 	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x2eb7c0d7 // umull v23.2d, v6.2s, v23.2s
-	WORD $0x4ef686f6 // add v22.2d, v23.2d, v22.2d
-	WORD $0x4efa86d6 // add v22.2d, v22.2d, v26.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V23
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3d804ffa // str q26, [sp,#304]
+	WORD $0x3dc04ffa // ldr q26, [sp,#304]
+	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x3dc04bfb // ldr q27, [sp,#288]
+	WORD $0x2eb8c37b // umull v27.2d, v27.2s, v24.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x3dc04ffb // ldr q27, [sp,#304]
+	WORD $0x2eb8c378 // umull v24.2d, v27.2s, v24.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V26
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc037fa // ldr q26, [sp,#208]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc033fa // ldr q26, [sp,#192]
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	WORD $0x3dc03bfb // ldr q27, [sp,#224]
+	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
+	WORD $0x3d802ffa // str q26, [sp,#176]
+	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	WORD $0x3dc043fb // ldr q27, [sp,#256]
+	WORD $0x6efb475a // ushl v26.2d, v26.2d, v27.2d
+	WORD $0x3dc03ffb // ldr q27, [sp,#240]
+	WORD $0x3dc047fc // ldr q28, [sp,#272]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc04bfc // ldr q28, [sp,#288]
+	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc04ffd // ldr q29, [sp,#304]
+	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
+	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc04bff // ldr q31, [sp,#288]
+	WORD $0x2ebac3fa // umull v26.2d, v31.2s, v26.2s
+	WORD $0x4efe875e // add v30.2d, v26.2d, v30.2d
+	WORD $0x4ef887d8 // add v24.2d, v30.2d, v24.2d
+	WORD $0x6ef837de // cmhi v30.2d, v30.2d, v24.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x3dc04ffd // ldr q29, [sp,#304]
+	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	WORD $0x3d801ffc // str q28, [sp,#112]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8023fb // str q27, [sp,#128]
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d802bfb // str q27, [sp,#160]
+	WORD $0x3dc03bfb // ldr q27, [sp,#224]
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
+	WORD $0x3d803bfb // str q27, [sp,#224]
+	WORD $0x3dc03bf9 // ldr q25, [sp,#224]
+	WORD $0x3dc043fb // ldr q27, [sp,#256]
+	WORD $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3dc047fc // ldr q28, [sp,#272]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc04bfc // ldr q28, [sp,#288]
+	WORD $0x2ebbc39b // umull v27.2d, v28.2s, v27.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc04ffc // ldr q28, [sp,#304]
+	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x3dc04bfc // ldr q28, [sp,#288]
+	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa873a // add v26.2d, v25.2d, v26.2d
+	WORD $0x6e791f5e // bsl v30.16b, v26.16b, v25.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
+	WORD $0x4ef987d9 // add v25.2d, v30.2d, v25.2d
+	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
 	WORD $0x3dc007fa // ldr q26, [sp,#16]
-	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V26
-	WORD $0x6e7a1ef1 // bsl v17.16b, v23.16b, v26.16b
-	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
-	WORD $0x6e771e33 // bsl v19.16b, v17.16b, v23.16b
-	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
-	WORD $0x6e701e71 // bsl v17.16b, v19.16b, v16.16b
-	WORD $0x3d800ff1 // str q17, [sp,#48]
-	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
-	WORD $0x6e741e19 // bsl v25.16b, v16.16b, v20.16b
-	WORD $0x6efb4730 // ushl v16.2d, v25.2d, v27.2d
-	WORD $0x6eef46af // ushl v15.2d, v21.2d, v15.2d
-	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
-	WORD $0x6f6005f0 // ushr v16.2d, v15.2d, #32
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x2eb0c310 // umull v16.2d, v24.2s, v16.2s
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eafc0c6 // umull v6.2d, v6.2s, v15.2s
-	WORD $0x4ee68606 // add v6.2d, v16.2d, v6.2d
-	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
-	WORD $0x2eafc30f // umull v15.2d, v24.2s, v15.2s
-	WORD $0x4ee685e6 // add v6.2d, v15.2d, v6.2d
-	WORD $0x4ef684c6 // add v6.2d, v6.2d, v22.2d
-	VMOVQ $0x1, $0x1, V15
-	WORD $0x4eef84cf // add v15.2d, v6.2d, v15.2d
-	WORD $0x6e661dfd // bsl v29.16b, v15.16b, v6.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V6
-	WORD $0x4ee687a6 // add v6.2d, v29.2d, v6.2d
-	WORD $0x6f4204c6 // ushr v6.2d, v6.2d, #62
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ea61ccc // mov v12.16b, v6.16b
-	WORD $0x4f6c57a6 // shl v6.2d, v29.2d, #44
-	WORD $0x6f6a04c6 // ushr v6.2d, v6.2d, #22
-	WORD $0x6f560648 // ushr v8.2d, v18.2d, #42
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V8
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x4f4257a8 // shl v8.2d, v29.2d, #2
-	WORD $0x4f6a0508 // sshr v8.2d, v8.2d, #22
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V15
-	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
-	WORD $0x4e66d50f // fadd v15.2d, v8.2d, v6.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
-	WORD $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	WORD $0x6ea91e0b // bit v11.16b, v16.16b, v9.16b
-	WORD $0x4eab1d6d // mov v13.16b, v11.16b
-	WORD $0x4ee8d5eb // fsub v11.2d, v15.2d, v8.2d
-	WORD $0x4eebd5f1 // fsub v17.2d, v15.2d, v11.2d
-	WORD $0x4ef1d508 // fsub v8.2d, v8.2d, v17.2d
-	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V8
-	WORD $0x4e281e48 // and v8.16b, v18.16b, v8.16b
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V11
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x6ee0fa08 // fneg v8.2d, v16.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V11
-	WORD $0x4e6bcde8 // fmla v8.2d, v15.2d, v11.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V11
-	WORD $0x4e6bcde8 // fmla v8.2d, v15.2d, v11.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V11
-	WORD $0x4e6bccc8 // fmla v8.2d, v6.2d, v11.2d
-	WORD $0x6e6a1d09 // bsl v9.16b, v8.16b, v10.16b
-	WORD $0x4ea91d2e // mov v14.16b, v9.16b
-	B usual5
+	WORD $0x6efa1e39 // bif v25.16b, v17.16b, v26.16b
+	WORD $0x3d800bf9 // str q25, [sp,#32]
+	WORD $0x4f6c57d9 // shl v25.2d, v30.2d, #44
+	WORD $0x6f6a0739 // ushr v25.2d, v25.2d, #22
+	WORD $0x6f56071a // ushr v26.2d, v24.2d, #42
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V26
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4f4257da // shl v26.2d, v30.2d, #2
+	WORD $0x4f6a075a // sshr v26.2d, v26.2d, #22
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
+	WORD $0x4e79d75b // fadd v27.2d, v26.2d, v25.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
+	WORD $0x6e7cdf7c // fmul v28.2d, v27.2d, v28.2d
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x6e741f9d // bsl v29.16b, v28.16b, v20.16b
+	WORD $0x3d800ffd // str q29, [sp,#48]
+	WORD $0x4efad77d // fsub v29.2d, v27.2d, v26.2d
+	WORD $0x4efdd77e // fsub v30.2d, v27.2d, v29.2d
+	WORD $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
+	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
+	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V26
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V26
+	WORD $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
+	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
+	WORD $0x6ee0fb99 // fneg v25.2d, v28.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V26
+	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4e7acf19 // fmla v25.2d, v24.2d, v26.2d
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x6e731f38 // bsl v24.16b, v25.16b, v19.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x3d8013f8 // str q24, [sp,#64]
 
-rare8:
-	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V18
-	WORD $0x6eede652 // fcmgt v18.2d, v18.2d, v13.2d
-	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V19
-	WORD $0x6e731db2 // bsl v18.16b, v13.16b, v19.16b
-	VMOVQ $0xc0a7ee0000000000, $0xc0a7ee0000000000, V19
-	WORD $0x6ef3e653 // fcmgt v19.2d, v18.2d, v19.2d
-	VMOVQ $0xc0a7ee0000000000, $0xc0a7ee0000000000, V20
-	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V18
-	VMOVQ $0x3fd5555555555555, $0x3fd5555555555555, V20
-	WORD $0x4e74ce72 // fmla v18.2d, v19.2d, v20.2d
-	WORD $0x4f745654 // shl v20.2d, v18.2d, #52
-	WORD $0x6e74dcc6 // fmul v6.2d, v6.2d, v20.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V21
-	WORD $0x6ef5e5ad // fcmgt v13.2d, v13.2d, v21.2d
-	WORD $0x6e6f1c4d // bsl v13.16b, v2.16b, v15.16b
-	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
-	WORD $0x6e74dcc6 // fmul v6.2d, v6.2d, v20.2d
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V15
-	WORD $0x4eefd64f // fsub v15.2d, v18.2d, v15.2d
-	VMOVQ $0xc000000000000000, $0xc000000000000000, V18
-	WORD $0x4e72cdf3 // fmla v19.2d, v15.2d, v18.2d
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V15
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdcc6 // fmul v6.2d, v6.2d, v15.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
-	WORD $0x4e72e56b // fcmeq v11.2d, v11.2d, v18.2d
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x6eebe4eb // fcmgt v11.2d, v7.2d, v11.2d
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD $0x6eea1cc7 // bif v7.16b, v6.16b, v10.16b
-	WORD $0x6eec1dc7 // bif v7.16b, v14.16b, v12.16b
-	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
-	WORD $0x4e6b1d46 // bic v6.16b, v10.16b, v11.16b
-	WORD $0x6f00e407 // movi v7.2d, #0x0
-	WORD $0x4e67e4a7 // fcmeq v7.2d, v5.2d, v7.2d
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6e74dd07 // fmul v7.2d, v8.2d, v20.2d
-	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
-	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	WORD $0x6e691ccc // bsl v12.16b, v6.16b, v9.16b
-	WORD $0x4eac1d91 // mov v17.16b, v12.16b
+usual9:
+	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
+	WORD $0x6ef21e38 // bif v24.16b, v17.16b, v18.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	WORD $0x6ef21e91 // bif v17.16b, v20.16b, v18.16b
+	WORD $0x3d800ff1 // str q17, [sp,#48]
+	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x3dc013f1 // ldr q17, [sp,#64]
+	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
 	B usual7
 
-rare12:
-	WORD $0x6f4c04ef // ushr v15.2d, v7.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V16
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	VMOVQ $0x400, $0x400, V16
-	WORD $0x4e301df0 // and v16.16b, v15.16b, v16.16b
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x6ef18e10 // cmeq v16.2d, v16.2d, v17.2d
-	WORD $0x3d800ff0 // str q16, [sp,#48]
-	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V17
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V18
-	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
-	VMOVQ $0x200, $0x200, V17
-	WORD $0x4e311df1 // and v17.16b, v15.16b, v17.16b
-	WORD $0x6f00e412 // movi v18.2d, #0x0
-	WORD $0x6ef28e31 // cmeq v17.2d, v17.2d, v18.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V18
-	WORD $0x6ef11e50 // bif v16.16b, v18.16b, v17.16b
-	WORD $0x4eb11e32 // mov v18.16b, v17.16b
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V19
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V20
-	WORD $0x6e741e72 // bsl v18.16b, v19.16b, v20.16b
-	VMOVQ $0x100, $0x100, V19
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	WORD $0x6f00e414 // movi v20.2d, #0x0
-	WORD $0x6ef48e73 // cmeq v19.2d, v19.2d, v20.2d
-	WORD $0x6ef31e50 // bif v16.16b, v18.16b, v19.16b
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	WORD $0x3d800bf4 // str q20, [sp,#32]
-	WORD $0x3dc00bf4 // ldr q20, [sp,#32]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V21
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V22
-	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
-	WORD $0x3d800bf4 // str q20, [sp,#32]
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V21
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V22
-	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
-	WORD $0x3dc00bf5 // ldr q21, [sp,#32]
-	WORD $0x6eb31eb4 // bit v20.16b, v21.16b, v19.16b
-	VMOVQ $0x80, $0x80, V21
-	WORD $0x4e351df5 // and v21.16b, v15.16b, v21.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef68eb5 // cmeq v21.2d, v21.2d, v22.2d
-	WORD $0x3d8007f5 // str q21, [sp,#16]
-	WORD $0x3dc007f5 // ldr q21, [sp,#16]
-	WORD $0x6e741e15 // bsl v21.16b, v16.16b, v20.16b
-	WORD $0x3dc00ff6 // ldr q22, [sp,#48]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V24
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V23
-	WORD $0x6ef11ef6 // bif v22.16b, v23.16b, v17.16b
-	WORD $0x4eb11e37 // mov v23.16b, v17.16b
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V24
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x6ef31ef6 // bif v22.16b, v23.16b, v19.16b
-	WORD $0x4eb11e37 // mov v23.16b, v17.16b
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+rare11:
+	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V27
+	WORD $0x6ef7e77b // fcmgt v27.2d, v27.2d, v23.2d
+	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V28
+	WORD $0x6e7c1efb // bsl v27.16b, v23.16b, v28.16b
+	VMOVQ $0xc0a7ee0000000000, $0xc0a7ee0000000000, V28
+	WORD $0x6efce77c // fcmgt v28.2d, v27.2d, v28.2d
+	VMOVQ $0xc0a7ee0000000000, $0xc0a7ee0000000000, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V27
+	VMOVQ $0x3fd5555555555555, $0x3fd5555555555555, V29
+	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
+	WORD $0x4f74577d // shl v29.2d, v27.2d, #52
+	WORD $0x6e7dde31 // fmul v17.2d, v17.2d, v29.2d
+	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
+	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V30
+	WORD $0x6efee6f7 // fcmgt v23.2d, v23.2d, v30.2d
+	WORD $0x6e791c57 // bsl v23.16b, v2.16b, v25.16b
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x6e7dde31 // fmul v17.2d, v17.2d, v29.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V25
+	WORD $0x4ef9d779 // fsub v25.2d, v27.2d, v25.2d
+	VMOVQ $0xc000000000000000, $0xc000000000000000, V27
+	WORD $0x4e7bcf3c // fmla v28.2d, v25.2d, v27.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V25
+	WORD $0x4e79d799 // fadd v25.2d, v28.2d, v25.2d
+	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
+	WORD $0x6e79de31 // fmul v17.2d, v17.2d, v25.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
+	WORD $0x4e7be6b5 // fcmeq v21.2d, v21.2d, v27.2d
+	WORD $0x6ee3e61b // fcmgt v27.2d, v16.2d, v3.2d
+	WORD $0x4e3b1e1b // and v27.16b, v16.16b, v27.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V28
+	WORD $0x6e7c1f75 // bsl v21.16b, v27.16b, v28.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
+	WORD $0x6eefe76f // fcmgt v15.2d, v27.2d, v15.2d
+	WORD $0x6eef1eb1 // bif v17.16b, v21.16b, v15.16b
+	WORD $0x6ef41f11 // bif v17.16b, v24.16b, v20.16b
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x6e7dde51 // fmul v17.2d, v18.2d, v29.2d
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x6e7dde31 // fmul v17.2d, v17.2d, v29.2d
+	WORD $0x6e79de31 // fmul v17.2d, v17.2d, v25.2d
+	WORD $0x4e63e5d2 // fcmeq v18.2d, v14.2d, v3.2d
+	WORD $0x6e711dd2 // bsl v18.16b, v14.16b, v17.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V17
+	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V17
+	WORD $0x6e711dd0 // bsl v16.16b, v14.16b, v17.16b
+	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
+	WORD $0x6e731df4 // bsl v20.16b, v15.16b, v19.16b
+	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	B usual10
+
+rare15:
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x6ef0e718 // fcmgt v24.2d, v24.2d, v16.2d
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x3d8013f8 // str q24, [sp,#64]
 	WORD $0x4eb11e38 // mov v24.16b, v17.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V25
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	WORD $0x6eb31ef8 // bit v24.16b, v23.16b, v19.16b
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	WORD $0x6eb91ed8 // bit v24.16b, v22.16b, v25.16b
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x4e391df9 // and v25.16b, v15.16b, v25.16b
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x6efa8f39 // cmeq v25.2d, v25.2d, v26.2d
-	WORD $0x4eb91f3a // mov v26.16b, v25.16b
-	WORD $0x6e781eba // bsl v26.16b, v21.16b, v24.16b
-	VMOVQ $0x3f, $0x3f, V27
-	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
-	VMOVQ $0x40, $0x40, V27
-	WORD $0x6eef377b // cmhi v27.2d, v27.2d, v15.2d
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x0f0c8718 // shrn v24.8b, v24.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, usual16
+	WORD $0x6f4c0618 // ushr v24.2d, v16.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V25
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	VMOVQ $0x400, $0x400, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6ee38f39 // cmeq v25.2d, v25.2d, v3.2d
+	WORD $0x3d804bf9 // str q25, [sp,#288]
+	WORD $0x3dc04bf9 // ldr q25, [sp,#288]
+	WORD $0x3d804ff9 // str q25, [sp,#304]
+	WORD $0x3dc04ff9 // ldr q25, [sp,#304]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d804ff9 // str q25, [sp,#304]
+	VMOVQ $0x200, $0x200, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6ee38f39 // cmeq v25.2d, v25.2d, v3.2d
+	WORD $0x3d8047f9 // str q25, [sp,#272]
+	WORD $0x3dc04ff9 // ldr q25, [sp,#304]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V26
+	WORD $0x3dc047fb // ldr q27, [sp,#272]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3d804ff9 // str q25, [sp,#304]
+	WORD $0x3dc047f9 // ldr q25, [sp,#272]
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V26
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x100, $0x100, V26
+	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
+	WORD $0x6ee38f5a // cmeq v26.2d, v26.2d, v3.2d
+	WORD $0x3d802ffa // str q26, [sp,#176]
+	WORD $0x3dc04ffa // ldr q26, [sp,#304]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
+	WORD $0x3d804ffa // str q26, [sp,#304]
+	WORD $0x3dc047fa // ldr q26, [sp,#272]
+	WORD $0x3d8043fa // str q26, [sp,#256]
+	WORD $0x3dc043fa // ldr q26, [sp,#256]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3d8043fa // str q26, [sp,#256]
+	WORD $0x3dc047fa // ldr q26, [sp,#272]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3dc043fb // ldr q27, [sp,#256]
+	WORD $0x3dc02ffc // ldr q28, [sp,#176]
+	WORD $0x6ebc1f7a // bit v26.16b, v27.16b, v28.16b
+	VMOVQ $0x80, $0x80, V27
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6ee38f7b // cmeq v27.2d, v27.2d, v3.2d
+	WORD $0x3d803bfb // str q27, [sp,#224]
+	WORD $0x3dc03bfb // ldr q27, [sp,#224]
+	WORD $0x3d802bfb // str q27, [sp,#160]
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	WORD $0x3dc04ffc // ldr q28, [sp,#304]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	WORD $0x3d802bfb // str q27, [sp,#160]
+	WORD $0x3dc04bfb // ldr q27, [sp,#288]
+	WORD $0x3d8023fb // str q27, [sp,#128]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8023fb // str q27, [sp,#128]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
+	WORD $0x3dc047fd // ldr q29, [sp,#272]
+	WORD $0x6efd1f9b // bif v27.16b, v28.16b, v29.16b
+	WORD $0x3d8023fb // str q27, [sp,#128]
+	WORD $0x3dc047fb // ldr q27, [sp,#272]
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x3dc02ffd // ldr q29, [sp,#176]
+	WORD $0x6efd1f7c // bif v28.16b, v27.16b, v29.16b
+	WORD $0x3d8023fc // str q28, [sp,#128]
+	WORD $0x3dc047fb // ldr q27, [sp,#272]
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc047fb // ldr q27, [sp,#272]
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3dc02ffd // ldr q29, [sp,#176]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x3dc03bfd // ldr q29, [sp,#224]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
 	VMOVQ $0x40, $0x40, V28
-	WORD $0x6e7c1dfb // bsl v27.16b, v15.16b, v28.16b
-	WORD $0x6efb475c // ushl v28.2d, v26.2d, v27.2d
-	WORD $0x4eb11e3d // mov v29.16b, v17.16b
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x6ee38f9c // cmeq v28.2d, v28.2d, v3.2d
+	WORD $0x3d8027fc // str q28, [sp,#144]
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3d801ffc // str q28, [sp,#112]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
+	WORD $0x3d801ffc // str q28, [sp,#112]
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef8379c // cmhi v28.2d, v28.2d, v24.2d
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f1c // bsl v28.16b, v24.16b, v29.16b
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x3dc047fd // ldr q29, [sp,#272]
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6ef31fb2 // bif v18.16b, v29.16b, v19.16b
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
-	WORD $0x6efd1e54 // bif v20.16b, v18.16b, v29.16b
-	WORD $0x6ef91e98 // bif v24.16b, v20.16b, v25.16b
-	VMOVQ $0x40, $0x40, V18
-	WORD $0x6eef864f // sub v15.2d, v18.2d, v15.2d
-	VMOVQ $0x40, $0x40, V18
-	WORD $0x6eef3652 // cmhi v18.2d, v18.2d, v15.2d
-	VMOVQ $0x40, $0x40, V20
-	WORD $0x6e741df2 // bsl v18.16b, v15.16b, v20.16b
-	WORD $0x6ee0ba4f // neg v15.2d, v18.2d
-	WORD $0x6eef4712 // ushl v18.2d, v24.2d, v15.2d
-	WORD $0x4eb21f92 // orr v18.16b, v28.16b, v18.16b
-	WORD $0x0ea12a54 // xtn v20.2s, v18.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V24
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V24
-	WORD $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
-	WORD $0x0ea128f8 // xtn v24.2s, v7.2d
-	WORD $0x2eb4c31c // umull v28.2d, v24.2s, v20.2s
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2eb4c0f4 // umull v20.2d, v7.2s, v20.2s
-	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1e9c // and v28.16b, v20.16b, v28.16b
-	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eb2c31d // umull v29.2d, v24.2s, v18.2s
-	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
-	WORD $0x2eb2c0f2 // umull v18.2d, v7.2s, v18.2s
-	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
-	WORD $0x4efc8652 // add v18.2d, v18.2d, v28.2d
-	WORD $0x3dc00ff4 // ldr q20, [sp,#48]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
-	WORD $0x6e7d1f94 // bsl v20.16b, v28.16b, v29.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6ef11f94 // bif v20.16b, v28.16b, v17.16b
-	WORD $0x6ef31ef4 // bif v20.16b, v23.16b, v19.16b
-	WORD $0x3dc007f7 // ldr q23, [sp,#16]
-	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
-	WORD $0x6eb91e95 // bit v21.16b, v20.16b, v25.16b
-	WORD $0x6efb46b6 // ushl v22.2d, v21.2d, v27.2d
-	WORD $0x6eef4757 // ushl v23.2d, v26.2d, v15.2d
-	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
-	WORD $0x6f6006d7 // ushr v23.2d, v22.2d, #32
-	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
-	WORD $0x2eb7c31a // umull v26.2d, v24.2s, v23.2s
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2eb6c0fc // umull v28.2d, v7.2s, v22.2s
-	WORD $0x4efc875d // add v29.2d, v26.2d, v28.2d
-	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD $0x2eb6c316 // umull v22.2d, v24.2s, v22.2s
-	WORD $0x4efd86dd // add v29.2d, v22.2d, v29.2d
-	WORD $0x4ef287b2 // add v18.2d, v29.2d, v18.2d
-	WORD $0x6ef237bd // cmhi v29.2d, v29.2d, v18.2d
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x4ef68796 // add v22.2d, v28.2d, v22.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
-	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x3dc02ffe // ldr q30, [sp,#176]
+	WORD $0x6efe1fb9 // bif v25.16b, v29.16b, v30.16b
+	WORD $0x3dc03bfd // ldr q29, [sp,#224]
+	WORD $0x6efd1f3a // bif v26.16b, v25.16b, v29.16b
+	WORD $0x3dc027f9 // ldr q25, [sp,#144]
+	WORD $0x6ef91f5b // bif v27.16b, v26.16b, v25.16b
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef88738 // sub v24.2d, v25.2d, v24.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef83739 // cmhi v25.2d, v25.2d, v24.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6e7a1f19 // bsl v25.16b, v24.16b, v26.16b
+	WORD $0x6ee0bb38 // neg v24.2d, v25.2d
+	WORD $0x3d803ff8 // str q24, [sp,#240]
+	WORD $0x3dc03ff8 // ldr q24, [sp,#240]
+	WORD $0x6ef84778 // ushl v24.2d, v27.2d, v24.2d
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x0ea12b19 // xtn v25.2s, v24.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
+	WORD $0x4e3a1e1a // and v26.16b, v16.16b, v26.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x0ea12b5b // xtn v27.2s, v26.2d
+	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	WORD $0x2eb9c37b // umull v27.2d, v27.2s, v25.2s
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
 	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x2eb7c0f7 // umull v23.2d, v7.2s, v23.2s
-	WORD $0x4ef686f6 // add v22.2d, v23.2d, v22.2d
-	WORD $0x4efa86d6 // add v22.2d, v22.2d, v26.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V23
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V26
-	WORD $0x6e7a1ef1 // bsl v17.16b, v23.16b, v26.16b
-	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
-	WORD $0x6e771e33 // bsl v19.16b, v17.16b, v23.16b
-	WORD $0x3dc007f1 // ldr q17, [sp,#16]
-	WORD $0x6e701e71 // bsl v17.16b, v19.16b, v16.16b
-	WORD $0x3d8007f1 // str q17, [sp,#16]
-	WORD $0x3dc007f0 // ldr q16, [sp,#16]
-	WORD $0x6e741e19 // bsl v25.16b, v16.16b, v20.16b
-	WORD $0x6efb4730 // ushl v16.2d, v25.2d, v27.2d
-	WORD $0x6eef46af // ushl v15.2d, v21.2d, v15.2d
-	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
-	WORD $0x6f6005f0 // ushr v16.2d, v15.2d, #32
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x2eb0c310 // umull v16.2d, v24.2s, v16.2s
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eafc0e7 // umull v7.2d, v7.2s, v15.2s
-	WORD $0x4ee78607 // add v7.2d, v16.2d, v7.2d
-	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD $0x2eafc30f // umull v15.2d, v24.2s, v15.2s
-	WORD $0x4ee785e7 // add v7.2d, v15.2d, v7.2d
-	WORD $0x4ef684e7 // add v7.2d, v7.2d, v22.2d
-	VMOVQ $0x1, $0x1, V15
-	WORD $0x4eef84ef // add v15.2d, v7.2d, v15.2d
-	WORD $0x6e671dfd // bsl v29.16b, v15.16b, v7.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V7
-	WORD $0x4ee787a7 // add v7.2d, v29.2d, v7.2d
-	WORD $0x6f4204e7 // ushr v7.2d, v7.2d, #62
-	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
-	WORD $0x4ea71cec // mov v12.16b, v7.16b
-	WORD $0x4f6c57a7 // shl v7.2d, v29.2d, #44
-	WORD $0x6f6a04e7 // ushr v7.2d, v7.2d, #22
-	WORD $0x6f560648 // ushr v8.2d, v18.2d, #42
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V8
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4f4257a8 // shl v8.2d, v29.2d, #2
-	WORD $0x4f6a0508 // sshr v8.2d, v8.2d, #22
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V15
-	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
-	WORD $0x4e67d50f // fadd v15.2d, v8.2d, v7.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
-	WORD $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	WORD $0x6ea91e0b // bit v11.16b, v16.16b, v9.16b
-	WORD $0x4eab1d6d // mov v13.16b, v11.16b
-	WORD $0x4ee8d5eb // fsub v11.2d, v15.2d, v8.2d
-	WORD $0x4eebd5f1 // fsub v17.2d, v15.2d, v11.2d
-	WORD $0x4ef1d508 // fsub v8.2d, v8.2d, v17.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V8
-	WORD $0x4e281e48 // and v8.16b, v18.16b, v8.16b
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V11
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x6ee0fa08 // fneg v8.2d, v16.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V11
-	WORD $0x4e6bcde8 // fmla v8.2d, v15.2d, v11.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V11
-	WORD $0x4e6bcde8 // fmla v8.2d, v15.2d, v11.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V11
-	WORD $0x4e6bcce8 // fmla v8.2d, v7.2d, v11.2d
-	WORD $0x6e6a1d09 // bsl v9.16b, v8.16b, v10.16b
-	WORD $0x4ea91d2e // mov v14.16b, v9.16b
-	B usual11
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3d8037fa // str q26, [sp,#208]
+	WORD $0x3dc037fa // ldr q26, [sp,#208]
+	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	WORD $0x2eb8c37b // umull v27.2d, v27.2s, v24.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	WORD $0x2eb8c378 // umull v24.2d, v27.2s, v24.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	WORD $0x3dc04bf9 // ldr q25, [sp,#288]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V26
+	WORD $0x3dc047fb // ldr q27, [sp,#272]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc023fa // ldr q26, [sp,#128]
+	WORD $0x3dc03bfb // ldr q27, [sp,#224]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc02bfa // ldr q26, [sp,#160]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
+	WORD $0x3d802bfa // str q26, [sp,#160]
+	WORD $0x3dc02bfa // ldr q26, [sp,#160]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x6efb475a // ushl v26.2d, v26.2d, v27.2d
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
+	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc033ff // ldr q31, [sp,#192]
+	WORD $0x2ebac3fa // umull v26.2d, v31.2s, v26.2s
+	WORD $0x4efe875e // add v30.2d, v26.2d, v30.2d
+	WORD $0x4ef887d8 // add v24.2d, v30.2d, v24.2d
+	WORD $0x6ef837de // cmhi v30.2d, v30.2d, v24.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
+	WORD $0x3dc04bfc // ldr q28, [sp,#288]
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x3dc047fc // ldr q28, [sp,#272]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	WORD $0x3d8047fc // str q28, [sp,#272]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3dc047fc // ldr q28, [sp,#272]
+	WORD $0x3dc043fd // ldr q29, [sp,#256]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d802ffb // str q27, [sp,#176]
+	WORD $0x3dc03bfb // ldr q27, [sp,#224]
+	WORD $0x3dc02ffc // ldr q28, [sp,#176]
+	WORD $0x3dc04ffd // ldr q29, [sp,#304]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d803bfb // str q27, [sp,#224]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc027f9 // ldr q25, [sp,#144]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x2ebbc39b // umull v27.2d, v28.2s, v27.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa873a // add v26.2d, v25.2d, v26.2d
+	WORD $0x6e791f5e // bsl v30.16b, v26.16b, v25.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
+	WORD $0x4ef987d9 // add v25.2d, v30.2d, v25.2d
+	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa1e39 // bif v25.16b, v17.16b, v26.16b
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x4f6c57d9 // shl v25.2d, v30.2d, #44
+	WORD $0x6f6a0739 // ushr v25.2d, v25.2d, #22
+	WORD $0x6f56071a // ushr v26.2d, v24.2d, #42
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V26
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4f4257da // shl v26.2d, v30.2d, #2
+	WORD $0x4f6a075a // sshr v26.2d, v26.2d, #22
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
+	WORD $0x4e79d75b // fadd v27.2d, v26.2d, v25.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
+	WORD $0x6e7cdf7c // fmul v28.2d, v27.2d, v28.2d
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x6e741f9d // bsl v29.16b, v28.16b, v20.16b
+	WORD $0x3d800bfd // str q29, [sp,#32]
+	WORD $0x4efad77d // fsub v29.2d, v27.2d, v26.2d
+	WORD $0x4efdd77e // fsub v30.2d, v27.2d, v29.2d
+	WORD $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
+	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
+	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V26
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V26
+	WORD $0x6e7adf18 // fmul v24.2d, v24.2d, v26.2d
+	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
+	WORD $0x6ee0fb99 // fneg v25.2d, v28.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V26
+	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4e7acf19 // fmla v25.2d, v24.2d, v26.2d
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x6e731f38 // bsl v24.16b, v25.16b, v19.16b
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x3d8007f8 // str q24, [sp,#16]
 
-rare14:
-	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V18
-	WORD $0x6eede652 // fcmgt v18.2d, v18.2d, v13.2d
-	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V19
-	WORD $0x6e731db2 // bsl v18.16b, v13.16b, v19.16b
-	VMOVQ $0xc0a7ee0000000000, $0xc0a7ee0000000000, V19
-	WORD $0x6ef3e653 // fcmgt v19.2d, v18.2d, v19.2d
-	VMOVQ $0xc0a7ee0000000000, $0xc0a7ee0000000000, V20
-	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V18
-	VMOVQ $0x3fd5555555555555, $0x3fd5555555555555, V20
-	WORD $0x4e74ce72 // fmla v18.2d, v19.2d, v20.2d
-	WORD $0x4f745654 // shl v20.2d, v18.2d, #52
-	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V21
-	WORD $0x6ef5e5ad // fcmgt v13.2d, v13.2d, v21.2d
-	WORD $0x6e6f1c4d // bsl v13.16b, v2.16b, v15.16b
-	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
-	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V15
-	WORD $0x4eefd64f // fsub v15.2d, v18.2d, v15.2d
-	VMOVQ $0xc000000000000000, $0xc000000000000000, V18
-	WORD $0x4e72cdf3 // fmla v19.2d, v15.2d, v18.2d
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V15
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
-	WORD $0x4e72e56b // fcmeq v11.2d, v11.2d, v18.2d
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x6eebe4cb // fcmgt v11.2d, v6.2d, v11.2d
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	WORD $0x6eea1ce6 // bif v6.16b, v7.16b, v10.16b
-	WORD $0x6eec1dc6 // bif v6.16b, v14.16b, v12.16b
-	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
-	WORD $0x4e6b1d46 // bic v6.16b, v10.16b, v11.16b
-	WORD $0x6f00e407 // movi v7.2d, #0x0
-	WORD $0x4e67e4a7 // fcmeq v7.2d, v5.2d, v7.2d
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6e74dd07 // fmul v7.2d, v8.2d, v20.2d
-	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
-	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	WORD $0x6e691ccc // bsl v12.16b, v6.16b, v9.16b
-	WORD $0x4eac1d91 // mov v17.16b, v12.16b
-	B usual13
+usual16:
+	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
+	WORD $0x6ef21e38 // bif v24.16b, v17.16b, v18.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x6ef21e91 // bif v17.16b, v20.16b, v18.16b
+	WORD $0x3d800bf1 // str q17, [sp,#32]
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x3dc007f1 // ldr q17, [sp,#16]
+	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	B usual14
+
+rare18:
+	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V27
+	WORD $0x6ef7e77b // fcmgt v27.2d, v27.2d, v23.2d
+	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V28
+	WORD $0x6e7c1efb // bsl v27.16b, v23.16b, v28.16b
+	VMOVQ $0xc0a7ee0000000000, $0xc0a7ee0000000000, V28
+	WORD $0x6efce77c // fcmgt v28.2d, v27.2d, v28.2d
+	VMOVQ $0xc0a7ee0000000000, $0xc0a7ee0000000000, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V27
+	VMOVQ $0x3fd5555555555555, $0x3fd5555555555555, V29
+	WORD $0x4e7dcf9b // fmla v27.2d, v28.2d, v29.2d
+	WORD $0x4f74577d // shl v29.2d, v27.2d, #52
+	WORD $0x6e7dde31 // fmul v17.2d, v17.2d, v29.2d
+	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
+	VMOVQ $0x40a7ee0000000000, $0x40a7ee0000000000, V30
+	WORD $0x6efee6f7 // fcmgt v23.2d, v23.2d, v30.2d
+	WORD $0x6e791c57 // bsl v23.16b, v2.16b, v25.16b
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x6e7dde31 // fmul v17.2d, v17.2d, v29.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V25
+	WORD $0x4ef9d779 // fsub v25.2d, v27.2d, v25.2d
+	VMOVQ $0xc000000000000000, $0xc000000000000000, V27
+	WORD $0x4e7bcf3c // fmla v28.2d, v25.2d, v27.2d
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V25
+	WORD $0x4e79d799 // fadd v25.2d, v28.2d, v25.2d
+	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
+	WORD $0x6e79de31 // fmul v17.2d, v17.2d, v25.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
+	WORD $0x4e7be6b5 // fcmeq v21.2d, v21.2d, v27.2d
+	WORD $0x6ee3e5fb // fcmgt v27.2d, v15.2d, v3.2d
+	WORD $0x4e3b1dfb // and v27.16b, v15.16b, v27.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V28
+	WORD $0x6e7c1f75 // bsl v21.16b, v27.16b, v28.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
+	WORD $0x6ef0e770 // fcmgt v16.2d, v27.2d, v16.2d
+	WORD $0x6ef01eb1 // bif v17.16b, v21.16b, v16.16b
+	WORD $0x6ef41f11 // bif v17.16b, v24.16b, v20.16b
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x6e7dde51 // fmul v17.2d, v18.2d, v29.2d
+	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
+	WORD $0x6e7dde31 // fmul v17.2d, v17.2d, v29.2d
+	WORD $0x6e79de31 // fmul v17.2d, v17.2d, v25.2d
+	WORD $0x4e63e5d2 // fcmeq v18.2d, v14.2d, v3.2d
+	WORD $0x6e711dd2 // bsl v18.16b, v14.16b, v17.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V17
+	WORD $0x4e71e5ef // fcmeq v15.2d, v15.2d, v17.2d
+	WORD $0x4e241dce // and v14.16b, v14.16b, v4.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V17
+	WORD $0x6e711dcf // bsl v15.16b, v14.16b, v17.16b
+	WORD $0x6e6f1e50 // bsl v16.16b, v18.16b, v15.16b
+	WORD $0x6e731e14 // bsl v20.16b, v16.16b, v19.16b
+	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	B usual17
 
 TEXT ·Exp2Float32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V0
@@ -2873,6 +3279,9 @@ TEXT ·Expm1Float32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V11
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
 	VMOVQ $0x42ae000042ae0000, $0x42ae000042ae0000, V13
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	WORD $0x6f00e40f // movi v15.2d, #0x0
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V16
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -2880,90 +3289,90 @@ TEXT ·Expm1Float32NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc0002e // ldr q14, [x1]
-	WORD $0x3dc0042f // ldr q15, [x1,#16]
-	WORD $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
-	WORD $0x6eafe411 // fcmgt v17.4s, v0.4s, v15.4s
-	WORD $0x6e6e1c10 // bsl v16.16b, v0.16b, v14.16b
-	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
-	WORD $0x4e22ce12 // fmla v18.4s, v16.4s, v2.4s
-	WORD $0x4ea11c33 // mov v19.16b, v1.16b
-	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
-	WORD $0x4ea1d654 // fsub v20.4s, v18.4s, v1.4s
-	WORD $0x4ea1d675 // fsub v21.4s, v19.4s, v1.4s
-	WORD $0x4e23ce90 // fmla v16.4s, v20.4s, v3.4s
-	WORD $0x4e23ceb1 // fmla v17.4s, v21.4s, v3.4s
-	WORD $0x4eb01e16 // mov v22.16b, v16.16b
-	WORD $0x4e24ce96 // fmla v22.4s, v20.4s, v4.4s
-	WORD $0x4eb11e37 // mov v23.16b, v17.16b
-	WORD $0x4e24ceb7 // fmla v23.4s, v21.4s, v4.4s
+	WORD $0x3dc00031 // ldr q17, [x1]
+	WORD $0x3dc00432 // ldr q18, [x1,#16]
+	WORD $0x6eb1e413 // fcmgt v19.4s, v0.4s, v17.4s
+	WORD $0x6eb2e414 // fcmgt v20.4s, v0.4s, v18.4s
+	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
+	WORD $0x6e721c14 // bsl v20.16b, v0.16b, v18.16b
+	WORD $0x4ea11c35 // mov v21.16b, v1.16b
+	WORD $0x4e22ce75 // fmla v21.4s, v19.4s, v2.4s
+	WORD $0x4ea11c36 // mov v22.16b, v1.16b
+	WORD $0x4e22ce96 // fmla v22.4s, v20.4s, v2.4s
+	WORD $0x4ea1d6b7 // fsub v23.4s, v21.4s, v1.4s
+	WORD $0x4ea1d6d8 // fsub v24.4s, v22.4s, v1.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x4e23cef3 // fmla v19.4s, v23.4s, v3.4s
+	WORD $0x4e23cf14 // fmla v20.4s, v24.4s, v3.4s
+	WORD $0x4eb31e79 // mov v25.16b, v19.16b
+	WORD $0x4e24cef9 // fmla v25.4s, v23.4s, v4.4s
+	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	WORD $0x4e24cf1a // fmla v26.4s, v24.4s, v4.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x4e24cef3 // fmla v19.4s, v23.4s, v4.4s
+	WORD $0x4e24cf14 // fmla v20.4s, v24.4s, v4.4s
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x4e39ce77 // fmla v23.4s, v19.4s, v25.4s
+	WORD $0x4eb41e93 // mov v19.16b, v20.16b
+	WORD $0x4e3ace93 // fmla v19.4s, v20.4s, v26.4s
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e39ccd4 // fmla v20.4s, v6.4s, v25.4s
 	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
-	WORD $0x4e36ccd8 // fmla v24.4s, v6.4s, v22.4s
-	WORD $0x4ea51cb9 // mov v25.16b, v5.16b
-	WORD $0x4e37ccd9 // fmla v25.4s, v6.4s, v23.4s
-	WORD $0x4ea71cfa // mov v26.16b, v7.16b
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
-	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
-	WORD $0x4ea81d19 // mov v25.16b, v8.16b
-	WORD $0x4e36cf59 // fmla v25.4s, v26.4s, v22.4s
-	WORD $0x4ea81d1a // mov v26.16b, v8.16b
-	WORD $0x4e37cf1a // fmla v26.4s, v24.4s, v23.4s
+	WORD $0x4e3accd8 // fmla v24.4s, v6.4s, v26.4s
+	WORD $0x4ea71cfb // mov v27.16b, v7.16b
+	WORD $0x4e39ce9b // fmla v27.4s, v20.4s, v25.4s
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e3acf14 // fmla v20.4s, v24.4s, v26.4s
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e39cf78 // fmla v24.4s, v27.4s, v25.4s
+	WORD $0x4ea81d1b // mov v27.16b, v8.16b
+	WORD $0x4e3ace9b // fmla v27.4s, v20.4s, v26.4s
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
 	WORD $0x4ea91d38 // mov v24.16b, v9.16b
-	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
-	WORD $0x4ea91d39 // mov v25.16b, v9.16b
-	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
-	WORD $0x4eaa1d5a // mov v26.16b, v10.16b
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	WORD $0x4eaa1d58 // mov v24.16b, v10.16b
-	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	WORD $0x4e24ce90 // fmla v16.4s, v20.4s, v4.4s
-	WORD $0x4e24ceb1 // fmla v17.4s, v21.4s, v4.4s
-	WORD $0x4eb01e14 // mov v20.16b, v16.16b
-	WORD $0x4e36ce14 // fmla v20.4s, v16.4s, v22.4s
-	WORD $0x4eb11e30 // mov v16.16b, v17.16b
-	WORD $0x4e37ce30 // fmla v16.4s, v17.4s, v23.4s
-	WORD $0x6e36ded1 // fmul v17.4s, v22.4s, v22.4s
-	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
-	WORD $0x4e3ace34 // fmla v20.4s, v17.4s, v26.4s
-	WORD $0x4e38ceb0 // fmla v16.4s, v21.4s, v24.4s
-	WORD $0x4f375651 // shl v17.4s, v18.4s, #23
-	WORD $0x4f375672 // shl v18.4s, v19.4s, #23
-	WORD $0x4eabd633 // fsub v19.4s, v17.4s, v11.4s
-	WORD $0x4eabd655 // fsub v21.4s, v18.4s, v11.4s
-	WORD $0x4eb31e78 // mov v24.16b, v19.16b
-	WORD $0x4e36ce38 // fmla v24.4s, v17.4s, v22.4s
-	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
-	WORD $0x4e37ce59 // fmla v25.4s, v18.4s, v23.4s
-	WORD $0x4eb8d67a // fsub v26.4s, v19.4s, v24.4s
-	WORD $0x4eb9d6bb // fsub v27.4s, v21.4s, v25.4s
-	WORD $0x4e36ce3a // fmla v26.4s, v17.4s, v22.4s
-	WORD $0x4e37ce5b // fmla v27.4s, v18.4s, v23.4s
-	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
-	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
-	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
-	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
-	WORD $0x4e33d753 // fadd v19.4s, v26.4s, v19.4s
-	WORD $0x4e35d775 // fadd v21.4s, v27.4s, v21.4s
-	WORD $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
-	WORD $0x4e30ce55 // fmla v21.4s, v18.4s, v16.4s
-	WORD $0x4e33d710 // fadd v16.4s, v24.4s, v19.4s
-	WORD $0x4e35d731 // fadd v17.4s, v25.4s, v21.4s
-	WORD $0x4e2c1dd2 // and v18.16b, v14.16b, v12.16b
-	WORD $0x4e2c1df3 // and v19.16b, v15.16b, v12.16b
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x6eade5ce // fcmgt v14.4s, v14.4s, v13.4s
-	WORD $0x6eade5ef // fcmgt v15.4s, v15.4s, v13.4s
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x0f0c85ce // shrn v14.8b, v14.8h, #4
-	WORD $0x4e083dc3 // mov x3, v14.d[0]
+	WORD $0x4e3acf78 // fmla v24.4s, v27.4s, v26.4s
+	WORD $0x4eaa1d5b // mov v27.16b, v10.16b
+	WORD $0x4e39ce9b // fmla v27.4s, v20.4s, v25.4s
+	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
+	WORD $0x4e3acf14 // fmla v20.4s, v24.4s, v26.4s
+	WORD $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf17 // fmla v23.4s, v24.4s, v27.4s
+	WORD $0x4e34cf93 // fmla v19.4s, v28.4s, v20.4s
+	WORD $0x4eabd6b4 // fsub v20.4s, v21.4s, v11.4s
+	WORD $0x4eabd6d8 // fsub v24.4s, v22.4s, v11.4s
+	WORD $0x4eb41e9b // mov v27.16b, v20.16b
+	WORD $0x4e39cebb // fmla v27.4s, v21.4s, v25.4s
+	WORD $0x4eb81f1c // mov v28.16b, v24.16b
+	WORD $0x4e3acedc // fmla v28.4s, v22.4s, v26.4s
+	WORD $0x4ebbd69d // fsub v29.4s, v20.4s, v27.4s
+	WORD $0x4ebcd71e // fsub v30.4s, v24.4s, v28.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
+	WORD $0x4e39cebd // fmla v29.4s, v21.4s, v25.4s
+	WORD $0x4e3acede // fmla v30.4s, v22.4s, v26.4s
+	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
+	WORD $0x4e38d7d8 // fadd v24.4s, v30.4s, v24.4s
+	WORD $0x4e37ceb4 // fmla v20.4s, v21.4s, v23.4s
+	WORD $0x4e33ced8 // fmla v24.4s, v22.4s, v19.4s
+	WORD $0x4e34d773 // fadd v19.4s, v27.4s, v20.4s
+	WORD $0x4e38d794 // fadd v20.4s, v28.4s, v24.4s
+	WORD $0x4e2c1e35 // and v21.16b, v17.16b, v12.16b
+	WORD $0x4e2c1e56 // and v22.16b, v18.16b, v12.16b
+	WORD $0x6eade631 // fcmgt v17.4s, v17.4s, v13.4s
+	WORD $0x6eade652 // fcmgt v18.4s, v18.4s, v13.4s
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x0f0c8631 // shrn v17.8b, v17.8h, #4
+	WORD $0x4e083e23 // mov x3, v17.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d800010 // str q16, [x0]
-	WORD $0x3d800411 // str q17, [x0,#16]
+	WORD $0x3d800013 // str q19, [x0]
+	WORD $0x3d800414 // str q20, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -2975,52 +3384,71 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc0002e // ldr q14, [x1]
-	WORD $0x6eaee40f // fcmgt v15.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
-	WORD $0x4ea11c30 // mov v16.16b, v1.16b
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4ea1d611 // fsub v17.4s, v16.4s, v1.4s
-	WORD $0x4e23ce2f // fmla v15.4s, v17.4s, v3.4s
-	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
-	WORD $0x4e24ce32 // fmla v18.4s, v17.4s, v4.4s
-	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
-	WORD $0x4e32ccd3 // fmla v19.4s, v6.4s, v18.4s
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x4ea81d13 // mov v19.16b, v8.16b
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x4e24ce2f // fmla v15.4s, v17.4s, v4.4s
-	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
-	WORD $0x4e32cdf4 // fmla v20.4s, v15.4s, v18.4s
-	WORD $0x6e32de4f // fmul v15.4s, v18.4s, v18.4s
-	WORD $0x4e33cdf4 // fmla v20.4s, v15.4s, v19.4s
-	WORD $0x4f37560f // shl v15.4s, v16.4s, #23
-	WORD $0x4eabd5f0 // fsub v16.4s, v15.4s, v11.4s
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	WORD $0x4e32cdf3 // fmla v19.4s, v15.4s, v18.4s
-	WORD $0x4eb3d615 // fsub v21.4s, v16.4s, v19.4s
-	WORD $0x4e32cdf5 // fmla v21.4s, v15.4s, v18.4s
-	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
-	WORD $0x4e34cdf0 // fmla v16.4s, v15.4s, v20.4s
-	WORD $0x4e30d66f // fadd v15.4s, v19.4s, v16.4s
-	WORD $0x4e2c1dd0 // and v16.16b, v14.16b, v12.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6eade5d0 // fcmgt v16.4s, v14.4s, v13.4s
-	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
-	WORD $0x0f0c8615 // shrn v21.8b, v16.8h, #4
-	WORD $0x4e083ea3 // mov x3, v21.d[0]
-	CBNZ R3, rare6
-
-usual5:
+	WORD $0x3dc00031 // ldr q17, [x1]
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	WORD $0x6eb1e5d1 // fcmgt v17.4s, v14.4s, v17.4s
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x0f0c8631 // shrn v17.8b, v17.8h, #4
+	WORD $0x4e083e23 // mov x3, v17.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc00031 // ldr q17, [x1]
+	WORD $0x4eb135f2 // cmgt v18.4s, v15.4s, v17.4s
+	WORD $0x6e6e1e12 // bsl v18.16b, v16.16b, v14.16b
+	WORD $0x4e31e633 // fcmeq v19.4s, v17.4s, v17.4s
+	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
 	WORD $0x3d800013 // str q19, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc00031 // ldr q17, [x1]
+	WORD $0x6eb1e412 // fcmgt v18.4s, v0.4s, v17.4s
+	WORD $0x6e711c12 // bsl v18.16b, v0.16b, v17.16b
+	WORD $0x4ea11c33 // mov v19.16b, v1.16b
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	WORD $0x4ea1d674 // fsub v20.4s, v19.4s, v1.4s
+	WORD $0x4e23ce92 // fmla v18.4s, v20.4s, v3.4s
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4e24ce95 // fmla v21.4s, v20.4s, v4.4s
+	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
+	WORD $0x4e35ccd6 // fmla v22.4s, v6.4s, v21.4s
+	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
+	WORD $0x4e35ced7 // fmla v23.4s, v22.4s, v21.4s
+	WORD $0x4ea81d16 // mov v22.16b, v8.16b
+	WORD $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
+	WORD $0x4ea91d37 // mov v23.16b, v9.16b
+	WORD $0x4e35ced7 // fmla v23.4s, v22.4s, v21.4s
+	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
+	WORD $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4e24ce92 // fmla v18.4s, v20.4s, v4.4s
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	WORD $0x4e35ce57 // fmla v23.4s, v18.4s, v21.4s
+	WORD $0x6e35deb2 // fmul v18.4s, v21.4s, v21.4s
+	WORD $0x4e36ce57 // fmla v23.4s, v18.4s, v22.4s
+	WORD $0x4f375672 // shl v18.4s, v19.4s, #23
+	WORD $0x4eabd653 // fsub v19.4s, v18.4s, v11.4s
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x4e35ce56 // fmla v22.4s, v18.4s, v21.4s
+	WORD $0x4eb6d678 // fsub v24.4s, v19.4s, v22.4s
+	WORD $0x4e35ce58 // fmla v24.4s, v18.4s, v21.4s
+	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
+	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
+	WORD $0x4e37ce53 // fmla v19.4s, v18.4s, v23.4s
+	WORD $0x4e33d6d2 // fadd v18.4s, v22.4s, v19.4s
+	WORD $0x4e2c1e33 // and v19.16b, v17.16b, v12.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x6eade633 // fcmgt v19.4s, v17.4s, v13.4s
+	WORD $0x4eb21e56 // mov v22.16b, v18.16b
+	WORD $0x0f0c8678 // shrn v24.8b, v19.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x3d800016 // str q22, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -3028,135 +3456,135 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
-	WORD $0xbd40002e // ldr s14, [x1]
-	WORD $0x6eaee40f // fcmgt v15.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
-	WORD $0x4ea11c30 // mov v16.16b, v1.16b
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4ea1d611 // fsub v17.4s, v16.4s, v1.4s
-	WORD $0x4e23ce2f // fmla v15.4s, v17.4s, v3.4s
-	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
-	WORD $0x4e24ce32 // fmla v18.4s, v17.4s, v4.4s
-	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
-	WORD $0x4e32ccd3 // fmla v19.4s, v6.4s, v18.4s
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x4ea81d13 // mov v19.16b, v8.16b
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x4e24ce2f // fmla v15.4s, v17.4s, v4.4s
-	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
-	WORD $0x4e32cdf4 // fmla v20.4s, v15.4s, v18.4s
-	WORD $0x6e32de4f // fmul v15.4s, v18.4s, v18.4s
-	WORD $0x4e33cdf4 // fmla v20.4s, v15.4s, v19.4s
-	WORD $0x4f37560f // shl v15.4s, v16.4s, #23
-	WORD $0x4eabd5f0 // fsub v16.4s, v15.4s, v11.4s
+tail10:
+	WORD $0xbd40002f // ldr s15, [x1]
+	WORD $0x6eafe410 // fcmgt v16.4s, v0.4s, v15.4s
+	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
+	WORD $0x4ea11c31 // mov v17.16b, v1.16b
+	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
+	WORD $0x4ea1d632 // fsub v18.4s, v17.4s, v1.4s
+	WORD $0x4e23ce50 // fmla v16.4s, v18.4s, v3.4s
 	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	WORD $0x4e32cdf3 // fmla v19.4s, v15.4s, v18.4s
-	WORD $0x4eb3d615 // fsub v21.4s, v16.4s, v19.4s
-	WORD $0x4e32cdf5 // fmla v21.4s, v15.4s, v18.4s
-	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
-	WORD $0x4e34cdf0 // fmla v16.4s, v15.4s, v20.4s
-	WORD $0x4e30d66f // fadd v15.4s, v19.4s, v16.4s
-	WORD $0x4e2c1dd0 // and v16.16b, v14.16b, v12.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6eade5d0 // fcmgt v16.4s, v14.4s, v13.4s
-	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
-	WORD $0x0f0c8615 // shrn v21.8b, v16.8h, #4
-	WORD $0x4e083ea3 // mov x3, v21.d[0]
+	WORD $0x4e24ce53 // fmla v19.4s, v18.4s, v4.4s
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e33ccd4 // fmla v20.4s, v6.4s, v19.4s
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea81d14 // mov v20.16b, v8.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4ea91d35 // mov v21.16b, v9.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4e24ce50 // fmla v16.4s, v18.4s, v4.4s
+	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+	WORD $0x4e33ce15 // fmla v21.4s, v16.4s, v19.4s
+	WORD $0x6e33de70 // fmul v16.4s, v19.4s, v19.4s
+	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
+	WORD $0x4f375630 // shl v16.4s, v17.4s, #23
+	WORD $0x4eabd611 // fsub v17.4s, v16.4s, v11.4s
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	WORD $0x4e33ce14 // fmla v20.4s, v16.4s, v19.4s
+	WORD $0x4eb4d636 // fsub v22.4s, v17.4s, v20.4s
+	WORD $0x4e33ce16 // fmla v22.4s, v16.4s, v19.4s
+	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
+	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
+	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
+	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
+	WORD $0x4e31d690 // fadd v16.4s, v20.4s, v17.4s
+	WORD $0x4e2c1df1 // and v17.16b, v15.16b, v12.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x6eade5f1 // fcmgt v17.4s, v15.4s, v13.4s
+	WORD $0x4eb01e14 // mov v20.16b, v16.16b
+	WORD $0x0f0c8636 // shrn v22.8b, v17.8h, #4
+	WORD $0x4e083ec3 // mov x3, v22.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
-	WORD $0xbd000013 // str s19, [x0]
+usual11:
+	WORD $0xbd000014 // str s20, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	WORD $0x4e32d575 // fadd v21.4s, v11.4s, v18.4s
-	WORD $0x4eb5d576 // fsub v22.4s, v11.4s, v21.4s
-	WORD $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
-	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V20
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x6f3f0634 // ushr v20.4s, v17.4s, #1
+rare8:
+	WORD $0x4e35d578 // fadd v24.4s, v11.4s, v21.4s
+	WORD $0x4eb8d579 // fsub v25.4s, v11.4s, v24.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
+	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V23
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6f3f0697 // ushr v23.4s, v20.4s, #1
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
 	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x6eb48631 // sub v17.4s, v17.4s, v20.4s
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V18
-	WORD $0x6eb2e5d2 // fcmgt v18.4s, v14.4s, v18.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V20
-	WORD $0x6e711e92 // bsl v18.16b, v20.16b, v17.16b
-	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V17
-	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
-	WORD $0x4e6e1e4e // bic v14.16b, v18.16b, v14.16b
-	WORD $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	B usual5
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V21
+	WORD $0x6eb5e635 // fcmgt v21.4s, v17.4s, v21.4s
+	WORD $0x6e741dd5 // bsl v21.16b, v14.16b, v20.16b
+	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V20
+	WORD $0x6eb1e691 // fcmgt v17.4s, v20.4s, v17.4s
+	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
+	WORD $0x6e721e33 // bsl v19.16b, v17.16b, v18.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	B usual7
 
-rare10:
-	WORD $0x4e32d575 // fadd v21.4s, v11.4s, v18.4s
-	WORD $0x4eb5d576 // fsub v22.4s, v11.4s, v21.4s
-	WORD $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
-	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V20
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x6f3f0634 // ushr v20.4s, v17.4s, #1
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x6eb48631 // sub v17.4s, v17.4s, v20.4s
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V18
-	WORD $0x6eb2e5d2 // fcmgt v18.4s, v14.4s, v18.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V20
-	WORD $0x6e711e92 // bsl v18.16b, v20.16b, v17.16b
-	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V17
-	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
-	WORD $0x4e6e1e4e // bic v14.16b, v18.16b, v14.16b
-	WORD $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	B usual9
+rare12:
+	WORD $0x4e33d576 // fadd v22.4s, v11.4s, v19.4s
+	WORD $0x4eb6d577 // fsub v23.4s, v11.4s, v22.4s
+	WORD $0x4e33d6f3 // fadd v19.4s, v23.4s, v19.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
+	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V21
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6f3f0655 // ushr v21.4s, v18.4s, #1
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V19
+	WORD $0x6eb3e5f3 // fcmgt v19.4s, v15.4s, v19.4s
+	WORD $0x6e721dd3 // bsl v19.16b, v14.16b, v18.16b
+	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V18
+	WORD $0x6eafe64f // fcmgt v15.4s, v18.4s, v15.4s
+	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	B usual11
 
 TEXT ·Expm1Float64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0xc049000000000000, $0xc049000000000000, V0
 	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V1
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V2
-	VMOVQ $0x3e927e513412047d, $0x3e927e513412047d, V3
-	VMOVQ $0x3e5af5f2f3671166, $0x3e5af5f2f3671166, V4
-	VMOVQ $0x3e21f1a28f81aeac, $0x3e21f1a28f81aeac, V5
-	VMOVQ $0x3f2a01a01b003fd5, $0x3f2a01a01b003fd5, V6
-	VMOVQ $0x3efa01a018e0c654, $0x3efa01a018e0c654, V7
-	VMOVQ $0x3f8111111110f654, $0x3f8111111110f654, V8
-	VMOVQ $0x3f56c16c16c1ab03, $0x3f56c16c16c1ab03, V9
-	VMOVQ $0x3fc5555555555559, $0x3fc5555555555559, V10
-	VMOVQ $0x3fa555555555554d, $0x3fa555555555554d, V11
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V12
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V13
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V14
-	VMOVQ $0x4086180000000000, $0x4086180000000000, V15
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V2
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V3
+	VMOVQ $0x3ec71ddf80dec833, $0x3ec71ddf80dec833, V4
+	VMOVQ $0x3e927e513412047d, $0x3e927e513412047d, V5
+	VMOVQ $0x3e5af5f2f3671166, $0x3e5af5f2f3671166, V6
+	VMOVQ $0x3e21f1a28f81aeac, $0x3e21f1a28f81aeac, V7
+	VMOVQ $0x3f2a01a01b003fd5, $0x3f2a01a01b003fd5, V8
+	VMOVQ $0x3efa01a018e0c654, $0x3efa01a018e0c654, V9
+	VMOVQ $0x3f8111111110f654, $0x3f8111111110f654, V10
+	VMOVQ $0x3f56c16c16c1ab03, $0x3f56c16c16c1ab03, V11
+	VMOVQ $0x3fc5555555555559, $0x3fc5555555555559, V12
+	VMOVQ $0x3fa555555555554d, $0x3fa555555555554d, V13
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V14
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
+	VMOVQ $0x4086180000000000, $0x4086180000000000, V17
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -3164,106 +3592,104 @@ TEXT ·Expm1Float64NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00030 // ldr q16, [x1]
-	WORD $0x3dc00431 // ldr q17, [x1,#16]
-	WORD $0x6ef0e412 // fcmgt v18.2d, v0.2d, v16.2d
-	WORD $0x6ef1e413 // fcmgt v19.2d, v0.2d, v17.2d
-	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
-	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V21
-	WORD $0x4e75ce54 // fmla v20.2d, v18.2d, v21.2d
-	WORD $0x4ea11c35 // mov v21.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V22
-	WORD $0x4e76ce75 // fmla v21.2d, v19.2d, v22.2d
-	WORD $0x4ee1d696 // fsub v22.2d, v20.2d, v1.2d
-	WORD $0x4ee1d6b7 // fsub v23.2d, v21.2d, v1.2d
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V24
-	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V24
-	WORD $0x4e78cef3 // fmla v19.2d, v23.2d, v24.2d
-	WORD $0x4eb21e58 // mov v24.16b, v18.16b
-	WORD $0x4e62ced8 // fmla v24.2d, v22.2d, v2.2d
-	WORD $0x4eb31e79 // mov v25.16b, v19.16b
-	WORD $0x4e62cef9 // fmla v25.2d, v23.2d, v2.2d
-	VMOVQ $0x3ec71ddf80dec833, $0x3ec71ddf80dec833, V26
-	WORD $0x4e78cc7a // fmla v26.2d, v3.2d, v24.2d
-	VMOVQ $0x3ec71ddf80dec833, $0x3ec71ddf80dec833, V27
-	WORD $0x4e79cc7b // fmla v27.2d, v3.2d, v25.2d
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4e78ccbc // fmla v28.2d, v5.2d, v24.2d
-	WORD $0x4ea41c9d // mov v29.16b, v4.16b
-	WORD $0x4e79ccbd // fmla v29.2d, v5.2d, v25.2d
-	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
-	WORD $0x6e79df3f // fmul v31.2d, v25.2d, v25.2d
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x3dc00433 // ldr q19, [x1,#16]
+	WORD $0x6ef2e414 // fcmgt v20.2d, v0.2d, v18.2d
+	WORD $0x6ef3e415 // fcmgt v21.2d, v0.2d, v19.2d
+	WORD $0x6e721c14 // bsl v20.16b, v0.16b, v18.16b
+	WORD $0x6e731c15 // bsl v21.16b, v0.16b, v19.16b
+	WORD $0x4ea11c36 // mov v22.16b, v1.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V23
+	WORD $0x4e77ce96 // fmla v22.2d, v20.2d, v23.2d
+	WORD $0x4ea11c37 // mov v23.16b, v1.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V24
+	WORD $0x4e78ceb7 // fmla v23.2d, v21.2d, v24.2d
+	WORD $0x4ee1d6d8 // fsub v24.2d, v22.2d, v1.2d
+	WORD $0x4ee1d6f9 // fsub v25.2d, v23.2d, v1.2d
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x4e62cf14 // fmla v20.2d, v24.2d, v2.2d
+	WORD $0x4e62cf35 // fmla v21.2d, v25.2d, v2.2d
+	WORD $0x4eb41e9a // mov v26.16b, v20.16b
+	WORD $0x4e63cf1a // fmla v26.2d, v24.2d, v3.2d
+	WORD $0x4eb51ebb // mov v27.16b, v21.16b
+	WORD $0x4e63cf3b // fmla v27.2d, v25.2d, v3.2d
+	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
+	WORD $0x4efbd6b5 // fsub v21.2d, v21.2d, v27.2d
+	WORD $0x4e63cf14 // fmla v20.2d, v24.2d, v3.2d
+	WORD $0x4e63cf35 // fmla v21.2d, v25.2d, v3.2d
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x4e7ace98 // fmla v24.2d, v20.2d, v26.2d
+	WORD $0x4eb51eb4 // mov v20.16b, v21.16b
+	WORD $0x4e7bceb4 // fmla v20.2d, v21.2d, v27.2d
+	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4e7accb5 // fmla v21.2d, v5.2d, v26.2d
+	WORD $0x4ea41c99 // mov v25.16b, v4.16b
+	WORD $0x4e7bccb9 // fmla v25.2d, v5.2d, v27.2d
 	WORD $0x4ea61cdc // mov v28.16b, v6.16b
-	WORD $0x4e78ccfc // fmla v28.2d, v7.2d, v24.2d
+	WORD $0x4e7accfc // fmla v28.2d, v7.2d, v26.2d
 	WORD $0x4ea61cdd // mov v29.16b, v6.16b
-	WORD $0x4e79ccfd // fmla v29.2d, v7.2d, v25.2d
-	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
-	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
-	WORD $0x4ea81d1a // mov v26.16b, v8.16b
-	WORD $0x4e78cd3a // fmla v26.2d, v9.2d, v24.2d
-	WORD $0x4ea81d1b // mov v27.16b, v8.16b
-	WORD $0x4e79cd3b // fmla v27.2d, v9.2d, v25.2d
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
-	WORD $0x4eaa1d5c // mov v28.16b, v10.16b
-	WORD $0x4e78cd7c // fmla v28.2d, v11.2d, v24.2d
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4e79cd7d // fmla v29.2d, v11.2d, v25.2d
-	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
-	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
-	WORD $0x4eac1d9a // mov v26.16b, v12.16b
-	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
-	WORD $0x4eac1d9b // mov v27.16b, v12.16b
-	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
-	WORD $0x4ef9d673 // fsub v19.2d, v19.2d, v25.2d
-	WORD $0x4e62ced2 // fmla v18.2d, v22.2d, v2.2d
-	WORD $0x4e62cef3 // fmla v19.2d, v23.2d, v2.2d
-	WORD $0x4eb21e56 // mov v22.16b, v18.16b
-	WORD $0x4e78ce56 // fmla v22.2d, v18.2d, v24.2d
-	WORD $0x4eb31e72 // mov v18.16b, v19.16b
-	WORD $0x4e79ce72 // fmla v18.2d, v19.2d, v25.2d
-	WORD $0x4e7acfd6 // fmla v22.2d, v30.2d, v26.2d
-	WORD $0x4e7bcff2 // fmla v18.2d, v31.2d, v27.2d
-	WORD $0x4f745693 // shl v19.2d, v20.2d, #52
-	WORD $0x4f7456b4 // shl v20.2d, v21.2d, #52
-	WORD $0x4eedd675 // fsub v21.2d, v19.2d, v13.2d
-	WORD $0x4eedd697 // fsub v23.2d, v20.2d, v13.2d
-	WORD $0x4eb51eba // mov v26.16b, v21.16b
-	WORD $0x4e78ce7a // fmla v26.2d, v19.2d, v24.2d
-	WORD $0x4eb71efb // mov v27.16b, v23.16b
-	WORD $0x4e79ce9b // fmla v27.2d, v20.2d, v25.2d
-	WORD $0x4efad6bc // fsub v28.2d, v21.2d, v26.2d
-	WORD $0x4efbd6fd // fsub v29.2d, v23.2d, v27.2d
-	WORD $0x4e78ce7c // fmla v28.2d, v19.2d, v24.2d
-	WORD $0x4e79ce9d // fmla v29.2d, v20.2d, v25.2d
-	WORD $0x4ef5d675 // fsub v21.2d, v19.2d, v21.2d
-	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
-	WORD $0x4eedd6b5 // fsub v21.2d, v21.2d, v13.2d
-	WORD $0x4eedd6f7 // fsub v23.2d, v23.2d, v13.2d
-	WORD $0x4e75d795 // fadd v21.2d, v28.2d, v21.2d
-	WORD $0x4e77d7b7 // fadd v23.2d, v29.2d, v23.2d
-	WORD $0x4e76ce75 // fmla v21.2d, v19.2d, v22.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	WORD $0x4e75d752 // fadd v18.2d, v26.2d, v21.2d
-	WORD $0x4e77d773 // fadd v19.2d, v27.2d, v23.2d
-	WORD $0x4e2e1e14 // and v20.16b, v16.16b, v14.16b
-	WORD $0x4e2e1e35 // and v21.16b, v17.16b, v14.16b
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	WORD $0x6eefe631 // fcmgt v17.2d, v17.2d, v15.2d
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
-	WORD $0x4e083e03 // mov x3, v16.d[0]
+	WORD $0x4e7bccfd // fmla v29.2d, v7.2d, v27.2d
+	WORD $0x6e7adf5e // fmul v30.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf7f // fmul v31.2d, v27.2d, v27.2d
+	WORD $0x4e7ecf95 // fmla v21.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfb9 // fmla v25.2d, v29.2d, v31.2d
+	WORD $0x4ea81d1c // mov v28.16b, v8.16b
+	WORD $0x4e7acd3c // fmla v28.2d, v9.2d, v26.2d
+	WORD $0x4ea81d1d // mov v29.16b, v8.16b
+	WORD $0x4e7bcd3d // fmla v29.2d, v9.2d, v27.2d
+	WORD $0x4e7ecebc // fmla v28.2d, v21.2d, v30.2d
+	WORD $0x4e7fcf3d // fmla v29.2d, v25.2d, v31.2d
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e7acd75 // fmla v21.2d, v11.2d, v26.2d
+	WORD $0x4eaa1d59 // mov v25.16b, v10.16b
+	WORD $0x4e7bcd79 // fmla v25.2d, v11.2d, v27.2d
+	WORD $0x4e7ecf95 // fmla v21.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfb9 // fmla v25.2d, v29.2d, v31.2d
+	WORD $0x4eac1d9c // mov v28.16b, v12.16b
+	WORD $0x4e7acdbc // fmla v28.2d, v13.2d, v26.2d
+	WORD $0x4eac1d9d // mov v29.16b, v12.16b
+	WORD $0x4e7bcdbd // fmla v29.2d, v13.2d, v27.2d
+	WORD $0x4e7ecebc // fmla v28.2d, v21.2d, v30.2d
+	WORD $0x4e7fcf3d // fmla v29.2d, v25.2d, v31.2d
+	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
+	WORD $0x4e7acf95 // fmla v21.2d, v28.2d, v26.2d
+	WORD $0x4eae1dd9 // mov v25.16b, v14.16b
+	WORD $0x4e7bcfb9 // fmla v25.2d, v29.2d, v27.2d
+	WORD $0x4e75cfd8 // fmla v24.2d, v30.2d, v21.2d
+	WORD $0x4e79cff4 // fmla v20.2d, v31.2d, v25.2d
+	WORD $0x4eefd6d5 // fsub v21.2d, v22.2d, v15.2d
+	WORD $0x4eefd6f9 // fsub v25.2d, v23.2d, v15.2d
+	WORD $0x4eb51ebc // mov v28.16b, v21.16b
+	WORD $0x4e7acedc // fmla v28.2d, v22.2d, v26.2d
+	WORD $0x4eb91f3d // mov v29.16b, v25.16b
+	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
+	WORD $0x4efcd6be // fsub v30.2d, v21.2d, v28.2d
+	WORD $0x4efdd73f // fsub v31.2d, v25.2d, v29.2d
+	WORD $0x4ef5d6d5 // fsub v21.2d, v22.2d, v21.2d
+	WORD $0x4ef9d6f9 // fsub v25.2d, v23.2d, v25.2d
+	WORD $0x4eefd6b5 // fsub v21.2d, v21.2d, v15.2d
+	WORD $0x4eefd739 // fsub v25.2d, v25.2d, v15.2d
+	WORD $0x4e7acede // fmla v30.2d, v22.2d, v26.2d
+	WORD $0x4e7bceff // fmla v31.2d, v23.2d, v27.2d
+	WORD $0x4e75d7d5 // fadd v21.2d, v30.2d, v21.2d
+	WORD $0x4e79d7f9 // fadd v25.2d, v31.2d, v25.2d
+	WORD $0x4e78ced5 // fmla v21.2d, v22.2d, v24.2d
+	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
+	WORD $0x4e75d794 // fadd v20.2d, v28.2d, v21.2d
+	WORD $0x4e79d7b5 // fadd v21.2d, v29.2d, v25.2d
+	WORD $0x4e301e56 // and v22.16b, v18.16b, v16.16b
+	WORD $0x4e301e77 // and v23.16b, v19.16b, v16.16b
+	WORD $0x6ef1e652 // fcmgt v18.2d, v18.2d, v17.2d
+	WORD $0x6ef1e673 // fcmgt v19.2d, v19.2d, v17.2d
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x0f0c8652 // shrn v18.8b, v18.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d800012 // str q18, [x0]
-	WORD $0x3d800413 // str q19, [x0,#16]
+	WORD $0x3d800014 // str q20, [x0]
+	WORD $0x3d800415 // str q21, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -3275,60 +3701,82 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00030 // ldr q16, [x1]
-	WORD $0x6ef0e411 // fcmgt v17.2d, v0.2d, v16.2d
-	WORD $0x6e701c11 // bsl v17.16b, v0.16b, v16.16b
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V19
-	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
-	WORD $0x4ee1d653 // fsub v19.2d, v18.2d, v1.2d
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V20
-	WORD $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	WORD $0x4e62ce74 // fmla v20.2d, v19.2d, v2.2d
-	VMOVQ $0x3ec71ddf80dec833, $0x3ec71ddf80dec833, V21
-	WORD $0x4e74cc75 // fmla v21.2d, v3.2d, v20.2d
-	WORD $0x4ea41c96 // mov v22.16b, v4.16b
-	WORD $0x4e74ccb6 // fmla v22.2d, v5.2d, v20.2d
-	WORD $0x6e74de97 // fmul v23.2d, v20.2d, v20.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
-	WORD $0x4ea61cd6 // mov v22.16b, v6.16b
-	WORD $0x4e74ccf6 // fmla v22.2d, v7.2d, v20.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ea81d15 // mov v21.16b, v8.16b
-	WORD $0x4e74cd35 // fmla v21.2d, v9.2d, v20.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
-	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
-	WORD $0x4e74cd76 // fmla v22.2d, v11.2d, v20.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4eac1d95 // mov v21.16b, v12.16b
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
-	WORD $0x4e62ce71 // fmla v17.2d, v19.2d, v2.2d
-	WORD $0x4eb11e36 // mov v22.16b, v17.16b
-	WORD $0x4e74ce36 // fmla v22.2d, v17.2d, v20.2d
-	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	WORD $0x4f745651 // shl v17.2d, v18.2d, #52
-	WORD $0x4eedd632 // fsub v18.2d, v17.2d, v13.2d
-	WORD $0x4eb21e55 // mov v21.16b, v18.16b
-	WORD $0x4e74ce35 // fmla v21.2d, v17.2d, v20.2d
-	WORD $0x4ef5d657 // fsub v23.2d, v18.2d, v21.2d
-	WORD $0x4e74ce37 // fmla v23.2d, v17.2d, v20.2d
-	WORD $0x4ef2d632 // fsub v18.2d, v17.2d, v18.2d
-	WORD $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
-	WORD $0x4e72d6f2 // fadd v18.2d, v23.2d, v18.2d
-	WORD $0x4e76ce32 // fmla v18.2d, v17.2d, v22.2d
-	WORD $0x4e72d6b1 // fadd v17.2d, v21.2d, v18.2d
-	WORD $0x4e2e1e12 // and v18.16b, v16.16b, v14.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x6eefe612 // fcmgt v18.2d, v16.2d, v15.2d
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x0f0c8657 // shrn v23.8b, v18.8h, #4
-	WORD $0x4e083ee3 // mov x3, v23.d[0]
-	CBNZ R3, rare6
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
+	WORD $0x6ef2e672 // fcmgt v18.2d, v19.2d, v18.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x0f0c8652 // shrn v18.8b, v18.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x6f00e413 // movi v19.2d, #0x0
+	WORD $0x4ef23673 // cmgt v19.2d, v19.2d, v18.2d
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V20
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
+	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
+	WORD $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD $0x6e721e74 // bsl v20.16b, v19.16b, v18.16b
+	WORD $0x3d800014 // str q20, [x0]
+	B next6
 
-usual5:
-	WORD $0x3d800015 // str q21, [x0]
+full5:
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x6ef2e413 // fcmgt v19.2d, v0.2d, v18.2d
+	WORD $0x6e721c13 // bsl v19.16b, v0.16b, v18.16b
+	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V21
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	WORD $0x4ee1d695 // fsub v21.2d, v20.2d, v1.2d
+	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4ea41c97 // mov v23.16b, v4.16b
+	WORD $0x4e76ccb7 // fmla v23.2d, v5.2d, v22.2d
+	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
+	WORD $0x4e76ccf8 // fmla v24.2d, v7.2d, v22.2d
+	WORD $0x6e76ded9 // fmul v25.2d, v22.2d, v22.2d
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e76cd38 // fmla v24.2d, v9.2d, v22.2d
+	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
+	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
+	WORD $0x4e76cd77 // fmla v23.2d, v11.2d, v22.2d
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	WORD $0x4eac1d98 // mov v24.16b, v12.16b
+	WORD $0x4e76cdb8 // fmla v24.2d, v13.2d, v22.2d
+	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
+	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	WORD $0x4ef6d673 // fsub v19.2d, v19.2d, v22.2d
+	WORD $0x4e63ceb3 // fmla v19.2d, v21.2d, v3.2d
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	WORD $0x4e76ce78 // fmla v24.2d, v19.2d, v22.2d
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	WORD $0x4f745693 // shl v19.2d, v20.2d, #52
+	WORD $0x4eefd674 // fsub v20.2d, v19.2d, v15.2d
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
+	WORD $0x4ef7d699 // fsub v25.2d, v20.2d, v23.2d
+	WORD $0x4e76ce79 // fmla v25.2d, v19.2d, v22.2d
+	WORD $0x4ef4d674 // fsub v20.2d, v19.2d, v20.2d
+	WORD $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
+	WORD $0x4e74d734 // fadd v20.2d, v25.2d, v20.2d
+	WORD $0x4e78ce74 // fmla v20.2d, v19.2d, v24.2d
+	WORD $0x4e74d6f3 // fadd v19.2d, v23.2d, v20.2d
+	WORD $0x4e301e54 // and v20.16b, v18.16b, v16.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x6ef1e654 // fcmgt v20.2d, v18.2d, v17.2d
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8699 // shrn v25.8b, v20.8h, #4
+	WORD $0x4e083f23 // mov x3, v25.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x3d800017 // str q23, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -3336,140 +3784,139 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
-	WORD $0xfd400030 // ldr d16, [x1]
-	WORD $0x6ef0e411 // fcmgt v17.2d, v0.2d, v16.2d
-	WORD $0x6e701c11 // bsl v17.16b, v0.16b, v16.16b
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V19
-	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
-	WORD $0x4ee1d653 // fsub v19.2d, v18.2d, v1.2d
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V20
-	WORD $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	WORD $0x4e62ce74 // fmla v20.2d, v19.2d, v2.2d
-	VMOVQ $0x3ec71ddf80dec833, $0x3ec71ddf80dec833, V21
-	WORD $0x4e74cc75 // fmla v21.2d, v3.2d, v20.2d
-	WORD $0x4ea41c96 // mov v22.16b, v4.16b
-	WORD $0x4e74ccb6 // fmla v22.2d, v5.2d, v20.2d
-	WORD $0x6e74de97 // fmul v23.2d, v20.2d, v20.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
-	WORD $0x4ea61cd6 // mov v22.16b, v6.16b
-	WORD $0x4e74ccf6 // fmla v22.2d, v7.2d, v20.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ea81d15 // mov v21.16b, v8.16b
-	WORD $0x4e74cd35 // fmla v21.2d, v9.2d, v20.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
-	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
-	WORD $0x4e74cd76 // fmla v22.2d, v11.2d, v20.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4eac1d95 // mov v21.16b, v12.16b
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
-	WORD $0x4e62ce71 // fmla v17.2d, v19.2d, v2.2d
-	WORD $0x4eb11e36 // mov v22.16b, v17.16b
-	WORD $0x4e74ce36 // fmla v22.2d, v17.2d, v20.2d
-	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	WORD $0x4f745651 // shl v17.2d, v18.2d, #52
-	WORD $0x4eedd632 // fsub v18.2d, v17.2d, v13.2d
-	WORD $0x4eb21e55 // mov v21.16b, v18.16b
-	WORD $0x4e74ce35 // fmla v21.2d, v17.2d, v20.2d
-	WORD $0x4ef5d657 // fsub v23.2d, v18.2d, v21.2d
-	WORD $0x4e74ce37 // fmla v23.2d, v17.2d, v20.2d
-	WORD $0x4ef2d632 // fsub v18.2d, v17.2d, v18.2d
-	WORD $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
-	WORD $0x4e72d6f2 // fadd v18.2d, v23.2d, v18.2d
-	WORD $0x4e76ce32 // fmla v18.2d, v17.2d, v22.2d
-	WORD $0x4e72d6b1 // fadd v17.2d, v21.2d, v18.2d
-	WORD $0x4e2e1e12 // and v18.16b, v16.16b, v14.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x6eefe612 // fcmgt v18.2d, v16.2d, v15.2d
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x0f0c8657 // shrn v23.8b, v18.8h, #4
-	WORD $0x4e083ee3 // mov x3, v23.d[0]
+tail10:
+	WORD $0xfd400032 // ldr d18, [x1]
+	WORD $0x6ef2e413 // fcmgt v19.2d, v0.2d, v18.2d
+	WORD $0x6e721c13 // bsl v19.16b, v0.16b, v18.16b
+	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V21
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	WORD $0x4ee1d695 // fsub v21.2d, v20.2d, v1.2d
+	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x4e63ceb6 // fmla v22.2d, v21.2d, v3.2d
+	WORD $0x4ea41c97 // mov v23.16b, v4.16b
+	WORD $0x4e76ccb7 // fmla v23.2d, v5.2d, v22.2d
+	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
+	WORD $0x4e76ccf8 // fmla v24.2d, v7.2d, v22.2d
+	WORD $0x6e76ded9 // fmul v25.2d, v22.2d, v22.2d
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e76cd38 // fmla v24.2d, v9.2d, v22.2d
+	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
+	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
+	WORD $0x4e76cd77 // fmla v23.2d, v11.2d, v22.2d
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	WORD $0x4eac1d98 // mov v24.16b, v12.16b
+	WORD $0x4e76cdb8 // fmla v24.2d, v13.2d, v22.2d
+	WORD $0x4e79cef8 // fmla v24.2d, v23.2d, v25.2d
+	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	WORD $0x4ef6d673 // fsub v19.2d, v19.2d, v22.2d
+	WORD $0x4e63ceb3 // fmla v19.2d, v21.2d, v3.2d
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	WORD $0x4e76ce78 // fmla v24.2d, v19.2d, v22.2d
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	WORD $0x4f745693 // shl v19.2d, v20.2d, #52
+	WORD $0x4eefd674 // fsub v20.2d, v19.2d, v15.2d
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
+	WORD $0x4ef7d699 // fsub v25.2d, v20.2d, v23.2d
+	WORD $0x4e76ce79 // fmla v25.2d, v19.2d, v22.2d
+	WORD $0x4ef4d674 // fsub v20.2d, v19.2d, v20.2d
+	WORD $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
+	WORD $0x4e74d734 // fadd v20.2d, v25.2d, v20.2d
+	WORD $0x4e78ce74 // fmla v20.2d, v19.2d, v24.2d
+	WORD $0x4e74d6f3 // fadd v19.2d, v23.2d, v20.2d
+	WORD $0x4e301e54 // and v20.16b, v18.16b, v16.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x6ef1e654 // fcmgt v20.2d, v18.2d, v17.2d
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8699 // shrn v25.8b, v20.8h, #4
+	WORD $0x4e083f23 // mov x3, v25.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
-	WORD $0xfd000015 // str d21, [x0]
+usual11:
+	WORD $0xfd000017 // str d23, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	WORD $0x4e74d5b7 // fadd v23.2d, v13.2d, v20.2d
-	WORD $0x4ef7d5b8 // fsub v24.2d, v13.2d, v23.2d
-	WORD $0x4e74d714 // fadd v20.2d, v24.2d, v20.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e74d6f4 // fadd v20.2d, v23.2d, v20.2d
-	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V22
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
-	WORD $0x6f7f0676 // ushr v22.2d, v19.2d, #1
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6ef68673 // sub v19.2d, v19.2d, v22.2d
-	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
-	VMOVQ $0x4089000000000000, $0x4089000000000000, V20
-	WORD $0x6ef4e614 // fcmgt v20.2d, v16.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
-	WORD $0x6e731ed4 // bsl v20.16b, v22.16b, v19.16b
-	VMOVQ $0xc089000000000000, $0xc089000000000000, V19
-	WORD $0x6ef0e670 // fcmgt v16.2d, v19.2d, v16.2d
-	WORD $0x4e701e90 // bic v16.16b, v20.16b, v16.16b
-	WORD $0x6e711e12 // bsl v18.16b, v16.16b, v17.16b
-	WORD $0x4eb21e55 // mov v21.16b, v18.16b
-	B usual5
+rare8:
+	WORD $0x4e76d5f9 // fadd v25.2d, v15.2d, v22.2d
+	WORD $0x4ef9d5fa // fsub v26.2d, v15.2d, v25.2d
+	WORD $0x4e76d756 // fadd v22.2d, v26.2d, v22.2d
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x4e76d736 // fadd v22.2d, v25.2d, v22.2d
+	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	WORD $0x6f7f06b8 // ushr v24.2d, v21.2d, #1
+	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
+	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x6ef886b5 // sub v21.2d, v21.2d, v24.2d
+	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
+	VMOVQ $0x4089000000000000, $0x4089000000000000, V22
+	WORD $0x6ef6e656 // fcmgt v22.2d, v18.2d, v22.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x6e751f16 // bsl v22.16b, v24.16b, v21.16b
+	VMOVQ $0xc089000000000000, $0xc089000000000000, V21
+	WORD $0x6ef2e6b2 // fcmgt v18.2d, v21.2d, v18.2d
+	WORD $0x4e721ed2 // bic v18.16b, v22.16b, v18.16b
+	WORD $0x6e731e54 // bsl v20.16b, v18.16b, v19.16b
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	B usual7
 
-rare10:
-	WORD $0x4e74d5b7 // fadd v23.2d, v13.2d, v20.2d
-	WORD $0x4ef7d5b8 // fsub v24.2d, v13.2d, v23.2d
-	WORD $0x4e74d714 // fadd v20.2d, v24.2d, v20.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e74d6f4 // fadd v20.2d, v23.2d, v20.2d
-	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V22
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
-	WORD $0x6f7f0676 // ushr v22.2d, v19.2d, #1
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6ef68673 // sub v19.2d, v19.2d, v22.2d
-	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
-	VMOVQ $0x4089000000000000, $0x4089000000000000, V20
-	WORD $0x6ef4e614 // fcmgt v20.2d, v16.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
-	WORD $0x6e731ed4 // bsl v20.16b, v22.16b, v19.16b
-	VMOVQ $0xc089000000000000, $0xc089000000000000, V19
-	WORD $0x6ef0e670 // fcmgt v16.2d, v19.2d, v16.2d
-	WORD $0x4e701e90 // bic v16.16b, v20.16b, v16.16b
-	WORD $0x6e711e12 // bsl v18.16b, v16.16b, v17.16b
-	WORD $0x4eb21e55 // mov v21.16b, v18.16b
-	B usual9
+rare12:
+	WORD $0x4e76d5f9 // fadd v25.2d, v15.2d, v22.2d
+	WORD $0x4ef9d5fa // fsub v26.2d, v15.2d, v25.2d
+	WORD $0x4e76d756 // fadd v22.2d, v26.2d, v22.2d
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x4e76d736 // fadd v22.2d, v25.2d, v22.2d
+	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V24
+	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
+	WORD $0x6f7f06b8 // ushr v24.2d, v21.2d, #1
+	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
+	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x6ef886b5 // sub v21.2d, v21.2d, v24.2d
+	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
+	VMOVQ $0x4089000000000000, $0x4089000000000000, V22
+	WORD $0x6ef6e656 // fcmgt v22.2d, v18.2d, v22.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x6e751f16 // bsl v22.16b, v24.16b, v21.16b
+	VMOVQ $0xc089000000000000, $0xc089000000000000, V21
+	WORD $0x6ef2e6b2 // fcmgt v18.2d, v21.2d, v18.2d
+	WORD $0x4e721ed2 // bic v18.16b, v22.16b, v18.16b
+	WORD $0x6e731e54 // bsl v20.16b, v18.16b, v19.16b
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	B usual11
 
 TEXT ·TanhFloat32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x4120000041200000, $0x4120000041200000, V0
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V1
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V2
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V3
-	VMOVQ $0x3c0913ce3c0913ce, $0x3c0913ce3c0913ce, V4
-	VMOVQ $0x3ab5b9b63ab5b9b6, $0x3ab5b9b63ab5b9b6, V5
-	VMOVQ $0x3d2aab8b3d2aab8b, $0x3d2aab8b3d2aab8b, V6
-	VMOVQ $0x3e2aaa583e2aaa58, $0x3e2aaa583e2aaa58, V7
-	VMOVQ $0x3effffff3effffff, $0x3effffff3effffff, V8
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V9
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V10
-	VMOVQ $0xc0000000c0000000, $0xc0000000c0000000, V11
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVQ $0x4120000041200000, $0x4120000041200000, V1
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V2
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V3
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V4
+	VMOVQ $0x3c0913ce3c0913ce, $0x3c0913ce3c0913ce, V5
+	VMOVQ $0x3ab5b9b63ab5b9b6, $0x3ab5b9b63ab5b9b6, V6
+	VMOVQ $0x3d2aab8b3d2aab8b, $0x3d2aab8b3d2aab8b, V7
+	VMOVQ $0x3e2aaa583e2aaa58, $0x3e2aaa583e2aaa58, V8
+	VMOVQ $0x3effffff3effffff, $0x3effffff3effffff, V9
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V11
+	VMOVQ $0xc0000000c0000000, $0xc0000000c0000000, V12
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -3483,35 +3930,35 @@ TEXT ·TanhFloat32NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
 	WORD $0x3dc000ad // ldr q13, [x5]
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
-	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x6ea1e5cf // fcmgt v15.4s, v14.4s, v1.4s
+	WORD $0x6e6e1c2f // bsl v15.16b, v1.16b, v14.16b
 	WORD $0x4e2fd5ee // fadd v14.4s, v15.4s, v15.4s
-	WORD $0x4ea11c2f // mov v15.16b, v1.16b
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	WORD $0x4ea1d5f0 // fsub v16.4s, v15.4s, v1.4s
-	WORD $0x4e23ce0e // fmla v14.4s, v16.4s, v3.4s
-	WORD $0x4ea41c90 // mov v16.16b, v4.16b
-	WORD $0x4e2eccb0 // fmla v16.4s, v5.4s, v14.4s
-	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4ea21c4f // mov v15.16b, v2.16b
+	WORD $0x4e23cdcf // fmla v15.4s, v14.4s, v3.4s
+	WORD $0x4ea2d5f0 // fsub v16.4s, v15.4s, v2.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x4e24ce0e // fmla v14.4s, v16.4s, v4.4s
+	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
+	WORD $0x4e2eccd0 // fmla v16.4s, v6.4s, v14.4s
+	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD $0x4ea81d10 // mov v16.16b, v8.16b
 	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x4ea91d31 // mov v17.16b, v9.16b
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
 	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
 	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	WORD $0x4ea9d5f2 // fsub v18.4s, v15.4s, v9.4s
+	WORD $0x4eaad5f2 // fsub v18.4s, v15.4s, v10.4s
 	WORD $0x4e2ecdf2 // fmla v18.4s, v15.4s, v14.4s
 	WORD $0x4e31ce12 // fmla v18.4s, v16.4s, v17.4s
-	WORD $0x4e2ad64e // fadd v14.4s, v18.4s, v10.4s
-	WORD $0x6e2efd2e // fdiv v14.4s, v9.4s, v14.4s
+	WORD $0x4e2bd64e // fadd v14.4s, v18.4s, v11.4s
+	WORD $0x6e2efd4e // fdiv v14.4s, v10.4s, v14.4s
 	WORD $0x6e2ede4f // fmul v15.4s, v18.4s, v14.4s
 	WORD $0x4eb21e50 // mov v16.16b, v18.16b
-	WORD $0x4e2bcdf0 // fmla v16.4s, v15.4s, v11.4s
+	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
 	WORD $0x4eb2cdf0 // fmls v16.4s, v15.4s, v18.4s
 	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
@@ -3522,64 +3969,64 @@ main3:
 	WORD $0x3dc0042f // ldr q15, [x1,#16]
 	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
 	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
-	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
-	WORD $0x6ea0e633 // fcmgt v19.4s, v17.4s, v0.4s
-	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
-	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x6ea1e612 // fcmgt v18.4s, v16.4s, v1.4s
+	WORD $0x6ea1e633 // fcmgt v19.4s, v17.4s, v1.4s
+	WORD $0x6e701c32 // bsl v18.16b, v1.16b, v16.16b
+	WORD $0x6e711c33 // bsl v19.16b, v1.16b, v17.16b
 	WORD $0x4e32d650 // fadd v16.4s, v18.4s, v18.4s
 	WORD $0x4e33d671 // fadd v17.4s, v19.4s, v19.4s
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
-	WORD $0x4e22ce12 // fmla v18.4s, v16.4s, v2.4s
-	WORD $0x4ea11c33 // mov v19.16b, v1.16b
-	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
-	WORD $0x4ea1d654 // fsub v20.4s, v18.4s, v1.4s
-	WORD $0x4ea1d675 // fsub v21.4s, v19.4s, v1.4s
-	WORD $0x4e23ce90 // fmla v16.4s, v20.4s, v3.4s
-	WORD $0x4e23ceb1 // fmla v17.4s, v21.4s, v3.4s
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e30ccb4 // fmla v20.4s, v5.4s, v16.4s
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
-	WORD $0x4e31ccb5 // fmla v21.4s, v5.4s, v17.4s
-	WORD $0x4ea61cd6 // mov v22.16b, v6.16b
-	WORD $0x4e30ce96 // fmla v22.4s, v20.4s, v16.4s
-	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
-	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
-	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
-	WORD $0x4e30ced5 // fmla v21.4s, v22.4s, v16.4s
+	WORD $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD $0x4e23ce12 // fmla v18.4s, v16.4s, v3.4s
+	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	WORD $0x4e23ce33 // fmla v19.4s, v17.4s, v3.4s
+	WORD $0x4ea2d654 // fsub v20.4s, v18.4s, v2.4s
+	WORD $0x4ea2d675 // fsub v21.4s, v19.4s, v2.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x4e24ce90 // fmla v16.4s, v20.4s, v4.4s
+	WORD $0x4e24ceb1 // fmla v17.4s, v21.4s, v4.4s
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e30ccd4 // fmla v20.4s, v6.4s, v16.4s
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e31ccd5 // fmla v21.4s, v6.4s, v17.4s
 	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e31ce96 // fmla v22.4s, v20.4s, v17.4s
-	WORD $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD $0x4e30ceb4 // fmla v20.4s, v21.4s, v16.4s
+	WORD $0x4e30ce96 // fmla v22.4s, v20.4s, v16.4s
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
 	WORD $0x4ea81d15 // mov v21.16b, v8.16b
+	WORD $0x4e30ced5 // fmla v21.4s, v22.4s, v16.4s
+	WORD $0x4ea81d16 // mov v22.16b, v8.16b
+	WORD $0x4e31ce96 // fmla v22.4s, v20.4s, v17.4s
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e30ceb4 // fmla v20.4s, v21.4s, v16.4s
+	WORD $0x4ea91d35 // mov v21.16b, v9.16b
 	WORD $0x4e31ced5 // fmla v21.4s, v22.4s, v17.4s
 	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
 	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
 	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
 	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
-	WORD $0x4ea9d658 // fsub v24.4s, v18.4s, v9.4s
-	WORD $0x4ea9d679 // fsub v25.4s, v19.4s, v9.4s
+	WORD $0x4eaad658 // fsub v24.4s, v18.4s, v10.4s
+	WORD $0x4eaad679 // fsub v25.4s, v19.4s, v10.4s
 	WORD $0x4e30ce58 // fmla v24.4s, v18.4s, v16.4s
 	WORD $0x4e31ce79 // fmla v25.4s, v19.4s, v17.4s
 	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
 	WORD $0x4e35cef9 // fmla v25.4s, v23.4s, v21.4s
-	WORD $0x4e2ad710 // fadd v16.4s, v24.4s, v10.4s
-	WORD $0x4e2ad731 // fadd v17.4s, v25.4s, v10.4s
-	WORD $0x6e30fd30 // fdiv v16.4s, v9.4s, v16.4s
-	WORD $0x6e31fd31 // fdiv v17.4s, v9.4s, v17.4s
+	WORD $0x4e2bd710 // fadd v16.4s, v24.4s, v11.4s
+	WORD $0x4e2bd731 // fadd v17.4s, v25.4s, v11.4s
+	WORD $0x6e30fd50 // fdiv v16.4s, v10.4s, v16.4s
+	WORD $0x6e31fd51 // fdiv v17.4s, v10.4s, v17.4s
 	WORD $0x6e30df12 // fmul v18.4s, v24.4s, v16.4s
 	WORD $0x6e31df33 // fmul v19.4s, v25.4s, v17.4s
 	WORD $0x4eb81f14 // mov v20.16b, v24.16b
-	WORD $0x4e2bce54 // fmla v20.4s, v18.4s, v11.4s
+	WORD $0x4e2cce54 // fmla v20.4s, v18.4s, v12.4s
 	WORD $0x4eb91f35 // mov v21.16b, v25.16b
-	WORD $0x4e2bce75 // fmla v21.4s, v19.4s, v11.4s
+	WORD $0x4e2cce75 // fmla v21.4s, v19.4s, v12.4s
 	WORD $0x4eb8ce54 // fmls v20.4s, v18.4s, v24.4s
 	WORD $0x4eb9ce75 // fmls v21.4s, v19.4s, v25.4s
 	WORD $0x4e30ce92 // fmla v18.4s, v20.4s, v16.4s
 	WORD $0x4e31ceb3 // fmla v19.4s, v21.4s, v17.4s
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
 	WORD $0x4eae1e4e // orr v14.16b, v18.16b, v14.16b
 	WORD $0x4eaf1e6f // orr v15.16b, v19.16b, v15.16b
 	WORD $0x3d80000e // str q14, [x0]
@@ -3597,35 +4044,35 @@ after_main4:
 single5:
 	WORD $0x3dc0002e // ldr q14, [x1]
 	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x6ea1e5f0 // fcmgt v16.4s, v15.4s, v1.4s
+	WORD $0x6e6f1c30 // bsl v16.16b, v1.16b, v15.16b
 	WORD $0x4e30d60f // fadd v15.4s, v16.4s, v16.4s
-	WORD $0x4ea11c30 // mov v16.16b, v1.16b
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4ea1d611 // fsub v17.4s, v16.4s, v1.4s
-	WORD $0x4e23ce2f // fmla v15.4s, v17.4s, v3.4s
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4e2fccb1 // fmla v17.4s, v5.4s, v15.4s
-	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4ea21c50 // mov v16.16b, v2.16b
+	WORD $0x4e23cdf0 // fmla v16.4s, v15.4s, v3.4s
+	WORD $0x4ea2d611 // fsub v17.4s, v16.4s, v2.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x4e24ce2f // fmla v15.4s, v17.4s, v4.4s
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x4e2fccd1 // fmla v17.4s, v6.4s, v15.4s
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
 	WORD $0x4e2fce51 // fmla v17.4s, v18.4s, v15.4s
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
 	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
 	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	WORD $0x4ea9d613 // fsub v19.4s, v16.4s, v9.4s
+	WORD $0x4eaad613 // fsub v19.4s, v16.4s, v10.4s
 	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
 	WORD $0x4e32ce33 // fmla v19.4s, v17.4s, v18.4s
-	WORD $0x4e2ad66f // fadd v15.4s, v19.4s, v10.4s
-	WORD $0x6e2ffd2f // fdiv v15.4s, v9.4s, v15.4s
+	WORD $0x4e2bd66f // fadd v15.4s, v19.4s, v11.4s
+	WORD $0x6e2ffd4f // fdiv v15.4s, v10.4s, v15.4s
 	WORD $0x6e2fde70 // fmul v16.4s, v19.4s, v15.4s
 	WORD $0x4eb31e71 // mov v17.16b, v19.16b
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
+	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
 	WORD $0x4eb3ce11 // fmls v17.4s, v16.4s, v19.4s
 	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
 	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
 	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -3644,35 +4091,35 @@ short1:
 tail8:
 	WORD $0xbd40002d // ldr s13, [x1]
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
-	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x6ea1e5cf // fcmgt v15.4s, v14.4s, v1.4s
+	WORD $0x6e6e1c2f // bsl v15.16b, v1.16b, v14.16b
 	WORD $0x4e2fd5ee // fadd v14.4s, v15.4s, v15.4s
-	WORD $0x4ea11c2f // mov v15.16b, v1.16b
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	WORD $0x4ea1d5f0 // fsub v16.4s, v15.4s, v1.4s
-	WORD $0x4e23ce0e // fmla v14.4s, v16.4s, v3.4s
-	WORD $0x4ea41c90 // mov v16.16b, v4.16b
-	WORD $0x4e2eccb0 // fmla v16.4s, v5.4s, v14.4s
-	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4ea21c4f // mov v15.16b, v2.16b
+	WORD $0x4e23cdcf // fmla v15.4s, v14.4s, v3.4s
+	WORD $0x4ea2d5f0 // fsub v16.4s, v15.4s, v2.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x4e24ce0e // fmla v14.4s, v16.4s, v4.4s
+	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
+	WORD $0x4e2eccd0 // fmla v16.4s, v6.4s, v14.4s
+	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD $0x4ea81d10 // mov v16.16b, v8.16b
 	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x4ea91d31 // mov v17.16b, v9.16b
 	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
 	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
 	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	WORD $0x4ea9d5f2 // fsub v18.4s, v15.4s, v9.4s
+	WORD $0x4eaad5f2 // fsub v18.4s, v15.4s, v10.4s
 	WORD $0x4e2ecdf2 // fmla v18.4s, v15.4s, v14.4s
 	WORD $0x4e31ce12 // fmla v18.4s, v16.4s, v17.4s
-	WORD $0x4e2ad64e // fadd v14.4s, v18.4s, v10.4s
-	WORD $0x6e2efd2e // fdiv v14.4s, v9.4s, v14.4s
+	WORD $0x4e2bd64e // fadd v14.4s, v18.4s, v11.4s
+	WORD $0x6e2efd4e // fdiv v14.4s, v10.4s, v14.4s
 	WORD $0x6e2ede4f // fmul v15.4s, v18.4s, v14.4s
 	WORD $0x4eb21e50 // mov v16.16b, v18.16b
-	WORD $0x4e2bcdf0 // fmla v16.4s, v15.4s, v11.4s
+	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
 	WORD $0x4eb2cdf0 // fmls v16.4s, v15.4s, v18.4s
 	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
 	WORD $0xbd00000d // str s13, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -3690,24 +4137,24 @@ row_end2:
 	RET
 
 TEXT ·TanhFloat64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x4034000000000000, $0x4034000000000000, V0
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V1
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V2
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V3
-	VMOVQ $0x3ec71de74736227d, $0x3ec71de74736227d, V4
-	VMOVQ $0x3e928a29a675e29d, $0x3e928a29a675e29d, V5
-	VMOVQ $0x3e5ae8b88aa21709, $0x3e5ae8b88aa21709, V6
-	VMOVQ $0x3f2a01a017d8894a, $0x3f2a01a017d8894a, V7
-	VMOVQ $0x3efa019a698d4291, $0x3efa019a698d4291, V8
-	VMOVQ $0x3f811111111177e0, $0x3f811111111177e0, V9
-	VMOVQ $0x3f56c16c17f30f5e, $0x3f56c16c17f30f5e, V10
-	VMOVQ $0x3fc555555555553f, $0x3fc555555555553f, V11
-	VMOVQ $0x3fa5555555552109, $0x3fa5555555552109, V12
-	VMOVQ $0x3fe0000000000005, $0x3fe0000000000005, V13
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V14
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V15
-	VMOVQ $0xc000000000000000, $0xc000000000000000, V16
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V17
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
+	VMOVQ $0x4034000000000000, $0x4034000000000000, V1
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V2
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V3
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V4
+	VMOVQ $0x3ec71de74736227d, $0x3ec71de74736227d, V5
+	VMOVQ $0x3e928a29a675e29d, $0x3e928a29a675e29d, V6
+	VMOVQ $0x3e5ae8b88aa21709, $0x3e5ae8b88aa21709, V7
+	VMOVQ $0x3f2a01a017d8894a, $0x3f2a01a017d8894a, V8
+	VMOVQ $0x3efa019a698d4291, $0x3efa019a698d4291, V9
+	VMOVQ $0x3f811111111177e0, $0x3f811111111177e0, V10
+	VMOVQ $0x3f56c16c17f30f5e, $0x3f56c16c17f30f5e, V11
+	VMOVQ $0x3fc555555555553f, $0x3fc555555555553f, V12
+	VMOVQ $0x3fa5555555552109, $0x3fa5555555552109, V13
+	VMOVQ $0x3fe0000000000005, $0x3fe0000000000005, V14
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V16
+	VMOVQ $0xc000000000000000, $0xc000000000000000, V17
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -3721,41 +4168,41 @@ TEXT ·TanhFloat64NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
 	WORD $0x3dc000b2 // ldr q18, [x5]
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x6ee0e674 // fcmgt v20.2d, v19.2d, v0.2d
-	WORD $0x6e731c14 // bsl v20.16b, v0.16b, v19.16b
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x6ee1e674 // fcmgt v20.2d, v19.2d, v1.2d
+	WORD $0x6e731c34 // bsl v20.16b, v1.16b, v19.16b
 	WORD $0x4e74d693 // fadd v19.2d, v20.2d, v20.2d
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
-	WORD $0x4e62ce74 // fmla v20.2d, v19.2d, v2.2d
-	WORD $0x4ee1d695 // fsub v21.2d, v20.2d, v1.2d
-	WORD $0x4e63ceb3 // fmla v19.2d, v21.2d, v3.2d
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
-	WORD $0x4e73ccb5 // fmla v21.2d, v5.2d, v19.2d
-	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
-	WORD $0x4e76ccd5 // fmla v21.2d, v6.2d, v22.2d
-	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
-	WORD $0x4e73cd17 // fmla v23.2d, v8.2d, v19.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4ea91d35 // mov v21.16b, v9.16b
-	WORD $0x4e73cd55 // fmla v21.2d, v10.2d, v19.2d
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	WORD $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD $0x4e73cd97 // fmla v23.2d, v12.2d, v19.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x4e73cef5 // fmla v21.2d, v23.2d, v19.2d
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4ee2d695 // fsub v21.2d, v20.2d, v2.2d
 	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
-	WORD $0x4eeed697 // fsub v23.2d, v20.2d, v14.2d
+	WORD $0x4e64ceb3 // fmla v19.2d, v21.2d, v4.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e73ccd5 // fmla v21.2d, v6.2d, v19.2d
+	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
+	WORD $0x4e76ccf5 // fmla v21.2d, v7.2d, v22.2d
+	WORD $0x4ea81d17 // mov v23.16b, v8.16b
+	WORD $0x4e73cd37 // fmla v23.2d, v9.2d, v19.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e73cd75 // fmla v21.2d, v11.2d, v19.2d
+	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	WORD $0x4eac1d97 // mov v23.16b, v12.16b
+	WORD $0x4e73cdb7 // fmla v23.2d, v13.2d, v19.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x6e76de95 // fmul v21.2d, v20.2d, v22.2d
+	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
+	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
+	WORD $0x4eefd697 // fsub v23.2d, v20.2d, v15.2d
 	WORD $0x4e73ce97 // fmla v23.2d, v20.2d, v19.2d
-	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
-	WORD $0x4e6fd6f3 // fadd v19.2d, v23.2d, v15.2d
-	WORD $0x6e73fdd3 // fdiv v19.2d, v14.2d, v19.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4e70d6f3 // fadd v19.2d, v23.2d, v16.2d
+	WORD $0x6e73fdf3 // fdiv v19.2d, v15.2d, v19.2d
 	WORD $0x6e73def4 // fmul v20.2d, v23.2d, v19.2d
 	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
-	WORD $0x4e70ce95 // fmla v21.2d, v20.2d, v16.2d
+	WORD $0x4e71ce95 // fmla v21.2d, v20.2d, v17.2d
 	WORD $0x4ef7ce95 // fmls v21.2d, v20.2d, v23.2d
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
 	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
@@ -3766,76 +4213,76 @@ main3:
 	WORD $0x3dc00434 // ldr q20, [x1,#16]
 	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
 	WORD $0x4ee0fa96 // fabs v22.2d, v20.2d
-	WORD $0x6ee0e6b7 // fcmgt v23.2d, v21.2d, v0.2d
-	WORD $0x6ee0e6d8 // fcmgt v24.2d, v22.2d, v0.2d
-	WORD $0x6e751c17 // bsl v23.16b, v0.16b, v21.16b
-	WORD $0x6e761c18 // bsl v24.16b, v0.16b, v22.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x6ee1e6b7 // fcmgt v23.2d, v21.2d, v1.2d
+	WORD $0x6ee1e6d8 // fcmgt v24.2d, v22.2d, v1.2d
+	WORD $0x6e751c37 // bsl v23.16b, v1.16b, v21.16b
+	WORD $0x6e761c38 // bsl v24.16b, v1.16b, v22.16b
 	WORD $0x4e77d6f5 // fadd v21.2d, v23.2d, v23.2d
 	WORD $0x4e78d716 // fadd v22.2d, v24.2d, v24.2d
-	WORD $0x4ea11c37 // mov v23.16b, v1.16b
-	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
-	WORD $0x4ea11c38 // mov v24.16b, v1.16b
-	WORD $0x4e62ced8 // fmla v24.2d, v22.2d, v2.2d
-	WORD $0x4ee1d6f9 // fsub v25.2d, v23.2d, v1.2d
-	WORD $0x4ee1d71a // fsub v26.2d, v24.2d, v1.2d
-	WORD $0x4e63cf35 // fmla v21.2d, v25.2d, v3.2d
-	WORD $0x4e63cf56 // fmla v22.2d, v26.2d, v3.2d
-	WORD $0x4ea41c99 // mov v25.16b, v4.16b
-	WORD $0x4e75ccb9 // fmla v25.2d, v5.2d, v21.2d
-	WORD $0x4ea41c9a // mov v26.16b, v4.16b
-	WORD $0x4e76ccba // fmla v26.2d, v5.2d, v22.2d
-	WORD $0x6e75debb // fmul v27.2d, v21.2d, v21.2d
-	WORD $0x6e76dedc // fmul v28.2d, v22.2d, v22.2d
-	WORD $0x4e7bccd9 // fmla v25.2d, v6.2d, v27.2d
-	WORD $0x4e7cccda // fmla v26.2d, v6.2d, v28.2d
-	WORD $0x4ea71cfd // mov v29.16b, v7.16b
-	WORD $0x4e75cd1d // fmla v29.2d, v8.2d, v21.2d
-	WORD $0x4ea71cfe // mov v30.16b, v7.16b
-	WORD $0x4e76cd1e // fmla v30.2d, v8.2d, v22.2d
-	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
-	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
-	WORD $0x4ea91d39 // mov v25.16b, v9.16b
-	WORD $0x4e75cd59 // fmla v25.2d, v10.2d, v21.2d
-	WORD $0x4ea91d3a // mov v26.16b, v9.16b
-	WORD $0x4e76cd5a // fmla v26.2d, v10.2d, v22.2d
-	WORD $0x4e7bcfb9 // fmla v25.2d, v29.2d, v27.2d
-	WORD $0x4e7ccfda // fmla v26.2d, v30.2d, v28.2d
-	WORD $0x4eab1d7d // mov v29.16b, v11.16b
-	WORD $0x4e75cd9d // fmla v29.2d, v12.2d, v21.2d
-	WORD $0x4eab1d7e // mov v30.16b, v11.16b
-	WORD $0x4e76cd9e // fmla v30.2d, v12.2d, v22.2d
-	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
-	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
-	WORD $0x4ead1db9 // mov v25.16b, v13.16b
-	WORD $0x4e75cfb9 // fmla v25.2d, v29.2d, v21.2d
-	WORD $0x4ead1dba // mov v26.16b, v13.16b
-	WORD $0x4e76cfda // fmla v26.2d, v30.2d, v22.2d
+	WORD $0x4ea21c57 // mov v23.16b, v2.16b
+	WORD $0x4e63ceb7 // fmla v23.2d, v21.2d, v3.2d
+	WORD $0x4ea21c58 // mov v24.16b, v2.16b
+	WORD $0x4e63ced8 // fmla v24.2d, v22.2d, v3.2d
+	WORD $0x4ee2d6f9 // fsub v25.2d, v23.2d, v2.2d
+	WORD $0x4ee2d71a // fsub v26.2d, v24.2d, v2.2d
 	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
 	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
-	WORD $0x6e7bdefb // fmul v27.2d, v23.2d, v27.2d
-	WORD $0x6e7cdf1c // fmul v28.2d, v24.2d, v28.2d
-	WORD $0x4eeed6fd // fsub v29.2d, v23.2d, v14.2d
-	WORD $0x4eeed71e // fsub v30.2d, v24.2d, v14.2d
+	WORD $0x4e64cf35 // fmla v21.2d, v25.2d, v4.2d
+	WORD $0x4e64cf56 // fmla v22.2d, v26.2d, v4.2d
+	WORD $0x4ea51cb9 // mov v25.16b, v5.16b
+	WORD $0x4e75ccd9 // fmla v25.2d, v6.2d, v21.2d
+	WORD $0x4ea51cba // mov v26.16b, v5.16b
+	WORD $0x4e76ccda // fmla v26.2d, v6.2d, v22.2d
+	WORD $0x6e75debb // fmul v27.2d, v21.2d, v21.2d
+	WORD $0x6e76dedc // fmul v28.2d, v22.2d, v22.2d
+	WORD $0x4e7bccf9 // fmla v25.2d, v7.2d, v27.2d
+	WORD $0x4e7cccfa // fmla v26.2d, v7.2d, v28.2d
+	WORD $0x4ea81d1d // mov v29.16b, v8.16b
+	WORD $0x4e75cd3d // fmla v29.2d, v9.2d, v21.2d
+	WORD $0x4ea81d1e // mov v30.16b, v8.16b
+	WORD $0x4e76cd3e // fmla v30.2d, v9.2d, v22.2d
+	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
+	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
+	WORD $0x4eaa1d59 // mov v25.16b, v10.16b
+	WORD $0x4e75cd79 // fmla v25.2d, v11.2d, v21.2d
+	WORD $0x4eaa1d5a // mov v26.16b, v10.16b
+	WORD $0x4e76cd7a // fmla v26.2d, v11.2d, v22.2d
+	WORD $0x4e7bcfb9 // fmla v25.2d, v29.2d, v27.2d
+	WORD $0x4e7ccfda // fmla v26.2d, v30.2d, v28.2d
+	WORD $0x4eac1d9d // mov v29.16b, v12.16b
+	WORD $0x4e75cdbd // fmla v29.2d, v13.2d, v21.2d
+	WORD $0x4eac1d9e // mov v30.16b, v12.16b
+	WORD $0x4e76cdbe // fmla v30.2d, v13.2d, v22.2d
+	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
+	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
+	WORD $0x6e7bdef9 // fmul v25.2d, v23.2d, v27.2d
+	WORD $0x6e7cdf1a // fmul v26.2d, v24.2d, v28.2d
+	WORD $0x4eae1ddb // mov v27.16b, v14.16b
+	WORD $0x4e75cfbb // fmla v27.2d, v29.2d, v21.2d
+	WORD $0x4eae1ddc // mov v28.16b, v14.16b
+	WORD $0x4e76cfdc // fmla v28.2d, v30.2d, v22.2d
+	WORD $0x4eefd6fd // fsub v29.2d, v23.2d, v15.2d
+	WORD $0x4eefd71e // fsub v30.2d, v24.2d, v15.2d
 	WORD $0x4e75cefd // fmla v29.2d, v23.2d, v21.2d
 	WORD $0x4e76cf1e // fmla v30.2d, v24.2d, v22.2d
-	WORD $0x4e79cf7d // fmla v29.2d, v27.2d, v25.2d
-	WORD $0x4e7acf9e // fmla v30.2d, v28.2d, v26.2d
-	WORD $0x4e6fd7b5 // fadd v21.2d, v29.2d, v15.2d
-	WORD $0x4e6fd7d6 // fadd v22.2d, v30.2d, v15.2d
-	WORD $0x6e75fdd5 // fdiv v21.2d, v14.2d, v21.2d
-	WORD $0x6e76fdd6 // fdiv v22.2d, v14.2d, v22.2d
+	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
+	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
+	WORD $0x4e70d7b5 // fadd v21.2d, v29.2d, v16.2d
+	WORD $0x4e70d7d6 // fadd v22.2d, v30.2d, v16.2d
+	WORD $0x6e75fdf5 // fdiv v21.2d, v15.2d, v21.2d
+	WORD $0x6e76fdf6 // fdiv v22.2d, v15.2d, v22.2d
 	WORD $0x6e75dfb7 // fmul v23.2d, v29.2d, v21.2d
 	WORD $0x6e76dfd8 // fmul v24.2d, v30.2d, v22.2d
 	WORD $0x4ebd1fb9 // mov v25.16b, v29.16b
-	WORD $0x4e70cef9 // fmla v25.2d, v23.2d, v16.2d
+	WORD $0x4e71cef9 // fmla v25.2d, v23.2d, v17.2d
 	WORD $0x4ebe1fda // mov v26.16b, v30.16b
-	WORD $0x4e70cf1a // fmla v26.2d, v24.2d, v16.2d
+	WORD $0x4e71cf1a // fmla v26.2d, v24.2d, v17.2d
 	WORD $0x4efdcef9 // fmls v25.2d, v23.2d, v29.2d
 	WORD $0x4efecf1a // fmls v26.2d, v24.2d, v30.2d
 	WORD $0x4e75cf37 // fmla v23.2d, v25.2d, v21.2d
 	WORD $0x4e76cf58 // fmla v24.2d, v26.2d, v22.2d
-	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
-	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
 	WORD $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
 	WORD $0x4eb41f14 // orr v20.16b, v24.16b, v20.16b
 	WORD $0x3d800013 // str q19, [x0]
@@ -3853,41 +4300,41 @@ after_main4:
 single5:
 	WORD $0x3dc00033 // ldr q19, [x1]
 	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
-	WORD $0x6ee0e695 // fcmgt v21.2d, v20.2d, v0.2d
-	WORD $0x6e741c15 // bsl v21.16b, v0.16b, v20.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x6ee1e695 // fcmgt v21.2d, v20.2d, v1.2d
+	WORD $0x6e741c35 // bsl v21.16b, v1.16b, v20.16b
 	WORD $0x4e75d6b4 // fadd v20.2d, v21.2d, v21.2d
-	WORD $0x4ea11c35 // mov v21.16b, v1.16b
-	WORD $0x4e62ce95 // fmla v21.2d, v20.2d, v2.2d
-	WORD $0x4ee1d6b6 // fsub v22.2d, v21.2d, v1.2d
-	WORD $0x4e63ced4 // fmla v20.2d, v22.2d, v3.2d
-	WORD $0x4ea41c96 // mov v22.16b, v4.16b
-	WORD $0x4e74ccb6 // fmla v22.2d, v5.2d, v20.2d
-	WORD $0x6e74de97 // fmul v23.2d, v20.2d, v20.2d
-	WORD $0x4e77ccd6 // fmla v22.2d, v6.2d, v23.2d
-	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
-	WORD $0x4e74cd18 // fmla v24.2d, v8.2d, v20.2d
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	WORD $0x4ea91d36 // mov v22.16b, v9.16b
-	WORD $0x4e74cd56 // fmla v22.2d, v10.2d, v20.2d
-	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
-	WORD $0x4eab1d78 // mov v24.16b, v11.16b
-	WORD $0x4e74cd98 // fmla v24.2d, v12.2d, v20.2d
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	WORD $0x4ead1db6 // mov v22.16b, v13.16b
-	WORD $0x4e74cf16 // fmla v22.2d, v24.2d, v20.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e63ce95 // fmla v21.2d, v20.2d, v3.2d
+	WORD $0x4ee2d6b6 // fsub v22.2d, v21.2d, v2.2d
 	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x6e77deb7 // fmul v23.2d, v21.2d, v23.2d
-	WORD $0x4eeed6b8 // fsub v24.2d, v21.2d, v14.2d
+	WORD $0x4e64ced4 // fmla v20.2d, v22.2d, v4.2d
+	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
+	WORD $0x4e74ccd6 // fmla v22.2d, v6.2d, v20.2d
+	WORD $0x6e74de97 // fmul v23.2d, v20.2d, v20.2d
+	WORD $0x4e77ccf6 // fmla v22.2d, v7.2d, v23.2d
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e74cd38 // fmla v24.2d, v9.2d, v20.2d
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
+	WORD $0x4e74cd76 // fmla v22.2d, v11.2d, v20.2d
+	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
+	WORD $0x4eac1d98 // mov v24.16b, v12.16b
+	WORD $0x4e74cdb8 // fmla v24.2d, v13.2d, v20.2d
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	WORD $0x6e77deb6 // fmul v22.2d, v21.2d, v23.2d
+	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
+	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
+	WORD $0x4eefd6b8 // fsub v24.2d, v21.2d, v15.2d
 	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
-	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
-	WORD $0x4e6fd714 // fadd v20.2d, v24.2d, v15.2d
-	WORD $0x6e74fdd4 // fdiv v20.2d, v14.2d, v20.2d
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	WORD $0x4e70d714 // fadd v20.2d, v24.2d, v16.2d
+	WORD $0x6e74fdf4 // fdiv v20.2d, v15.2d, v20.2d
 	WORD $0x6e74df15 // fmul v21.2d, v24.2d, v20.2d
 	WORD $0x4eb81f16 // mov v22.16b, v24.16b
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
+	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
 	WORD $0x4ef8ceb6 // fmls v22.2d, v21.2d, v24.2d
 	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
 	WORD $0x4eb31eb3 // orr v19.16b, v21.16b, v19.16b
 	WORD $0x3d800013 // str q19, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -3906,41 +4353,41 @@ short1:
 tail8:
 	WORD $0xfd400032 // ldr d18, [x1]
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x6ee0e674 // fcmgt v20.2d, v19.2d, v0.2d
-	WORD $0x6e731c14 // bsl v20.16b, v0.16b, v19.16b
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x6ee1e674 // fcmgt v20.2d, v19.2d, v1.2d
+	WORD $0x6e731c34 // bsl v20.16b, v1.16b, v19.16b
 	WORD $0x4e74d693 // fadd v19.2d, v20.2d, v20.2d
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
-	WORD $0x4e62ce74 // fmla v20.2d, v19.2d, v2.2d
-	WORD $0x4ee1d695 // fsub v21.2d, v20.2d, v1.2d
-	WORD $0x4e63ceb3 // fmla v19.2d, v21.2d, v3.2d
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
-	WORD $0x4e73ccb5 // fmla v21.2d, v5.2d, v19.2d
-	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
-	WORD $0x4e76ccd5 // fmla v21.2d, v6.2d, v22.2d
-	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
-	WORD $0x4e73cd17 // fmla v23.2d, v8.2d, v19.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4ea91d35 // mov v21.16b, v9.16b
-	WORD $0x4e73cd55 // fmla v21.2d, v10.2d, v19.2d
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	WORD $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD $0x4e73cd97 // fmla v23.2d, v12.2d, v19.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x4e73cef5 // fmla v21.2d, v23.2d, v19.2d
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4ee2d695 // fsub v21.2d, v20.2d, v2.2d
 	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
-	WORD $0x4eeed697 // fsub v23.2d, v20.2d, v14.2d
+	WORD $0x4e64ceb3 // fmla v19.2d, v21.2d, v4.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e73ccd5 // fmla v21.2d, v6.2d, v19.2d
+	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
+	WORD $0x4e76ccf5 // fmla v21.2d, v7.2d, v22.2d
+	WORD $0x4ea81d17 // mov v23.16b, v8.16b
+	WORD $0x4e73cd37 // fmla v23.2d, v9.2d, v19.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e73cd75 // fmla v21.2d, v11.2d, v19.2d
+	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	WORD $0x4eac1d97 // mov v23.16b, v12.16b
+	WORD $0x4e73cdb7 // fmla v23.2d, v13.2d, v19.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x6e76de95 // fmul v21.2d, v20.2d, v22.2d
+	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
+	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
+	WORD $0x4eefd697 // fsub v23.2d, v20.2d, v15.2d
 	WORD $0x4e73ce97 // fmla v23.2d, v20.2d, v19.2d
-	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
-	WORD $0x4e6fd6f3 // fadd v19.2d, v23.2d, v15.2d
-	WORD $0x6e73fdd3 // fdiv v19.2d, v14.2d, v19.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4e70d6f3 // fadd v19.2d, v23.2d, v16.2d
+	WORD $0x6e73fdf3 // fdiv v19.2d, v15.2d, v19.2d
 	WORD $0x6e73def4 // fmul v20.2d, v23.2d, v19.2d
 	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
-	WORD $0x4e70ce95 // fmla v21.2d, v20.2d, v16.2d
+	WORD $0x4e71ce95 // fmla v21.2d, v20.2d, v17.2d
 	WORD $0x4ef7ce95 // fmls v21.2d, v20.2d, v23.2d
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
 	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
 	WORD $0xfd000012 // str d18, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -3969,6 +4416,8 @@ TEXT ·SigmoidFloat32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V8
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V9
 	VMOVQ $0x42ae000042ae0000, $0x42ae000042ae0000, V10
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V11
+	WORD $0x6f00e40c // movi v12.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -3976,62 +4425,62 @@ TEXT ·SigmoidFloat32NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc0002b // ldr q11, [x1]
-	WORD $0x3dc0042c // ldr q12, [x1,#16]
-	WORD $0x4ea01c0d // mov v13.16b, v0.16b
-	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
-	WORD $0x4ea0d5af // fsub v15.4s, v13.4s, v0.4s
-	WORD $0x4ea0d5d0 // fsub v16.4s, v14.4s, v0.4s
-	WORD $0x6ea0f971 // fneg v17.4s, v11.4s
-	WORD $0x6ea0f992 // fneg v18.4s, v12.4s
-	WORD $0x4e22cdf1 // fmla v17.4s, v15.4s, v2.4s
-	WORD $0x4e22ce12 // fmla v18.4s, v16.4s, v2.4s
-	WORD $0x4e23cdf1 // fmla v17.4s, v15.4s, v3.4s
-	WORD $0x4e23ce12 // fmla v18.4s, v16.4s, v3.4s
-	WORD $0x4ea41c8f // mov v15.16b, v4.16b
-	WORD $0x4e31ccaf // fmla v15.4s, v5.4s, v17.4s
-	WORD $0x4ea41c90 // mov v16.16b, v4.16b
-	WORD $0x4e32ccb0 // fmla v16.4s, v5.4s, v18.4s
-	WORD $0x4ea61cd3 // mov v19.16b, v6.16b
-	WORD $0x4e31cdf3 // fmla v19.4s, v15.4s, v17.4s
-	WORD $0x4ea61ccf // mov v15.16b, v6.16b
-	WORD $0x4e32ce0f // fmla v15.4s, v16.4s, v18.4s
-	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
-	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e32cdf3 // fmla v19.4s, v15.4s, v18.4s
-	WORD $0x4ea81d0f // mov v15.16b, v8.16b
-	WORD $0x4e31ce0f // fmla v15.4s, v16.4s, v17.4s
-	WORD $0x4ea81d10 // mov v16.16b, v8.16b
-	WORD $0x4e32ce70 // fmla v16.4s, v19.4s, v18.4s
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
-	WORD $0x4e31cdf3 // fmla v19.4s, v15.4s, v17.4s
-	WORD $0x4ea91d2f // mov v15.16b, v9.16b
-	WORD $0x4e32ce0f // fmla v15.4s, v16.4s, v18.4s
-	WORD $0x4ea91d30 // mov v16.16b, v9.16b
-	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x3dc0042e // ldr q14, [x1,#16]
+	WORD $0x4ea01c0f // mov v15.16b, v0.16b
+	WORD $0x4e21cdaf // fmla v15.4s, v13.4s, v1.4s
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD $0x4e21cdd0 // fmla v16.4s, v14.4s, v1.4s
+	WORD $0x4ea0d5f1 // fsub v17.4s, v15.4s, v0.4s
+	WORD $0x4ea0d612 // fsub v18.4s, v16.4s, v0.4s
+	WORD $0x6ea0f9b3 // fneg v19.4s, v13.4s
+	WORD $0x6ea0f9d4 // fneg v20.4s, v14.4s
+	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
+	WORD $0x4e22ce54 // fmla v20.4s, v18.4s, v2.4s
+	WORD $0x4e23ce33 // fmla v19.4s, v17.4s, v3.4s
+	WORD $0x4e23ce54 // fmla v20.4s, v18.4s, v3.4s
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e33ccb1 // fmla v17.4s, v5.4s, v19.4s
+	WORD $0x4ea41c92 // mov v18.16b, v4.16b
+	WORD $0x4e34ccb2 // fmla v18.4s, v5.4s, v20.4s
+	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
+	WORD $0x4e33ce35 // fmla v21.4s, v17.4s, v19.4s
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e34ce51 // fmla v17.4s, v18.4s, v20.4s
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
+	WORD $0x4e33ceb2 // fmla v18.4s, v21.4s, v19.4s
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x4e34ce35 // fmla v21.4s, v17.4s, v20.4s
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e34ceb2 // fmla v18.4s, v21.4s, v20.4s
+	WORD $0x4ea91d35 // mov v21.16b, v9.16b
+	WORD $0x4e33ce35 // fmla v21.4s, v17.4s, v19.4s
 	WORD $0x4ea91d31 // mov v17.16b, v9.16b
-	WORD $0x4e32cdf1 // fmla v17.4s, v15.4s, v18.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
-	WORD $0x4ead860d // add v13.4s, v16.4s, v13.4s
-	WORD $0x4eae862e // add v14.4s, v17.4s, v14.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x6e2dfd2d // fdiv v13.4s, v9.4s, v13.4s
-	WORD $0x6e2efd2e // fdiv v14.4s, v9.4s, v14.4s
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
-	WORD $0x4eaa358c // cmgt v12.4s, v12.4s, v10.4s
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0f0c856b // shrn v11.8b, v11.8h, #4
-	WORD $0x4e083d63 // mov x3, v11.d[0]
+	WORD $0x4e34ce51 // fmla v17.4s, v18.4s, v20.4s
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
+	WORD $0x4e33ceb2 // fmla v18.4s, v21.4s, v19.4s
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
+	WORD $0x4eb08670 // add v16.4s, v19.4s, v16.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x6e2ffd2f // fdiv v15.4s, v9.4s, v15.4s
+	WORD $0x6e30fd30 // fdiv v16.4s, v9.4s, v16.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x4eaa35ad // cmgt v13.4s, v13.4s, v10.4s
+	WORD $0x4eaa35ce // cmgt v14.4s, v14.4s, v10.4s
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x0f0c85ad // shrn v13.8b, v13.8h, #4
+	WORD $0x4e083da3 // mov x3, v13.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d80000d // str q13, [x0]
-	WORD $0x3d80040e // str q14, [x0,#16]
+	WORD $0x3d80000f // str q15, [x0]
+	WORD $0x3d800410 // str q16, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -4043,38 +4492,57 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc0002b // ldr q11, [x1]
-	WORD $0x4ea01c0c // mov v12.16b, v0.16b
-	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
-	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
-	WORD $0x6ea0f96e // fneg v14.4s, v11.4s
-	WORD $0x4e22cdae // fmla v14.4s, v13.4s, v2.4s
-	WORD $0x4e23cdae // fmla v14.4s, v13.4s, v3.4s
-	WORD $0x4ea41c8f // mov v15.16b, v4.16b
-	WORD $0x4e2eccaf // fmla v15.4s, v5.4s, v14.4s
-	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	WORD $0x4ea71cef // mov v15.16b, v7.16b
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	WORD $0x4ea81d10 // mov v16.16b, v8.16b
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	WORD $0x4ea91d2f // mov v15.16b, v9.16b
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	WORD $0x4ea91d30 // mov v16.16b, v9.16b
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x4eac860c // add v12.4s, v16.4s, v12.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x6e2cfd2c // fdiv v12.4s, v9.4s, v12.4s
-	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
-	WORD $0x4eaa35ce // cmgt v14.4s, v14.4s, v10.4s
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
-	WORD $0x0f0c85d1 // shrn v17.8b, v14.8h, #4
-	WORD $0x4e083e23 // mov x3, v17.d[0]
-	CBNZ R3, rare6
-
-usual5:
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x6eade56d // fcmgt v13.4s, v11.4s, v13.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x0f0c85ad // shrn v13.8b, v13.8h, #4
+	WORD $0x4e083da3 // mov x3, v13.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x4ead358e // cmgt v14.4s, v12.4s, v13.4s
+	WORD $0x4e6e1d2e // bic v14.16b, v9.16b, v14.16b
+	WORD $0x4e2de5af // fcmeq v15.4s, v13.4s, v13.4s
+	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
 	WORD $0x3d80000f // str q15, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x4ea01c0e // mov v14.16b, v0.16b
+	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
+	WORD $0x4ea0d5cf // fsub v15.4s, v14.4s, v0.4s
+	WORD $0x6ea0f9b0 // fneg v16.4s, v13.4s
+	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
+	WORD $0x4e23cdf0 // fmla v16.4s, v15.4s, v3.4s
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e30ccb1 // fmla v17.4s, v5.4s, v16.4s
+	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4ea91d31 // mov v17.16b, v9.16b
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
+	WORD $0x4eae864e // add v14.4s, v18.4s, v14.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x6e2efd2e // fdiv v14.4s, v9.4s, v14.4s
+	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
+	WORD $0x4eaa3610 // cmgt v16.4s, v16.4s, v10.4s
+	WORD $0x4eae1dd1 // mov v17.16b, v14.16b
+	WORD $0x0f0c8613 // shrn v19.8b, v16.8h, #4
+	WORD $0x4e083e63 // mov x3, v19.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x3d800011 // str q17, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -4082,113 +4550,113 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
+tail10:
 	WORD $0xbd40002b // ldr s11, [x1]
-	WORD $0x4ea01c0c // mov v12.16b, v0.16b
-	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
-	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
-	WORD $0x6ea0f96e // fneg v14.4s, v11.4s
-	WORD $0x4e22cdae // fmla v14.4s, v13.4s, v2.4s
-	WORD $0x4e23cdae // fmla v14.4s, v13.4s, v3.4s
-	WORD $0x4ea41c8f // mov v15.16b, v4.16b
-	WORD $0x4e2eccaf // fmla v15.4s, v5.4s, v14.4s
-	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	WORD $0x4ea71cef // mov v15.16b, v7.16b
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	WORD $0x4ea81d10 // mov v16.16b, v8.16b
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	WORD $0x4ea91d2f // mov v15.16b, v9.16b
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
+	WORD $0x4ea01c0d // mov v13.16b, v0.16b
+	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
+	WORD $0x4ea0d5ae // fsub v14.4s, v13.4s, v0.4s
+	WORD $0x6ea0f96f // fneg v15.4s, v11.4s
+	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
+	WORD $0x4e23cdcf // fmla v15.4s, v14.4s, v3.4s
+	WORD $0x4ea41c90 // mov v16.16b, v4.16b
+	WORD $0x4e2fccb0 // fmla v16.4s, v5.4s, v15.4s
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
 	WORD $0x4ea91d30 // mov v16.16b, v9.16b
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x4eac860c // add v12.4s, v16.4s, v12.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x6e2cfd2c // fdiv v12.4s, v9.4s, v12.4s
-	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
-	WORD $0x4eaa35ce // cmgt v14.4s, v14.4s, v10.4s
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
-	WORD $0x0f0c85d1 // shrn v17.8b, v14.8h, #4
-	WORD $0x4e083e23 // mov x3, v17.d[0]
+	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
+	WORD $0x4ea91d31 // mov v17.16b, v9.16b
+	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x4ead862d // add v13.4s, v17.4s, v13.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x6e2dfd2d // fdiv v13.4s, v9.4s, v13.4s
+	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
+	WORD $0x4eaa35ef // cmgt v15.4s, v15.4s, v10.4s
+	WORD $0x4ead1db0 // mov v16.16b, v13.16b
+	WORD $0x0f0c85f2 // shrn v18.8b, v15.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
-	WORD $0xbd00000f // str s15, [x0]
+usual11:
+	WORD $0xbd000010 // str s16, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	WORD $0x6e30fd30 // fdiv v16.4s, v9.4s, v16.4s
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
-	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V17
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6f3f05b1 // ushr v17.4s, v13.4s, #1
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V16
-	WORD $0x6eabe610 // fcmgt v16.4s, v16.4s, v11.4s
-	WORD $0x4e701dad // bic v13.16b, v13.16b, v16.16b
-	WORD $0x6ea9e56b // fcmgt v11.4s, v11.4s, v9.4s
-	WORD $0x6e6d1d2b // bsl v11.16b, v9.16b, v13.16b
-	WORD $0x6e6c1d6e // bsl v14.16b, v11.16b, v12.16b
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
-	B usual5
+rare8:
+	WORD $0x6e32fd32 // fdiv v18.4s, v9.4s, v18.4s
+	WORD $0x4eafd58f // fsub v15.4s, v12.4s, v15.4s
+	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V19
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6f3f05f3 // ushr v19.4s, v15.4s, #1
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V18
+	WORD $0x6eade652 // fcmgt v18.4s, v18.4s, v13.4s
+	WORD $0x4e721def // bic v15.16b, v15.16b, v18.16b
+	WORD $0x6ea9e5ad // fcmgt v13.4s, v13.4s, v9.4s
+	WORD $0x6e6f1d2d // bsl v13.16b, v9.16b, v15.16b
+	WORD $0x6e6e1db0 // bsl v16.16b, v13.16b, v14.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	B usual7
 
-rare10:
-	WORD $0x6e30fd30 // fdiv v16.4s, v9.4s, v16.4s
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
-	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V17
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6f3f05b1 // ushr v17.4s, v13.4s, #1
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V16
-	WORD $0x6eabe610 // fcmgt v16.4s, v16.4s, v11.4s
-	WORD $0x4e701dad // bic v13.16b, v13.16b, v16.16b
+rare12:
+	WORD $0x6e31fd31 // fdiv v17.4s, v9.4s, v17.4s
+	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
+	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V18
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6f3f05d2 // ushr v18.4s, v14.4s, #1
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
+	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V17
+	WORD $0x6eabe631 // fcmgt v17.4s, v17.4s, v11.4s
+	WORD $0x4e711dce // bic v14.16b, v14.16b, v17.16b
 	WORD $0x6ea9e56b // fcmgt v11.4s, v11.4s, v9.4s
-	WORD $0x6e6d1d2b // bsl v11.16b, v9.16b, v13.16b
-	WORD $0x6e6c1d6e // bsl v14.16b, v11.16b, v12.16b
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
-	B usual9
+	WORD $0x6e6e1d2b // bsl v11.16b, v9.16b, v14.16b
+	WORD $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
+	B usual11
 
 TEXT ·SigmoidFloat64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
 	VMOVQ $0xbff71547652b82fe, $0xbff71547652b82fe, V1
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V2
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V3
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V4
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V5
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V6
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V7
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V8
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V9
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V10
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V11
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V12
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V13
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V14
-	VMOVQ $0x4086180000000000, $0x4086180000000000, V15
+	VMOVQ $0x4086180000000000, $0x4086180000000000, V2
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V3
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V4
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V5
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V6
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V7
+	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V8
+	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V9
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V10
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V11
+	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V12
+	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V13
+	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V14
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
+	WORD $0x6f00e411 // movi v17.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -4196,76 +4664,76 @@ TEXT ·SigmoidFloat64NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00030 // ldr q16, [x1]
-	WORD $0x3dc00431 // ldr q17, [x1,#16]
-	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
-	WORD $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD $0x4e61ce33 // fmla v19.2d, v17.2d, v1.2d
-	WORD $0x4ee0d654 // fsub v20.2d, v18.2d, v0.2d
-	WORD $0x4ee0d675 // fsub v21.2d, v19.2d, v0.2d
-	WORD $0x6ee0fa16 // fneg v22.2d, v16.2d
-	WORD $0x6ee0fa37 // fneg v23.2d, v17.2d
-	WORD $0x4e62ce96 // fmla v22.2d, v20.2d, v2.2d
-	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
-	WORD $0x4e63ce96 // fmla v22.2d, v20.2d, v3.2d
-	WORD $0x4e63ceb7 // fmla v23.2d, v21.2d, v3.2d
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
-	WORD $0x4e77ccb5 // fmla v21.2d, v5.2d, v23.2d
-	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
-	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
-	WORD $0x4e78ccd4 // fmla v20.2d, v6.2d, v24.2d
-	WORD $0x4e79ccd5 // fmla v21.2d, v6.2d, v25.2d
-	WORD $0x4ea71cfa // mov v26.16b, v7.16b
-	WORD $0x4e76cd1a // fmla v26.2d, v8.2d, v22.2d
-	WORD $0x4ea71cfb // mov v27.16b, v7.16b
-	WORD $0x4e77cd1b // fmla v27.2d, v8.2d, v23.2d
-	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
-	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e76cd54 // fmla v20.2d, v10.2d, v22.2d
-	WORD $0x4ea91d35 // mov v21.16b, v9.16b
-	WORD $0x4e77cd55 // fmla v21.2d, v10.2d, v23.2d
-	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
-	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
-	WORD $0x4eab1d7a // mov v26.16b, v11.16b
-	WORD $0x4e76cd9a // fmla v26.2d, v12.2d, v22.2d
-	WORD $0x4eab1d7b // mov v27.16b, v11.16b
-	WORD $0x4e77cd9b // fmla v27.2d, v12.2d, v23.2d
-	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
-	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
-	WORD $0x4ead1db4 // mov v20.16b, v13.16b
-	WORD $0x4e76cf54 // fmla v20.2d, v26.2d, v22.2d
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x4e77cf75 // fmla v21.2d, v27.2d, v23.2d
-	WORD $0x4eae1dd8 // mov v24.16b, v14.16b
-	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
-	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
-	WORD $0x4e77ceb4 // fmla v20.2d, v21.2d, v23.2d
-	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
-	WORD $0x4e76cf15 // fmla v21.2d, v24.2d, v22.2d
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x3dc00433 // ldr q19, [x1,#16]
+	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
+	WORD $0x4ea01c15 // mov v21.16b, v0.16b
+	WORD $0x4e61ce75 // fmla v21.2d, v19.2d, v1.2d
+	WORD $0x4ee0d696 // fsub v22.2d, v20.2d, v0.2d
+	WORD $0x4ee0d6b7 // fsub v23.2d, v21.2d, v0.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x6ee0fa58 // fneg v24.2d, v18.2d
+	WORD $0x6ee0fa79 // fneg v25.2d, v19.2d
+	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
+	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
+	WORD $0x4ee23652 // cmgt v18.2d, v18.2d, v2.2d
+	WORD $0x4ee23673 // cmgt v19.2d, v19.2d, v2.2d
+	WORD $0x4e63ced8 // fmla v24.2d, v22.2d, v3.2d
+	WORD $0x4e63cef9 // fmla v25.2d, v23.2d, v3.2d
+	WORD $0x4e64ced8 // fmla v24.2d, v22.2d, v4.2d
+	WORD $0x4e64cef9 // fmla v25.2d, v23.2d, v4.2d
+	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
+	WORD $0x4e78ccd6 // fmla v22.2d, v6.2d, v24.2d
+	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	WORD $0x4e79ccd7 // fmla v23.2d, v6.2d, v25.2d
+	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
+	WORD $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
+	WORD $0x4e7accf6 // fmla v22.2d, v7.2d, v26.2d
+	WORD $0x4e7bccf7 // fmla v23.2d, v7.2d, v27.2d
+	WORD $0x4ea81d1c // mov v28.16b, v8.16b
+	WORD $0x4e78cd3c // fmla v28.2d, v9.2d, v24.2d
+	WORD $0x4ea81d1d // mov v29.16b, v8.16b
+	WORD $0x4e79cd3d // fmla v29.2d, v9.2d, v25.2d
+	WORD $0x4e7acedc // fmla v28.2d, v22.2d, v26.2d
+	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
+	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
+	WORD $0x4e78cd76 // fmla v22.2d, v11.2d, v24.2d
+	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
+	WORD $0x4e79cd77 // fmla v23.2d, v11.2d, v25.2d
+	WORD $0x4e7acf96 // fmla v22.2d, v28.2d, v26.2d
+	WORD $0x4e7bcfb7 // fmla v23.2d, v29.2d, v27.2d
+	WORD $0x4eac1d9c // mov v28.16b, v12.16b
+	WORD $0x4e78cdbc // fmla v28.2d, v13.2d, v24.2d
+	WORD $0x4eac1d9d // mov v29.16b, v12.16b
+	WORD $0x4e79cdbd // fmla v29.2d, v13.2d, v25.2d
+	WORD $0x4e7acedc // fmla v28.2d, v22.2d, v26.2d
+	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
 	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
-	WORD $0x4e77ce96 // fmla v22.2d, v20.2d, v23.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x4ef286b2 // add v18.2d, v21.2d, v18.2d
-	WORD $0x4ef386d3 // add v19.2d, v22.2d, v19.2d
-	WORD $0x4e6ed652 // fadd v18.2d, v18.2d, v14.2d
-	WORD $0x4e6ed673 // fadd v19.2d, v19.2d, v14.2d
-	WORD $0x6e72fdd2 // fdiv v18.2d, v14.2d, v18.2d
-	WORD $0x6e73fdd3 // fdiv v19.2d, v14.2d, v19.2d
-	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
-	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	WORD $0x4eef3610 // cmgt v16.2d, v16.2d, v15.2d
-	WORD $0x4eef3631 // cmgt v17.2d, v17.2d, v15.2d
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
-	WORD $0x4e083e03 // mov x3, v16.d[0]
+	WORD $0x4e78cf96 // fmla v22.2d, v28.2d, v24.2d
+	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
+	WORD $0x4e79cfb7 // fmla v23.2d, v29.2d, v25.2d
+	WORD $0x4eaf1dfa // mov v26.16b, v15.16b
+	WORD $0x4e78ceda // fmla v26.2d, v22.2d, v24.2d
+	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
+	WORD $0x4eaf1df7 // mov v23.16b, v15.16b
+	WORD $0x4e78cf57 // fmla v23.2d, v26.2d, v24.2d
+	WORD $0x4eaf1df8 // mov v24.16b, v15.16b
+	WORD $0x4e79ced8 // fmla v24.2d, v22.2d, v25.2d
+	WORD $0x4ef486f4 // add v20.2d, v23.2d, v20.2d
+	WORD $0x4ef58715 // add v21.2d, v24.2d, v21.2d
+	WORD $0x4e6fd694 // fadd v20.2d, v20.2d, v15.2d
+	WORD $0x4e6fd6b5 // fadd v21.2d, v21.2d, v15.2d
+	WORD $0x6e74fdf4 // fdiv v20.2d, v15.2d, v20.2d
+	WORD $0x6e75fdf5 // fdiv v21.2d, v15.2d, v21.2d
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x0f0c8652 // shrn v18.8b, v18.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d800012 // str q18, [x0]
-	WORD $0x3d800413 // str q19, [x0,#16]
+	WORD $0x3d800014 // str q20, [x0]
+	WORD $0x3d800415 // str q21, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -4277,45 +4745,64 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00030 // ldr q16, [x1]
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
-	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
-	WORD $0x4e63ce53 // fmla v19.2d, v18.2d, v3.2d
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e73ccb4 // fmla v20.2d, v5.2d, v19.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x4e75ccd4 // fmla v20.2d, v6.2d, v21.2d
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e73cd16 // fmla v22.2d, v8.2d, v19.2d
-	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e73cd54 // fmla v20.2d, v10.2d, v19.2d
-	WORD $0x4e75ced4 // fmla v20.2d, v22.2d, v21.2d
-	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e73cd96 // fmla v22.2d, v12.2d, v19.2d
-	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
-	WORD $0x4ead1db4 // mov v20.16b, v13.16b
-	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
-	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4ef18691 // add v17.2d, v20.2d, v17.2d
-	WORD $0x4e6ed631 // fadd v17.2d, v17.2d, v14.2d
-	WORD $0x6e71fdd1 // fdiv v17.2d, v14.2d, v17.2d
-	WORD $0x4ee0fa13 // fabs v19.2d, v16.2d
-	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
-	WORD $0x4e083ec3 // mov x3, v22.d[0]
-	CBNZ R3, rare6
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
+	WORD $0x6ef2e612 // fcmgt v18.2d, v16.2d, v18.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x0f0c8652 // shrn v18.8b, v18.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x4ef23633 // cmgt v19.2d, v17.2d, v18.2d
+	WORD $0x4e731df3 // bic v19.16b, v15.16b, v19.16b
+	WORD $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD $0x6e721e74 // bsl v20.16b, v19.16b, v18.16b
+	WORD $0x3d800014 // str q20, [x0]
+	B next6
 
-usual5:
-	WORD $0x3d800015 // str q21, [x0]
+full5:
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x4ea01c13 // mov v19.16b, v0.16b
+	WORD $0x4e61ce53 // fmla v19.2d, v18.2d, v1.2d
+	WORD $0x4ee0d674 // fsub v20.2d, v19.2d, v0.2d
+	WORD $0x6ee0fa55 // fneg v21.2d, v18.2d
+	WORD $0x4e63ce95 // fmla v21.2d, v20.2d, v3.2d
+	WORD $0x4e64ce95 // fmla v21.2d, v20.2d, v4.2d
+	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
+	WORD $0x4e75ccd6 // fmla v22.2d, v6.2d, v21.2d
+	WORD $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
+	WORD $0x4e77ccf6 // fmla v22.2d, v7.2d, v23.2d
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e75cd38 // fmla v24.2d, v9.2d, v21.2d
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
+	WORD $0x4e75cd76 // fmla v22.2d, v11.2d, v21.2d
+	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
+	WORD $0x4eac1d98 // mov v24.16b, v12.16b
+	WORD $0x4e75cdb8 // fmla v24.2d, v13.2d, v21.2d
+	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
+	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
+	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
+	WORD $0x4eaf1df7 // mov v23.16b, v15.16b
+	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
+	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x4ef386d3 // add v19.2d, v22.2d, v19.2d
+	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
+	WORD $0x6e73fdf3 // fdiv v19.2d, v15.2d, v19.2d
+	WORD $0x4ee0fa55 // fabs v21.2d, v18.2d
+	WORD $0x4ee236b5 // cmgt v21.2d, v21.2d, v2.2d
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c86b8 // shrn v24.8b, v21.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x3d800017 // str q23, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -4323,118 +4810,122 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
+tail10:
 	WORD $0xfd400030 // ldr d16, [x1]
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
-	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
-	WORD $0x4e63ce53 // fmla v19.2d, v18.2d, v3.2d
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e73ccb4 // fmla v20.2d, v5.2d, v19.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	WORD $0x4e75ccd4 // fmla v20.2d, v6.2d, v21.2d
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e73cd16 // fmla v22.2d, v8.2d, v19.2d
-	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e73cd54 // fmla v20.2d, v10.2d, v19.2d
-	WORD $0x4e75ced4 // fmla v20.2d, v22.2d, v21.2d
-	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e73cd96 // fmla v22.2d, v12.2d, v19.2d
-	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
-	WORD $0x4ead1db4 // mov v20.16b, v13.16b
-	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
+	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
+	WORD $0x6ee0fa14 // fneg v20.2d, v16.2d
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e64ce74 // fmla v20.2d, v19.2d, v4.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e74ccd5 // fmla v21.2d, v6.2d, v20.2d
+	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
+	WORD $0x4e76ccf5 // fmla v21.2d, v7.2d, v22.2d
+	WORD $0x4ea81d17 // mov v23.16b, v8.16b
+	WORD $0x4e74cd37 // fmla v23.2d, v9.2d, v20.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e74cd75 // fmla v21.2d, v11.2d, v20.2d
+	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	WORD $0x4eac1d97 // mov v23.16b, v12.16b
+	WORD $0x4e74cdb7 // fmla v23.2d, v13.2d, v20.2d
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
 	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4ef18691 // add v17.2d, v20.2d, v17.2d
-	WORD $0x4e6ed631 // fadd v17.2d, v17.2d, v14.2d
-	WORD $0x6e71fdd1 // fdiv v17.2d, v14.2d, v17.2d
-	WORD $0x4ee0fa13 // fabs v19.2d, v16.2d
-	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
-	WORD $0x4e083ec3 // mov x3, v22.d[0]
+	WORD $0x4e74cef5 // fmla v21.2d, v23.2d, v20.2d
+	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x4ef286b2 // add v18.2d, v21.2d, v18.2d
+	WORD $0x4e6fd652 // fadd v18.2d, v18.2d, v15.2d
+	WORD $0x6e72fdf2 // fdiv v18.2d, v15.2d, v18.2d
+	WORD $0x4ee0fa14 // fabs v20.2d, v16.2d
+	WORD $0x4ee23694 // cmgt v20.2d, v20.2d, v2.2d
+	WORD $0x4eb21e56 // mov v22.16b, v18.16b
+	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
-	WORD $0xfd000015 // str d21, [x0]
+usual11:
+	WORD $0xfd000016 // str d22, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	WORD $0x6e74fdd4 // fdiv v20.2d, v14.2d, v20.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x4ef2d6d2 // fsub v18.2d, v22.2d, v18.2d
-	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V22
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x6f7f0656 // ushr v22.2d, v18.2d, #1
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6ef68652 // sub v18.2d, v18.2d, v22.2d
-	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
-	VMOVQ $0xc089000000000000, $0xc089000000000000, V20
-	WORD $0x6ef0e694 // fcmgt v20.2d, v20.2d, v16.2d
-	WORD $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
-	WORD $0x6eeee610 // fcmgt v16.2d, v16.2d, v14.2d
-	WORD $0x6e721dd0 // bsl v16.16b, v14.16b, v18.16b
-	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
-	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual5
+rare8:
+	WORD $0x6e76fdf6 // fdiv v22.2d, v15.2d, v22.2d
+	WORD $0x4ef4d634 // fsub v20.2d, v17.2d, v20.2d
+	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V24
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x6f7f0698 // ushr v24.2d, v20.2d, #1
+	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
+	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x6ef88694 // sub v20.2d, v20.2d, v24.2d
+	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
+	VMOVQ $0xc089000000000000, $0xc089000000000000, V22
+	WORD $0x6ef2e6d6 // fcmgt v22.2d, v22.2d, v18.2d
+	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
+	WORD $0x6eefe652 // fcmgt v18.2d, v18.2d, v15.2d
+	WORD $0x6e741df2 // bsl v18.16b, v15.16b, v20.16b
+	WORD $0x6e731e55 // bsl v21.16b, v18.16b, v19.16b
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	B usual7
 
-rare10:
-	WORD $0x6e74fdd4 // fdiv v20.2d, v14.2d, v20.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x4ef2d6d2 // fsub v18.2d, v22.2d, v18.2d
-	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V22
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x6f7f0656 // ushr v22.2d, v18.2d, #1
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6ef68652 // sub v18.2d, v18.2d, v22.2d
-	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
-	VMOVQ $0xc089000000000000, $0xc089000000000000, V20
-	WORD $0x6ef0e694 // fcmgt v20.2d, v20.2d, v16.2d
-	WORD $0x4e741e52 // bic v18.16b, v18.16b, v20.16b
-	WORD $0x6eeee610 // fcmgt v16.2d, v16.2d, v14.2d
-	WORD $0x6e721dd0 // bsl v16.16b, v14.16b, v18.16b
-	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
-	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual9
+rare12:
+	WORD $0x6e75fdf5 // fdiv v21.2d, v15.2d, v21.2d
+	WORD $0x4ef3d633 // fsub v19.2d, v17.2d, v19.2d
+	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V23
+	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
+	WORD $0x6f7f0677 // ushr v23.2d, v19.2d, #1
+	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6ef78673 // sub v19.2d, v19.2d, v23.2d
+	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	VMOVQ $0xc089000000000000, $0xc089000000000000, V21
+	WORD $0x6ef0e6b5 // fcmgt v21.2d, v21.2d, v16.2d
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
+	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
+	WORD $0x6e731df0 // bsl v16.16b, v15.16b, v19.16b
+	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	B usual11
 
 TEXT ·ErfFloat32NEON(SB), 0, $24-80
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V0
-	VMOVQ $0xbc9ce10fbc9ce10f, $0xbc9ce10fbc9ce10f, V1
-	VMOVQ $0x3f22f97f3f22f97f, $0x3f22f97f3f22f97f, V2
-	VMOVQ $0x3e0375d43e0375d4, $0x3e0375d43e0375d4, V3
-	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V4
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V5
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V6
-	VMOVQ $0x3c0913ce3c0913ce, $0x3c0913ce3c0913ce, V7
-	VMOVQ $0x3ab5b9b63ab5b9b6, $0x3ab5b9b63ab5b9b6, V8
-	VMOVQ $0x3d2aab8b3d2aab8b, $0x3d2aab8b3d2aab8b, V9
-	VMOVQ $0x3e2aaa583e2aaa58, $0x3e2aaa583e2aaa58, V10
-	VMOVQ $0x3effffff3effffff, $0x3effffff3effffff, V11
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V12
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V1
+	VMOVQ $0xba266fa5ba266fa5, $0xba266fa5ba266fa5, V2
+	VMOVQ $0x38f7d6b538f7d6b5, $0x38f7d6b538f7d6b5, V3
+	VMOVQ $0xb71c3c42b71c3c42, $0xb71c3c42b71c3c42, V4
+	VMOVQ $0xb92cf27eb92cf27e, $0xb92cf27eb92cf27e, V5
+	VMOVQ $0x3adb0a0e3adb0a0e, $0x3adb0a0e3adb0a0e, V6
+	VMOVQ $0x3dd27cb83dd27cb8, $0x3dd27cb83dd27cb8, V7
+	VMOVQ $0xbc9ce10fbc9ce10f, $0xbc9ce10fbc9ce10f, V8
+	VMOVQ $0x3f22f97f3f22f97f, $0x3f22f97f3f22f97f, V9
+	VMOVQ $0x3e0375d43e0375d4, $0x3e0375d43e0375d4, V10
+	VMOVQ $0x4b40007f4b40007f, $0x4b40007f4b40007f, V11
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V12
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V13
+	VMOVQ $0x3c0913ce3c0913ce, $0x3c0913ce3c0913ce, V14
+	VMOVQ $0x3ab5b9b63ab5b9b6, $0x3ab5b9b63ab5b9b6, V15
+	VMOVQ $0x3d2aab8b3d2aab8b, $0x3d2aab8b3d2aab8b, V16
+	VMOVQ $0x3e2aaa583e2aaa58, $0x3e2aaa583e2aaa58, V17
+	VMOVQ $0x3effffff3effffff, $0x3effffff3effffff, V18
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V19
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -4446,158 +4937,146 @@ TEXT ·ErfFloat32NEON(SB), 0, $24-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030884 // add x4, x4, x3, lsl #2
 	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
-	WORD $0x3dc000ae // ldr q14, [x5]
-	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
-	VMOVQ $0xba266fa5ba266fa5, $0xba266fa5ba266fa5, V15
-	VMOVQ $0x38f7d6b538f7d6b5, $0x38f7d6b538f7d6b5, V17
-	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
-	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
-	VMOVQ $0xb71c3c42b71c3c42, $0xb71c3c42b71c3c42, V18
-	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
-	VMOVQ $0xb92cf27eb92cf27e, $0xb92cf27eb92cf27e, V18
-	VMOVQ $0x3adb0a0e3adb0a0e, $0x3adb0a0e3adb0a0e, V19
-	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
-	VMOVQ $0x3dd27cb83dd27cb8, $0x3dd27cb83dd27cb8, V15
-	WORD $0x4e30cc2f // fmla v15.4s, v1.4s, v16.4s
-	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
-	WORD $0x4ea31c6f // mov v15.16b, v3.16b
-	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
-	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
-	WORD $0x4eb11e32 // mov v18.16b, v17.16b
-	WORD $0x4eafce12 // fmls v18.4s, v16.4s, v15.4s
-	WORD $0x4ea41c93 // mov v19.16b, v4.16b
-	WORD $0x4e25ce53 // fmla v19.4s, v18.4s, v5.4s
-	WORD $0x4ea4d674 // fsub v20.4s, v19.4s, v4.4s
-	WORD $0x4eb21e55 // mov v21.16b, v18.16b
-	WORD $0x4e26ce95 // fmla v21.4s, v20.4s, v6.4s
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e35cd14 // fmla v20.4s, v8.4s, v21.4s
-	WORD $0x4ea91d36 // mov v22.16b, v9.16b
-	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
-	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
-	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4eafce11 // fmls v17.4s, v16.4s, v15.4s
-	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
-	WORD $0x4f37566f // shl v15.4s, v19.4s, #23
-	WORD $0x4eacd5f0 // fsub v16.4s, v15.4s, v12.4s
-	WORD $0x4e35cdf0 // fmla v16.4s, v15.4s, v21.4s
-	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
-	WORD $0x4ea0fa0f // fabs v15.4s, v16.4s
-	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
-	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
-	WORD $0x3d8007ee // str q14, [sp,#16]
+	WORD $0x3dc000b4 // ldr q20, [x5]
+	WORD $0x4ea0fa95 // fabs v21.4s, v20.4s
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x6ea1e6b6 // fcmgt v22.4s, v21.4s, v1.4s
+	WORD $0x6e751c36 // bsl v22.16b, v1.16b, v21.16b
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e36cc75 // fmla v21.4s, v3.4s, v22.4s
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x4e37cc95 // fmla v21.4s, v4.4s, v23.4s
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e36ccd8 // fmla v24.4s, v6.4s, v22.4s
+	WORD $0x4e37ceb8 // fmla v24.4s, v21.4s, v23.4s
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x4e36cd15 // fmla v21.4s, v8.4s, v22.4s
+	WORD $0x4e37cf15 // fmla v21.4s, v24.4s, v23.4s
+	WORD $0x4ea91d37 // mov v23.16b, v9.16b
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
+	WORD $0x4eb71ef8 // mov v24.16b, v23.16b
+	WORD $0x4eb5ced8 // fmls v24.4s, v22.4s, v21.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4eb5ced7 // fmls v23.4s, v22.4s, v21.4s
+	WORD $0x4eab1d75 // mov v21.16b, v11.16b
+	WORD $0x4e2ccf15 // fmla v21.4s, v24.4s, v12.4s
+	WORD $0x4eabd6b6 // fsub v22.4s, v21.4s, v11.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x4e2dced8 // fmla v24.4s, v22.4s, v13.4s
+	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
+	WORD $0x4e38cdf6 // fmla v22.4s, v15.4s, v24.4s
+	WORD $0x4eb01e19 // mov v25.16b, v16.16b
+	WORD $0x4e38ced9 // fmla v25.4s, v22.4s, v24.4s
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x4e38cf36 // fmla v22.4s, v25.4s, v24.4s
+	WORD $0x4eb21e59 // mov v25.16b, v18.16b
+	WORD $0x4e38ced9 // fmla v25.4s, v22.4s, v24.4s
+	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
+	WORD $0x4e39ced7 // fmla v23.4s, v22.4s, v25.4s
+	WORD $0x4eb3d6b6 // fsub v22.4s, v21.4s, v19.4s
+	WORD $0x4e38ceb6 // fmla v22.4s, v21.4s, v24.4s
+	WORD $0x4e37ceb6 // fmla v22.4s, v21.4s, v23.4s
+	WORD $0x4ea0fad5 // fabs v21.4s, v22.4s
+	WORD $0x4eb41eb4 // orr v20.16b, v21.16b, v20.16b
+	WORD $0x3d8007f4 // str q20, [sp,#16]
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc0002e // ldr q14, [x1]
-	WORD $0x3dc0042f // ldr q15, [x1,#16]
-	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
-	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
-	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
-	WORD $0x6ea0e633 // fcmgt v19.4s, v17.4s, v0.4s
-	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
-	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
-	VMOVQ $0xba266fa5ba266fa5, $0xba266fa5ba266fa5, V16
-	VMOVQ $0x38f7d6b538f7d6b5, $0x38f7d6b538f7d6b5, V17
-	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
-	VMOVQ $0xba266fa5ba266fa5, $0xba266fa5ba266fa5, V17
-	VMOVQ $0x38f7d6b538f7d6b5, $0x38f7d6b538f7d6b5, V20
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	VMOVQ $0xb71c3c42b71c3c42, $0xb71c3c42b71c3c42, V22
-	WORD $0x4e34ced0 // fmla v16.4s, v22.4s, v20.4s
-	VMOVQ $0xb71c3c42b71c3c42, $0xb71c3c42b71c3c42, V22
-	WORD $0x4e35ced1 // fmla v17.4s, v22.4s, v21.4s
-	VMOVQ $0xb92cf27eb92cf27e, $0xb92cf27eb92cf27e, V22
-	VMOVQ $0x3adb0a0e3adb0a0e, $0x3adb0a0e3adb0a0e, V23
-	WORD $0x4e32cef6 // fmla v22.4s, v23.4s, v18.4s
-	VMOVQ $0xb92cf27eb92cf27e, $0xb92cf27eb92cf27e, V23
-	VMOVQ $0x3adb0a0e3adb0a0e, $0x3adb0a0e3adb0a0e, V24
-	WORD $0x4e33cf17 // fmla v23.4s, v24.4s, v19.4s
-	WORD $0x4e34ce16 // fmla v22.4s, v16.4s, v20.4s
-	WORD $0x4e35ce37 // fmla v23.4s, v17.4s, v21.4s
-	VMOVQ $0x3dd27cb83dd27cb8, $0x3dd27cb83dd27cb8, V16
-	WORD $0x4e32cc30 // fmla v16.4s, v1.4s, v18.4s
-	VMOVQ $0x3dd27cb83dd27cb8, $0x3dd27cb83dd27cb8, V17
-	WORD $0x4e33cc31 // fmla v17.4s, v1.4s, v19.4s
-	WORD $0x4e34ced0 // fmla v16.4s, v22.4s, v20.4s
-	WORD $0x4e35cef1 // fmla v17.4s, v23.4s, v21.4s
-	WORD $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
-	WORD $0x4ea21c50 // mov v16.16b, v2.16b
-	WORD $0x4e33ce30 // fmla v16.4s, v17.4s, v19.4s
-	WORD $0x4ea31c71 // mov v17.16b, v3.16b
-	WORD $0x4e32ce91 // fmla v17.4s, v20.4s, v18.4s
-	WORD $0x4ea31c74 // mov v20.16b, v3.16b
-	WORD $0x4e33ce14 // fmla v20.4s, v16.4s, v19.4s
-	WORD $0x6ea0fa50 // fneg v16.4s, v18.4s
-	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
-	WORD $0x4eb01e16 // mov v22.16b, v16.16b
-	WORD $0x4eb1ce56 // fmls v22.4s, v18.4s, v17.4s
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x4eb4ce77 // fmls v23.4s, v19.4s, v20.4s
-	WORD $0x4ea41c98 // mov v24.16b, v4.16b
-	WORD $0x4e25ced8 // fmla v24.4s, v22.4s, v5.4s
-	WORD $0x4ea41c99 // mov v25.16b, v4.16b
-	WORD $0x4e25cef9 // fmla v25.4s, v23.4s, v5.4s
-	WORD $0x4ea4d71a // fsub v26.4s, v24.4s, v4.4s
-	WORD $0x4ea4d73b // fsub v27.4s, v25.4s, v4.4s
+	WORD $0x3dc00034 // ldr q20, [x1]
+	WORD $0x3dc00435 // ldr q21, [x1,#16]
+	WORD $0x4ea0fa96 // fabs v22.4s, v20.4s
+	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x4e201eb5 // and v21.16b, v21.16b, v0.16b
+	WORD $0x6ea1e6d8 // fcmgt v24.4s, v22.4s, v1.4s
+	WORD $0x6ea1e6f9 // fcmgt v25.4s, v23.4s, v1.4s
+	WORD $0x6e761c38 // bsl v24.16b, v1.16b, v22.16b
+	WORD $0x6e771c39 // bsl v25.16b, v1.16b, v23.16b
+	WORD $0x4ea21c56 // mov v22.16b, v2.16b
+	WORD $0x4e38cc76 // fmla v22.4s, v3.4s, v24.4s
+	WORD $0x4ea21c57 // mov v23.16b, v2.16b
+	WORD $0x4e39cc77 // fmla v23.4s, v3.4s, v25.4s
+	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
+	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
+	WORD $0x4e3acc96 // fmla v22.4s, v4.4s, v26.4s
+	WORD $0x4e3bcc97 // fmla v23.4s, v4.4s, v27.4s
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
+	WORD $0x4e38ccdc // fmla v28.4s, v6.4s, v24.4s
+	WORD $0x4ea51cbd // mov v29.16b, v5.16b
+	WORD $0x4e39ccdd // fmla v29.4s, v6.4s, v25.4s
+	WORD $0x4e3acedc // fmla v28.4s, v22.4s, v26.4s
+	WORD $0x4e3bcefd // fmla v29.4s, v23.4s, v27.4s
+	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
+	WORD $0x4e38cd16 // fmla v22.4s, v8.4s, v24.4s
+	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
+	WORD $0x4e39cd17 // fmla v23.4s, v8.4s, v25.4s
+	WORD $0x4e3acf96 // fmla v22.4s, v28.4s, v26.4s
+	WORD $0x4e3bcfb7 // fmla v23.4s, v29.4s, v27.4s
+	WORD $0x4ea91d3a // mov v26.16b, v9.16b
+	WORD $0x4e38ceda // fmla v26.4s, v22.4s, v24.4s
+	WORD $0x4ea91d36 // mov v22.16b, v9.16b
+	WORD $0x4e39cef6 // fmla v22.4s, v23.4s, v25.4s
+	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
+	WORD $0x4e38cf57 // fmla v23.4s, v26.4s, v24.4s
+	WORD $0x4eaa1d5a // mov v26.16b, v10.16b
+	WORD $0x4e39ceda // fmla v26.4s, v22.4s, v25.4s
+	WORD $0x6ea0fb16 // fneg v22.4s, v24.4s
+	WORD $0x6ea0fb3b // fneg v27.4s, v25.4s
 	WORD $0x4eb61edc // mov v28.16b, v22.16b
-	WORD $0x4e26cf5c // fmla v28.4s, v26.4s, v6.4s
-	WORD $0x4eb71efa // mov v26.16b, v23.16b
-	WORD $0x4e26cf7a // fmla v26.4s, v27.4s, v6.4s
-	WORD $0x4ea71cfb // mov v27.16b, v7.16b
-	WORD $0x4e3ccd1b // fmla v27.4s, v8.4s, v28.4s
-	WORD $0x4ea71cfd // mov v29.16b, v7.16b
-	WORD $0x4e3acd1d // fmla v29.4s, v8.4s, v26.4s
-	WORD $0x4ea91d3e // mov v30.16b, v9.16b
-	WORD $0x4e3ccf7e // fmla v30.4s, v27.4s, v28.4s
-	WORD $0x4ea91d3b // mov v27.16b, v9.16b
-	WORD $0x4e3acfbb // fmla v27.4s, v29.4s, v26.4s
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4e3ccfdd // fmla v29.4s, v30.4s, v28.4s
-	WORD $0x4eaa1d5e // mov v30.16b, v10.16b
-	WORD $0x4e3acf7e // fmla v30.4s, v27.4s, v26.4s
-	WORD $0x4eab1d7b // mov v27.16b, v11.16b
-	WORD $0x4e3ccfbb // fmla v27.4s, v29.4s, v28.4s
-	WORD $0x4eab1d7d // mov v29.16b, v11.16b
-	WORD $0x4e3acfdd // fmla v29.4s, v30.4s, v26.4s
+	WORD $0x4eb7cf1c // fmls v28.4s, v24.4s, v23.4s
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x4ebacf3d // fmls v29.4s, v25.4s, v26.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x4eb7cf16 // fmls v22.4s, v24.4s, v23.4s
+	WORD $0x4ebacf3b // fmls v27.4s, v25.4s, v26.4s
+	WORD $0x4eab1d77 // mov v23.16b, v11.16b
+	WORD $0x4e2ccf97 // fmla v23.4s, v28.4s, v12.4s
+	WORD $0x4eab1d78 // mov v24.16b, v11.16b
+	WORD $0x4e2ccfb8 // fmla v24.4s, v29.4s, v12.4s
+	WORD $0x4eabd6f9 // fsub v25.4s, v23.4s, v11.4s
+	WORD $0x4eabd71a // fsub v26.4s, v24.4s, v11.4s
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
+	WORD $0x4e2dcf3c // fmla v28.4s, v25.4s, v13.4s
+	WORD $0x4e2dcf5d // fmla v29.4s, v26.4s, v13.4s
+	WORD $0x4eae1dd9 // mov v25.16b, v14.16b
+	WORD $0x4e3ccdf9 // fmla v25.4s, v15.4s, v28.4s
+	WORD $0x4eae1dda // mov v26.16b, v14.16b
+	WORD $0x4e3dcdfa // fmla v26.4s, v15.4s, v29.4s
+	WORD $0x4eb01e1e // mov v30.16b, v16.16b
+	WORD $0x4e3ccf3e // fmla v30.4s, v25.4s, v28.4s
+	WORD $0x4eb01e19 // mov v25.16b, v16.16b
+	WORD $0x4e3dcf59 // fmla v25.4s, v26.4s, v29.4s
+	WORD $0x4eb11e3a // mov v26.16b, v17.16b
+	WORD $0x4e3ccfda // fmla v26.4s, v30.4s, v28.4s
+	WORD $0x4eb11e3e // mov v30.16b, v17.16b
+	WORD $0x4e3dcf3e // fmla v30.4s, v25.4s, v29.4s
+	WORD $0x4eb21e59 // mov v25.16b, v18.16b
+	WORD $0x4e3ccf59 // fmla v25.4s, v26.4s, v28.4s
+	WORD $0x4eb21e5a // mov v26.16b, v18.16b
+	WORD $0x4e3dcfda // fmla v26.4s, v30.4s, v29.4s
 	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
-	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x4eb1ce50 // fmls v16.4s, v18.4s, v17.4s
-	WORD $0x4eb4ce75 // fmls v21.4s, v19.4s, v20.4s
-	WORD $0x4e3bcfd0 // fmla v16.4s, v30.4s, v27.4s
-	WORD $0x4e3dcff5 // fmla v21.4s, v31.4s, v29.4s
-	WORD $0x4f375711 // shl v17.4s, v24.4s, #23
-	WORD $0x4f375732 // shl v18.4s, v25.4s, #23
-	WORD $0x4eacd633 // fsub v19.4s, v17.4s, v12.4s
-	WORD $0x4eacd654 // fsub v20.4s, v18.4s, v12.4s
-	WORD $0x4e3cce33 // fmla v19.4s, v17.4s, v28.4s
-	WORD $0x4e3ace54 // fmla v20.4s, v18.4s, v26.4s
-	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
-	WORD $0x4e35ce54 // fmla v20.4s, v18.4s, v21.4s
-	WORD $0x4ea0fa70 // fabs v16.4s, v19.4s
-	WORD $0x4ea0fa91 // fabs v17.4s, v20.4s
-	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
-	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
-	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
-	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
-	WORD $0x3d80000e // str q14, [x0]
-	WORD $0x3d80040f // str q15, [x0,#16]
+	WORD $0x6e3ddfbf // fmul v31.4s, v29.4s, v29.4s
+	WORD $0x4e39cfd6 // fmla v22.4s, v30.4s, v25.4s
+	WORD $0x4e3acffb // fmla v27.4s, v31.4s, v26.4s
+	WORD $0x4eb3d6f9 // fsub v25.4s, v23.4s, v19.4s
+	WORD $0x4eb3d71a // fsub v26.4s, v24.4s, v19.4s
+	WORD $0x4e3ccef9 // fmla v25.4s, v23.4s, v28.4s
+	WORD $0x4e3dcf1a // fmla v26.4s, v24.4s, v29.4s
+	WORD $0x4e36cef9 // fmla v25.4s, v23.4s, v22.4s
+	WORD $0x4e3bcf1a // fmla v26.4s, v24.4s, v27.4s
+	WORD $0x4ea0fb36 // fabs v22.4s, v25.4s
+	WORD $0x4ea0fb57 // fabs v23.4s, v26.4s
+	WORD $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
+	WORD $0x4eb51ef5 // orr v21.16b, v23.16b, v21.16b
+	WORD $0x3d800014 // str q20, [x0]
+	WORD $0x3d800415 // str q21, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -4609,55 +5088,51 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc0002e // ldr q14, [x1]
-	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
-	VMOVQ $0xba266fa5ba266fa5, $0xba266fa5ba266fa5, V15
-	VMOVQ $0x38f7d6b538f7d6b5, $0x38f7d6b538f7d6b5, V17
-	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
-	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
-	VMOVQ $0xb71c3c42b71c3c42, $0xb71c3c42b71c3c42, V18
-	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
-	VMOVQ $0xb92cf27eb92cf27e, $0xb92cf27eb92cf27e, V18
-	VMOVQ $0x3adb0a0e3adb0a0e, $0x3adb0a0e3adb0a0e, V19
-	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
-	VMOVQ $0x3dd27cb83dd27cb8, $0x3dd27cb83dd27cb8, V15
-	WORD $0x4e30cc2f // fmla v15.4s, v1.4s, v16.4s
-	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
-	WORD $0x4ea31c6f // mov v15.16b, v3.16b
-	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
-	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
-	WORD $0x4eb11e32 // mov v18.16b, v17.16b
-	WORD $0x4eafce12 // fmls v18.4s, v16.4s, v15.4s
-	WORD $0x4ea41c93 // mov v19.16b, v4.16b
-	WORD $0x4e25ce53 // fmla v19.4s, v18.4s, v5.4s
-	WORD $0x4ea4d674 // fsub v20.4s, v19.4s, v4.4s
-	WORD $0x4eb21e55 // mov v21.16b, v18.16b
-	WORD $0x4e26ce95 // fmla v21.4s, v20.4s, v6.4s
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e35cd14 // fmla v20.4s, v8.4s, v21.4s
-	WORD $0x4ea91d36 // mov v22.16b, v9.16b
-	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
-	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
-	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4eafce11 // fmls v17.4s, v16.4s, v15.4s
-	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
-	WORD $0x4f37566f // shl v15.4s, v19.4s, #23
-	WORD $0x4eacd5f0 // fsub v16.4s, v15.4s, v12.4s
-	WORD $0x4e35cdf0 // fmla v16.4s, v15.4s, v21.4s
-	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
-	WORD $0x4ea0fa0f // fabs v15.4s, v16.4s
-	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
-	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
-	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3dc00034 // ldr q20, [x1]
+	WORD $0x4ea0fa95 // fabs v21.4s, v20.4s
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x6ea1e6b6 // fcmgt v22.4s, v21.4s, v1.4s
+	WORD $0x6e751c36 // bsl v22.16b, v1.16b, v21.16b
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e36cc75 // fmla v21.4s, v3.4s, v22.4s
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x4e37cc95 // fmla v21.4s, v4.4s, v23.4s
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e36ccd8 // fmla v24.4s, v6.4s, v22.4s
+	WORD $0x4e37ceb8 // fmla v24.4s, v21.4s, v23.4s
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x4e36cd15 // fmla v21.4s, v8.4s, v22.4s
+	WORD $0x4e37cf15 // fmla v21.4s, v24.4s, v23.4s
+	WORD $0x4ea91d37 // mov v23.16b, v9.16b
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
+	WORD $0x4eb71ef8 // mov v24.16b, v23.16b
+	WORD $0x4eb5ced8 // fmls v24.4s, v22.4s, v21.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4eb5ced7 // fmls v23.4s, v22.4s, v21.4s
+	WORD $0x4eab1d75 // mov v21.16b, v11.16b
+	WORD $0x4e2ccf15 // fmla v21.4s, v24.4s, v12.4s
+	WORD $0x4eabd6b6 // fsub v22.4s, v21.4s, v11.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x4e2dced8 // fmla v24.4s, v22.4s, v13.4s
+	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
+	WORD $0x4e38cdf6 // fmla v22.4s, v15.4s, v24.4s
+	WORD $0x4eb01e19 // mov v25.16b, v16.16b
+	WORD $0x4e38ced9 // fmla v25.4s, v22.4s, v24.4s
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x4e38cf36 // fmla v22.4s, v25.4s, v24.4s
+	WORD $0x4eb21e59 // mov v25.16b, v18.16b
+	WORD $0x4e38ced9 // fmla v25.4s, v22.4s, v24.4s
+	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
+	WORD $0x4e39ced7 // fmla v23.4s, v22.4s, v25.4s
+	WORD $0x4eb3d6b6 // fsub v22.4s, v21.4s, v19.4s
+	WORD $0x4e38ceb6 // fmla v22.4s, v21.4s, v24.4s
+	WORD $0x4e37ceb6 // fmla v22.4s, v21.4s, v23.4s
+	WORD $0x4ea0fad5 // fabs v21.4s, v22.4s
+	WORD $0x4eb41eb4 // orr v20.16b, v21.16b, v20.16b
+	WORD $0x3d800014 // str q20, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -4665,63 +5140,59 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3dc007ee // ldr q14, [sp,#16]
-	WORD $0x3d80008e // str q14, [x4]
+	WORD $0x3dc007f4 // ldr q20, [sp,#16]
+	WORD $0x3d800094 // str q20, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 
 tail8:
-	WORD $0xbd40002e // ldr s14, [x1]
-	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
-	VMOVQ $0xba266fa5ba266fa5, $0xba266fa5ba266fa5, V15
-	VMOVQ $0x38f7d6b538f7d6b5, $0x38f7d6b538f7d6b5, V17
-	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
-	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
-	VMOVQ $0xb71c3c42b71c3c42, $0xb71c3c42b71c3c42, V18
-	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
-	VMOVQ $0xb92cf27eb92cf27e, $0xb92cf27eb92cf27e, V18
-	VMOVQ $0x3adb0a0e3adb0a0e, $0x3adb0a0e3adb0a0e, V19
-	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
-	VMOVQ $0x3dd27cb83dd27cb8, $0x3dd27cb83dd27cb8, V15
-	WORD $0x4e30cc2f // fmla v15.4s, v1.4s, v16.4s
-	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
-	WORD $0x4ea31c6f // mov v15.16b, v3.16b
-	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
-	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
-	WORD $0x4eb11e32 // mov v18.16b, v17.16b
-	WORD $0x4eafce12 // fmls v18.4s, v16.4s, v15.4s
-	WORD $0x4ea41c93 // mov v19.16b, v4.16b
-	WORD $0x4e25ce53 // fmla v19.4s, v18.4s, v5.4s
-	WORD $0x4ea4d674 // fsub v20.4s, v19.4s, v4.4s
-	WORD $0x4eb21e55 // mov v21.16b, v18.16b
-	WORD $0x4e26ce95 // fmla v21.4s, v20.4s, v6.4s
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e35cd14 // fmla v20.4s, v8.4s, v21.4s
-	WORD $0x4ea91d36 // mov v22.16b, v9.16b
-	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	WORD $0x4eaa1d54 // mov v20.16b, v10.16b
-	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
-	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4eafce11 // fmls v17.4s, v16.4s, v15.4s
-	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
-	WORD $0x4f37566f // shl v15.4s, v19.4s, #23
-	WORD $0x4eacd5f0 // fsub v16.4s, v15.4s, v12.4s
-	WORD $0x4e35cdf0 // fmla v16.4s, v15.4s, v21.4s
-	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
-	WORD $0x4ea0fa0f // fabs v15.4s, v16.4s
-	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
-	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
-	WORD $0xbd00000e // str s14, [x0]
+	WORD $0xbd400034 // ldr s20, [x1]
+	WORD $0x4ea0fa95 // fabs v21.4s, v20.4s
+	WORD $0x4e201e94 // and v20.16b, v20.16b, v0.16b
+	WORD $0x6ea1e6b6 // fcmgt v22.4s, v21.4s, v1.4s
+	WORD $0x6e751c36 // bsl v22.16b, v1.16b, v21.16b
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e36cc75 // fmla v21.4s, v3.4s, v22.4s
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x4e37cc95 // fmla v21.4s, v4.4s, v23.4s
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e36ccd8 // fmla v24.4s, v6.4s, v22.4s
+	WORD $0x4e37ceb8 // fmla v24.4s, v21.4s, v23.4s
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x4e36cd15 // fmla v21.4s, v8.4s, v22.4s
+	WORD $0x4e37cf15 // fmla v21.4s, v24.4s, v23.4s
+	WORD $0x4ea91d37 // mov v23.16b, v9.16b
+	WORD $0x4e36ceb7 // fmla v23.4s, v21.4s, v22.4s
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e36cef5 // fmla v21.4s, v23.4s, v22.4s
+	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
+	WORD $0x4eb71ef8 // mov v24.16b, v23.16b
+	WORD $0x4eb5ced8 // fmls v24.4s, v22.4s, v21.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4eb5ced7 // fmls v23.4s, v22.4s, v21.4s
+	WORD $0x4eab1d75 // mov v21.16b, v11.16b
+	WORD $0x4e2ccf15 // fmla v21.4s, v24.4s, v12.4s
+	WORD $0x4eabd6b6 // fsub v22.4s, v21.4s, v11.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x4e2dced8 // fmla v24.4s, v22.4s, v13.4s
+	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
+	WORD $0x4e38cdf6 // fmla v22.4s, v15.4s, v24.4s
+	WORD $0x4eb01e19 // mov v25.16b, v16.16b
+	WORD $0x4e38ced9 // fmla v25.4s, v22.4s, v24.4s
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x4e38cf36 // fmla v22.4s, v25.4s, v24.4s
+	WORD $0x4eb21e59 // mov v25.16b, v18.16b
+	WORD $0x4e38ced9 // fmla v25.4s, v22.4s, v24.4s
+	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
+	WORD $0x4e39ced7 // fmla v23.4s, v22.4s, v25.4s
+	WORD $0x4eb3d6b6 // fsub v22.4s, v21.4s, v19.4s
+	WORD $0x4e38ceb6 // fmla v22.4s, v21.4s, v24.4s
+	WORD $0x4e37ceb6 // fmla v22.4s, v21.4s, v23.4s
+	WORD $0x4ea0fad5 // fabs v21.4s, v22.4s
+	WORD $0x4eb41eb4 // orr v20.16b, v21.16b, v20.16b
+	WORD $0xbd000014 // str s20, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
@@ -4738,17 +5209,23 @@ row_end2:
 
 TEXT ·ErfFloat64NEON(SB), 0, $24-80
 	VMOVQ $0x4018000000000000, $0x4018000000000000, V0
-	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V1
-	VMOVQ $0x3e5ae8b88aa21709, $0x3e5ae8b88aa21709, V2
-	VMOVQ $0x3f2a01a017d8894a, $0x3f2a01a017d8894a, V3
-	VMOVQ $0x3efa019a698d4291, $0x3efa019a698d4291, V4
-	VMOVQ $0x3f811111111177e0, $0x3f811111111177e0, V5
-	VMOVQ $0x3f56c16c17f30f5e, $0x3f56c16c17f30f5e, V6
-	VMOVQ $0x3fc555555555553f, $0x3fc555555555553f, V7
-	VMOVQ $0x3fa5555555552109, $0x3fa5555555552109, V8
-	VMOVQ $0x3fe0000000000005, $0x3fe0000000000005, V9
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V11
+	VMOVQ $0xbf939668593700d0, $0xbf939668593700d0, V1
+	VMOVQ $0x3fe45f306dc9c8a5, $0x3fe45f306dc9c8a5, V2
+	VMOVQ $0x3fc06eba8214db68, $0x3fc06eba8214db68, V3
+	VMOVQ $0x43380000000003ff, $0x43380000000003ff, V4
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V5
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V6
+	VMOVQ $0x3ec71de74736227d, $0x3ec71de74736227d, V7
+	VMOVQ $0x3e928a29a675e29d, $0x3e928a29a675e29d, V8
+	VMOVQ $0x3e5ae8b88aa21709, $0x3e5ae8b88aa21709, V9
+	VMOVQ $0x3f2a01a017d8894a, $0x3f2a01a017d8894a, V10
+	VMOVQ $0x3efa019a698d4291, $0x3efa019a698d4291, V11
+	VMOVQ $0x3f811111111177e0, $0x3f811111111177e0, V12
+	VMOVQ $0x3f56c16c17f30f5e, $0x3f56c16c17f30f5e, V13
+	VMOVQ $0x3fc555555555553f, $0x3fc555555555553f, V14
+	VMOVQ $0x3fa5555555552109, $0x3fa5555555552109, V15
+	VMOVQ $0x3fe0000000000005, $0x3fe0000000000005, V16
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -4760,287 +5237,274 @@ TEXT ·ErfFloat64NEON(SB), 0, $24-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000ac // ldr q12, [x5]
-	WORD $0x3d8007ec // str q12, [sp,#16]
-	WORD $0x3dc007ec // ldr q12, [sp,#16]
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x6ee0e58d // fcmgt v13.2d, v12.2d, v0.2d
-	WORD $0x6e6c1c0d // bsl v13.16b, v0.16b, v12.16b
-	VMOVQ $0x3d6cd6509904a705, $0x3d6cd6509904a705, V12
-	VMOVQ $0xbd23e369bacd68e2, $0xbd23e369bacd68e2, V14
-	WORD $0x4e6dcdcc // fmla v12.2d, v14.2d, v13.2d
-	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
-	VMOVQ $0x3cc99f6e685e889c, $0x3cc99f6e685e889c, V15
-	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
-	VMOVQ $0x3de02bb135141dfa, $0x3de02bb135141dfa, V15
-	VMOVQ $0xbda9ed46c0c4676c, $0xbda9ed46c0c4676c, V16
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	VMOVQ $0x3e347d3f3994d455, $0x3e347d3f3994d455, V12
-	VMOVQ $0xbe0d9df3c93a0223, $0xbe0d9df3c93a0223, V16
-	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
-	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
-	VMOVQ $0x3e70ef5a0d44cdfe, $0x3e70ef5a0d44cdfe, V15
-	VMOVQ $0xbe5592c0b47615f5, $0xbe5592c0b47615f5, V16
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	VMOVQ $0x3e80ba43f08b5390, $0x3e80ba43f08b5390, V12
-	VMOVQ $0xbe822a0dc74ae146, $0xbe822a0dc74ae146, V16
-	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
-	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
-	VMOVQ $0xbebda316730ce9cf, $0xbebda316730ce9cf, V15
-	VMOVQ $0x3e97e5c890f0ec04, $0x3e97e5c890f0ec04, V16
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	VMOVQ $0x3ecc69576bc090bc, $0x3ecc69576bc090bc, V12
-	VMOVQ $0x3ec7feb28784b5e4, $0x3ec7feb28784b5e4, V16
-	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
-	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
-	VMOVQ $0x3f10e78cf2dea294, $0x3f10e78cf2dea294, V15
-	VMOVQ $0xbeff2786f55e9a1a, $0xbeff2786f55e9a1a, V16
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	VMOVQ $0xbf4356566128c3c3, $0xbf4356566128c3c3, V12
-	VMOVQ $0x3efb235ea4370b8e, $0x3efb235ea4370b8e, V16
-	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
-	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
-	VMOVQ $0xbf2b6b68e51578e7, $0xbf2b6b68e51578e7, V15
-	VMOVQ $0x3f5bca67e0964fc9, $0x3f5bca67e0964fc9, V16
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	VMOVQ $0x3fba4f4e2a1b0ca2, $0x3fba4f4e2a1b0ca2, V12
-	VMOVQ $0xbf939668593700d0, $0xbf939668593700d0, V16
-	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
-	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
-	VMOVQ $0x3fe45f306dc9c8a5, $0x3fe45f306dc9c8a5, V14
-	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
-	VMOVQ $0x3fc06eba8214db68, $0x3fc06eba8214db68, V12
-	WORD $0x4e6dcdcc // fmla v12.2d, v14.2d, v13.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	WORD $0x4eae1dcf // mov v15.16b, v14.16b
-	WORD $0x4eeccdaf // fmls v15.2d, v13.2d, v12.2d
-	WORD $0x4ea11c30 // mov v16.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V17
-	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
-	WORD $0x4ee1d611 // fsub v17.2d, v16.2d, v1.2d
-	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V19
-	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
-	VMOVQ $0x3ec71de74736227d, $0x3ec71de74736227d, V17
-	VMOVQ $0x3e928a29a675e29d, $0x3e928a29a675e29d, V19
-	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
-	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
-	WORD $0x4e73cc51 // fmla v17.2d, v2.2d, v19.2d
-	WORD $0x4ea31c74 // mov v20.16b, v3.16b
-	WORD $0x4e72cc94 // fmla v20.2d, v4.2d, v18.2d
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
-	WORD $0x4e72ccd1 // fmla v17.2d, v6.2d, v18.2d
-	WORD $0x4e73ce91 // fmla v17.2d, v20.2d, v19.2d
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e72cd14 // fmla v20.2d, v8.2d, v18.2d
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	WORD $0x4ea91d31 // mov v17.16b, v9.16b
-	WORD $0x4e72ce91 // fmla v17.2d, v20.2d, v18.2d
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD $0x4eeccdae // fmls v14.2d, v13.2d, v12.2d
-	WORD $0x4e71ce6e // fmla v14.2d, v19.2d, v17.2d
-	WORD $0x4f74560c // shl v12.2d, v16.2d, #52
-	WORD $0x4eead58d // fsub v13.2d, v12.2d, v10.2d
-	WORD $0x4e72cd8d // fmla v13.2d, v12.2d, v18.2d
-	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
-	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
-	WORD $0x3dc007ed // ldr q13, [sp,#16]
-	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x3d8007ec // str q12, [sp,#16]
+	WORD $0x3dc000b2 // ldr q18, [x5]
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x3d8007f2 // str q18, [sp,#16]
+	WORD $0x6ee0e672 // fcmgt v18.2d, v19.2d, v0.2d
+	WORD $0x6e731c12 // bsl v18.16b, v0.16b, v19.16b
+	VMOVQ $0x3d6cd6509904a705, $0x3d6cd6509904a705, V19
+	VMOVQ $0xbd23e369bacd68e2, $0xbd23e369bacd68e2, V20
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	VMOVQ $0x3cc99f6e685e889c, $0x3cc99f6e685e889c, V21
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	VMOVQ $0x3de02bb135141dfa, $0x3de02bb135141dfa, V21
+	VMOVQ $0xbda9ed46c0c4676c, $0xbda9ed46c0c4676c, V22
+	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
+	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
+	VMOVQ $0x3e347d3f3994d455, $0x3e347d3f3994d455, V19
+	VMOVQ $0xbe0d9df3c93a0223, $0xbe0d9df3c93a0223, V22
+	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	VMOVQ $0x3e70ef5a0d44cdfe, $0x3e70ef5a0d44cdfe, V21
+	VMOVQ $0xbe5592c0b47615f5, $0xbe5592c0b47615f5, V22
+	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
+	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
+	VMOVQ $0x3e80ba43f08b5390, $0x3e80ba43f08b5390, V19
+	VMOVQ $0xbe822a0dc74ae146, $0xbe822a0dc74ae146, V22
+	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	VMOVQ $0xbebda316730ce9cf, $0xbebda316730ce9cf, V21
+	VMOVQ $0x3e97e5c890f0ec04, $0x3e97e5c890f0ec04, V22
+	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
+	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
+	VMOVQ $0x3ecc69576bc090bc, $0x3ecc69576bc090bc, V19
+	VMOVQ $0x3ec7feb28784b5e4, $0x3ec7feb28784b5e4, V22
+	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	VMOVQ $0x3f10e78cf2dea294, $0x3f10e78cf2dea294, V21
+	VMOVQ $0xbeff2786f55e9a1a, $0xbeff2786f55e9a1a, V22
+	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
+	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
+	VMOVQ $0xbf4356566128c3c3, $0xbf4356566128c3c3, V19
+	VMOVQ $0x3efb235ea4370b8e, $0x3efb235ea4370b8e, V22
+	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	VMOVQ $0xbf2b6b68e51578e7, $0xbf2b6b68e51578e7, V21
+	VMOVQ $0x3f5bca67e0964fc9, $0x3f5bca67e0964fc9, V22
+	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
+	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
+	VMOVQ $0x3fba4f4e2a1b0ca2, $0x3fba4f4e2a1b0ca2, V19
+	WORD $0x4e72cc33 // fmla v19.2d, v1.2d, v18.2d
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
+	WORD $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
+	WORD $0x4eb41e95 // mov v21.16b, v20.16b
+	WORD $0x4ef3ce55 // fmls v21.2d, v18.2d, v19.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x4ef3ce54 // fmls v20.2d, v18.2d, v19.2d
+	WORD $0x4ea41c92 // mov v18.16b, v4.16b
+	WORD $0x4e65ceb2 // fmla v18.2d, v21.2d, v5.2d
+	WORD $0x4ee4d653 // fsub v19.2d, v18.2d, v4.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x4e66ce75 // fmla v21.2d, v19.2d, v6.2d
+	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
+	WORD $0x4e75cd13 // fmla v19.2d, v8.2d, v21.2d
+	WORD $0x6e75deb6 // fmul v22.2d, v21.2d, v21.2d
+	WORD $0x4e76cd33 // fmla v19.2d, v9.2d, v22.2d
+	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
+	WORD $0x4e75cd77 // fmla v23.2d, v11.2d, v21.2d
+	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
+	WORD $0x4eac1d93 // mov v19.16b, v12.16b
+	WORD $0x4e75cdb3 // fmla v19.2d, v13.2d, v21.2d
+	WORD $0x4e76cef3 // fmla v19.2d, v23.2d, v22.2d
+	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
+	WORD $0x4e75cdf7 // fmla v23.2d, v15.2d, v21.2d
+	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	WORD $0x4e75cef3 // fmla v19.2d, v23.2d, v21.2d
+	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
+	WORD $0x4ef1d653 // fsub v19.2d, v18.2d, v17.2d
+	WORD $0x4e75ce53 // fmla v19.2d, v18.2d, v21.2d
+	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
+	WORD $0x4ee0fa72 // fabs v18.2d, v19.2d
+	WORD $0x3dc007f3 // ldr q19, [sp,#16]
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x3d8007f2 // str q18, [sp,#16]
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
 main3:
-	WORD $0x3dc0002c // ldr q12, [x1]
-	WORD $0x3dc0042d // ldr q13, [x1,#16]
-	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
-	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
-	WORD $0x6ee0e5d0 // fcmgt v16.2d, v14.2d, v0.2d
-	WORD $0x6ee0e5f1 // fcmgt v17.2d, v15.2d, v0.2d
-	WORD $0x6e6e1c10 // bsl v16.16b, v0.16b, v14.16b
-	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
-	VMOVQ $0x3d6cd6509904a705, $0x3d6cd6509904a705, V14
-	VMOVQ $0xbd23e369bacd68e2, $0xbd23e369bacd68e2, V15
-	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
-	VMOVQ $0x3d6cd6509904a705, $0x3d6cd6509904a705, V15
-	VMOVQ $0xbd23e369bacd68e2, $0xbd23e369bacd68e2, V18
-	WORD $0x4e71ce4f // fmla v15.2d, v18.2d, v17.2d
-	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	VMOVQ $0x3cc99f6e685e889c, $0x3cc99f6e685e889c, V20
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	VMOVQ $0x3cc99f6e685e889c, $0x3cc99f6e685e889c, V20
-	WORD $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
-	VMOVQ $0x3de02bb135141dfa, $0x3de02bb135141dfa, V20
-	VMOVQ $0xbda9ed46c0c4676c, $0xbda9ed46c0c4676c, V21
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	VMOVQ $0x3de02bb135141dfa, $0x3de02bb135141dfa, V21
-	VMOVQ $0xbda9ed46c0c4676c, $0xbda9ed46c0c4676c, V22
-	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
-	WORD $0x4e72cdd4 // fmla v20.2d, v14.2d, v18.2d
-	WORD $0x4e73cdf5 // fmla v21.2d, v15.2d, v19.2d
-	VMOVQ $0x3e347d3f3994d455, $0x3e347d3f3994d455, V14
-	VMOVQ $0xbe0d9df3c93a0223, $0xbe0d9df3c93a0223, V15
-	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
-	VMOVQ $0x3e347d3f3994d455, $0x3e347d3f3994d455, V15
-	VMOVQ $0xbe0d9df3c93a0223, $0xbe0d9df3c93a0223, V22
-	WORD $0x4e71cecf // fmla v15.2d, v22.2d, v17.2d
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
-	VMOVQ $0x3e70ef5a0d44cdfe, $0x3e70ef5a0d44cdfe, V20
-	VMOVQ $0xbe5592c0b47615f5, $0xbe5592c0b47615f5, V21
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	VMOVQ $0x3e70ef5a0d44cdfe, $0x3e70ef5a0d44cdfe, V21
-	VMOVQ $0xbe5592c0b47615f5, $0xbe5592c0b47615f5, V22
-	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
-	WORD $0x4e72cdd4 // fmla v20.2d, v14.2d, v18.2d
-	WORD $0x4e73cdf5 // fmla v21.2d, v15.2d, v19.2d
-	VMOVQ $0x3e80ba43f08b5390, $0x3e80ba43f08b5390, V14
-	VMOVQ $0xbe822a0dc74ae146, $0xbe822a0dc74ae146, V15
-	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
-	VMOVQ $0x3e80ba43f08b5390, $0x3e80ba43f08b5390, V15
-	VMOVQ $0xbe822a0dc74ae146, $0xbe822a0dc74ae146, V22
-	WORD $0x4e71cecf // fmla v15.2d, v22.2d, v17.2d
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
-	VMOVQ $0xbebda316730ce9cf, $0xbebda316730ce9cf, V20
-	VMOVQ $0x3e97e5c890f0ec04, $0x3e97e5c890f0ec04, V21
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	VMOVQ $0xbebda316730ce9cf, $0xbebda316730ce9cf, V21
-	VMOVQ $0x3e97e5c890f0ec04, $0x3e97e5c890f0ec04, V22
-	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
-	WORD $0x4e72cdd4 // fmla v20.2d, v14.2d, v18.2d
-	WORD $0x4e73cdf5 // fmla v21.2d, v15.2d, v19.2d
-	VMOVQ $0x3ecc69576bc090bc, $0x3ecc69576bc090bc, V14
-	VMOVQ $0x3ec7feb28784b5e4, $0x3ec7feb28784b5e4, V15
-	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
-	VMOVQ $0x3ecc69576bc090bc, $0x3ecc69576bc090bc, V15
-	VMOVQ $0x3ec7feb28784b5e4, $0x3ec7feb28784b5e4, V22
-	WORD $0x4e71cecf // fmla v15.2d, v22.2d, v17.2d
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
-	VMOVQ $0x3f10e78cf2dea294, $0x3f10e78cf2dea294, V20
-	VMOVQ $0xbeff2786f55e9a1a, $0xbeff2786f55e9a1a, V21
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	VMOVQ $0x3f10e78cf2dea294, $0x3f10e78cf2dea294, V21
-	VMOVQ $0xbeff2786f55e9a1a, $0xbeff2786f55e9a1a, V22
-	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
-	WORD $0x4e72cdd4 // fmla v20.2d, v14.2d, v18.2d
-	WORD $0x4e73cdf5 // fmla v21.2d, v15.2d, v19.2d
-	VMOVQ $0xbf4356566128c3c3, $0xbf4356566128c3c3, V14
-	VMOVQ $0x3efb235ea4370b8e, $0x3efb235ea4370b8e, V15
-	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
-	VMOVQ $0xbf4356566128c3c3, $0xbf4356566128c3c3, V15
-	VMOVQ $0x3efb235ea4370b8e, $0x3efb235ea4370b8e, V22
-	WORD $0x4e71cecf // fmla v15.2d, v22.2d, v17.2d
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
-	VMOVQ $0xbf2b6b68e51578e7, $0xbf2b6b68e51578e7, V20
-	VMOVQ $0x3f5bca67e0964fc9, $0x3f5bca67e0964fc9, V21
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	VMOVQ $0xbf2b6b68e51578e7, $0xbf2b6b68e51578e7, V21
-	VMOVQ $0x3f5bca67e0964fc9, $0x3f5bca67e0964fc9, V22
-	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
-	WORD $0x4e72cdd4 // fmla v20.2d, v14.2d, v18.2d
-	WORD $0x4e73cdf5 // fmla v21.2d, v15.2d, v19.2d
-	VMOVQ $0x3fba4f4e2a1b0ca2, $0x3fba4f4e2a1b0ca2, V14
-	VMOVQ $0xbf939668593700d0, $0xbf939668593700d0, V15
-	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
-	VMOVQ $0x3fba4f4e2a1b0ca2, $0x3fba4f4e2a1b0ca2, V15
-	VMOVQ $0xbf939668593700d0, $0xbf939668593700d0, V22
-	WORD $0x4e71cecf // fmla v15.2d, v22.2d, v17.2d
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
-	VMOVQ $0x3fe45f306dc9c8a5, $0x3fe45f306dc9c8a5, V18
-	WORD $0x4e70cdd2 // fmla v18.2d, v14.2d, v16.2d
-	VMOVQ $0x3fe45f306dc9c8a5, $0x3fe45f306dc9c8a5, V14
-	WORD $0x4e71cdee // fmla v14.2d, v15.2d, v17.2d
-	VMOVQ $0x3fc06eba8214db68, $0x3fc06eba8214db68, V15
-	WORD $0x4e70ce4f // fmla v15.2d, v18.2d, v16.2d
-	VMOVQ $0x3fc06eba8214db68, $0x3fc06eba8214db68, V18
-	WORD $0x4e71cdd2 // fmla v18.2d, v14.2d, v17.2d
-	WORD $0x6ee0fa0e // fneg v14.2d, v16.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
-	WORD $0x4eefce14 // fmls v20.2d, v16.2d, v15.2d
-	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	WORD $0x4ef2ce35 // fmls v21.2d, v17.2d, v18.2d
-	WORD $0x4ea11c36 // mov v22.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V23
-	WORD $0x4e77ce96 // fmla v22.2d, v20.2d, v23.2d
-	WORD $0x4ea11c37 // mov v23.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V24
-	WORD $0x4e78ceb7 // fmla v23.2d, v21.2d, v24.2d
-	WORD $0x4ee1d6d8 // fsub v24.2d, v22.2d, v1.2d
-	WORD $0x4ee1d6f9 // fsub v25.2d, v23.2d, v1.2d
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x3dc00433 // ldr q19, [x1,#16]
+	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
+	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V22
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V22
+	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
+	WORD $0x6ee0e696 // fcmgt v22.2d, v20.2d, v0.2d
+	WORD $0x6ee0e6b7 // fcmgt v23.2d, v21.2d, v0.2d
+	WORD $0x6e741c16 // bsl v22.16b, v0.16b, v20.16b
+	WORD $0x6e751c17 // bsl v23.16b, v0.16b, v21.16b
+	VMOVQ $0x3d6cd6509904a705, $0x3d6cd6509904a705, V20
+	VMOVQ $0xbd23e369bacd68e2, $0xbd23e369bacd68e2, V21
+	WORD $0x4e76ceb4 // fmla v20.2d, v21.2d, v22.2d
+	VMOVQ $0x3d6cd6509904a705, $0x3d6cd6509904a705, V21
+	VMOVQ $0xbd23e369bacd68e2, $0xbd23e369bacd68e2, V24
+	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
+	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
+	VMOVQ $0x3cc99f6e685e889c, $0x3cc99f6e685e889c, V26
+	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
+	VMOVQ $0x3cc99f6e685e889c, $0x3cc99f6e685e889c, V26
+	WORD $0x4e79cf55 // fmla v21.2d, v26.2d, v25.2d
+	VMOVQ $0x3de02bb135141dfa, $0x3de02bb135141dfa, V26
+	VMOVQ $0xbda9ed46c0c4676c, $0xbda9ed46c0c4676c, V27
+	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
+	VMOVQ $0x3de02bb135141dfa, $0x3de02bb135141dfa, V27
+	VMOVQ $0xbda9ed46c0c4676c, $0xbda9ed46c0c4676c, V28
+	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
+	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
+	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
+	VMOVQ $0x3e347d3f3994d455, $0x3e347d3f3994d455, V20
+	VMOVQ $0xbe0d9df3c93a0223, $0xbe0d9df3c93a0223, V21
+	WORD $0x4e76ceb4 // fmla v20.2d, v21.2d, v22.2d
+	VMOVQ $0x3e347d3f3994d455, $0x3e347d3f3994d455, V21
+	VMOVQ $0xbe0d9df3c93a0223, $0xbe0d9df3c93a0223, V28
+	WORD $0x4e77cf95 // fmla v21.2d, v28.2d, v23.2d
+	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
+	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
+	VMOVQ $0x3e70ef5a0d44cdfe, $0x3e70ef5a0d44cdfe, V26
+	VMOVQ $0xbe5592c0b47615f5, $0xbe5592c0b47615f5, V27
+	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
+	VMOVQ $0x3e70ef5a0d44cdfe, $0x3e70ef5a0d44cdfe, V27
+	VMOVQ $0xbe5592c0b47615f5, $0xbe5592c0b47615f5, V28
+	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
+	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
+	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
+	VMOVQ $0x3e80ba43f08b5390, $0x3e80ba43f08b5390, V20
+	VMOVQ $0xbe822a0dc74ae146, $0xbe822a0dc74ae146, V21
+	WORD $0x4e76ceb4 // fmla v20.2d, v21.2d, v22.2d
+	VMOVQ $0x3e80ba43f08b5390, $0x3e80ba43f08b5390, V21
+	VMOVQ $0xbe822a0dc74ae146, $0xbe822a0dc74ae146, V28
+	WORD $0x4e77cf95 // fmla v21.2d, v28.2d, v23.2d
+	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
+	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
+	VMOVQ $0xbebda316730ce9cf, $0xbebda316730ce9cf, V26
+	VMOVQ $0x3e97e5c890f0ec04, $0x3e97e5c890f0ec04, V27
+	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
+	VMOVQ $0xbebda316730ce9cf, $0xbebda316730ce9cf, V27
+	VMOVQ $0x3e97e5c890f0ec04, $0x3e97e5c890f0ec04, V28
+	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
+	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
+	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
+	VMOVQ $0x3ecc69576bc090bc, $0x3ecc69576bc090bc, V20
+	VMOVQ $0x3ec7feb28784b5e4, $0x3ec7feb28784b5e4, V21
+	WORD $0x4e76ceb4 // fmla v20.2d, v21.2d, v22.2d
+	VMOVQ $0x3ecc69576bc090bc, $0x3ecc69576bc090bc, V21
+	VMOVQ $0x3ec7feb28784b5e4, $0x3ec7feb28784b5e4, V28
+	WORD $0x4e77cf95 // fmla v21.2d, v28.2d, v23.2d
+	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
+	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
+	VMOVQ $0x3f10e78cf2dea294, $0x3f10e78cf2dea294, V26
+	VMOVQ $0xbeff2786f55e9a1a, $0xbeff2786f55e9a1a, V27
+	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
+	VMOVQ $0x3f10e78cf2dea294, $0x3f10e78cf2dea294, V27
+	VMOVQ $0xbeff2786f55e9a1a, $0xbeff2786f55e9a1a, V28
+	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
+	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
+	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
+	VMOVQ $0xbf4356566128c3c3, $0xbf4356566128c3c3, V20
+	VMOVQ $0x3efb235ea4370b8e, $0x3efb235ea4370b8e, V21
+	WORD $0x4e76ceb4 // fmla v20.2d, v21.2d, v22.2d
+	VMOVQ $0xbf4356566128c3c3, $0xbf4356566128c3c3, V21
+	VMOVQ $0x3efb235ea4370b8e, $0x3efb235ea4370b8e, V28
+	WORD $0x4e77cf95 // fmla v21.2d, v28.2d, v23.2d
+	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
+	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
+	VMOVQ $0xbf2b6b68e51578e7, $0xbf2b6b68e51578e7, V26
+	VMOVQ $0x3f5bca67e0964fc9, $0x3f5bca67e0964fc9, V27
+	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
+	VMOVQ $0xbf2b6b68e51578e7, $0xbf2b6b68e51578e7, V27
+	VMOVQ $0x3f5bca67e0964fc9, $0x3f5bca67e0964fc9, V28
+	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
+	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
+	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
+	VMOVQ $0x3fba4f4e2a1b0ca2, $0x3fba4f4e2a1b0ca2, V20
+	WORD $0x4e76cc34 // fmla v20.2d, v1.2d, v22.2d
+	VMOVQ $0x3fba4f4e2a1b0ca2, $0x3fba4f4e2a1b0ca2, V21
+	WORD $0x4e77cc35 // fmla v21.2d, v1.2d, v23.2d
+	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
+	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
+	WORD $0x4ea21c58 // mov v24.16b, v2.16b
+	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
+	WORD $0x4e77ceb4 // fmla v20.2d, v21.2d, v23.2d
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	WORD $0x4e76cf15 // fmla v21.2d, v24.2d, v22.2d
+	WORD $0x4ea31c78 // mov v24.16b, v3.16b
+	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
+	WORD $0x6ee0fad4 // fneg v20.2d, v22.2d
+	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
 	WORD $0x4eb41e9a // mov v26.16b, v20.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V27
-	WORD $0x4e7bcf1a // fmla v26.2d, v24.2d, v27.2d
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V27
-	WORD $0x4e7bcf38 // fmla v24.2d, v25.2d, v27.2d
-	VMOVQ $0x3ec71de74736227d, $0x3ec71de74736227d, V25
-	VMOVQ $0x3e928a29a675e29d, $0x3e928a29a675e29d, V27
-	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
-	VMOVQ $0x3ec71de74736227d, $0x3ec71de74736227d, V27
-	VMOVQ $0x3e928a29a675e29d, $0x3e928a29a675e29d, V28
-	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
+	WORD $0x4ef5ceda // fmls v26.2d, v22.2d, v21.2d
+	WORD $0x4eb91f3b // mov v27.16b, v25.16b
+	WORD $0x4ef8cefb // fmls v27.2d, v23.2d, v24.2d
+	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
+	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
+	WORD $0x4ef5ced4 // fmls v20.2d, v22.2d, v21.2d
+	WORD $0x4ef8cef9 // fmls v25.2d, v23.2d, v24.2d
+	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4e65cf55 // fmla v21.2d, v26.2d, v5.2d
+	WORD $0x4ea41c96 // mov v22.16b, v4.16b
+	WORD $0x4e65cf76 // fmla v22.2d, v27.2d, v5.2d
+	WORD $0x4ee4d6b7 // fsub v23.2d, v21.2d, v4.2d
+	WORD $0x4ee4d6d8 // fsub v24.2d, v22.2d, v4.2d
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x4e66cefa // fmla v26.2d, v23.2d, v6.2d
+	WORD $0x4e66cf1b // fmla v27.2d, v24.2d, v6.2d
+	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
+	WORD $0x4e7acd17 // fmla v23.2d, v8.2d, v26.2d
+	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
+	WORD $0x4e7bcd18 // fmla v24.2d, v8.2d, v27.2d
 	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
-	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
-	WORD $0x4e7ccc59 // fmla v25.2d, v2.2d, v28.2d
-	WORD $0x4e7dcc5b // fmla v27.2d, v2.2d, v29.2d
-	WORD $0x4ea31c7e // mov v30.16b, v3.16b
-	WORD $0x4e7acc9e // fmla v30.2d, v4.2d, v26.2d
-	WORD $0x4ea31c7f // mov v31.16b, v3.16b
-	WORD $0x4e78cc9f // fmla v31.2d, v4.2d, v24.2d
-	WORD $0x4e7ccf3e // fmla v30.2d, v25.2d, v28.2d
-	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
-	WORD $0x4ea51cb9 // mov v25.16b, v5.16b
-	WORD $0x4e7accd9 // fmla v25.2d, v6.2d, v26.2d
-	WORD $0x4ea51cbb // mov v27.16b, v5.16b
-	WORD $0x4e78ccdb // fmla v27.2d, v6.2d, v24.2d
-	WORD $0x4e7ccfd9 // fmla v25.2d, v30.2d, v28.2d
-	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
-	WORD $0x4ea71cfe // mov v30.16b, v7.16b
-	WORD $0x4e7acd1e // fmla v30.2d, v8.2d, v26.2d
-	WORD $0x4ea71cff // mov v31.16b, v7.16b
-	WORD $0x4e78cd1f // fmla v31.2d, v8.2d, v24.2d
-	WORD $0x4e7ccf3e // fmla v30.2d, v25.2d, v28.2d
-	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
-	WORD $0x4ea91d39 // mov v25.16b, v9.16b
-	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
-	WORD $0x4ea91d3b // mov v27.16b, v9.16b
-	WORD $0x4e78cffb // fmla v27.2d, v31.2d, v24.2d
-	WORD $0x4ef4d5ce // fsub v14.2d, v14.2d, v20.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x4eefce0e // fmls v14.2d, v16.2d, v15.2d
-	WORD $0x4ef2ce33 // fmls v19.2d, v17.2d, v18.2d
-	WORD $0x4e79cf8e // fmla v14.2d, v28.2d, v25.2d
-	WORD $0x4e7bcfb3 // fmla v19.2d, v29.2d, v27.2d
-	WORD $0x4f7456cf // shl v15.2d, v22.2d, #52
-	WORD $0x4f7456f0 // shl v16.2d, v23.2d, #52
-	WORD $0x4eead5f1 // fsub v17.2d, v15.2d, v10.2d
-	WORD $0x4eead612 // fsub v18.2d, v16.2d, v10.2d
-	WORD $0x4e7acdf1 // fmla v17.2d, v15.2d, v26.2d
-	WORD $0x4e78ce12 // fmla v18.2d, v16.2d, v24.2d
-	WORD $0x4e6ecdf1 // fmla v17.2d, v15.2d, v14.2d
-	WORD $0x4e73ce12 // fmla v18.2d, v16.2d, v19.2d
-	WORD $0x4ee0fa2e // fabs v14.2d, v17.2d
-	WORD $0x4ee0fa4f // fabs v15.2d, v18.2d
-	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
-	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
-	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
+	WORD $0x4e7ccd37 // fmla v23.2d, v9.2d, v28.2d
+	WORD $0x4e7dcd38 // fmla v24.2d, v9.2d, v29.2d
+	WORD $0x4eaa1d5e // mov v30.16b, v10.16b
+	WORD $0x4e7acd7e // fmla v30.2d, v11.2d, v26.2d
+	WORD $0x4eaa1d5f // mov v31.16b, v10.16b
+	WORD $0x4e7bcd7f // fmla v31.2d, v11.2d, v27.2d
+	WORD $0x4e7ccefe // fmla v30.2d, v23.2d, v28.2d
+	WORD $0x4e7dcf1f // fmla v31.2d, v24.2d, v29.2d
+	WORD $0x4eac1d97 // mov v23.16b, v12.16b
+	WORD $0x4e7acdb7 // fmla v23.2d, v13.2d, v26.2d
+	WORD $0x4eac1d98 // mov v24.16b, v12.16b
+	WORD $0x4e7bcdb8 // fmla v24.2d, v13.2d, v27.2d
+	WORD $0x4e7ccfd7 // fmla v23.2d, v30.2d, v28.2d
+	WORD $0x4e7dcff8 // fmla v24.2d, v31.2d, v29.2d
+	WORD $0x4eae1dde // mov v30.16b, v14.16b
+	WORD $0x4e7acdfe // fmla v30.2d, v15.2d, v26.2d
+	WORD $0x4eae1ddf // mov v31.16b, v14.16b
+	WORD $0x4e7bcdff // fmla v31.2d, v15.2d, v27.2d
+	WORD $0x4e7ccefe // fmla v30.2d, v23.2d, v28.2d
+	WORD $0x4e7dcf1f // fmla v31.2d, v24.2d, v29.2d
+	WORD $0x4eb01e17 // mov v23.16b, v16.16b
+	WORD $0x4e7acfd7 // fmla v23.2d, v30.2d, v26.2d
+	WORD $0x4eb01e18 // mov v24.16b, v16.16b
+	WORD $0x4e7bcff8 // fmla v24.2d, v31.2d, v27.2d
+	WORD $0x4e77cf94 // fmla v20.2d, v28.2d, v23.2d
+	WORD $0x4e78cfb9 // fmla v25.2d, v29.2d, v24.2d
+	WORD $0x4ef1d6b7 // fsub v23.2d, v21.2d, v17.2d
+	WORD $0x4ef1d6d8 // fsub v24.2d, v22.2d, v17.2d
+	WORD $0x4e7aceb7 // fmla v23.2d, v21.2d, v26.2d
+	WORD $0x4e7bced8 // fmla v24.2d, v22.2d, v27.2d
+	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
+	WORD $0x4e79ced8 // fmla v24.2d, v22.2d, v25.2d
+	WORD $0x4ee0faf4 // fabs v20.2d, v23.2d
+	WORD $0x4ee0fb15 // fabs v21.2d, v24.2d
+	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
+	WORD $0x4eb31eb3 // orr v19.16b, v21.16b, v19.16b
+	WORD $0x3d800012 // str q18, [x0]
+	WORD $0x3d800413 // str q19, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -5052,97 +5516,93 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc0002c // ldr q12, [x1]
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x6ee0e5ae // fcmgt v14.2d, v13.2d, v0.2d
-	WORD $0x6e6d1c0e // bsl v14.16b, v0.16b, v13.16b
-	VMOVQ $0x3d6cd6509904a705, $0x3d6cd6509904a705, V13
-	VMOVQ $0xbd23e369bacd68e2, $0xbd23e369bacd68e2, V15
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	VMOVQ $0x3cc99f6e685e889c, $0x3cc99f6e685e889c, V16
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0x3de02bb135141dfa, $0x3de02bb135141dfa, V16
-	VMOVQ $0xbda9ed46c0c4676c, $0xbda9ed46c0c4676c, V17
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOVQ $0x3e347d3f3994d455, $0x3e347d3f3994d455, V13
-	VMOVQ $0xbe0d9df3c93a0223, $0xbe0d9df3c93a0223, V17
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0x3e70ef5a0d44cdfe, $0x3e70ef5a0d44cdfe, V16
-	VMOVQ $0xbe5592c0b47615f5, $0xbe5592c0b47615f5, V17
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOVQ $0x3e80ba43f08b5390, $0x3e80ba43f08b5390, V13
-	VMOVQ $0xbe822a0dc74ae146, $0xbe822a0dc74ae146, V17
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0xbebda316730ce9cf, $0xbebda316730ce9cf, V16
-	VMOVQ $0x3e97e5c890f0ec04, $0x3e97e5c890f0ec04, V17
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOVQ $0x3ecc69576bc090bc, $0x3ecc69576bc090bc, V13
-	VMOVQ $0x3ec7feb28784b5e4, $0x3ec7feb28784b5e4, V17
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0x3f10e78cf2dea294, $0x3f10e78cf2dea294, V16
-	VMOVQ $0xbeff2786f55e9a1a, $0xbeff2786f55e9a1a, V17
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOVQ $0xbf4356566128c3c3, $0xbf4356566128c3c3, V13
-	VMOVQ $0x3efb235ea4370b8e, $0x3efb235ea4370b8e, V17
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0xbf2b6b68e51578e7, $0xbf2b6b68e51578e7, V16
-	VMOVQ $0x3f5bca67e0964fc9, $0x3f5bca67e0964fc9, V17
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOVQ $0x3fba4f4e2a1b0ca2, $0x3fba4f4e2a1b0ca2, V13
-	VMOVQ $0xbf939668593700d0, $0xbf939668593700d0, V17
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0x3fe45f306dc9c8a5, $0x3fe45f306dc9c8a5, V15
-	WORD $0x4e6ecdaf // fmla v15.2d, v13.2d, v14.2d
-	VMOVQ $0x3fc06eba8214db68, $0x3fc06eba8214db68, V13
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-	WORD $0x4eedcdd0 // fmls v16.2d, v14.2d, v13.2d
-	WORD $0x4ea11c31 // mov v17.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V18
-	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
-	WORD $0x4ee1d632 // fsub v18.2d, v17.2d, v1.2d
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V20
-	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
-	VMOVQ $0x3ec71de74736227d, $0x3ec71de74736227d, V18
-	VMOVQ $0x3e928a29a675e29d, $0x3e928a29a675e29d, V20
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
-	WORD $0x4e74cc52 // fmla v18.2d, v2.2d, v20.2d
-	WORD $0x4ea31c75 // mov v21.16b, v3.16b
-	WORD $0x4e73cc95 // fmla v21.2d, v4.2d, v19.2d
-	WORD $0x4e74ce55 // fmla v21.2d, v18.2d, v20.2d
-	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
-	WORD $0x4e73ccd2 // fmla v18.2d, v6.2d, v19.2d
-	WORD $0x4e74ceb2 // fmla v18.2d, v21.2d, v20.2d
-	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
-	WORD $0x4e73cd15 // fmla v21.2d, v8.2d, v19.2d
-	WORD $0x4e74ce55 // fmla v21.2d, v18.2d, v20.2d
-	WORD $0x4ea91d32 // mov v18.16b, v9.16b
-	WORD $0x4e73ceb2 // fmla v18.2d, v21.2d, v19.2d
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD $0x4eedcdcf // fmls v15.2d, v14.2d, v13.2d
-	WORD $0x4e72ce8f // fmla v15.2d, v20.2d, v18.2d
-	WORD $0x4f74562d // shl v13.2d, v17.2d, #52
-	WORD $0x4eead5ae // fsub v14.2d, v13.2d, v10.2d
-	WORD $0x4e73cdae // fmla v14.2d, v13.2d, v19.2d
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
-	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x6ee0e674 // fcmgt v20.2d, v19.2d, v0.2d
+	WORD $0x6e731c14 // bsl v20.16b, v0.16b, v19.16b
+	VMOVQ $0x3d6cd6509904a705, $0x3d6cd6509904a705, V19
+	VMOVQ $0xbd23e369bacd68e2, $0xbd23e369bacd68e2, V21
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	WORD $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	VMOVQ $0x3cc99f6e685e889c, $0x3cc99f6e685e889c, V22
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	VMOVQ $0x3de02bb135141dfa, $0x3de02bb135141dfa, V22
+	VMOVQ $0xbda9ed46c0c4676c, $0xbda9ed46c0c4676c, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	VMOVQ $0x3e347d3f3994d455, $0x3e347d3f3994d455, V19
+	VMOVQ $0xbe0d9df3c93a0223, $0xbe0d9df3c93a0223, V23
+	WORD $0x4e74cef3 // fmla v19.2d, v23.2d, v20.2d
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	VMOVQ $0x3e70ef5a0d44cdfe, $0x3e70ef5a0d44cdfe, V22
+	VMOVQ $0xbe5592c0b47615f5, $0xbe5592c0b47615f5, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	VMOVQ $0x3e80ba43f08b5390, $0x3e80ba43f08b5390, V19
+	VMOVQ $0xbe822a0dc74ae146, $0xbe822a0dc74ae146, V23
+	WORD $0x4e74cef3 // fmla v19.2d, v23.2d, v20.2d
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	VMOVQ $0xbebda316730ce9cf, $0xbebda316730ce9cf, V22
+	VMOVQ $0x3e97e5c890f0ec04, $0x3e97e5c890f0ec04, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	VMOVQ $0x3ecc69576bc090bc, $0x3ecc69576bc090bc, V19
+	VMOVQ $0x3ec7feb28784b5e4, $0x3ec7feb28784b5e4, V23
+	WORD $0x4e74cef3 // fmla v19.2d, v23.2d, v20.2d
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	VMOVQ $0x3f10e78cf2dea294, $0x3f10e78cf2dea294, V22
+	VMOVQ $0xbeff2786f55e9a1a, $0xbeff2786f55e9a1a, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	VMOVQ $0xbf4356566128c3c3, $0xbf4356566128c3c3, V19
+	VMOVQ $0x3efb235ea4370b8e, $0x3efb235ea4370b8e, V23
+	WORD $0x4e74cef3 // fmla v19.2d, v23.2d, v20.2d
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	VMOVQ $0xbf2b6b68e51578e7, $0xbf2b6b68e51578e7, V22
+	VMOVQ $0x3f5bca67e0964fc9, $0x3f5bca67e0964fc9, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	VMOVQ $0x3fba4f4e2a1b0ca2, $0x3fba4f4e2a1b0ca2, V19
+	WORD $0x4e74cc33 // fmla v19.2d, v1.2d, v20.2d
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
+	WORD $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	WORD $0x6ee0fa95 // fneg v21.2d, v20.2d
+	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
+	WORD $0x4ef3ce96 // fmls v22.2d, v20.2d, v19.2d
+	WORD $0x4ef6d6b5 // fsub v21.2d, v21.2d, v22.2d
+	WORD $0x4ef3ce95 // fmls v21.2d, v20.2d, v19.2d
+	WORD $0x4ea41c93 // mov v19.16b, v4.16b
+	WORD $0x4e65ced3 // fmla v19.2d, v22.2d, v5.2d
+	WORD $0x4ee4d674 // fsub v20.2d, v19.2d, v4.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x4e66ce96 // fmla v22.2d, v20.2d, v6.2d
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e76cd14 // fmla v20.2d, v8.2d, v22.2d
+	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD $0x4e77cd34 // fmla v20.2d, v9.2d, v23.2d
+	WORD $0x4eaa1d58 // mov v24.16b, v10.16b
+	WORD $0x4e76cd78 // fmla v24.2d, v11.2d, v22.2d
+	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
+	WORD $0x4eac1d94 // mov v20.16b, v12.16b
+	WORD $0x4e76cdb4 // fmla v20.2d, v13.2d, v22.2d
+	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
+	WORD $0x4eae1dd8 // mov v24.16b, v14.16b
+	WORD $0x4e76cdf8 // fmla v24.2d, v15.2d, v22.2d
+	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
+	WORD $0x4eb01e14 // mov v20.16b, v16.16b
+	WORD $0x4e76cf14 // fmla v20.2d, v24.2d, v22.2d
+	WORD $0x4e74cef5 // fmla v21.2d, v23.2d, v20.2d
+	WORD $0x4ef1d674 // fsub v20.2d, v19.2d, v17.2d
+	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	WORD $0x4ee0fa93 // fabs v19.2d, v20.2d
+	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0x3d800012 // str q18, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -5150,105 +5610,101 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3dc007ec // ldr q12, [sp,#16]
-	WORD $0x3d80008c // str q12, [x4]
+	WORD $0x3dc007f2 // ldr q18, [sp,#16]
+	WORD $0x3d800092 // str q18, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 
 tail8:
-	WORD $0xfd40002c // ldr d12, [x1]
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x6ee0e5ae // fcmgt v14.2d, v13.2d, v0.2d
-	WORD $0x6e6d1c0e // bsl v14.16b, v0.16b, v13.16b
-	VMOVQ $0x3d6cd6509904a705, $0x3d6cd6509904a705, V13
-	VMOVQ $0xbd23e369bacd68e2, $0xbd23e369bacd68e2, V15
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	VMOVQ $0x3cc99f6e685e889c, $0x3cc99f6e685e889c, V16
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0x3de02bb135141dfa, $0x3de02bb135141dfa, V16
-	VMOVQ $0xbda9ed46c0c4676c, $0xbda9ed46c0c4676c, V17
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOVQ $0x3e347d3f3994d455, $0x3e347d3f3994d455, V13
-	VMOVQ $0xbe0d9df3c93a0223, $0xbe0d9df3c93a0223, V17
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0x3e70ef5a0d44cdfe, $0x3e70ef5a0d44cdfe, V16
-	VMOVQ $0xbe5592c0b47615f5, $0xbe5592c0b47615f5, V17
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOVQ $0x3e80ba43f08b5390, $0x3e80ba43f08b5390, V13
-	VMOVQ $0xbe822a0dc74ae146, $0xbe822a0dc74ae146, V17
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0xbebda316730ce9cf, $0xbebda316730ce9cf, V16
-	VMOVQ $0x3e97e5c890f0ec04, $0x3e97e5c890f0ec04, V17
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOVQ $0x3ecc69576bc090bc, $0x3ecc69576bc090bc, V13
-	VMOVQ $0x3ec7feb28784b5e4, $0x3ec7feb28784b5e4, V17
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0x3f10e78cf2dea294, $0x3f10e78cf2dea294, V16
-	VMOVQ $0xbeff2786f55e9a1a, $0xbeff2786f55e9a1a, V17
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOVQ $0xbf4356566128c3c3, $0xbf4356566128c3c3, V13
-	VMOVQ $0x3efb235ea4370b8e, $0x3efb235ea4370b8e, V17
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0xbf2b6b68e51578e7, $0xbf2b6b68e51578e7, V16
-	VMOVQ $0x3f5bca67e0964fc9, $0x3f5bca67e0964fc9, V17
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOVQ $0x3fba4f4e2a1b0ca2, $0x3fba4f4e2a1b0ca2, V13
-	VMOVQ $0xbf939668593700d0, $0xbf939668593700d0, V17
-	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
-	WORD $0x4e6fce0d // fmla v13.2d, v16.2d, v15.2d
-	VMOVQ $0x3fe45f306dc9c8a5, $0x3fe45f306dc9c8a5, V15
-	WORD $0x4e6ecdaf // fmla v15.2d, v13.2d, v14.2d
-	VMOVQ $0x3fc06eba8214db68, $0x3fc06eba8214db68, V13
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
-	WORD $0x4eedcdd0 // fmls v16.2d, v14.2d, v13.2d
-	WORD $0x4ea11c31 // mov v17.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V18
-	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
-	WORD $0x4ee1d632 // fsub v18.2d, v17.2d, v1.2d
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V20
-	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
-	VMOVQ $0x3ec71de74736227d, $0x3ec71de74736227d, V18
-	VMOVQ $0x3e928a29a675e29d, $0x3e928a29a675e29d, V20
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
-	WORD $0x4e74cc52 // fmla v18.2d, v2.2d, v20.2d
-	WORD $0x4ea31c75 // mov v21.16b, v3.16b
-	WORD $0x4e73cc95 // fmla v21.2d, v4.2d, v19.2d
-	WORD $0x4e74ce55 // fmla v21.2d, v18.2d, v20.2d
-	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
-	WORD $0x4e73ccd2 // fmla v18.2d, v6.2d, v19.2d
-	WORD $0x4e74ceb2 // fmla v18.2d, v21.2d, v20.2d
-	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
-	WORD $0x4e73cd15 // fmla v21.2d, v8.2d, v19.2d
-	WORD $0x4e74ce55 // fmla v21.2d, v18.2d, v20.2d
-	WORD $0x4ea91d32 // mov v18.16b, v9.16b
-	WORD $0x4e73ceb2 // fmla v18.2d, v21.2d, v19.2d
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD $0x4eedcdcf // fmls v15.2d, v14.2d, v13.2d
-	WORD $0x4e72ce8f // fmla v15.2d, v20.2d, v18.2d
-	WORD $0x4f74562d // shl v13.2d, v17.2d, #52
-	WORD $0x4eead5ae // fsub v14.2d, v13.2d, v10.2d
-	WORD $0x4e73cdae // fmla v14.2d, v13.2d, v19.2d
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
-	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-	WORD $0xfd00000c // str d12, [x0]
+	WORD $0xfd400032 // ldr d18, [x1]
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x6ee0e674 // fcmgt v20.2d, v19.2d, v0.2d
+	WORD $0x6e731c14 // bsl v20.16b, v0.16b, v19.16b
+	VMOVQ $0x3d6cd6509904a705, $0x3d6cd6509904a705, V19
+	VMOVQ $0xbd23e369bacd68e2, $0xbd23e369bacd68e2, V21
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	WORD $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	VMOVQ $0x3cc99f6e685e889c, $0x3cc99f6e685e889c, V22
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	VMOVQ $0x3de02bb135141dfa, $0x3de02bb135141dfa, V22
+	VMOVQ $0xbda9ed46c0c4676c, $0xbda9ed46c0c4676c, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	VMOVQ $0x3e347d3f3994d455, $0x3e347d3f3994d455, V19
+	VMOVQ $0xbe0d9df3c93a0223, $0xbe0d9df3c93a0223, V23
+	WORD $0x4e74cef3 // fmla v19.2d, v23.2d, v20.2d
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	VMOVQ $0x3e70ef5a0d44cdfe, $0x3e70ef5a0d44cdfe, V22
+	VMOVQ $0xbe5592c0b47615f5, $0xbe5592c0b47615f5, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	VMOVQ $0x3e80ba43f08b5390, $0x3e80ba43f08b5390, V19
+	VMOVQ $0xbe822a0dc74ae146, $0xbe822a0dc74ae146, V23
+	WORD $0x4e74cef3 // fmla v19.2d, v23.2d, v20.2d
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	VMOVQ $0xbebda316730ce9cf, $0xbebda316730ce9cf, V22
+	VMOVQ $0x3e97e5c890f0ec04, $0x3e97e5c890f0ec04, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	VMOVQ $0x3ecc69576bc090bc, $0x3ecc69576bc090bc, V19
+	VMOVQ $0x3ec7feb28784b5e4, $0x3ec7feb28784b5e4, V23
+	WORD $0x4e74cef3 // fmla v19.2d, v23.2d, v20.2d
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	VMOVQ $0x3f10e78cf2dea294, $0x3f10e78cf2dea294, V22
+	VMOVQ $0xbeff2786f55e9a1a, $0xbeff2786f55e9a1a, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	VMOVQ $0xbf4356566128c3c3, $0xbf4356566128c3c3, V19
+	VMOVQ $0x3efb235ea4370b8e, $0x3efb235ea4370b8e, V23
+	WORD $0x4e74cef3 // fmla v19.2d, v23.2d, v20.2d
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	VMOVQ $0xbf2b6b68e51578e7, $0xbf2b6b68e51578e7, V22
+	VMOVQ $0x3f5bca67e0964fc9, $0x3f5bca67e0964fc9, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
+	VMOVQ $0x3fba4f4e2a1b0ca2, $0x3fba4f4e2a1b0ca2, V19
+	WORD $0x4e74cc33 // fmla v19.2d, v1.2d, v20.2d
+	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
+	WORD $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
+	WORD $0x6ee0fa95 // fneg v21.2d, v20.2d
+	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
+	WORD $0x4ef3ce96 // fmls v22.2d, v20.2d, v19.2d
+	WORD $0x4ef6d6b5 // fsub v21.2d, v21.2d, v22.2d
+	WORD $0x4ef3ce95 // fmls v21.2d, v20.2d, v19.2d
+	WORD $0x4ea41c93 // mov v19.16b, v4.16b
+	WORD $0x4e65ced3 // fmla v19.2d, v22.2d, v5.2d
+	WORD $0x4ee4d674 // fsub v20.2d, v19.2d, v4.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x4e66ce96 // fmla v22.2d, v20.2d, v6.2d
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e76cd14 // fmla v20.2d, v8.2d, v22.2d
+	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD $0x4e77cd34 // fmla v20.2d, v9.2d, v23.2d
+	WORD $0x4eaa1d58 // mov v24.16b, v10.16b
+	WORD $0x4e76cd78 // fmla v24.2d, v11.2d, v22.2d
+	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
+	WORD $0x4eac1d94 // mov v20.16b, v12.16b
+	WORD $0x4e76cdb4 // fmla v20.2d, v13.2d, v22.2d
+	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
+	WORD $0x4eae1dd8 // mov v24.16b, v14.16b
+	WORD $0x4e76cdf8 // fmla v24.2d, v15.2d, v22.2d
+	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
+	WORD $0x4eb01e14 // mov v20.16b, v16.16b
+	WORD $0x4e76cf14 // fmla v20.2d, v24.2d, v22.2d
+	WORD $0x4e74cef5 // fmla v21.2d, v23.2d, v20.2d
+	WORD $0x4ef1d674 // fsub v20.2d, v19.2d, v17.2d
+	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	WORD $0x4ee0fa93 // fabs v19.2d, v20.2d
+	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0xfd000012 // str d18, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
@@ -5263,124 +5719,54 @@ row_end2:
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·ErfcFloat32NEON(SB), 0, $24-80
-	VMOVQ $0x4124000041240000, $0x4124000041240000, V0
-	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V1
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V3
-	VMOVQ $0x3e8c2a653e8c2a65, $0x3e8c2a653e8c2a65, V4
-	VMOVQ $0xbe58bd59be58bd59, $0xbe58bd59be58bd59, V5
-	VMOVQ $0xbe5028babe5028ba, $0xbe5028babe5028ba, V6
-	VMOVQ $0xbeee5696beee5696, $0xbeee5696beee5696, V7
-	VMOVQ $0x3ed48f793ed48f79, $0x3ed48f793ed48f79, V8
-	VMOVQ $0x3fd099893fd09989, $0x3fd099893fd09989, V9
-	VMOVQ $0xbf226d79bf226d79, $0xbf226d79bf226d79, V10
-	VMOVQ $0xbfbd4ee0bfbd4ee0, $0xbfbd4ee0bfbd4ee0, V11
-	VMOVQ $0x3f0dd01d3f0dd01d, $0x3f0dd01d3f0dd01d, V12
-	WORD $0x6f00e40d // movi v13.2d, #0x0
+TEXT ·ErfcFloat32NEON(SB), NOSPLIT, $0-80
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x2180000021800000, $0x2180000021800000, V1
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V4
+	VMOVQ $0xbe5028babe5028ba, $0xbe5028babe5028ba, V5
+	VMOVQ $0xbeee5696beee5696, $0xbeee5696beee5696, V6
+	VMOVQ $0x3ed48f793ed48f79, $0x3ed48f793ed48f79, V7
+	VMOVQ $0x3fd099893fd09989, $0x3fd099893fd09989, V8
+	VMOVQ $0xbf226d79bf226d79, $0xbf226d79bf226d79, V9
+	VMOVQ $0xbfbd4ee0bfbd4ee0, $0xbfbd4ee0bfbd4ee0, V10
+	VMOVQ $0x3f0dd01d3f0dd01d, $0x3f0dd01d3f0dd01d, V11
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT short1
-	WORD $0xaa0203e3 // mov x3, x2
-	WORD $0xd1001063 // sub x3, x3, #0x4
-	WORD $0xaa0003e4 // mov x4, x0
-	WORD $0xaa0103e5 // mov x5, x1
-	WORD $0x8b030884 // add x4, x4, x3, lsl #2
-	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
-	WORD $0x3dc000ae // ldr q14, [x5]
-	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
-	WORD $0x6ea0fa0f // fneg v15.4s, v16.4s
-	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V19
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	WORD $0x4ea1d653 // fsub v19.4s, v18.4s, v1.4s
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V21
-	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V15
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	WORD $0x4e31d68f // fadd v15.4s, v20.4s, v17.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V17
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V19
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V19
-	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V17
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V19
-	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	WORD $0x4ea21c53 // mov v19.16b, v2.16b
-	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
-	WORD $0x4e23d60f // fadd v15.4s, v16.4s, v3.4s
-	WORD $0x6e2ffe0f // fdiv v15.4s, v16.4s, v15.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V17
-	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e31ccb4 // fmla v20.4s, v5.4s, v17.4s
-	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
-	WORD $0x4e35ccd4 // fmla v20.4s, v6.4s, v21.4s
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e31cd16 // fmla v22.4s, v8.4s, v17.4s
-	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e31cd54 // fmla v20.4s, v10.4s, v17.4s
-	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
-	WORD $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD $0x4e31ce95 // fmla v21.4s, v20.4s, v17.4s
-	WORD $0x4eac1d94 // mov v20.16b, v12.16b
-	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	WORD $0x4eb31e71 // mov v17.16b, v19.16b
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	WORD $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x6f3f0650 // ushr v16.4s, v18.4s, #1
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4f375651 // shl v17.4s, v18.4s, #23
-	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4eafd470 // fsub v16.4s, v3.4s, v15.4s
-	WORD $0x6eaee5ae // fcmgt v14.4s, v13.4s, v14.4s
-	WORD $0x3d8007ee // str q14, [sp,#16]
-	WORD $0x3dc007ee // ldr q14, [sp,#16]
-	WORD $0x6e6f1e0e // bsl v14.16b, v16.16b, v15.16b
-	WORD $0x3d8007ee // str q14, [sp,#16]
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main4
+	BLT after_main2
 
-main3:
-	WORD $0x3dc0002e // ldr q14, [x1]
-	WORD $0x3dc0042f // ldr q15, [x1,#16]
-	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
-	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
-	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
-	WORD $0x6ea0e633 // fcmgt v19.4s, v17.4s, v0.4s
-	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
-	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
-	WORD $0x6ea0fa50 // fneg v16.4s, v18.4s
-	WORD $0x6ea0fa71 // fneg v17.4s, v19.4s
-	WORD $0x6e30de54 // fmul v20.4s, v18.4s, v16.4s
-	WORD $0x6e31de75 // fmul v21.4s, v19.4s, v17.4s
-	WORD $0x4ea11c36 // mov v22.16b, v1.16b
+main1:
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x3dc0042d // ldr q13, [x1,#16]
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
+	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
+	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
+	WORD $0x6eaee430 // fcmgt v16.4s, v1.4s, v14.4s
+	WORD $0x6eafe431 // fcmgt v17.4s, v1.4s, v15.4s
+	WORD $0x6e6e1c30 // bsl v16.16b, v1.16b, v14.16b
+	WORD $0x6e6f1c31 // bsl v17.16b, v1.16b, v15.16b
+	VMOVQ $0x4110000041100000, $0x4110000041100000, V18
+	WORD $0x4eb235ce // cmgt v14.4s, v14.4s, v18.4s
+	VMOVQ $0x4110000041100000, $0x4110000041100000, V18
+	WORD $0x4eb235ef // cmgt v15.4s, v15.4s, v18.4s
+	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
+	WORD $0x6ea0fa33 // fneg v19.4s, v17.4s
+	WORD $0x6e32de14 // fmul v20.4s, v16.4s, v18.4s
+	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
+	WORD $0x4ea21c56 // mov v22.16b, v2.16b
 	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V23
 	WORD $0x4e37ce96 // fmla v22.4s, v20.4s, v23.4s
-	WORD $0x4ea11c37 // mov v23.16b, v1.16b
+	WORD $0x4ea21c57 // mov v23.16b, v2.16b
 	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V24
 	WORD $0x4e38ceb7 // fmla v23.4s, v21.4s, v24.4s
-	WORD $0x4ea1d6d8 // fsub v24.4s, v22.4s, v1.4s
-	WORD $0x4ea1d6f9 // fsub v25.4s, v23.4s, v1.4s
+	WORD $0x4ea2d6d8 // fsub v24.4s, v22.4s, v2.4s
+	WORD $0x4ea2d6f9 // fsub v25.4s, v23.4s, v2.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
 	WORD $0x4eb41e9a // mov v26.16b, v20.16b
 	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V27
 	WORD $0x4e3bcf1a // fmla v26.4s, v24.4s, v27.4s
@@ -5389,433 +5775,373 @@ main3:
 	WORD $0x4e3ccf3b // fmla v27.4s, v25.4s, v28.4s
 	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
 	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x4e30ce54 // fmla v20.4s, v18.4s, v16.4s
-	WORD $0x4e31ce75 // fmla v21.4s, v19.4s, v17.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V16
-	WORD $0x4e30cf14 // fmla v20.4s, v24.4s, v16.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V16
-	WORD $0x4e30cf35 // fmla v21.4s, v25.4s, v16.4s
-	WORD $0x4e34d750 // fadd v16.4s, v26.4s, v20.4s
-	WORD $0x4e35d771 // fadd v17.4s, v27.4s, v21.4s
+	WORD $0x4e32ce14 // fmla v20.4s, v16.4s, v18.4s
+	WORD $0x4e33ce35 // fmla v21.4s, v17.4s, v19.4s
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V18
+	WORD $0x4e32cf14 // fmla v20.4s, v24.4s, v18.4s
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V18
+	WORD $0x4e32cf35 // fmla v21.4s, v25.4s, v18.4s
+	WORD $0x4e34d752 // fadd v18.4s, v26.4s, v20.4s
+	WORD $0x4e35d773 // fadd v19.4s, v27.4s, v21.4s
 	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V20
 	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V21
-	WORD $0x4e30ceb4 // fmla v20.4s, v21.4s, v16.4s
+	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
 	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V21
 	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V24
-	WORD $0x4e31cf15 // fmla v21.4s, v24.4s, v17.4s
+	WORD $0x4e33cf15 // fmla v21.4s, v24.4s, v19.4s
 	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V24
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e32ce98 // fmla v24.4s, v20.4s, v18.4s
 	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V20
-	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
 	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V21
-	WORD $0x4e30cf15 // fmla v21.4s, v24.4s, v16.4s
+	WORD $0x4e32cf15 // fmla v21.4s, v24.4s, v18.4s
 	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V24
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
+	WORD $0x4e33ce98 // fmla v24.4s, v20.4s, v19.4s
 	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V20
-	WORD $0x4e30ceb4 // fmla v20.4s, v21.4s, v16.4s
+	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
 	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V21
-	WORD $0x4e31cf15 // fmla v21.4s, v24.4s, v17.4s
-	WORD $0x4ea21c58 // mov v24.16b, v2.16b
-	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
-	WORD $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
-	WORD $0x4e30cf15 // fmla v21.4s, v24.4s, v16.4s
-	WORD $0x4ea21c50 // mov v16.16b, v2.16b
-	WORD $0x4e31ce90 // fmla v16.4s, v20.4s, v17.4s
-	WORD $0x4e23d651 // fadd v17.4s, v18.4s, v3.4s
-	WORD $0x4e23d674 // fadd v20.4s, v19.4s, v3.4s
-	WORD $0x6e31fe51 // fdiv v17.4s, v18.4s, v17.4s
-	WORD $0x6e34fe74 // fdiv v20.4s, v19.4s, v20.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V24
-	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
+	WORD $0x4e33cf15 // fmla v21.4s, v24.4s, v19.4s
+	WORD $0x4ea31c78 // mov v24.16b, v3.16b
+	WORD $0x4e32ce98 // fmla v24.4s, v20.4s, v18.4s
+	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	WORD $0x4e32cf15 // fmla v21.4s, v24.4s, v18.4s
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+	WORD $0x4e24d613 // fadd v19.4s, v16.4s, v4.4s
+	WORD $0x4e24d634 // fadd v20.4s, v17.4s, v4.4s
+	WORD $0x6e33fe13 // fdiv v19.4s, v16.4s, v19.4s
+	WORD $0x6e34fe34 // fdiv v20.4s, v17.4s, v20.4s
+	WORD $0x4ea31c78 // mov v24.16b, v3.16b
+	WORD $0x4e24ce18 // fmla v24.4s, v16.4s, v4.4s
+	WORD $0x4ea31c70 // mov v16.16b, v3.16b
+	WORD $0x4e24ce30 // fmla v16.4s, v17.4s, v4.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V17
+	WORD $0x4eb1d671 // fsub v17.4s, v19.4s, v17.4s
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V25
 	WORD $0x4eb9d699 // fsub v25.4s, v20.4s, v25.4s
-	WORD $0x4ea41c9a // mov v26.16b, v4.16b
-	WORD $0x4e38ccba // fmla v26.4s, v5.4s, v24.4s
-	WORD $0x4ea41c9b // mov v27.16b, v4.16b
-	WORD $0x4e39ccbb // fmla v27.4s, v5.4s, v25.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	VMOVQ $0x3e8c2a653e8c2a65, $0x3e8c2a653e8c2a65, V26
+	VMOVQ $0xbe58bd59be58bd59, $0xbe58bd59be58bd59, V27
+	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
+	VMOVQ $0x3e8c2a653e8c2a65, $0x3e8c2a653e8c2a65, V27
+	VMOVQ $0xbe58bd59be58bd59, $0xbe58bd59be58bd59, V28
+	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
+	WORD $0x6e31de3c // fmul v28.4s, v17.4s, v17.4s
 	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x4e3cccda // fmla v26.4s, v6.4s, v28.4s
-	WORD $0x4e3dccdb // fmla v27.4s, v6.4s, v29.4s
-	WORD $0x4ea71cfe // mov v30.16b, v7.16b
-	WORD $0x4e38cd1e // fmla v30.4s, v8.4s, v24.4s
-	WORD $0x4ea71cff // mov v31.16b, v7.16b
-	WORD $0x4e39cd1f // fmla v31.4s, v8.4s, v25.4s
+	WORD $0x4e3cccba // fmla v26.4s, v5.4s, v28.4s
+	WORD $0x4e3dccbb // fmla v27.4s, v5.4s, v29.4s
+	WORD $0x4ea61cde // mov v30.16b, v6.16b
+	WORD $0x4e31ccfe // fmla v30.4s, v7.4s, v17.4s
+	WORD $0x4ea61cdf // mov v31.16b, v6.16b
+	WORD $0x4e39ccff // fmla v31.4s, v7.4s, v25.4s
 	WORD $0x4e3ccf5e // fmla v30.4s, v26.4s, v28.4s
 	WORD $0x4e3dcf7f // fmla v31.4s, v27.4s, v29.4s
-	WORD $0x4ea91d3a // mov v26.16b, v9.16b
-	WORD $0x4e38cd5a // fmla v26.4s, v10.4s, v24.4s
-	WORD $0x4ea91d3b // mov v27.16b, v9.16b
-	WORD $0x4e39cd5b // fmla v27.4s, v10.4s, v25.4s
+	WORD $0x4ea81d1a // mov v26.16b, v8.16b
+	WORD $0x4e31cd3a // fmla v26.4s, v9.4s, v17.4s
+	WORD $0x4ea81d1b // mov v27.16b, v8.16b
+	WORD $0x4e39cd3b // fmla v27.4s, v9.4s, v25.4s
 	WORD $0x4e3ccfda // fmla v26.4s, v30.4s, v28.4s
 	WORD $0x4e3dcffb // fmla v27.4s, v31.4s, v29.4s
-	WORD $0x4eab1d7c // mov v28.16b, v11.16b
-	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
-	WORD $0x4eab1d7a // mov v26.16b, v11.16b
+	WORD $0x4eaa1d5c // mov v28.16b, v10.16b
+	WORD $0x4e31cf5c // fmla v28.4s, v26.4s, v17.4s
+	WORD $0x4eaa1d5a // mov v26.16b, v10.16b
 	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
-	WORD $0x4eac1d9b // mov v27.16b, v12.16b
-	WORD $0x4e38cf9b // fmla v27.4s, v28.4s, v24.4s
-	WORD $0x4eac1d98 // mov v24.16b, v12.16b
-	WORD $0x4e39cf58 // fmla v24.4s, v26.4s, v25.4s
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
-	WORD $0x4e31ceb8 // fmla v24.4s, v21.4s, v17.4s
-	WORD $0x4eb01e11 // mov v17.16b, v16.16b
-	WORD $0x4e34ce11 // fmla v17.4s, v16.4s, v20.4s
-	WORD $0x4ea21c50 // mov v16.16b, v2.16b
-	WORD $0x4e23ce50 // fmla v16.4s, v18.4s, v3.4s
-	WORD $0x4ea21c52 // mov v18.16b, v2.16b
-	WORD $0x4e23ce72 // fmla v18.4s, v19.4s, v3.4s
-	WORD $0x6e30ff10 // fdiv v16.4s, v24.4s, v16.4s
-	WORD $0x6e32fe31 // fdiv v17.4s, v17.4s, v18.4s
-	WORD $0x6f3f06d2 // ushr v18.4s, v22.4s, #1
-	WORD $0x6f3f06f3 // ushr v19.4s, v23.4s, #1
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4f3756d4 // shl v20.4s, v22.4s, #23
-	WORD $0x4f3756f5 // shl v21.4s, v23.4s, #23
-	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
-	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4eb0d472 // fsub v18.4s, v3.4s, v16.4s
-	WORD $0x4eb1d473 // fsub v19.4s, v3.4s, v17.4s
-	WORD $0x6eaee5ae // fcmgt v14.4s, v13.4s, v14.4s
-	WORD $0x6eafe5af // fcmgt v15.4s, v13.4s, v15.4s
-	WORD $0x6e701e4e // bsl v14.16b, v18.16b, v16.16b
-	WORD $0x6e711e6f // bsl v15.16b, v19.16b, v17.16b
-	WORD $0x3d80000e // str q14, [x0]
-	WORD $0x3d80040f // str q15, [x0,#16]
+	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	WORD $0x4e31cf9b // fmla v27.4s, v28.4s, v17.4s
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x4e39cf51 // fmla v17.4s, v26.4s, v25.4s
+	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	WORD $0x4eb51eb4 // mov v20.16b, v21.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4eb21e53 // mov v19.16b, v18.16b
+	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
+	WORD $0x6e38fe91 // fdiv v17.4s, v20.4s, v24.4s
+	WORD $0x6e30fe70 // fdiv v16.4s, v19.4s, v16.4s
+	WORD $0x4eb68631 // add v17.4s, v17.4s, v22.4s
+	WORD $0x4eb78610 // add v16.4s, v16.4s, v23.4s
+	WORD $0x4eb1d492 // fsub v18.4s, v4.4s, v17.4s
+	WORD $0x4eb0d493 // fsub v19.4s, v4.4s, v16.4s
+	WORD $0x6e711e4c // bsl v12.16b, v18.16b, v17.16b
+	WORD $0x6e701e6d // bsl v13.16b, v19.16b, v16.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x0f0c85ce // shrn v14.8b, v14.8h, #4
+	WORD $0x4e083dc3 // mov x3, v14.d[0]
+	CBNZ R3, after_main2
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040d // str q13, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
 	WORD $0xf100205f // cmp x2, #0x8
-	BGE main3
+	BGE main1
 
-after_main4:
+after_main2:
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single6
+	BLT after_single4
 
-single5:
-	WORD $0x3dc0002e // ldr q14, [x1]
-	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
-	WORD $0x6ea0fa0f // fneg v15.4s, v16.4s
-	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V19
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	WORD $0x4ea1d653 // fsub v19.4s, v18.4s, v1.4s
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V21
-	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V15
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	WORD $0x4e31d68f // fadd v15.4s, v20.4s, v17.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V17
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V19
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V19
-	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V17
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V19
-	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	WORD $0x4ea21c53 // mov v19.16b, v2.16b
-	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
-	WORD $0x4e23d60f // fadd v15.4s, v16.4s, v3.4s
-	WORD $0x6e2ffe0f // fdiv v15.4s, v16.4s, v15.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V17
-	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e31ccb4 // fmla v20.4s, v5.4s, v17.4s
-	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
-	WORD $0x4e35ccd4 // fmla v20.4s, v6.4s, v21.4s
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e31cd16 // fmla v22.4s, v8.4s, v17.4s
-	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e31cd54 // fmla v20.4s, v10.4s, v17.4s
-	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
-	WORD $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD $0x4e31ce95 // fmla v21.4s, v20.4s, v17.4s
-	WORD $0x4eac1d94 // mov v20.16b, v12.16b
-	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	WORD $0x4eb31e71 // mov v17.16b, v19.16b
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	WORD $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x6f3f0650 // ushr v16.4s, v18.4s, #1
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4f375651 // shl v17.4s, v18.4s, #23
-	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4eafd470 // fsub v16.4s, v3.4s, v15.4s
-	WORD $0x6eaee5ae // fcmgt v14.4s, v13.4s, v14.4s
-	WORD $0x6e6f1e0e // bsl v14.16b, v16.16b, v15.16b
+single3:
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
+	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x0f0c858c // shrn v12.8b, v12.8h, #4
+	WORD $0x4e083d83 // mov x3, v12.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x4eac340d // cmgt v13.4s, v0.4s, v12.4s
+	WORD $0x4e2d1c8d // and v13.16b, v4.16b, v13.16b
+	WORD $0x4e2ce58e // fcmeq v14.4s, v12.4s, v12.4s
+	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
 	WORD $0x3d80000e // str q14, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x6eade42e // fcmgt v14.4s, v1.4s, v13.4s
+	WORD $0x6e6d1c2e // bsl v14.16b, v1.16b, v13.16b
+	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
+	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
+	WORD $0x4ea21c51 // mov v17.16b, v2.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V18
+	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
+	WORD $0x4ea2d632 // fsub v18.4s, v17.4s, v2.4s
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V20
+	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V15
+	WORD $0x4e2fce50 // fmla v16.4s, v18.4s, v15.4s
+	WORD $0x4e30d66f // fadd v15.4s, v19.4s, v16.4s
+	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V16
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V19
+	WORD $0x4e2fce70 // fmla v16.4s, v19.4s, v15.4s
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V19
+	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
+	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V16
+	WORD $0x4e2fce70 // fmla v16.4s, v19.4s, v15.4s
+	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V19
+	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
+	WORD $0x4ea31c70 // mov v16.16b, v3.16b
+	WORD $0x4e2fce70 // fmla v16.4s, v19.4s, v15.4s
+	WORD $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
+	WORD $0x4e24d5cf // fadd v15.4s, v14.4s, v4.4s
+	WORD $0x6e2ffdcf // fdiv v15.4s, v14.4s, v15.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V16
+	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
+	VMOVQ $0x3e8c2a653e8c2a65, $0x3e8c2a653e8c2a65, V20
+	VMOVQ $0xbe58bd59be58bd59, $0xbe58bd59be58bd59, V21
+	WORD $0x4e30ceb4 // fmla v20.4s, v21.4s, v16.4s
+	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
+	WORD $0x4e35ccb4 // fmla v20.4s, v5.4s, v21.4s
+	WORD $0x4ea61cd6 // mov v22.16b, v6.16b
+	WORD $0x4e30ccf6 // fmla v22.4s, v7.4s, v16.4s
+	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
+	WORD $0x4ea81d14 // mov v20.16b, v8.16b
+	WORD $0x4e30cd34 // fmla v20.4s, v9.4s, v16.4s
+	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e30ce95 // fmla v21.4s, v20.4s, v16.4s
+	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	WORD $0x4e30ceb4 // fmla v20.4s, v21.4s, v16.4s
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
+	WORD $0x4eb31e70 // mov v16.16b, v19.16b
+	WORD $0x4e2fce70 // fmla v16.4s, v19.4s, v15.4s
+	WORD $0x4ea31c6f // mov v15.16b, v3.16b
+	WORD $0x4e24cdcf // fmla v15.4s, v14.4s, v4.4s
+	WORD $0x6e2ffe0f // fdiv v15.4s, v16.4s, v15.4s
+	WORD $0x4f375630 // shl v16.4s, v17.4s, #23
+	WORD $0x4eb085f0 // add v16.4s, v15.4s, v16.4s
+	VMOVQ $0x4110000041100000, $0x4110000041100000, V17
+	WORD $0x4eb135ad // cmgt v13.4s, v13.4s, v17.4s
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x0f0c85b3 // shrn v19.8b, v13.8h, #4
+	WORD $0x4e083e63 // mov x3, v19.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x4eb1d48d // fsub v13.4s, v4.4s, v17.4s
+	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
+	WORD $0x6e711dac // bsl v12.16b, v13.16b, v17.16b
+	WORD $0x3d80000c // str q12, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE single5
+	BGE single3
 
-after_single6:
-	WORD $0x3dc007ee // ldr q14, [sp,#16]
-	WORD $0x3d80008e // str q14, [x4]
-	B row_end2
+after_single4:
+	CBZ R2, after_tail9
 
-short1:
-	CBZ R2, after_tail7
-
-tail8:
-	WORD $0xbd40002e // ldr s14, [x1]
-	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
-	WORD $0x6ea0fa0f // fneg v15.4s, v16.4s
-	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
-	WORD $0x4ea11c32 // mov v18.16b, v1.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V19
-	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
-	WORD $0x4ea1d653 // fsub v19.4s, v18.4s, v1.4s
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V21
-	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V15
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	WORD $0x4e31d68f // fadd v15.4s, v20.4s, v17.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V17
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V19
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V19
-	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V17
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V19
-	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
+tail10:
+	WORD $0xbd40002c // ldr s12, [x1]
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x6eade42e // fcmgt v14.4s, v1.4s, v13.4s
+	WORD $0x6e6d1c2e // bsl v14.16b, v1.16b, v13.16b
+	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
+	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
 	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	WORD $0x4ea21c53 // mov v19.16b, v2.16b
-	WORD $0x4e2fce33 // fmla v19.4s, v17.4s, v15.4s
-	WORD $0x4e23d60f // fadd v15.4s, v16.4s, v3.4s
-	WORD $0x6e2ffe0f // fdiv v15.4s, v16.4s, v15.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V17
-	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e31ccb4 // fmla v20.4s, v5.4s, v17.4s
-	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
-	WORD $0x4e35ccd4 // fmla v20.4s, v6.4s, v21.4s
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e31cd16 // fmla v22.4s, v8.4s, v17.4s
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V18
+	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
+	WORD $0x4ea2d632 // fsub v18.4s, v17.4s, v2.4s
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V20
+	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V15
+	WORD $0x4e2fce50 // fmla v16.4s, v18.4s, v15.4s
+	WORD $0x4e30d66f // fadd v15.4s, v19.4s, v16.4s
+	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V16
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V19
+	WORD $0x4e2fce70 // fmla v16.4s, v19.4s, v15.4s
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V19
+	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
+	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V16
+	WORD $0x4e2fce70 // fmla v16.4s, v19.4s, v15.4s
+	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V19
+	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
+	WORD $0x4ea31c70 // mov v16.16b, v3.16b
+	WORD $0x4e2fce70 // fmla v16.4s, v19.4s, v15.4s
+	WORD $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD $0x4e2fce13 // fmla v19.4s, v16.4s, v15.4s
+	WORD $0x4e24d5cf // fadd v15.4s, v14.4s, v4.4s
+	WORD $0x6e2ffdcf // fdiv v15.4s, v14.4s, v15.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V16
+	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
+	VMOVQ $0x3e8c2a653e8c2a65, $0x3e8c2a653e8c2a65, V20
+	VMOVQ $0xbe58bd59be58bd59, $0xbe58bd59be58bd59, V21
+	WORD $0x4e30ceb4 // fmla v20.4s, v21.4s, v16.4s
+	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
+	WORD $0x4e35ccb4 // fmla v20.4s, v5.4s, v21.4s
+	WORD $0x4ea61cd6 // mov v22.16b, v6.16b
+	WORD $0x4e30ccf6 // fmla v22.4s, v7.4s, v16.4s
 	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e31cd54 // fmla v20.4s, v10.4s, v17.4s
+	WORD $0x4ea81d14 // mov v20.16b, v8.16b
+	WORD $0x4e30cd34 // fmla v20.4s, v9.4s, v16.4s
 	WORD $0x4e35ced4 // fmla v20.4s, v22.4s, v21.4s
-	WORD $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD $0x4e31ce95 // fmla v21.4s, v20.4s, v17.4s
-	WORD $0x4eac1d94 // mov v20.16b, v12.16b
-	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
+	WORD $0x4e30ce95 // fmla v21.4s, v20.4s, v16.4s
+	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	WORD $0x4e30ceb4 // fmla v20.4s, v21.4s, v16.4s
 	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	WORD $0x4eb31e71 // mov v17.16b, v19.16b
-	WORD $0x4e2fce71 // fmla v17.4s, v19.4s, v15.4s
-	WORD $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD $0x4e23ce0f // fmla v15.4s, v16.4s, v3.4s
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
-	WORD $0x6f3f0650 // ushr v16.4s, v18.4s, #1
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4f375651 // shl v17.4s, v18.4s, #23
-	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x4eafd470 // fsub v16.4s, v3.4s, v15.4s
-	WORD $0x6eaee5ae // fcmgt v14.4s, v13.4s, v14.4s
-	WORD $0x6e6f1e0e // bsl v14.16b, v16.16b, v15.16b
-	WORD $0xbd00000e // str s14, [x0]
+	WORD $0x4eb31e70 // mov v16.16b, v19.16b
+	WORD $0x4e2fce70 // fmla v16.4s, v19.4s, v15.4s
+	WORD $0x4ea31c6f // mov v15.16b, v3.16b
+	WORD $0x4e24cdcf // fmla v15.4s, v14.4s, v4.4s
+	WORD $0x6e2ffe0f // fdiv v15.4s, v16.4s, v15.4s
+	WORD $0x4f375630 // shl v16.4s, v17.4s, #23
+	WORD $0x4eb085f0 // add v16.4s, v15.4s, v16.4s
+	VMOVQ $0x4110000041100000, $0x4110000041100000, V17
+	WORD $0x4eb135ad // cmgt v13.4s, v13.4s, v17.4s
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x0f0c85b3 // shrn v19.8b, v13.8h, #4
+	WORD $0x4e083e63 // mov x3, v19.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBNZ R3, rare12
+
+usual11:
+	WORD $0x4eb1d48d // fsub v13.4s, v4.4s, v17.4s
+	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
+	WORD $0x6e711dac // bsl v12.16b, v13.16b, v17.16b
+	WORD $0xbd00000c // str s12, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
-
-row_end2:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·ErfcFloat64NEON(SB), 0, $24-80
-	VMOVQ $0x403b800000000000, $0x403b800000000000, V0
-	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V1
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V2
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V3
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V4
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V5
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V6
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V7
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V8
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V9
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V10
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V11
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V13
-	WORD $0x6f00e40e // movi v14.2d, #0x0
+rare8:
+	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6f3f0653 // ushr v19.4s, v18.4s, #1
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	VMOVQ $0x4124000041240000, $0x4124000041240000, V18
+	WORD $0x6eb2e5ce // fcmgt v14.4s, v14.4s, v18.4s
+	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD $0x6e701dcd // bsl v13.16b, v14.16b, v16.16b
+	WORD $0x4ead1db1 // mov v17.16b, v13.16b
+	B usual7
+
+rare12:
+	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6f3f0653 // ushr v19.4s, v18.4s, #1
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	VMOVQ $0x4124000041240000, $0x4124000041240000, V18
+	WORD $0x6eb2e5ce // fcmgt v14.4s, v14.4s, v18.4s
+	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD $0x6e701dcd // bsl v13.16b, v14.16b, v16.16b
+	WORD $0x4ead1db1 // mov v17.16b, v13.16b
+	B usual11
+
+TEXT ·ErfcFloat64NEON(SB), NOSPLIT, $0-80
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x3c30000000000000, $0x3c30000000000000, V1
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V4
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V5
+	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V6
+	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V7
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V8
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V9
+	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V10
+	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V11
+	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V12
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT short1
-	WORD $0xaa0203e3 // mov x3, x2
-	WORD $0xd1000863 // sub x3, x3, #0x2
-	WORD $0xaa0003e4 // mov x4, x0
-	WORD $0xaa0103e5 // mov x5, x1
-	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
-	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000af // ldr q15, [x5]
-	WORD $0x3d8007ef // str q15, [sp,#16]
-	WORD $0x3dc007ef // ldr q15, [sp,#16]
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	WORD $0x6ee0e5f0 // fcmgt v16.2d, v15.2d, v0.2d
-	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V15
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	WORD $0x6e6ffe0f // fdiv v15.2d, v16.2d, v15.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V17
-	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
-	VMOVQ $0x3fab23bad3213c2b, $0x3fab23bad3213c2b, V18
-	VMOVQ $0x3f3b51631397bb7f, $0x3f3b51631397bb7f, V19
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	VMOVQ $0xbf91e99a923ea622, $0xbf91e99a923ea622, V20
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	VMOVQ $0xbfb9f9f4b19aa383, $0xbfb9f9f4b19aa383, V20
-	VMOVQ $0xbf88c5cc20b25823, $0xbf88c5cc20b25823, V21
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
-	VMOVQ $0x3fc362031400e886, $0x3fc362031400e886, V18
-	VMOVQ $0x3fb241f337725cce, $0x3fb241f337725cce, V21
-	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	VMOVQ $0xbfb1eb79221eeba5, $0xbfb1eb79221eeba5, V20
-	VMOVQ $0xbfd0a03c1e69bb43, $0xbfd0a03c1e69bb43, V21
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
-	VMOVQ $0xbfe77d69345d6244, $0xbfe77d69345d6244, V18
-	VMOVQ $0x3fe4dce72cd4bcdc, $0x3fe4dce72cd4bcdc, V21
-	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	VMOVQ $0x40063f260ec3a2bb, $0x40063f260ec3a2bb, V20
-	VMOVQ $0xbfda2bef59f9e0f7, $0xbfda2bef59f9e0f7, V21
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
-	VMOVQ $0x401e1a956412f21f, $0x401e1a956412f21f, V18
-	VMOVQ $0xc01625ed08c8f394, $0xc01625ed08c8f394, V21
-	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	VMOVQ $0x401c0398cb6f79ce, $0x401c0398cb6f79ce, V20
-	VMOVQ $0xc0200428c90035ce, $0xc0200428c90035ce, V21
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
-	VMOVQ $0x4008d4ecb405c50d, $0x4008d4ecb405c50d, V18
-	VMOVQ $0xc0147938f4c72ab3, $0xc0147938f4c72ab3, V21
-	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	VMOVQ $0xbff7d8f1c4524750, $0xbff7d8f1c4524750, V19
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	VMOVQ $0x3fddd2c8b74febf8, $0x3fddd2c8b74febf8, V18
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x6e71de12 // fmul v18.2d, v16.2d, v17.2d
-	WORD $0x4ea11c33 // mov v19.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V20
-	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
-	WORD $0x4ee1d674 // fsub v20.2d, v19.2d, v1.2d
-	WORD $0x4eb21e55 // mov v21.16b, v18.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V22
-	WORD $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
-	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V17
-	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
-	WORD $0x4e72d6b1 // fadd v17.2d, v21.2d, v18.2d
-	WORD $0x4ea21c52 // mov v18.16b, v2.16b
-	WORD $0x4e71cc72 // fmla v18.2d, v3.2d, v17.2d
-	WORD $0x6e71de34 // fmul v20.2d, v17.2d, v17.2d
-	WORD $0x4e74cc92 // fmla v18.2d, v4.2d, v20.2d
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
-	WORD $0x4e71ccd5 // fmla v21.2d, v6.2d, v17.2d
-	WORD $0x4e74ce55 // fmla v21.2d, v18.2d, v20.2d
-	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
-	WORD $0x4e71cd12 // fmla v18.2d, v8.2d, v17.2d
-	WORD $0x4e74ceb2 // fmla v18.2d, v21.2d, v20.2d
-	WORD $0x4ea91d35 // mov v21.16b, v9.16b
-	WORD $0x4e71cd55 // fmla v21.2d, v10.2d, v17.2d
-	WORD $0x4e74ce55 // fmla v21.2d, v18.2d, v20.2d
-	WORD $0x4eab1d72 // mov v18.16b, v11.16b
-	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
-	WORD $0x4eac1d94 // mov v20.16b, v12.16b
-	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
-	WORD $0x4eac1d92 // mov v18.16b, v12.16b
-	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
-	WORD $0x4eb21e51 // mov v17.16b, v18.16b
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	WORD $0x6e6ffe2f // fdiv v15.2d, v17.2d, v15.2d
-	WORD $0x6f7f0670 // ushr v16.2d, v19.2d, #1
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	WORD $0x4f745671 // shl v17.2d, v19.2d, #52
-	WORD $0x6ef08630 // sub v16.2d, v17.2d, v16.2d
-	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	WORD $0x4eefd5b0 // fsub v16.2d, v13.2d, v15.2d
-	WORD $0x3dc007f1 // ldr q17, [sp,#16]
-	WORD $0x6ef1e5d1 // fcmgt v17.2d, v14.2d, v17.2d
-	WORD $0x3d8007f1 // str q17, [sp,#16]
-	WORD $0x3dc007f1 // ldr q17, [sp,#16]
-	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
-	WORD $0x3d8007f1 // str q17, [sp,#16]
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main4
+	BLT after_main2
 
-main3:
-	WORD $0x3dc0002f // ldr q15, [x1]
-	WORD $0x3dc00430 // ldr q16, [x1,#16]
-	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
-	WORD $0x4ee0fa12 // fabs v18.2d, v16.2d
-	WORD $0x6ee0e633 // fcmgt v19.2d, v17.2d, v0.2d
-	WORD $0x6ee0e654 // fcmgt v20.2d, v18.2d, v0.2d
-	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
-	WORD $0x6e721c14 // bsl v20.16b, v0.16b, v18.16b
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V17
-	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V18
-	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
-	WORD $0x6e71fe71 // fdiv v17.2d, v19.2d, v17.2d
-	WORD $0x6e72fe92 // fdiv v18.2d, v20.2d, v18.2d
+main1:
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x3dc0042e // ldr q14, [x1,#16]
+	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x4eed340d // cmgt v13.2d, v0.2d, v13.2d
+	WORD $0x4eee340e // cmgt v14.2d, v0.2d, v14.2d
+	WORD $0x6eefe431 // fcmgt v17.2d, v1.2d, v15.2d
+	WORD $0x6ef0e432 // fcmgt v18.2d, v1.2d, v16.2d
+	WORD $0x6e6f1c31 // bsl v17.16b, v1.16b, v15.16b
+	WORD $0x6e701c32 // bsl v18.16b, v1.16b, v16.16b
+	VMOVQ $0x403a800000000000, $0x403a800000000000, V19
+	WORD $0x4ef335ef // cmgt v15.2d, v15.2d, v19.2d
+	VMOVQ $0x403a800000000000, $0x403a800000000000, V19
+	WORD $0x4ef33610 // cmgt v16.2d, v16.2d, v19.2d
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V19
+	WORD $0x4e73d633 // fadd v19.2d, v17.2d, v19.2d
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V20
+	WORD $0x4e74d654 // fadd v20.2d, v18.2d, v20.2d
+	WORD $0x6e73fe33 // fdiv v19.2d, v17.2d, v19.2d
+	WORD $0x6e74fe54 // fdiv v20.2d, v18.2d, v20.2d
 	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V21
-	WORD $0x4ef5d635 // fsub v21.2d, v17.2d, v21.2d
+	WORD $0x4ef5d675 // fsub v21.2d, v19.2d, v21.2d
 	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V22
-	WORD $0x4ef6d656 // fsub v22.2d, v18.2d, v22.2d
+	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
 	VMOVQ $0x3fab23bad3213c2b, $0x3fab23bad3213c2b, V23
 	VMOVQ $0x3f3b51631397bb7f, $0x3f3b51631397bb7f, V24
 	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
@@ -5900,20 +6226,22 @@ main3:
 	WORD $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
 	VMOVQ $0x3fddd2c8b74febf8, $0x3fddd2c8b74febf8, V21
 	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
-	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
-	WORD $0x6e75de77 // fmul v23.2d, v19.2d, v21.2d
-	WORD $0x6e76de98 // fmul v24.2d, v20.2d, v22.2d
-	WORD $0x4ea11c39 // mov v25.16b, v1.16b
+	WORD $0x6e78de73 // fmul v19.2d, v19.2d, v24.2d
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x6ee0fa35 // fneg v21.2d, v17.2d
+	WORD $0x6ee0fa56 // fneg v22.2d, v18.2d
+	WORD $0x6e75de37 // fmul v23.2d, v17.2d, v21.2d
+	WORD $0x6e76de58 // fmul v24.2d, v18.2d, v22.2d
+	WORD $0x4ea21c59 // mov v25.16b, v2.16b
 	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V26
 	WORD $0x4e7acef9 // fmla v25.2d, v23.2d, v26.2d
-	WORD $0x4ea11c3a // mov v26.16b, v1.16b
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
 	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V27
 	WORD $0x4e7bcf1a // fmla v26.2d, v24.2d, v27.2d
-	WORD $0x4ee1d73b // fsub v27.2d, v25.2d, v1.2d
-	WORD $0x4ee1d75c // fsub v28.2d, v26.2d, v1.2d
+	WORD $0x4ee2d73b // fsub v27.2d, v25.2d, v2.2d
+	WORD $0x4ee2d75c // fsub v28.2d, v26.2d, v2.2d
+	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
+	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
 	WORD $0x4eb71efd // mov v29.16b, v23.16b
 	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V30
 	WORD $0x4e7ecf7d // fmla v29.2d, v27.2d, v30.2d
@@ -5922,318 +6250,368 @@ main3:
 	WORD $0x4e7fcf9e // fmla v30.2d, v28.2d, v31.2d
 	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
 	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
-	WORD $0x4e75ce77 // fmla v23.2d, v19.2d, v21.2d
-	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V21
-	WORD $0x4e75cf77 // fmla v23.2d, v27.2d, v21.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V21
-	WORD $0x4e75cf98 // fmla v24.2d, v28.2d, v21.2d
-	WORD $0x4e77d7b5 // fadd v21.2d, v29.2d, v23.2d
+	WORD $0x4e75ce37 // fmla v23.2d, v17.2d, v21.2d
+	WORD $0x4e76ce58 // fmla v24.2d, v18.2d, v22.2d
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	WORD $0x4e64ce35 // fmla v21.2d, v17.2d, v4.2d
+	WORD $0x4ea31c71 // mov v17.16b, v3.16b
+	WORD $0x4e64ce51 // fmla v17.2d, v18.2d, v4.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V18
+	WORD $0x4e72cf77 // fmla v23.2d, v27.2d, v18.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V18
+	WORD $0x4e72cf98 // fmla v24.2d, v28.2d, v18.2d
+	WORD $0x4e77d7b2 // fadd v18.2d, v29.2d, v23.2d
 	WORD $0x4e78d7d6 // fadd v22.2d, v30.2d, v24.2d
-	WORD $0x4ea21c57 // mov v23.16b, v2.16b
-	WORD $0x4e75cc77 // fmla v23.2d, v3.2d, v21.2d
-	WORD $0x4ea21c58 // mov v24.16b, v2.16b
-	WORD $0x4e76cc78 // fmla v24.2d, v3.2d, v22.2d
-	WORD $0x6e75debb // fmul v27.2d, v21.2d, v21.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V23
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V24
+	WORD $0x4e72cf17 // fmla v23.2d, v24.2d, v18.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V24
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V27
+	WORD $0x4e76cf78 // fmla v24.2d, v27.2d, v22.2d
+	WORD $0x6e72de5b // fmul v27.2d, v18.2d, v18.2d
 	WORD $0x6e76dedc // fmul v28.2d, v22.2d, v22.2d
-	WORD $0x4e7bcc97 // fmla v23.2d, v4.2d, v27.2d
-	WORD $0x4e7ccc98 // fmla v24.2d, v4.2d, v28.2d
-	WORD $0x4ea51cbd // mov v29.16b, v5.16b
-	WORD $0x4e75ccdd // fmla v29.2d, v6.2d, v21.2d
-	WORD $0x4ea51cbe // mov v30.16b, v5.16b
-	WORD $0x4e76ccde // fmla v30.2d, v6.2d, v22.2d
+	WORD $0x4e7bccb7 // fmla v23.2d, v5.2d, v27.2d
+	WORD $0x4e7cccb8 // fmla v24.2d, v5.2d, v28.2d
+	WORD $0x4ea61cdd // mov v29.16b, v6.16b
+	WORD $0x4e72ccfd // fmla v29.2d, v7.2d, v18.2d
+	WORD $0x4ea61cde // mov v30.16b, v6.16b
+	WORD $0x4e76ccfe // fmla v30.2d, v7.2d, v22.2d
 	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
 	WORD $0x4e7ccf1e // fmla v30.2d, v24.2d, v28.2d
-	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
-	WORD $0x4e75cd17 // fmla v23.2d, v8.2d, v21.2d
-	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
-	WORD $0x4e76cd18 // fmla v24.2d, v8.2d, v22.2d
+	WORD $0x4ea81d17 // mov v23.16b, v8.16b
+	WORD $0x4e72cd37 // fmla v23.2d, v9.2d, v18.2d
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e76cd38 // fmla v24.2d, v9.2d, v22.2d
 	WORD $0x4e7bcfb7 // fmla v23.2d, v29.2d, v27.2d
 	WORD $0x4e7ccfd8 // fmla v24.2d, v30.2d, v28.2d
-	WORD $0x4ea91d3d // mov v29.16b, v9.16b
-	WORD $0x4e75cd5d // fmla v29.2d, v10.2d, v21.2d
-	WORD $0x4ea91d3e // mov v30.16b, v9.16b
-	WORD $0x4e76cd5e // fmla v30.2d, v10.2d, v22.2d
+	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
+	WORD $0x4e72cd7d // fmla v29.2d, v11.2d, v18.2d
+	WORD $0x4eaa1d5e // mov v30.16b, v10.16b
+	WORD $0x4e76cd7e // fmla v30.2d, v11.2d, v22.2d
 	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
 	WORD $0x4e7ccf1e // fmla v30.2d, v24.2d, v28.2d
-	WORD $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD $0x4e75cfb7 // fmla v23.2d, v29.2d, v21.2d
-	WORD $0x4eab1d78 // mov v24.16b, v11.16b
-	WORD $0x4e76cfd8 // fmla v24.2d, v30.2d, v22.2d
-	WORD $0x4eac1d9b // mov v27.16b, v12.16b
-	WORD $0x4e75cefb // fmla v27.2d, v23.2d, v21.2d
 	WORD $0x4eac1d97 // mov v23.16b, v12.16b
-	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	WORD $0x4e72cfb7 // fmla v23.2d, v29.2d, v18.2d
 	WORD $0x4eac1d98 // mov v24.16b, v12.16b
-	WORD $0x4e75cf78 // fmla v24.2d, v27.2d, v21.2d
-	WORD $0x4eac1d95 // mov v21.16b, v12.16b
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	WORD $0x4e76cfd8 // fmla v24.2d, v30.2d, v22.2d
+	WORD $0x4ea31c7b // mov v27.16b, v3.16b
+	WORD $0x4e72cefb // fmla v27.2d, v23.2d, v18.2d
+	WORD $0x4ea31c77 // mov v23.16b, v3.16b
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	WORD $0x4ea31c78 // mov v24.16b, v3.16b
+	WORD $0x4e72cf78 // fmla v24.2d, v27.2d, v18.2d
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e76cef2 // fmla v18.2d, v23.2d, v22.2d
 	WORD $0x4eb81f16 // mov v22.16b, v24.16b
-	WORD $0x4e71cf16 // fmla v22.2d, v24.2d, v17.2d
-	WORD $0x4eb51eb1 // mov v17.16b, v21.16b
-	WORD $0x4e72ceb1 // fmla v17.2d, v21.2d, v18.2d
-	WORD $0x4eac1d92 // mov v18.16b, v12.16b
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	WORD $0x4eac1d93 // mov v19.16b, v12.16b
-	WORD $0x4e6dce93 // fmla v19.2d, v20.2d, v13.2d
-	WORD $0x6e72fed2 // fdiv v18.2d, v22.2d, v18.2d
-	WORD $0x6e73fe31 // fdiv v17.2d, v17.2d, v19.2d
-	WORD $0x6f7f0733 // ushr v19.2d, v25.2d, #1
-	WORD $0x6f7f0754 // ushr v20.2d, v26.2d, #1
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	WORD $0x4f745735 // shl v21.2d, v25.2d, #52
-	WORD $0x4f745756 // shl v22.2d, v26.2d, #52
-	WORD $0x6ef386b3 // sub v19.2d, v21.2d, v19.2d
-	WORD $0x6ef486d4 // sub v20.2d, v22.2d, v20.2d
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	WORD $0x4ef2d5b3 // fsub v19.2d, v13.2d, v18.2d
-	WORD $0x4ef1d5b4 // fsub v20.2d, v13.2d, v17.2d
-	WORD $0x6eefe5cf // fcmgt v15.2d, v14.2d, v15.2d
-	WORD $0x6ef0e5d0 // fcmgt v16.2d, v14.2d, v16.2d
-	WORD $0x6e721e6f // bsl v15.16b, v19.16b, v18.16b
-	WORD $0x6e711e90 // bsl v16.16b, v20.16b, v17.16b
-	WORD $0x3d80000f // str q15, [x0]
-	WORD $0x3d800410 // str q16, [x0,#16]
+	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
+	WORD $0x4eb21e53 // mov v19.16b, v18.16b
+	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
+	WORD $0x6e75fed2 // fdiv v18.2d, v22.2d, v21.2d
+	WORD $0x6e71fe71 // fdiv v17.2d, v19.2d, v17.2d
+	WORD $0x4ef98652 // add v18.2d, v18.2d, v25.2d
+	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
+	WORD $0x4ef2d493 // fsub v19.2d, v4.2d, v18.2d
+	WORD $0x4ef1d494 // fsub v20.2d, v4.2d, v17.2d
+	WORD $0x6e721e6d // bsl v13.16b, v19.16b, v18.16b
+	WORD $0x6e711e8e // bsl v14.16b, v20.16b, v17.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x0f0c85ef // shrn v15.8b, v15.8h, #4
+	WORD $0x4e083de3 // mov x3, v15.d[0]
+	CBNZ R3, after_main2
+	WORD $0x3d80000d // str q13, [x0]
+	WORD $0x3d80040e // str q14, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
 	WORD $0xf100105f // cmp x2, #0x4
-	BGE main3
+	BGE main1
 
-after_main4:
+after_main2:
 	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single6
+	BLT after_single4
 
-single5:
-	WORD $0x3dc0002f // ldr q15, [x1]
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
-	WORD $0x6ee0e611 // fcmgt v17.2d, v16.2d, v0.2d
-	WORD $0x6e701c11 // bsl v17.16b, v0.16b, v16.16b
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V16
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	WORD $0x6e70fe30 // fdiv v16.2d, v17.2d, v16.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V18
-	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
-	VMOVQ $0x3fab23bad3213c2b, $0x3fab23bad3213c2b, V19
-	VMOVQ $0x3f3b51631397bb7f, $0x3f3b51631397bb7f, V20
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	VMOVQ $0xbf91e99a923ea622, $0xbf91e99a923ea622, V21
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	VMOVQ $0xbfb9f9f4b19aa383, $0xbfb9f9f4b19aa383, V21
-	VMOVQ $0xbf88c5cc20b25823, $0xbf88c5cc20b25823, V22
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	VMOVQ $0x3fc362031400e886, $0x3fc362031400e886, V19
-	VMOVQ $0x3fb241f337725cce, $0x3fb241f337725cce, V22
-	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	VMOVQ $0xbfb1eb79221eeba5, $0xbfb1eb79221eeba5, V21
-	VMOVQ $0xbfd0a03c1e69bb43, $0xbfd0a03c1e69bb43, V22
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	VMOVQ $0xbfe77d69345d6244, $0xbfe77d69345d6244, V19
-	VMOVQ $0x3fe4dce72cd4bcdc, $0x3fe4dce72cd4bcdc, V22
-	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	VMOVQ $0x40063f260ec3a2bb, $0x40063f260ec3a2bb, V21
-	VMOVQ $0xbfda2bef59f9e0f7, $0xbfda2bef59f9e0f7, V22
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	VMOVQ $0x401e1a956412f21f, $0x401e1a956412f21f, V19
-	VMOVQ $0xc01625ed08c8f394, $0xc01625ed08c8f394, V22
-	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	VMOVQ $0x401c0398cb6f79ce, $0x401c0398cb6f79ce, V21
-	VMOVQ $0xc0200428c90035ce, $0xc0200428c90035ce, V22
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	VMOVQ $0x4008d4ecb405c50d, $0x4008d4ecb405c50d, V19
-	VMOVQ $0xc0147938f4c72ab3, $0xc0147938f4c72ab3, V22
-	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	VMOVQ $0xbff7d8f1c4524750, $0xbff7d8f1c4524750, V20
-	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
-	VMOVQ $0x3fddd2c8b74febf8, $0x3fddd2c8b74febf8, V19
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x6e72de33 // fmul v19.2d, v17.2d, v18.2d
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V21
-	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
-	WORD $0x4ee1d695 // fsub v21.2d, v20.2d, v1.2d
-	WORD $0x4eb31e76 // mov v22.16b, v19.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V23
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V18
-	WORD $0x4e72ceb3 // fmla v19.2d, v21.2d, v18.2d
-	WORD $0x4e73d6d2 // fadd v18.2d, v22.2d, v19.2d
-	WORD $0x4ea21c53 // mov v19.16b, v2.16b
-	WORD $0x4e72cc73 // fmla v19.2d, v3.2d, v18.2d
-	WORD $0x6e72de55 // fmul v21.2d, v18.2d, v18.2d
-	WORD $0x4e75cc93 // fmla v19.2d, v4.2d, v21.2d
-	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
-	WORD $0x4e72ccd6 // fmla v22.2d, v6.2d, v18.2d
-	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e72cd13 // fmla v19.2d, v8.2d, v18.2d
-	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
-	WORD $0x4ea91d36 // mov v22.16b, v9.16b
-	WORD $0x4e72cd56 // fmla v22.2d, v10.2d, v18.2d
-	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
-	WORD $0x4eab1d73 // mov v19.16b, v11.16b
-	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
-	WORD $0x4eac1d95 // mov v21.16b, v12.16b
-	WORD $0x4e72ce75 // fmla v21.2d, v19.2d, v18.2d
-	WORD $0x4eac1d93 // mov v19.16b, v12.16b
-	WORD $0x4e72ceb3 // fmla v19.2d, v21.2d, v18.2d
-	WORD $0x4eb31e72 // mov v18.16b, v19.16b
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	WORD $0x4eac1d90 // mov v16.16b, v12.16b
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	WORD $0x6e70fe50 // fdiv v16.2d, v18.2d, v16.2d
-	WORD $0x6f7f0691 // ushr v17.2d, v20.2d, #1
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	WORD $0x4f745692 // shl v18.2d, v20.2d, #52
-	WORD $0x6ef18651 // sub v17.2d, v18.2d, v17.2d
-	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	WORD $0x4ef0d5b1 // fsub v17.2d, v13.2d, v16.2d
-	WORD $0x6eefe5cf // fcmgt v15.2d, v14.2d, v15.2d
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
+single3:
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
+	WORD $0x6eede5cd // fcmgt v13.2d, v14.2d, v13.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x0f0c85ad // shrn v13.8b, v13.8h, #4
+	WORD $0x4e083da3 // mov x3, v13.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x4eed340e // cmgt v14.2d, v0.2d, v13.2d
+	WORD $0x4e2e1c8e // and v14.16b, v4.16b, v14.16b
+	WORD $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
+	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
 	WORD $0x3d80000f // str q15, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc0002d // ldr q13, [x1]
+	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
+	WORD $0x6eeee42f // fcmgt v15.2d, v1.2d, v14.2d
+	WORD $0x6e6e1c2f // bsl v15.16b, v1.16b, v14.16b
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V16
+	WORD $0x4e70d5f0 // fadd v16.2d, v15.2d, v16.2d
+	WORD $0x6e70fdf0 // fdiv v16.2d, v15.2d, v16.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V17
+	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
+	VMOVQ $0x3fab23bad3213c2b, $0x3fab23bad3213c2b, V18
+	VMOVQ $0x3f3b51631397bb7f, $0x3f3b51631397bb7f, V19
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	VMOVQ $0xbf91e99a923ea622, $0xbf91e99a923ea622, V20
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0xbfb9f9f4b19aa383, $0xbfb9f9f4b19aa383, V20
+	VMOVQ $0xbf88c5cc20b25823, $0xbf88c5cc20b25823, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0x3fc362031400e886, $0x3fc362031400e886, V18
+	VMOVQ $0x3fb241f337725cce, $0x3fb241f337725cce, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0xbfb1eb79221eeba5, $0xbfb1eb79221eeba5, V20
+	VMOVQ $0xbfd0a03c1e69bb43, $0xbfd0a03c1e69bb43, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0xbfe77d69345d6244, $0xbfe77d69345d6244, V18
+	VMOVQ $0x3fe4dce72cd4bcdc, $0x3fe4dce72cd4bcdc, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0x40063f260ec3a2bb, $0x40063f260ec3a2bb, V20
+	VMOVQ $0xbfda2bef59f9e0f7, $0xbfda2bef59f9e0f7, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0x401e1a956412f21f, $0x401e1a956412f21f, V18
+	VMOVQ $0xc01625ed08c8f394, $0xc01625ed08c8f394, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0x401c0398cb6f79ce, $0x401c0398cb6f79ce, V20
+	VMOVQ $0xc0200428c90035ce, $0xc0200428c90035ce, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0x4008d4ecb405c50d, $0x4008d4ecb405c50d, V18
+	VMOVQ $0xc0147938f4c72ab3, $0xc0147938f4c72ab3, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0xbff7d8f1c4524750, $0xbff7d8f1c4524750, V19
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	VMOVQ $0x3fddd2c8b74febf8, $0x3fddd2c8b74febf8, V18
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
+	WORD $0x6e71ddf2 // fmul v18.2d, v15.2d, v17.2d
+	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V20
+	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
+	WORD $0x4ee2d674 // fsub v20.2d, v19.2d, v2.2d
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V22
+	WORD $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
+	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
+	WORD $0x4e71cdf2 // fmla v18.2d, v15.2d, v17.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V17
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	WORD $0x4e72d6b1 // fadd v17.2d, v21.2d, v18.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V18
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	WORD $0x4e75ccb2 // fmla v18.2d, v5.2d, v21.2d
+	WORD $0x4ea61cd6 // mov v22.16b, v6.16b
+	WORD $0x4e71ccf6 // fmla v22.2d, v7.2d, v17.2d
+	WORD $0x4e75ce56 // fmla v22.2d, v18.2d, v21.2d
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e71cd32 // fmla v18.2d, v9.2d, v17.2d
+	WORD $0x4e75ced2 // fmla v18.2d, v22.2d, v21.2d
+	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
+	WORD $0x4e71cd76 // fmla v22.2d, v11.2d, v17.2d
+	WORD $0x4e75ce56 // fmla v22.2d, v18.2d, v21.2d
+	WORD $0x4eac1d92 // mov v18.16b, v12.16b
+	WORD $0x4e71ced2 // fmla v18.2d, v22.2d, v17.2d
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	WORD $0x4e71ce55 // fmla v21.2d, v18.2d, v17.2d
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4eb21e51 // mov v17.16b, v18.16b
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x4ea31c70 // mov v16.16b, v3.16b
+	WORD $0x4e64cdf0 // fmla v16.2d, v15.2d, v4.2d
+	WORD $0x6e70fe30 // fdiv v16.2d, v17.2d, v16.2d
+	WORD $0x4f745671 // shl v17.2d, v19.2d, #52
+	WORD $0x4ef18611 // add v17.2d, v16.2d, v17.2d
+	VMOVQ $0x403a800000000000, $0x403a800000000000, V18
+	WORD $0x4ef235ce // cmgt v14.2d, v14.2d, v18.2d
+	WORD $0x4eb11e32 // mov v18.16b, v17.16b
+	WORD $0x0f0c85d3 // shrn v19.8b, v14.8h, #4
+	WORD $0x4e083e63 // mov x3, v19.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x4ef2d48e // fsub v14.2d, v4.2d, v18.2d
+	WORD $0x4eed340d // cmgt v13.2d, v0.2d, v13.2d
+	WORD $0x6e721dcd // bsl v13.16b, v14.16b, v18.16b
+	WORD $0x3d80000d // str q13, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
 	WORD $0xf100085f // cmp x2, #0x2
-	BGE single5
+	BGE single3
 
-after_single6:
-	WORD $0x3dc007ef // ldr q15, [sp,#16]
-	WORD $0x3d80008f // str q15, [x4]
-	B row_end2
+after_single4:
+	CBZ R2, after_tail9
 
-short1:
-	CBZ R2, after_tail7
-
-tail8:
-	WORD $0xfd40002f // ldr d15, [x1]
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
-	WORD $0x6ee0e611 // fcmgt v17.2d, v16.2d, v0.2d
-	WORD $0x6e701c11 // bsl v17.16b, v0.16b, v16.16b
+tail10:
+	WORD $0xfd40002d // ldr d13, [x1]
+	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
+	WORD $0x6eeee42f // fcmgt v15.2d, v1.2d, v14.2d
+	WORD $0x6e6e1c2f // bsl v15.16b, v1.16b, v14.16b
 	VMOVQ $0x4010000000000000, $0x4010000000000000, V16
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	WORD $0x6e70fe30 // fdiv v16.2d, v17.2d, v16.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V18
-	WORD $0x4ef2d612 // fsub v18.2d, v16.2d, v18.2d
-	VMOVQ $0x3fab23bad3213c2b, $0x3fab23bad3213c2b, V19
-	VMOVQ $0x3f3b51631397bb7f, $0x3f3b51631397bb7f, V20
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	VMOVQ $0xbf91e99a923ea622, $0xbf91e99a923ea622, V21
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	VMOVQ $0xbfb9f9f4b19aa383, $0xbfb9f9f4b19aa383, V21
-	VMOVQ $0xbf88c5cc20b25823, $0xbf88c5cc20b25823, V22
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	VMOVQ $0x3fc362031400e886, $0x3fc362031400e886, V19
-	VMOVQ $0x3fb241f337725cce, $0x3fb241f337725cce, V22
-	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	VMOVQ $0xbfb1eb79221eeba5, $0xbfb1eb79221eeba5, V21
-	VMOVQ $0xbfd0a03c1e69bb43, $0xbfd0a03c1e69bb43, V22
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	VMOVQ $0xbfe77d69345d6244, $0xbfe77d69345d6244, V19
-	VMOVQ $0x3fe4dce72cd4bcdc, $0x3fe4dce72cd4bcdc, V22
-	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	VMOVQ $0x40063f260ec3a2bb, $0x40063f260ec3a2bb, V21
-	VMOVQ $0xbfda2bef59f9e0f7, $0xbfda2bef59f9e0f7, V22
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	VMOVQ $0x401e1a956412f21f, $0x401e1a956412f21f, V19
-	VMOVQ $0xc01625ed08c8f394, $0xc01625ed08c8f394, V22
-	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	VMOVQ $0x401c0398cb6f79ce, $0x401c0398cb6f79ce, V21
-	VMOVQ $0xc0200428c90035ce, $0xc0200428c90035ce, V22
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	VMOVQ $0x4008d4ecb405c50d, $0x4008d4ecb405c50d, V19
-	VMOVQ $0xc0147938f4c72ab3, $0xc0147938f4c72ab3, V22
-	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
-	WORD $0x4e74ceb3 // fmla v19.2d, v21.2d, v20.2d
-	VMOVQ $0xbff7d8f1c4524750, $0xbff7d8f1c4524750, V20
-	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
-	VMOVQ $0x3fddd2c8b74febf8, $0x3fddd2c8b74febf8, V19
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x6e72de33 // fmul v19.2d, v17.2d, v18.2d
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V21
-	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
-	WORD $0x4ee1d695 // fsub v21.2d, v20.2d, v1.2d
-	WORD $0x4eb31e76 // mov v22.16b, v19.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V23
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V18
-	WORD $0x4e72ceb3 // fmla v19.2d, v21.2d, v18.2d
-	WORD $0x4e73d6d2 // fadd v18.2d, v22.2d, v19.2d
+	WORD $0x4e70d5f0 // fadd v16.2d, v15.2d, v16.2d
+	WORD $0x6e70fdf0 // fdiv v16.2d, v15.2d, v16.2d
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V17
+	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
+	VMOVQ $0x3fab23bad3213c2b, $0x3fab23bad3213c2b, V18
+	VMOVQ $0x3f3b51631397bb7f, $0x3f3b51631397bb7f, V19
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	VMOVQ $0xbf91e99a923ea622, $0xbf91e99a923ea622, V20
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0xbfb9f9f4b19aa383, $0xbfb9f9f4b19aa383, V20
+	VMOVQ $0xbf88c5cc20b25823, $0xbf88c5cc20b25823, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0x3fc362031400e886, $0x3fc362031400e886, V18
+	VMOVQ $0x3fb241f337725cce, $0x3fb241f337725cce, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0xbfb1eb79221eeba5, $0xbfb1eb79221eeba5, V20
+	VMOVQ $0xbfd0a03c1e69bb43, $0xbfd0a03c1e69bb43, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0xbfe77d69345d6244, $0xbfe77d69345d6244, V18
+	VMOVQ $0x3fe4dce72cd4bcdc, $0x3fe4dce72cd4bcdc, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0x40063f260ec3a2bb, $0x40063f260ec3a2bb, V20
+	VMOVQ $0xbfda2bef59f9e0f7, $0xbfda2bef59f9e0f7, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0x401e1a956412f21f, $0x401e1a956412f21f, V18
+	VMOVQ $0xc01625ed08c8f394, $0xc01625ed08c8f394, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0x401c0398cb6f79ce, $0x401c0398cb6f79ce, V20
+	VMOVQ $0xc0200428c90035ce, $0xc0200428c90035ce, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0x4008d4ecb405c50d, $0x4008d4ecb405c50d, V18
+	VMOVQ $0xc0147938f4c72ab3, $0xc0147938f4c72ab3, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0xbff7d8f1c4524750, $0xbff7d8f1c4524750, V19
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	VMOVQ $0x3fddd2c8b74febf8, $0x3fddd2c8b74febf8, V18
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
+	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
+	WORD $0x6e71ddf2 // fmul v18.2d, v15.2d, v17.2d
 	WORD $0x4ea21c53 // mov v19.16b, v2.16b
-	WORD $0x4e72cc73 // fmla v19.2d, v3.2d, v18.2d
-	WORD $0x6e72de55 // fmul v21.2d, v18.2d, v18.2d
-	WORD $0x4e75cc93 // fmla v19.2d, v4.2d, v21.2d
-	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
-	WORD $0x4e72ccd6 // fmla v22.2d, v6.2d, v18.2d
-	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e72cd13 // fmla v19.2d, v8.2d, v18.2d
-	WORD $0x4e75ced3 // fmla v19.2d, v22.2d, v21.2d
-	WORD $0x4ea91d36 // mov v22.16b, v9.16b
-	WORD $0x4e72cd56 // fmla v22.2d, v10.2d, v18.2d
-	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
-	WORD $0x4eab1d73 // mov v19.16b, v11.16b
-	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
-	WORD $0x4eac1d95 // mov v21.16b, v12.16b
-	WORD $0x4e72ce75 // fmla v21.2d, v19.2d, v18.2d
-	WORD $0x4eac1d93 // mov v19.16b, v12.16b
-	WORD $0x4e72ceb3 // fmla v19.2d, v21.2d, v18.2d
-	WORD $0x4eb31e72 // mov v18.16b, v19.16b
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	WORD $0x4eac1d90 // mov v16.16b, v12.16b
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	WORD $0x6e70fe50 // fdiv v16.2d, v18.2d, v16.2d
-	WORD $0x6f7f0691 // ushr v17.2d, v20.2d, #1
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	WORD $0x4f745692 // shl v18.2d, v20.2d, #52
-	WORD $0x6ef18651 // sub v17.2d, v18.2d, v17.2d
-	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	WORD $0x4ef0d5b1 // fsub v17.2d, v13.2d, v16.2d
-	WORD $0x6eefe5cf // fcmgt v15.2d, v14.2d, v15.2d
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	WORD $0xfd00000f // str d15, [x0]
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V20
+	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
+	WORD $0x4ee2d674 // fsub v20.2d, v19.2d, v2.2d
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V22
+	WORD $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
+	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
+	WORD $0x4e71cdf2 // fmla v18.2d, v15.2d, v17.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V17
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	WORD $0x4e72d6b1 // fadd v17.2d, v21.2d, v18.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V18
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	WORD $0x4e75ccb2 // fmla v18.2d, v5.2d, v21.2d
+	WORD $0x4ea61cd6 // mov v22.16b, v6.16b
+	WORD $0x4e71ccf6 // fmla v22.2d, v7.2d, v17.2d
+	WORD $0x4e75ce56 // fmla v22.2d, v18.2d, v21.2d
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e71cd32 // fmla v18.2d, v9.2d, v17.2d
+	WORD $0x4e75ced2 // fmla v18.2d, v22.2d, v21.2d
+	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
+	WORD $0x4e71cd76 // fmla v22.2d, v11.2d, v17.2d
+	WORD $0x4e75ce56 // fmla v22.2d, v18.2d, v21.2d
+	WORD $0x4eac1d92 // mov v18.16b, v12.16b
+	WORD $0x4e71ced2 // fmla v18.2d, v22.2d, v17.2d
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	WORD $0x4e71ce55 // fmla v21.2d, v18.2d, v17.2d
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4eb21e51 // mov v17.16b, v18.16b
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x4ea31c70 // mov v16.16b, v3.16b
+	WORD $0x4e64cdf0 // fmla v16.2d, v15.2d, v4.2d
+	WORD $0x6e70fe30 // fdiv v16.2d, v17.2d, v16.2d
+	WORD $0x4f745671 // shl v17.2d, v19.2d, #52
+	WORD $0x4ef18611 // add v17.2d, v16.2d, v17.2d
+	VMOVQ $0x403a800000000000, $0x403a800000000000, V18
+	WORD $0x4ef235ce // cmgt v14.2d, v14.2d, v18.2d
+	WORD $0x4eb11e32 // mov v18.16b, v17.16b
+	WORD $0x0f0c85d3 // shrn v19.8b, v14.8h, #4
+	WORD $0x4e083e63 // mov x3, v19.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBNZ R3, rare12
+
+usual11:
+	WORD $0x4ef2d48e // fsub v14.2d, v4.2d, v18.2d
+	WORD $0x4eed340d // cmgt v13.2d, v0.2d, v13.2d
+	WORD $0x6e721dcd // bsl v13.16b, v14.16b, v18.16b
+	WORD $0xfd00000d // str d13, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
-
-row_end2:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
+
+rare8:
+	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V19
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD $0x6f7f0674 // ushr v20.2d, v19.2d, #1
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
+	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	VMOVQ $0x403b800000000000, $0x403b800000000000, V19
+	WORD $0x6ef3e5ef // fcmgt v15.2d, v15.2d, v19.2d
+	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
+	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
+	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
+	B usual7
+
+rare12:
+	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V19
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD $0x6f7f0674 // ushr v20.2d, v19.2d, #1
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
+	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	VMOVQ $0x403b800000000000, $0x403b800000000000, V19
+	WORD $0x6ef3e5ef // fcmgt v15.2d, v15.2d, v19.2d
+	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
+	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
+	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
+	B usual11

@@ -8,14 +8,14 @@ TEXT ·FMAFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
-	VMOVQ $0x100000001, $0x100000001, V3
-	WORD $0x6f00e404 // movi v4.2d, #0x0
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	VMOVQ $0x100000001, $0x100000001, V4
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V5
 	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V6
 	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V7
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V8
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V9
-	VMOVQ $0x8000000080, $0x8000000080, V10
+	VMOVQ $0x8000000080, $0x8000000080, V9
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V10
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -71,16 +71,16 @@ TEXT ·FMAFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e2ddd90 // fmul v16.4s, v12.4s, v13.4s
 	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
 	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
-	WORD $0x6eb0e630 // fcmgt v16.4s, v17.4s, v16.4s
 	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
-	WORD $0x6e6f1d70 // bsl v16.16b, v11.16b, v15.16b
-	WORD $0x6e2e1e0b // eor v11.16b, v16.16b, v14.16b
+	WORD $0x6eb0e62c // fcmgt v12.4s, v17.4s, v16.4s
+	WORD $0x6e6f1d6c // bsl v12.16b, v11.16b, v15.16b
+	WORD $0x6e2e1d8b // eor v11.16b, v12.16b, v14.16b
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x6ea3e58c // fcmgt v12.4s, v12.4s, v3.4s
 	WORD $0x6f21056b // ushr v11.4s, v11.4s, #31
 	WORD $0x6eab85cb // sub v11.4s, v14.4s, v11.4s
-	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
-	WORD $0x4ea0fa0c // fabs v12.4s, v16.4s
-	WORD $0x6ea4e58c // fcmgt v12.4s, v12.4s, v4.4s
+	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
 	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
 	WORD $0x6eade4ad // fcmgt v13.4s, v5.4s, v13.4s
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
@@ -90,15 +90,15 @@ TEXT ·FMAFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e251d6d // and v13.16b, v11.16b, v5.16b
 	WORD $0x4ea765ad // smax v13.4s, v13.4s, v7.4s
 	WORD $0x4ea885ae // add v14.4s, v13.4s, v8.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x6ea785ad // sub v13.4s, v13.4s, v7.4s
 	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
 	WORD $0x4e2ce58d // fcmeq v13.4s, v12.4s, v12.4s
-	WORD $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
-	WORD $0x6f28058b // ushr v11.4s, v12.4s, #24
-	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x6e6a1d6d // bsl v13.16b, v11.16b, v10.16b
+	WORD $0x4eac1dab // orr v11.16b, v13.16b, v12.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
 	WORD $0xd1000484 // sub x4, x4, #0x1
@@ -182,26 +182,26 @@ main3:
 	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
 	WORD $0x4ea0f998 // fabs v24.4s, v12.4s
 	WORD $0x4ea0f9b9 // fabs v25.4s, v13.4s
-	WORD $0x6eb6e716 // fcmgt v22.4s, v24.4s, v22.4s
-	WORD $0x6eb7e737 // fcmgt v23.4s, v25.4s, v23.4s
 	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
 	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
 	WORD $0x4e30cdcc // fmla v12.4s, v14.4s, v16.4s
 	WORD $0x4e31cded // fmla v13.4s, v15.4s, v17.4s
-	WORD $0x6e741d96 // bsl v22.16b, v12.16b, v20.16b
-	WORD $0x6e751db7 // bsl v23.16b, v13.16b, v21.16b
-	WORD $0x6e321ecc // eor v12.16b, v22.16b, v18.16b
-	WORD $0x6e331eed // eor v13.16b, v23.16b, v19.16b
+	WORD $0x6eb6e70e // fcmgt v14.4s, v24.4s, v22.4s
+	WORD $0x6eb7e72f // fcmgt v15.4s, v25.4s, v23.4s
+	WORD $0x6e741d8e // bsl v14.16b, v12.16b, v20.16b
+	WORD $0x6e751daf // bsl v15.16b, v13.16b, v21.16b
+	WORD $0x6e321dcc // eor v12.16b, v14.16b, v18.16b
+	WORD $0x6e331ded // eor v13.16b, v15.16b, v19.16b
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	WORD $0x6ea3e5ce // fcmgt v14.4s, v14.4s, v3.4s
+	WORD $0x6ea3e5ef // fcmgt v15.4s, v15.4s, v3.4s
 	WORD $0x6f21058c // ushr v12.4s, v12.4s, #31
 	WORD $0x6f2105ad // ushr v13.4s, v13.4s, #31
 	WORD $0x6eac864c // sub v12.4s, v18.4s, v12.4s
 	WORD $0x6ead866d // sub v13.4s, v19.4s, v13.4s
-	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
-	WORD $0x4ea31dad // orr v13.16b, v13.16b, v3.16b
-	WORD $0x4ea0face // fabs v14.4s, v22.4s
-	WORD $0x4ea0faef // fabs v15.4s, v23.4s
-	WORD $0x6ea4e5ce // fcmgt v14.4s, v14.4s, v4.4s
-	WORD $0x6ea4e5ef // fcmgt v15.4s, v15.4s, v4.4s
+	WORD $0x4ea41d8c // orr v12.16b, v12.16b, v4.16b
+	WORD $0x4ea41dad // orr v13.16b, v13.16b, v4.16b
 	WORD $0x4ea0fa50 // fabs v16.4s, v18.4s
 	WORD $0x4ea0fa71 // fabs v17.4s, v19.4s
 	WORD $0x6eb0e4b0 // fcmgt v16.4s, v5.4s, v16.4s
@@ -220,24 +220,24 @@ main3:
 	WORD $0x4ea76631 // smax v17.4s, v17.4s, v7.4s
 	WORD $0x4ea88612 // add v18.4s, v16.4s, v8.4s
 	WORD $0x4ea88633 // add v19.4s, v17.4s, v8.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
 	WORD $0x6ea78610 // sub v16.4s, v16.4s, v7.4s
 	WORD $0x6ea78631 // sub v17.4s, v17.4s, v7.4s
 	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
 	WORD $0x4f2c0631 // sshr v17.4s, v17.4s, #20
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
 	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4e2ee5d0 // fcmeq v16.4s, v14.4s, v14.4s
 	WORD $0x4e2fe5f1 // fcmeq v17.4s, v15.4s, v15.4s
-	WORD $0x6e691d90 // bsl v16.16b, v12.16b, v9.16b
-	WORD $0x6e691db1 // bsl v17.16b, v13.16b, v9.16b
-	WORD $0x6f2805cc // ushr v12.4s, v14.4s, #24
-	WORD $0x6f2805ed // ushr v13.4s, v15.4s, #24
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	WORD $0x4e2a1dad // and v13.16b, v13.16b, v10.16b
-	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
-	WORD $0x4ead1e2d // orr v13.16b, v17.16b, v13.16b
+	WORD $0x6f2805ce // ushr v14.4s, v14.4s, #24
+	WORD $0x6f2805ef // ushr v15.4s, v15.4s, #24
+	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	WORD $0x4e291def // and v15.16b, v15.16b, v9.16b
+	WORD $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
+	WORD $0x6e6a1db1 // bsl v17.16b, v13.16b, v10.16b
+	WORD $0x4eae1e0c // orr v12.16b, v16.16b, v14.16b
+	WORD $0x4eaf1e2d // orr v13.16b, v17.16b, v15.16b
 	WORD $0x0e61298c // xtn v12.4h, v12.4s
 	WORD $0x0e6129ad // xtn v13.4h, v13.4s
 	WORD $0x0e21298c // xtn v12.8b, v12.8h
@@ -295,16 +295,16 @@ single5:
 	WORD $0x6e2eddb1 // fmul v17.4s, v13.4s, v14.4s
 	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
 	WORD $0x4ea0f992 // fabs v18.4s, v12.4s
-	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
 	WORD $0x4e2ecdac // fmla v12.4s, v13.4s, v14.4s
-	WORD $0x6e701d91 // bsl v17.16b, v12.16b, v16.16b
-	WORD $0x6e2f1e2c // eor v12.16b, v17.16b, v15.16b
+	WORD $0x6eb1e64d // fcmgt v13.4s, v18.4s, v17.4s
+	WORD $0x6e701d8d // bsl v13.16b, v12.16b, v16.16b
+	WORD $0x6e2f1dac // eor v12.16b, v13.16b, v15.16b
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x6ea3e5ad // fcmgt v13.4s, v13.4s, v3.4s
 	WORD $0x6f21058c // ushr v12.4s, v12.4s, #31
 	WORD $0x6eac85ec // sub v12.4s, v15.4s, v12.4s
-	WORD $0x4ea31d8c // orr v12.16b, v12.16b, v3.16b
-	WORD $0x4ea0fa2d // fabs v13.4s, v17.4s
-	WORD $0x6ea4e5ad // fcmgt v13.4s, v13.4s, v4.4s
+	WORD $0x4ea41d8c // orr v12.16b, v12.16b, v4.16b
 	WORD $0x4ea0f9ee // fabs v14.4s, v15.4s
 	WORD $0x6eaee4ae // fcmgt v14.4s, v5.4s, v14.4s
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
@@ -314,15 +314,15 @@ single5:
 	WORD $0x4e251d8e // and v14.16b, v12.16b, v5.16b
 	WORD $0x4ea765ce // smax v14.4s, v14.4s, v7.4s
 	WORD $0x4ea885cf // add v15.4s, v14.4s, v8.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
 	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
 	WORD $0x4e2de5ae // fcmeq v14.4s, v13.4s, v13.4s
-	WORD $0x6e691d8e // bsl v14.16b, v12.16b, v9.16b
-	WORD $0x6f2805ac // ushr v12.4s, v13.4s, #24
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
+	WORD $0x6f2805ad // ushr v13.4s, v13.4s, #24
+	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
+	WORD $0x6e6a1d8e // bsl v14.16b, v12.16b, v10.16b
+	WORD $0x4ead1dcc // orr v12.16b, v14.16b, v13.16b
 	WORD $0x0e61298c // xtn v12.4h, v12.4s
 	WORD $0x0e21298c // xtn v12.8b, v12.8h
 	WORD $0xbd00000c // str s12, [x0]
@@ -380,16 +380,16 @@ tail8:
 	WORD $0x6e2ddd90 // fmul v16.4s, v12.4s, v13.4s
 	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
 	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
-	WORD $0x6eb0e630 // fcmgt v16.4s, v17.4s, v16.4s
 	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
-	WORD $0x6e6f1d70 // bsl v16.16b, v11.16b, v15.16b
-	WORD $0x6e2e1e0b // eor v11.16b, v16.16b, v14.16b
+	WORD $0x6eb0e62c // fcmgt v12.4s, v17.4s, v16.4s
+	WORD $0x6e6f1d6c // bsl v12.16b, v11.16b, v15.16b
+	WORD $0x6e2e1d8b // eor v11.16b, v12.16b, v14.16b
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x6ea3e58c // fcmgt v12.4s, v12.4s, v3.4s
 	WORD $0x6f21056b // ushr v11.4s, v11.4s, #31
 	WORD $0x6eab85cb // sub v11.4s, v14.4s, v11.4s
-	WORD $0x4ea31d6b // orr v11.16b, v11.16b, v3.16b
-	WORD $0x4ea0fa0c // fabs v12.4s, v16.4s
-	WORD $0x6ea4e58c // fcmgt v12.4s, v12.4s, v4.4s
+	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
 	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
 	WORD $0x6eade4ad // fcmgt v13.4s, v5.4s, v13.4s
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
@@ -399,15 +399,15 @@ tail8:
 	WORD $0x4e251d6d // and v13.16b, v11.16b, v5.16b
 	WORD $0x4ea765ad // smax v13.4s, v13.4s, v7.4s
 	WORD $0x4ea885ae // add v14.4s, v13.4s, v8.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x6ea785ad // sub v13.4s, v13.4s, v7.4s
 	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
 	WORD $0x4e2ce58d // fcmeq v13.4s, v12.4s, v12.4s
-	WORD $0x6e691d6d // bsl v13.16b, v11.16b, v9.16b
-	WORD $0x6f28058b // ushr v11.4s, v12.4s, #24
-	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
-	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x6e6a1d6d // bsl v13.16b, v11.16b, v10.16b
+	WORD $0x4eac1dab // orr v11.16b, v13.16b, v12.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
 	WORD $0x3d00000b // str b11, [x0]
@@ -428,14 +428,14 @@ row_end2:
 	RET
 
 TEXT ·FMAFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x100000001, $0x100000001, V0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x100000001, $0x100000001, V1
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
 	VMOVQ $0x4780000047800000, $0x4780000047800000, V3
 	VMOVQ $0x3880000038800000, $0x3880000038800000, V4
 	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V5
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V6
-	VMOVQ $0x8000000080, $0x8000000080, V7
+	VMOVQ $0x8000000080, $0x8000000080, V6
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -473,16 +473,16 @@ TEXT ·FMAFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e2add2d // fmul v13.4s, v9.4s, v10.4s
 	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
 	WORD $0x4ea0f90e // fabs v14.4s, v8.4s
-	WORD $0x6eade5cd // fcmgt v13.4s, v14.4s, v13.4s
 	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
 	WORD $0x4e2acd28 // fmla v8.4s, v9.4s, v10.4s
-	WORD $0x6e6c1d0d // bsl v13.16b, v8.16b, v12.16b
-	WORD $0x6e2b1da8 // eor v8.16b, v13.16b, v11.16b
+	WORD $0x6eade5c9 // fcmgt v9.4s, v14.4s, v13.4s
+	WORD $0x6e6c1d09 // bsl v9.16b, v8.16b, v12.16b
+	WORD $0x6e2b1d28 // eor v8.16b, v9.16b, v11.16b
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
 	WORD $0x6f210508 // ushr v8.4s, v8.4s, #31
 	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
-	WORD $0x4ea01d08 // orr v8.16b, v8.16b, v0.16b
-	WORD $0x4ea0f9a9 // fabs v9.4s, v13.4s
-	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
+	WORD $0x4ea11d08 // orr v8.16b, v8.16b, v1.16b
 	WORD $0x4ea0f96a // fabs v10.4s, v11.4s
 	WORD $0x6eaae44a // fcmgt v10.4s, v2.4s, v10.4s
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
@@ -492,15 +492,15 @@ TEXT ·FMAFloat8E5M2NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e221d0a // and v10.16b, v8.16b, v2.16b
 	WORD $0x4ea4654a // smax v10.4s, v10.4s, v4.4s
 	WORD $0x4ea5854b // add v11.4s, v10.4s, v5.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x6ea4854a // sub v10.4s, v10.4s, v4.4s
 	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
 	WORD $0x4e29e52a // fcmeq v10.4s, v9.4s, v9.4s
-	WORD $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	WORD $0x6f280528 // ushr v8.4s, v9.4s, #24
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e261d29 // and v9.16b, v9.16b, v6.16b
+	WORD $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD $0x4ea91d48 // orr v8.16b, v10.16b, v9.16b
 	WORD $0x0e612908 // xtn v8.4h, v8.4s
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
 	WORD $0xd1000484 // sub x4, x4, #0x1
@@ -548,26 +548,26 @@ main3:
 	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
 	WORD $0x4ea0f935 // fabs v21.4s, v9.4s
 	WORD $0x4ea0f956 // fabs v22.4s, v10.4s
-	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
-	WORD $0x6eb4e6d4 // fcmgt v20.4s, v22.4s, v20.4s
 	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
 	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
 	WORD $0x4e2dcd69 // fmla v9.4s, v11.4s, v13.4s
 	WORD $0x4e2ecd8a // fmla v10.4s, v12.4s, v14.4s
-	WORD $0x6e711d33 // bsl v19.16b, v9.16b, v17.16b
-	WORD $0x6e721d54 // bsl v20.16b, v10.16b, v18.16b
-	WORD $0x6e2f1e69 // eor v9.16b, v19.16b, v15.16b
-	WORD $0x6e301e8a // eor v10.16b, v20.16b, v16.16b
+	WORD $0x6eb3e6ab // fcmgt v11.4s, v21.4s, v19.4s
+	WORD $0x6eb4e6cc // fcmgt v12.4s, v22.4s, v20.4s
+	WORD $0x6e711d2b // bsl v11.16b, v9.16b, v17.16b
+	WORD $0x6e721d4c // bsl v12.16b, v10.16b, v18.16b
+	WORD $0x6e2f1d69 // eor v9.16b, v11.16b, v15.16b
+	WORD $0x6e301d8a // eor v10.16b, v12.16b, v16.16b
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
+	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
 	WORD $0x6f210529 // ushr v9.4s, v9.4s, #31
 	WORD $0x6f21054a // ushr v10.4s, v10.4s, #31
 	WORD $0x6ea985e9 // sub v9.4s, v15.4s, v9.4s
 	WORD $0x6eaa860a // sub v10.4s, v16.4s, v10.4s
-	WORD $0x4ea01d29 // orr v9.16b, v9.16b, v0.16b
-	WORD $0x4ea01d4a // orr v10.16b, v10.16b, v0.16b
-	WORD $0x4ea0fa6b // fabs v11.4s, v19.4s
-	WORD $0x4ea0fa8c // fabs v12.4s, v20.4s
-	WORD $0x6ea1e56b // fcmgt v11.4s, v11.4s, v1.4s
-	WORD $0x6ea1e58c // fcmgt v12.4s, v12.4s, v1.4s
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
+	WORD $0x4ea11d4a // orr v10.16b, v10.16b, v1.16b
 	WORD $0x4ea0f9ed // fabs v13.4s, v15.4s
 	WORD $0x4ea0fa0e // fabs v14.4s, v16.4s
 	WORD $0x6eade44d // fcmgt v13.4s, v2.4s, v13.4s
@@ -586,24 +586,24 @@ main3:
 	WORD $0x4ea465ce // smax v14.4s, v14.4s, v4.4s
 	WORD $0x4ea585af // add v15.4s, v13.4s, v5.4s
 	WORD $0x4ea585d0 // add v16.4s, v14.4s, v5.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
 	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
 	WORD $0x4f2b05ad // sshr v13.4s, v13.4s, #21
 	WORD $0x4f2b05ce // sshr v14.4s, v14.4s, #21
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
 	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
 	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
 	WORD $0x4e2ce58e // fcmeq v14.4s, v12.4s, v12.4s
-	WORD $0x6e661d2d // bsl v13.16b, v9.16b, v6.16b
-	WORD $0x6e661d4e // bsl v14.16b, v10.16b, v6.16b
-	WORD $0x6f280569 // ushr v9.4s, v11.4s, #24
-	WORD $0x6f28058a // ushr v10.4s, v12.4s, #24
-	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
+	WORD $0x4e261d6b // and v11.16b, v11.16b, v6.16b
+	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
+	WORD $0x6e671d2d // bsl v13.16b, v9.16b, v7.16b
+	WORD $0x6e671d4e // bsl v14.16b, v10.16b, v7.16b
+	WORD $0x4eab1da9 // orr v9.16b, v13.16b, v11.16b
+	WORD $0x4eac1dca // orr v10.16b, v14.16b, v12.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
@@ -643,16 +643,16 @@ single5:
 	WORD $0x6e2bdd4e // fmul v14.4s, v10.4s, v11.4s
 	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
 	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
-	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
 	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
 	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
-	WORD $0x6e6d1d2e // bsl v14.16b, v9.16b, v13.16b
-	WORD $0x6e2c1dc9 // eor v9.16b, v14.16b, v12.16b
+	WORD $0x6eaee5ea // fcmgt v10.4s, v15.4s, v14.4s
+	WORD $0x6e6d1d2a // bsl v10.16b, v9.16b, v13.16b
+	WORD $0x6e2c1d49 // eor v9.16b, v10.16b, v12.16b
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
 	WORD $0x6f210529 // ushr v9.4s, v9.4s, #31
 	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
-	WORD $0x4ea01d29 // orr v9.16b, v9.16b, v0.16b
-	WORD $0x4ea0f9ca // fabs v10.4s, v14.4s
-	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
+	WORD $0x4ea11d29 // orr v9.16b, v9.16b, v1.16b
 	WORD $0x4ea0f98b // fabs v11.4s, v12.4s
 	WORD $0x6eabe44b // fcmgt v11.4s, v2.4s, v11.4s
 	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
@@ -662,15 +662,15 @@ single5:
 	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
 	WORD $0x4ea4656b // smax v11.4s, v11.4s, v4.4s
 	WORD $0x4ea5856c // add v12.4s, v11.4s, v5.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
 	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4e2ae54b // fcmeq v11.4s, v10.4s, v10.4s
-	WORD $0x6e661d2b // bsl v11.16b, v9.16b, v6.16b
-	WORD $0x6f280549 // ushr v9.4s, v10.4s, #24
-	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
+	WORD $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
+	WORD $0x4eaa1d69 // orr v9.16b, v11.16b, v10.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
 	WORD $0xbd000009 // str s9, [x0]
@@ -710,16 +710,16 @@ tail8:
 	WORD $0x6e2add2d // fmul v13.4s, v9.4s, v10.4s
 	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
 	WORD $0x4ea0f90e // fabs v14.4s, v8.4s
-	WORD $0x6eade5cd // fcmgt v13.4s, v14.4s, v13.4s
 	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
 	WORD $0x4e2acd28 // fmla v8.4s, v9.4s, v10.4s
-	WORD $0x6e6c1d0d // bsl v13.16b, v8.16b, v12.16b
-	WORD $0x6e2b1da8 // eor v8.16b, v13.16b, v11.16b
+	WORD $0x6eade5c9 // fcmgt v9.4s, v14.4s, v13.4s
+	WORD $0x6e6c1d09 // bsl v9.16b, v8.16b, v12.16b
+	WORD $0x6e2b1d28 // eor v8.16b, v9.16b, v11.16b
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
 	WORD $0x6f210508 // ushr v8.4s, v8.4s, #31
 	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
-	WORD $0x4ea01d08 // orr v8.16b, v8.16b, v0.16b
-	WORD $0x4ea0f9a9 // fabs v9.4s, v13.4s
-	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
+	WORD $0x4ea11d08 // orr v8.16b, v8.16b, v1.16b
 	WORD $0x4ea0f96a // fabs v10.4s, v11.4s
 	WORD $0x6eaae44a // fcmgt v10.4s, v2.4s, v10.4s
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
@@ -729,15 +729,15 @@ tail8:
 	WORD $0x4e221d0a // and v10.16b, v8.16b, v2.16b
 	WORD $0x4ea4654a // smax v10.4s, v10.4s, v4.4s
 	WORD $0x4ea5854b // add v11.4s, v10.4s, v5.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x6ea4854a // sub v10.4s, v10.4s, v4.4s
 	WORD $0x4f2b054a // sshr v10.4s, v10.4s, #21
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
 	WORD $0x4e29e52a // fcmeq v10.4s, v9.4s, v9.4s
-	WORD $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	WORD $0x6f280528 // ushr v8.4s, v9.4s, #24
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e261d29 // and v9.16b, v9.16b, v6.16b
+	WORD $0x6e671d0a // bsl v10.16b, v8.16b, v7.16b
+	WORD $0x4ea91d48 // orr v8.16b, v10.16b, v9.16b
 	WORD $0x0e612908 // xtn v8.4h, v8.4s
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
 	WORD $0x3d000008 // str b8, [x0]
@@ -978,8 +978,8 @@ row_end2:
 	RET
 
 TEXT ·FMABFloat16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x100000001, $0x100000001, V0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x100000001, $0x100000001, V1
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
 	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V3
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V4
@@ -1017,25 +1017,25 @@ TEXT ·FMABFloat16NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e27dcca // fmul v10.4s, v6.4s, v7.4s
 	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
 	WORD $0x4ea0f8ab // fabs v11.4s, v5.4s
-	WORD $0x6eaae56a // fcmgt v10.4s, v11.4s, v10.4s
 	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
 	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
-	WORD $0x6e691caa // bsl v10.16b, v5.16b, v9.16b
-	WORD $0x6e281d45 // eor v5.16b, v10.16b, v8.16b
+	WORD $0x6eaae566 // fcmgt v6.4s, v11.4s, v10.4s
+	WORD $0x6e691ca6 // bsl v6.16b, v5.16b, v9.16b
+	WORD $0x6e281cc5 // eor v5.16b, v6.16b, v8.16b
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
 	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
 	WORD $0x6ea58505 // sub v5.4s, v8.4s, v5.4s
-	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
-	WORD $0x4ea0f946 // fabs v6.4s, v10.4s
-	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
 	WORD $0x4ea0f907 // fabs v7.4s, v8.4s
 	WORD $0x6ea7e447 // fcmgt v7.4s, v2.4s, v7.4s
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD $0x6e681ca6 // bsl v6.16b, v5.16b, v8.16b
 	WORD $0x6f3004c5 // ushr v5.4s, v6.4s, #16
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x4ea384c7 // add v7.4s, v6.4s, v3.4s
-	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	WORD $0x6f3004c5 // ushr v5.4s, v6.4s, #16
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
@@ -1078,26 +1078,26 @@ main3:
 	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
 	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
 	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
-	WORD $0x6eb0e650 // fcmgt v16.4s, v18.4s, v16.4s
-	WORD $0x6eb1e671 // fcmgt v17.4s, v19.4s, v17.4s
 	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
 	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
-	WORD $0x6e6e1cd0 // bsl v16.16b, v6.16b, v14.16b
-	WORD $0x6e6f1cf1 // bsl v17.16b, v7.16b, v15.16b
-	WORD $0x6e2c1e06 // eor v6.16b, v16.16b, v12.16b
-	WORD $0x6e2d1e27 // eor v7.16b, v17.16b, v13.16b
+	WORD $0x6eb0e648 // fcmgt v8.4s, v18.4s, v16.4s
+	WORD $0x6eb1e669 // fcmgt v9.4s, v19.4s, v17.4s
+	WORD $0x6e6e1cc8 // bsl v8.16b, v6.16b, v14.16b
+	WORD $0x6e6f1ce9 // bsl v9.16b, v7.16b, v15.16b
+	WORD $0x6e2c1d06 // eor v6.16b, v8.16b, v12.16b
+	WORD $0x6e2d1d27 // eor v7.16b, v9.16b, v13.16b
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
+	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
 	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
 	WORD $0x6f2104e7 // ushr v7.4s, v7.4s, #31
 	WORD $0x6ea68586 // sub v6.4s, v12.4s, v6.4s
 	WORD $0x6ea785a7 // sub v7.4s, v13.4s, v7.4s
-	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
-	WORD $0x4ea01ce7 // orr v7.16b, v7.16b, v0.16b
-	WORD $0x4ea0fa08 // fabs v8.4s, v16.4s
-	WORD $0x4ea0fa29 // fabs v9.4s, v17.4s
-	WORD $0x6ea1e508 // fcmgt v8.4s, v8.4s, v1.4s
-	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
 	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
 	WORD $0x4ea0f9ab // fabs v11.4s, v13.4s
 	WORD $0x6eaae44a // fcmgt v10.4s, v2.4s, v10.4s
@@ -1108,14 +1108,14 @@ main3:
 	WORD $0x6e6d1ce9 // bsl v9.16b, v7.16b, v13.16b
 	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
 	WORD $0x6f300527 // ushr v7.4s, v9.4s, #16
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
 	WORD $0x4ea3850a // add v10.4s, v8.4s, v3.4s
 	WORD $0x4ea3852b // add v11.4s, v9.4s, v3.4s
-	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
 	WORD $0x4e28e508 // fcmeq v8.4s, v8.4s, v8.4s
 	WORD $0x4e29e529 // fcmeq v9.4s, v9.4s, v9.4s
+	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
+	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
 	WORD $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
 	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
 	WORD $0x6f300506 // ushr v6.4s, v8.4s, #16
@@ -1154,25 +1154,25 @@ single5:
 	WORD $0x6e28dceb // fmul v11.4s, v7.4s, v8.4s
 	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
 	WORD $0x4ea0f8cc // fabs v12.4s, v6.4s
-	WORD $0x6eabe58b // fcmgt v11.4s, v12.4s, v11.4s
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
-	WORD $0x6e6a1ccb // bsl v11.16b, v6.16b, v10.16b
-	WORD $0x6e291d66 // eor v6.16b, v11.16b, v9.16b
+	WORD $0x6eabe587 // fcmgt v7.4s, v12.4s, v11.4s
+	WORD $0x6e6a1cc7 // bsl v7.16b, v6.16b, v10.16b
+	WORD $0x6e291ce6 // eor v6.16b, v7.16b, v9.16b
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
 	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
 	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
-	WORD $0x4ea0f967 // fabs v7.4s, v11.4s
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
 	WORD $0x4ea0f928 // fabs v8.4s, v9.4s
 	WORD $0x6ea8e448 // fcmgt v8.4s, v2.4s, v8.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	WORD $0x6e691cc7 // bsl v7.16b, v6.16b, v9.16b
 	WORD $0x6f3004e6 // ushr v6.4s, v7.4s, #16
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
+	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
 	WORD $0x4ea384e8 // add v8.4s, v7.4s, v3.4s
-	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
 	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
+	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
 	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
 	WORD $0x6f3004e6 // ushr v6.4s, v7.4s, #16
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
@@ -1210,25 +1210,25 @@ tail8:
 	WORD $0x6e27dcca // fmul v10.4s, v6.4s, v7.4s
 	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
 	WORD $0x4ea0f8ab // fabs v11.4s, v5.4s
-	WORD $0x6eaae56a // fcmgt v10.4s, v11.4s, v10.4s
 	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
 	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
-	WORD $0x6e691caa // bsl v10.16b, v5.16b, v9.16b
-	WORD $0x6e281d45 // eor v5.16b, v10.16b, v8.16b
+	WORD $0x6eaae566 // fcmgt v6.4s, v11.4s, v10.4s
+	WORD $0x6e691ca6 // bsl v6.16b, v5.16b, v9.16b
+	WORD $0x6e281cc5 // eor v5.16b, v6.16b, v8.16b
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
 	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
 	WORD $0x6ea58505 // sub v5.4s, v8.4s, v5.4s
-	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
-	WORD $0x4ea0f946 // fabs v6.4s, v10.4s
-	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
 	WORD $0x4ea0f907 // fabs v7.4s, v8.4s
 	WORD $0x6ea7e447 // fcmgt v7.4s, v2.4s, v7.4s
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD $0x6e681ca6 // bsl v6.16b, v5.16b, v8.16b
 	WORD $0x6f3004c5 // ushr v5.4s, v6.4s, #16
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x4ea384c7 // add v7.4s, v6.4s, v3.4s
-	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
+	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	WORD $0x6f3004c5 // ushr v5.4s, v6.4s, #16
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
@@ -1465,8 +1465,8 @@ TEXT ·RoundFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
 	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V7
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V8
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V9
-	VMOVQ $0x8000000080, $0x8000000080, V10
+	VMOVQ $0x8000000080, $0x8000000080, V9
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V10
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -1497,14 +1497,14 @@ TEXT ·RoundFloat8E4M3NEON(SB), NOSPLIT, $0-80
 	WORD $0x4e261d8d // and v13.16b, v12.16b, v6.16b
 	WORD $0x4ea765ad // smax v13.4s, v13.4s, v7.4s
 	WORD $0x4ea885ae // add v14.4s, v13.4s, v8.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x6ea785ad // sub v13.4s, v13.4s, v7.4s
 	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
-	WORD $0x6e691d8d // bsl v13.16b, v12.16b, v9.16b
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6e6a1d8d // bsl v13.16b, v12.16b, v10.16b
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
@@ -1551,22 +1551,22 @@ main3:
 	WORD $0x4ea76631 // smax v17.4s, v17.4s, v7.4s
 	WORD $0x4ea88612 // add v18.4s, v16.4s, v8.4s
 	WORD $0x4ea88633 // add v19.4s, v17.4s, v8.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x6ea78610 // sub v16.4s, v16.4s, v7.4s
 	WORD $0x6ea78631 // sub v17.4s, v17.4s, v7.4s
 	WORD $0x4f2c0610 // sshr v16.4s, v16.4s, #20
 	WORD $0x4f2c0631 // sshr v17.4s, v17.4s, #20
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4e2ce590 // fcmeq v16.4s, v12.4s, v12.4s
 	WORD $0x4e2de5b1 // fcmeq v17.4s, v13.4s, v13.4s
-	WORD $0x6e691dd0 // bsl v16.16b, v14.16b, v9.16b
-	WORD $0x6e691df1 // bsl v17.16b, v15.16b, v9.16b
 	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
 	WORD $0x6f2805ad // ushr v13.4s, v13.4s, #24
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	WORD $0x4e2a1dad // and v13.16b, v13.16b, v10.16b
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
+	WORD $0x6e6a1dd0 // bsl v16.16b, v14.16b, v10.16b
+	WORD $0x6e6a1df1 // bsl v17.16b, v15.16b, v10.16b
 	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
 	WORD $0x4ead1e2d // orr v13.16b, v17.16b, v13.16b
 	WORD $0x0e61298c // xtn v12.4h, v12.4s
@@ -1605,14 +1605,14 @@ single5:
 	WORD $0x4e261dae // and v14.16b, v13.16b, v6.16b
 	WORD $0x4ea765ce // smax v14.4s, v14.4s, v7.4s
 	WORD $0x4ea885cf // add v15.4s, v14.4s, v8.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
 	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
 	WORD $0x4e2ce58e // fcmeq v14.4s, v12.4s, v12.4s
-	WORD $0x6e691dae // bsl v14.16b, v13.16b, v9.16b
 	WORD $0x6f28058c // ushr v12.4s, v12.4s, #24
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
+	WORD $0x6e6a1dae // bsl v14.16b, v13.16b, v10.16b
 	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
 	WORD $0x0e61298c // xtn v12.4h, v12.4s
 	WORD $0x0e21298c // xtn v12.8b, v12.8h
@@ -1650,14 +1650,14 @@ tail8:
 	WORD $0x4e261d8d // and v13.16b, v12.16b, v6.16b
 	WORD $0x4ea765ad // smax v13.4s, v13.4s, v7.4s
 	WORD $0x4ea885ae // add v14.4s, v13.4s, v8.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x6ea785ad // sub v13.4s, v13.4s, v7.4s
 	WORD $0x4f2c05ad // sshr v13.4s, v13.4s, #20
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4e2be56d // fcmeq v13.4s, v11.4s, v11.4s
-	WORD $0x6e691d8d // bsl v13.16b, v12.16b, v9.16b
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6e6a1d8d // bsl v13.16b, v12.16b, v10.16b
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21296b // xtn v11.8b, v11.8h

@@ -5,8 +5,6 @@
 #include "textflag.h"
 
 TEXT ·AddSatInt8NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -21,64 +19,29 @@ TEXT ·AddSatInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0400a5 // add x5, x5, x4
 	WORD $0x8b0400c6 // add x6, x6, x4
 	WORD $0x8b0400e7 // add x7, x7, x4
-	WORD $0x3dc000c2 // ldr q2, [x6]
-	WORD $0x3dc000e3 // ldr q3, [x7]
-	WORD $0x4e238444 // add v4.16b, v2.16b, v3.16b
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e233403 // cmgt v3.16b, v0.16b, v3.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e210c00 // sqadd v0.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4e27844b // add v11.16b, v2.16b, v7.16b
-	WORD $0x4e28848c // add v12.16b, v4.16b, v8.16b
-	WORD $0x4e2984ad // add v13.16b, v5.16b, v9.16b
-	WORD $0x4e2a84ce // add v14.16b, v6.16b, v10.16b
-	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
-	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
-	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
-	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
-	WORD $0x4e283408 // cmgt v8.16b, v0.16b, v8.16b
-	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
-	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
-	WORD $0x6f0904a5 // ushr v5.16b, v5.16b, #7
-	WORD $0x6f0904c6 // ushr v6.16b, v6.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
-	WORD $0x4e2184a5 // add v5.16b, v5.16b, v1.16b
-	WORD $0x4e2184c6 // add v6.16b, v6.16b, v1.16b
-	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4e250c21 // sqadd v1.16b, v1.16b, v5.16b
+	WORD $0x4e260c42 // sqadd v2.16b, v2.16b, v6.16b
+	WORD $0x4e270c63 // sqadd v3.16b, v3.16b, v7.16b
+	WORD $0x4e280c84 // sqadd v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
@@ -91,17 +54,10 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x4e248445 // add v5.16b, v2.16b, v4.16b
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e243404 // cmgt v4.16b, v0.16b, v4.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e220c21 // sqadd v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -110,24 +66,17 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a3 // str q3, [x5]
+	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
 short1:
 	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT fewer8
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x4e238444 // add v4.16b, v2.16b, v3.16b
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e233403 // cmgt v3.16b, v0.16b, v3.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4e210c00 // sqadd v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
@@ -136,17 +85,10 @@ short1:
 fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer9
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400043 // ldr s3, [x2]
-	WORD $0x4e238444 // add v4.16b, v2.16b, v3.16b
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e233403 // cmgt v3.16b, v0.16b, v3.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4e210c00 // sqadd v0.16b, v0.16b, v1.16b
+	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
@@ -155,17 +97,10 @@ fewer8:
 fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer10
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x7d400043 // ldr h3, [x2]
-	WORD $0x4e238444 // add v4.16b, v2.16b, v3.16b
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e233403 // cmgt v3.16b, v0.16b, v3.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x4e210c00 // sqadd v0.16b, v0.16b, v1.16b
+	WORD $0x7d000000 // str h0, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0x91000842 // add x2, x2, #0x2
@@ -174,16 +109,9 @@ fewer9:
 fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer11
-	WORD $0x3d400022 // ldr b2, [x1]
-	WORD $0x3d400043 // ldr b3, [x2]
-	WORD $0x4e238444 // add v4.16b, v2.16b, v3.16b
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e233400 // cmgt v0.16b, v0.16b, v3.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218441 // add v1.16b, v2.16b, v1.16b
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x4e210c00 // sqadd v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
 fewer11:
@@ -197,8 +125,6 @@ row_end2:
 	RET
 
 TEXT ·AddSatInt16NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -213,64 +139,29 @@ TEXT ·AddSatInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
 	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
 	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
-	WORD $0x3dc000c2 // ldr q2, [x6]
-	WORD $0x3dc000e3 // ldr q3, [x7]
-	WORD $0x4e638444 // add v4.8h, v2.8h, v3.8h
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e633403 // cmgt v3.8h, v0.8h, v3.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e610c00 // sqadd v0.8h, v0.8h, v1.8h
 	WORD $0xf100807f // cmp x3, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4e67844b // add v11.8h, v2.8h, v7.8h
-	WORD $0x4e68848c // add v12.8h, v4.8h, v8.8h
-	WORD $0x4e6984ad // add v13.8h, v5.8h, v9.8h
-	WORD $0x4e6a84ce // add v14.8h, v6.8h, v10.8h
-	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
-	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
-	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
-	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
-	WORD $0x4e683408 // cmgt v8.8h, v0.8h, v8.8h
-	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
-	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
-	WORD $0x6f1104a5 // ushr v5.8h, v5.8h, #15
-	WORD $0x6f1104c6 // ushr v6.8h, v6.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
-	WORD $0x4e6184a5 // add v5.8h, v5.8h, v1.8h
-	WORD $0x4e6184c6 // add v6.8h, v6.8h, v1.8h
-	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4e650c21 // sqadd v1.8h, v1.8h, v5.8h
+	WORD $0x4e660c42 // sqadd v2.8h, v2.8h, v6.8h
+	WORD $0x4e670c63 // sqadd v3.8h, v3.8h, v7.8h
+	WORD $0x4e680c84 // sqadd v4.8h, v4.8h, v8.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
@@ -283,17 +174,10 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x4e648445 // add v5.8h, v2.8h, v4.8h
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e643404 // cmgt v4.8h, v0.8h, v4.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e620c21 // sqadd v1.8h, v1.8h, v2.8h
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -302,24 +186,17 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a3 // str q3, [x5]
+	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
 short1:
 	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer8
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x4e638444 // add v4.8h, v2.8h, v3.8h
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e633403 // cmgt v3.8h, v0.8h, v3.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4e610c00 // sqadd v0.8h, v0.8h, v1.8h
+	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
@@ -328,17 +205,10 @@ short1:
 fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer9
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400043 // ldr s3, [x2]
-	WORD $0x4e638444 // add v4.8h, v2.8h, v3.8h
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e633403 // cmgt v3.8h, v0.8h, v3.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4e610c00 // sqadd v0.8h, v0.8h, v1.8h
+	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
@@ -347,16 +217,9 @@ fewer8:
 fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer10
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x7d400043 // ldr h3, [x2]
-	WORD $0x4e638444 // add v4.8h, v2.8h, v3.8h
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e633400 // cmgt v0.8h, v0.8h, v3.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x4e618441 // add v1.8h, v2.8h, v1.8h
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x4e610c00 // sqadd v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
 fewer10:
@@ -370,8 +233,6 @@ row_end2:
 	RET
 
 TEXT ·AddSatInt32NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -386,64 +247,29 @@ TEXT ·AddSatInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
 	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
 	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
-	WORD $0x3dc000c2 // ldr q2, [x6]
-	WORD $0x3dc000e3 // ldr q3, [x7]
-	WORD $0x4ea38444 // add v4.4s, v2.4s, v3.4s
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4ea33403 // cmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea10c00 // sqadd v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4ea7844b // add v11.4s, v2.4s, v7.4s
-	WORD $0x4ea8848c // add v12.4s, v4.4s, v8.4s
-	WORD $0x4ea984ad // add v13.4s, v5.4s, v9.4s
-	WORD $0x4eaa84ce // add v14.4s, v6.4s, v10.4s
-	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
-	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
-	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
-	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
-	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
-	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
-	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
-	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4ea50c21 // sqadd v1.4s, v1.4s, v5.4s
+	WORD $0x4ea60c42 // sqadd v2.4s, v2.4s, v6.4s
+	WORD $0x4ea70c63 // sqadd v3.4s, v3.4s, v7.4s
+	WORD $0x4ea80c84 // sqadd v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
@@ -456,17 +282,10 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x4ea48445 // add v5.4s, v2.4s, v4.4s
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4ea43404 // cmgt v4.4s, v0.4s, v4.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea20c21 // sqadd v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -475,24 +294,17 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a3 // str q3, [x5]
+	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
 short1:
 	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer8
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x4ea38444 // add v4.4s, v2.4s, v3.4s
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4ea33403 // cmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4ea10c00 // sqadd v0.4s, v0.4s, v1.4s
+	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
@@ -501,16 +313,9 @@ short1:
 fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer9
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400043 // ldr s3, [x2]
-	WORD $0x4ea38444 // add v4.4s, v2.4s, v3.4s
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4ea10c00 // sqadd v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
 fewer9:
@@ -524,8 +329,6 @@ row_end2:
 	RET
 
 TEXT ·AddSatInt64NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -540,64 +343,29 @@ TEXT ·AddSatInt64NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
 	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
 	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
-	WORD $0x3dc000c2 // ldr q2, [x6]
-	WORD $0x3dc000e3 // ldr q3, [x7]
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4ee33403 // cmgt v3.2d, v0.2d, v3.2d
-	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
-	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ee10c00 // sqadd v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4ee7844b // add v11.2d, v2.2d, v7.2d
-	WORD $0x4ee8848c // add v12.2d, v4.2d, v8.2d
-	WORD $0x4ee984ad // add v13.2d, v5.2d, v9.2d
-	WORD $0x4eea84ce // add v14.2d, v6.2d, v10.2d
-	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6e281d88 // eor v8.16b, v12.16b, v8.16b
-	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
-	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
-	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
-	WORD $0x4ee83408 // cmgt v8.2d, v0.2d, v8.2d
-	WORD $0x4ee93409 // cmgt v9.2d, v0.2d, v9.2d
-	WORD $0x4eea340a // cmgt v10.2d, v0.2d, v10.2d
-	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
-	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
-	WORD $0x6f4104a5 // ushr v5.2d, v5.2d, #63
-	WORD $0x6f4104c6 // ushr v6.2d, v6.2d, #63
-	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
-	WORD $0x4ee184a5 // add v5.2d, v5.2d, v1.2d
-	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
-	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4ee50c21 // sqadd v1.2d, v1.2d, v5.2d
+	WORD $0x4ee60c42 // sqadd v2.2d, v2.2d, v6.2d
+	WORD $0x4ee70c63 // sqadd v3.2d, v3.2d, v7.2d
+	WORD $0x4ee80c84 // sqadd v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
@@ -610,17 +378,10 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x4ee48445 // add v5.2d, v2.2d, v4.2d
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4ee43404 // cmgt v4.2d, v0.2d, v4.2d
-	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
-	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ee20c21 // sqadd v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -629,23 +390,16 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a3 // str q3, [x5]
+	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
 short1:
 	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer8
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4ee33400 // cmgt v0.2d, v0.2d, v3.2d
-	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
-	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4ee10c00 // sqadd v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
 fewer8:
@@ -674,10 +428,8 @@ TEXT ·AddSatUint8NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0400c6 // add x6, x6, x4
 	WORD $0x8b0400e7 // add x7, x7, x4
 	WORD $0x3dc000c0 // ldr q0, [x6]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x3dc000e2 // ldr q2, [x7]
-	WORD $0x6e216c41 // umin v1.16b, v2.16b, v1.16b
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e210c00 // uqadd v0.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
 	BLT after_main4
 
@@ -686,22 +438,14 @@ main3:
 	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x3dc00823 // ldr q3, [x1,#32]
 	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e205825 // mvn v5.16b, v1.16b
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x3dc00049 // ldr q9, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x3dc0084b // ldr q11, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x6e256d25 // umin v5.16b, v9.16b, v5.16b
-	WORD $0x6e266d46 // umin v6.16b, v10.16b, v6.16b
-	WORD $0x6e276d67 // umin v7.16b, v11.16b, v7.16b
-	WORD $0x6e286d88 // umin v8.16b, v12.16b, v8.16b
-	WORD $0x4e258421 // add v1.16b, v1.16b, v5.16b
-	WORD $0x4e268442 // add v2.16b, v2.16b, v6.16b
-	WORD $0x4e278463 // add v3.16b, v3.16b, v7.16b
-	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x6e250c21 // uqadd v1.16b, v1.16b, v5.16b
+	WORD $0x6e260c42 // uqadd v2.16b, v2.16b, v6.16b
+	WORD $0x6e270c63 // uqadd v3.16b, v3.16b, v7.16b
+	WORD $0x6e280c84 // uqadd v4.16b, v4.16b, v8.16b
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x3d800803 // str q3, [x0,#32]
@@ -719,10 +463,8 @@ after_main4:
 
 single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x6e226c62 // umin v2.16b, v3.16b, v2.16b
-	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e220c21 // uqadd v1.16b, v1.16b, v2.16b
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -740,10 +482,8 @@ short1:
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e216c41 // umin v1.16b, v2.16b, v1.16b
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6e210c00 // uqadd v0.16b, v0.16b, v1.16b
 	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -754,10 +494,8 @@ fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e216c41 // umin v1.16b, v2.16b, v1.16b
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6e210c00 // uqadd v0.16b, v0.16b, v1.16b
 	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
@@ -768,10 +506,8 @@ fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e216c41 // umin v1.16b, v2.16b, v1.16b
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e210c00 // uqadd v0.16b, v0.16b, v1.16b
 	WORD $0x7d000000 // str h0, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
@@ -782,10 +518,8 @@ fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e216c41 // umin v1.16b, v2.16b, v1.16b
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e210c00 // uqadd v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
 fewer11:
@@ -814,10 +548,8 @@ TEXT ·AddSatUint16NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
 	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
 	WORD $0x3dc000c0 // ldr q0, [x6]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x3dc000e2 // ldr q2, [x7]
-	WORD $0x6e616c41 // umin v1.8h, v2.8h, v1.8h
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6e610c00 // uqadd v0.8h, v0.8h, v1.8h
 	WORD $0xf100807f // cmp x3, #0x20
 	BLT after_main4
 
@@ -826,22 +558,14 @@ main3:
 	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x3dc00823 // ldr q3, [x1,#32]
 	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e205825 // mvn v5.16b, v1.16b
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x3dc00049 // ldr q9, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x3dc0084b // ldr q11, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x6e656d25 // umin v5.8h, v9.8h, v5.8h
-	WORD $0x6e666d46 // umin v6.8h, v10.8h, v6.8h
-	WORD $0x6e676d67 // umin v7.8h, v11.8h, v7.8h
-	WORD $0x6e686d88 // umin v8.8h, v12.8h, v8.8h
-	WORD $0x4e658421 // add v1.8h, v1.8h, v5.8h
-	WORD $0x4e668442 // add v2.8h, v2.8h, v6.8h
-	WORD $0x4e678463 // add v3.8h, v3.8h, v7.8h
-	WORD $0x4e688484 // add v4.8h, v4.8h, v8.8h
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x6e650c21 // uqadd v1.8h, v1.8h, v5.8h
+	WORD $0x6e660c42 // uqadd v2.8h, v2.8h, v6.8h
+	WORD $0x6e670c63 // uqadd v3.8h, v3.8h, v7.8h
+	WORD $0x6e680c84 // uqadd v4.8h, v4.8h, v8.8h
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x3d800803 // str q3, [x0,#32]
@@ -859,10 +583,8 @@ after_main4:
 
 single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x6e626c62 // umin v2.8h, v3.8h, v2.8h
-	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e620c21 // uqadd v1.8h, v1.8h, v2.8h
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -880,10 +602,8 @@ short1:
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e616c41 // umin v1.8h, v2.8h, v1.8h
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6e610c00 // uqadd v0.8h, v0.8h, v1.8h
 	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -894,10 +614,8 @@ fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e616c41 // umin v1.8h, v2.8h, v1.8h
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6e610c00 // uqadd v0.8h, v0.8h, v1.8h
 	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
@@ -908,10 +626,8 @@ fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e616c41 // umin v1.8h, v2.8h, v1.8h
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e610c00 // uqadd v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
 fewer10:
@@ -940,10 +656,8 @@ TEXT ·AddSatUint32NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
 	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
 	WORD $0x3dc000c0 // ldr q0, [x6]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x3dc000e2 // ldr q2, [x7]
-	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ea10c00 // uqadd v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT after_main4
 
@@ -952,22 +666,14 @@ main3:
 	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x3dc00823 // ldr q3, [x1,#32]
 	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e205825 // mvn v5.16b, v1.16b
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x3dc00049 // ldr q9, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x3dc0084b // ldr q11, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x6ea56d25 // umin v5.4s, v9.4s, v5.4s
-	WORD $0x6ea66d46 // umin v6.4s, v10.4s, v6.4s
-	WORD $0x6ea76d67 // umin v7.4s, v11.4s, v7.4s
-	WORD $0x6ea86d88 // umin v8.4s, v12.4s, v8.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x6ea50c21 // uqadd v1.4s, v1.4s, v5.4s
+	WORD $0x6ea60c42 // uqadd v2.4s, v2.4s, v6.4s
+	WORD $0x6ea70c63 // uqadd v3.4s, v3.4s, v7.4s
+	WORD $0x6ea80c84 // uqadd v4.4s, v4.4s, v8.4s
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x3d800803 // str q3, [x0,#32]
@@ -985,10 +691,8 @@ after_main4:
 
 single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ea20c21 // uqadd v1.4s, v1.4s, v2.4s
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -1006,10 +710,8 @@ short1:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6ea10c00 // uqadd v0.4s, v0.4s, v1.4s
 	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -1020,10 +722,8 @@ fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea16c41 // umin v1.4s, v2.4s, v1.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6ea10c00 // uqadd v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
 fewer9:
@@ -1052,11 +752,8 @@ TEXT ·AddSatUint64NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
 	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
 	WORD $0x3dc000c0 // ldr q0, [x6]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x3dc000e2 // ldr q2, [x7]
-	WORD $0x6ee23423 // cmhi v3.2d, v1.2d, v2.2d
-	WORD $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	WORD $0x4ee38400 // add v0.2d, v0.2d, v3.2d
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x6ee10c00 // uqadd v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -1065,26 +762,14 @@ main3:
 	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x3dc00823 // ldr q3, [x1,#32]
 	WORD $0x3dc00c24 // ldr q4, [x1,#48]
-	WORD $0x6e205825 // mvn v5.16b, v1.16b
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x3dc00049 // ldr q9, [x2]
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x3dc0084b // ldr q11, [x2,#32]
-	WORD $0x3dc00c4c // ldr q12, [x2,#48]
-	WORD $0x6ee934ad // cmhi v13.2d, v5.2d, v9.2d
-	WORD $0x6eea34ce // cmhi v14.2d, v6.2d, v10.2d
-	WORD $0x6eeb34ef // cmhi v15.2d, v7.2d, v11.2d
-	WORD $0x6eec3510 // cmhi v16.2d, v8.2d, v12.2d
-	WORD $0x6e651d2d // bsl v13.16b, v9.16b, v5.16b
-	WORD $0x6e661d4e // bsl v14.16b, v10.16b, v6.16b
-	WORD $0x6e671d6f // bsl v15.16b, v11.16b, v7.16b
-	WORD $0x6e681d90 // bsl v16.16b, v12.16b, v8.16b
-	WORD $0x4eed8421 // add v1.2d, v1.2d, v13.2d
-	WORD $0x4eee8442 // add v2.2d, v2.2d, v14.2d
-	WORD $0x4eef8463 // add v3.2d, v3.2d, v15.2d
-	WORD $0x4ef08484 // add v4.2d, v4.2d, v16.2d
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x6ee50c21 // uqadd v1.2d, v1.2d, v5.2d
+	WORD $0x6ee60c42 // uqadd v2.2d, v2.2d, v6.2d
+	WORD $0x6ee70c63 // uqadd v3.2d, v3.2d, v7.2d
+	WORD $0x6ee80c84 // uqadd v4.2d, v4.2d, v8.2d
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x3d800803 // str q3, [x0,#32]
@@ -1102,11 +787,8 @@ after_main4:
 
 single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x6ee33444 // cmhi v4.2d, v2.2d, v3.2d
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	WORD $0x4ee48421 // add v1.2d, v1.2d, v4.2d
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6ee20c21 // uqadd v1.2d, v1.2d, v2.2d
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -1124,11 +806,8 @@ short1:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ee23423 // cmhi v3.2d, v1.2d, v2.2d
-	WORD $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
-	WORD $0x4ee38400 // add v0.2d, v0.2d, v3.2d
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6ee10c00 // uqadd v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
 fewer8:
@@ -1142,12 +821,10 @@ row_end2:
 	RET
 
 TEXT ·AddSatScalarInt8NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e010c42 // dup v2.16b, w2
+	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
@@ -1157,59 +834,24 @@ TEXT ·AddSatScalarInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030084 // add x4, x4, x3
 	WORD $0x8b0300a5 // add x5, x5, x3
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4e200c21 // sqadd v1.16b, v1.16b, v0.16b
 	WORD $0xf101005f // cmp x2, #0x40
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4e228468 // add v8.16b, v3.16b, v2.16b
-	WORD $0x4e228489 // add v9.16b, v4.16b, v2.16b
-	WORD $0x4e2284ca // add v10.16b, v6.16b, v2.16b
-	WORD $0x4e2284eb // add v11.16b, v7.16b, v2.16b
-	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
-	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
-	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
-	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
-	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
-	WORD $0x6e221d73 // eor v19.16b, v11.16b, v2.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4e2c340c // cmgt v12.16b, v0.16b, v12.16b
-	WORD $0x4e2d340d // cmgt v13.16b, v0.16b, v13.16b
-	WORD $0x4e2e340e // cmgt v14.16b, v0.16b, v14.16b
-	WORD $0x4e2f340f // cmgt v15.16b, v0.16b, v15.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
-	WORD $0x6f0904c6 // ushr v6.16b, v6.16b, #7
-	WORD $0x6f0904e7 // ushr v7.16b, v7.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
-	WORD $0x4e2184c6 // add v6.16b, v6.16b, v1.16b
-	WORD $0x4e2184e7 // add v7.16b, v7.16b, v1.16b
-	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
-	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040d // str q13, [x0,#16]
-	WORD $0x3d80080e // str q14, [x0,#32]
-	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e200c42 // sqadd v2.16b, v2.16b, v0.16b
+	WORD $0x4e200c63 // sqadd v3.16b, v3.16b, v0.16b
+	WORD $0x4e200c84 // sqadd v4.16b, v4.16b, v0.16b
+	WORD $0x4e200ca5 // sqadd v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
@@ -1221,16 +863,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
-	WORD $0x6e221c87 // eor v7.16b, v4.16b, v2.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e200c42 // sqadd v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
@@ -1238,23 +873,16 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800085 // str q5, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e200c21 // sqadd v1.16b, v1.16b, v0.16b
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -1262,16 +890,9 @@ short1:
 fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer9
-	WORD $0xbd400023 // ldr s3, [x1]
-	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4e200c21 // sqadd v1.16b, v1.16b, v0.16b
+	WORD $0xbd000001 // str s1, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -1279,16 +900,9 @@ fewer8:
 fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer10
-	WORD $0x7d400023 // ldr h3, [x1]
-	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e200c21 // sqadd v1.16b, v1.16b, v0.16b
+	WORD $0x7d000001 // str h1, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -1296,15 +910,8 @@ fewer9:
 fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer11
-	WORD $0x3d400023 // ldr b3, [x1]
-	WORD $0x4e228464 // add v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4e223400 // cmgt v0.16b, v0.16b, v2.16b
-	WORD $0x6f090462 // ushr v2.16b, v3.16b, #7
-	WORD $0x4e218441 // add v1.16b, v2.16b, v1.16b
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4e200c20 // sqadd v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
 fewer11:
@@ -1318,12 +925,10 @@ row_end2:
 	RET
 
 TEXT ·AddSatScalarInt16NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c42 // dup v2.8h, w2
+	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
@@ -1333,59 +938,24 @@ TEXT ·AddSatScalarInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030484 // add x4, x4, x3, lsl #1
 	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x4e628464 // add v4.8h, v3.8h, v2.8h
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e653405 // cmgt v5.8h, v0.8h, v5.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4e600c21 // sqadd v1.8h, v1.8h, v0.8h
 	WORD $0xf100805f // cmp x2, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4e628468 // add v8.8h, v3.8h, v2.8h
-	WORD $0x4e628489 // add v9.8h, v4.8h, v2.8h
-	WORD $0x4e6284ca // add v10.8h, v6.8h, v2.8h
-	WORD $0x4e6284eb // add v11.8h, v7.8h, v2.8h
-	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
-	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
-	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
-	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
-	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
-	WORD $0x6e221d73 // eor v19.16b, v11.16b, v2.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4e6c340c // cmgt v12.8h, v0.8h, v12.8h
-	WORD $0x4e6d340d // cmgt v13.8h, v0.8h, v13.8h
-	WORD $0x4e6e340e // cmgt v14.8h, v0.8h, v14.8h
-	WORD $0x4e6f340f // cmgt v15.8h, v0.8h, v15.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
-	WORD $0x6f1104c6 // ushr v6.8h, v6.8h, #15
-	WORD $0x6f1104e7 // ushr v7.8h, v7.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
-	WORD $0x4e6184c6 // add v6.8h, v6.8h, v1.8h
-	WORD $0x4e6184e7 // add v7.8h, v7.8h, v1.8h
-	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
-	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040d // str q13, [x0,#16]
-	WORD $0x3d80080e // str q14, [x0,#32]
-	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e600c42 // sqadd v2.8h, v2.8h, v0.8h
+	WORD $0x4e600c63 // sqadd v3.8h, v3.8h, v0.8h
+	WORD $0x4e600c84 // sqadd v4.8h, v4.8h, v0.8h
+	WORD $0x4e600ca5 // sqadd v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
@@ -1397,16 +967,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4e628464 // add v4.8h, v3.8h, v2.8h
-	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
-	WORD $0x6e221c87 // eor v7.16b, v4.16b, v2.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e600c42 // sqadd v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -1414,23 +977,16 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800085 // str q5, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x4e628464 // add v4.8h, v3.8h, v2.8h
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e653405 // cmgt v5.8h, v0.8h, v5.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e600c21 // sqadd v1.8h, v1.8h, v0.8h
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -1438,16 +994,9 @@ short1:
 fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer9
-	WORD $0xbd400023 // ldr s3, [x1]
-	WORD $0x4e628464 // add v4.8h, v3.8h, v2.8h
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e653405 // cmgt v5.8h, v0.8h, v5.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4e600c21 // sqadd v1.8h, v1.8h, v0.8h
+	WORD $0xbd000001 // str s1, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -1455,15 +1004,8 @@ fewer8:
 fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer10
-	WORD $0x7d400023 // ldr h3, [x1]
-	WORD $0x4e628464 // add v4.8h, v3.8h, v2.8h
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4e623400 // cmgt v0.8h, v0.8h, v2.8h
-	WORD $0x6f110462 // ushr v2.8h, v3.8h, #15
-	WORD $0x4e618441 // add v1.8h, v2.8h, v1.8h
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e600c20 // sqadd v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
 fewer10:
@@ -1477,12 +1019,10 @@ row_end2:
 	RET
 
 TEXT ·AddSatScalarInt32NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c42 // dup v2.4s, w2
+	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -1492,59 +1032,24 @@ TEXT ·AddSatScalarInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030884 // add x4, x4, x3, lsl #2
 	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4ea00c21 // sqadd v1.4s, v1.4s, v0.4s
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4ea28468 // add v8.4s, v3.4s, v2.4s
-	WORD $0x4ea28489 // add v9.4s, v4.4s, v2.4s
-	WORD $0x4ea284ca // add v10.4s, v6.4s, v2.4s
-	WORD $0x4ea284eb // add v11.4s, v7.4s, v2.4s
-	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
-	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
-	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
-	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
-	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
-	WORD $0x6e221d73 // eor v19.16b, v11.16b, v2.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
-	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
-	WORD $0x4eae340e // cmgt v14.4s, v0.4s, v14.4s
-	WORD $0x4eaf340f // cmgt v15.4s, v0.4s, v15.4s
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
-	WORD $0x6f2104e7 // ushr v7.4s, v7.4s, #31
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
-	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040d // str q13, [x0,#16]
-	WORD $0x3d80080e // str q14, [x0,#32]
-	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ea00c42 // sqadd v2.4s, v2.4s, v0.4s
+	WORD $0x4ea00c63 // sqadd v3.4s, v3.4s, v0.4s
+	WORD $0x4ea00c84 // sqadd v4.4s, v4.4s, v0.4s
+	WORD $0x4ea00ca5 // sqadd v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
@@ -1556,16 +1061,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
-	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
-	WORD $0x6e221c87 // eor v7.16b, v4.16b, v2.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea00c42 // sqadd v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -1573,23 +1071,16 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800085 // str q5, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ea00c21 // sqadd v1.4s, v1.4s, v0.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -1597,15 +1088,8 @@ short1:
 fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer9
-	WORD $0xbd400023 // ldr s3, [x1]
-	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6f210462 // ushr v2.4s, v3.4s, #31
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea00c20 // sqadd v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
 fewer9:
@@ -1619,12 +1103,10 @@ row_end2:
 	RET
 
 TEXT ·AddSatScalarInt64NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c42 // dup v2.2d, x2
+	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
@@ -1634,59 +1116,24 @@ TEXT ·AddSatScalarInt64NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x4ee28464 // add v4.2d, v3.2d, v2.2d
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c86 // eor v6.16b, v4.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4ee53405 // cmgt v5.2d, v0.2d, v5.2d
-	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
-	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4ee00c21 // sqadd v1.2d, v1.2d, v0.2d
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4ee28468 // add v8.2d, v3.2d, v2.2d
-	WORD $0x4ee28489 // add v9.2d, v4.2d, v2.2d
-	WORD $0x4ee284ca // add v10.2d, v6.2d, v2.2d
-	WORD $0x4ee284eb // add v11.2d, v7.2d, v2.2d
-	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
-	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
-	WORD $0x6e221d10 // eor v16.16b, v8.16b, v2.16b
-	WORD $0x6e221d31 // eor v17.16b, v9.16b, v2.16b
-	WORD $0x6e221d52 // eor v18.16b, v10.16b, v2.16b
-	WORD $0x6e221d73 // eor v19.16b, v11.16b, v2.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4eec340c // cmgt v12.2d, v0.2d, v12.2d
-	WORD $0x4eed340d // cmgt v13.2d, v0.2d, v13.2d
-	WORD $0x4eee340e // cmgt v14.2d, v0.2d, v14.2d
-	WORD $0x4eef340f // cmgt v15.2d, v0.2d, v15.2d
-	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
-	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
-	WORD $0x6f4104c6 // ushr v6.2d, v6.2d, #63
-	WORD $0x6f4104e7 // ushr v7.2d, v7.2d, #63
-	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
-	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
-	WORD $0x4ee184e7 // add v7.2d, v7.2d, v1.2d
-	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
-	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040d // str q13, [x0,#16]
-	WORD $0x3d80080e // str q14, [x0,#32]
-	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ee00c42 // sqadd v2.2d, v2.2d, v0.2d
+	WORD $0x4ee00c63 // sqadd v3.2d, v3.2d, v0.2d
+	WORD $0x4ee00c84 // sqadd v4.2d, v4.2d, v0.2d
+	WORD $0x4ee00ca5 // sqadd v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -1698,16 +1145,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x4ee28464 // add v4.2d, v3.2d, v2.2d
-	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
-	WORD $0x6e221c87 // eor v7.16b, v4.16b, v2.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ee63406 // cmgt v6.2d, v0.2d, v6.2d
-	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
-	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ee00c42 // sqadd v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -1715,22 +1155,15 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800085 // str q5, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x4ee28464 // add v4.2d, v3.2d, v2.2d
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4ee23400 // cmgt v0.2d, v0.2d, v2.2d
-	WORD $0x6f410462 // ushr v2.2d, v3.2d, #63
-	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ee00c20 // sqadd v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
 fewer8:
@@ -1758,9 +1191,7 @@ TEXT ·AddSatScalarUint8NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b030084 // add x4, x4, x3
 	WORD $0x8b0300a5 // add x5, x5, x3
 	WORD $0x3dc000a1 // ldr q1, [x5]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6e226c02 // umin v2.16b, v0.16b, v2.16b
-	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
+	WORD $0x6e200c21 // uqadd v1.16b, v1.16b, v0.16b
 	WORD $0xf101005f // cmp x2, #0x40
 	BLT after_main4
 
@@ -1769,18 +1200,10 @@ main3:
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x6e2058a9 // mvn v9.16b, v5.16b
-	WORD $0x6e266c06 // umin v6.16b, v0.16b, v6.16b
-	WORD $0x6e276c07 // umin v7.16b, v0.16b, v7.16b
-	WORD $0x6e286c08 // umin v8.16b, v0.16b, v8.16b
-	WORD $0x6e296c09 // umin v9.16b, v0.16b, v9.16b
-	WORD $0x4e268442 // add v2.16b, v2.16b, v6.16b
-	WORD $0x4e278463 // add v3.16b, v3.16b, v7.16b
-	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
-	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
+	WORD $0x6e200c42 // uqadd v2.16b, v2.16b, v0.16b
+	WORD $0x6e200c63 // uqadd v3.16b, v3.16b, v0.16b
+	WORD $0x6e200c84 // uqadd v4.16b, v4.16b, v0.16b
+	WORD $0x6e200ca5 // uqadd v5.16b, v5.16b, v0.16b
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
@@ -1797,9 +1220,7 @@ after_main4:
 
 single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6e236c03 // umin v3.16b, v0.16b, v3.16b
-	WORD $0x4e238442 // add v2.16b, v2.16b, v3.16b
+	WORD $0x6e200c42 // uqadd v2.16b, v2.16b, v0.16b
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -1816,9 +1237,7 @@ short1:
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6e226c02 // umin v2.16b, v0.16b, v2.16b
-	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
+	WORD $0x6e200c21 // uqadd v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -1828,9 +1247,7 @@ fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6e226c02 // umin v2.16b, v0.16b, v2.16b
-	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
+	WORD $0x6e200c21 // uqadd v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
@@ -1840,9 +1257,7 @@ fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6e226c02 // umin v2.16b, v0.16b, v2.16b
-	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
+	WORD $0x6e200c21 // uqadd v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
@@ -1852,9 +1267,7 @@ fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6e226c00 // umin v0.16b, v0.16b, v2.16b
-	WORD $0x4e208420 // add v0.16b, v1.16b, v0.16b
+	WORD $0x6e200c20 // uqadd v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
 fewer11:
@@ -1882,9 +1295,7 @@ TEXT ·AddSatScalarUint16NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b030484 // add x4, x4, x3, lsl #1
 	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
 	WORD $0x3dc000a1 // ldr q1, [x5]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6e626c02 // umin v2.8h, v0.8h, v2.8h
-	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	WORD $0x6e600c21 // uqadd v1.8h, v1.8h, v0.8h
 	WORD $0xf100805f // cmp x2, #0x20
 	BLT after_main4
 
@@ -1893,18 +1304,10 @@ main3:
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x6e2058a9 // mvn v9.16b, v5.16b
-	WORD $0x6e666c06 // umin v6.8h, v0.8h, v6.8h
-	WORD $0x6e676c07 // umin v7.8h, v0.8h, v7.8h
-	WORD $0x6e686c08 // umin v8.8h, v0.8h, v8.8h
-	WORD $0x6e696c09 // umin v9.8h, v0.8h, v9.8h
-	WORD $0x4e668442 // add v2.8h, v2.8h, v6.8h
-	WORD $0x4e678463 // add v3.8h, v3.8h, v7.8h
-	WORD $0x4e688484 // add v4.8h, v4.8h, v8.8h
-	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
+	WORD $0x6e600c42 // uqadd v2.8h, v2.8h, v0.8h
+	WORD $0x6e600c63 // uqadd v3.8h, v3.8h, v0.8h
+	WORD $0x6e600c84 // uqadd v4.8h, v4.8h, v0.8h
+	WORD $0x6e600ca5 // uqadd v5.8h, v5.8h, v0.8h
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
@@ -1921,9 +1324,7 @@ after_main4:
 
 single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6e636c03 // umin v3.8h, v0.8h, v3.8h
-	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
+	WORD $0x6e600c42 // uqadd v2.8h, v2.8h, v0.8h
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -1940,9 +1341,7 @@ short1:
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6e626c02 // umin v2.8h, v0.8h, v2.8h
-	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	WORD $0x6e600c21 // uqadd v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -1952,9 +1351,7 @@ fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6e626c02 // umin v2.8h, v0.8h, v2.8h
-	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
+	WORD $0x6e600c21 // uqadd v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
@@ -1964,9 +1361,7 @@ fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6e626c00 // umin v0.8h, v0.8h, v2.8h
-	WORD $0x4e608420 // add v0.8h, v1.8h, v0.8h
+	WORD $0x6e600c20 // uqadd v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
 fewer10:
@@ -1994,9 +1389,7 @@ TEXT ·AddSatScalarUint32NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b030884 // add x4, x4, x3, lsl #2
 	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
 	WORD $0x3dc000a1 // ldr q1, [x5]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea26c02 // umin v2.4s, v0.4s, v2.4s
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x6ea00c21 // uqadd v1.4s, v1.4s, v0.4s
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
@@ -2005,18 +1398,10 @@ main3:
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x6e2058a9 // mvn v9.16b, v5.16b
-	WORD $0x6ea66c06 // umin v6.4s, v0.4s, v6.4s
-	WORD $0x6ea76c07 // umin v7.4s, v0.4s, v7.4s
-	WORD $0x6ea86c08 // umin v8.4s, v0.4s, v8.4s
-	WORD $0x6ea96c09 // umin v9.4s, v0.4s, v9.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x6ea00c42 // uqadd v2.4s, v2.4s, v0.4s
+	WORD $0x6ea00c63 // uqadd v3.4s, v3.4s, v0.4s
+	WORD $0x6ea00c84 // uqadd v4.4s, v4.4s, v0.4s
+	WORD $0x6ea00ca5 // uqadd v5.4s, v5.4s, v0.4s
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
@@ -2033,9 +1418,7 @@ after_main4:
 
 single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea36c03 // umin v3.4s, v0.4s, v3.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x6ea00c42 // uqadd v2.4s, v2.4s, v0.4s
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -2052,9 +1435,7 @@ short1:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea26c02 // umin v2.4s, v0.4s, v2.4s
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x6ea00c21 // uqadd v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -2064,9 +1445,7 @@ fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea26c00 // umin v0.4s, v0.4s, v2.4s
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6ea00c20 // uqadd v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
 fewer9:
@@ -2094,10 +1473,7 @@ TEXT ·AddSatScalarUint64NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
 	WORD $0x3dc000a1 // ldr q1, [x5]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x6ee00c21 // uqadd v1.2d, v1.2d, v0.2d
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -2106,22 +1482,10 @@ main3:
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x6e2058a9 // mvn v9.16b, v5.16b
-	WORD $0x6ee034ca // cmhi v10.2d, v6.2d, v0.2d
-	WORD $0x6ee034eb // cmhi v11.2d, v7.2d, v0.2d
-	WORD $0x6ee0350c // cmhi v12.2d, v8.2d, v0.2d
-	WORD $0x6ee0352d // cmhi v13.2d, v9.2d, v0.2d
-	WORD $0x6e661c0a // bsl v10.16b, v0.16b, v6.16b
-	WORD $0x6e671c0b // bsl v11.16b, v0.16b, v7.16b
-	WORD $0x6e681c0c // bsl v12.16b, v0.16b, v8.16b
-	WORD $0x6e691c0d // bsl v13.16b, v0.16b, v9.16b
-	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
-	WORD $0x4eeb8463 // add v3.2d, v3.2d, v11.2d
-	WORD $0x4eec8484 // add v4.2d, v4.2d, v12.2d
-	WORD $0x4eed84a5 // add v5.2d, v5.2d, v13.2d
+	WORD $0x6ee00c42 // uqadd v2.2d, v2.2d, v0.2d
+	WORD $0x6ee00c63 // uqadd v3.2d, v3.2d, v0.2d
+	WORD $0x6ee00c84 // uqadd v4.2d, v4.2d, v0.2d
+	WORD $0x6ee00ca5 // uqadd v5.2d, v5.2d, v0.2d
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
@@ -2138,10 +1502,7 @@ after_main4:
 
 single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ee03464 // cmhi v4.2d, v3.2d, v0.2d
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x6ee00c42 // uqadd v2.2d, v2.2d, v0.2d
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -2158,10 +1519,7 @@ short1:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
+	WORD $0x6ee00c20 // uqadd v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
 fewer8:
@@ -2175,8 +1533,6 @@ row_end2:
 	RET
 
 TEXT ·SubSatInt8NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -2191,64 +1547,29 @@ TEXT ·SubSatInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0400a5 // add x5, x5, x4
 	WORD $0x8b0400c6 // add x6, x6, x4
 	WORD $0x8b0400e7 // add x7, x7, x4
-	WORD $0x3dc000c2 // ldr q2, [x6]
-	WORD $0x3dc000e3 // ldr q3, [x7]
-	WORD $0x6e238444 // sub v4.16b, v2.16b, v3.16b
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e233403 // cmgt v3.16b, v0.16b, v3.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e212c00 // sqsub v0.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x6e27844b // sub v11.16b, v2.16b, v7.16b
-	WORD $0x6e28848c // sub v12.16b, v4.16b, v8.16b
-	WORD $0x6e2984ad // sub v13.16b, v5.16b, v9.16b
-	WORD $0x6e2a84ce // sub v14.16b, v6.16b, v10.16b
-	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
-	WORD $0x6e2a1cca // eor v10.16b, v6.16b, v10.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
-	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
-	WORD $0x4e283408 // cmgt v8.16b, v0.16b, v8.16b
-	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
-	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
-	WORD $0x6f0904a5 // ushr v5.16b, v5.16b, #7
-	WORD $0x6f0904c6 // ushr v6.16b, v6.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
-	WORD $0x4e2184a5 // add v5.16b, v5.16b, v1.16b
-	WORD $0x4e2184c6 // add v6.16b, v6.16b, v1.16b
-	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4e252c21 // sqsub v1.16b, v1.16b, v5.16b
+	WORD $0x4e262c42 // sqsub v2.16b, v2.16b, v6.16b
+	WORD $0x4e272c63 // sqsub v3.16b, v3.16b, v7.16b
+	WORD $0x4e282c84 // sqsub v4.16b, v4.16b, v8.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
@@ -2261,17 +1582,10 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x6e248445 // sub v5.16b, v2.16b, v4.16b
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e243404 // cmgt v4.16b, v0.16b, v4.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e222c21 // sqsub v1.16b, v1.16b, v2.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -2280,24 +1594,17 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a3 // str q3, [x5]
+	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
 short1:
 	CBZ R3, after_tail7
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT fewer8
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x6e238444 // sub v4.16b, v2.16b, v3.16b
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e233403 // cmgt v3.16b, v0.16b, v3.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4e212c00 // sqsub v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
@@ -2306,17 +1613,10 @@ short1:
 fewer8:
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer9
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400043 // ldr s3, [x2]
-	WORD $0x6e238444 // sub v4.16b, v2.16b, v3.16b
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e233403 // cmgt v3.16b, v0.16b, v3.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4e212c00 // sqsub v0.16b, v0.16b, v1.16b
+	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
@@ -2325,17 +1625,10 @@ fewer8:
 fewer9:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer10
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x7d400043 // ldr h3, [x2]
-	WORD $0x6e238444 // sub v4.16b, v2.16b, v3.16b
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e233403 // cmgt v3.16b, v0.16b, v3.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x4e212c00 // sqsub v0.16b, v0.16b, v1.16b
+	WORD $0x7d000000 // str h0, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0x91000842 // add x2, x2, #0x2
@@ -2344,16 +1637,9 @@ fewer9:
 fewer10:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer11
-	WORD $0x3d400022 // ldr b2, [x1]
-	WORD $0x3d400043 // ldr b3, [x2]
-	WORD $0x6e238444 // sub v4.16b, v2.16b, v3.16b
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e233400 // cmgt v0.16b, v0.16b, v3.16b
-	WORD $0x6f090442 // ushr v2.16b, v2.16b, #7
-	WORD $0x4e218441 // add v1.16b, v2.16b, v1.16b
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x4e212c00 // sqsub v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
 fewer11:
@@ -2367,8 +1653,6 @@ row_end2:
 	RET
 
 TEXT ·SubSatInt16NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -2383,64 +1667,29 @@ TEXT ·SubSatInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0404a5 // add x5, x5, x4, lsl #1
 	WORD $0x8b0404c6 // add x6, x6, x4, lsl #1
 	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
-	WORD $0x3dc000c2 // ldr q2, [x6]
-	WORD $0x3dc000e3 // ldr q3, [x7]
-	WORD $0x6e638444 // sub v4.8h, v2.8h, v3.8h
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e633403 // cmgt v3.8h, v0.8h, v3.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4e612c00 // sqsub v0.8h, v0.8h, v1.8h
 	WORD $0xf100807f // cmp x3, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x6e67844b // sub v11.8h, v2.8h, v7.8h
-	WORD $0x6e68848c // sub v12.8h, v4.8h, v8.8h
-	WORD $0x6e6984ad // sub v13.8h, v5.8h, v9.8h
-	WORD $0x6e6a84ce // sub v14.8h, v6.8h, v10.8h
-	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
-	WORD $0x6e2a1cca // eor v10.16b, v6.16b, v10.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
-	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
-	WORD $0x4e683408 // cmgt v8.8h, v0.8h, v8.8h
-	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
-	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
-	WORD $0x6f1104a5 // ushr v5.8h, v5.8h, #15
-	WORD $0x6f1104c6 // ushr v6.8h, v6.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
-	WORD $0x4e6184a5 // add v5.8h, v5.8h, v1.8h
-	WORD $0x4e6184c6 // add v6.8h, v6.8h, v1.8h
-	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4e652c21 // sqsub v1.8h, v1.8h, v5.8h
+	WORD $0x4e662c42 // sqsub v2.8h, v2.8h, v6.8h
+	WORD $0x4e672c63 // sqsub v3.8h, v3.8h, v7.8h
+	WORD $0x4e682c84 // sqsub v4.8h, v4.8h, v8.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
@@ -2453,17 +1702,10 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x6e648445 // sub v5.8h, v2.8h, v4.8h
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e643404 // cmgt v4.8h, v0.8h, v4.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4e622c21 // sqsub v1.8h, v1.8h, v2.8h
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -2472,24 +1714,17 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a3 // str q3, [x5]
+	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
 short1:
 	CBZ R3, after_tail7
 	WORD $0xf100107f // cmp x3, #0x4
 	BLT fewer8
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x6e638444 // sub v4.8h, v2.8h, v3.8h
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e633403 // cmgt v3.8h, v0.8h, v3.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4e612c00 // sqsub v0.8h, v0.8h, v1.8h
+	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
@@ -2498,17 +1733,10 @@ short1:
 fewer8:
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer9
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400043 // ldr s3, [x2]
-	WORD $0x6e638444 // sub v4.8h, v2.8h, v3.8h
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e633403 // cmgt v3.8h, v0.8h, v3.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x4e618442 // add v2.8h, v2.8h, v1.8h
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4e612c00 // sqsub v0.8h, v0.8h, v1.8h
+	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
@@ -2517,16 +1745,9 @@ fewer8:
 fewer9:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer10
-	WORD $0x7d400022 // ldr h2, [x1]
-	WORD $0x7d400043 // ldr h3, [x2]
-	WORD $0x6e638444 // sub v4.8h, v2.8h, v3.8h
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e633400 // cmgt v0.8h, v0.8h, v3.8h
-	WORD $0x6f110442 // ushr v2.8h, v2.8h, #15
-	WORD $0x4e618441 // add v1.8h, v2.8h, v1.8h
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x4e612c00 // sqsub v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
 fewer10:
@@ -2540,8 +1761,6 @@ row_end2:
 	RET
 
 TEXT ·SubSatInt32NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -2556,64 +1775,29 @@ TEXT ·SubSatInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0408a5 // add x5, x5, x4, lsl #2
 	WORD $0x8b0408c6 // add x6, x6, x4, lsl #2
 	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
-	WORD $0x3dc000c2 // ldr q2, [x6]
-	WORD $0x3dc000e3 // ldr q3, [x7]
-	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4ea33403 // cmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ea12c00 // sqsub v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x6ea7844b // sub v11.4s, v2.4s, v7.4s
-	WORD $0x6ea8848c // sub v12.4s, v4.4s, v8.4s
-	WORD $0x6ea984ad // sub v13.4s, v5.4s, v9.4s
-	WORD $0x6eaa84ce // sub v14.4s, v6.4s, v10.4s
-	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
-	WORD $0x6e2a1cca // eor v10.16b, v6.16b, v10.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
-	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
-	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
-	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
-	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x6f2104a5 // ushr v5.4s, v5.4s, #31
-	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4ea52c21 // sqsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea62c42 // sqsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea72c63 // sqsub v3.4s, v3.4s, v7.4s
+	WORD $0x4ea82c84 // sqsub v4.4s, v4.4s, v8.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
@@ -2626,17 +1810,10 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x6ea48445 // sub v5.4s, v2.4s, v4.4s
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4ea43404 // cmgt v4.4s, v0.4s, v4.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ea22c21 // sqsub v1.4s, v1.4s, v2.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -2645,24 +1822,17 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a3 // str q3, [x5]
+	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
 short1:
 	CBZ R3, after_tail7
 	WORD $0xf100087f // cmp x3, #0x2
 	BLT fewer8
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4ea33403 // cmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4ea12c00 // sqsub v0.4s, v0.4s, v1.4s
+	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
@@ -2671,16 +1841,9 @@ short1:
 fewer8:
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer9
-	WORD $0xbd400022 // ldr s2, [x1]
-	WORD $0xbd400043 // ldr s3, [x2]
-	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
-	WORD $0x6f210442 // ushr v2.4s, v2.4s, #31
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4ea12c00 // sqsub v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
 fewer9:
@@ -2694,8 +1857,6 @@ row_end2:
 	RET
 
 TEXT ·SubSatInt64NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -2710,64 +1871,29 @@ TEXT ·SubSatInt64NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b040ca5 // add x5, x5, x4, lsl #3
 	WORD $0x8b040cc6 // add x6, x6, x4, lsl #3
 	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
-	WORD $0x3dc000c2 // ldr q2, [x6]
-	WORD $0x3dc000e3 // ldr q3, [x7]
-	WORD $0x6ee38444 // sub v4.2d, v2.2d, v3.2d
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4ee33403 // cmgt v3.2d, v0.2d, v3.2d
-	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
-	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	WORD $0x3dc000c0 // ldr q0, [x6]
+	WORD $0x3dc000e1 // ldr q1, [x7]
+	WORD $0x4ee12c00 // sqsub v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00825 // ldr q5, [x1,#32]
-	WORD $0x3dc00c26 // ldr q6, [x1,#48]
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x6ee7844b // sub v11.2d, v2.2d, v7.2d
-	WORD $0x6ee8848c // sub v12.2d, v4.2d, v8.2d
-	WORD $0x6ee984ad // sub v13.2d, v5.2d, v9.2d
-	WORD $0x6eea84ce // sub v14.2d, v6.2d, v10.2d
-	WORD $0x6e221d6f // eor v15.16b, v11.16b, v2.16b
-	WORD $0x6e241d90 // eor v16.16b, v12.16b, v4.16b
-	WORD $0x6e251db1 // eor v17.16b, v13.16b, v5.16b
-	WORD $0x6e261dd2 // eor v18.16b, v14.16b, v6.16b
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6e291ca9 // eor v9.16b, v5.16b, v9.16b
-	WORD $0x6e2a1cca // eor v10.16b, v6.16b, v10.16b
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
-	WORD $0x4e2a1e4a // and v10.16b, v18.16b, v10.16b
-	WORD $0x4ee73407 // cmgt v7.2d, v0.2d, v7.2d
-	WORD $0x4ee83408 // cmgt v8.2d, v0.2d, v8.2d
-	WORD $0x4ee93409 // cmgt v9.2d, v0.2d, v9.2d
-	WORD $0x4eea340a // cmgt v10.2d, v0.2d, v10.2d
-	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
-	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
-	WORD $0x6f4104a5 // ushr v5.2d, v5.2d, #63
-	WORD $0x6f4104c6 // ushr v6.2d, v6.2d, #63
-	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
-	WORD $0x4ee184a5 // add v5.2d, v5.2d, v1.2d
-	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
-	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
-	WORD $0x6e6c1c88 // bsl v8.16b, v4.16b, v12.16b
-	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
-	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800408 // str q8, [x0,#16]
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x4ee52c21 // sqsub v1.2d, v1.2d, v5.2d
+	WORD $0x4ee62c42 // sqsub v2.2d, v2.2d, v6.2d
+	WORD $0x4ee72c63 // sqsub v3.2d, v3.2d, v7.2d
+	WORD $0x4ee82c84 // sqsub v4.2d, v4.2d, v8.2d
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0x91010042 // add x2, x2, #0x40
@@ -2780,17 +1906,10 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x6ee48445 // sub v5.2d, v2.2d, v4.2d
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4ee43404 // cmgt v4.2d, v0.2d, v4.2d
-	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
-	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x4ee22c21 // sqsub v1.2d, v1.2d, v2.2d
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -2799,23 +1918,16 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d8000a3 // str q3, [x5]
+	WORD $0x3d8000a0 // str q0, [x5]
 	B row_end2
 
 short1:
 	CBZ R3, after_tail7
 	WORD $0xf100047f // cmp x3, #0x1
 	BLT fewer8
-	WORD $0xfd400022 // ldr d2, [x1]
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x6ee38444 // sub v4.2d, v2.2d, v3.2d
-	WORD $0x6e221c85 // eor v5.16b, v4.16b, v2.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4ee33400 // cmgt v0.2d, v0.2d, v3.2d
-	WORD $0x6f410442 // ushr v2.2d, v2.2d, #63
-	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4ee12c00 // sqsub v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
 fewer8:
@@ -2845,8 +1957,7 @@ TEXT ·SubSatUint8NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0400e7 // add x7, x7, x4
 	WORD $0x3dc000c0 // ldr q0, [x6]
 	WORD $0x3dc000e1 // ldr q1, [x7]
-	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	WORD $0x6e212c00 // uqsub v0.16b, v0.16b, v1.16b
 	WORD $0xf101007f // cmp x3, #0x40
 	BLT after_main4
 
@@ -2859,14 +1970,10 @@ main3:
 	WORD $0x3dc00446 // ldr q6, [x2,#16]
 	WORD $0x3dc00847 // ldr q7, [x2,#32]
 	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e256421 // umax v1.16b, v1.16b, v5.16b
-	WORD $0x6e266442 // umax v2.16b, v2.16b, v6.16b
-	WORD $0x6e276463 // umax v3.16b, v3.16b, v7.16b
-	WORD $0x6e286484 // umax v4.16b, v4.16b, v8.16b
-	WORD $0x6e258421 // sub v1.16b, v1.16b, v5.16b
-	WORD $0x6e268442 // sub v2.16b, v2.16b, v6.16b
-	WORD $0x6e278463 // sub v3.16b, v3.16b, v7.16b
-	WORD $0x6e288484 // sub v4.16b, v4.16b, v8.16b
+	WORD $0x6e252c21 // uqsub v1.16b, v1.16b, v5.16b
+	WORD $0x6e262c42 // uqsub v2.16b, v2.16b, v6.16b
+	WORD $0x6e272c63 // uqsub v3.16b, v3.16b, v7.16b
+	WORD $0x6e282c84 // uqsub v4.16b, v4.16b, v8.16b
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x3d800803 // str q3, [x0,#32]
@@ -2885,8 +1992,7 @@ after_main4:
 single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e226421 // umax v1.16b, v1.16b, v2.16b
-	WORD $0x6e228421 // sub v1.16b, v1.16b, v2.16b
+	WORD $0x6e222c21 // uqsub v1.16b, v1.16b, v2.16b
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -2905,8 +2011,7 @@ short1:
 	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	WORD $0x6e212c00 // uqsub v0.16b, v0.16b, v1.16b
 	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -2918,8 +2023,7 @@ fewer8:
 	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	WORD $0x6e212c00 // uqsub v0.16b, v0.16b, v1.16b
 	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
@@ -2931,8 +2035,7 @@ fewer9:
 	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	WORD $0x6e212c00 // uqsub v0.16b, v0.16b, v1.16b
 	WORD $0x7d000000 // str h0, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
@@ -2944,8 +2047,7 @@ fewer10:
 	BLT fewer11
 	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
+	WORD $0x6e212c00 // uqsub v0.16b, v0.16b, v1.16b
 	WORD $0x3d000000 // str b0, [x0]
 
 fewer11:
@@ -2975,8 +2077,7 @@ TEXT ·SubSatUint16NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0404e7 // add x7, x7, x4, lsl #1
 	WORD $0x3dc000c0 // ldr q0, [x6]
 	WORD $0x3dc000e1 // ldr q1, [x7]
-	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
+	WORD $0x6e612c00 // uqsub v0.8h, v0.8h, v1.8h
 	WORD $0xf100807f // cmp x3, #0x20
 	BLT after_main4
 
@@ -2989,14 +2090,10 @@ main3:
 	WORD $0x3dc00446 // ldr q6, [x2,#16]
 	WORD $0x3dc00847 // ldr q7, [x2,#32]
 	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6e656421 // umax v1.8h, v1.8h, v5.8h
-	WORD $0x6e666442 // umax v2.8h, v2.8h, v6.8h
-	WORD $0x6e676463 // umax v3.8h, v3.8h, v7.8h
-	WORD $0x6e686484 // umax v4.8h, v4.8h, v8.8h
-	WORD $0x6e658421 // sub v1.8h, v1.8h, v5.8h
-	WORD $0x6e668442 // sub v2.8h, v2.8h, v6.8h
-	WORD $0x6e678463 // sub v3.8h, v3.8h, v7.8h
-	WORD $0x6e688484 // sub v4.8h, v4.8h, v8.8h
+	WORD $0x6e652c21 // uqsub v1.8h, v1.8h, v5.8h
+	WORD $0x6e662c42 // uqsub v2.8h, v2.8h, v6.8h
+	WORD $0x6e672c63 // uqsub v3.8h, v3.8h, v7.8h
+	WORD $0x6e682c84 // uqsub v4.8h, v4.8h, v8.8h
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x3d800803 // str q3, [x0,#32]
@@ -3015,8 +2112,7 @@ after_main4:
 single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e626421 // umax v1.8h, v1.8h, v2.8h
-	WORD $0x6e628421 // sub v1.8h, v1.8h, v2.8h
+	WORD $0x6e622c21 // uqsub v1.8h, v1.8h, v2.8h
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -3035,8 +2131,7 @@ short1:
 	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
+	WORD $0x6e612c00 // uqsub v0.8h, v0.8h, v1.8h
 	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -3048,8 +2143,7 @@ fewer8:
 	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
+	WORD $0x6e612c00 // uqsub v0.8h, v0.8h, v1.8h
 	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
@@ -3061,8 +2155,7 @@ fewer9:
 	BLT fewer10
 	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
+	WORD $0x6e612c00 // uqsub v0.8h, v0.8h, v1.8h
 	WORD $0x7d000000 // str h0, [x0]
 
 fewer10:
@@ -3092,8 +2185,7 @@ TEXT ·SubSatUint32NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0408e7 // add x7, x7, x4, lsl #2
 	WORD $0x3dc000c0 // ldr q0, [x6]
 	WORD $0x3dc000e1 // ldr q1, [x7]
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x6ea12c00 // uqsub v0.4s, v0.4s, v1.4s
 	WORD $0xf100407f // cmp x3, #0x10
 	BLT after_main4
 
@@ -3106,14 +2198,10 @@ main3:
 	WORD $0x3dc00446 // ldr q6, [x2,#16]
 	WORD $0x3dc00847 // ldr q7, [x2,#32]
 	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ea56421 // umax v1.4s, v1.4s, v5.4s
-	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
-	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
-	WORD $0x6ea86484 // umax v4.4s, v4.4s, v8.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
-	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
-	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
+	WORD $0x6ea52c21 // uqsub v1.4s, v1.4s, v5.4s
+	WORD $0x6ea62c42 // uqsub v2.4s, v2.4s, v6.4s
+	WORD $0x6ea72c63 // uqsub v3.4s, v3.4s, v7.4s
+	WORD $0x6ea82c84 // uqsub v4.4s, v4.4s, v8.4s
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x3d800803 // str q3, [x0,#32]
@@ -3132,8 +2220,7 @@ after_main4:
 single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x6ea22c21 // uqsub v1.4s, v1.4s, v2.4s
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -3152,8 +2239,7 @@ short1:
 	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x6ea12c00 // uqsub v0.4s, v0.4s, v1.4s
 	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -3165,8 +2251,7 @@ fewer8:
 	BLT fewer9
 	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x6ea12c00 // uqsub v0.4s, v0.4s, v1.4s
 	WORD $0xbd000000 // str s0, [x0]
 
 fewer9:
@@ -3196,9 +2281,7 @@ TEXT ·SubSatUint64NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b040ce7 // add x7, x7, x4, lsl #3
 	WORD $0x3dc000c0 // ldr q0, [x6]
 	WORD $0x3dc000e1 // ldr q1, [x7]
-	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6ee18440 // sub v0.2d, v2.2d, v1.2d
+	WORD $0x6ee12c00 // uqsub v0.2d, v0.2d, v1.2d
 	WORD $0xf100207f // cmp x3, #0x8
 	BLT after_main4
 
@@ -3211,18 +2294,10 @@ main3:
 	WORD $0x3dc00446 // ldr q6, [x2,#16]
 	WORD $0x3dc00847 // ldr q7, [x2,#32]
 	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x6ee53429 // cmhi v9.2d, v1.2d, v5.2d
-	WORD $0x6ee6344a // cmhi v10.2d, v2.2d, v6.2d
-	WORD $0x6ee7346b // cmhi v11.2d, v3.2d, v7.2d
-	WORD $0x6ee8348c // cmhi v12.2d, v4.2d, v8.2d
-	WORD $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
-	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
-	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
-	WORD $0x6ee58521 // sub v1.2d, v9.2d, v5.2d
-	WORD $0x6ee68542 // sub v2.2d, v10.2d, v6.2d
-	WORD $0x6ee78563 // sub v3.2d, v11.2d, v7.2d
-	WORD $0x6ee88584 // sub v4.2d, v12.2d, v8.2d
+	WORD $0x6ee52c21 // uqsub v1.2d, v1.2d, v5.2d
+	WORD $0x6ee62c42 // uqsub v2.2d, v2.2d, v6.2d
+	WORD $0x6ee72c63 // uqsub v3.2d, v3.2d, v7.2d
+	WORD $0x6ee82c84 // uqsub v4.2d, v4.2d, v8.2d
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x3d800803 // str q3, [x0,#32]
@@ -3241,9 +2316,7 @@ after_main4:
 single5:
 	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee23423 // cmhi v3.2d, v1.2d, v2.2d
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	WORD $0x6ee28461 // sub v1.2d, v3.2d, v2.2d
+	WORD $0x6ee22c21 // uqsub v1.2d, v1.2d, v2.2d
 	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -3262,9 +2335,7 @@ short1:
 	BLT fewer8
 	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6ee18440 // sub v0.2d, v2.2d, v1.2d
+	WORD $0x6ee12c00 // uqsub v0.2d, v0.2d, v1.2d
 	WORD $0xfd000000 // str d0, [x0]
 
 fewer8:
@@ -3278,12 +2349,10 @@ row_end2:
 	RET
 
 TEXT ·SubSatScalarInt8NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e010c42 // dup v2.16b, w2
+	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD n+0(FP), R2
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT short1
@@ -3293,59 +2362,24 @@ TEXT ·SubSatScalarInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030084 // add x4, x4, x3
 	WORD $0x8b0300a5 // add x5, x5, x3
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4e202c21 // sqsub v1.16b, v1.16b, v0.16b
 	WORD $0xf101005f // cmp x2, #0x40
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6e228468 // sub v8.16b, v3.16b, v2.16b
-	WORD $0x6e228489 // sub v9.16b, v4.16b, v2.16b
-	WORD $0x6e2284ca // sub v10.16b, v6.16b, v2.16b
-	WORD $0x6e2284eb // sub v11.16b, v7.16b, v2.16b
-	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
-	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
-	WORD $0x6e221c70 // eor v16.16b, v3.16b, v2.16b
-	WORD $0x6e221c91 // eor v17.16b, v4.16b, v2.16b
-	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
-	WORD $0x6e221cf3 // eor v19.16b, v7.16b, v2.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4e2c340c // cmgt v12.16b, v0.16b, v12.16b
-	WORD $0x4e2d340d // cmgt v13.16b, v0.16b, v13.16b
-	WORD $0x4e2e340e // cmgt v14.16b, v0.16b, v14.16b
-	WORD $0x4e2f340f // cmgt v15.16b, v0.16b, v15.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x6f090484 // ushr v4.16b, v4.16b, #7
-	WORD $0x6f0904c6 // ushr v6.16b, v6.16b, #7
-	WORD $0x6f0904e7 // ushr v7.16b, v7.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
-	WORD $0x4e2184c6 // add v6.16b, v6.16b, v1.16b
-	WORD $0x4e2184e7 // add v7.16b, v7.16b, v1.16b
-	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
-	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040d // str q13, [x0,#16]
-	WORD $0x3d80080e // str q14, [x0,#32]
-	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e202c42 // sqsub v2.16b, v2.16b, v0.16b
+	WORD $0x4e202c63 // sqsub v3.16b, v3.16b, v0.16b
+	WORD $0x4e202c84 // sqsub v4.16b, v4.16b, v0.16b
+	WORD $0x4e202ca5 // sqsub v5.16b, v5.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
@@ -3357,16 +2391,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
-	WORD $0x6e221c67 // eor v7.16b, v3.16b, v2.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e202c42 // sqsub v2.16b, v2.16b, v0.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
@@ -3374,23 +2401,16 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800085 // str q5, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e202c21 // sqsub v1.16b, v1.16b, v0.16b
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -3398,16 +2418,9 @@ short1:
 fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer9
-	WORD $0xbd400023 // ldr s3, [x1]
-	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4e202c21 // sqsub v1.16b, v1.16b, v0.16b
+	WORD $0xbd000001 // str s1, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -3415,16 +2428,9 @@ fewer8:
 fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer10
-	WORD $0x7d400023 // ldr h3, [x1]
-	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
-	WORD $0x6f090463 // ushr v3.16b, v3.16b, #7
-	WORD $0x4e218463 // add v3.16b, v3.16b, v1.16b
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e202c21 // sqsub v1.16b, v1.16b, v0.16b
+	WORD $0x7d000001 // str h1, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -3432,15 +2438,8 @@ fewer9:
 fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer11
-	WORD $0x3d400023 // ldr b3, [x1]
-	WORD $0x6e228464 // sub v4.16b, v3.16b, v2.16b
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4e223400 // cmgt v0.16b, v0.16b, v2.16b
-	WORD $0x6f090462 // ushr v2.16b, v3.16b, #7
-	WORD $0x4e218441 // add v1.16b, v2.16b, v1.16b
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4e202c20 // sqsub v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
 fewer11:
@@ -3454,12 +2453,10 @@ row_end2:
 	RET
 
 TEXT ·SubSatScalarInt16NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e020c42 // dup v2.8h, w2
+	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD n+0(FP), R2
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT short1
@@ -3469,59 +2466,24 @@ TEXT ·SubSatScalarInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030484 // add x4, x4, x3, lsl #1
 	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x6e628464 // sub v4.8h, v3.8h, v2.8h
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e653405 // cmgt v5.8h, v0.8h, v5.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4e602c21 // sqsub v1.8h, v1.8h, v0.8h
 	WORD $0xf100805f // cmp x2, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6e628468 // sub v8.8h, v3.8h, v2.8h
-	WORD $0x6e628489 // sub v9.8h, v4.8h, v2.8h
-	WORD $0x6e6284ca // sub v10.8h, v6.8h, v2.8h
-	WORD $0x6e6284eb // sub v11.8h, v7.8h, v2.8h
-	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
-	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
-	WORD $0x6e221c70 // eor v16.16b, v3.16b, v2.16b
-	WORD $0x6e221c91 // eor v17.16b, v4.16b, v2.16b
-	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
-	WORD $0x6e221cf3 // eor v19.16b, v7.16b, v2.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4e6c340c // cmgt v12.8h, v0.8h, v12.8h
-	WORD $0x4e6d340d // cmgt v13.8h, v0.8h, v13.8h
-	WORD $0x4e6e340e // cmgt v14.8h, v0.8h, v14.8h
-	WORD $0x4e6f340f // cmgt v15.8h, v0.8h, v15.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x6f110484 // ushr v4.8h, v4.8h, #15
-	WORD $0x6f1104c6 // ushr v6.8h, v6.8h, #15
-	WORD $0x6f1104e7 // ushr v7.8h, v7.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x4e618484 // add v4.8h, v4.8h, v1.8h
-	WORD $0x4e6184c6 // add v6.8h, v6.8h, v1.8h
-	WORD $0x4e6184e7 // add v7.8h, v7.8h, v1.8h
-	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
-	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040d // str q13, [x0,#16]
-	WORD $0x3d80080e // str q14, [x0,#32]
-	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e602c42 // sqsub v2.8h, v2.8h, v0.8h
+	WORD $0x4e602c63 // sqsub v3.8h, v3.8h, v0.8h
+	WORD $0x4e602c84 // sqsub v4.8h, v4.8h, v0.8h
+	WORD $0x4e602ca5 // sqsub v5.8h, v5.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
@@ -3533,16 +2495,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x6e628464 // sub v4.8h, v3.8h, v2.8h
-	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
-	WORD $0x6e221c67 // eor v7.16b, v3.16b, v2.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e602c42 // sqsub v2.8h, v2.8h, v0.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -3550,23 +2505,16 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800085 // str q5, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x6e628464 // sub v4.8h, v3.8h, v2.8h
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e653405 // cmgt v5.8h, v0.8h, v5.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e602c21 // sqsub v1.8h, v1.8h, v0.8h
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -3574,16 +2522,9 @@ short1:
 fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer9
-	WORD $0xbd400023 // ldr s3, [x1]
-	WORD $0x6e628464 // sub v4.8h, v3.8h, v2.8h
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e653405 // cmgt v5.8h, v0.8h, v5.8h
-	WORD $0x6f110463 // ushr v3.8h, v3.8h, #15
-	WORD $0x4e618463 // add v3.8h, v3.8h, v1.8h
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4e602c21 // sqsub v1.8h, v1.8h, v0.8h
+	WORD $0xbd000001 // str s1, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -3591,15 +2532,8 @@ fewer8:
 fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer10
-	WORD $0x7d400023 // ldr h3, [x1]
-	WORD $0x6e628464 // sub v4.8h, v3.8h, v2.8h
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4e623400 // cmgt v0.8h, v0.8h, v2.8h
-	WORD $0x6f110462 // ushr v2.8h, v3.8h, #15
-	WORD $0x4e618441 // add v1.8h, v2.8h, v1.8h
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e602c20 // sqsub v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
 fewer10:
@@ -3613,12 +2547,10 @@ row_end2:
 	RET
 
 TEXT ·SubSatScalarInt32NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fffffff7fffffff, $0x7fffffff7fffffff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c42 // dup v2.4s, w2
+	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD n+0(FP), R2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT short1
@@ -3628,59 +2560,24 @@ TEXT ·SubSatScalarInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030884 // add x4, x4, x3, lsl #2
 	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x6ea28464 // sub v4.4s, v3.4s, v2.4s
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4ea02c21 // sqsub v1.4s, v1.4s, v0.4s
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6ea28468 // sub v8.4s, v3.4s, v2.4s
-	WORD $0x6ea28489 // sub v9.4s, v4.4s, v2.4s
-	WORD $0x6ea284ca // sub v10.4s, v6.4s, v2.4s
-	WORD $0x6ea284eb // sub v11.4s, v7.4s, v2.4s
-	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
-	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
-	WORD $0x6e221c70 // eor v16.16b, v3.16b, v2.16b
-	WORD $0x6e221c91 // eor v17.16b, v4.16b, v2.16b
-	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
-	WORD $0x6e221cf3 // eor v19.16b, v7.16b, v2.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
-	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
-	WORD $0x4eae340e // cmgt v14.4s, v0.4s, v14.4s
-	WORD $0x4eaf340f // cmgt v15.4s, v0.4s, v15.4s
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
-	WORD $0x6f2104e7 // ushr v7.4s, v7.4s, #31
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
-	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040d // str q13, [x0,#16]
-	WORD $0x3d80080e // str q14, [x0,#32]
-	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ea02c42 // sqsub v2.4s, v2.4s, v0.4s
+	WORD $0x4ea02c63 // sqsub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea02c84 // sqsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea02ca5 // sqsub v5.4s, v5.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
@@ -3692,16 +2589,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x6ea28464 // sub v4.4s, v3.4s, v2.4s
-	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
-	WORD $0x6e221c67 // eor v7.16b, v3.16b, v2.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea02c42 // sqsub v2.4s, v2.4s, v0.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -3709,23 +2599,16 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800085 // str q5, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x6ea28464 // sub v4.4s, v3.4s, v2.4s
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
-	WORD $0x6f210463 // ushr v3.4s, v3.4s, #31
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ea02c21 // sqsub v1.4s, v1.4s, v0.4s
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -3733,15 +2616,8 @@ short1:
 fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer9
-	WORD $0xbd400023 // ldr s3, [x1]
-	WORD $0x6ea28464 // sub v4.4s, v3.4s, v2.4s
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6f210462 // ushr v2.4s, v3.4s, #31
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea02c20 // sqsub v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
 fewer9:
@@ -3755,12 +2631,10 @@ row_end2:
 	RET
 
 TEXT ·SubSatScalarInt64NEON(SB), NOSPLIT, $0-80
-	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0x7fffffffffffffff, $0x7fffffffffffffff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c42 // dup v2.2d, x2
+	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD n+0(FP), R2
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT short1
@@ -3770,59 +2644,24 @@ TEXT ·SubSatScalarInt64NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x6ee28464 // sub v4.2d, v3.2d, v2.2d
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c66 // eor v6.16b, v3.16b, v2.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4ee53405 // cmgt v5.2d, v0.2d, v5.2d
-	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
-	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x4ee02c21 // sqsub v1.2d, v1.2d, v0.2d
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x3dc00424 // ldr q4, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6ee28468 // sub v8.2d, v3.2d, v2.2d
-	WORD $0x6ee28489 // sub v9.2d, v4.2d, v2.2d
-	WORD $0x6ee284ca // sub v10.2d, v6.2d, v2.2d
-	WORD $0x6ee284eb // sub v11.2d, v7.2d, v2.2d
-	WORD $0x6e231d0c // eor v12.16b, v8.16b, v3.16b
-	WORD $0x6e241d2d // eor v13.16b, v9.16b, v4.16b
-	WORD $0x6e261d4e // eor v14.16b, v10.16b, v6.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
-	WORD $0x6e221c70 // eor v16.16b, v3.16b, v2.16b
-	WORD $0x6e221c91 // eor v17.16b, v4.16b, v2.16b
-	WORD $0x6e221cd2 // eor v18.16b, v6.16b, v2.16b
-	WORD $0x6e221cf3 // eor v19.16b, v7.16b, v2.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x4eec340c // cmgt v12.2d, v0.2d, v12.2d
-	WORD $0x4eed340d // cmgt v13.2d, v0.2d, v13.2d
-	WORD $0x4eee340e // cmgt v14.2d, v0.2d, v14.2d
-	WORD $0x4eef340f // cmgt v15.2d, v0.2d, v15.2d
-	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
-	WORD $0x6f410484 // ushr v4.2d, v4.2d, #63
-	WORD $0x6f4104c6 // ushr v6.2d, v6.2d, #63
-	WORD $0x6f4104e7 // ushr v7.2d, v7.2d, #63
-	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	WORD $0x4ee18484 // add v4.2d, v4.2d, v1.2d
-	WORD $0x4ee184c6 // add v6.2d, v6.2d, v1.2d
-	WORD $0x4ee184e7 // add v7.2d, v7.2d, v1.2d
-	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
-	WORD $0x6e691c8d // bsl v13.16b, v4.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040d // str q13, [x0,#16]
-	WORD $0x3d80080e // str q14, [x0,#32]
-	WORD $0x3d800c0f // str q15, [x0,#48]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ee02c42 // sqsub v2.2d, v2.2d, v0.2d
+	WORD $0x4ee02c63 // sqsub v3.2d, v3.2d, v0.2d
+	WORD $0x4ee02c84 // sqsub v4.2d, v4.2d, v0.2d
+	WORD $0x4ee02ca5 // sqsub v5.2d, v5.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -3834,16 +2673,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00023 // ldr q3, [x1]
-	WORD $0x6ee28464 // sub v4.2d, v3.2d, v2.2d
-	WORD $0x6e231c86 // eor v6.16b, v4.16b, v3.16b
-	WORD $0x6e221c67 // eor v7.16b, v3.16b, v2.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ee63406 // cmgt v6.2d, v0.2d, v6.2d
-	WORD $0x6f410463 // ushr v3.2d, v3.2d, #63
-	WORD $0x4ee18463 // add v3.2d, v3.2d, v1.2d
-	WORD $0x6e641c66 // bsl v6.16b, v3.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ee02c42 // sqsub v2.2d, v2.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -3851,22 +2683,15 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800085 // str q5, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x6ee28464 // sub v4.2d, v3.2d, v2.2d
-	WORD $0x6e231c85 // eor v5.16b, v4.16b, v3.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4ee23400 // cmgt v0.2d, v0.2d, v2.2d
-	WORD $0x6f410462 // ushr v2.2d, v3.2d, #63
-	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ee02c20 // sqsub v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
 fewer8:
@@ -3894,8 +2719,7 @@ TEXT ·SubSatScalarUint8NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b030084 // add x4, x4, x3
 	WORD $0x8b0300a5 // add x5, x5, x3
 	WORD $0x3dc000a1 // ldr q1, [x5]
-	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
+	WORD $0x6e202c21 // uqsub v1.16b, v1.16b, v0.16b
 	WORD $0xf101005f // cmp x2, #0x40
 	BLT after_main4
 
@@ -3904,14 +2728,10 @@ main3:
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
-	WORD $0x6e206463 // umax v3.16b, v3.16b, v0.16b
-	WORD $0x6e206484 // umax v4.16b, v4.16b, v0.16b
-	WORD $0x6e2064a5 // umax v5.16b, v5.16b, v0.16b
-	WORD $0x6e208442 // sub v2.16b, v2.16b, v0.16b
-	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
-	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
+	WORD $0x6e202c42 // uqsub v2.16b, v2.16b, v0.16b
+	WORD $0x6e202c63 // uqsub v3.16b, v3.16b, v0.16b
+	WORD $0x6e202c84 // uqsub v4.16b, v4.16b, v0.16b
+	WORD $0x6e202ca5 // uqsub v5.16b, v5.16b, v0.16b
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
@@ -3928,8 +2748,7 @@ after_main4:
 
 single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
-	WORD $0x6e208442 // sub v2.16b, v2.16b, v0.16b
+	WORD $0x6e202c42 // uqsub v2.16b, v2.16b, v0.16b
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -3946,8 +2765,7 @@ short1:
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
+	WORD $0x6e202c21 // uqsub v1.16b, v1.16b, v0.16b
 	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -3957,8 +2775,7 @@ fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
+	WORD $0x6e202c21 // uqsub v1.16b, v1.16b, v0.16b
 	WORD $0xbd000001 // str s1, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
@@ -3968,8 +2785,7 @@ fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
+	WORD $0x6e202c21 // uqsub v1.16b, v1.16b, v0.16b
 	WORD $0x7d000001 // str h1, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
@@ -3979,8 +2795,7 @@ fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer11
 	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0x6e208420 // sub v0.16b, v1.16b, v0.16b
+	WORD $0x6e202c20 // uqsub v0.16b, v1.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
 fewer11:
@@ -4008,8 +2823,7 @@ TEXT ·SubSatScalarUint16NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b030484 // add x4, x4, x3, lsl #1
 	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
 	WORD $0x3dc000a1 // ldr q1, [x5]
-	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
-	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
+	WORD $0x6e602c21 // uqsub v1.8h, v1.8h, v0.8h
 	WORD $0xf100805f // cmp x2, #0x20
 	BLT after_main4
 
@@ -4018,14 +2832,10 @@ main3:
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
-	WORD $0x6e606463 // umax v3.8h, v3.8h, v0.8h
-	WORD $0x6e606484 // umax v4.8h, v4.8h, v0.8h
-	WORD $0x6e6064a5 // umax v5.8h, v5.8h, v0.8h
-	WORD $0x6e608442 // sub v2.8h, v2.8h, v0.8h
-	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
-	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
+	WORD $0x6e602c42 // uqsub v2.8h, v2.8h, v0.8h
+	WORD $0x6e602c63 // uqsub v3.8h, v3.8h, v0.8h
+	WORD $0x6e602c84 // uqsub v4.8h, v4.8h, v0.8h
+	WORD $0x6e602ca5 // uqsub v5.8h, v5.8h, v0.8h
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
@@ -4042,8 +2852,7 @@ after_main4:
 
 single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
-	WORD $0x6e608442 // sub v2.8h, v2.8h, v0.8h
+	WORD $0x6e602c42 // uqsub v2.8h, v2.8h, v0.8h
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -4060,8 +2869,7 @@ short1:
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
-	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
+	WORD $0x6e602c21 // uqsub v1.8h, v1.8h, v0.8h
 	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -4071,8 +2879,7 @@ fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
-	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
+	WORD $0x6e602c21 // uqsub v1.8h, v1.8h, v0.8h
 	WORD $0xbd000001 // str s1, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
@@ -4082,8 +2889,7 @@ fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer10
 	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
-	WORD $0x6e608420 // sub v0.8h, v1.8h, v0.8h
+	WORD $0x6e602c20 // uqsub v0.8h, v1.8h, v0.8h
 	WORD $0x7d000000 // str h0, [x0]
 
 fewer10:
@@ -4111,8 +2917,7 @@ TEXT ·SubSatScalarUint32NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b030884 // add x4, x4, x3, lsl #2
 	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
 	WORD $0x3dc000a1 // ldr q1, [x5]
-	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x6ea02c21 // uqsub v1.4s, v1.4s, v0.4s
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
@@ -4121,14 +2926,10 @@ main3:
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	WORD $0x6ea06463 // umax v3.4s, v3.4s, v0.4s
-	WORD $0x6ea06484 // umax v4.4s, v4.4s, v0.4s
-	WORD $0x6ea064a5 // umax v5.4s, v5.4s, v0.4s
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD $0x6ea02c42 // uqsub v2.4s, v2.4s, v0.4s
+	WORD $0x6ea02c63 // uqsub v3.4s, v3.4s, v0.4s
+	WORD $0x6ea02c84 // uqsub v4.4s, v4.4s, v0.4s
+	WORD $0x6ea02ca5 // uqsub v5.4s, v5.4s, v0.4s
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
@@ -4145,8 +2946,7 @@ after_main4:
 
 single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD $0x6ea02c42 // uqsub v2.4s, v2.4s, v0.4s
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -4163,8 +2963,7 @@ short1:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	WORD $0x6ea02c21 // uqsub v1.4s, v1.4s, v0.4s
 	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -4174,8 +2973,7 @@ fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer9
 	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
-	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
+	WORD $0x6ea02c20 // uqsub v0.4s, v1.4s, v0.4s
 	WORD $0xbd000000 // str s0, [x0]
 
 fewer9:
@@ -4203,9 +3001,7 @@ TEXT ·SubSatScalarUint64NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
 	WORD $0x3dc000a1 // ldr q1, [x5]
-	WORD $0x6ee03422 // cmhi v2.2d, v1.2d, v0.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x6ee08441 // sub v1.2d, v2.2d, v0.2d
+	WORD $0x6ee02c21 // uqsub v1.2d, v1.2d, v0.2d
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
@@ -4214,18 +3010,10 @@ main3:
 	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x3dc00824 // ldr q4, [x1,#32]
 	WORD $0x3dc00c25 // ldr q5, [x1,#48]
-	WORD $0x6ee03446 // cmhi v6.2d, v2.2d, v0.2d
-	WORD $0x6ee03467 // cmhi v7.2d, v3.2d, v0.2d
-	WORD $0x6ee03488 // cmhi v8.2d, v4.2d, v0.2d
-	WORD $0x6ee034a9 // cmhi v9.2d, v5.2d, v0.2d
-	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
-	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
-	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
-	WORD $0x6ee084c2 // sub v2.2d, v6.2d, v0.2d
-	WORD $0x6ee084e3 // sub v3.2d, v7.2d, v0.2d
-	WORD $0x6ee08504 // sub v4.2d, v8.2d, v0.2d
-	WORD $0x6ee08525 // sub v5.2d, v9.2d, v0.2d
+	WORD $0x6ee02c42 // uqsub v2.2d, v2.2d, v0.2d
+	WORD $0x6ee02c63 // uqsub v3.2d, v3.2d, v0.2d
+	WORD $0x6ee02c84 // uqsub v4.2d, v4.2d, v0.2d
+	WORD $0x6ee02ca5 // uqsub v5.2d, v5.2d, v0.2d
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x3d800804 // str q4, [x0,#32]
@@ -4242,9 +3030,7 @@ after_main4:
 
 single5:
 	WORD $0x3dc00022 // ldr q2, [x1]
-	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6ee08462 // sub v2.2d, v3.2d, v0.2d
+	WORD $0x6ee02c42 // uqsub v2.2d, v2.2d, v0.2d
 	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -4261,9 +3047,7 @@ short1:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer8
 	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0x6ee03422 // cmhi v2.2d, v1.2d, v0.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x6ee08440 // sub v0.2d, v2.2d, v0.2d
+	WORD $0x6ee02c20 // uqsub v0.2d, v1.2d, v0.2d
 	WORD $0xfd000000 // str d0, [x0]
 
 fewer8:
@@ -4277,9 +3061,6 @@ row_end2:
 	RET
 
 TEXT ·OnesCountInt8NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V0
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V1
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V2
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -4291,69 +3072,24 @@ TEXT ·OnesCountInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030084 // add x4, x4, x3
 	WORD $0x8b0300a5 // add x5, x5, x3
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0xf101005f // cmp x2, #0x40
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6f0f0488 // ushr v8.16b, v4.16b, #1
-	WORD $0x6f0f04a9 // ushr v9.16b, v5.16b, #1
-	WORD $0x6f0f04ca // ushr v10.16b, v6.16b, #1
-	WORD $0x6f0f04eb // ushr v11.16b, v7.16b, #1
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x6e288484 // sub v4.16b, v4.16b, v8.16b
-	WORD $0x6e2984a5 // sub v5.16b, v5.16b, v9.16b
-	WORD $0x6e2a84c6 // sub v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
-	WORD $0x6f0e0488 // ushr v8.16b, v4.16b, #2
-	WORD $0x6f0e04a9 // ushr v9.16b, v5.16b, #2
-	WORD $0x6f0e04ca // ushr v10.16b, v6.16b, #2
-	WORD $0x6f0e04eb // ushr v11.16b, v7.16b, #2
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
-	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
-	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
-	WORD $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
-	WORD $0x6f0c0488 // ushr v8.16b, v4.16b, #4
-	WORD $0x6f0c04a9 // ushr v9.16b, v5.16b, #4
-	WORD $0x6f0c04ca // ushr v10.16b, v6.16b, #4
-	WORD $0x6f0c04eb // ushr v11.16b, v7.16b, #4
-	WORD $0x4e288484 // add v4.16b, v4.16b, v8.16b
-	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
-	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
-	WORD $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x3d800806 // str q6, [x0,#32]
-	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
@@ -4365,18 +3101,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x6f0f0485 // ushr v5.16b, v4.16b, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
-	WORD $0x6f0e0485 // ushr v5.16b, v4.16b, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
@@ -4384,25 +3111,16 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800083 // str q3, [x4]
+	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -4410,18 +3128,9 @@ short1:
 fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer9
-	WORD $0xbd400023 // ldr s3, [x1]
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -4429,18 +3138,9 @@ fewer8:
 fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer10
-	WORD $0x7d400023 // ldr h3, [x1]
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -4448,17 +3148,8 @@ fewer9:
 fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer11
-	WORD $0x3d400023 // ldr b3, [x1]
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x6e208460 // sub v0.16b, v3.16b, v0.16b
-	WORD $0x6f0e0403 // ushr v3.16b, v0.16b, #2
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4e238400 // add v0.16b, v0.16b, v3.16b
-	WORD $0x6f0c0401 // ushr v1.16b, v0.16b, #4
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
 fewer11:
@@ -4472,10 +3163,6 @@ row_end2:
 	RET
 
 TEXT ·OnesCountInt16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V0
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V1
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V2
-	VMOVQ $0x7f007f007f007f, $0x7f007f007f007f, V3
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -4487,84 +3174,29 @@ TEXT ·OnesCountInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030484 // add x4, x4, x3, lsl #1
 	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
-	WORD $0x3dc000a4 // ldr q4, [x5]
-	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
-	WORD $0x6f1e0485 // ushr v5.8h, v4.8h, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x6f1c0485 // ushr v5.8h, v4.8h, #4
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f180485 // ushr v5.8h, v4.8h, #8
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
 	WORD $0xf100805f // cmp x2, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6f1f04a9 // ushr v9.8h, v5.8h, #1
-	WORD $0x6f1f04ca // ushr v10.8h, v6.8h, #1
-	WORD $0x6f1f04eb // ushr v11.8h, v7.8h, #1
-	WORD $0x6f1f050c // ushr v12.8h, v8.8h, #1
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
-	WORD $0x6e6984a5 // sub v5.8h, v5.8h, v9.8h
-	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
-	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
-	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
-	WORD $0x6f1e04a9 // ushr v9.8h, v5.8h, #2
-	WORD $0x6f1e04ca // ushr v10.8h, v6.8h, #2
-	WORD $0x6f1e04eb // ushr v11.8h, v7.8h, #2
-	WORD $0x6f1e050c // ushr v12.8h, v8.8h, #2
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
-	WORD $0x6f1c04a9 // ushr v9.8h, v5.8h, #4
-	WORD $0x6f1c04ca // ushr v10.8h, v6.8h, #4
-	WORD $0x6f1c04eb // ushr v11.8h, v7.8h, #4
-	WORD $0x6f1c050c // ushr v12.8h, v8.8h, #4
-	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD $0x6f1804a9 // ushr v9.8h, v5.8h, #8
-	WORD $0x6f1804ca // ushr v10.8h, v6.8h, #8
-	WORD $0x6f1804eb // ushr v11.8h, v7.8h, #8
-	WORD $0x6f18050c // ushr v12.8h, v8.8h, #8
-	WORD $0x4e6984a5 // add v5.8h, v5.8h, v9.8h
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
@@ -4576,21 +3208,10 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x6f1f04a6 // ushr v6.8h, v5.8h, #1
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0x6f1e04a6 // ushr v6.8h, v5.8h, #2
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x6f1c04a6 // ushr v6.8h, v5.8h, #4
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6f1804a6 // ushr v6.8h, v5.8h, #8
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -4598,28 +3219,17 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer8
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
-	WORD $0x6f1e0485 // ushr v5.8h, v4.8h, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x6f1c0485 // ushr v5.8h, v4.8h, #4
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f180485 // ushr v5.8h, v4.8h, #8
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -4627,21 +3237,10 @@ short1:
 fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer9
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
-	WORD $0x6f1e0485 // ushr v5.8h, v4.8h, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x6f1c0485 // ushr v5.8h, v4.8h, #4
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f180485 // ushr v5.8h, v4.8h, #8
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -4649,20 +3248,9 @@ fewer8:
 fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer10
-	WORD $0x7d400024 // ldr h4, [x1]
-	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	WORD $0x6e608480 // sub v0.8h, v4.8h, v0.8h
-	WORD $0x6f1e0404 // ushr v4.8h, v0.8h, #2
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4e648400 // add v0.8h, v0.8h, v4.8h
-	WORD $0x6f1c0401 // ushr v1.8h, v0.8h, #4
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6f180401 // ushr v1.8h, v0.8h, #8
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
 	WORD $0x7d000000 // str h0, [x0]
 
 fewer10:
@@ -4676,10 +3264,6 @@ row_end2:
 	RET
 
 TEXT ·OnesCountInt32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V0
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V1
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V2
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V3
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -4691,94 +3275,34 @@ TEXT ·OnesCountInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030884 // add x4, x4, x3, lsl #2
 	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
-	WORD $0x3dc000a4 // ldr q4, [x5]
-	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x6f3e0485 // ushr v5.4s, v4.4s, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6f3c0485 // ushr v5.4s, v4.4s, #4
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f380485 // ushr v5.4s, v4.4s, #8
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD $0x6e602800 // uaddlp v0.4s, v0.8h
 	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x6f3f04a9 // ushr v9.4s, v5.4s, #1
-	WORD $0x6f3f04ca // ushr v10.4s, v6.4s, #1
-	WORD $0x6f3f04eb // ushr v11.4s, v7.4s, #1
-	WORD $0x6f3f050c // ushr v12.4s, v8.4s, #1
-	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
-	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
-	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
-	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
-	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
-	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
-	WORD $0x6f3e04a9 // ushr v9.4s, v5.4s, #2
-	WORD $0x6f3e04ca // ushr v10.4s, v6.4s, #2
-	WORD $0x6f3e04eb // ushr v11.4s, v7.4s, #2
-	WORD $0x6f3e050c // ushr v12.4s, v8.4s, #2
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	WORD $0x6f3c04a9 // ushr v9.4s, v5.4s, #4
-	WORD $0x6f3c04ca // ushr v10.4s, v6.4s, #4
-	WORD $0x6f3c04eb // ushr v11.4s, v7.4s, #4
-	WORD $0x6f3c050c // ushr v12.4s, v8.4s, #4
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD $0x6f3804a9 // ushr v9.4s, v5.4s, #8
-	WORD $0x6f3804ca // ushr v10.4s, v6.4s, #8
-	WORD $0x6f3804eb // ushr v11.4s, v7.4s, #8
-	WORD $0x6f38050c // ushr v12.4s, v8.4s, #8
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x6f30050c // ushr v12.4s, v8.4s, #16
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x4eab84e7 // add v7.4s, v7.4s, v11.4s
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
+	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
+	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
+	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1004042 // sub x2, x2, #0x10
@@ -4790,23 +3314,11 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x6f3f04a6 // ushr v6.4s, v5.4s, #1
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x6f3e04a6 // ushr v6.4s, v5.4s, #2
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6f3c04a6 // ushr v6.4s, v5.4s, #4
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6f3804a6 // ushr v6.4s, v5.4s, #8
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -4814,30 +3326,18 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer8
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x6f3e0485 // ushr v5.4s, v4.4s, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6f3c0485 // ushr v5.4s, v4.4s, #4
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f380485 // ushr v5.4s, v4.4s, #8
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -4845,22 +3345,10 @@ short1:
 fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer9
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	WORD $0x6ea08480 // sub v0.4s, v4.4s, v0.4s
-	WORD $0x6f3e0404 // ushr v4.4s, v0.4s, #2
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x6f3c0401 // ushr v1.4s, v0.4s, #4
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6f380401 // ushr v1.4s, v0.4s, #8
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD $0x6e602800 // uaddlp v0.4s, v0.8h
 	WORD $0xbd000000 // str s0, [x0]
 
 fewer9:
@@ -4874,10 +3362,6 @@ row_end2:
 	RET
 
 TEXT ·OnesCountInt64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V0
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V1
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V2
-	VMOVQ $0x7f, $0x7f, V3
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -4889,71 +3373,43 @@ TEXT ·OnesCountInt64NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000a4 // ldr q4, [x5]
-	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	WORD $0x6f7e0485 // ushr v5.2d, v4.2d, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f7c0485 // ushr v5.2d, v4.2d, #4
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f780485 // ushr v5.2d, v4.2d, #8
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f700485 // ushr v5.2d, v4.2d, #16
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100105f // cmp x2, #0x4
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD $0x6ea02800 // uaddlp v0.2d, v0.4s
+	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
-	WORD $0x6f7f04c8 // ushr v8.2d, v6.2d, #1
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x6ee784a5 // sub v5.2d, v5.2d, v7.2d
-	WORD $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
-	WORD $0x6f7e04a7 // ushr v7.2d, v5.2d, #2
-	WORD $0x6f7e04c8 // ushr v8.2d, v6.2d, #2
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x6f7c04a7 // ushr v7.2d, v5.2d, #4
-	WORD $0x6f7c04c8 // ushr v8.2d, v6.2d, #4
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x6f7804a7 // ushr v7.2d, v5.2d, #8
-	WORD $0x6f7804c8 // ushr v8.2d, v6.2d, #8
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x6f7004a7 // ushr v7.2d, v5.2d, #16
-	WORD $0x6f7004c8 // ushr v8.2d, v6.2d, #16
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
+	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
+	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
+	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
+	WORD $0x6ea02821 // uaddlp v1.2d, v1.4s
+	WORD $0x6ea02842 // uaddlp v2.2d, v2.4s
+	WORD $0x6ea02863 // uaddlp v3.2d, v3.4s
+	WORD $0x6ea02884 // uaddlp v4.2d, v4.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
 	BGE main3
 
 after_main4:
@@ -4961,25 +3417,12 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x6f7f04a6 // ushr v6.2d, v5.2d, #1
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
-	WORD $0x6f7e04a6 // ushr v6.2d, v5.2d, #2
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f7c04a6 // ushr v6.2d, v5.2d, #4
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6f7804a6 // ushr v6.2d, v5.2d, #8
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f7004a6 // ushr v6.2d, v5.2d, #16
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD $0x6ea02821 // uaddlp v1.2d, v1.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -4987,37 +3430,21 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
-
-tail8:
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	WORD $0x6f7e0485 // ushr v5.2d, v4.2d, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f7c0485 // ushr v5.2d, v4.2d, #4
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f780485 // ushr v5.2d, v4.2d, #8
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f700485 // ushr v5.2d, v4.2d, #16
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xfd000004 // str d4, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD $0x6ea02800 // uaddlp v0.2d, v0.4s
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
 
 after_tail7:
 
@@ -5028,9 +3455,6 @@ row_end2:
 	RET
 
 TEXT ·LeadingZerosInt8NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V0
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V1
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V2
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -5042,71 +3466,28 @@ TEXT ·LeadingZerosInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030084 // add x4, x4, x3
 	WORD $0x8b0300a5 // add x5, x5, x3
-	WORD $0x3dc000a3 // ldr q3, [x5]
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100805f // cmp x2, #0x20
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x6e204800 // clz v0.16b, v0.16b
+	WORD $0xf101005f // cmp x2, #0x40
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x6f0f0486 // ushr v6.16b, v4.16b, #1
-	WORD $0x6f0f04a7 // ushr v7.16b, v5.16b, #1
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f0e0486 // ushr v6.16b, v4.16b, #2
-	WORD $0x6f0e04a7 // ushr v7.16b, v5.16b, #2
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6f0c0486 // ushr v6.16b, v4.16b, #4
-	WORD $0x6f0c04a7 // ushr v7.16b, v5.16b, #4
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6f0f0486 // ushr v6.16b, v4.16b, #1
-	WORD $0x6f0f04a7 // ushr v7.16b, v5.16b, #1
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
-	WORD $0x6e2784a5 // sub v5.16b, v5.16b, v7.16b
-	WORD $0x6f0e0486 // ushr v6.16b, v4.16b, #2
-	WORD $0x6f0e04a7 // ushr v7.16b, v5.16b, #2
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
-	WORD $0x4e2784a5 // add v5.16b, v5.16b, v7.16b
-	WORD $0x6f0c0486 // ushr v6.16b, v4.16b, #4
-	WORD $0x6f0c04a7 // ushr v7.16b, v5.16b, #4
-	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
-	WORD $0x4e2784a5 // add v5.16b, v5.16b, v7.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x3d800004 // str q4, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1008042 // sub x2, x2, #0x20
-	WORD $0xf100805f // cmp x2, #0x20
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x6e204821 // clz v1.16b, v1.16b
+	WORD $0x6e204842 // clz v2.16b, v2.16b
+	WORD $0x6e204863 // clz v3.16b, v3.16b
+	WORD $0x6e204884 // clz v4.16b, v4.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
 	BGE main3
 
 after_main4:
@@ -5114,25 +3495,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x6f0f0485 // ushr v5.16b, v4.16b, #1
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f0e0485 // ushr v5.16b, v4.16b, #2
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6f0f0485 // ushr v5.16b, v4.16b, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
-	WORD $0x6f0e0485 // ushr v5.16b, v4.16b, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e204821 // clz v1.16b, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
@@ -5140,32 +3505,16 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800083 // str q3, [x4]
+	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT fewer8
-	WORD $0xfd400023 // ldr d3, [x1]
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x6e204800 // clz v0.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -5173,25 +3522,9 @@ short1:
 fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer9
-	WORD $0xbd400023 // ldr s3, [x1]
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0x6e204800 // clz v0.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -5199,25 +3532,9 @@ fewer8:
 fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer10
-	WORD $0x7d400023 // ldr h3, [x1]
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x6e204800 // clz v0.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -5225,24 +3542,8 @@ fewer9:
 fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer11
-	WORD $0x3d400023 // ldr b3, [x1]
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6f0e0464 // ushr v4.16b, v3.16b, #2
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6f0c0464 // ushr v4.16b, v3.16b, #4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6f0f0464 // ushr v4.16b, v3.16b, #1
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x6e208460 // sub v0.16b, v3.16b, v0.16b
-	WORD $0x6f0e0403 // ushr v3.16b, v0.16b, #2
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4e238400 // add v0.16b, v0.16b, v3.16b
-	WORD $0x6f0c0401 // ushr v1.16b, v0.16b, #4
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x6e204800 // clz v0.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
 fewer11:
@@ -5256,10 +3557,6 @@ row_end2:
 	RET
 
 TEXT ·LeadingZerosInt16NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V0
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V1
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V2
-	VMOVQ $0x7f007f007f007f, $0x7f007f007f007f, V3
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -5271,86 +3568,28 @@ TEXT ·LeadingZerosInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030484 // add x4, x4, x3, lsl #1
 	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
-	WORD $0x3dc000a4 // ldr q4, [x5]
-	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f1e0485 // ushr v5.8h, v4.8h, #2
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f1c0485 // ushr v5.8h, v4.8h, #4
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f180485 // ushr v5.8h, v4.8h, #8
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
-	WORD $0x6f1e0485 // ushr v5.8h, v4.8h, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x6f1c0485 // ushr v5.8h, v4.8h, #4
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f180485 // ushr v5.8h, v4.8h, #8
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100405f // cmp x2, #0x10
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x6e604800 // clz v0.8h, v0.8h
+	WORD $0xf100805f // cmp x2, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x6f1f04a7 // ushr v7.8h, v5.8h, #1
-	WORD $0x6f1f04c8 // ushr v8.8h, v6.8h, #1
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f1e04a7 // ushr v7.8h, v5.8h, #2
-	WORD $0x6f1e04c8 // ushr v8.8h, v6.8h, #2
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f1c04a7 // ushr v7.8h, v5.8h, #4
-	WORD $0x6f1c04c8 // ushr v8.8h, v6.8h, #4
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f1804a7 // ushr v7.8h, v5.8h, #8
-	WORD $0x6f1804c8 // ushr v8.8h, v6.8h, #8
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6f1f04a7 // ushr v7.8h, v5.8h, #1
-	WORD $0x6f1f04c8 // ushr v8.8h, v6.8h, #1
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x6e6784a5 // sub v5.8h, v5.8h, v7.8h
-	WORD $0x6e6884c6 // sub v6.8h, v6.8h, v8.8h
-	WORD $0x6f1e04a7 // ushr v7.8h, v5.8h, #2
-	WORD $0x6f1e04c8 // ushr v8.8h, v6.8h, #2
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e6884c6 // add v6.8h, v6.8h, v8.8h
-	WORD $0x6f1c04a7 // ushr v7.8h, v5.8h, #4
-	WORD $0x6f1c04c8 // ushr v8.8h, v6.8h, #4
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e6884c6 // add v6.8h, v6.8h, v8.8h
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x6f1804a7 // ushr v7.8h, v5.8h, #8
-	WORD $0x6f1804c8 // ushr v8.8h, v6.8h, #8
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	WORD $0x4e6884c6 // add v6.8h, v6.8h, v8.8h
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1004042 // sub x2, x2, #0x10
-	WORD $0xf100405f // cmp x2, #0x10
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x6e604821 // clz v1.8h, v1.8h
+	WORD $0x6e604842 // clz v2.8h, v2.8h
+	WORD $0x6e604863 // clz v3.8h, v3.8h
+	WORD $0x6e604884 // clz v4.8h, v4.8h
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
 	BGE main3
 
 after_main4:
@@ -5358,30 +3597,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x6f1f04a6 // ushr v6.8h, v5.8h, #1
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f1e04a6 // ushr v6.8h, v5.8h, #2
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f1c04a6 // ushr v6.8h, v5.8h, #4
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f1804a6 // ushr v6.8h, v5.8h, #8
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6f1f04a6 // ushr v6.8h, v5.8h, #1
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0x6f1e04a6 // ushr v6.8h, v5.8h, #2
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x6f1c04a6 // ushr v6.8h, v5.8h, #4
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6f1804a6 // ushr v6.8h, v5.8h, #8
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e604821 // clz v1.8h, v1.8h
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -5389,42 +3607,38 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x6e604800 // clz v0.8h, v0.8h
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-tail8:
-	WORD $0x7d400024 // ldr h4, [x1]
-	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f1e0485 // ushr v5.8h, v4.8h, #2
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f1c0485 // ushr v5.8h, v4.8h, #4
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f180485 // ushr v5.8h, v4.8h, #8
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6f1f0485 // ushr v5.8h, v4.8h, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
-	WORD $0x6f1e0485 // ushr v5.8h, v4.8h, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x6f1c0485 // ushr v5.8h, v4.8h, #4
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f180485 // ushr v5.8h, v4.8h, #8
-	WORD $0x4e658484 // add v4.8h, v4.8h, v5.8h
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x7d000004 // str h4, [x0]
-	WORD $0x91000800 // add x0, x0, #0x2
-	WORD $0x91000821 // add x1, x1, #0x2
-	WORD $0xd1000442 // sub x2, x2, #0x1
+fewer8:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0x6e604800 // clz v0.8h, v0.8h
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BLT fewer10
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x6e604800 // clz v0.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer10:
 
 after_tail7:
 
@@ -5435,10 +3649,6 @@ row_end2:
 	RET
 
 TEXT ·LeadingZerosInt32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V0
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V1
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V2
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V3
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -5450,98 +3660,28 @@ TEXT ·LeadingZerosInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030884 // add x4, x4, x3, lsl #2
 	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
-	WORD $0x3dc000a4 // ldr q4, [x5]
-	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f3e0485 // ushr v5.4s, v4.4s, #2
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f3c0485 // ushr v5.4s, v4.4s, #4
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f380485 // ushr v5.4s, v4.4s, #8
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x6f3e0485 // ushr v5.4s, v4.4s, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6f3c0485 // ushr v5.4s, v4.4s, #4
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f380485 // ushr v5.4s, v4.4s, #8
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100205f // cmp x2, #0x8
+	WORD $0x3dc000a0 // ldr q0, [x5]
+	WORD $0x6ea04800 // clz v0.4s, v0.4s
+	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x6f3f04a7 // ushr v7.4s, v5.4s, #1
-	WORD $0x6f3f04c8 // ushr v8.4s, v6.4s, #1
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f3e04a7 // ushr v7.4s, v5.4s, #2
-	WORD $0x6f3e04c8 // ushr v8.4s, v6.4s, #2
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f3c04a7 // ushr v7.4s, v5.4s, #4
-	WORD $0x6f3c04c8 // ushr v8.4s, v6.4s, #4
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f3804a7 // ushr v7.4s, v5.4s, #8
-	WORD $0x6f3804c8 // ushr v8.4s, v6.4s, #8
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f3004a7 // ushr v7.4s, v5.4s, #16
-	WORD $0x6f3004c8 // ushr v8.4s, v6.4s, #16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6f3f04a7 // ushr v7.4s, v5.4s, #1
-	WORD $0x6f3f04c8 // ushr v8.4s, v6.4s, #1
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
-	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
-	WORD $0x6f3e04a7 // ushr v7.4s, v5.4s, #2
-	WORD $0x6f3e04c8 // ushr v8.4s, v6.4s, #2
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x6f3c04a7 // ushr v7.4s, v5.4s, #4
-	WORD $0x6f3c04c8 // ushr v8.4s, v6.4s, #4
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x6f3804a7 // ushr v7.4s, v5.4s, #8
-	WORD $0x6f3804c8 // ushr v8.4s, v6.4s, #8
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x6f3004a7 // ushr v7.4s, v5.4s, #16
-	WORD $0x6f3004c8 // ushr v8.4s, v6.4s, #16
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x6ea04821 // clz v1.4s, v1.4s
+	WORD $0x6ea04842 // clz v2.4s, v2.4s
+	WORD $0x6ea04863 // clz v3.4s, v3.4s
+	WORD $0x6ea04884 // clz v4.4s, v4.4s
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
 	BGE main3
 
 after_main4:
@@ -5549,34 +3689,9 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x6f3f04a6 // ushr v6.4s, v5.4s, #1
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f3e04a6 // ushr v6.4s, v5.4s, #2
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f3c04a6 // ushr v6.4s, v5.4s, #4
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f3804a6 // ushr v6.4s, v5.4s, #8
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6f3f04a6 // ushr v6.4s, v5.4s, #1
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x6f3e04a6 // ushr v6.4s, v5.4s, #2
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6f3c04a6 // ushr v6.4s, v5.4s, #4
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6f3804a6 // ushr v6.4s, v5.4s, #8
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6ea04821 // clz v1.4s, v1.4s
+	WORD $0x3d800001 // str q1, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -5584,46 +3699,28 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800080 // str q0, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x6ea04800 // clz v0.4s, v0.4s
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-tail8:
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f3e0485 // ushr v5.4s, v4.4s, #2
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f3c0485 // ushr v5.4s, v4.4s, #4
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f380485 // ushr v5.4s, v4.4s, #8
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6f3f0485 // ushr v5.4s, v4.4s, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x6f3e0485 // ushr v5.4s, v4.4s, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6f3c0485 // ushr v5.4s, v4.4s, #4
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f380485 // ushr v5.4s, v4.4s, #8
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xbd000004 // str s4, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000442 // sub x2, x2, #0x1
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BLT fewer9
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0x6ea04800 // clz v0.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
 
 after_tail7:
 
@@ -5634,10 +3731,8 @@ row_end2:
 	RET
 
 TEXT ·LeadingZerosInt64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V0
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V1
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V2
-	VMOVQ $0x7f, $0x7f, V3
+	VMOVQ $0x20, $0x20, V0
+	VMOVQ $0xffffffff, $0xffffffff, V1
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -5649,110 +3744,53 @@ TEXT ·LeadingZerosInt64NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000a4 // ldr q4, [x5]
-	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f7e0485 // ushr v5.2d, v4.2d, #2
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f7c0485 // ushr v5.2d, v4.2d, #4
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f780485 // ushr v5.2d, v4.2d, #8
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f700485 // ushr v5.2d, v4.2d, #16
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	WORD $0x6f7e0485 // ushr v5.2d, v4.2d, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f7c0485 // ushr v5.2d, v4.2d, #4
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f780485 // ushr v5.2d, v4.2d, #8
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f700485 // ushr v5.2d, v4.2d, #16
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100105f // cmp x2, #0x4
+	WORD $0x3dc000a2 // ldr q2, [x5]
+	WORD $0x6ea04842 // clz v2.4s, v2.4s
+	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
+	WORD $0x6ee08c64 // cmeq v4.2d, v3.2d, v0.2d
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4ee28462 // add v2.2d, v3.2d, v2.2d
+	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
-	WORD $0x6f7f04c8 // ushr v8.2d, v6.2d, #1
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f7e04a7 // ushr v7.2d, v5.2d, #2
-	WORD $0x6f7e04c8 // ushr v8.2d, v6.2d, #2
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f7c04a7 // ushr v7.2d, v5.2d, #4
-	WORD $0x6f7c04c8 // ushr v8.2d, v6.2d, #4
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f7804a7 // ushr v7.2d, v5.2d, #8
-	WORD $0x6f7804c8 // ushr v8.2d, v6.2d, #8
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f7004a7 // ushr v7.2d, v5.2d, #16
-	WORD $0x6f7004c8 // ushr v8.2d, v6.2d, #16
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
-	WORD $0x6f7f04c8 // ushr v8.2d, v6.2d, #1
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x6ee784a5 // sub v5.2d, v5.2d, v7.2d
-	WORD $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
-	WORD $0x6f7e04a7 // ushr v7.2d, v5.2d, #2
-	WORD $0x6f7e04c8 // ushr v8.2d, v6.2d, #2
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
+	WORD $0x6ea04863 // clz v3.4s, v3.4s
+	WORD $0x6ea04884 // clz v4.4s, v4.4s
+	WORD $0x6ea048a5 // clz v5.4s, v5.4s
+	WORD $0x6ea048c6 // clz v6.4s, v6.4s
+	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
+	WORD $0x6f600488 // ushr v8.2d, v4.2d, #32
+	WORD $0x6f6004a9 // ushr v9.2d, v5.2d, #32
+	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
+	WORD $0x6ee08ceb // cmeq v11.2d, v7.2d, v0.2d
+	WORD $0x6ee08d0c // cmeq v12.2d, v8.2d, v0.2d
+	WORD $0x6ee08d2d // cmeq v13.2d, v9.2d, v0.2d
+	WORD $0x6ee08d4e // cmeq v14.2d, v10.2d, v0.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
 	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x6f7c04a7 // ushr v7.2d, v5.2d, #4
-	WORD $0x6f7c04c8 // ushr v8.2d, v6.2d, #4
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x6f7804a7 // ushr v7.2d, v5.2d, #8
-	WORD $0x6f7804c8 // ushr v8.2d, v6.2d, #8
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x6f7004a7 // ushr v7.2d, v5.2d, #16
-	WORD $0x6f7004c8 // ushr v8.2d, v6.2d, #16
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
-	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
+	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
+	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
+	WORD $0x4ee384e3 // add v3.2d, v7.2d, v3.2d
+	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
+	WORD $0x4ee58525 // add v5.2d, v9.2d, v5.2d
+	WORD $0x4ee68546 // add v6.2d, v10.2d, v6.2d
+	WORD $0x3d800003 // str q3, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800805 // str q5, [x0,#32]
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
 	BGE main3
 
 after_main4:
@@ -5760,38 +3798,14 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x6f7f04a6 // ushr v6.2d, v5.2d, #1
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f7e04a6 // ushr v6.2d, v5.2d, #2
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f7c04a6 // ushr v6.2d, v5.2d, #4
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f7804a6 // ushr v6.2d, v5.2d, #8
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f7004a6 // ushr v6.2d, v5.2d, #16
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6f7f04a6 // ushr v6.2d, v5.2d, #1
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
-	WORD $0x6f7e04a6 // ushr v6.2d, v5.2d, #2
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f7c04a6 // ushr v6.2d, v5.2d, #4
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x6f7804a6 // ushr v6.2d, v5.2d, #8
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f7004a6 // ushr v6.2d, v5.2d, #16
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x6ea04863 // clz v3.4s, v3.4s
+	WORD $0x6f600464 // ushr v4.2d, v3.2d, #32
+	WORD $0x6ee08c85 // cmeq v5.2d, v4.2d, v0.2d
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ee38483 // add v3.2d, v4.2d, v3.2d
+	WORD $0x3d800003 // str q3, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -5799,50 +3813,23 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800082 // str q2, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
-
-tail8:
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f7e0485 // ushr v5.2d, v4.2d, #2
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f7c0485 // ushr v5.2d, v4.2d, #4
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f780485 // ushr v5.2d, v4.2d, #8
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f700485 // ushr v5.2d, v4.2d, #16
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6f7f0485 // ushr v5.2d, v4.2d, #1
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	WORD $0x6f7e0485 // ushr v5.2d, v4.2d, #2
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f7c0485 // ushr v5.2d, v4.2d, #4
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x6f780485 // ushr v5.2d, v4.2d, #8
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f700485 // ushr v5.2d, v4.2d, #16
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xfd000004 // str d4, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BLT fewer8
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea04842 // clz v2.4s, v2.4s
+	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
+	WORD $0x6ee08c60 // cmeq v0.2d, v3.2d, v0.2d
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
 
 after_tail7:
 
@@ -5854,9 +3841,6 @@ row_end2:
 
 TEXT ·TrailingZerosInt8NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V1
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V2
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V3
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -5868,79 +3852,34 @@ TEXT ·TrailingZerosInt8NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030084 // add x4, x4, x3
 	WORD $0x8b0300a5 // add x5, x5, x3
-	WORD $0x3dc000a4 // ldr q4, [x5]
-	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
-	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	WORD $0x6f0f0485 // ushr v5.16b, v4.16b, #1
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
-	WORD $0x6f0e0485 // ushr v5.16b, v4.16b, #2
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e208422 // sub v2.16b, v1.16b, v0.16b
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	WORD $0xf101005f // cmp x2, #0x40
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e208446 // sub v6.16b, v2.16b, v0.16b
+	WORD $0x6e208467 // sub v7.16b, v3.16b, v0.16b
+	WORD $0x6e208488 // sub v8.16b, v4.16b, v0.16b
 	WORD $0x6e2084a9 // sub v9.16b, v5.16b, v0.16b
-	WORD $0x6e2084ca // sub v10.16b, v6.16b, v0.16b
-	WORD $0x6e2084eb // sub v11.16b, v7.16b, v0.16b
-	WORD $0x6e20850c // sub v12.16b, v8.16b, v0.16b
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	WORD $0x4e641d04 // bic v4.16b, v8.16b, v4.16b
 	WORD $0x4e651d25 // bic v5.16b, v9.16b, v5.16b
-	WORD $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
-	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
-	WORD $0x4e681d88 // bic v8.16b, v12.16b, v8.16b
-	WORD $0x6f0f04a9 // ushr v9.16b, v5.16b, #1
-	WORD $0x6f0f04ca // ushr v10.16b, v6.16b, #1
-	WORD $0x6f0f04eb // ushr v11.16b, v7.16b, #1
-	WORD $0x6f0f050c // ushr v12.16b, v8.16b, #1
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD $0x6e2984a5 // sub v5.16b, v5.16b, v9.16b
-	WORD $0x6e2a84c6 // sub v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
-	WORD $0x6e2c8508 // sub v8.16b, v8.16b, v12.16b
-	WORD $0x6f0e04a9 // ushr v9.16b, v5.16b, #2
-	WORD $0x6f0e04ca // ushr v10.16b, v6.16b, #2
-	WORD $0x6f0e04eb // ushr v11.16b, v7.16b, #2
-	WORD $0x6f0e050c // ushr v12.16b, v8.16b, #2
-	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
-	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
-	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
-	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
-	WORD $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
-	WORD $0x4e2c8508 // add v8.16b, v8.16b, v12.16b
-	WORD $0x6f0c04a9 // ushr v9.16b, v5.16b, #4
-	WORD $0x6f0c04ca // ushr v10.16b, v6.16b, #4
-	WORD $0x6f0c04eb // ushr v11.16b, v7.16b, #4
-	WORD $0x6f0c050c // ushr v12.16b, v8.16b, #4
-	WORD $0x4e2984a5 // add v5.16b, v5.16b, v9.16b
-	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
-	WORD $0x4e2b84e7 // add v7.16b, v7.16b, v11.16b
-	WORD $0x4e2c8508 // add v8.16b, v8.16b, v12.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
-	WORD $0x3d800406 // str q6, [x0,#16]
-	WORD $0x3d800807 // str q7, [x0,#32]
-	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1010042 // sub x2, x2, #0x40
@@ -5952,20 +3891,11 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x6e2084a6 // sub v6.16b, v5.16b, v0.16b
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	WORD $0x6f0f04a6 // ushr v6.16b, v5.16b, #1
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
-	WORD $0x6f0e04a6 // ushr v6.16b, v5.16b, #2
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e2684a5 // add v5.16b, v5.16b, v6.16b
-	WORD $0x6f0c04a6 // ushr v6.16b, v5.16b, #4
-	WORD $0x4e2684a5 // add v5.16b, v5.16b, v6.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e208443 // sub v3.16b, v2.16b, v0.16b
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1004042 // sub x2, x2, #0x10
@@ -5973,27 +3903,18 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800084 // str q4, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT fewer8
-	WORD $0xfd400024 // ldr d4, [x1]
-	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
-	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	WORD $0x6f0f0485 // ushr v5.16b, v4.16b, #1
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
-	WORD $0x6f0e0485 // ushr v5.16b, v4.16b, #2
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e208422 // sub v2.16b, v1.16b, v0.16b
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -6001,20 +3922,11 @@ short1:
 fewer8:
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer9
-	WORD $0xbd400024 // ldr s4, [x1]
-	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
-	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	WORD $0x6f0f0485 // ushr v5.16b, v4.16b, #1
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
-	WORD $0x6f0e0485 // ushr v5.16b, v4.16b, #2
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e208422 // sub v2.16b, v1.16b, v0.16b
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -6022,20 +3934,11 @@ fewer8:
 fewer9:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer10
-	WORD $0x7d400024 // ldr h4, [x1]
-	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
-	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-	WORD $0x6f0f0485 // ushr v5.16b, v4.16b, #1
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
-	WORD $0x6f0e0485 // ushr v5.16b, v4.16b, #2
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
-	WORD $0x4e258484 // add v4.16b, v4.16b, v5.16b
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x7d000004 // str h4, [x0]
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e208422 // sub v2.16b, v1.16b, v0.16b
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
 	WORD $0x91000800 // add x0, x0, #0x2
 	WORD $0x91000821 // add x1, x1, #0x2
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -6043,19 +3946,10 @@ fewer9:
 fewer10:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer11
-	WORD $0x3d400024 // ldr b4, [x1]
-	WORD $0x6e208480 // sub v0.16b, v4.16b, v0.16b
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
-	WORD $0x6f0f0404 // ushr v4.16b, v0.16b, #1
-	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x6f0e0401 // ushr v1.16b, v0.16b, #2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x6f0c0401 // ushr v1.16b, v0.16b, #4
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e208420 // sub v0.16b, v1.16b, v0.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x3d000000 // str b0, [x0]
 
 fewer11:
@@ -6070,10 +3964,6 @@ row_end2:
 
 TEXT ·TrailingZerosInt16NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x1000100010001, $0x1000100010001, V0
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V1
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V2
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V3
-	VMOVQ $0x7f007f007f007f, $0x7f007f007f007f, V4
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -6085,94 +3975,39 @@ TEXT ·TrailingZerosInt16NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030484 // add x4, x4, x3, lsl #1
 	WORD $0x8b0304a5 // add x5, x5, x3, lsl #1
-	WORD $0x3dc000a5 // ldr q5, [x5]
-	WORD $0x6e6084a6 // sub v6.8h, v5.8h, v0.8h
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	WORD $0x6f1f04a6 // ushr v6.8h, v5.8h, #1
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0x6f1e04a6 // ushr v6.8h, v5.8h, #2
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x6f1c04a6 // ushr v6.8h, v5.8h, #4
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6f1804a6 // ushr v6.8h, v5.8h, #8
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6e608422 // sub v2.8h, v1.8h, v0.8h
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0xf100805f // cmp x2, #0x20
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x3dc00828 // ldr q8, [x1,#32]
-	WORD $0x3dc00c29 // ldr q9, [x1,#48]
-	WORD $0x6e6084ca // sub v10.8h, v6.8h, v0.8h
-	WORD $0x6e6084eb // sub v11.8h, v7.8h, v0.8h
-	WORD $0x6e60850c // sub v12.8h, v8.8h, v0.8h
-	WORD $0x6e60852d // sub v13.8h, v9.8h, v0.8h
-	WORD $0x4e661d46 // bic v6.16b, v10.16b, v6.16b
-	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
-	WORD $0x4e681d88 // bic v8.16b, v12.16b, v8.16b
-	WORD $0x4e691da9 // bic v9.16b, v13.16b, v9.16b
-	WORD $0x6f1f04ca // ushr v10.8h, v6.8h, #1
-	WORD $0x6f1f04eb // ushr v11.8h, v7.8h, #1
-	WORD $0x6f1f050c // ushr v12.8h, v8.8h, #1
-	WORD $0x6f1f052d // ushr v13.8h, v9.8h, #1
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
-	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
-	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
-	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
-	WORD $0x6e6d8529 // sub v9.8h, v9.8h, v13.8h
-	WORD $0x6f1e04ca // ushr v10.8h, v6.8h, #2
-	WORD $0x6f1e04eb // ushr v11.8h, v7.8h, #2
-	WORD $0x6f1e050c // ushr v12.8h, v8.8h, #2
-	WORD $0x6f1e052d // ushr v13.8h, v9.8h, #2
-	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
-	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
-	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
-	WORD $0x4e6d8529 // add v9.8h, v9.8h, v13.8h
-	WORD $0x6f1c04ca // ushr v10.8h, v6.8h, #4
-	WORD $0x6f1c04eb // ushr v11.8h, v7.8h, #4
-	WORD $0x6f1c050c // ushr v12.8h, v8.8h, #4
-	WORD $0x6f1c052d // ushr v13.8h, v9.8h, #4
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
-	WORD $0x4e6d8529 // add v9.8h, v9.8h, v13.8h
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x6f1804ca // ushr v10.8h, v6.8h, #8
-	WORD $0x6f1804eb // ushr v11.8h, v7.8h, #8
-	WORD $0x6f18050c // ushr v12.8h, v8.8h, #8
-	WORD $0x6f18052d // ushr v13.8h, v9.8h, #8
-	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
-	WORD $0x4e6b84e7 // add v7.8h, v7.8h, v11.8h
-	WORD $0x4e6c8508 // add v8.8h, v8.8h, v12.8h
-	WORD $0x4e6d8529 // add v9.8h, v9.8h, v13.8h
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
-	WORD $0x4e241d29 // and v9.16b, v9.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x3d800808 // str q8, [x0,#32]
-	WORD $0x3d800c09 // str q9, [x0,#48]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e608446 // sub v6.8h, v2.8h, v0.8h
+	WORD $0x6e608467 // sub v7.8h, v3.8h, v0.8h
+	WORD $0x6e608488 // sub v8.8h, v4.8h, v0.8h
+	WORD $0x6e6084a9 // sub v9.8h, v5.8h, v0.8h
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	WORD $0x4e641d04 // bic v4.16b, v8.16b, v4.16b
+	WORD $0x4e651d25 // bic v5.16b, v9.16b, v5.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
+	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1008042 // sub x2, x2, #0x20
@@ -6184,23 +4019,12 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x6e6084c7 // sub v7.8h, v6.8h, v0.8h
-	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	WORD $0x6f1f04c7 // ushr v7.8h, v6.8h, #1
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x6e6784c6 // sub v6.8h, v6.8h, v7.8h
-	WORD $0x6f1e04c7 // ushr v7.8h, v6.8h, #2
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
-	WORD $0x6f1c04c7 // ushr v7.8h, v6.8h, #4
-	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x6f1804c7 // ushr v7.8h, v6.8h, #8
-	WORD $0x4e6784c6 // add v6.8h, v6.8h, v7.8h
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e608443 // sub v3.8h, v2.8h, v0.8h
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -6208,30 +4032,19 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800085 // str q5, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT fewer8
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0x6e6084a6 // sub v6.8h, v5.8h, v0.8h
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	WORD $0x6f1f04a6 // ushr v6.8h, v5.8h, #1
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0x6f1e04a6 // ushr v6.8h, v5.8h, #2
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x6f1c04a6 // ushr v6.8h, v5.8h, #4
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6f1804a6 // ushr v6.8h, v5.8h, #8
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0xfd000005 // str d5, [x0]
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e608422 // sub v2.8h, v1.8h, v0.8h
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -6239,23 +4052,12 @@ short1:
 fewer8:
 	WORD $0xf100085f // cmp x2, #0x2
 	BLT fewer9
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0x6e6084a6 // sub v6.8h, v5.8h, v0.8h
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	WORD $0x6f1f04a6 // ushr v6.8h, v5.8h, #1
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0x6f1e04a6 // ushr v6.8h, v5.8h, #2
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x6f1c04a6 // ushr v6.8h, v5.8h, #4
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6f1804a6 // ushr v6.8h, v5.8h, #8
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e608422 // sub v2.8h, v1.8h, v0.8h
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -6263,22 +4065,11 @@ fewer8:
 fewer9:
 	WORD $0xf100045f // cmp x2, #0x1
 	BLT fewer10
-	WORD $0x7d400025 // ldr h5, [x1]
-	WORD $0x6e6084a0 // sub v0.8h, v5.8h, v0.8h
-	WORD $0x4e651c00 // bic v0.16b, v0.16b, v5.16b
-	WORD $0x6f1f0405 // ushr v5.8h, v0.8h, #1
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	WORD $0x6f1e0401 // ushr v1.8h, v0.8h, #2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	WORD $0x6f1c0401 // ushr v1.8h, v0.8h, #4
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6f180401 // ushr v1.8h, v0.8h, #8
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e608420 // sub v0.8h, v1.8h, v0.8h
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
 	WORD $0x7d000000 // str h0, [x0]
 
 fewer10:
@@ -6293,10 +4084,6 @@ row_end2:
 
 TEXT ·TrailingZerosInt32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x100000001, $0x100000001, V0
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V1
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V2
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V3
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -6308,71 +4095,48 @@ TEXT ·TrailingZerosInt32NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030884 // add x4, x4, x3, lsl #2
 	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
-	WORD $0x3dc000a5 // ldr q5, [x5]
-	WORD $0x6ea084a6 // sub v6.4s, v5.4s, v0.4s
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	WORD $0x6f3f04a6 // ushr v6.4s, v5.4s, #1
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x6f3e04a6 // ushr v6.4s, v5.4s, #2
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6f3c04a6 // ushr v6.4s, v5.4s, #4
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6f3804a6 // ushr v6.4s, v5.4s, #8
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100205f // cmp x2, #0x8
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD $0xf100405f // cmp x2, #0x10
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x6ea084c8 // sub v8.4s, v6.4s, v0.4s
-	WORD $0x6ea084e9 // sub v9.4s, v7.4s, v0.4s
-	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
-	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
-	WORD $0x6f3f04c8 // ushr v8.4s, v6.4s, #1
-	WORD $0x6f3f04e9 // ushr v9.4s, v7.4s, #1
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
-	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
-	WORD $0x6f3e04c8 // ushr v8.4s, v6.4s, #2
-	WORD $0x6f3e04e9 // ushr v9.4s, v7.4s, #2
-	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x6f3c04c8 // ushr v8.4s, v6.4s, #4
-	WORD $0x6f3c04e9 // ushr v9.4s, v7.4s, #4
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x6f3804c8 // ushr v8.4s, v6.4s, #8
-	WORD $0x6f3804e9 // ushr v9.4s, v7.4s, #8
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x6f3004c8 // ushr v8.4s, v6.4s, #16
-	WORD $0x6f3004e9 // ushr v9.4s, v7.4s, #16
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ea08446 // sub v6.4s, v2.4s, v0.4s
+	WORD $0x6ea08467 // sub v7.4s, v3.4s, v0.4s
+	WORD $0x6ea08488 // sub v8.4s, v4.4s, v0.4s
+	WORD $0x6ea084a9 // sub v9.4s, v5.4s, v0.4s
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	WORD $0x4e641d04 // bic v4.16b, v8.16b, v4.16b
+	WORD $0x4e651d25 // bic v5.16b, v9.16b, v5.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
+	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
+	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
+	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
+	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
+	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
 	BGE main3
 
 after_main4:
@@ -6380,25 +4144,13 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x6ea084c7 // sub v7.4s, v6.4s, v0.4s
-	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	WORD $0x6f3f04c7 // ushr v7.4s, v6.4s, #1
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
-	WORD $0x6f3e04c7 // ushr v7.4s, v6.4s, #2
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x6f3c04c7 // ushr v7.4s, v6.4s, #4
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x6f3804c7 // ushr v7.4s, v6.4s, #8
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x6f3004c7 // ushr v7.4s, v6.4s, #16
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea08443 // sub v3.4s, v2.4s, v0.4s
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -6406,37 +4158,36 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800085 // str q5, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-tail8:
-	WORD $0xbd400025 // ldr s5, [x1]
-	WORD $0x6ea084a6 // sub v6.4s, v5.4s, v0.4s
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	WORD $0x6f3f04a6 // ushr v6.4s, v5.4s, #1
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x6f3e04a6 // ushr v6.4s, v5.4s, #2
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6f3c04a6 // ushr v6.4s, v5.4s, #4
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6f3804a6 // ushr v6.4s, v5.4s, #8
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6f3004a6 // ushr v6.4s, v5.4s, #16
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0xbd000005 // str s5, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000442 // sub x2, x2, #0x1
+fewer8:
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BLT fewer9
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer9:
 
 after_tail7:
 
@@ -6448,10 +4199,6 @@ row_end2:
 
 TEXT ·TrailingZerosInt64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x5555555555555555, $0x5555555555555555, V1
-	VMOVQ $0x3333333333333333, $0x3333333333333333, V2
-	VMOVQ $0xf0f0f0f0f0f0f0f, $0xf0f0f0f0f0f0f0f, V3
-	VMOVQ $0x7f, $0x7f, V4
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -6463,77 +4210,53 @@ TEXT ·TrailingZerosInt64NEON(SB), NOSPLIT, $0-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000a5 // ldr q5, [x5]
-	WORD $0x6ee084a6 // sub v6.2d, v5.2d, v0.2d
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	WORD $0x6f7f04a6 // ushr v6.2d, v5.2d, #1
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
-	WORD $0x6f7e04a6 // ushr v6.2d, v5.2d, #2
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f7c04a6 // ushr v6.2d, v5.2d, #4
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6f7804a6 // ushr v6.2d, v5.2d, #8
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f7004a6 // ushr v6.2d, v5.2d, #16
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100105f // cmp x2, #0x4
+	WORD $0x3dc000a1 // ldr q1, [x5]
+	WORD $0x6ee08422 // sub v2.2d, v1.2d, v0.2d
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
+	WORD $0x6ea02821 // uaddlp v1.2d, v1.4s
+	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x6ee084c8 // sub v8.2d, v6.2d, v0.2d
-	WORD $0x6ee084e9 // sub v9.2d, v7.2d, v0.2d
-	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
-	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
-	WORD $0x6f7f04c8 // ushr v8.2d, v6.2d, #1
-	WORD $0x6f7f04e9 // ushr v9.2d, v7.2d, #1
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
-	WORD $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
-	WORD $0x6f7e04c8 // ushr v8.2d, v6.2d, #2
-	WORD $0x6f7e04e9 // ushr v9.2d, v7.2d, #2
-	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
-	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	WORD $0x6f7c04c8 // ushr v8.2d, v6.2d, #4
-	WORD $0x6f7c04e9 // ushr v9.2d, v7.2d, #4
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x6f7804c8 // ushr v8.2d, v6.2d, #8
-	WORD $0x6f7804e9 // ushr v9.2d, v7.2d, #8
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	WORD $0x6f7004c8 // ushr v8.2d, v6.2d, #16
-	WORD $0x6f7004e9 // ushr v9.2d, v7.2d, #16
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
-	WORD $0x6f6004e9 // ushr v9.2d, v7.2d, #32
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800407 // str q7, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ee08446 // sub v6.2d, v2.2d, v0.2d
+	WORD $0x6ee08467 // sub v7.2d, v3.2d, v0.2d
+	WORD $0x6ee08488 // sub v8.2d, v4.2d, v0.2d
+	WORD $0x6ee084a9 // sub v9.2d, v5.2d, v0.2d
+	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+	WORD $0x4e641d04 // bic v4.16b, v8.16b, v4.16b
+	WORD $0x4e651d25 // bic v5.16b, v9.16b, v5.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
+	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
+	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
+	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
+	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
+	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
+	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
+	WORD $0x6ea02842 // uaddlp v2.2d, v2.4s
+	WORD $0x6ea02863 // uaddlp v3.2d, v3.4s
+	WORD $0x6ea02884 // uaddlp v4.2d, v4.4s
+	WORD $0x6ea028a5 // uaddlp v5.2d, v5.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
 	BGE main3
 
 after_main4:
@@ -6541,27 +4264,14 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x6ee084c7 // sub v7.2d, v6.2d, v0.2d
-	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-	WORD $0x6f7f04c7 // ushr v7.2d, v6.2d, #1
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x6f7e04c7 // ushr v7.2d, v6.2d, #2
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x6f7c04c7 // ushr v7.2d, v6.2d, #4
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x6f7804c7 // ushr v7.2d, v6.2d, #8
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x6f7004c7 // ushr v7.2d, v6.2d, #16
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee08443 // sub v3.2d, v2.2d, v0.2d
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
+	WORD $0x6ea02842 // uaddlp v2.2d, v2.4s
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -6569,39 +4279,23 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3d800085 // str q5, [x4]
+	WORD $0x3d800081 // str q1, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
-
-tail8:
-	WORD $0xfd400025 // ldr d5, [x1]
-	WORD $0x6ee084a6 // sub v6.2d, v5.2d, v0.2d
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	WORD $0x6f7f04a6 // ushr v6.2d, v5.2d, #1
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
-	WORD $0x6f7e04a6 // ushr v6.2d, v5.2d, #2
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f7c04a6 // ushr v6.2d, v5.2d, #4
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6f7804a6 // ushr v6.2d, v5.2d, #8
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f7004a6 // ushr v6.2d, v5.2d, #16
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0xfd000005 // str d5, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BLT fewer8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x6e202800 // uaddlp v0.8h, v0.16b
+	WORD $0x6e602800 // uaddlp v0.4s, v0.8h
+	WORD $0x6ea02800 // uaddlp v0.2d, v0.4s
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer8:
 
 after_tail7:
 

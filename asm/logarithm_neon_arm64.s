@@ -20,6 +20,9 @@ TEXT ·LogFloat32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V12
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
 	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V14
+	WORD $0x6f00e40f // movi v15.2d, #0x0
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V16
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V17
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -27,62 +30,62 @@ TEXT ·LogFloat32NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc0002f // ldr q15, [x1]
-	WORD $0x3dc00430 // ldr q16, [x1,#16]
-	WORD $0x6ea085f1 // sub v17.4s, v15.4s, v0.4s
-	WORD $0x6ea08612 // sub v18.4s, v16.4s, v0.4s
-	WORD $0x4e611e33 // bic v19.16b, v17.16b, v1.16b
-	WORD $0x4e611e54 // bic v20.16b, v18.16b, v1.16b
-	WORD $0x6eb385f3 // sub v19.4s, v15.4s, v19.4s
-	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	WORD $0x4ea31c75 // mov v21.16b, v3.16b
-	WORD $0x4e33cc95 // fmla v21.4s, v4.4s, v19.4s
-	WORD $0x4ea31c76 // mov v22.16b, v3.16b
-	WORD $0x4e34cc96 // fmla v22.4s, v4.4s, v20.4s
-	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
-	WORD $0x4e33ccd7 // fmla v23.4s, v6.4s, v19.4s
-	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
-	WORD $0x4e34ccd8 // fmla v24.4s, v6.4s, v20.4s
-	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
-	WORD $0x6e34de9a // fmul v26.4s, v20.4s, v20.4s
-	WORD $0x4e39cef5 // fmla v21.4s, v23.4s, v25.4s
-	WORD $0x4e3acf16 // fmla v22.4s, v24.4s, v26.4s
-	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
-	WORD $0x4e33cd17 // fmla v23.4s, v8.4s, v19.4s
-	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
-	WORD $0x4e34cd18 // fmla v24.4s, v8.4s, v20.4s
-	WORD $0x4e39ceb7 // fmla v23.4s, v21.4s, v25.4s
-	WORD $0x4e3aced8 // fmla v24.4s, v22.4s, v26.4s
-	WORD $0x4ea91d35 // mov v21.16b, v9.16b
-	WORD $0x4e33cd55 // fmla v21.4s, v10.4s, v19.4s
-	WORD $0x4ea91d36 // mov v22.16b, v9.16b
-	WORD $0x4e34cd56 // fmla v22.4s, v10.4s, v20.4s
-	WORD $0x4e39cef5 // fmla v21.4s, v23.4s, v25.4s
-	WORD $0x4e3acf16 // fmla v22.4s, v24.4s, v26.4s
-	WORD $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD $0x4e33ceb7 // fmla v23.4s, v21.4s, v19.4s
-	WORD $0x4eab1d75 // mov v21.16b, v11.16b
-	WORD $0x4e34ced5 // fmla v21.4s, v22.4s, v20.4s
-	WORD $0x4e37cf33 // fmla v19.4s, v25.4s, v23.4s
-	WORD $0x4e35cf54 // fmla v20.4s, v26.4s, v21.4s
-	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e2cce33 // fmla v19.4s, v17.4s, v12.4s
-	WORD $0x4e2cce54 // fmla v20.4s, v18.4s, v12.4s
-	WORD $0x4ead85ef // add v15.4s, v15.4s, v13.4s
-	WORD $0x4ead8610 // add v16.4s, v16.4s, v13.4s
-	WORD $0x4eae35ef // cmgt v15.4s, v15.4s, v14.4s
-	WORD $0x4eae3610 // cmgt v16.4s, v16.4s, v14.4s
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x0f0c85ef // shrn v15.8b, v15.8h, #4
-	WORD $0x4e083de3 // mov x3, v15.d[0]
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x3dc00433 // ldr q19, [x1,#16]
+	WORD $0x6ea08654 // sub v20.4s, v18.4s, v0.4s
+	WORD $0x6ea08675 // sub v21.4s, v19.4s, v0.4s
+	WORD $0x4e611e96 // bic v22.16b, v20.16b, v1.16b
+	WORD $0x4e611eb7 // bic v23.16b, v21.16b, v1.16b
+	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
+	WORD $0x6eb78677 // sub v23.4s, v19.4s, v23.4s
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
+	WORD $0x4ea31c78 // mov v24.16b, v3.16b
+	WORD $0x4e36cc98 // fmla v24.4s, v4.4s, v22.4s
+	WORD $0x4ea31c79 // mov v25.16b, v3.16b
+	WORD $0x4e37cc99 // fmla v25.4s, v4.4s, v23.4s
+	WORD $0x4ea51cba // mov v26.16b, v5.16b
+	WORD $0x4e36ccda // fmla v26.4s, v6.4s, v22.4s
+	WORD $0x4ea51cbb // mov v27.16b, v5.16b
+	WORD $0x4e37ccdb // fmla v27.4s, v6.4s, v23.4s
+	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
+	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
+	WORD $0x4e3ccf58 // fmla v24.4s, v26.4s, v28.4s
+	WORD $0x4e3dcf79 // fmla v25.4s, v27.4s, v29.4s
+	WORD $0x4ea71cfa // mov v26.16b, v7.16b
+	WORD $0x4e36cd1a // fmla v26.4s, v8.4s, v22.4s
+	WORD $0x4ea71cfb // mov v27.16b, v7.16b
+	WORD $0x4e37cd1b // fmla v27.4s, v8.4s, v23.4s
+	WORD $0x4e3ccf1a // fmla v26.4s, v24.4s, v28.4s
+	WORD $0x4e3dcf3b // fmla v27.4s, v25.4s, v29.4s
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e36cd58 // fmla v24.4s, v10.4s, v22.4s
+	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	WORD $0x4e37cd59 // fmla v25.4s, v10.4s, v23.4s
+	WORD $0x4e3ccf58 // fmla v24.4s, v26.4s, v28.4s
+	WORD $0x4e3dcf79 // fmla v25.4s, v27.4s, v29.4s
+	WORD $0x4eab1d7a // mov v26.16b, v11.16b
+	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
+	WORD $0x4eab1d78 // mov v24.16b, v11.16b
+	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
+	WORD $0x4e3acf96 // fmla v22.4s, v28.4s, v26.4s
+	WORD $0x4e38cfb7 // fmla v23.4s, v29.4s, v24.4s
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, #23
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, #23
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e2cce96 // fmla v22.4s, v20.4s, v12.4s
+	WORD $0x4e2cceb7 // fmla v23.4s, v21.4s, v12.4s
+	WORD $0x4ead8652 // add v18.4s, v18.4s, v13.4s
+	WORD $0x4ead8673 // add v19.4s, v19.4s, v13.4s
+	WORD $0x4eae3652 // cmgt v18.4s, v18.4s, v14.4s
+	WORD $0x4eae3673 // cmgt v19.4s, v19.4s, v14.4s
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x0f0c8652 // shrn v18.8b, v18.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d800013 // str q19, [x0]
-	WORD $0x3d800414 // str q20, [x0,#16]
+	WORD $0x3d800016 // str q22, [x0]
+	WORD $0x3d800417 // str q23, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -94,39 +97,59 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc0002f // ldr q15, [x1]
-	WORD $0x6ea085f0 // sub v16.4s, v15.4s, v0.4s
-	WORD $0x4e611e11 // bic v17.16b, v16.16b, v1.16b
-	WORD $0x6eb185f1 // sub v17.4s, v15.4s, v17.4s
-	WORD $0x4f290610 // sshr v16.4s, v16.4s, #23
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4ead85f2 // add v18.4s, v15.4s, v13.4s
-	WORD $0x4eae3652 // cmgt v18.4s, v18.4s, v14.4s
-	WORD $0x4eb11e33 // mov v19.16b, v17.16b
-	WORD $0x4eb01e14 // mov v20.16b, v16.16b
-	WORD $0x0f0c8655 // shrn v21.8b, v18.8h, #4
-	WORD $0x4e083ea3 // mov x3, v21.d[0]
-	CBNZ R3, rare6
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x6eafe653 // fcmgt v19.4s, v18.4s, v15.4s
+	WORD $0x6eb2e5b2 // fcmgt v18.4s, v13.4s, v18.4s
+	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x0f0c8652 // shrn v18.8b, v18.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x6eb2e5f3 // fcmgt v19.4s, v15.4s, v18.4s
+	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
+	WORD $0x4e2fe652 // fcmeq v18.4s, v18.4s, v15.4s
+	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
+	WORD $0x3d800012 // str q18, [x0]
+	B next6
 
-usual5:
-	WORD $0x4ea2d66f // fsub v15.4s, v19.4s, v2.4s
-	WORD $0x4ea31c70 // mov v16.16b, v3.16b
-	WORD $0x4e2fcc90 // fmla v16.4s, v4.4s, v15.4s
-	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
-	WORD $0x4e2fccd1 // fmla v17.4s, v6.4s, v15.4s
-	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
-	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
-	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
-	WORD $0x4e2fcd11 // fmla v17.4s, v8.4s, v15.4s
-	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
-	WORD $0x4ea91d30 // mov v16.16b, v9.16b
-	WORD $0x4e2fcd50 // fmla v16.4s, v10.4s, v15.4s
-	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
-	WORD $0x4eab1d71 // mov v17.16b, v11.16b
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
-	WORD $0x4e2cce8f // fmla v15.4s, v20.4s, v12.4s
-	WORD $0x3d80000f // str q15, [x0]
+full5:
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x6ea08653 // sub v19.4s, v18.4s, v0.4s
+	WORD $0x4e611e74 // bic v20.16b, v19.16b, v1.16b
+	WORD $0x6eb48654 // sub v20.4s, v18.4s, v20.4s
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, #23
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4ead8655 // add v21.4s, v18.4s, v13.4s
+	WORD $0x4eae36b5 // cmgt v21.4s, v21.4s, v14.4s
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c86b8 // shrn v24.8b, v21.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x4ea2d6d2 // fsub v18.4s, v22.4s, v2.4s
+	WORD $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD $0x4e32cc93 // fmla v19.4s, v4.4s, v18.4s
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e32ccd4 // fmla v20.4s, v6.4s, v18.4s
+	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e32cd14 // fmla v20.4s, v8.4s, v18.4s
+	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e32cd53 // fmla v19.4s, v10.4s, v18.4s
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
+	WORD $0x4e34ceb2 // fmla v18.4s, v21.4s, v20.4s
+	WORD $0x4e2ccef2 // fmla v18.4s, v23.4s, v12.4s
+	WORD $0x3d800012 // str q18, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -134,134 +157,124 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
-	WORD $0xbd40002f // ldr s15, [x1]
-	WORD $0x6ea085f0 // sub v16.4s, v15.4s, v0.4s
-	WORD $0x4e611e11 // bic v17.16b, v16.16b, v1.16b
-	WORD $0x6eb185f1 // sub v17.4s, v15.4s, v17.4s
-	WORD $0x4f290610 // sshr v16.4s, v16.4s, #23
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4ead85f2 // add v18.4s, v15.4s, v13.4s
-	WORD $0x4eae3652 // cmgt v18.4s, v18.4s, v14.4s
-	WORD $0x4eb11e33 // mov v19.16b, v17.16b
-	WORD $0x4eb01e14 // mov v20.16b, v16.16b
-	WORD $0x0f0c8655 // shrn v21.8b, v18.8h, #4
-	WORD $0x4e083ea3 // mov x3, v21.d[0]
+tail10:
+	WORD $0xbd400032 // ldr s18, [x1]
+	WORD $0x6ea08653 // sub v19.4s, v18.4s, v0.4s
+	WORD $0x4e611e74 // bic v20.16b, v19.16b, v1.16b
+	WORD $0x6eb48654 // sub v20.4s, v18.4s, v20.4s
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, #23
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4ead8655 // add v21.4s, v18.4s, v13.4s
+	WORD $0x4eae36b5 // cmgt v21.4s, v21.4s, v14.4s
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c86b8 // shrn v24.8b, v21.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
-	WORD $0x4ea2d66f // fsub v15.4s, v19.4s, v2.4s
-	WORD $0x4ea31c70 // mov v16.16b, v3.16b
-	WORD $0x4e2fcc90 // fmla v16.4s, v4.4s, v15.4s
-	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
-	WORD $0x4e2fccd1 // fmla v17.4s, v6.4s, v15.4s
-	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
-	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
-	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
-	WORD $0x4e2fcd11 // fmla v17.4s, v8.4s, v15.4s
-	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
-	WORD $0x4ea91d30 // mov v16.16b, v9.16b
-	WORD $0x4e2fcd50 // fmla v16.4s, v10.4s, v15.4s
-	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
-	WORD $0x4eab1d71 // mov v17.16b, v11.16b
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
-	WORD $0x4e2cce8f // fmla v15.4s, v20.4s, v12.4s
-	WORD $0xbd00000f // str s15, [x0]
+usual11:
+	WORD $0x4ea2d6d2 // fsub v18.4s, v22.4s, v2.4s
+	WORD $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD $0x4e32cc93 // fmla v19.4s, v4.4s, v18.4s
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e32ccd4 // fmla v20.4s, v6.4s, v18.4s
+	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e32cd14 // fmla v20.4s, v8.4s, v18.4s
+	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e32cd53 // fmla v19.4s, v10.4s, v18.4s
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	WORD $0x4e32ce74 // fmla v20.4s, v19.4s, v18.4s
+	WORD $0x4e34ceb2 // fmla v18.4s, v21.4s, v20.4s
+	WORD $0x4e2ccef2 // fmla v18.4s, v23.4s, v12.4s
+	WORD $0xbd000012 // str s18, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V21
-	WORD $0x4eb51df5 // orr v21.16b, v15.16b, v21.16b
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V22
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6ea086b6 // sub v22.4s, v21.4s, v0.4s
-	WORD $0x4e611ed7 // bic v23.16b, v22.16b, v1.16b
-	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	WORD $0x6ef21e35 // bif v21.16b, v17.16b, v18.16b
-	WORD $0x4eb51eb3 // mov v19.16b, v21.16b
-	WORD $0x4f2906d1 // sshr v17.4s, v22.4s, #23
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V21
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6eafe6b5 // fcmgt v21.4s, v21.4s, v15.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V22
-	WORD $0x6e6f1ed5 // bsl v21.16b, v22.16b, v15.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x4e36e5f6 // fcmeq v22.4s, v15.4s, v22.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V23
-	WORD $0x6e751ef6 // bsl v22.16b, v23.16b, v21.16b
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6eb5e5f5 // fcmgt v21.4s, v15.4s, v21.4s
-	WORD $0x6eafe44f // fcmgt v15.4s, v2.4s, v15.4s
-	WORD $0x4e2f1eaf // and v15.16b, v21.16b, v15.16b
-	WORD $0x6e761e2f // bsl v15.16b, v17.16b, v22.16b
-	WORD $0x6e701df2 // bsl v18.16b, v15.16b, v16.16b
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	B usual5
+rare8:
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V24
+	WORD $0x4eb81e58 // orr v24.16b, v18.16b, v24.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V25
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6ea08719 // sub v25.4s, v24.4s, v0.4s
+	WORD $0x4e611f3a // bic v26.16b, v25.16b, v1.16b
+	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
+	WORD $0x6ef51e98 // bif v24.16b, v20.16b, v21.16b
+	WORD $0x4eb81f16 // mov v22.16b, v24.16b
+	WORD $0x4f290734 // sshr v20.4s, v25.4s, #23
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V24
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6eb2e5f8 // fcmgt v24.4s, v15.4s, v18.4s
+	WORD $0x6e721e18 // bsl v24.16b, v16.16b, v18.16b
+	WORD $0x4e2fe659 // fcmeq v25.4s, v18.4s, v15.4s
+	WORD $0x6e781e39 // bsl v25.16b, v17.16b, v24.16b
+	WORD $0x6eafe658 // fcmgt v24.4s, v18.4s, v15.4s
+	WORD $0x6eb2e452 // fcmgt v18.4s, v2.4s, v18.4s
+	WORD $0x4e321f12 // and v18.16b, v24.16b, v18.16b
+	WORD $0x6e791e92 // bsl v18.16b, v20.16b, v25.16b
+	WORD $0x6e731e55 // bsl v21.16b, v18.16b, v19.16b
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	B usual7
 
-rare10:
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V21
-	WORD $0x4eb51df5 // orr v21.16b, v15.16b, v21.16b
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V22
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6ea086b6 // sub v22.4s, v21.4s, v0.4s
-	WORD $0x4e611ed7 // bic v23.16b, v22.16b, v1.16b
-	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	WORD $0x6ef21e35 // bif v21.16b, v17.16b, v18.16b
-	WORD $0x4eb51eb3 // mov v19.16b, v21.16b
-	WORD $0x4f2906d1 // sshr v17.4s, v22.4s, #23
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V21
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6eafe6b5 // fcmgt v21.4s, v21.4s, v15.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V22
-	WORD $0x6e6f1ed5 // bsl v21.16b, v22.16b, v15.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x4e36e5f6 // fcmeq v22.4s, v15.4s, v22.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V23
-	WORD $0x6e751ef6 // bsl v22.16b, v23.16b, v21.16b
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6eb5e5f5 // fcmgt v21.4s, v15.4s, v21.4s
-	WORD $0x6eafe44f // fcmgt v15.4s, v2.4s, v15.4s
-	WORD $0x4e2f1eaf // and v15.16b, v21.16b, v15.16b
-	WORD $0x6e761e2f // bsl v15.16b, v17.16b, v22.16b
-	WORD $0x6e701df2 // bsl v18.16b, v15.16b, v16.16b
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	B usual9
+rare12:
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V24
+	WORD $0x4eb81e58 // orr v24.16b, v18.16b, v24.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V25
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6ea08719 // sub v25.4s, v24.4s, v0.4s
+	WORD $0x4e611f3a // bic v26.16b, v25.16b, v1.16b
+	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
+	WORD $0x6ef51e98 // bif v24.16b, v20.16b, v21.16b
+	WORD $0x4eb81f16 // mov v22.16b, v24.16b
+	WORD $0x4f290734 // sshr v20.4s, v25.4s, #23
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V24
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6eb2e5f8 // fcmgt v24.4s, v15.4s, v18.4s
+	WORD $0x6e721e18 // bsl v24.16b, v16.16b, v18.16b
+	WORD $0x4e2fe659 // fcmeq v25.4s, v18.4s, v15.4s
+	WORD $0x6e781e39 // bsl v25.16b, v17.16b, v24.16b
+	WORD $0x6eafe658 // fcmgt v24.4s, v18.4s, v15.4s
+	WORD $0x6eb2e452 // fcmgt v18.4s, v2.4s, v18.4s
+	WORD $0x4e321f12 // and v18.16b, v24.16b, v18.16b
+	WORD $0x6e791e92 // bsl v18.16b, v20.16b, v25.16b
+	WORD $0x6e731e55 // bsl v21.16b, v18.16b, v19.16b
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	B usual11
 
 TEXT ·LogFloat64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	VMOVQ $0x3fcc71c5218ef7fa, $0x3fcc71c5218ef7fa, V3
-	VMOVQ $0x3fc74663befd6515, $0x3fc74663befd6515, V4
-	VMOVQ $0x3fc39a20286789d3, $0x3fc39a20286789d3, V5
-	VMOVQ $0x3fc2f02ba5c3839c, $0x3fc2f02ba5c3839c, V6
-	VMOVQ $0x3fd999999997ff59, $0x3fd999999997ff59, V7
-	VMOVQ $0x3fd24924941dc4f0, $0x3fd24924941dc4f0, V8
-	VMOVQ $0x3fe5555555555592, $0x3fe5555555555592, V9
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
-	VMOVQ $0x4330000000000800, $0x4330000000000800, V11
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V12
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V13
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V15
+	VMOVQ $0x4330000000000800, $0x4330000000000800, V0
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V1
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V4
+	VMOVQ $0x3fcc71c5218ef7fa, $0x3fcc71c5218ef7fa, V5
+	VMOVQ $0x3fc74663befd6515, $0x3fc74663befd6515, V6
+	VMOVQ $0x3fc39a20286789d3, $0x3fc39a20286789d3, V7
+	VMOVQ $0x3fc2f02ba5c3839c, $0x3fc2f02ba5c3839c, V8
+	VMOVQ $0x3fd999999997ff59, $0x3fd999999997ff59, V9
+	VMOVQ $0x3fd24924941dc4f0, $0x3fd24924941dc4f0, V10
+	VMOVQ $0x3fe5555555555592, $0x3fe5555555555592, V11
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V12
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V13
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V14
+	WORD $0x6f00e40f // movi v15.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -275,66 +288,68 @@ main1:
 	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
 	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V19
 	WORD $0x6ef38633 // sub v19.2d, v17.2d, v19.2d
-	WORD $0x4e601e54 // bic v20.16b, v18.16b, v0.16b
-	WORD $0x4e601e75 // bic v21.16b, v19.16b, v0.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V20
+	WORD $0x4e741e54 // bic v20.16b, v18.16b, v20.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V21
+	WORD $0x4e751e75 // bic v21.16b, v19.16b, v21.16b
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	WORD $0x6e201e52 // eor v18.16b, v18.16b, v0.16b
+	WORD $0x6e201e73 // eor v19.16b, v19.16b, v0.16b
+	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	WORD $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
 	WORD $0x6ef48614 // sub v20.2d, v16.2d, v20.2d
 	WORD $0x6ef58635 // sub v21.2d, v17.2d, v21.2d
-	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
-	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
-	WORD $0x4e62d696 // fadd v22.2d, v20.2d, v2.2d
-	WORD $0x4e62d6b7 // fadd v23.2d, v21.2d, v2.2d
+	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
+	WORD $0x4ee18631 // add v17.2d, v17.2d, v1.2d
+	WORD $0x4ee23610 // cmgt v16.2d, v16.2d, v2.2d
+	WORD $0x4ee23631 // cmgt v17.2d, v17.2d, v2.2d
+	WORD $0x4ee3d694 // fsub v20.2d, v20.2d, v3.2d
+	WORD $0x4ee3d6b5 // fsub v21.2d, v21.2d, v3.2d
+	WORD $0x4e64d696 // fadd v22.2d, v20.2d, v4.2d
+	WORD $0x4e64d6b7 // fadd v23.2d, v21.2d, v4.2d
 	WORD $0x6e76fe96 // fdiv v22.2d, v20.2d, v22.2d
 	WORD $0x6e77feb7 // fdiv v23.2d, v21.2d, v23.2d
 	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
 	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
-	WORD $0x4ea31c7a // mov v26.16b, v3.16b
-	WORD $0x4e78cc9a // fmla v26.2d, v4.2d, v24.2d
-	WORD $0x4ea31c7b // mov v27.16b, v3.16b
-	WORD $0x4e79cc9b // fmla v27.2d, v4.2d, v25.2d
-	WORD $0x4ea51cbc // mov v28.16b, v5.16b
-	WORD $0x4e78ccdc // fmla v28.2d, v6.2d, v24.2d
-	WORD $0x4ea51cbd // mov v29.16b, v5.16b
-	WORD $0x4e79ccdd // fmla v29.2d, v6.2d, v25.2d
-	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
-	WORD $0x6e79df3f // fmul v31.2d, v25.2d, v25.2d
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
+	WORD $0x4ea51cba // mov v26.16b, v5.16b
+	WORD $0x4e78ccda // fmla v26.2d, v6.2d, v24.2d
+	WORD $0x4ea51cbb // mov v27.16b, v5.16b
+	WORD $0x4e79ccdb // fmla v27.2d, v6.2d, v25.2d
 	WORD $0x4ea71cfc // mov v28.16b, v7.16b
 	WORD $0x4e78cd1c // fmla v28.2d, v8.2d, v24.2d
 	WORD $0x4ea71cfd // mov v29.16b, v7.16b
 	WORD $0x4e79cd1d // fmla v29.2d, v8.2d, v25.2d
+	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
+	WORD $0x6e79df3f // fmul v31.2d, v25.2d, v25.2d
+	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
+	WORD $0x4ea91d3c // mov v28.16b, v9.16b
+	WORD $0x4e78cd5c // fmla v28.2d, v10.2d, v24.2d
+	WORD $0x4ea91d3d // mov v29.16b, v9.16b
+	WORD $0x4e79cd5d // fmla v29.2d, v10.2d, v25.2d
 	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
 	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
-	WORD $0x4ea91d3a // mov v26.16b, v9.16b
+	WORD $0x4eab1d7a // mov v26.16b, v11.16b
 	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
-	WORD $0x4ea91d3b // mov v27.16b, v9.16b
+	WORD $0x4eab1d7b // mov v27.16b, v11.16b
 	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	WORD $0x6e6ade9c // fmul v28.2d, v20.2d, v10.2d
-	WORD $0x6e6adebd // fmul v29.2d, v21.2d, v10.2d
+	WORD $0x6e6cde9c // fmul v28.2d, v20.2d, v12.2d
+	WORD $0x6e6cdebd // fmul v29.2d, v21.2d, v12.2d
 	WORD $0x6e74df9e // fmul v30.2d, v28.2d, v20.2d
 	WORD $0x6e75dfbf // fmul v31.2d, v29.2d, v21.2d
 	WORD $0x4e7acf1e // fmla v30.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf3f // fmla v31.2d, v25.2d, v27.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD $0x6e2b1e52 // eor v18.16b, v18.16b, v11.16b
-	WORD $0x6e2b1e73 // eor v19.16b, v19.16b, v11.16b
-	WORD $0x4eebd652 // fsub v18.2d, v18.2d, v11.2d
-	WORD $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	WORD $0x6e6cde58 // fmul v24.2d, v18.2d, v12.2d
-	WORD $0x6e6cde79 // fmul v25.2d, v19.2d, v12.2d
+	WORD $0x6e6dde58 // fmul v24.2d, v18.2d, v13.2d
+	WORD $0x6e6dde79 // fmul v25.2d, v19.2d, v13.2d
 	WORD $0x4e7eced8 // fmla v24.2d, v22.2d, v30.2d
 	WORD $0x4e7fcef9 // fmla v25.2d, v23.2d, v31.2d
 	WORD $0x4ef4cf98 // fmls v24.2d, v28.2d, v20.2d
 	WORD $0x4ef5cfb9 // fmls v25.2d, v29.2d, v21.2d
 	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
 	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
-	WORD $0x4e6dce54 // fmla v20.2d, v18.2d, v13.2d
-	WORD $0x4e6dce75 // fmla v21.2d, v19.2d, v13.2d
-	WORD $0x4eee8610 // add v16.2d, v16.2d, v14.2d
-	WORD $0x4eee8631 // add v17.2d, v17.2d, v14.2d
-	WORD $0x4eef3610 // cmgt v16.2d, v16.2d, v15.2d
-	WORD $0x4eef3631 // cmgt v17.2d, v17.2d, v15.2d
+	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
+	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
 	WORD $0x4e083e03 // mov x3, v16.d[0]
@@ -353,46 +368,69 @@ after_main2:
 
 single3:
 	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x6eefe611 // fcmgt v17.2d, v16.2d, v15.2d
+	WORD $0x6ef0e430 // fcmgt v16.2d, v1.2d, v16.2d
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x4e6fe610 // fcmeq v16.2d, v16.2d, v15.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V18
+	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
+	WORD $0x3d800010 // str q16, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc00030 // ldr q16, [x1]
 	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
 	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
-	WORD $0x4e601e32 // bic v18.16b, v17.16b, v0.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
 	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6e2b1e31 // eor v17.16b, v17.16b, v11.16b
-	WORD $0x4eebd631 // fsub v17.2d, v17.2d, v11.2d
-	WORD $0x4eee8613 // add v19.2d, v16.2d, v14.2d
-	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
+	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
+	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
+	WORD $0x4ee18613 // add v19.2d, v16.2d, v1.2d
+	WORD $0x4ee23673 // cmgt v19.2d, v19.2d, v2.2d
 	WORD $0x4eb21e54 // mov v20.16b, v18.16b
 	WORD $0x4eb11e35 // mov v21.16b, v17.16b
 	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
 	WORD $0x4e083ec3 // mov x3, v22.d[0]
-	CBNZ R3, rare6
+	CBNZ R3, rare8
 
-usual5:
-	WORD $0x4ee1d690 // fsub v16.2d, v20.2d, v1.2d
-	WORD $0x4e62d611 // fadd v17.2d, v16.2d, v2.2d
+usual7:
+	WORD $0x4ee3d690 // fsub v16.2d, v20.2d, v3.2d
+	WORD $0x4e64d611 // fadd v17.2d, v16.2d, v4.2d
 	WORD $0x6e71fe11 // fdiv v17.2d, v16.2d, v17.2d
 	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
-	WORD $0x4ea31c73 // mov v19.16b, v3.16b
-	WORD $0x4e72cc93 // fmla v19.2d, v4.2d, v18.2d
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
-	WORD $0x4e72ccd4 // fmla v20.2d, v6.2d, v18.2d
-	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
-	WORD $0x4e76ce93 // fmla v19.2d, v20.2d, v22.2d
+	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
+	WORD $0x4e72ccd3 // fmla v19.2d, v6.2d, v18.2d
 	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
 	WORD $0x4e72cd14 // fmla v20.2d, v8.2d, v18.2d
+	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
+	WORD $0x4e76ce93 // fmla v19.2d, v20.2d, v22.2d
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e72cd54 // fmla v20.2d, v10.2d, v18.2d
 	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4eab1d73 // mov v19.16b, v11.16b
 	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	WORD $0x6e6ade14 // fmul v20.2d, v16.2d, v10.2d
+	WORD $0x6e6cde14 // fmul v20.2d, v16.2d, v12.2d
 	WORD $0x6e70de96 // fmul v22.2d, v20.2d, v16.2d
 	WORD $0x4e73ce56 // fmla v22.2d, v18.2d, v19.2d
-	WORD $0x6e6cdeb2 // fmul v18.2d, v21.2d, v12.2d
+	WORD $0x6e6ddeb2 // fmul v18.2d, v21.2d, v13.2d
 	WORD $0x4e76ce32 // fmla v18.2d, v17.2d, v22.2d
 	WORD $0x4ef0ce92 // fmls v18.2d, v20.2d, v16.2d
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e6dceb0 // fmla v16.2d, v21.2d, v13.2d
+	WORD $0x4e6eceb0 // fmla v16.2d, v21.2d, v14.2d
 	WORD $0x3d800010 // str q16, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -400,139 +438,138 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
+tail10:
 	WORD $0xfd400030 // ldr d16, [x1]
 	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
 	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
-	WORD $0x4e601e32 // bic v18.16b, v17.16b, v0.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
 	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6e2b1e31 // eor v17.16b, v17.16b, v11.16b
-	WORD $0x4eebd631 // fsub v17.2d, v17.2d, v11.2d
-	WORD $0x4eee8613 // add v19.2d, v16.2d, v14.2d
-	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
+	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
+	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
+	WORD $0x4ee18613 // add v19.2d, v16.2d, v1.2d
+	WORD $0x4ee23673 // cmgt v19.2d, v19.2d, v2.2d
 	WORD $0x4eb21e54 // mov v20.16b, v18.16b
 	WORD $0x4eb11e35 // mov v21.16b, v17.16b
 	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
 	WORD $0x4e083ec3 // mov x3, v22.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
-	WORD $0x4ee1d690 // fsub v16.2d, v20.2d, v1.2d
-	WORD $0x4e62d611 // fadd v17.2d, v16.2d, v2.2d
+usual11:
+	WORD $0x4ee3d690 // fsub v16.2d, v20.2d, v3.2d
+	WORD $0x4e64d611 // fadd v17.2d, v16.2d, v4.2d
 	WORD $0x6e71fe11 // fdiv v17.2d, v16.2d, v17.2d
 	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
-	WORD $0x4ea31c73 // mov v19.16b, v3.16b
-	WORD $0x4e72cc93 // fmla v19.2d, v4.2d, v18.2d
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
-	WORD $0x4e72ccd4 // fmla v20.2d, v6.2d, v18.2d
-	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
-	WORD $0x4e76ce93 // fmla v19.2d, v20.2d, v22.2d
+	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
+	WORD $0x4e72ccd3 // fmla v19.2d, v6.2d, v18.2d
 	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
 	WORD $0x4e72cd14 // fmla v20.2d, v8.2d, v18.2d
+	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
+	WORD $0x4e76ce93 // fmla v19.2d, v20.2d, v22.2d
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e72cd54 // fmla v20.2d, v10.2d, v18.2d
 	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4eab1d73 // mov v19.16b, v11.16b
 	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	WORD $0x6e6ade14 // fmul v20.2d, v16.2d, v10.2d
+	WORD $0x6e6cde14 // fmul v20.2d, v16.2d, v12.2d
 	WORD $0x6e70de96 // fmul v22.2d, v20.2d, v16.2d
 	WORD $0x4e73ce56 // fmla v22.2d, v18.2d, v19.2d
-	WORD $0x6e6cdeb2 // fmul v18.2d, v21.2d, v12.2d
+	WORD $0x6e6ddeb2 // fmul v18.2d, v21.2d, v13.2d
 	WORD $0x4e76ce32 // fmla v18.2d, v17.2d, v22.2d
 	WORD $0x4ef0ce92 // fmls v18.2d, v20.2d, v16.2d
 	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e6dceb0 // fmla v16.2d, v21.2d, v13.2d
+	WORD $0x4e6eceb0 // fmla v16.2d, v21.2d, v14.2d
 	WORD $0xfd000010 // str d16, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
+rare8:
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V22
 	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V23
 	WORD $0x4ef7d6d6 // fsub v22.2d, v22.2d, v23.2d
 	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V23
 	WORD $0x6ef786d7 // sub v23.2d, v22.2d, v23.2d
-	WORD $0x4e601ef8 // bic v24.16b, v23.16b, v0.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V24
+	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
 	WORD $0x6ef886d6 // sub v22.2d, v22.2d, v24.2d
 	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
 	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
 	WORD $0x6f4c06f2 // ushr v18.2d, v23.2d, #52
-	WORD $0x6e2b1e52 // eor v18.16b, v18.16b, v11.16b
-	WORD $0x4eebd652 // fsub v18.2d, v18.2d, v11.2d
+	WORD $0x6e201e52 // eor v18.16b, v18.16b, v0.16b
+	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
 	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V22
 	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef0e6d6 // fcmgt v22.2d, v22.2d, v16.2d
+	WORD $0x6ef0e5f6 // fcmgt v22.2d, v15.2d, v16.2d
 	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V23
 	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e77e617 // fcmeq v23.2d, v16.2d, v23.2d
+	WORD $0x4e6fe617 // fcmeq v23.2d, v16.2d, v15.2d
 	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V24
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef6e616 // fcmgt v22.2d, v16.2d, v22.2d
-	WORD $0x6ef0e430 // fcmgt v16.2d, v1.2d, v16.2d
+	WORD $0x6eefe616 // fcmgt v22.2d, v16.2d, v15.2d
+	WORD $0x6ef0e470 // fcmgt v16.2d, v3.2d, v16.2d
 	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
 	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
 	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
 	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual5
+	B usual7
 
-rare10:
+rare12:
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V22
 	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V23
 	WORD $0x4ef7d6d6 // fsub v22.2d, v22.2d, v23.2d
 	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V23
 	WORD $0x6ef786d7 // sub v23.2d, v22.2d, v23.2d
-	WORD $0x4e601ef8 // bic v24.16b, v23.16b, v0.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V24
+	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
 	WORD $0x6ef886d6 // sub v22.2d, v22.2d, v24.2d
 	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
 	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
 	WORD $0x6f4c06f2 // ushr v18.2d, v23.2d, #52
-	WORD $0x6e2b1e52 // eor v18.16b, v18.16b, v11.16b
-	WORD $0x4eebd652 // fsub v18.2d, v18.2d, v11.2d
+	WORD $0x6e201e52 // eor v18.16b, v18.16b, v0.16b
+	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
 	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V22
 	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef0e6d6 // fcmgt v22.2d, v22.2d, v16.2d
+	WORD $0x6ef0e5f6 // fcmgt v22.2d, v15.2d, v16.2d
 	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V23
 	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e77e617 // fcmeq v23.2d, v16.2d, v23.2d
+	WORD $0x4e6fe617 // fcmeq v23.2d, v16.2d, v15.2d
 	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V24
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef6e616 // fcmgt v22.2d, v16.2d, v22.2d
-	WORD $0x6ef0e430 // fcmgt v16.2d, v1.2d, v16.2d
+	WORD $0x6eefe616 // fcmgt v22.2d, v16.2d, v15.2d
+	WORD $0x6ef0e470 // fcmgt v16.2d, v3.2d, v16.2d
 	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
 	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
 	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
 	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual9
+	B usual11
 
 TEXT ·LogComplex64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	WORD $0x6f00e401 // movi v1.2d, #0x0
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
-	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V3
-	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V4
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V5
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V6
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V7
-	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V8
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V2
+	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V3
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V4
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V5
+	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V6
+	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V7
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V8
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V9
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V10
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -540,52 +577,66 @@ TEXT ·LogComplex64NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00029 // ldr q9, [x1]
-	WORD $0x3dc0042a // ldr q10, [x1,#16]
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x3dc0082a // ldr q10, [x1,#32]
-	WORD $0x3dc00c2c // ldr q12, [x1,#48]
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x3dc0042c // ldr q12, [x1,#16]
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x3dc0082c // ldr q12, [x1,#32]
+	WORD $0x3dc00c2e // ldr q14, [x1,#48]
+	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x4eaf6d91 // smin v17.4s, v12.4s, v15.4s
-	WORD $0x4eb06dd2 // smin v18.4s, v14.4s, v16.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD $0x4eaf6595 // smax v21.4s, v12.4s, v15.4s
-	WORD $0x4eb065d6 // smax v22.4s, v14.4s, v16.4s
-	WORD $0x4e35ceb3 // fmla v19.4s, v21.4s, v21.4s
-	WORD $0x4e36ced4 // fmla v20.4s, v22.4s, v22.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V23
-	WORD $0x4e771e77 // bic v23.16b, v19.16b, v23.16b
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V24
-	WORD $0x4e781e98 // bic v24.16b, v20.16b, v24.16b
-	WORD $0x6eb78417 // sub v23.4s, v0.4s, v23.4s
-	WORD $0x6eb88418 // sub v24.4s, v0.4s, v24.4s
-	WORD $0x6e37deb9 // fmul v25.4s, v21.4s, v23.4s
-	WORD $0x6e38deda // fmul v26.4s, v22.4s, v24.4s
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
+	WORD $0x4eaf340f // cmgt v15.4s, v0.4s, v15.4s
+	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
+	WORD $0x4ea0f992 // fabs v18.4s, v12.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V19
+	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V19
+	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
+	WORD $0x4eb16dd3 // smin v19.4s, v14.4s, v17.4s
+	WORD $0x4eb26e14 // smin v20.4s, v16.4s, v18.4s
+	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	WORD $0x4eb165d7 // smax v23.4s, v14.4s, v17.4s
+	WORD $0x4eb26618 // smax v24.4s, v16.4s, v18.4s
+	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
+	WORD $0x6eb0e650 // fcmgt v16.4s, v18.4s, v16.4s
+	WORD $0x4e37cef5 // fmla v21.4s, v23.4s, v23.4s
+	WORD $0x4e38cf16 // fmla v22.4s, v24.4s, v24.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
+	WORD $0x6eb186b1 // sub v17.4s, v21.4s, v17.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V21
+	WORD $0x4e751e35 // bic v21.16b, v17.16b, v21.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V22
+	WORD $0x4e761e56 // bic v22.16b, v18.16b, v22.16b
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x6eb58435 // sub v21.4s, v1.4s, v21.4s
+	WORD $0x6eb68436 // sub v22.4s, v1.4s, v22.4s
+	WORD $0x6e35def9 // fmul v25.4s, v23.4s, v21.4s
+	WORD $0x6e36df1a // fmul v26.4s, v24.4s, v22.4s
+	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
 	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V27
-	WORD $0x4e35cf3b // fmla v27.4s, v25.4s, v21.4s
+	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
 	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V25
-	WORD $0x4e36cf59 // fmla v25.4s, v26.4s, v22.4s
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x4e31cefb // fmla v27.4s, v23.4s, v17.4s
-	WORD $0x4e32cf19 // fmla v25.4s, v24.4s, v18.4s
-	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V23
-	VMOVQ $0xbe06c30cbe06c30c, $0xbe06c30cbe06c30c, V24
-	WORD $0x4e3bcf17 // fmla v23.4s, v24.4s, v27.4s
-	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V24
+	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
+	WORD $0x4e33cebb // fmla v27.4s, v21.4s, v19.4s
+	WORD $0x4e34ced9 // fmla v25.4s, v22.4s, v20.4s
+	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V21
+	VMOVQ $0xbe06c30cbe06c30c, $0xbe06c30cbe06c30c, V22
+	WORD $0x4e3bced5 // fmla v21.4s, v22.4s, v27.4s
+	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V22
 	VMOVQ $0xbe06c30cbe06c30c, $0xbe06c30cbe06c30c, V26
-	WORD $0x4e39cf58 // fmla v24.4s, v26.4s, v25.4s
+	WORD $0x4e39cf56 // fmla v22.4s, v26.4s, v25.4s
 	VMOVQ $0x3e02b1bd3e02b1bd, $0x3e02b1bd3e02b1bd, V26
 	VMOVQ $0xbd9c603bbd9c603b, $0xbd9c603bbd9c603b, V28
 	WORD $0x4e3bcf9a // fmla v26.4s, v28.4s, v27.4s
@@ -594,144 +645,130 @@ main1:
 	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
 	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
 	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
-	WORD $0x4e3dcf57 // fmla v23.4s, v26.4s, v29.4s
-	WORD $0x4e3ecf98 // fmla v24.4s, v28.4s, v30.4s
+	WORD $0x4e3dcf55 // fmla v21.4s, v26.4s, v29.4s
+	WORD $0x4e3ecf96 // fmla v22.4s, v28.4s, v30.4s
 	VMOVQ $0x3e4cd0103e4cd010, $0x3e4cd0103e4cd010, V26
 	VMOVQ $0xbe2a3908be2a3908, $0xbe2a3908be2a3908, V28
 	WORD $0x4e3bcf9a // fmla v26.4s, v28.4s, v27.4s
 	VMOVQ $0x3e4cd0103e4cd010, $0x3e4cd0103e4cd010, V28
 	VMOVQ $0xbe2a3908be2a3908, $0xbe2a3908be2a3908, V31
 	WORD $0x4e39cffc // fmla v28.4s, v31.4s, v25.4s
-	WORD $0x4e3dcefa // fmla v26.4s, v23.4s, v29.4s
-	WORD $0x4e3ecf1c // fmla v28.4s, v24.4s, v30.4s
-	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V23
-	VMOVQ $0xbe800114be800114, $0xbe800114be800114, V24
-	WORD $0x4e3bcf17 // fmla v23.4s, v24.4s, v27.4s
-	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V24
+	WORD $0x4e3dceba // fmla v26.4s, v21.4s, v29.4s
+	WORD $0x4e3ecedc // fmla v28.4s, v22.4s, v30.4s
+	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V21
+	VMOVQ $0xbe800114be800114, $0xbe800114be800114, V22
+	WORD $0x4e3bced5 // fmla v21.4s, v22.4s, v27.4s
+	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V22
 	VMOVQ $0xbe800114be800114, $0xbe800114be800114, V31
-	WORD $0x4e39cff8 // fmla v24.4s, v31.4s, v25.4s
-	WORD $0x4e3dcf57 // fmla v23.4s, v26.4s, v29.4s
-	WORD $0x4e3ecf98 // fmla v24.4s, v28.4s, v30.4s
+	WORD $0x4e39cff6 // fmla v22.4s, v31.4s, v25.4s
+	WORD $0x4e3dcf55 // fmla v21.4s, v26.4s, v29.4s
+	WORD $0x4e3ecf96 // fmla v22.4s, v28.4s, v30.4s
 	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V26
-	WORD $0x4e3bcefa // fmla v26.4s, v23.4s, v27.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V23
-	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
+	WORD $0x4e3bceba // fmla v26.4s, v21.4s, v27.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V21
+	WORD $0x4e39ced5 // fmla v21.4s, v22.4s, v25.4s
 	WORD $0x4e3acfbb // fmla v27.4s, v29.4s, v26.4s
-	WORD $0x4e37cfd9 // fmla v25.4s, v30.4s, v23.4s
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, #23
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, #23
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V23
-	WORD $0x4e37ce7b // fmla v27.4s, v19.4s, v23.4s
-	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V19
-	WORD $0x4e33ce99 // fmla v25.4s, v20.4s, v19.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V19
-	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V20
-	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
-	WORD $0x4e31d637 // fadd v23.4s, v17.4s, v17.4s
-	WORD $0x4e32d658 // fadd v24.4s, v18.4s, v18.4s
-	WORD $0x6eb5e6f7 // fcmgt v23.4s, v23.4s, v21.4s
-	WORD $0x6eb6e718 // fcmgt v24.4s, v24.4s, v22.4s
-	WORD $0x4eb5d639 // fsub v25.4s, v17.4s, v21.4s
-	WORD $0x4eb6d65a // fsub v26.4s, v18.4s, v22.4s
-	WORD $0x6ef71e39 // bif v25.16b, v17.16b, v23.16b
-	WORD $0x6ef81e5a // bif v26.16b, v18.16b, v24.16b
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	VMOVQ $0x100000001, $0x100000001, V27
-	WORD $0x4ebb66bb // smax v27.4s, v21.4s, v27.4s
-	VMOVQ $0x100000001, $0x100000001, V28
-	WORD $0x4ebc66dc // smax v28.4s, v22.4s, v28.4s
-	WORD $0x6ef71f71 // bif v17.16b, v27.16b, v23.16b
-	WORD $0x6ef81f92 // bif v18.16b, v28.16b, v24.16b
-	WORD $0x6e31ff31 // fdiv v17.4s, v25.4s, v17.4s
-	WORD $0x6e32ff52 // fdiv v18.4s, v26.4s, v18.4s
-	WORD $0x6ea0fa39 // fneg v25.4s, v17.4s
-	WORD $0x6ea0fa5a // fneg v26.4s, v18.4s
-	WORD $0x6eace5ec // fcmgt v12.4s, v15.4s, v12.4s
-	WORD $0x6eaee60e // fcmgt v14.4s, v16.4s, v14.4s
-	WORD $0x4eab342b // cmgt v11.4s, v1.4s, v11.4s
-	WORD $0x4ead342d // cmgt v13.4s, v1.4s, v13.4s
-	WORD $0x6e2b1d8f // eor v15.16b, v12.16b, v11.16b
-	WORD $0x6e2d1dd0 // eor v16.16b, v14.16b, v13.16b
-	WORD $0x6e711f2f // bsl v15.16b, v25.16b, v17.16b
-	WORD $0x6e721f50 // bsl v16.16b, v26.16b, v18.16b
-	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x4e35cfd9 // fmla v25.4s, v30.4s, v21.4s
+	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V21
+	WORD $0x4e35ce3b // fmla v27.4s, v17.4s, v21.4s
+	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V17
+	WORD $0x4e31ce59 // fmla v25.4s, v18.4s, v17.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V17
+	WORD $0x6e31df71 // fmul v17.4s, v27.4s, v17.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V18
+	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
+	WORD $0x4e33d675 // fadd v21.4s, v19.4s, v19.4s
+	WORD $0x4e34d696 // fadd v22.4s, v20.4s, v20.4s
+	WORD $0x6eb7e6b5 // fcmgt v21.4s, v21.4s, v23.4s
+	WORD $0x6eb8e6d6 // fcmgt v22.4s, v22.4s, v24.4s
+	WORD $0x4eb7d679 // fsub v25.4s, v19.4s, v23.4s
+	WORD $0x4eb8d69a // fsub v26.4s, v20.4s, v24.4s
+	WORD $0x6ef51e79 // bif v25.16b, v19.16b, v21.16b
+	WORD $0x6ef61e9a // bif v26.16b, v20.16b, v22.16b
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e20e6fb // fcmeq v27.4s, v23.4s, v0.4s
+	WORD $0x4e20e71c // fcmeq v28.4s, v24.4s, v0.4s
+	WORD $0x6e771c3b // bsl v27.16b, v1.16b, v23.16b
+	WORD $0x6e781c3c // bsl v28.16b, v1.16b, v24.16b
+	WORD $0x6ef51f73 // bif v19.16b, v27.16b, v21.16b
+	WORD $0x6ef61f94 // bif v20.16b, v28.16b, v22.16b
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	WORD $0x4e361c36 // and v22.16b, v1.16b, v22.16b
+	WORD $0x6e33ff33 // fdiv v19.4s, v25.4s, v19.4s
+	WORD $0x6e34ff54 // fdiv v20.4s, v26.4s, v20.4s
+	WORD $0x6ea0fa79 // fneg v25.4s, v19.4s
+	WORD $0x6ea0fa9a // fneg v26.4s, v20.4s
+	WORD $0x6e2d1ddb // eor v27.16b, v14.16b, v13.16b
+	WORD $0x6e2f1e1c // eor v28.16b, v16.16b, v15.16b
+	WORD $0x6e731f3b // bsl v27.16b, v25.16b, v19.16b
+	WORD $0x6e741f5c // bsl v28.16b, v26.16b, v20.16b
+	WORD $0x6e3bdf73 // fmul v19.4s, v27.4s, v27.4s
+	WORD $0x6e3cdf94 // fmul v20.4s, v28.4s, v28.4s
 	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V25
 	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V26
-	WORD $0x4e31cf59 // fmla v25.4s, v26.4s, v17.4s
+	WORD $0x4e33cf59 // fmla v25.4s, v26.4s, v19.4s
 	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V26
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V27
-	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V27
-	WORD $0x4e31cf3b // fmla v27.4s, v25.4s, v17.4s
+	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V29
+	WORD $0x4e34cfba // fmla v26.4s, v29.4s, v20.4s
+	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V29
+	WORD $0x4e33cf3d // fmla v29.4s, v25.4s, v19.4s
 	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V25
-	WORD $0x4e32cf59 // fmla v25.4s, v26.4s, v18.4s
+	WORD $0x4e34cf59 // fmla v25.4s, v26.4s, v20.4s
 	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V26
-	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V27
-	WORD $0x4e32cf3b // fmla v27.4s, v25.4s, v18.4s
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V25
-	WORD $0x4e31cf59 // fmla v25.4s, v26.4s, v17.4s
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V26
-	WORD $0x4e32cf7a // fmla v26.4s, v27.4s, v18.4s
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V27
-	WORD $0x4e31cf3b // fmla v27.4s, v25.4s, v17.4s
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V25
-	WORD $0x4e32cf59 // fmla v25.4s, v26.4s, v18.4s
-	WORD $0x4e371c17 // and v23.16b, v0.16b, v23.16b
-	WORD $0x4e381c18 // and v24.16b, v0.16b, v24.16b
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V26
-	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V28
-	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
-	WORD $0x6e771f4c // bsl v12.16b, v26.16b, v23.16b
-	WORD $0x6e781f8e // bsl v14.16b, v28.16b, v24.16b
-	WORD $0x4eacd457 // fsub v23.4s, v2.4s, v12.4s
-	WORD $0x4eaed458 // fsub v24.4s, v2.4s, v14.4s
-	WORD $0x6e6c1eeb // bsl v11.16b, v23.16b, v12.16b
-	WORD $0x6e6e1f0d // bsl v13.16b, v24.16b, v14.16b
-	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
-	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
-	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	WORD $0x4e3bce2c // fmla v12.4s, v17.4s, v27.4s
-	WORD $0x4e39ce4e // fmla v14.4s, v18.4s, v25.4s
-	WORD $0x4e24cd6f // fmla v15.4s, v11.4s, v4.4s
-	WORD $0x4e24cdb0 // fmla v16.4s, v13.4s, v4.4s
-	WORD $0x4e2cd5eb // fadd v11.4s, v15.4s, v12.4s
-	WORD $0x4e2ed60c // fadd v12.4s, v16.4s, v14.4s
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x4ea636ab // cmgt v11.4s, v21.4s, v6.4s
-	WORD $0x4ea636cc // cmgt v12.4s, v22.4s, v6.4s
-	WORD $0x6eb5e4ed // fcmgt v13.4s, v7.4s, v21.4s
-	WORD $0x6eb6e4ee // fcmgt v14.4s, v7.4s, v22.4s
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x6e28e6ad // fcmge v13.4s, v21.4s, v8.4s
-	WORD $0x6e28e6ce // fcmge v14.4s, v22.4s, v8.4s
+	WORD $0x4e33cfba // fmla v26.4s, v29.4s, v19.4s
+	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V29
+	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
+	WORD $0x4ea21c59 // mov v25.16b, v2.16b
+	WORD $0x4e33cf59 // fmla v25.4s, v26.4s, v19.4s
+	WORD $0x4ea21c5a // mov v26.16b, v2.16b
+	WORD $0x4e34cfba // fmla v26.4s, v29.4s, v20.4s
+	WORD $0x4ea31c7d // mov v29.16b, v3.16b
+	WORD $0x4e33cf3d // fmla v29.4s, v25.4s, v19.4s
+	WORD $0x4ea31c79 // mov v25.16b, v3.16b
+	WORD $0x4e34cf59 // fmla v25.4s, v26.4s, v20.4s
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
+	WORD $0x4eb5d49a // fsub v26.4s, v4.4s, v21.4s
+	WORD $0x4eb6d49e // fsub v30.4s, v4.4s, v22.4s
+	WORD $0x6e751f4e // bsl v14.16b, v26.16b, v21.16b
+	WORD $0x6e761fd0 // bsl v16.16b, v30.16b, v22.16b
+	WORD $0x4eaed4b5 // fsub v21.4s, v5.4s, v14.4s
+	WORD $0x4eb0d4b6 // fsub v22.4s, v5.4s, v16.4s
+	WORD $0x6e6e1ead // bsl v13.16b, v21.16b, v14.16b
+	WORD $0x6e701ecf // bsl v15.16b, v22.16b, v16.16b
+	WORD $0x4e26cdbb // fmla v27.4s, v13.4s, v6.4s
+	WORD $0x4e26cdfc // fmla v28.4s, v15.4s, v6.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x6e27ddee // fmul v14.4s, v15.4s, v7.4s
+	WORD $0x4e3dce6d // fmla v13.4s, v19.4s, v29.4s
+	WORD $0x4e39ce8e // fmla v14.4s, v20.4s, v25.4s
+	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
+	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0f0c856b // shrn v11.8b, v11.8h, #4
-	WORD $0x4e083d63 // mov x3, v11.d[0]
+	WORD $0x4ea836ed // cmgt v13.4s, v23.4s, v8.4s
+	WORD $0x4ea8370e // cmgt v14.4s, v24.4s, v8.4s
+	WORD $0x6eb7e52f // fcmgt v15.4s, v9.4s, v23.4s
+	WORD $0x6eb8e530 // fcmgt v16.4s, v9.4s, v24.4s
+	WORD $0x6e2ae6f3 // fcmge v19.4s, v23.4s, v10.4s
+	WORD $0x6e2ae714 // fcmge v20.4s, v24.4s, v10.4s
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4ead1e6d // orr v13.16b, v19.16b, v13.16b
+	WORD $0x4eae1e8e // orr v14.16b, v20.16b, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x0f0c85ad // shrn v13.8b, v13.8h, #4
+	WORD $0x4e083da3 // mov x3, v13.d[0]
 	CBNZ R3, after_main2
-	WORD $0x4e893a6b // zip1 v11.4s, v19.4s, v9.4s
-	WORD $0x4e897a69 // zip2 v9.4s, v19.4s, v9.4s
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
-	WORD $0x4e8a3a89 // zip1 v9.4s, v20.4s, v10.4s
-	WORD $0x4e8a7a8a // zip2 v10.4s, v20.4s, v10.4s
-	WORD $0x3d800809 // str q9, [x0,#32]
-	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x4e8b3a2d // zip1 v13.4s, v17.4s, v11.4s
+	WORD $0x4e8b7a2b // zip2 v11.4s, v17.4s, v11.4s
+	WORD $0x3d80000d // str q13, [x0]
+	WORD $0x3d80040b // str q11, [x0,#16]
+	WORD $0x4e8c3a4b // zip1 v11.4s, v18.4s, v12.4s
+	WORD $0x4e8c7a4c // zip2 v12.4s, v18.4s, v12.4s
+	WORD $0x3d80080b // str q11, [x0,#32]
+	WORD $0x3d800c0c // str q12, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -743,114 +780,114 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00029 // ldr q9, [x1]
-	WORD $0x3dc0042a // ldr q10, [x1,#16]
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4ea0f96a // fabs v10.4s, v11.4s
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	WORD $0x4eac654d // smax v13.4s, v10.4s, v12.4s
-	WORD $0x4eac6d4e // smin v14.4s, v10.4s, v12.4s
-	WORD $0x4ea635af // cmgt v15.4s, v13.4s, v6.4s
-	WORD $0x6eade4f0 // fcmgt v16.4s, v7.4s, v13.4s
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ead1db1 // mov v17.16b, v13.16b
-	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
-	WORD $0x4ea11c33 // mov v19.16b, v1.16b
-	WORD $0x0f0c85f4 // shrn v20.8b, v15.8h, #4
-	WORD $0x4e083e83 // mov x3, v20.d[0]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x3dc0042c // ldr q12, [x1,#16]
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4ea0f9ac // fabs v12.4s, v13.4s
+	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
+	WORD $0x4eae658f // smax v15.4s, v12.4s, v14.4s
+	WORD $0x4eae6d90 // smin v16.4s, v12.4s, v14.4s
+	WORD $0x4ea835f1 // cmgt v17.4s, v15.4s, v8.4s
+	WORD $0x6eafe532 // fcmgt v18.4s, v9.4s, v15.4s
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x4eb01e14 // mov v20.16b, v16.16b
+	WORD $0x4ea01c15 // mov v21.16b, v0.16b
+	WORD $0x0f0c8636 // shrn v22.8b, v17.8h, #4
+	WORD $0x4e083ec3 // mov x3, v22.d[0]
 	CBNZ R3, rare6
 
 usual5:
-	WORD $0x6e32de4f // fmul v15.4s, v18.4s, v18.4s
-	WORD $0x4e31ce2f // fmla v15.4s, v17.4s, v17.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V16
-	WORD $0x4e701df0 // bic v16.16b, v15.16b, v16.16b
-	WORD $0x6eb08410 // sub v16.4s, v0.4s, v16.4s
-	WORD $0x6e30de34 // fmul v20.4s, v17.4s, v16.4s
-	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V21
-	WORD $0x4e31ce95 // fmla v21.4s, v20.4s, v17.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x4e32ce15 // fmla v21.4s, v16.4s, v18.4s
-	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V16
-	VMOVQ $0xbe06c30cbe06c30c, $0xbe06c30cbe06c30c, V17
-	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
-	VMOVQ $0x3e02b1bd3e02b1bd, $0x3e02b1bd3e02b1bd, V17
-	VMOVQ $0xbd9c603bbd9c603b, $0xbd9c603bbd9c603b, V18
-	WORD $0x4e35ce51 // fmla v17.4s, v18.4s, v21.4s
-	WORD $0x6e35deb2 // fmul v18.4s, v21.4s, v21.4s
-	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
-	VMOVQ $0x3e4cd0103e4cd010, $0x3e4cd0103e4cd010, V17
-	VMOVQ $0xbe2a3908be2a3908, $0xbe2a3908be2a3908, V20
-	WORD $0x4e35ce91 // fmla v17.4s, v20.4s, v21.4s
-	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
-	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V16
-	VMOVQ $0xbe800114be800114, $0xbe800114be800114, V20
-	WORD $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
-	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V17
-	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
-	WORD $0x4e31ce55 // fmla v21.4s, v18.4s, v17.4s
-	WORD $0x4f2905ef // sshr v15.4s, v15.4s, #23
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V16
-	WORD $0x4e30cdf5 // fmla v21.4s, v15.4s, v16.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V15
-	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
-	WORD $0x6e28e5b0 // fcmge v16.4s, v13.4s, v8.4s
-	WORD $0x4ead1db1 // mov v17.16b, v13.16b
-	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
-	WORD $0x0f0c8613 // shrn v19.8b, v16.8h, #4
-	WORD $0x4e083e63 // mov x3, v19.d[0]
+	WORD $0x6e34de91 // fmul v17.4s, v20.4s, v20.4s
+	WORD $0x4e33ce71 // fmla v17.4s, v19.4s, v19.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6eb28432 // sub v18.4s, v1.4s, v18.4s
+	WORD $0x6e32de76 // fmul v22.4s, v19.4s, v18.4s
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V23
+	WORD $0x4e33ced7 // fmla v23.4s, v22.4s, v19.4s
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x4e34ce57 // fmla v23.4s, v18.4s, v20.4s
+	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V18
+	VMOVQ $0xbe06c30cbe06c30c, $0xbe06c30cbe06c30c, V19
+	WORD $0x4e37ce72 // fmla v18.4s, v19.4s, v23.4s
+	VMOVQ $0x3e02b1bd3e02b1bd, $0x3e02b1bd3e02b1bd, V19
+	VMOVQ $0xbd9c603bbd9c603b, $0xbd9c603bbd9c603b, V20
+	WORD $0x4e37ce93 // fmla v19.4s, v20.4s, v23.4s
+	WORD $0x6e37def4 // fmul v20.4s, v23.4s, v23.4s
+	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
+	VMOVQ $0x3e4cd0103e4cd010, $0x3e4cd0103e4cd010, V19
+	VMOVQ $0xbe2a3908be2a3908, $0xbe2a3908be2a3908, V22
+	WORD $0x4e37ced3 // fmla v19.4s, v22.4s, v23.4s
+	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
+	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V18
+	VMOVQ $0xbe800114be800114, $0xbe800114be800114, V22
+	WORD $0x4e37ced2 // fmla v18.4s, v22.4s, v23.4s
+	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V19
+	WORD $0x4e37ce53 // fmla v19.4s, v18.4s, v23.4s
+	WORD $0x4e33ce97 // fmla v23.4s, v20.4s, v19.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V18
+	WORD $0x4e32ce37 // fmla v23.4s, v17.4s, v18.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V17
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x6e2ae5f2 // fcmge v18.4s, v15.4s, v10.4s
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x4eb01e14 // mov v20.16b, v16.16b
+	WORD $0x0f0c8655 // shrn v21.8b, v18.8h, #4
+	WORD $0x4e083ea3 // mov x3, v21.d[0]
 	CBNZ R3, rare8
 
 usual7:
-	WORD $0x4e32d64d // fadd v13.4s, v18.4s, v18.4s
-	WORD $0x6eb1e5ad // fcmgt v13.4s, v13.4s, v17.4s
-	WORD $0x4eb1d64e // fsub v14.4s, v18.4s, v17.4s
-	WORD $0x6eed1e4e // bif v14.16b, v18.16b, v13.16b
-	WORD $0x4e31d650 // fadd v16.4s, v18.4s, v17.4s
-	VMOVQ $0x100000001, $0x100000001, V18
-	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
-	WORD $0x6eed1e30 // bif v16.16b, v17.16b, v13.16b
-	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
-	WORD $0x6ea0f9d0 // fneg v16.4s, v14.4s
-	WORD $0x6eaae58a // fcmgt v10.4s, v12.4s, v10.4s
-	WORD $0x4eab342b // cmgt v11.4s, v1.4s, v11.4s
-	WORD $0x6e2b1d4c // eor v12.16b, v10.16b, v11.16b
-	WORD $0x6e6e1e0c // bsl v12.16b, v16.16b, v14.16b
-	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V16
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V17
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V17
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V17
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	WORD $0x4e2d1c0d // and v13.16b, v0.16b, v13.16b
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V17
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x6e6d1e2a // bsl v10.16b, v17.16b, v13.16b
-	WORD $0x4eaad44d // fsub v13.4s, v2.4s, v10.4s
-	WORD $0x6e6a1dab // bsl v11.16b, v13.16b, v10.16b
-	WORD $0x6e23dd6a // fmul v10.4s, v11.4s, v3.4s
-	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
-	WORD $0x4e30cdaa // fmla v10.4s, v13.4s, v16.4s
-	WORD $0x4e24cd6c // fmla v12.4s, v11.4s, v4.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
-	WORD $0x4e8939ea // zip1 v10.4s, v15.4s, v9.4s
-	WORD $0x4e8979e9 // zip2 v9.4s, v15.4s, v9.4s
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x4e34d68f // fadd v15.4s, v20.4s, v20.4s
+	WORD $0x6eb3e5ef // fcmgt v15.4s, v15.4s, v19.4s
+	WORD $0x4eb3d690 // fsub v16.4s, v20.4s, v19.4s
+	WORD $0x6eef1e90 // bif v16.16b, v20.16b, v15.16b
+	WORD $0x4e33d692 // fadd v18.4s, v20.4s, v19.4s
+	WORD $0x4e20e674 // fcmeq v20.4s, v19.4s, v0.4s
+	WORD $0x6e731c34 // bsl v20.16b, v1.16b, v19.16b
+	WORD $0x6eef1e92 // bif v18.16b, v20.16b, v15.16b
+	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
+	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
+	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
+	WORD $0x4ead340d // cmgt v13.4s, v0.4s, v13.4s
+	WORD $0x6e2d1d8e // eor v14.16b, v12.16b, v13.16b
+	WORD $0x6e701e4e // bsl v14.16b, v18.16b, v16.16b
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V18
+	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V19
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V19
+	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V18
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	WORD $0x4e2f1c2f // and v15.16b, v1.16b, v15.16b
+	WORD $0x4eafd493 // fsub v19.4s, v4.4s, v15.4s
+	WORD $0x6e6f1e6c // bsl v12.16b, v19.16b, v15.16b
+	WORD $0x4eacd4af // fsub v15.4s, v5.4s, v12.4s
+	WORD $0x6e6c1ded // bsl v13.16b, v15.16b, v12.16b
+	WORD $0x6e27ddac // fmul v12.4s, v13.4s, v7.4s
+	WORD $0x6e30ddcf // fmul v15.4s, v14.4s, v16.4s
+	WORD $0x4e32cdec // fmla v12.4s, v15.4s, v18.4s
+	WORD $0x4e26cdae // fmla v14.4s, v13.4s, v6.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	WORD $0x4e8b3a2c // zip1 v12.4s, v17.4s, v11.4s
+	WORD $0x4e8b7a2b // zip2 v11.4s, v17.4s, v11.4s
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040b // str q11, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -861,119 +898,119 @@ after_single4:
 	CBZ R2, after_tail9
 
 tail10:
-	WORD $0xfd400029 // ldr d9, [x1]
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V10
-	WORD $0x4e0a012a // tbl v10.16b, {v9.16b}, v10.16b
-	VMOVQ $0x8080808007060504, $0x8080808080808080, V11
-	WORD $0x4e0b0129 // tbl v9.16b, {v9.16b}, v11.16b
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	WORD $0x4eac656d // smax v13.4s, v11.4s, v12.4s
-	WORD $0x4eac6d6e // smin v14.4s, v11.4s, v12.4s
-	WORD $0x4ea635af // cmgt v15.4s, v13.4s, v6.4s
-	WORD $0x6eade4f0 // fcmgt v16.4s, v7.4s, v13.4s
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ead1db1 // mov v17.16b, v13.16b
-	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
-	WORD $0x4ea11c33 // mov v19.16b, v1.16b
-	WORD $0x0f0c85f4 // shrn v20.8b, v15.8h, #4
-	WORD $0x4e083e83 // mov x3, v20.d[0]
+	WORD $0xfd40002b // ldr d11, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V12
+	WORD $0x4e0c016c // tbl v12.16b, {v11.16b}, v12.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V13
+	WORD $0x4e0d016b // tbl v11.16b, {v11.16b}, v13.16b
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
+	WORD $0x4eae65af // smax v15.4s, v13.4s, v14.4s
+	WORD $0x4eae6db0 // smin v16.4s, v13.4s, v14.4s
+	WORD $0x4ea835f1 // cmgt v17.4s, v15.4s, v8.4s
+	WORD $0x6eafe532 // fcmgt v18.4s, v9.4s, v15.4s
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x4eb01e14 // mov v20.16b, v16.16b
+	WORD $0x4ea01c15 // mov v21.16b, v0.16b
+	WORD $0x0f0c8636 // shrn v22.8b, v17.8h, #4
+	WORD $0x4e083ec3 // mov x3, v22.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
 	CBNZ R3, rare12
 
 usual11:
-	WORD $0x6e32de4f // fmul v15.4s, v18.4s, v18.4s
-	WORD $0x4e31ce2f // fmla v15.4s, v17.4s, v17.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V16
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V16
-	WORD $0x4e701df0 // bic v16.16b, v15.16b, v16.16b
-	WORD $0x6eb08410 // sub v16.4s, v0.4s, v16.4s
-	WORD $0x6e30de34 // fmul v20.4s, v17.4s, v16.4s
-	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V21
-	WORD $0x4e31ce95 // fmla v21.4s, v20.4s, v17.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x4e32ce15 // fmla v21.4s, v16.4s, v18.4s
-	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V16
-	VMOVQ $0xbe06c30cbe06c30c, $0xbe06c30cbe06c30c, V17
-	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
-	VMOVQ $0x3e02b1bd3e02b1bd, $0x3e02b1bd3e02b1bd, V17
-	VMOVQ $0xbd9c603bbd9c603b, $0xbd9c603bbd9c603b, V18
-	WORD $0x4e35ce51 // fmla v17.4s, v18.4s, v21.4s
-	WORD $0x6e35deb2 // fmul v18.4s, v21.4s, v21.4s
-	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
-	VMOVQ $0x3e4cd0103e4cd010, $0x3e4cd0103e4cd010, V17
-	VMOVQ $0xbe2a3908be2a3908, $0xbe2a3908be2a3908, V20
-	WORD $0x4e35ce91 // fmla v17.4s, v20.4s, v21.4s
-	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
-	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V16
-	VMOVQ $0xbe800114be800114, $0xbe800114be800114, V20
-	WORD $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
-	WORD $0x4e32ce30 // fmla v16.4s, v17.4s, v18.4s
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V17
-	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
-	WORD $0x4e31ce55 // fmla v21.4s, v18.4s, v17.4s
-	WORD $0x4f2905ef // sshr v15.4s, v15.4s, #23
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V16
-	WORD $0x4e30cdf5 // fmla v21.4s, v15.4s, v16.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V15
-	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
-	WORD $0x6e28e5b0 // fcmge v16.4s, v13.4s, v8.4s
-	WORD $0x4ead1db1 // mov v17.16b, v13.16b
-	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
-	WORD $0x0f0c8613 // shrn v19.8b, v16.8h, #4
-	WORD $0x4e083e63 // mov x3, v19.d[0]
+	WORD $0x6e34de91 // fmul v17.4s, v20.4s, v20.4s
+	WORD $0x4e33ce71 // fmla v17.4s, v19.4s, v19.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6eb28432 // sub v18.4s, v1.4s, v18.4s
+	WORD $0x6e32de76 // fmul v22.4s, v19.4s, v18.4s
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V23
+	WORD $0x4e33ced7 // fmla v23.4s, v22.4s, v19.4s
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+	WORD $0x4e34ce57 // fmla v23.4s, v18.4s, v20.4s
+	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V18
+	VMOVQ $0xbe06c30cbe06c30c, $0xbe06c30cbe06c30c, V19
+	WORD $0x4e37ce72 // fmla v18.4s, v19.4s, v23.4s
+	VMOVQ $0x3e02b1bd3e02b1bd, $0x3e02b1bd3e02b1bd, V19
+	VMOVQ $0xbd9c603bbd9c603b, $0xbd9c603bbd9c603b, V20
+	WORD $0x4e37ce93 // fmla v19.4s, v20.4s, v23.4s
+	WORD $0x6e37def4 // fmul v20.4s, v23.4s, v23.4s
+	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
+	VMOVQ $0x3e4cd0103e4cd010, $0x3e4cd0103e4cd010, V19
+	VMOVQ $0xbe2a3908be2a3908, $0xbe2a3908be2a3908, V22
+	WORD $0x4e37ced3 // fmla v19.4s, v22.4s, v23.4s
+	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
+	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V18
+	VMOVQ $0xbe800114be800114, $0xbe800114be800114, V22
+	WORD $0x4e37ced2 // fmla v18.4s, v22.4s, v23.4s
+	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V19
+	WORD $0x4e37ce53 // fmla v19.4s, v18.4s, v23.4s
+	WORD $0x4e33ce97 // fmla v23.4s, v20.4s, v19.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V18
+	WORD $0x4e32ce37 // fmla v23.4s, v17.4s, v18.4s
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V17
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x6e2ae5f2 // fcmge v18.4s, v15.4s, v10.4s
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x4eb01e14 // mov v20.16b, v16.16b
+	WORD $0x0f0c8655 // shrn v21.8b, v18.8h, #4
+	WORD $0x4e083ea3 // mov x3, v21.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
 	CBNZ R3, rare14
 
 usual13:
-	WORD $0x4e32d64d // fadd v13.4s, v18.4s, v18.4s
-	WORD $0x6eb1e5ad // fcmgt v13.4s, v13.4s, v17.4s
-	WORD $0x4eb1d64e // fsub v14.4s, v18.4s, v17.4s
-	WORD $0x6eed1e4e // bif v14.16b, v18.16b, v13.16b
-	WORD $0x4e31d650 // fadd v16.4s, v18.4s, v17.4s
-	VMOVQ $0x100000001, $0x100000001, V18
-	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
-	WORD $0x6eed1e30 // bif v16.16b, v17.16b, v13.16b
-	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
-	WORD $0x6ea0f9d0 // fneg v16.4s, v14.4s
-	WORD $0x6eabe58b // fcmgt v11.4s, v12.4s, v11.4s
-	WORD $0x4eaa342a // cmgt v10.4s, v1.4s, v10.4s
-	WORD $0x6e2a1d6c // eor v12.16b, v11.16b, v10.16b
-	WORD $0x6e6e1e0c // bsl v12.16b, v16.16b, v14.16b
-	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V16
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V17
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V17
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V17
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	WORD $0x4e2d1c0d // and v13.16b, v0.16b, v13.16b
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V17
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x6e6d1e2b // bsl v11.16b, v17.16b, v13.16b
-	WORD $0x4eabd44d // fsub v13.4s, v2.4s, v11.4s
-	WORD $0x6e6b1daa // bsl v10.16b, v13.16b, v11.16b
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
-	WORD $0x4e30cdab // fmla v11.4s, v13.4s, v16.4s
-	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
-	WORD $0x4e2bd58a // fadd v10.4s, v12.4s, v11.4s
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
-	VMOVQ $0x8080808003020100, $0x8080808080808080, V10
-	WORD $0x4e0a01ea // tbl v10.16b, {v15.16b}, v10.16b
-	VMOVQ $0x302010080808080, $0x8080808080808080, V11
-	WORD $0x4e0b0129 // tbl v9.16b, {v9.16b}, v11.16b
-	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
-	WORD $0xfd000009 // str d9, [x0]
+	WORD $0x4e34d68f // fadd v15.4s, v20.4s, v20.4s
+	WORD $0x6eb3e5ef // fcmgt v15.4s, v15.4s, v19.4s
+	WORD $0x4eb3d690 // fsub v16.4s, v20.4s, v19.4s
+	WORD $0x6eef1e90 // bif v16.16b, v20.16b, v15.16b
+	WORD $0x4e33d692 // fadd v18.4s, v20.4s, v19.4s
+	WORD $0x4e20e674 // fcmeq v20.4s, v19.4s, v0.4s
+	WORD $0x6e731c34 // bsl v20.16b, v1.16b, v19.16b
+	WORD $0x6eef1e92 // bif v18.16b, v20.16b, v15.16b
+	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
+	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
+	WORD $0x6eade5cd // fcmgt v13.4s, v14.4s, v13.4s
+	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
+	WORD $0x6e2c1dae // eor v14.16b, v13.16b, v12.16b
+	WORD $0x6e701e4e // bsl v14.16b, v18.16b, v16.16b
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V18
+	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V19
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V19
+	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V18
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
+	WORD $0x4e2f1c2f // and v15.16b, v1.16b, v15.16b
+	WORD $0x4eafd493 // fsub v19.4s, v4.4s, v15.4s
+	WORD $0x6e6f1e6d // bsl v13.16b, v19.16b, v15.16b
+	WORD $0x4eadd4af // fsub v15.4s, v5.4s, v13.4s
+	WORD $0x6e6d1dec // bsl v12.16b, v15.16b, v13.16b
+	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
+	WORD $0x6e30ddcf // fmul v15.4s, v14.4s, v16.4s
+	WORD $0x4e32cded // fmla v13.4s, v15.4s, v18.4s
+	WORD $0x4e26cd8e // fmla v14.4s, v12.4s, v6.4s
+	WORD $0x4e2dd5cc // fadd v12.4s, v14.4s, v13.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V12
+	WORD $0x4e0c022c // tbl v12.16b, {v17.16b}, v12.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V13
+	WORD $0x4e0d016b // tbl v11.16b, {v11.16b}, v13.16b
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+	WORD $0xfd00000b // str d11, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
@@ -987,129 +1024,131 @@ after_tail9:
 	RET
 
 rare6:
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V20
-	WORD $0x4e34e5b4 // fcmeq v20.4s, v13.4s, v20.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V21
-	WORD $0x4e35e5d5 // fcmeq v21.4s, v14.4s, v21.4s
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x4e21e5b5 // fcmeq v21.4s, v13.4s, v1.4s
-	WORD $0x4eb51e96 // orr v22.16b, v20.16b, v21.16b
-	WORD $0x4e2de5b7 // fcmeq v23.4s, v13.4s, v13.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
-	WORD $0x4eb01e17 // mov v23.16b, v16.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V24
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x6e37ddb8 // fmul v24.4s, v13.4s, v23.4s
-	WORD $0x6eb61c18 // bit v24.16b, v0.16b, v22.16b
-	WORD $0x6eef1db8 // bif v24.16b, v13.16b, v15.16b
-	WORD $0x4eb81f11 // mov v17.16b, v24.16b
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	WORD $0x4e761ef7 // bic v23.16b, v23.16b, v22.16b
-	WORD $0x6eef1dd7 // bif v23.16b, v14.16b, v15.16b
-	WORD $0x4eb71ef2 // mov v18.16b, v23.16b
-	WORD $0x6eade437 // fcmgt v23.4s, v1.4s, v13.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V24
-	WORD $0x6e6d1f17 // bsl v23.16b, v24.16b, v13.16b
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
-	WORD $0x6e771f15 // bsl v21.16b, v24.16b, v23.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V22
+	WORD $0x4e36e5f6 // fcmeq v22.4s, v15.4s, v22.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V23
-	WORD $0x6e751ef4 // bsl v20.16b, v23.16b, v21.16b
-	VMOVQ $0x4348000043480000, $0x4348000043480000, V21
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x4e37e617 // fcmeq v23.4s, v16.4s, v23.4s
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4e20e5f7 // fcmeq v23.4s, v15.4s, v0.4s
+	WORD $0x4eb71ed8 // orr v24.16b, v22.16b, v23.16b
+	WORD $0x4e2fe5f9 // fcmeq v25.4s, v15.4s, v15.4s
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eb21e59 // mov v25.16b, v18.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V26
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x6e39ddfa // fmul v26.4s, v15.4s, v25.4s
+	WORD $0x6eb81c3a // bit v26.16b, v1.16b, v24.16b
+	WORD $0x6ef11dfa // bif v26.16b, v15.16b, v17.16b
+	WORD $0x4eba1f53 // mov v19.16b, v26.16b
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x4e781f39 // bic v25.16b, v25.16b, v24.16b
+	WORD $0x6ef11e19 // bif v25.16b, v16.16b, v17.16b
+	WORD $0x4eb91f34 // mov v20.16b, v25.16b
+	WORD $0x6eafe419 // fcmgt v25.4s, v0.4s, v15.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V26
+	WORD $0x6e6f1f59 // bsl v25.16b, v26.16b, v15.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V26
+	WORD $0x6e791f57 // bsl v23.16b, v26.16b, v25.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V25
+	WORD $0x6e771f36 // bsl v22.16b, v25.16b, v23.16b
 	VMOVQ $0x4348000043480000, $0x4348000043480000, V23
-	WORD $0x6e771eb0 // bsl v16.16b, v21.16b, v23.16b
-	WORD $0x6e701e96 // bsl v22.16b, v20.16b, v16.16b
-	WORD $0x4e2f1ecf // and v15.16b, v22.16b, v15.16b
-	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	VMOVQ $0x4348000043480000, $0x4348000043480000, V25
+	WORD $0x6e791ef2 // bsl v18.16b, v23.16b, v25.16b
+	WORD $0x6e721ed8 // bsl v24.16b, v22.16b, v18.16b
+	WORD $0x4e311f11 // and v17.16b, v24.16b, v17.16b
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
 	B usual5
 
 rare8:
-	WORD $0x4ea0f9b3 // fabs v19.4s, v13.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V20
-	WORD $0x4e34e673 // fcmeq v19.4s, v19.4s, v20.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V20
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
-	WORD $0x6eb31c14 // bit v20.16b, v0.16b, v19.16b
-	WORD $0x6ef01db4 // bif v20.16b, v13.16b, v16.16b
-	WORD $0x4eb41e91 // mov v17.16b, v20.16b
-	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V20
-	WORD $0x4e34e5ad // fcmeq v13.4s, v13.4s, v20.4s
-	WORD $0x4e2d1c0d // and v13.16b, v0.16b, v13.16b
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V20
-	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
-	WORD $0x6e741db3 // bsl v19.16b, v13.16b, v20.16b
-	WORD $0x6e6e1e70 // bsl v16.16b, v19.16b, v14.16b
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x4ea0f9f5 // fabs v21.4s, v15.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V22
+	WORD $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V22
+	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
+	WORD $0x6eb51c36 // bit v22.16b, v1.16b, v21.16b
+	WORD $0x6ef21df6 // bif v22.16b, v15.16b, v18.16b
+	WORD $0x4eb61ed3 // mov v19.16b, v22.16b
+	WORD $0x4ea0fa0f // fabs v15.4s, v16.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V22
+	WORD $0x4e36e5ef // fcmeq v15.4s, v15.4s, v22.4s
+	WORD $0x4e2f1c2f // and v15.16b, v1.16b, v15.16b
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V22
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
+	WORD $0x6e701eb2 // bsl v18.16b, v21.16b, v16.16b
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
 	B usual7
 
 rare12:
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V20
-	WORD $0x4e34e5b4 // fcmeq v20.4s, v13.4s, v20.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V21
-	WORD $0x4e35e5d5 // fcmeq v21.4s, v14.4s, v21.4s
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x4e21e5b5 // fcmeq v21.4s, v13.4s, v1.4s
-	WORD $0x4eb51e96 // orr v22.16b, v20.16b, v21.16b
-	WORD $0x4e2de5b7 // fcmeq v23.4s, v13.4s, v13.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
-	WORD $0x4eb01e17 // mov v23.16b, v16.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V24
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x6e37ddb8 // fmul v24.4s, v13.4s, v23.4s
-	WORD $0x6eb61c18 // bit v24.16b, v0.16b, v22.16b
-	WORD $0x6eef1db8 // bif v24.16b, v13.16b, v15.16b
-	WORD $0x4eb81f11 // mov v17.16b, v24.16b
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	WORD $0x4e761ef7 // bic v23.16b, v23.16b, v22.16b
-	WORD $0x6eef1dd7 // bif v23.16b, v14.16b, v15.16b
-	WORD $0x4eb71ef2 // mov v18.16b, v23.16b
-	WORD $0x6eade437 // fcmgt v23.4s, v1.4s, v13.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V24
-	WORD $0x6e6d1f17 // bsl v23.16b, v24.16b, v13.16b
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
-	WORD $0x6e771f15 // bsl v21.16b, v24.16b, v23.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V22
+	WORD $0x4e36e5f6 // fcmeq v22.4s, v15.4s, v22.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V23
-	WORD $0x6e751ef4 // bsl v20.16b, v23.16b, v21.16b
-	VMOVQ $0x4348000043480000, $0x4348000043480000, V21
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	WORD $0x4e37e617 // fcmeq v23.4s, v16.4s, v23.4s
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4e20e5f7 // fcmeq v23.4s, v15.4s, v0.4s
+	WORD $0x4eb71ed8 // orr v24.16b, v22.16b, v23.16b
+	WORD $0x4e2fe5f9 // fcmeq v25.4s, v15.4s, v15.4s
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4eb21e59 // mov v25.16b, v18.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V26
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x6e39ddfa // fmul v26.4s, v15.4s, v25.4s
+	WORD $0x6eb81c3a // bit v26.16b, v1.16b, v24.16b
+	WORD $0x6ef11dfa // bif v26.16b, v15.16b, v17.16b
+	WORD $0x4eba1f53 // mov v19.16b, v26.16b
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x4e781f39 // bic v25.16b, v25.16b, v24.16b
+	WORD $0x6ef11e19 // bif v25.16b, v16.16b, v17.16b
+	WORD $0x4eb91f34 // mov v20.16b, v25.16b
+	WORD $0x6eafe419 // fcmgt v25.4s, v0.4s, v15.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V26
+	WORD $0x6e6f1f59 // bsl v25.16b, v26.16b, v15.16b
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V26
+	WORD $0x6e791f57 // bsl v23.16b, v26.16b, v25.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V25
+	WORD $0x6e771f36 // bsl v22.16b, v25.16b, v23.16b
 	VMOVQ $0x4348000043480000, $0x4348000043480000, V23
-	WORD $0x6e771eb0 // bsl v16.16b, v21.16b, v23.16b
-	WORD $0x6e701e96 // bsl v22.16b, v20.16b, v16.16b
-	WORD $0x4e2f1ecf // and v15.16b, v22.16b, v15.16b
-	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	VMOVQ $0x4348000043480000, $0x4348000043480000, V25
+	WORD $0x6e791ef2 // bsl v18.16b, v23.16b, v25.16b
+	WORD $0x6e721ed8 // bsl v24.16b, v22.16b, v18.16b
+	WORD $0x4e311f11 // and v17.16b, v24.16b, v17.16b
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
 	B usual11
 
 rare14:
-	WORD $0x4ea0f9b3 // fabs v19.4s, v13.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V20
-	WORD $0x4e34e673 // fcmeq v19.4s, v19.4s, v20.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V20
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
-	WORD $0x6eb31c14 // bit v20.16b, v0.16b, v19.16b
-	WORD $0x6ef01db4 // bif v20.16b, v13.16b, v16.16b
-	WORD $0x4eb41e91 // mov v17.16b, v20.16b
-	WORD $0x4ea0f9cd // fabs v13.4s, v14.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V20
-	WORD $0x4e34e5ad // fcmeq v13.4s, v13.4s, v20.4s
-	WORD $0x4e2d1c0d // and v13.16b, v0.16b, v13.16b
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V20
-	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
-	WORD $0x6e741db3 // bsl v19.16b, v13.16b, v20.16b
-	WORD $0x6e6e1e70 // bsl v16.16b, v19.16b, v14.16b
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x4ea0f9f5 // fabs v21.4s, v15.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V22
+	WORD $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V22
+	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
+	WORD $0x6eb51c36 // bit v22.16b, v1.16b, v21.16b
+	WORD $0x6ef21df6 // bif v22.16b, v15.16b, v18.16b
+	WORD $0x4eb61ed3 // mov v19.16b, v22.16b
+	WORD $0x4ea0fa0f // fabs v15.4s, v16.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V22
+	WORD $0x4e36e5ef // fcmeq v15.4s, v15.4s, v22.4s
+	WORD $0x4e2f1c2f // and v15.16b, v1.16b, v15.16b
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V22
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
+	WORD $0x6e701eb2 // bsl v18.16b, v21.16b, v16.16b
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
 	B usual13
 
 TEXT ·LogComplex128NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V0
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V1
-	VMOVQ $0x4330000000000800, $0x4330000000000800, V2
-	WORD $0x6f00e403 // movi v3.2d, #0x0
-	VMOVQ $0x1, $0x1, V4
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x4330000000000800, $0x4330000000000800, V1
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V2
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V3
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V4
+	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V5
+	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V6
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -1117,58 +1156,72 @@ TEXT ·LogComplex128NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c28 // ldr q8, [x1,#48]
-	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
-	WORD $0x4eeb350d // cmgt v13.2d, v8.2d, v11.2d
-	WORD $0x4eec354e // cmgt v14.2d, v10.2d, v12.2d
-	WORD $0x6e681d6d // bsl v13.16b, v11.16b, v8.16b
-	WORD $0x6e6a1d8e // bsl v14.16b, v12.16b, v10.16b
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	WORD $0x4ee83571 // cmgt v17.2d, v11.2d, v8.2d
-	WORD $0x4eea3592 // cmgt v18.2d, v12.2d, v10.2d
-	WORD $0x6e681d71 // bsl v17.16b, v11.16b, v8.16b
-	WORD $0x6e6a1d92 // bsl v18.16b, v12.16b, v10.16b
-	WORD $0x4e71ce2f // fmla v15.2d, v17.2d, v17.2d
-	WORD $0x4e72ce50 // fmla v16.2d, v18.2d, v18.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V19
-	WORD $0x6ef385ef // sub v15.2d, v15.2d, v19.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V19
-	WORD $0x6ef38610 // sub v16.2d, v16.2d, v19.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V19
-	WORD $0x4e731df3 // bic v19.16b, v15.16b, v19.16b
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V20
-	WORD $0x4e741e14 // bic v20.16b, v16.16b, v20.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6ef386b3 // sub v19.2d, v21.2d, v19.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6ef486b4 // sub v20.2d, v21.2d, v20.2d
-	WORD $0x6e73de35 // fmul v21.2d, v17.2d, v19.2d
-	WORD $0x6e74de56 // fmul v22.2d, v18.2d, v20.2d
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
+	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
+	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V13
+	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V13
+	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
+	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
+	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
+	WORD $0x4ee93409 // cmgt v9.2d, v0.2d, v9.2d
+	WORD $0x4eeb340b // cmgt v11.2d, v0.2d, v11.2d
+	WORD $0x4eed354f // cmgt v15.2d, v10.2d, v13.2d
+	WORD $0x4eee3590 // cmgt v16.2d, v12.2d, v14.2d
+	WORD $0x6e6a1daf // bsl v15.16b, v13.16b, v10.16b
+	WORD $0x6e6c1dd0 // bsl v16.16b, v14.16b, v12.16b
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	WORD $0x4eea35b3 // cmgt v19.2d, v13.2d, v10.2d
+	WORD $0x4eec35d4 // cmgt v20.2d, v14.2d, v12.2d
+	WORD $0x6e6a1db3 // bsl v19.16b, v13.16b, v10.16b
+	WORD $0x6e6c1dd4 // bsl v20.16b, v14.16b, v12.16b
+	WORD $0x6eede54a // fcmgt v10.2d, v10.2d, v13.2d
+	WORD $0x6eeee58c // fcmgt v12.2d, v12.2d, v14.2d
+	WORD $0x4e73ce71 // fmla v17.2d, v19.2d, v19.2d
+	WORD $0x4e74ce92 // fmla v18.2d, v20.2d, v20.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V13
+	WORD $0x6eed862d // sub v13.2d, v17.2d, v13.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V14
+	WORD $0x6eee864e // sub v14.2d, v18.2d, v14.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V17
+	WORD $0x4e711db1 // bic v17.16b, v13.16b, v17.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
+	WORD $0x4e721dd2 // bic v18.16b, v14.16b, v18.16b
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6e211dad // eor v13.16b, v13.16b, v1.16b
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ee1d5ad // fsub v13.2d, v13.2d, v1.2d
+	WORD $0x4ee1d5ce // fsub v14.2d, v14.2d, v1.2d
+	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
+	WORD $0x6ef18451 // sub v17.2d, v2.2d, v17.2d
+	WORD $0x6ef28452 // sub v18.2d, v2.2d, v18.2d
+	WORD $0x6e71de75 // fmul v21.2d, v19.2d, v17.2d
+	WORD $0x6e72de96 // fmul v22.2d, v20.2d, v18.2d
+	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
+	WORD $0x6e72de12 // fmul v18.2d, v16.2d, v18.2d
 	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V23
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
+	WORD $0x4e73ceb7 // fmla v23.2d, v21.2d, v19.2d
 	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V21
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	WORD $0x6e73ddb3 // fmul v19.2d, v13.2d, v19.2d
-	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
-	WORD $0x4e6dce77 // fmla v23.2d, v19.2d, v13.2d
-	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
-	WORD $0x4e60d6f3 // fadd v19.2d, v23.2d, v0.2d
-	WORD $0x4e60d6b4 // fadd v20.2d, v21.2d, v0.2d
-	WORD $0x6e73fef3 // fdiv v19.2d, v23.2d, v19.2d
-	WORD $0x6e74feb4 // fdiv v20.2d, v21.2d, v20.2d
-	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
-	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4e6fce37 // fmla v23.2d, v17.2d, v15.2d
+	WORD $0x4e70ce55 // fmla v21.2d, v18.2d, v16.2d
+	WORD $0x4e63d6f1 // fadd v17.2d, v23.2d, v3.2d
+	WORD $0x4e63d6b2 // fadd v18.2d, v21.2d, v3.2d
+	WORD $0x6e71fef1 // fdiv v17.2d, v23.2d, v17.2d
+	WORD $0x6e72feb2 // fdiv v18.2d, v21.2d, v18.2d
+	WORD $0x6e71de36 // fmul v22.2d, v17.2d, v17.2d
+	WORD $0x6e72de58 // fmul v24.2d, v18.2d, v18.2d
 	VMOVQ $0x3fcc71c5218ef7fa, $0x3fcc71c5218ef7fa, V25
 	VMOVQ $0x3fc74663befd6515, $0x3fc74663befd6515, V26
 	WORD $0x4e76cf59 // fmla v25.2d, v26.2d, v22.2d
@@ -1197,178 +1250,156 @@ main1:
 	WORD $0x4e76cf79 // fmla v25.2d, v27.2d, v22.2d
 	VMOVQ $0x3fe5555555555592, $0x3fe5555555555592, V26
 	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
-	WORD $0x6e61defb // fmul v27.2d, v23.2d, v1.2d
-	WORD $0x6e61debc // fmul v28.2d, v21.2d, v1.2d
+	WORD $0x6e64defb // fmul v27.2d, v23.2d, v4.2d
+	WORD $0x6e64debc // fmul v28.2d, v21.2d, v4.2d
 	WORD $0x6e77df7d // fmul v29.2d, v27.2d, v23.2d
 	WORD $0x6e75df9e // fmul v30.2d, v28.2d, v21.2d
 	WORD $0x4e79cedd // fmla v29.2d, v22.2d, v25.2d
 	WORD $0x4e7acf1e // fmla v30.2d, v24.2d, v26.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6e221def // eor v15.16b, v15.16b, v2.16b
-	WORD $0x6e221e10 // eor v16.16b, v16.16b, v2.16b
-	WORD $0x4ee2d5ef // fsub v15.2d, v15.2d, v2.2d
-	WORD $0x4ee2d610 // fsub v16.2d, v16.2d, v2.2d
-	WORD $0x4e63d5ef // fadd v15.2d, v15.2d, v3.2d
-	WORD $0x4e63d610 // fadd v16.2d, v16.2d, v3.2d
 	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V22
-	WORD $0x6e76ddf6 // fmul v22.2d, v15.2d, v22.2d
+	WORD $0x6e76ddb6 // fmul v22.2d, v13.2d, v22.2d
 	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V24
-	WORD $0x6e78de18 // fmul v24.2d, v16.2d, v24.2d
-	WORD $0x4e7dce76 // fmla v22.2d, v19.2d, v29.2d
-	WORD $0x4e7ece98 // fmla v24.2d, v20.2d, v30.2d
+	WORD $0x6e78ddd8 // fmul v24.2d, v14.2d, v24.2d
+	WORD $0x4e7dce36 // fmla v22.2d, v17.2d, v29.2d
+	WORD $0x4e7ece58 // fmla v24.2d, v18.2d, v30.2d
 	WORD $0x4ef7cf76 // fmls v22.2d, v27.2d, v23.2d
 	WORD $0x4ef5cf98 // fmls v24.2d, v28.2d, v21.2d
-	WORD $0x4e76d6f3 // fadd v19.2d, v23.2d, v22.2d
-	WORD $0x4e78d6b4 // fadd v20.2d, v21.2d, v24.2d
+	WORD $0x4e76d6f1 // fadd v17.2d, v23.2d, v22.2d
+	WORD $0x4e78d6b2 // fadd v18.2d, v21.2d, v24.2d
 	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V21
-	WORD $0x4e75cdf3 // fmla v19.2d, v15.2d, v21.2d
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V15
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	WORD $0x6e61de6f // fmul v15.2d, v19.2d, v1.2d
-	WORD $0x6e61de90 // fmul v16.2d, v20.2d, v1.2d
-	WORD $0x4e6dd5b3 // fadd v19.2d, v13.2d, v13.2d
-	WORD $0x4e6ed5d4 // fadd v20.2d, v14.2d, v14.2d
-	WORD $0x6ef1e673 // fcmgt v19.2d, v19.2d, v17.2d
-	WORD $0x6ef2e694 // fcmgt v20.2d, v20.2d, v18.2d
-	WORD $0x4ef1d5b5 // fsub v21.2d, v13.2d, v17.2d
-	WORD $0x4ef2d5d6 // fsub v22.2d, v14.2d, v18.2d
-	WORD $0x6ef31db5 // bif v21.16b, v13.16b, v19.16b
-	WORD $0x6ef41dd6 // bif v22.16b, v14.16b, v20.16b
-	WORD $0x4ee43637 // cmgt v23.2d, v17.2d, v4.2d
-	WORD $0x4ee43658 // cmgt v24.2d, v18.2d, v4.2d
-	WORD $0x6e641e37 // bsl v23.16b, v17.16b, v4.16b
-	WORD $0x6e641e58 // bsl v24.16b, v18.16b, v4.16b
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	WORD $0x6ef31eed // bif v13.16b, v23.16b, v19.16b
-	WORD $0x6ef41f0e // bif v14.16b, v24.16b, v20.16b
-	WORD $0x6e6dfead // fdiv v13.2d, v21.2d, v13.2d
-	WORD $0x6e6efece // fdiv v14.2d, v22.2d, v14.2d
-	WORD $0x6ee0f9b5 // fneg v21.2d, v13.2d
-	WORD $0x6ee0f9d6 // fneg v22.2d, v14.2d
-	WORD $0x6eebe508 // fcmgt v8.2d, v8.2d, v11.2d
-	WORD $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
-	WORD $0x4ee73467 // cmgt v7.2d, v3.2d, v7.2d
-	WORD $0x4ee93469 // cmgt v9.2d, v3.2d, v9.2d
-	WORD $0x6e271d0b // eor v11.16b, v8.16b, v7.16b
-	WORD $0x6e291d4c // eor v12.16b, v10.16b, v9.16b
-	WORD $0x6e6d1eab // bsl v11.16b, v21.16b, v13.16b
-	WORD $0x6e6e1ecc // bsl v12.16b, v22.16b, v14.16b
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
+	WORD $0x4e75cdb1 // fmla v17.2d, v13.2d, v21.2d
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V13
+	WORD $0x4e6dcdd2 // fmla v18.2d, v14.2d, v13.2d
+	WORD $0x6e64de2d // fmul v13.2d, v17.2d, v4.2d
+	WORD $0x6e64de4e // fmul v14.2d, v18.2d, v4.2d
+	WORD $0x4e6fd5f1 // fadd v17.2d, v15.2d, v15.2d
+	WORD $0x4e70d612 // fadd v18.2d, v16.2d, v16.2d
+	WORD $0x6ef3e631 // fcmgt v17.2d, v17.2d, v19.2d
+	WORD $0x6ef4e652 // fcmgt v18.2d, v18.2d, v20.2d
+	WORD $0x4ef3d5f5 // fsub v21.2d, v15.2d, v19.2d
+	WORD $0x4ef4d616 // fsub v22.2d, v16.2d, v20.2d
+	WORD $0x6ef11df5 // bif v21.16b, v15.16b, v17.16b
+	WORD $0x6ef21e16 // bif v22.16b, v16.16b, v18.16b
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x4e60e677 // fcmeq v23.2d, v19.2d, v0.2d
+	WORD $0x4e60e698 // fcmeq v24.2d, v20.2d, v0.2d
+	WORD $0x6e731c57 // bsl v23.16b, v2.16b, v19.16b
+	WORD $0x6e741c58 // bsl v24.16b, v2.16b, v20.16b
+	WORD $0x6ef11eef // bif v15.16b, v23.16b, v17.16b
+	WORD $0x6ef21f10 // bif v16.16b, v24.16b, v18.16b
+	WORD $0x4e311c51 // and v17.16b, v2.16b, v17.16b
+	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
+	WORD $0x6e6ffeaf // fdiv v15.2d, v21.2d, v15.2d
+	WORD $0x6e70fed0 // fdiv v16.2d, v22.2d, v16.2d
+	WORD $0x6ee0f9f5 // fneg v21.2d, v15.2d
+	WORD $0x6ee0fa16 // fneg v22.2d, v16.2d
+	WORD $0x6e291d57 // eor v23.16b, v10.16b, v9.16b
+	WORD $0x6e2b1d98 // eor v24.16b, v12.16b, v11.16b
+	WORD $0x6e6f1eb7 // bsl v23.16b, v21.16b, v15.16b
+	WORD $0x6e701ed8 // bsl v24.16b, v22.16b, v16.16b
+	WORD $0x6e77deef // fmul v15.2d, v23.2d, v23.2d
+	WORD $0x6e78df10 // fmul v16.2d, v24.2d, v24.2d
 	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V21
 	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V22
-	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
+	WORD $0x4e6fced5 // fmla v21.2d, v22.2d, v15.2d
 	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V22
-	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V23
-	WORD $0x4e6ecef6 // fmla v22.2d, v23.2d, v14.2d
-	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V23
-	WORD $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
+	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V25
+	WORD $0x4e70cf36 // fmla v22.2d, v25.2d, v16.2d
+	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V25
+	WORD $0x4e6fceb9 // fmla v25.2d, v21.2d, v15.2d
 	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V21
-	WORD $0x4e6eced5 // fmla v21.2d, v22.2d, v14.2d
+	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
 	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V22
-	WORD $0x4e6dcef6 // fmla v22.2d, v23.2d, v13.2d
-	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V23
-	WORD $0x4e6eceb7 // fmla v23.2d, v21.2d, v14.2d
+	WORD $0x4e6fcf36 // fmla v22.2d, v25.2d, v15.2d
+	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V25
+	WORD $0x4e70ceb9 // fmla v25.2d, v21.2d, v16.2d
 	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V21
-	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
+	WORD $0x4e6fced5 // fmla v21.2d, v22.2d, v15.2d
 	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V22
-	WORD $0x4e6ecef6 // fmla v22.2d, v23.2d, v14.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V23
-	WORD $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
+	WORD $0x4e70cf36 // fmla v22.2d, v25.2d, v16.2d
+	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V25
+	WORD $0x4e6fceb9 // fmla v25.2d, v21.2d, v15.2d
 	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V21
-	WORD $0x4e6eced5 // fmla v21.2d, v22.2d, v14.2d
+	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
 	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V22
-	WORD $0x4e6dcef6 // fmla v22.2d, v23.2d, v13.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V23
-	WORD $0x4e6eceb7 // fmla v23.2d, v21.2d, v14.2d
+	WORD $0x4e6fcf36 // fmla v22.2d, v25.2d, v15.2d
+	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V25
+	WORD $0x4e70ceb9 // fmla v25.2d, v21.2d, v16.2d
 	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V21
-	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
+	WORD $0x4e6fced5 // fmla v21.2d, v22.2d, v15.2d
 	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V22
-	WORD $0x4e6ecef6 // fmla v22.2d, v23.2d, v14.2d
-	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V23
-	WORD $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
+	WORD $0x4e70cf36 // fmla v22.2d, v25.2d, v16.2d
+	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V25
+	WORD $0x4e6fceb9 // fmla v25.2d, v21.2d, v15.2d
 	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V21
-	WORD $0x4e6eced5 // fmla v21.2d, v22.2d, v14.2d
+	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
 	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V22
-	WORD $0x4e6dcef6 // fmla v22.2d, v23.2d, v13.2d
-	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V23
-	WORD $0x4e6eceb7 // fmla v23.2d, v21.2d, v14.2d
+	WORD $0x4e6fcf36 // fmla v22.2d, v25.2d, v15.2d
+	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V25
+	WORD $0x4e70ceb9 // fmla v25.2d, v21.2d, v16.2d
 	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V21
-	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
+	WORD $0x4e6fced5 // fmla v21.2d, v22.2d, v15.2d
 	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V22
-	WORD $0x4e6ecef6 // fmla v22.2d, v23.2d, v14.2d
-	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V23
-	WORD $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
+	WORD $0x4e70cf36 // fmla v22.2d, v25.2d, v16.2d
+	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V25
+	WORD $0x4e6fceb9 // fmla v25.2d, v21.2d, v15.2d
 	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V21
-	WORD $0x4e6eced5 // fmla v21.2d, v22.2d, v14.2d
+	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
 	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V22
-	WORD $0x4e6dcef6 // fmla v22.2d, v23.2d, v13.2d
-	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V23
-	WORD $0x4e6eceb7 // fmla v23.2d, v21.2d, v14.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
-	WORD $0x4ef3d415 // fsub v21.2d, v0.2d, v19.2d
-	WORD $0x4ef4d418 // fsub v24.2d, v0.2d, v20.2d
-	WORD $0x6e731ea8 // bsl v8.16b, v21.16b, v19.16b
-	WORD $0x6e741f0a // bsl v10.16b, v24.16b, v20.16b
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V19
-	WORD $0x4ee8d673 // fsub v19.2d, v19.2d, v8.2d
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V20
-	WORD $0x4eead694 // fsub v20.2d, v20.2d, v10.2d
-	WORD $0x6e681e67 // bsl v7.16b, v19.16b, v8.16b
-	WORD $0x6e6a1e89 // bsl v9.16b, v20.16b, v10.16b
-	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V8
-	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	WORD $0x4e6fcf36 // fmla v22.2d, v25.2d, v15.2d
+	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V25
+	WORD $0x4e70ceb9 // fmla v25.2d, v21.2d, v16.2d
+	WORD $0x6e6fdeef // fmul v15.2d, v23.2d, v15.2d
+	WORD $0x6e70df10 // fmul v16.2d, v24.2d, v16.2d
+	WORD $0x4ef1d475 // fsub v21.2d, v3.2d, v17.2d
+	WORD $0x4ef2d47a // fsub v26.2d, v3.2d, v18.2d
+	WORD $0x6e711eaa // bsl v10.16b, v21.16b, v17.16b
+	WORD $0x6e721f4c // bsl v12.16b, v26.16b, v18.16b
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V17
+	WORD $0x4eead631 // fsub v17.2d, v17.2d, v10.2d
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V18
+	WORD $0x4eecd652 // fsub v18.2d, v18.2d, v12.2d
+	WORD $0x6e6a1e29 // bsl v9.16b, v17.16b, v10.16b
+	WORD $0x6e6c1e4b // bsl v11.16b, v18.16b, v12.16b
+	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V10
+	WORD $0x4e6acd37 // fmla v23.2d, v9.2d, v10.2d
+	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V10
+	WORD $0x4e6acd78 // fmla v24.2d, v11.2d, v10.2d
 	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V10
-	WORD $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
-	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
-	WORD $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	WORD $0x4e76cda8 // fmla v8.2d, v13.2d, v22.2d
-	WORD $0x4e77cdca // fmla v10.2d, v14.2d, v23.2d
-	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V13
-	WORD $0x4e6dcceb // fmla v11.2d, v7.2d, v13.2d
-	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V7
-	WORD $0x4e67cd2c // fmla v12.2d, v9.2d, v7.2d
-	WORD $0x4e68d567 // fadd v7.2d, v11.2d, v8.2d
-	WORD $0x4e6ad588 // fadd v8.2d, v12.2d, v10.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V7
-	WORD $0x4ee73627 // cmgt v7.2d, v17.2d, v7.2d
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V8
-	WORD $0x4ee83648 // cmgt v8.2d, v18.2d, v8.2d
-	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V9
-	WORD $0x6ef1e529 // fcmgt v9.2d, v9.2d, v17.2d
-	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V10
-	WORD $0x6ef2e54a // fcmgt v10.2d, v10.2d, v18.2d
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V9
-	WORD $0x6e69e629 // fcmge v9.2d, v17.2d, v9.2d
-	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V10
-	WORD $0x6e6ae64a // fcmge v10.2d, v18.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V10
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4e76cde9 // fmla v9.2d, v15.2d, v22.2d
+	WORD $0x4e79ce0a // fmla v10.2d, v16.2d, v25.2d
+	WORD $0x4e69d6e9 // fadd v9.2d, v23.2d, v9.2d
+	WORD $0x4e6ad70a // fadd v10.2d, v24.2d, v10.2d
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x0f0c84e7 // shrn v7.8b, v7.8h, #4
-	WORD $0x4e083ce3 // mov x3, v7.d[0]
+	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V9
+	WORD $0x4ee93669 // cmgt v9.2d, v19.2d, v9.2d
+	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V10
+	WORD $0x4eea368a // cmgt v10.2d, v20.2d, v10.2d
+	WORD $0x6ef3e4ab // fcmgt v11.2d, v5.2d, v19.2d
+	WORD $0x6ef4e4ac // fcmgt v12.2d, v5.2d, v20.2d
+	WORD $0x6e66e66f // fcmge v15.2d, v19.2d, v6.2d
+	WORD $0x6e66e690 // fcmge v16.2d, v20.2d, v6.2d
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4ea91de9 // orr v9.16b, v15.16b, v9.16b
+	WORD $0x4eaa1e0a // orr v10.16b, v16.16b, v10.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
+	WORD $0x4e083d23 // mov x3, v9.d[0]
 	CBNZ R3, after_main2
-	WORD $0x4ec539e7 // zip1 v7.2d, v15.2d, v5.2d
-	WORD $0x4ec579e5 // zip2 v5.2d, v15.2d, v5.2d
-	WORD $0x3d800007 // str q7, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
-	WORD $0x4ec63a05 // zip1 v5.2d, v16.2d, v6.2d
-	WORD $0x4ec67a06 // zip2 v6.2d, v16.2d, v6.2d
-	WORD $0x3d800805 // str q5, [x0,#32]
-	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x4ec739a9 // zip1 v9.2d, v13.2d, v7.2d
+	WORD $0x4ec779a7 // zip2 v7.2d, v13.2d, v7.2d
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x4ec839c7 // zip1 v7.2d, v14.2d, v8.2d
+	WORD $0x4ec879c8 // zip2 v8.2d, v14.2d, v8.2d
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
 	WORD $0x91010000 // add x0, x0, #0x40
 	WORD $0x91010021 // add x1, x1, #0x40
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -1380,144 +1411,140 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	WORD $0x3dc00426 // ldr q6, [x1,#16]
-	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee0f8e6 // fabs v6.2d, v7.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee834c9 // cmgt v9.2d, v6.2d, v8.2d
-	WORD $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	WORD $0x4ee6350a // cmgt v10.2d, v8.2d, v6.2d
-	WORD $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V11
-	WORD $0x4eeb352b // cmgt v11.2d, v9.2d, v11.2d
-	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V12
-	WORD $0x6ee9e58c // fcmgt v12.2d, v12.2d, v9.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD $0x4ea31c6f // mov v15.16b, v3.16b
-	WORD $0x0f0c8570 // shrn v16.8b, v11.8h, #4
-	WORD $0x4e083e03 // mov x3, v16.d[0]
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	WORD $0x4ee0f928 // fabs v8.2d, v9.2d
+	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
+	WORD $0x4eea350b // cmgt v11.2d, v8.2d, v10.2d
+	WORD $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD $0x4ee8354c // cmgt v12.2d, v10.2d, v8.2d
+	WORD $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
+	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V13
+	WORD $0x4eed356d // cmgt v13.2d, v11.2d, v13.2d
+	WORD $0x6eebe4ae // fcmgt v14.2d, v5.2d, v11.2d
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	WORD $0x0f0c85b2 // shrn v18.8b, v13.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
 	CBNZ R3, rare6
 
 usual5:
-	WORD $0x6e6eddcb // fmul v11.2d, v14.2d, v14.2d
-	WORD $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
-	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x6eec860c // sub v12.2d, v16.2d, v12.2d
-	WORD $0x6e6cddb0 // fmul v16.2d, v13.2d, v12.2d
-	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V17
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e6ecd91 // fmla v17.2d, v12.2d, v14.2d
-	WORD $0x4e60d62c // fadd v12.2d, v17.2d, v0.2d
-	WORD $0x6e6cfe2c // fdiv v12.2d, v17.2d, v12.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	VMOVQ $0x3fcc71c5218ef7fa, $0x3fcc71c5218ef7fa, V14
-	VMOVQ $0x3fc74663befd6515, $0x3fc74663befd6515, V16
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	VMOVQ $0x3fc39a20286789d3, $0x3fc39a20286789d3, V16
-	VMOVQ $0x3fc2f02ba5c3839c, $0x3fc2f02ba5c3839c, V18
-	WORD $0x4e6dce50 // fmla v16.2d, v18.2d, v13.2d
-	WORD $0x6e6dddb2 // fmul v18.2d, v13.2d, v13.2d
-	WORD $0x4e72ce0e // fmla v14.2d, v16.2d, v18.2d
-	VMOVQ $0x3fd999999997ff59, $0x3fd999999997ff59, V16
-	VMOVQ $0x3fd24924941dc4f0, $0x3fd24924941dc4f0, V19
-	WORD $0x4e6dce70 // fmla v16.2d, v19.2d, v13.2d
-	WORD $0x4e72cdd0 // fmla v16.2d, v14.2d, v18.2d
-	VMOVQ $0x3fe5555555555592, $0x3fe5555555555592, V14
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	WORD $0x6e61de30 // fmul v16.2d, v17.2d, v1.2d
-	WORD $0x6e71de12 // fmul v18.2d, v16.2d, v17.2d
-	WORD $0x4e6ecdb2 // fmla v18.2d, v13.2d, v14.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
-	WORD $0x4ee2d56b // fsub v11.2d, v11.2d, v2.2d
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V13
-	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
-	WORD $0x4e72cd8d // fmla v13.2d, v12.2d, v18.2d
-	WORD $0x4ef1ce0d // fmls v13.2d, v16.2d, v17.2d
-	WORD $0x4e6dd62c // fadd v12.2d, v17.2d, v13.2d
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V13
-	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
-	WORD $0x6e61dd8b // fmul v11.2d, v12.2d, v1.2d
-	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V12
-	WORD $0x6e6ce52c // fcmge v12.2d, v9.2d, v12.2d
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD $0x0f0c858f // shrn v15.8b, v12.8h, #4
-	WORD $0x4e083de3 // mov x3, v15.d[0]
+	WORD $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
+	WORD $0x4e6fcded // fmla v13.2d, v15.2d, v15.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V14
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V14
+	WORD $0x4e6e1dae // bic v14.16b, v13.16b, v14.16b
+	WORD $0x6eee844e // sub v14.2d, v2.2d, v14.2d
+	WORD $0x6e6eddf2 // fmul v18.2d, v15.2d, v14.2d
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V19
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x4e70cdd3 // fmla v19.2d, v14.2d, v16.2d
+	WORD $0x4e63d66e // fadd v14.2d, v19.2d, v3.2d
+	WORD $0x6e6efe6e // fdiv v14.2d, v19.2d, v14.2d
+	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	VMOVQ $0x3fcc71c5218ef7fa, $0x3fcc71c5218ef7fa, V16
+	VMOVQ $0x3fc74663befd6515, $0x3fc74663befd6515, V18
+	WORD $0x4e6fce50 // fmla v16.2d, v18.2d, v15.2d
+	VMOVQ $0x3fc39a20286789d3, $0x3fc39a20286789d3, V18
+	VMOVQ $0x3fc2f02ba5c3839c, $0x3fc2f02ba5c3839c, V20
+	WORD $0x4e6fce92 // fmla v18.2d, v20.2d, v15.2d
+	WORD $0x6e6fddf4 // fmul v20.2d, v15.2d, v15.2d
+	WORD $0x4e74ce50 // fmla v16.2d, v18.2d, v20.2d
+	VMOVQ $0x3fd999999997ff59, $0x3fd999999997ff59, V18
+	VMOVQ $0x3fd24924941dc4f0, $0x3fd24924941dc4f0, V21
+	WORD $0x4e6fceb2 // fmla v18.2d, v21.2d, v15.2d
+	WORD $0x4e74ce12 // fmla v18.2d, v16.2d, v20.2d
+	VMOVQ $0x3fe5555555555592, $0x3fe5555555555592, V16
+	WORD $0x4e6fce50 // fmla v16.2d, v18.2d, v15.2d
+	WORD $0x6e64de72 // fmul v18.2d, v19.2d, v4.2d
+	WORD $0x6e73de54 // fmul v20.2d, v18.2d, v19.2d
+	WORD $0x4e70cdf4 // fmla v20.2d, v15.2d, v16.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	WORD $0x6e211dad // eor v13.16b, v13.16b, v1.16b
+	WORD $0x4ee1d5ad // fsub v13.2d, v13.2d, v1.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V15
+	WORD $0x6e6fddaf // fmul v15.2d, v13.2d, v15.2d
+	WORD $0x4e74cdcf // fmla v15.2d, v14.2d, v20.2d
+	WORD $0x4ef3ce4f // fmls v15.2d, v18.2d, v19.2d
+	WORD $0x4e6fd66e // fadd v14.2d, v19.2d, v15.2d
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V15
+	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
+	WORD $0x6e64ddcd // fmul v13.2d, v14.2d, v4.2d
+	WORD $0x6e66e56e // fcmge v14.2d, v11.2d, v6.2d
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x0f0c85d1 // shrn v17.8b, v14.8h, #4
+	WORD $0x4e083e23 // mov x3, v17.d[0]
 	CBNZ R3, rare8
 
 usual7:
-	WORD $0x4e6ed5c9 // fadd v9.2d, v14.2d, v14.2d
-	WORD $0x6eede529 // fcmgt v9.2d, v9.2d, v13.2d
-	WORD $0x4eedd5ca // fsub v10.2d, v14.2d, v13.2d
-	WORD $0x6ee91dca // bif v10.16b, v14.16b, v9.16b
-	WORD $0x4e6dd5cc // fadd v12.2d, v14.2d, v13.2d
-	WORD $0x4ee435ae // cmgt v14.2d, v13.2d, v4.2d
-	WORD $0x6e641dae // bsl v14.16b, v13.16b, v4.16b
-	WORD $0x6ee91dcc // bif v12.16b, v14.16b, v9.16b
-	WORD $0x6e6cfd4a // fdiv v10.2d, v10.2d, v12.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
-	WORD $0x4ee73467 // cmgt v7.2d, v3.2d, v7.2d
-	WORD $0x6e271cc8 // eor v8.16b, v6.16b, v7.16b
-	WORD $0x6e6a1d88 // bsl v8.16b, v12.16b, v10.16b
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V12
-	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V13
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
-	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
-	WORD $0x4ee9d40c // fsub v12.2d, v0.2d, v9.2d
-	WORD $0x6e691d86 // bsl v6.16b, v12.16b, v9.16b
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V9
-	WORD $0x4ee6d529 // fsub v9.2d, v9.2d, v6.2d
-	WORD $0x6e661d27 // bsl v7.16b, v9.16b, v6.16b
-	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V6
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x6e6add09 // fmul v9.2d, v8.2d, v10.2d
-	WORD $0x4e6dcd26 // fmla v6.2d, v9.2d, v13.2d
-	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ec53966 // zip1 v6.2d, v11.2d, v5.2d
-	WORD $0x4ec57965 // zip2 v5.2d, v11.2d, v5.2d
-	WORD $0x3d800006 // str q6, [x0]
-	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x4e70d60b // fadd v11.2d, v16.2d, v16.2d
+	WORD $0x6eefe56b // fcmgt v11.2d, v11.2d, v15.2d
+	WORD $0x4eefd60c // fsub v12.2d, v16.2d, v15.2d
+	WORD $0x6eeb1e0c // bif v12.16b, v16.16b, v11.16b
+	WORD $0x4e6fd60e // fadd v14.2d, v16.2d, v15.2d
+	WORD $0x4e60e5f0 // fcmeq v16.2d, v15.2d, v0.2d
+	WORD $0x6e6f1c50 // bsl v16.16b, v2.16b, v15.16b
+	WORD $0x6eeb1e0e // bif v14.16b, v16.16b, v11.16b
+	WORD $0x6e6efd8c // fdiv v12.2d, v12.2d, v14.2d
+	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
+	WORD $0x6ee8e548 // fcmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee93409 // cmgt v9.2d, v0.2d, v9.2d
+	WORD $0x6e291d0a // eor v10.16b, v8.16b, v9.16b
+	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V14
+	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V15
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V14
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V14
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V14
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V14
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V14
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	WORD $0x4eebd46e // fsub v14.2d, v3.2d, v11.2d
+	WORD $0x6e6b1dc8 // bsl v8.16b, v14.16b, v11.16b
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V11
+	WORD $0x4ee8d56b // fsub v11.2d, v11.2d, v8.2d
+	WORD $0x6e681d69 // bsl v9.16b, v11.16b, v8.16b
+	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V8
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x6e6cdd4b // fmul v11.2d, v10.2d, v12.2d
+	WORD $0x4e6fcd68 // fmla v8.2d, v11.2d, v15.2d
+	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V11
+	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0x4ec739a8 // zip1 v8.2d, v13.2d, v7.2d
+	WORD $0x4ec779a7 // zip2 v7.2d, v13.2d, v7.2d
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -1528,149 +1555,145 @@ after_single4:
 	CBZ R2, after_tail9
 
 tail10:
-	WORD $0x3dc00025 // ldr q5, [x1]
-	VMOVQ $0x706050403020100, $0x8080808080808080, V6
-	WORD $0x4e0600a6 // tbl v6.16b, {v5.16b}, v6.16b
-	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V7
-	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee834e9 // cmgt v9.2d, v7.2d, v8.2d
-	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	WORD $0x4ee7350a // cmgt v10.2d, v8.2d, v7.2d
-	WORD $0x6e681cea // bsl v10.16b, v7.16b, v8.16b
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V11
-	WORD $0x4eeb352b // cmgt v11.2d, v9.2d, v11.2d
-	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V12
-	WORD $0x6ee9e58c // fcmgt v12.2d, v12.2d, v9.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD $0x4ea31c6f // mov v15.16b, v3.16b
-	WORD $0x0f0c8570 // shrn v16.8b, v11.8h, #4
-	WORD $0x4e083e03 // mov x3, v16.d[0]
+	WORD $0x3dc00027 // ldr q7, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V8
+	WORD $0x4e0800e8 // tbl v8.16b, {v7.16b}, v8.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V9
+	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
+	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
+	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
+	WORD $0x4eea352b // cmgt v11.2d, v9.2d, v10.2d
+	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	WORD $0x4ee9354c // cmgt v12.2d, v10.2d, v9.2d
+	WORD $0x6e6a1d2c // bsl v12.16b, v9.16b, v10.16b
+	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V13
+	WORD $0x4eed356d // cmgt v13.2d, v11.2d, v13.2d
+	WORD $0x6eebe4ae // fcmgt v14.2d, v5.2d, v11.2d
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	WORD $0x0f0c85b2 // shrn v18.8b, v13.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBNZ R3, rare12
 
 usual11:
-	WORD $0x6e6eddcb // fmul v11.2d, v14.2d, v14.2d
-	WORD $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
-	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x6eec860c // sub v12.2d, v16.2d, v12.2d
-	WORD $0x6e6cddb0 // fmul v16.2d, v13.2d, v12.2d
-	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V17
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e6ecd91 // fmla v17.2d, v12.2d, v14.2d
-	WORD $0x4e60d62c // fadd v12.2d, v17.2d, v0.2d
-	WORD $0x6e6cfe2c // fdiv v12.2d, v17.2d, v12.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	VMOVQ $0x3fcc71c5218ef7fa, $0x3fcc71c5218ef7fa, V14
-	VMOVQ $0x3fc74663befd6515, $0x3fc74663befd6515, V16
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	VMOVQ $0x3fc39a20286789d3, $0x3fc39a20286789d3, V16
-	VMOVQ $0x3fc2f02ba5c3839c, $0x3fc2f02ba5c3839c, V18
-	WORD $0x4e6dce50 // fmla v16.2d, v18.2d, v13.2d
-	WORD $0x6e6dddb2 // fmul v18.2d, v13.2d, v13.2d
-	WORD $0x4e72ce0e // fmla v14.2d, v16.2d, v18.2d
-	VMOVQ $0x3fd999999997ff59, $0x3fd999999997ff59, V16
-	VMOVQ $0x3fd24924941dc4f0, $0x3fd24924941dc4f0, V19
-	WORD $0x4e6dce70 // fmla v16.2d, v19.2d, v13.2d
-	WORD $0x4e72cdd0 // fmla v16.2d, v14.2d, v18.2d
-	VMOVQ $0x3fe5555555555592, $0x3fe5555555555592, V14
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	WORD $0x6e61de30 // fmul v16.2d, v17.2d, v1.2d
-	WORD $0x6e71de12 // fmul v18.2d, v16.2d, v17.2d
-	WORD $0x4e6ecdb2 // fmla v18.2d, v13.2d, v14.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
-	WORD $0x4ee2d56b // fsub v11.2d, v11.2d, v2.2d
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V13
-	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
-	WORD $0x4e72cd8d // fmla v13.2d, v12.2d, v18.2d
-	WORD $0x4ef1ce0d // fmls v13.2d, v16.2d, v17.2d
-	WORD $0x4e6dd62c // fadd v12.2d, v17.2d, v13.2d
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V13
-	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
-	WORD $0x6e61dd8b // fmul v11.2d, v12.2d, v1.2d
-	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V12
-	WORD $0x6e6ce52c // fcmge v12.2d, v9.2d, v12.2d
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD $0x0f0c858f // shrn v15.8b, v12.8h, #4
-	WORD $0x4e083de3 // mov x3, v15.d[0]
+	WORD $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
+	WORD $0x4e6fcded // fmla v13.2d, v15.2d, v15.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V14
+	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V14
+	WORD $0x4e6e1dae // bic v14.16b, v13.16b, v14.16b
+	WORD $0x6eee844e // sub v14.2d, v2.2d, v14.2d
+	WORD $0x6e6eddf2 // fmul v18.2d, v15.2d, v14.2d
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V19
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x4e70cdd3 // fmla v19.2d, v14.2d, v16.2d
+	WORD $0x4e63d66e // fadd v14.2d, v19.2d, v3.2d
+	WORD $0x6e6efe6e // fdiv v14.2d, v19.2d, v14.2d
+	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	VMOVQ $0x3fcc71c5218ef7fa, $0x3fcc71c5218ef7fa, V16
+	VMOVQ $0x3fc74663befd6515, $0x3fc74663befd6515, V18
+	WORD $0x4e6fce50 // fmla v16.2d, v18.2d, v15.2d
+	VMOVQ $0x3fc39a20286789d3, $0x3fc39a20286789d3, V18
+	VMOVQ $0x3fc2f02ba5c3839c, $0x3fc2f02ba5c3839c, V20
+	WORD $0x4e6fce92 // fmla v18.2d, v20.2d, v15.2d
+	WORD $0x6e6fddf4 // fmul v20.2d, v15.2d, v15.2d
+	WORD $0x4e74ce50 // fmla v16.2d, v18.2d, v20.2d
+	VMOVQ $0x3fd999999997ff59, $0x3fd999999997ff59, V18
+	VMOVQ $0x3fd24924941dc4f0, $0x3fd24924941dc4f0, V21
+	WORD $0x4e6fceb2 // fmla v18.2d, v21.2d, v15.2d
+	WORD $0x4e74ce12 // fmla v18.2d, v16.2d, v20.2d
+	VMOVQ $0x3fe5555555555592, $0x3fe5555555555592, V16
+	WORD $0x4e6fce50 // fmla v16.2d, v18.2d, v15.2d
+	WORD $0x6e64de72 // fmul v18.2d, v19.2d, v4.2d
+	WORD $0x6e73de54 // fmul v20.2d, v18.2d, v19.2d
+	WORD $0x4e70cdf4 // fmla v20.2d, v15.2d, v16.2d
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	WORD $0x6e211dad // eor v13.16b, v13.16b, v1.16b
+	WORD $0x4ee1d5ad // fsub v13.2d, v13.2d, v1.2d
+	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V15
+	WORD $0x6e6fddaf // fmul v15.2d, v13.2d, v15.2d
+	WORD $0x4e74cdcf // fmla v15.2d, v14.2d, v20.2d
+	WORD $0x4ef3ce4f // fmls v15.2d, v18.2d, v19.2d
+	WORD $0x4e6fd66e // fadd v14.2d, v19.2d, v15.2d
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V15
+	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
+	WORD $0x6e64ddcd // fmul v13.2d, v14.2d, v4.2d
+	WORD $0x6e66e56e // fcmge v14.2d, v11.2d, v6.2d
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x0f0c85d1 // shrn v17.8b, v14.8h, #4
+	WORD $0x4e083e23 // mov x3, v17.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBNZ R3, rare14
 
 usual13:
-	WORD $0x4e6ed5c9 // fadd v9.2d, v14.2d, v14.2d
-	WORD $0x6eede529 // fcmgt v9.2d, v9.2d, v13.2d
-	WORD $0x4eedd5ca // fsub v10.2d, v14.2d, v13.2d
-	WORD $0x6ee91dca // bif v10.16b, v14.16b, v9.16b
-	WORD $0x4e6dd5cc // fadd v12.2d, v14.2d, v13.2d
-	WORD $0x4ee435ae // cmgt v14.2d, v13.2d, v4.2d
-	WORD $0x6e641dae // bsl v14.16b, v13.16b, v4.16b
-	WORD $0x6ee91dcc // bif v12.16b, v14.16b, v9.16b
-	WORD $0x6e6cfd4a // fdiv v10.2d, v10.2d, v12.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x6ee7e507 // fcmgt v7.2d, v8.2d, v7.2d
-	WORD $0x4ee63466 // cmgt v6.2d, v3.2d, v6.2d
-	WORD $0x6e261ce8 // eor v8.16b, v7.16b, v6.16b
-	WORD $0x6e6a1d88 // bsl v8.16b, v12.16b, v10.16b
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V12
-	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V13
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
-	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
-	WORD $0x4ee9d40c // fsub v12.2d, v0.2d, v9.2d
-	WORD $0x6e691d87 // bsl v7.16b, v12.16b, v9.16b
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V9
-	WORD $0x4ee7d529 // fsub v9.2d, v9.2d, v7.2d
-	WORD $0x6e671d26 // bsl v6.16b, v9.16b, v7.16b
-	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V7
-	WORD $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
-	WORD $0x6e6add09 // fmul v9.2d, v8.2d, v10.2d
-	WORD $0x4e6dcd27 // fmla v7.2d, v9.2d, v13.2d
-	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V9
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	WORD $0x4e67d506 // fadd v6.2d, v8.2d, v7.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	VMOVQ $0x706050403020100, $0x8080808080808080, V6
-	WORD $0x4e060166 // tbl v6.16b, {v11.16b}, v6.16b
-	VMOVQ $0x8080808080808080, $0x706050403020100, V7
-	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x4e70d60b // fadd v11.2d, v16.2d, v16.2d
+	WORD $0x6eefe56b // fcmgt v11.2d, v11.2d, v15.2d
+	WORD $0x4eefd60c // fsub v12.2d, v16.2d, v15.2d
+	WORD $0x6eeb1e0c // bif v12.16b, v16.16b, v11.16b
+	WORD $0x4e6fd60e // fadd v14.2d, v16.2d, v15.2d
+	WORD $0x4e60e5f0 // fcmeq v16.2d, v15.2d, v0.2d
+	WORD $0x6e6f1c50 // bsl v16.16b, v2.16b, v15.16b
+	WORD $0x6eeb1e0e // bif v14.16b, v16.16b, v11.16b
+	WORD $0x6e6efd8c // fdiv v12.2d, v12.2d, v14.2d
+	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
+	WORD $0x6ee9e549 // fcmgt v9.2d, v10.2d, v9.2d
+	WORD $0x4ee83408 // cmgt v8.2d, v0.2d, v8.2d
+	WORD $0x6e281d2a // eor v10.16b, v9.16b, v8.16b
+	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
+	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
+	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V14
+	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V15
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V14
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V14
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V14
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V14
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V14
+	WORD $0x4e6ccdee // fmla v14.2d, v15.2d, v12.2d
+	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V15
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	WORD $0x4eebd46e // fsub v14.2d, v3.2d, v11.2d
+	WORD $0x6e6b1dc9 // bsl v9.16b, v14.16b, v11.16b
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V11
+	WORD $0x4ee9d56b // fsub v11.2d, v11.2d, v9.2d
+	WORD $0x6e691d68 // bsl v8.16b, v11.16b, v9.16b
+	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V9
+	WORD $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
+	WORD $0x6e6cdd4b // fmul v11.2d, v10.2d, v12.2d
+	WORD $0x4e6fcd69 // fmla v9.2d, v11.2d, v15.2d
+	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V11
+	WORD $0x4e6bcd0a // fmla v10.2d, v8.2d, v11.2d
+	WORD $0x4e69d548 // fadd v8.2d, v10.2d, v9.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	VMOVQ $0x706050403020100, $0x8080808080808080, V8
+	WORD $0x4e0801a8 // tbl v8.16b, {v13.16b}, v8.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V9
+	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0x3d800007 // str q7, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000442 // sub x2, x2, #0x1
@@ -1684,146 +1707,140 @@ after_tail9:
 	RET
 
 rare6:
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x4e70e530 // fcmeq v16.2d, v9.2d, v16.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e551 // fcmeq v17.2d, v10.2d, v17.2d
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4e63e531 // fcmeq v17.2d, v9.2d, v3.2d
-	WORD $0x4eb11e12 // orr v18.16b, v16.16b, v17.16b
-	WORD $0x4e69e533 // fcmeq v19.2d, v9.2d, v9.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eac1d93 // mov v19.16b, v12.16b
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V20
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V21
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6e73dd34 // fmul v20.2d, v9.2d, v19.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6eb21eb4 // bit v20.16b, v21.16b, v18.16b
-	WORD $0x6eeb1d34 // bif v20.16b, v9.16b, v11.16b
-	WORD $0x4eb41e8d // mov v13.16b, v20.16b
-	WORD $0x6e73dd53 // fmul v19.2d, v10.2d, v19.2d
-	WORD $0x4e721e73 // bic v19.16b, v19.16b, v18.16b
-	WORD $0x6eeb1d53 // bif v19.16b, v10.16b, v11.16b
-	WORD $0x4eb31e6e // mov v14.16b, v19.16b
-	WORD $0x6ee9e473 // fcmgt v19.2d, v3.2d, v9.2d
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V20
-	WORD $0x6e691e93 // bsl v19.16b, v20.16b, v9.16b
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V20
-	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
+	WORD $0x4e72e572 // fcmeq v18.2d, v11.2d, v18.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x6e711e70 // bsl v16.16b, v19.16b, v17.16b
-	VMOVQ $0x4095e00000000000, $0x4095e00000000000, V17
-	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x4e73e593 // fcmeq v19.2d, v12.2d, v19.2d
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4e60e573 // fcmeq v19.2d, v11.2d, v0.2d
+	WORD $0x4eb31e54 // orr v20.16b, v18.16b, v19.16b
+	WORD $0x4e6be575 // fcmeq v21.2d, v11.2d, v11.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V22
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V23
+	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
+	WORD $0x6e75dd76 // fmul v22.2d, v11.2d, v21.2d
+	WORD $0x6eb41c56 // bit v22.16b, v2.16b, v20.16b
+	WORD $0x6eed1d76 // bif v22.16b, v11.16b, v13.16b
+	WORD $0x4eb61ecf // mov v15.16b, v22.16b
+	WORD $0x6e75dd95 // fmul v21.2d, v12.2d, v21.2d
+	WORD $0x4e741eb5 // bic v21.16b, v21.16b, v20.16b
+	WORD $0x6eed1d95 // bif v21.16b, v12.16b, v13.16b
+	WORD $0x4eb51eb0 // mov v16.16b, v21.16b
+	WORD $0x6eebe415 // fcmgt v21.2d, v0.2d, v11.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V22
+	WORD $0x6e6b1ed5 // bsl v21.16b, v22.16b, v11.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V22
+	WORD $0x6e751ed3 // bsl v19.16b, v22.16b, v21.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
+	WORD $0x6e731eb2 // bsl v18.16b, v21.16b, v19.16b
 	VMOVQ $0x4095e00000000000, $0x4095e00000000000, V19
-	WORD $0x6e731e2c // bsl v12.16b, v17.16b, v19.16b
-	WORD $0x6e6c1e12 // bsl v18.16b, v16.16b, v12.16b
-	WORD $0x4e2b1e4b // and v11.16b, v18.16b, v11.16b
-	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
+	VMOVQ $0x4095e00000000000, $0x4095e00000000000, V21
+	WORD $0x6e751e6e // bsl v14.16b, v19.16b, v21.16b
+	WORD $0x6e6e1e54 // bsl v20.16b, v18.16b, v14.16b
+	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
+	WORD $0x4ead1db1 // mov v17.16b, v13.16b
 	B usual5
 
 rare8:
-	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x4e70e5ef // fcmeq v15.2d, v15.2d, v16.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V16
-	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x6eaf1e30 // bit v16.16b, v17.16b, v15.16b
-	WORD $0x6eec1d30 // bif v16.16b, v9.16b, v12.16b
-	WORD $0x4eb01e0d // mov v13.16b, v16.16b
-	WORD $0x4ee0f949 // fabs v9.2d, v10.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x4e70e529 // fcmeq v9.2d, v9.2d, v16.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V16
-	WORD $0x6e70dd50 // fmul v16.2d, v10.2d, v16.2d
-	WORD $0x6e701d2f // bsl v15.16b, v9.16b, v16.16b
-	WORD $0x6e6a1dec // bsl v12.16b, v15.16b, v10.16b
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4ee0f971 // fabs v17.2d, v11.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
+	WORD $0x4e72e631 // fcmeq v17.2d, v17.2d, v18.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V18
+	WORD $0x6e72dd72 // fmul v18.2d, v11.2d, v18.2d
+	WORD $0x6eb11c52 // bit v18.16b, v2.16b, v17.16b
+	WORD $0x6eee1d72 // bif v18.16b, v11.16b, v14.16b
+	WORD $0x4eb21e4f // mov v15.16b, v18.16b
+	WORD $0x4ee0f98b // fabs v11.2d, v12.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
+	WORD $0x4e72e56b // fcmeq v11.2d, v11.2d, v18.2d
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V18
+	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x6e721d71 // bsl v17.16b, v11.16b, v18.16b
+	WORD $0x6e6c1e2e // bsl v14.16b, v17.16b, v12.16b
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
 	B usual7
 
 rare12:
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x4e70e530 // fcmeq v16.2d, v9.2d, v16.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e551 // fcmeq v17.2d, v10.2d, v17.2d
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4e63e531 // fcmeq v17.2d, v9.2d, v3.2d
-	WORD $0x4eb11e12 // orr v18.16b, v16.16b, v17.16b
-	WORD $0x4e69e533 // fcmeq v19.2d, v9.2d, v9.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eac1d93 // mov v19.16b, v12.16b
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V20
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V21
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6e73dd34 // fmul v20.2d, v9.2d, v19.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6eb21eb4 // bit v20.16b, v21.16b, v18.16b
-	WORD $0x6eeb1d34 // bif v20.16b, v9.16b, v11.16b
-	WORD $0x4eb41e8d // mov v13.16b, v20.16b
-	WORD $0x6e73dd53 // fmul v19.2d, v10.2d, v19.2d
-	WORD $0x4e721e73 // bic v19.16b, v19.16b, v18.16b
-	WORD $0x6eeb1d53 // bif v19.16b, v10.16b, v11.16b
-	WORD $0x4eb31e6e // mov v14.16b, v19.16b
-	WORD $0x6ee9e473 // fcmgt v19.2d, v3.2d, v9.2d
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V20
-	WORD $0x6e691e93 // bsl v19.16b, v20.16b, v9.16b
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V20
-	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
+	WORD $0x4e72e572 // fcmeq v18.2d, v11.2d, v18.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x6e711e70 // bsl v16.16b, v19.16b, v17.16b
-	VMOVQ $0x4095e00000000000, $0x4095e00000000000, V17
-	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	WORD $0x4e73e593 // fcmeq v19.2d, v12.2d, v19.2d
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4e60e573 // fcmeq v19.2d, v11.2d, v0.2d
+	WORD $0x4eb31e54 // orr v20.16b, v18.16b, v19.16b
+	WORD $0x4e6be575 // fcmeq v21.2d, v11.2d, v11.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eae1dd5 // mov v21.16b, v14.16b
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V22
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V23
+	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
+	WORD $0x6e75dd76 // fmul v22.2d, v11.2d, v21.2d
+	WORD $0x6eb41c56 // bit v22.16b, v2.16b, v20.16b
+	WORD $0x6eed1d76 // bif v22.16b, v11.16b, v13.16b
+	WORD $0x4eb61ecf // mov v15.16b, v22.16b
+	WORD $0x6e75dd95 // fmul v21.2d, v12.2d, v21.2d
+	WORD $0x4e741eb5 // bic v21.16b, v21.16b, v20.16b
+	WORD $0x6eed1d95 // bif v21.16b, v12.16b, v13.16b
+	WORD $0x4eb51eb0 // mov v16.16b, v21.16b
+	WORD $0x6eebe415 // fcmgt v21.2d, v0.2d, v11.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V22
+	WORD $0x6e6b1ed5 // bsl v21.16b, v22.16b, v11.16b
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V22
+	WORD $0x6e751ed3 // bsl v19.16b, v22.16b, v21.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
+	WORD $0x6e731eb2 // bsl v18.16b, v21.16b, v19.16b
 	VMOVQ $0x4095e00000000000, $0x4095e00000000000, V19
-	WORD $0x6e731e2c // bsl v12.16b, v17.16b, v19.16b
-	WORD $0x6e6c1e12 // bsl v18.16b, v16.16b, v12.16b
-	WORD $0x4e2b1e4b // and v11.16b, v18.16b, v11.16b
-	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
+	VMOVQ $0x4095e00000000000, $0x4095e00000000000, V21
+	WORD $0x6e751e6e // bsl v14.16b, v19.16b, v21.16b
+	WORD $0x6e6e1e54 // bsl v20.16b, v18.16b, v14.16b
+	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
+	WORD $0x4ead1db1 // mov v17.16b, v13.16b
 	B usual11
 
 rare14:
-	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x4e70e5ef // fcmeq v15.2d, v15.2d, v16.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V16
-	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x6eaf1e30 // bit v16.16b, v17.16b, v15.16b
-	WORD $0x6eec1d30 // bif v16.16b, v9.16b, v12.16b
-	WORD $0x4eb01e0d // mov v13.16b, v16.16b
-	WORD $0x4ee0f949 // fabs v9.2d, v10.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x4e70e529 // fcmeq v9.2d, v9.2d, v16.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V16
-	WORD $0x6e70dd50 // fmul v16.2d, v10.2d, v16.2d
-	WORD $0x6e701d2f // bsl v15.16b, v9.16b, v16.16b
-	WORD $0x6e6a1dec // bsl v12.16b, v15.16b, v10.16b
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4ee0f971 // fabs v17.2d, v11.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
+	WORD $0x4e72e631 // fcmeq v17.2d, v17.2d, v18.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V18
+	WORD $0x6e72dd72 // fmul v18.2d, v11.2d, v18.2d
+	WORD $0x6eb11c52 // bit v18.16b, v2.16b, v17.16b
+	WORD $0x6eee1d72 // bif v18.16b, v11.16b, v14.16b
+	WORD $0x4eb21e4f // mov v15.16b, v18.16b
+	WORD $0x4ee0f98b // fabs v11.2d, v12.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
+	WORD $0x4e72e56b // fcmeq v11.2d, v11.2d, v18.2d
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V18
+	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x6e721d71 // bsl v17.16b, v11.16b, v18.16b
+	WORD $0x6e6c1e2e // bsl v14.16b, v17.16b, v12.16b
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
 	B usual13
 
 TEXT ·Log2Float32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V0
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V1
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V3
-	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V4
-	VMOVQ $0xbe06c30cbe06c30c, $0xbe06c30cbe06c30c, V5
-	VMOVQ $0x3e02b1bd3e02b1bd, $0x3e02b1bd3e02b1bd, V6
-	VMOVQ $0xbd9c603bbd9c603b, $0xbd9c603bbd9c603b, V7
-	VMOVQ $0x3e4cd0103e4cd010, $0x3e4cd0103e4cd010, V8
-	VMOVQ $0xbe2a3908be2a3908, $0xbe2a3908be2a3908, V9
-	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V10
-	VMOVQ $0xbe800114be800114, $0xbe800114be800114, V11
-	VMOVQ $0x32a5706032a57060, $0x32a5706032a57060, V12
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V13
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
-	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V15
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V2
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V3
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V4
+	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V5
+	VMOVQ $0xbe06c30cbe06c30c, $0xbe06c30cbe06c30c, V6
+	VMOVQ $0x3e02b1bd3e02b1bd, $0x3e02b1bd3e02b1bd, V7
+	VMOVQ $0xbd9c603bbd9c603b, $0xbd9c603bbd9c603b, V8
+	VMOVQ $0x3e4cd0103e4cd010, $0x3e4cd0103e4cd010, V9
+	VMOVQ $0xbe2a3908be2a3908, $0xbe2a3908be2a3908, V10
+	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V11
+	VMOVQ $0xbe800114be800114, $0xbe800114be800114, V12
+	VMOVQ $0x32a5706032a57060, $0x32a5706032a57060, V13
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V14
+	WORD $0x6f00e40f // movi v15.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -1833,16 +1850,26 @@ TEXT ·Log2Float32NEON(SB), NOSPLIT, $0-80
 main1:
 	WORD $0x3dc00030 // ldr q16, [x1]
 	WORD $0x3dc00431 // ldr q17, [x1,#16]
-	WORD $0x6ea08612 // sub v18.4s, v16.4s, v0.4s
-	WORD $0x6ea08633 // sub v19.4s, v17.4s, v0.4s
-	WORD $0x4e611e54 // bic v20.16b, v18.16b, v1.16b
-	WORD $0x4e611e75 // bic v21.16b, v19.16b, v1.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
+	WORD $0x6eb38633 // sub v19.4s, v17.4s, v19.4s
+	WORD $0x4e601e54 // bic v20.16b, v18.16b, v0.16b
+	WORD $0x4e601e75 // bic v21.16b, v19.16b, v0.16b
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, #23
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
 	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
-	WORD $0x6e23de96 // fmul v22.4s, v20.4s, v3.4s
-	WORD $0x6e23deb7 // fmul v23.4s, v21.4s, v3.4s
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea23610 // cmgt v16.4s, v16.4s, v2.4s
+	WORD $0x4ea23631 // cmgt v17.4s, v17.4s, v2.4s
+	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
+	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
+	WORD $0x6e24de96 // fmul v22.4s, v20.4s, v4.4s
+	WORD $0x6e24deb7 // fmul v23.4s, v21.4s, v4.4s
 	WORD $0x4eb41e98 // mov v24.16b, v20.16b
 	WORD $0x4eb4ced8 // fmls v24.4s, v22.4s, v20.4s
 	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
@@ -1851,50 +1878,42 @@ main1:
 	WORD $0x4eb9d6bb // fsub v27.4s, v21.4s, v25.4s
 	WORD $0x4eb4ceda // fmls v26.4s, v22.4s, v20.4s
 	WORD $0x4eb5cefb // fmls v27.4s, v23.4s, v21.4s
-	WORD $0x4ea41c96 // mov v22.16b, v4.16b
-	WORD $0x4e34ccb6 // fmla v22.4s, v5.4s, v20.4s
-	WORD $0x4ea41c97 // mov v23.16b, v4.16b
-	WORD $0x4e35ccb7 // fmla v23.4s, v5.4s, v21.4s
-	WORD $0x4ea61cdc // mov v28.16b, v6.16b
-	WORD $0x4e34ccfc // fmla v28.4s, v7.4s, v20.4s
-	WORD $0x4ea61cdd // mov v29.16b, v6.16b
-	WORD $0x4e35ccfd // fmla v29.4s, v7.4s, v21.4s
+	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
+	WORD $0x4e34ccd6 // fmla v22.4s, v6.4s, v20.4s
+	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	WORD $0x4e35ccd7 // fmla v23.4s, v6.4s, v21.4s
+	WORD $0x4ea71cfc // mov v28.16b, v7.16b
+	WORD $0x4e34cd1c // fmla v28.4s, v8.4s, v20.4s
+	WORD $0x4ea71cfd // mov v29.16b, v7.16b
+	WORD $0x4e35cd1d // fmla v29.4s, v8.4s, v21.4s
 	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
 	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
 	WORD $0x4e3ecf96 // fmla v22.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfb7 // fmla v23.4s, v29.4s, v31.4s
-	WORD $0x4ea81d1c // mov v28.16b, v8.16b
-	WORD $0x4e34cd3c // fmla v28.4s, v9.4s, v20.4s
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4e35cd3d // fmla v29.4s, v9.4s, v21.4s
+	WORD $0x4ea91d3c // mov v28.16b, v9.16b
+	WORD $0x4e34cd5c // fmla v28.4s, v10.4s, v20.4s
+	WORD $0x4ea91d3d // mov v29.16b, v9.16b
+	WORD $0x4e35cd5d // fmla v29.4s, v10.4s, v21.4s
 	WORD $0x4e3ecedc // fmla v28.4s, v22.4s, v30.4s
 	WORD $0x4e3fcefd // fmla v29.4s, v23.4s, v31.4s
-	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
-	WORD $0x4e34cd76 // fmla v22.4s, v11.4s, v20.4s
-	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
-	WORD $0x4e35cd77 // fmla v23.4s, v11.4s, v21.4s
-	WORD $0x4e3ecf96 // fmla v22.4s, v28.4s, v30.4s
-	WORD $0x4e3fcfb7 // fmla v23.4s, v29.4s, v31.4s
+	WORD $0x4eab1d76 // mov v22.16b, v11.16b
+	WORD $0x4e34cd96 // fmla v22.4s, v12.4s, v20.4s
+	WORD $0x4eab1d77 // mov v23.16b, v11.16b
+	WORD $0x4e35cd97 // fmla v23.4s, v12.4s, v21.4s
 	WORD $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
 	WORD $0x6e35dff5 // fmul v21.4s, v31.4s, v21.4s
+	WORD $0x4e3ecf96 // fmla v22.4s, v28.4s, v30.4s
+	WORD $0x4e3fcfb7 // fmla v23.4s, v29.4s, v31.4s
 	WORD $0x4e36ce9a // fmla v26.4s, v20.4s, v22.4s
 	WORD $0x4e37cebb // fmla v27.4s, v21.4s, v23.4s
-	WORD $0x6e2cdf14 // fmul v20.4s, v24.4s, v12.4s
-	WORD $0x6e2cdf35 // fmul v21.4s, v25.4s, v12.4s
-	WORD $0x4e2dcf54 // fmla v20.4s, v26.4s, v13.4s
-	WORD $0x4e2dcf75 // fmla v21.4s, v27.4s, v13.4s
-	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
-	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, #23
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6e2ddf14 // fmul v20.4s, v24.4s, v13.4s
+	WORD $0x6e2ddf35 // fmul v21.4s, v25.4s, v13.4s
+	WORD $0x4e2ecf54 // fmla v20.4s, v26.4s, v14.4s
+	WORD $0x4e2ecf75 // fmla v21.4s, v27.4s, v14.4s
+	WORD $0x4e2ecf14 // fmla v20.4s, v24.4s, v14.4s
+	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4eae8610 // add v16.4s, v16.4s, v14.4s
-	WORD $0x4eae8631 // add v17.4s, v17.4s, v14.4s
-	WORD $0x4eaf3610 // cmgt v16.4s, v16.4s, v15.4s
-	WORD $0x4eaf3631 // cmgt v17.4s, v17.4s, v15.4s
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
 	WORD $0x4e083e03 // mov x3, v16.d[0]
@@ -1913,45 +1932,68 @@ after_main2:
 
 single3:
 	WORD $0x3dc00030 // ldr q16, [x1]
-	WORD $0x6ea08611 // sub v17.4s, v16.4s, v0.4s
-	WORD $0x4e611e32 // bic v18.16b, v17.16b, v1.16b
+	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
+	WORD $0x6eb0e430 // fcmgt v16.4s, v1.4s, v16.4s
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x4e2fe610 // fcmeq v16.4s, v16.4s, v15.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
+	WORD $0x3d800010 // str q16, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc00030 // ldr q16, [x1]
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
+	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
+	WORD $0x4e601e32 // bic v18.16b, v17.16b, v0.16b
 	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
 	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4eae8613 // add v19.4s, v16.4s, v14.4s
-	WORD $0x4eaf3673 // cmgt v19.4s, v19.4s, v15.4s
+	WORD $0x4ea18613 // add v19.4s, v16.4s, v1.4s
+	WORD $0x4ea23673 // cmgt v19.4s, v19.4s, v2.4s
 	WORD $0x4eb21e54 // mov v20.16b, v18.16b
 	WORD $0x4eb11e35 // mov v21.16b, v17.16b
 	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
 	WORD $0x4e083ec3 // mov x3, v22.d[0]
-	CBNZ R3, rare6
+	CBNZ R3, rare8
 
-usual5:
-	WORD $0x4ea2d690 // fsub v16.4s, v20.4s, v2.4s
-	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
+usual7:
+	WORD $0x4ea3d690 // fsub v16.4s, v20.4s, v3.4s
+	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
 	WORD $0x4eb01e12 // mov v18.16b, v16.16b
 	WORD $0x4eb0ce32 // fmls v18.4s, v17.4s, v16.4s
 	WORD $0x4eb2d613 // fsub v19.4s, v16.4s, v18.4s
 	WORD $0x4eb0ce33 // fmls v19.4s, v17.4s, v16.4s
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4e30ccb1 // fmla v17.4s, v5.4s, v16.4s
-	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
-	WORD $0x4e30ccf4 // fmla v20.4s, v7.4s, v16.4s
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x4e30ccd1 // fmla v17.4s, v6.4s, v16.4s
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e30cd14 // fmla v20.4s, v8.4s, v16.4s
 	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
 	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
-	WORD $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD $0x4e30cd34 // fmla v20.4s, v9.4s, v16.4s
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e30cd54 // fmla v20.4s, v10.4s, v16.4s
 	WORD $0x4e36ce34 // fmla v20.4s, v17.4s, v22.4s
-	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD $0x4e30cd71 // fmla v17.4s, v11.4s, v16.4s
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x4e30cd91 // fmla v17.4s, v12.4s, v16.4s
 	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
 	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
 	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
-	WORD $0x6e2cde50 // fmul v16.4s, v18.4s, v12.4s
-	WORD $0x4e2dce70 // fmla v16.4s, v19.4s, v13.4s
-	WORD $0x4e2dce50 // fmla v16.4s, v18.4s, v13.4s
+	WORD $0x6e2dde50 // fmul v16.4s, v18.4s, v13.4s
+	WORD $0x4e2ece70 // fmla v16.4s, v19.4s, v14.4s
+	WORD $0x4e2ece50 // fmla v16.4s, v18.4s, v14.4s
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	WORD $0x3d800010 // str q16, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -1959,69 +2001,71 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
+tail10:
 	WORD $0xbd400030 // ldr s16, [x1]
-	WORD $0x6ea08611 // sub v17.4s, v16.4s, v0.4s
-	WORD $0x4e611e32 // bic v18.16b, v17.16b, v1.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
+	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
+	WORD $0x4e601e32 // bic v18.16b, v17.16b, v0.16b
 	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
 	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
 	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4eae8613 // add v19.4s, v16.4s, v14.4s
-	WORD $0x4eaf3673 // cmgt v19.4s, v19.4s, v15.4s
+	WORD $0x4ea18613 // add v19.4s, v16.4s, v1.4s
+	WORD $0x4ea23673 // cmgt v19.4s, v19.4s, v2.4s
 	WORD $0x4eb21e54 // mov v20.16b, v18.16b
 	WORD $0x4eb11e35 // mov v21.16b, v17.16b
 	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
 	WORD $0x4e083ec3 // mov x3, v22.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
-	WORD $0x4ea2d690 // fsub v16.4s, v20.4s, v2.4s
-	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
+usual11:
+	WORD $0x4ea3d690 // fsub v16.4s, v20.4s, v3.4s
+	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
 	WORD $0x4eb01e12 // mov v18.16b, v16.16b
 	WORD $0x4eb0ce32 // fmls v18.4s, v17.4s, v16.4s
 	WORD $0x4eb2d613 // fsub v19.4s, v16.4s, v18.4s
 	WORD $0x4eb0ce33 // fmls v19.4s, v17.4s, v16.4s
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4e30ccb1 // fmla v17.4s, v5.4s, v16.4s
-	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
-	WORD $0x4e30ccf4 // fmla v20.4s, v7.4s, v16.4s
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x4e30ccd1 // fmla v17.4s, v6.4s, v16.4s
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e30cd14 // fmla v20.4s, v8.4s, v16.4s
 	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
 	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
-	WORD $0x4ea81d14 // mov v20.16b, v8.16b
-	WORD $0x4e30cd34 // fmla v20.4s, v9.4s, v16.4s
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e30cd54 // fmla v20.4s, v10.4s, v16.4s
 	WORD $0x4e36ce34 // fmla v20.4s, v17.4s, v22.4s
-	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
-	WORD $0x4e30cd71 // fmla v17.4s, v11.4s, v16.4s
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x4e30cd91 // fmla v17.4s, v12.4s, v16.4s
 	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
 	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
 	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
-	WORD $0x6e2cde50 // fmul v16.4s, v18.4s, v12.4s
-	WORD $0x4e2dce70 // fmla v16.4s, v19.4s, v13.4s
-	WORD $0x4e2dce50 // fmla v16.4s, v18.4s, v13.4s
+	WORD $0x6e2dde50 // fmul v16.4s, v18.4s, v13.4s
+	WORD $0x4e2ece70 // fmla v16.4s, v19.4s, v14.4s
+	WORD $0x4e2ece50 // fmla v16.4s, v18.4s, v14.4s
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	WORD $0xbd000010 // str s16, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
+rare8:
 	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V22
 	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
 	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V23
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6ea086d7 // sub v23.4s, v22.4s, v0.4s
-	WORD $0x4e611ef8 // bic v24.16b, v23.16b, v1.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
+	WORD $0x6eb786d7 // sub v23.4s, v22.4s, v23.4s
+	WORD $0x4e601ef8 // bic v24.16b, v23.16b, v0.16b
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
 	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
@@ -2029,30 +2073,28 @@ rare6:
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V22
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6eb0e6d6 // fcmgt v22.4s, v22.4s, v16.4s
+	WORD $0x6eb0e5f6 // fcmgt v22.4s, v15.4s, v16.4s
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V23
 	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e37e617 // fcmeq v23.4s, v16.4s, v23.4s
+	WORD $0x4e2fe617 // fcmeq v23.4s, v16.4s, v15.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6eb6e616 // fcmgt v22.4s, v16.4s, v22.4s
-	WORD $0x6eb0e450 // fcmgt v16.4s, v2.4s, v16.4s
+	WORD $0x6eafe616 // fcmgt v22.4s, v16.4s, v15.4s
+	WORD $0x6eb0e470 // fcmgt v16.4s, v3.4s, v16.4s
 	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
 	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
 	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
 	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual5
+	B usual7
 
-rare10:
+rare12:
 	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V22
 	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
 	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V23
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6ea086d7 // sub v23.4s, v22.4s, v0.4s
-	WORD $0x4e611ef8 // bic v24.16b, v23.16b, v1.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
+	WORD $0x6eb786d7 // sub v23.4s, v22.4s, v23.4s
+	WORD $0x4e601ef8 // bic v24.16b, v23.16b, v0.16b
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
 	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
@@ -2060,40 +2102,37 @@ rare10:
 	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
 	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V22
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6eb0e6d6 // fcmgt v22.4s, v22.4s, v16.4s
+	WORD $0x6eb0e5f6 // fcmgt v22.4s, v15.4s, v16.4s
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V23
 	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e37e617 // fcmeq v23.4s, v16.4s, v23.4s
+	WORD $0x4e2fe617 // fcmeq v23.4s, v16.4s, v15.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6eb6e616 // fcmgt v22.4s, v16.4s, v22.4s
-	WORD $0x6eb0e450 // fcmgt v16.4s, v2.4s, v16.4s
+	WORD $0x6eafe616 // fcmgt v22.4s, v16.4s, v15.4s
+	WORD $0x6eb0e470 // fcmgt v16.4s, v3.4s, v16.4s
 	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
 	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
 	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
 	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual9
+	B usual11
 
 TEXT ·Log2Float64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
-	VMOVQ $0x3fcc71c5218ef7fa, $0x3fcc71c5218ef7fa, V3
-	VMOVQ $0x3fc74663befd6515, $0x3fc74663befd6515, V4
-	VMOVQ $0x3fc39a20286789d3, $0x3fc39a20286789d3, V5
-	VMOVQ $0x3fc2f02ba5c3839c, $0x3fc2f02ba5c3839c, V6
-	VMOVQ $0x3fd999999997ff59, $0x3fd999999997ff59, V7
-	VMOVQ $0x3fd24924941dc4f0, $0x3fd24924941dc4f0, V8
-	VMOVQ $0x3fe5555555555592, $0x3fe5555555555592, V9
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
-	VMOVQ $0x3c7777d0ffda0d24, $0x3c7777d0ffda0d24, V11
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V12
-	VMOVQ $0x4330000000000800, $0x4330000000000800, V13
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V15
+	VMOVQ $0x4330000000000800, $0x4330000000000800, V0
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V1
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V4
+	VMOVQ $0x3fcc71c5218ef7fa, $0x3fcc71c5218ef7fa, V5
+	VMOVQ $0x3fc74663befd6515, $0x3fc74663befd6515, V6
+	VMOVQ $0x3fc39a20286789d3, $0x3fc39a20286789d3, V7
+	VMOVQ $0x3fc2f02ba5c3839c, $0x3fc2f02ba5c3839c, V8
+	VMOVQ $0x3fd999999997ff59, $0x3fd999999997ff59, V9
+	VMOVQ $0x3fd24924941dc4f0, $0x3fd24924941dc4f0, V10
+	VMOVQ $0x3fe5555555555592, $0x3fe5555555555592, V11
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V12
+	VMOVQ $0x3c7777d0ffda0d24, $0x3c7777d0ffda0d24, V13
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V14
+	WORD $0x6f00e40f // movi v15.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -2107,12 +2146,650 @@ main1:
 	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
 	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V19
 	WORD $0x6ef38633 // sub v19.2d, v17.2d, v19.2d
-	WORD $0x4e601e54 // bic v20.16b, v18.16b, v0.16b
-	WORD $0x4e601e75 // bic v21.16b, v19.16b, v0.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V20
+	WORD $0x4e741e54 // bic v20.16b, v18.16b, v20.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V21
+	WORD $0x4e751e75 // bic v21.16b, v19.16b, v21.16b
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	WORD $0x6e201e52 // eor v18.16b, v18.16b, v0.16b
+	WORD $0x6e201e73 // eor v19.16b, v19.16b, v0.16b
+	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	WORD $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
 	WORD $0x6ef48614 // sub v20.2d, v16.2d, v20.2d
 	WORD $0x6ef58635 // sub v21.2d, v17.2d, v21.2d
-	WORD $0x4ee1d694 // fsub v20.2d, v20.2d, v1.2d
-	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
+	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
+	WORD $0x4ee18631 // add v17.2d, v17.2d, v1.2d
+	WORD $0x4ee23610 // cmgt v16.2d, v16.2d, v2.2d
+	WORD $0x4ee23631 // cmgt v17.2d, v17.2d, v2.2d
+	WORD $0x4ee3d694 // fsub v20.2d, v20.2d, v3.2d
+	WORD $0x4ee3d6b5 // fsub v21.2d, v21.2d, v3.2d
+	WORD $0x4e64d696 // fadd v22.2d, v20.2d, v4.2d
+	WORD $0x4e64d6b7 // fadd v23.2d, v21.2d, v4.2d
+	WORD $0x6e76fe96 // fdiv v22.2d, v20.2d, v22.2d
+	WORD $0x6e77feb7 // fdiv v23.2d, v21.2d, v23.2d
+	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
+	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
+	WORD $0x4ea51cba // mov v26.16b, v5.16b
+	WORD $0x4e78ccda // fmla v26.2d, v6.2d, v24.2d
+	WORD $0x4ea51cbb // mov v27.16b, v5.16b
+	WORD $0x4e79ccdb // fmla v27.2d, v6.2d, v25.2d
+	WORD $0x4ea71cfc // mov v28.16b, v7.16b
+	WORD $0x4e78cd1c // fmla v28.2d, v8.2d, v24.2d
+	WORD $0x4ea71cfd // mov v29.16b, v7.16b
+	WORD $0x4e79cd1d // fmla v29.2d, v8.2d, v25.2d
+	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
+	WORD $0x6e79df3f // fmul v31.2d, v25.2d, v25.2d
+	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
+	WORD $0x4ea91d3c // mov v28.16b, v9.16b
+	WORD $0x4e78cd5c // fmla v28.2d, v10.2d, v24.2d
+	WORD $0x4ea91d3d // mov v29.16b, v9.16b
+	WORD $0x4e79cd5d // fmla v29.2d, v10.2d, v25.2d
+	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
+	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
+	WORD $0x4eab1d7a // mov v26.16b, v11.16b
+	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
+	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
+	WORD $0x6e6cde9c // fmul v28.2d, v20.2d, v12.2d
+	WORD $0x6e6cdebd // fmul v29.2d, v21.2d, v12.2d
+	WORD $0x6e74df9e // fmul v30.2d, v28.2d, v20.2d
+	WORD $0x6e75dfbf // fmul v31.2d, v29.2d, v21.2d
+	WORD $0x4e7acf1e // fmla v30.2d, v24.2d, v26.2d
+	WORD $0x4e7bcf3f // fmla v31.2d, v25.2d, v27.2d
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x4ef4cf98 // fmls v24.2d, v28.2d, v20.2d
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	WORD $0x4ef5cfb9 // fmls v25.2d, v29.2d, v21.2d
+	WORD $0x4ef8d69a // fsub v26.2d, v20.2d, v24.2d
+	WORD $0x4ef9d6bb // fsub v27.2d, v21.2d, v25.2d
+	WORD $0x4ef4cf9a // fmls v26.2d, v28.2d, v20.2d
+	WORD $0x4ef5cfbb // fmls v27.2d, v29.2d, v21.2d
+	WORD $0x4e7eceda // fmla v26.2d, v22.2d, v30.2d
+	WORD $0x4e7fcefb // fmla v27.2d, v23.2d, v31.2d
+	WORD $0x6e6ddf14 // fmul v20.2d, v24.2d, v13.2d
+	WORD $0x6e6ddf35 // fmul v21.2d, v25.2d, v13.2d
+	WORD $0x4e6ecf54 // fmla v20.2d, v26.2d, v14.2d
+	WORD $0x4e6ecf75 // fmla v21.2d, v27.2d, v14.2d
+	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
+	WORD $0x4e6ecf35 // fmla v21.2d, v25.2d, v14.2d
+	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ R3, after_main2
+	WORD $0x3d800012 // str q18, [x0]
+	WORD $0x3d800413 // str q19, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x6eefe611 // fcmgt v17.2d, v16.2d, v15.2d
+	WORD $0x6ef0e430 // fcmgt v16.2d, v1.2d, v16.2d
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x4e6fe610 // fcmeq v16.2d, v16.2d, v15.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V18
+	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
+	WORD $0x3d800010 // str q16, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc00030 // ldr q16, [x1]
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
+	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
+	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
+	WORD $0x4ee18613 // add v19.2d, v16.2d, v1.2d
+	WORD $0x4ee23673 // cmgt v19.2d, v19.2d, v2.2d
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
+	WORD $0x4e083ec3 // mov x3, v22.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x4ee3d690 // fsub v16.2d, v20.2d, v3.2d
+	WORD $0x4e64d611 // fadd v17.2d, v16.2d, v4.2d
+	WORD $0x6e71fe11 // fdiv v17.2d, v16.2d, v17.2d
+	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
+	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
+	WORD $0x4e72ccd3 // fmla v19.2d, v6.2d, v18.2d
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e72cd14 // fmla v20.2d, v8.2d, v18.2d
+	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
+	WORD $0x4e76ce93 // fmla v19.2d, v20.2d, v22.2d
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e72cd54 // fmla v20.2d, v10.2d, v18.2d
+	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
+	WORD $0x4eab1d73 // mov v19.16b, v11.16b
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	WORD $0x6e6cde14 // fmul v20.2d, v16.2d, v12.2d
+	WORD $0x6e70de96 // fmul v22.2d, v20.2d, v16.2d
+	WORD $0x4e73ce56 // fmla v22.2d, v18.2d, v19.2d
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x4ef0ce92 // fmls v18.2d, v20.2d, v16.2d
+	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
+	WORD $0x4ef0ce93 // fmls v19.2d, v20.2d, v16.2d
+	WORD $0x4e76ce33 // fmla v19.2d, v17.2d, v22.2d
+	WORD $0x6e6dde50 // fmul v16.2d, v18.2d, v13.2d
+	WORD $0x4e6ece70 // fmla v16.2d, v19.2d, v14.2d
+	WORD $0x4e6ece50 // fmla v16.2d, v18.2d, v14.2d
+	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	WORD $0x3d800010 // str q16, [x0]
+
+next6:
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail9
+
+tail10:
+	WORD $0xfd400030 // ldr d16, [x1]
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
+	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
+	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
+	WORD $0x4ee18613 // add v19.2d, v16.2d, v1.2d
+	WORD $0x4ee23673 // cmgt v19.2d, v19.2d, v2.2d
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
+	WORD $0x4e083ec3 // mov x3, v22.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBNZ R3, rare12
+
+usual11:
+	WORD $0x4ee3d690 // fsub v16.2d, v20.2d, v3.2d
+	WORD $0x4e64d611 // fadd v17.2d, v16.2d, v4.2d
+	WORD $0x6e71fe11 // fdiv v17.2d, v16.2d, v17.2d
+	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
+	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
+	WORD $0x4e72ccd3 // fmla v19.2d, v6.2d, v18.2d
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e72cd14 // fmla v20.2d, v8.2d, v18.2d
+	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
+	WORD $0x4e76ce93 // fmla v19.2d, v20.2d, v22.2d
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e72cd54 // fmla v20.2d, v10.2d, v18.2d
+	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
+	WORD $0x4eab1d73 // mov v19.16b, v11.16b
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	WORD $0x6e6cde14 // fmul v20.2d, v16.2d, v12.2d
+	WORD $0x6e70de96 // fmul v22.2d, v20.2d, v16.2d
+	WORD $0x4e73ce56 // fmla v22.2d, v18.2d, v19.2d
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x4ef0ce92 // fmls v18.2d, v20.2d, v16.2d
+	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
+	WORD $0x4ef0ce93 // fmls v19.2d, v20.2d, v16.2d
+	WORD $0x4e76ce33 // fmla v19.2d, v17.2d, v22.2d
+	WORD $0x6e6dde50 // fmul v16.2d, v18.2d, v13.2d
+	WORD $0x4e6ece70 // fmla v16.2d, v19.2d, v14.2d
+	WORD $0x4e6ece50 // fmla v16.2d, v18.2d, v14.2d
+	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	WORD $0xfd000010 // str d16, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail10
+
+after_tail9:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare8:
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V22
+	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V23
+	WORD $0x4ef7d6d6 // fsub v22.2d, v22.2d, v23.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V23
+	WORD $0x6ef786d7 // sub v23.2d, v22.2d, v23.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V24
+	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
+	WORD $0x6ef886d6 // sub v22.2d, v22.2d, v24.2d
+	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
+	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
+	WORD $0x6f4c06f2 // ushr v18.2d, v23.2d, #52
+	WORD $0x6e201e52 // eor v18.16b, v18.16b, v0.16b
+	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V22
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x6ef0e5f6 // fcmgt v22.2d, v15.2d, v16.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V23
+	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
+	WORD $0x4e6fe617 // fcmeq v23.2d, v16.2d, v15.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	WORD $0x6eefe616 // fcmgt v22.2d, v16.2d, v15.2d
+	WORD $0x6ef0e470 // fcmgt v16.2d, v3.2d, v16.2d
+	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
+	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
+	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	B usual7
+
+rare12:
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V22
+	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V23
+	WORD $0x4ef7d6d6 // fsub v22.2d, v22.2d, v23.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V23
+	WORD $0x6ef786d7 // sub v23.2d, v22.2d, v23.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V24
+	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
+	WORD $0x6ef886d6 // sub v22.2d, v22.2d, v24.2d
+	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
+	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
+	WORD $0x6f4c06f2 // ushr v18.2d, v23.2d, #52
+	WORD $0x6e201e52 // eor v18.16b, v18.16b, v0.16b
+	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V22
+	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
+	WORD $0x6ef0e5f6 // fcmgt v22.2d, v15.2d, v16.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V23
+	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
+	WORD $0x4e6fe617 // fcmeq v23.2d, v16.2d, v15.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	WORD $0x6eefe616 // fcmgt v22.2d, v16.2d, v15.2d
+	WORD $0x6ef0e470 // fcmgt v16.2d, v3.2d, v16.2d
+	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
+	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
+	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	B usual11
+
+TEXT ·Log10Float32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V0
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V2
+	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V3
+	VMOVQ $0xbe06c30cbe06c30c, $0xbe06c30cbe06c30c, V4
+	VMOVQ $0x3e02b1bd3e02b1bd, $0x3e02b1bd3e02b1bd, V5
+	VMOVQ $0xbd9c603bbd9c603b, $0xbd9c603bbd9c603b, V6
+	VMOVQ $0x3e4cd0103e4cd010, $0x3e4cd0103e4cd010, V7
+	VMOVQ $0xbe2a3908be2a3908, $0xbe2a3908be2a3908, V8
+	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V9
+	VMOVQ $0xbe800114be800114, $0xbe800114be800114, V10
+	VMOVQ $0x3284fbd03284fbd0, $0x3284fbd03284fbd0, V11
+	VMOVQ $0xb22d91afb22d91af, $0xb22d91afb22d91af, V12
+	VMOVQ $0x3ede5bd93ede5bd9, $0x3ede5bd93ede5bd9, V13
+	VMOVQ $0x3e9a209a3e9a209a, $0x3e9a209a3e9a209a, V14
+	WORD $0x6f00e40f // movi v15.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x3dc00431 // ldr q17, [x1,#16]
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
+	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
+	WORD $0x6eb38633 // sub v19.4s, v17.4s, v19.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V20
+	WORD $0x4e741e54 // bic v20.16b, v18.16b, v20.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V21
+	WORD $0x4e751e75 // bic v21.16b, v19.16b, v21.16b
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
+	WORD $0x4f290673 // sshr v19.4s, v19.4s, #23
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
+	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
+	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
+	WORD $0x4ea08631 // add v17.4s, v17.4s, v0.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V22
+	WORD $0x4eb63610 // cmgt v16.4s, v16.4s, v22.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V22
+	WORD $0x4eb63631 // cmgt v17.4s, v17.4s, v22.4s
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
+	WORD $0x6e22deb7 // fmul v23.4s, v21.4s, v2.4s
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x4eb4ced8 // fmls v24.4s, v22.4s, v20.4s
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	WORD $0x4eb5cef9 // fmls v25.4s, v23.4s, v21.4s
+	WORD $0x4eb8d69a // fsub v26.4s, v20.4s, v24.4s
+	WORD $0x4eb9d6bb // fsub v27.4s, v21.4s, v25.4s
+	WORD $0x4eb4ceda // fmls v26.4s, v22.4s, v20.4s
+	WORD $0x4eb5cefb // fmls v27.4s, v23.4s, v21.4s
+	WORD $0x4ea31c76 // mov v22.16b, v3.16b
+	WORD $0x4e34cc96 // fmla v22.4s, v4.4s, v20.4s
+	WORD $0x4ea31c77 // mov v23.16b, v3.16b
+	WORD $0x4e35cc97 // fmla v23.4s, v4.4s, v21.4s
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
+	WORD $0x4e34ccdc // fmla v28.4s, v6.4s, v20.4s
+	WORD $0x4ea51cbd // mov v29.16b, v5.16b
+	WORD $0x4e35ccdd // fmla v29.4s, v6.4s, v21.4s
+	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
+	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
+	WORD $0x4e3ecf96 // fmla v22.4s, v28.4s, v30.4s
+	WORD $0x4e3fcfb7 // fmla v23.4s, v29.4s, v31.4s
+	WORD $0x4ea71cfc // mov v28.16b, v7.16b
+	WORD $0x4e34cd1c // fmla v28.4s, v8.4s, v20.4s
+	WORD $0x4ea71cfd // mov v29.16b, v7.16b
+	WORD $0x4e35cd1d // fmla v29.4s, v8.4s, v21.4s
+	WORD $0x4e3ecedc // fmla v28.4s, v22.4s, v30.4s
+	WORD $0x4e3fcefd // fmla v29.4s, v23.4s, v31.4s
+	WORD $0x4ea91d36 // mov v22.16b, v9.16b
+	WORD $0x4e34cd56 // fmla v22.4s, v10.4s, v20.4s
+	WORD $0x4ea91d37 // mov v23.16b, v9.16b
+	WORD $0x4e35cd57 // fmla v23.4s, v10.4s, v21.4s
+	WORD $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
+	WORD $0x6e35dff5 // fmul v21.4s, v31.4s, v21.4s
+	WORD $0x4e3ecf96 // fmla v22.4s, v28.4s, v30.4s
+	WORD $0x4e3fcfb7 // fmla v23.4s, v29.4s, v31.4s
+	WORD $0x4e36ce9a // fmla v26.4s, v20.4s, v22.4s
+	WORD $0x4e37cebb // fmla v27.4s, v21.4s, v23.4s
+	WORD $0x6e2bde54 // fmul v20.4s, v18.4s, v11.4s
+	WORD $0x6e2bde75 // fmul v21.4s, v19.4s, v11.4s
+	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
+	WORD $0x4e2ccf35 // fmla v21.4s, v25.4s, v12.4s
+	WORD $0x4e2dcf54 // fmla v20.4s, v26.4s, v13.4s
+	WORD $0x4e2dcf75 // fmla v21.4s, v27.4s, v13.4s
+	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
+	WORD $0x4e2dcf35 // fmla v21.4s, v25.4s, v13.4s
+	WORD $0x4e2ece54 // fmla v20.4s, v18.4s, v14.4s
+	WORD $0x4e2ece75 // fmla v21.4s, v19.4s, v14.4s
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ R3, after_main2
+	WORD $0x3d800014 // str q20, [x0]
+	WORD $0x3d800415 // str q21, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
+	WORD $0x6eb0e410 // fcmgt v16.4s, v0.4s, v16.4s
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x4e2fe610 // fcmeq v16.4s, v16.4s, v15.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
+	WORD $0x3d800010 // str q16, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc00030 // ldr q16, [x1]
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
+	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4ea08613 // add v19.4s, v16.4s, v0.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V20
+	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
+	WORD $0x4e083ec3 // mov x3, v22.d[0]
+	CBNZ R3, rare8
+
+usual7:
+	WORD $0x4ea1d690 // fsub v16.4s, v20.4s, v1.4s
+	WORD $0x6e22de11 // fmul v17.4s, v16.4s, v2.4s
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x4eb0ce32 // fmls v18.4s, v17.4s, v16.4s
+	WORD $0x4eb2d613 // fsub v19.4s, v16.4s, v18.4s
+	WORD $0x4eb0ce33 // fmls v19.4s, v17.4s, v16.4s
+	WORD $0x4ea31c71 // mov v17.16b, v3.16b
+	WORD $0x4e30cc91 // fmla v17.4s, v4.4s, v16.4s
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e30ccd4 // fmla v20.4s, v6.4s, v16.4s
+	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
+	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e30cd14 // fmla v20.4s, v8.4s, v16.4s
+	WORD $0x4e36ce34 // fmla v20.4s, v17.4s, v22.4s
+	WORD $0x4ea91d31 // mov v17.16b, v9.16b
+	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
+	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
+	WORD $0x6e2bdeb0 // fmul v16.4s, v21.4s, v11.4s
+	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
+	WORD $0x4e2dce70 // fmla v16.4s, v19.4s, v13.4s
+	WORD $0x4e2dce50 // fmla v16.4s, v18.4s, v13.4s
+	WORD $0x4e2eceb0 // fmla v16.4s, v21.4s, v14.4s
+	WORD $0x3d800010 // str q16, [x0]
+
+next6:
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail9
+
+tail10:
+	WORD $0xbd400030 // ldr s16, [x1]
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
+	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4ea08613 // add v19.4s, v16.4s, v0.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V20
+	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
+	WORD $0x4e083ec3 // mov x3, v22.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBNZ R3, rare12
+
+usual11:
+	WORD $0x4ea1d690 // fsub v16.4s, v20.4s, v1.4s
+	WORD $0x6e22de11 // fmul v17.4s, v16.4s, v2.4s
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x4eb0ce32 // fmls v18.4s, v17.4s, v16.4s
+	WORD $0x4eb2d613 // fsub v19.4s, v16.4s, v18.4s
+	WORD $0x4eb0ce33 // fmls v19.4s, v17.4s, v16.4s
+	WORD $0x4ea31c71 // mov v17.16b, v3.16b
+	WORD $0x4e30cc91 // fmla v17.4s, v4.4s, v16.4s
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e30ccd4 // fmla v20.4s, v6.4s, v16.4s
+	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
+	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e30cd14 // fmla v20.4s, v8.4s, v16.4s
+	WORD $0x4e36ce34 // fmla v20.4s, v17.4s, v22.4s
+	WORD $0x4ea91d31 // mov v17.16b, v9.16b
+	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
+	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
+	WORD $0x6e2bdeb0 // fmul v16.4s, v21.4s, v11.4s
+	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
+	WORD $0x4e2dce70 // fmla v16.4s, v19.4s, v13.4s
+	WORD $0x4e2dce50 // fmla v16.4s, v18.4s, v13.4s
+	WORD $0x4e2eceb0 // fmla v16.4s, v21.4s, v14.4s
+	WORD $0xbd000010 // str s16, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail10
+
+after_tail9:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare8:
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V22
+	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V23
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
+	WORD $0x6eb786d7 // sub v23.4s, v22.4s, v23.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V24
+	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
+	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
+	WORD $0x4f2906f2 // sshr v18.4s, v23.4s, #23
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V22
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6eb0e5f6 // fcmgt v22.4s, v15.4s, v16.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V23
+	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
+	WORD $0x4e2fe617 // fcmeq v23.4s, v16.4s, v15.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	WORD $0x6eafe616 // fcmgt v22.4s, v16.4s, v15.4s
+	WORD $0x6eb0e430 // fcmgt v16.4s, v1.4s, v16.4s
+	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
+	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
+	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	B usual7
+
+rare12:
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V22
+	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V23
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
+	WORD $0x6eb786d7 // sub v23.4s, v22.4s, v23.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V24
+	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
+	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
+	WORD $0x4f2906f2 // sshr v18.4s, v23.4s, #23
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V22
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6eb0e5f6 // fcmgt v22.4s, v15.4s, v16.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V23
+	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
+	WORD $0x4e2fe617 // fcmeq v23.4s, v16.4s, v15.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	WORD $0x6eafe616 // fcmgt v22.4s, v16.4s, v15.4s
+	WORD $0x6eb0e430 // fcmgt v16.4s, v1.4s, v16.4s
+	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
+	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
+	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	B usual11
+
+TEXT ·Log10Float64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x4330000000000800, $0x4330000000000800, V0
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V1
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V2
+	VMOVQ $0x3fcc71c5218ef7fa, $0x3fcc71c5218ef7fa, V3
+	VMOVQ $0x3fc74663befd6515, $0x3fc74663befd6515, V4
+	VMOVQ $0x3fc39a20286789d3, $0x3fc39a20286789d3, V5
+	VMOVQ $0x3fc2f02ba5c3839c, $0x3fc2f02ba5c3839c, V6
+	VMOVQ $0x3fd999999997ff59, $0x3fd999999997ff59, V7
+	VMOVQ $0x3fd24924941dc4f0, $0x3fd24924941dc4f0, V8
+	VMOVQ $0x3fe5555555555592, $0x3fe5555555555592, V9
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
+	VMOVQ $0x3c8e623e2566b02e, $0x3c8e623e2566b02e, V11
+	VMOVQ $0x3c695355baaafad3, $0x3c695355baaafad3, V12
+	VMOVQ $0x3fdbcb7b1526e50e, $0x3fdbcb7b1526e50e, V13
+	VMOVQ $0x3fd34413509f79fe, $0x3fd34413509f79fe, V14
+	WORD $0x6f00e40f // movi v15.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x3dc00431 // ldr q17, [x1,#16]
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V18
+	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V19
+	WORD $0x6ef38633 // sub v19.2d, v17.2d, v19.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V20
+	WORD $0x4e741e54 // bic v20.16b, v18.16b, v20.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V21
+	WORD $0x4e751e75 // bic v21.16b, v19.16b, v21.16b
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	WORD $0x6e201e52 // eor v18.16b, v18.16b, v0.16b
+	WORD $0x6e201e73 // eor v19.16b, v19.16b, v0.16b
+	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
+	WORD $0x4ee0d673 // fsub v19.2d, v19.2d, v0.2d
+	WORD $0x6ef48614 // sub v20.2d, v16.2d, v20.2d
+	WORD $0x6ef58635 // sub v21.2d, v17.2d, v21.2d
+	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
+	WORD $0x4ee18631 // add v17.2d, v17.2d, v1.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V22
+	WORD $0x4ef63610 // cmgt v16.2d, v16.2d, v22.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V22
+	WORD $0x4ef63631 // cmgt v17.2d, v17.2d, v22.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V22
+	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V22
+	WORD $0x4ef6d6b5 // fsub v21.2d, v21.2d, v22.2d
 	WORD $0x4e62d696 // fadd v22.2d, v20.2d, v2.2d
 	WORD $0x4e62d6b7 // fadd v23.2d, v21.2d, v2.2d
 	WORD $0x6e76fe96 // fdiv v22.2d, v20.2d, v22.2d
@@ -2157,30 +2834,22 @@ main1:
 	WORD $0x4ef5cfbb // fmls v27.2d, v29.2d, v21.2d
 	WORD $0x4e7eceda // fmla v26.2d, v22.2d, v30.2d
 	WORD $0x4e7fcefb // fmla v27.2d, v23.2d, v31.2d
-	WORD $0x6e6bdf14 // fmul v20.2d, v24.2d, v11.2d
-	WORD $0x6e6bdf35 // fmul v21.2d, v25.2d, v11.2d
-	WORD $0x4e6ccf54 // fmla v20.2d, v26.2d, v12.2d
-	WORD $0x4e6ccf75 // fmla v21.2d, v27.2d, v12.2d
+	WORD $0x6e6bde54 // fmul v20.2d, v18.2d, v11.2d
+	WORD $0x6e6bde75 // fmul v21.2d, v19.2d, v11.2d
 	WORD $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
 	WORD $0x4e6ccf35 // fmla v21.2d, v25.2d, v12.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD $0x6e2d1e52 // eor v18.16b, v18.16b, v13.16b
-	WORD $0x6e2d1e73 // eor v19.16b, v19.16b, v13.16b
-	WORD $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
-	WORD $0x4eedd673 // fsub v19.2d, v19.2d, v13.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4eee8610 // add v16.2d, v16.2d, v14.2d
-	WORD $0x4eee8631 // add v17.2d, v17.2d, v14.2d
-	WORD $0x4eef3610 // cmgt v16.2d, v16.2d, v15.2d
-	WORD $0x4eef3631 // cmgt v17.2d, v17.2d, v15.2d
+	WORD $0x4e6dcf54 // fmla v20.2d, v26.2d, v13.2d
+	WORD $0x4e6dcf75 // fmla v21.2d, v27.2d, v13.2d
+	WORD $0x4e6dcf14 // fmla v20.2d, v24.2d, v13.2d
+	WORD $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
+	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
+	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
 	WORD $0x4e083e03 // mov x3, v16.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d800012 // str q18, [x0]
-	WORD $0x3d800413 // str q19, [x0,#16]
+	WORD $0x3d800014 // str q20, [x0]
+	WORD $0x3d800415 // str q21, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -2193,23 +2862,46 @@ after_main2:
 
 single3:
 	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x6eefe611 // fcmgt v17.2d, v16.2d, v15.2d
+	WORD $0x6ef0e430 // fcmgt v16.2d, v1.2d, v16.2d
+	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x4e6fe610 // fcmeq v16.2d, v16.2d, v15.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V18
+	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
+	WORD $0x3d800010 // str q16, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc00030 // ldr q16, [x1]
 	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
 	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
-	WORD $0x4e601e32 // bic v18.16b, v17.16b, v0.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
 	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6e2d1e31 // eor v17.16b, v17.16b, v13.16b
-	WORD $0x4eedd631 // fsub v17.2d, v17.2d, v13.2d
-	WORD $0x4eee8613 // add v19.2d, v16.2d, v14.2d
-	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
+	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
+	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
+	WORD $0x4ee18613 // add v19.2d, v16.2d, v1.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V20
+	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	WORD $0x4eb21e54 // mov v20.16b, v18.16b
 	WORD $0x4eb11e35 // mov v21.16b, v17.16b
 	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
 	WORD $0x4e083ec3 // mov x3, v22.d[0]
-	CBNZ R3, rare6
+	CBNZ R3, rare8
 
-usual5:
-	WORD $0x4ee1d690 // fsub v16.2d, v20.2d, v1.2d
+usual7:
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
+	WORD $0x4ef0d690 // fsub v16.2d, v20.2d, v16.2d
 	WORD $0x4e62d611 // fadd v17.2d, v16.2d, v2.2d
 	WORD $0x6e71fe11 // fdiv v17.2d, v16.2d, v17.2d
 	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
@@ -2232,11 +2924,14 @@ usual5:
 	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
 	WORD $0x4ef0ce93 // fmls v19.2d, v20.2d, v16.2d
 	WORD $0x4e76ce33 // fmla v19.2d, v17.2d, v22.2d
-	WORD $0x6e6bde50 // fmul v16.2d, v18.2d, v11.2d
-	WORD $0x4e6cce70 // fmla v16.2d, v19.2d, v12.2d
+	WORD $0x6e6bdeb0 // fmul v16.2d, v21.2d, v11.2d
 	WORD $0x4e6cce50 // fmla v16.2d, v18.2d, v12.2d
-	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	WORD $0x4e6dce70 // fmla v16.2d, v19.2d, v13.2d
+	WORD $0x4e6dce50 // fmla v16.2d, v18.2d, v13.2d
+	WORD $0x4e6eceb0 // fmla v16.2d, v21.2d, v14.2d
 	WORD $0x3d800010 // str q16, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -2244,28 +2939,31 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
+tail10:
 	WORD $0xfd400030 // ldr d16, [x1]
 	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
 	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
-	WORD $0x4e601e32 // bic v18.16b, v17.16b, v0.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
 	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
 	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6e2d1e31 // eor v17.16b, v17.16b, v13.16b
-	WORD $0x4eedd631 // fsub v17.2d, v17.2d, v13.2d
-	WORD $0x4eee8613 // add v19.2d, v16.2d, v14.2d
-	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
+	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
+	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
+	WORD $0x4ee18613 // add v19.2d, v16.2d, v1.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V20
+	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	WORD $0x4eb21e54 // mov v20.16b, v18.16b
 	WORD $0x4eb11e35 // mov v21.16b, v17.16b
 	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
 	WORD $0x4e083ec3 // mov x3, v22.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
-	WORD $0x4ee1d690 // fsub v16.2d, v20.2d, v1.2d
+usual11:
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
+	WORD $0x4ef0d690 // fsub v16.2d, v20.2d, v16.2d
 	WORD $0x4e62d611 // fadd v17.2d, v16.2d, v2.2d
 	WORD $0x6e71fe11 // fdiv v17.2d, v16.2d, v17.2d
 	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
@@ -2288,616 +2986,25 @@ usual9:
 	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
 	WORD $0x4ef0ce93 // fmls v19.2d, v20.2d, v16.2d
 	WORD $0x4e76ce33 // fmla v19.2d, v17.2d, v22.2d
-	WORD $0x6e6bde50 // fmul v16.2d, v18.2d, v11.2d
-	WORD $0x4e6cce70 // fmla v16.2d, v19.2d, v12.2d
+	WORD $0x6e6bdeb0 // fmul v16.2d, v21.2d, v11.2d
 	WORD $0x4e6cce50 // fmla v16.2d, v18.2d, v12.2d
-	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	WORD $0x4e6dce70 // fmla v16.2d, v19.2d, v13.2d
+	WORD $0x4e6dce50 // fmla v16.2d, v18.2d, v13.2d
+	WORD $0x4e6eceb0 // fmla v16.2d, v21.2d, v14.2d
 	WORD $0xfd000010 // str d16, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V22
-	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V23
-	WORD $0x4ef7d6d6 // fsub v22.2d, v22.2d, v23.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V23
-	WORD $0x6ef786d7 // sub v23.2d, v22.2d, v23.2d
-	WORD $0x4e601ef8 // bic v24.16b, v23.16b, v0.16b
-	WORD $0x6ef886d6 // sub v22.2d, v22.2d, v24.2d
-	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
-	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
-	WORD $0x6f4c06f2 // ushr v18.2d, v23.2d, #52
-	WORD $0x6e2d1e52 // eor v18.16b, v18.16b, v13.16b
-	WORD $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
-	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V22
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef0e6d6 // fcmgt v22.2d, v22.2d, v16.2d
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V23
-	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e77e617 // fcmeq v23.2d, v16.2d, v23.2d
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef6e616 // fcmgt v22.2d, v16.2d, v22.2d
-	WORD $0x6ef0e430 // fcmgt v16.2d, v1.2d, v16.2d
-	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
-	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
-	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
-	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual5
-
-rare10:
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V22
-	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V23
-	WORD $0x4ef7d6d6 // fsub v22.2d, v22.2d, v23.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V23
-	WORD $0x6ef786d7 // sub v23.2d, v22.2d, v23.2d
-	WORD $0x4e601ef8 // bic v24.16b, v23.16b, v0.16b
-	WORD $0x6ef886d6 // sub v22.2d, v22.2d, v24.2d
-	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
-	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
-	WORD $0x6f4c06f2 // ushr v18.2d, v23.2d, #52
-	WORD $0x6e2d1e52 // eor v18.16b, v18.16b, v13.16b
-	WORD $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
-	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V22
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef0e6d6 // fcmgt v22.2d, v22.2d, v16.2d
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V23
-	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e77e617 // fcmeq v23.2d, v16.2d, v23.2d
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef6e616 // fcmgt v22.2d, v16.2d, v22.2d
-	WORD $0x6ef0e430 // fcmgt v16.2d, v1.2d, v16.2d
-	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
-	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
-	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
-	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual9
-
-TEXT ·Log10Float32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V1
-	VMOVQ $0x3e116c4f3e116c4f, $0x3e116c4f3e116c4f, V2
-	VMOVQ $0xbe06c30cbe06c30c, $0xbe06c30cbe06c30c, V3
-	VMOVQ $0x3e02b1bd3e02b1bd, $0x3e02b1bd3e02b1bd, V4
-	VMOVQ $0xbd9c603bbd9c603b, $0xbd9c603bbd9c603b, V5
-	VMOVQ $0x3e4cd0103e4cd010, $0x3e4cd0103e4cd010, V6
-	VMOVQ $0xbe2a3908be2a3908, $0xbe2a3908be2a3908, V7
-	VMOVQ $0x3eaaaaaa3eaaaaaa, $0x3eaaaaaa3eaaaaaa, V8
-	VMOVQ $0xbe800114be800114, $0xbe800114be800114, V9
-	VMOVQ $0x3284fbd03284fbd0, $0x3284fbd03284fbd0, V10
-	VMOVQ $0xb22d91afb22d91af, $0xb22d91afb22d91af, V11
-	VMOVQ $0x3ede5bd93ede5bd9, $0x3ede5bd93ede5bd9, V12
-	VMOVQ $0x3e9a209a3e9a209a, $0x3e9a209a3e9a209a, V13
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
-	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V15
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00030 // ldr q16, [x1]
-	WORD $0x3dc00431 // ldr q17, [x1,#16]
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V18
-	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V19
-	WORD $0x6eb38633 // sub v19.4s, v17.4s, v19.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V20
-	WORD $0x4e741e54 // bic v20.16b, v18.16b, v20.16b
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V21
-	WORD $0x4e751e75 // bic v21.16b, v19.16b, v21.16b
-	WORD $0x6eb48614 // sub v20.4s, v16.4s, v20.4s
-	WORD $0x6eb58635 // sub v21.4s, v17.4s, v21.4s
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
-	WORD $0x6e21de96 // fmul v22.4s, v20.4s, v1.4s
-	WORD $0x6e21deb7 // fmul v23.4s, v21.4s, v1.4s
-	WORD $0x4eb41e98 // mov v24.16b, v20.16b
-	WORD $0x4eb4ced8 // fmls v24.4s, v22.4s, v20.4s
-	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
-	WORD $0x4eb5cef9 // fmls v25.4s, v23.4s, v21.4s
-	WORD $0x4eb8d69a // fsub v26.4s, v20.4s, v24.4s
-	WORD $0x4eb9d6bb // fsub v27.4s, v21.4s, v25.4s
-	WORD $0x4eb4ceda // fmls v26.4s, v22.4s, v20.4s
-	WORD $0x4eb5cefb // fmls v27.4s, v23.4s, v21.4s
-	WORD $0x4ea21c56 // mov v22.16b, v2.16b
-	WORD $0x4e34cc76 // fmla v22.4s, v3.4s, v20.4s
-	WORD $0x4ea21c57 // mov v23.16b, v2.16b
-	WORD $0x4e35cc77 // fmla v23.4s, v3.4s, v21.4s
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4e34ccbc // fmla v28.4s, v5.4s, v20.4s
-	WORD $0x4ea41c9d // mov v29.16b, v4.16b
-	WORD $0x4e35ccbd // fmla v29.4s, v5.4s, v21.4s
-	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
-	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
-	WORD $0x4e3ecf96 // fmla v22.4s, v28.4s, v30.4s
-	WORD $0x4e3fcfb7 // fmla v23.4s, v29.4s, v31.4s
-	WORD $0x4ea61cdc // mov v28.16b, v6.16b
-	WORD $0x4e34ccfc // fmla v28.4s, v7.4s, v20.4s
-	WORD $0x4ea61cdd // mov v29.16b, v6.16b
-	WORD $0x4e35ccfd // fmla v29.4s, v7.4s, v21.4s
-	WORD $0x4e3ecedc // fmla v28.4s, v22.4s, v30.4s
-	WORD $0x4e3fcefd // fmla v29.4s, v23.4s, v31.4s
-	WORD $0x4ea81d16 // mov v22.16b, v8.16b
-	WORD $0x4e34cd36 // fmla v22.4s, v9.4s, v20.4s
-	WORD $0x4ea81d17 // mov v23.16b, v8.16b
-	WORD $0x4e35cd37 // fmla v23.4s, v9.4s, v21.4s
-	WORD $0x4e3ecf96 // fmla v22.4s, v28.4s, v30.4s
-	WORD $0x4e3fcfb7 // fmla v23.4s, v29.4s, v31.4s
-	WORD $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
-	WORD $0x6e35dff5 // fmul v21.4s, v31.4s, v21.4s
-	WORD $0x4e36ce9a // fmla v26.4s, v20.4s, v22.4s
-	WORD $0x4e37cebb // fmla v27.4s, v21.4s, v23.4s
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
-	WORD $0x4f290673 // sshr v19.4s, v19.4s, #23
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6e2ade54 // fmul v20.4s, v18.4s, v10.4s
-	WORD $0x6e2ade75 // fmul v21.4s, v19.4s, v10.4s
-	WORD $0x4e2bcf14 // fmla v20.4s, v24.4s, v11.4s
-	WORD $0x4e2bcf35 // fmla v21.4s, v25.4s, v11.4s
-	WORD $0x4e2ccf54 // fmla v20.4s, v26.4s, v12.4s
-	WORD $0x4e2ccf75 // fmla v21.4s, v27.4s, v12.4s
-	WORD $0x4e2ccf14 // fmla v20.4s, v24.4s, v12.4s
-	WORD $0x4e2ccf35 // fmla v21.4s, v25.4s, v12.4s
-	WORD $0x4e2dce54 // fmla v20.4s, v18.4s, v13.4s
-	WORD $0x4e2dce75 // fmla v21.4s, v19.4s, v13.4s
-	WORD $0x4eae8610 // add v16.4s, v16.4s, v14.4s
-	WORD $0x4eae8631 // add v17.4s, v17.4s, v14.4s
-	WORD $0x4eaf3610 // cmgt v16.4s, v16.4s, v15.4s
-	WORD $0x4eaf3631 // cmgt v17.4s, v17.4s, v15.4s
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
-	WORD $0x4e083e03 // mov x3, v16.d[0]
-	CBNZ R3, after_main2
-	WORD $0x3d800014 // str q20, [x0]
-	WORD $0x3d800415 // str q21, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00030 // ldr q16, [x1]
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
-	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V18
-	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
-	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
-	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4eae8613 // add v19.4s, v16.4s, v14.4s
-	WORD $0x4eaf3673 // cmgt v19.4s, v19.4s, v15.4s
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
-	WORD $0x4e083ec3 // mov x3, v22.d[0]
-	CBNZ R3, rare6
-
-usual5:
-	WORD $0x4ea0d690 // fsub v16.4s, v20.4s, v0.4s
-	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x4eb0ce32 // fmls v18.4s, v17.4s, v16.4s
-	WORD $0x4eb2d613 // fsub v19.4s, v16.4s, v18.4s
-	WORD $0x4eb0ce33 // fmls v19.4s, v17.4s, v16.4s
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e30cc71 // fmla v17.4s, v3.4s, v16.4s
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e30ccb4 // fmla v20.4s, v5.4s, v16.4s
-	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
-	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
-	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
-	WORD $0x4e30ccf4 // fmla v20.4s, v7.4s, v16.4s
-	WORD $0x4e36ce34 // fmla v20.4s, v17.4s, v22.4s
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD $0x4e30cd31 // fmla v17.4s, v9.4s, v16.4s
-	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
-	WORD $0x6e2adeb0 // fmul v16.4s, v21.4s, v10.4s
-	WORD $0x4e2bce50 // fmla v16.4s, v18.4s, v11.4s
-	WORD $0x4e2cce70 // fmla v16.4s, v19.4s, v12.4s
-	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
-	WORD $0x4e2dceb0 // fmla v16.4s, v21.4s, v13.4s
-	WORD $0x3d800010 // str q16, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail7
-
-tail8:
-	WORD $0xbd400030 // ldr s16, [x1]
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
-	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V18
-	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
-	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
-	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4eae8613 // add v19.4s, v16.4s, v14.4s
-	WORD $0x4eaf3673 // cmgt v19.4s, v19.4s, v15.4s
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
-	WORD $0x4e083ec3 // mov x3, v22.d[0]
-	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare10
-
-usual9:
-	WORD $0x4ea0d690 // fsub v16.4s, v20.4s, v0.4s
-	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x4eb0ce32 // fmls v18.4s, v17.4s, v16.4s
-	WORD $0x4eb2d613 // fsub v19.4s, v16.4s, v18.4s
-	WORD $0x4eb0ce33 // fmls v19.4s, v17.4s, v16.4s
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e30cc71 // fmla v17.4s, v3.4s, v16.4s
-	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e30ccb4 // fmla v20.4s, v5.4s, v16.4s
-	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
-	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
-	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
-	WORD $0x4e30ccf4 // fmla v20.4s, v7.4s, v16.4s
-	WORD $0x4e36ce34 // fmla v20.4s, v17.4s, v22.4s
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD $0x4e30cd31 // fmla v17.4s, v9.4s, v16.4s
-	WORD $0x4e36ce91 // fmla v17.4s, v20.4s, v22.4s
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
-	WORD $0x6e2adeb0 // fmul v16.4s, v21.4s, v10.4s
-	WORD $0x4e2bce50 // fmla v16.4s, v18.4s, v11.4s
-	WORD $0x4e2cce70 // fmla v16.4s, v19.4s, v12.4s
-	WORD $0x4e2cce50 // fmla v16.4s, v18.4s, v12.4s
-	WORD $0x4e2dceb0 // fmla v16.4s, v21.4s, v13.4s
-	WORD $0xbd000010 // str s16, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
-
-after_tail7:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-rare6:
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V22
-	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V23
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb786d7 // sub v23.4s, v22.4s, v23.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V24
-	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
-	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
-	WORD $0x4f2906f2 // sshr v18.4s, v23.4s, #23
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V22
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6eb0e6d6 // fcmgt v22.4s, v22.4s, v16.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V23
-	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e37e617 // fcmeq v23.4s, v16.4s, v23.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6eb6e616 // fcmgt v22.4s, v16.4s, v22.4s
-	WORD $0x6eb0e410 // fcmgt v16.4s, v0.4s, v16.4s
-	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
-	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
-	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
-	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual5
-
-rare10:
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V22
-	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V23
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V23
-	WORD $0x6eb786d7 // sub v23.4s, v22.4s, v23.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V24
-	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
-	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
-	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
-	WORD $0x4f2906f2 // sshr v18.4s, v23.4s, #23
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V22
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6eb0e6d6 // fcmgt v22.4s, v22.4s, v16.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V23
-	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e37e617 // fcmeq v23.4s, v16.4s, v23.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V24
-	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6eb6e616 // fcmgt v22.4s, v16.4s, v22.4s
-	WORD $0x6eb0e410 // fcmgt v16.4s, v0.4s, v16.4s
-	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
-	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
-	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
-	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual9
-
-TEXT ·Log10Float64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V0
-	VMOVQ $0x3fcc71c5218ef7fa, $0x3fcc71c5218ef7fa, V1
-	VMOVQ $0x3fc74663befd6515, $0x3fc74663befd6515, V2
-	VMOVQ $0x3fc39a20286789d3, $0x3fc39a20286789d3, V3
-	VMOVQ $0x3fc2f02ba5c3839c, $0x3fc2f02ba5c3839c, V4
-	VMOVQ $0x3fd999999997ff59, $0x3fd999999997ff59, V5
-	VMOVQ $0x3fd24924941dc4f0, $0x3fd24924941dc4f0, V6
-	VMOVQ $0x3fe5555555555592, $0x3fe5555555555592, V7
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V8
-	VMOVQ $0x4330000000000800, $0x4330000000000800, V9
-	VMOVQ $0x3c8e623e2566b02e, $0x3c8e623e2566b02e, V10
-	VMOVQ $0x3c695355baaafad3, $0x3c695355baaafad3, V11
-	VMOVQ $0x3fdbcb7b1526e50e, $0x3fdbcb7b1526e50e, V12
-	VMOVQ $0x3fd34413509f79fe, $0x3fd34413509f79fe, V13
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V15
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00030 // ldr q16, [x1]
-	WORD $0x3dc00431 // ldr q17, [x1,#16]
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V18
-	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V19
-	WORD $0x6ef38633 // sub v19.2d, v17.2d, v19.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V20
-	WORD $0x4e741e54 // bic v20.16b, v18.16b, v20.16b
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V21
-	WORD $0x4e751e75 // bic v21.16b, v19.16b, v21.16b
-	WORD $0x6ef48614 // sub v20.2d, v16.2d, v20.2d
-	WORD $0x6ef58635 // sub v21.2d, v17.2d, v21.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V22
-	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V22
-	WORD $0x4ef6d6b5 // fsub v21.2d, v21.2d, v22.2d
-	WORD $0x4e60d696 // fadd v22.2d, v20.2d, v0.2d
-	WORD $0x4e60d6b7 // fadd v23.2d, v21.2d, v0.2d
-	WORD $0x6e76fe96 // fdiv v22.2d, v20.2d, v22.2d
-	WORD $0x6e77feb7 // fdiv v23.2d, v21.2d, v23.2d
-	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
-	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
-	WORD $0x4ea11c3a // mov v26.16b, v1.16b
-	WORD $0x4e78cc5a // fmla v26.2d, v2.2d, v24.2d
-	WORD $0x4ea11c3b // mov v27.16b, v1.16b
-	WORD $0x4e79cc5b // fmla v27.2d, v2.2d, v25.2d
-	WORD $0x4ea31c7c // mov v28.16b, v3.16b
-	WORD $0x4e78cc9c // fmla v28.2d, v4.2d, v24.2d
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4e79cc9d // fmla v29.2d, v4.2d, v25.2d
-	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
-	WORD $0x6e79df3f // fmul v31.2d, v25.2d, v25.2d
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
-	WORD $0x4ea51cbc // mov v28.16b, v5.16b
-	WORD $0x4e78ccdc // fmla v28.2d, v6.2d, v24.2d
-	WORD $0x4ea51cbd // mov v29.16b, v5.16b
-	WORD $0x4e79ccdd // fmla v29.2d, v6.2d, v25.2d
-	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
-	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
-	WORD $0x4ea71cfa // mov v26.16b, v7.16b
-	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
-	WORD $0x4ea71cfb // mov v27.16b, v7.16b
-	WORD $0x4e79cfbb // fmla v27.2d, v29.2d, v25.2d
-	WORD $0x6e68de9c // fmul v28.2d, v20.2d, v8.2d
-	WORD $0x6e68debd // fmul v29.2d, v21.2d, v8.2d
-	WORD $0x6e74df9e // fmul v30.2d, v28.2d, v20.2d
-	WORD $0x6e75dfbf // fmul v31.2d, v29.2d, v21.2d
-	WORD $0x4e7acf1e // fmla v30.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf3f // fmla v31.2d, v25.2d, v27.2d
-	WORD $0x4eb41e98 // mov v24.16b, v20.16b
-	WORD $0x4ef4cf98 // fmls v24.2d, v28.2d, v20.2d
-	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
-	WORD $0x4ef5cfb9 // fmls v25.2d, v29.2d, v21.2d
-	WORD $0x4ef8d69a // fsub v26.2d, v20.2d, v24.2d
-	WORD $0x4ef9d6bb // fsub v27.2d, v21.2d, v25.2d
-	WORD $0x4ef4cf9a // fmls v26.2d, v28.2d, v20.2d
-	WORD $0x4ef5cfbb // fmls v27.2d, v29.2d, v21.2d
-	WORD $0x4e7eceda // fmla v26.2d, v22.2d, v30.2d
-	WORD $0x4e7fcefb // fmla v27.2d, v23.2d, v31.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD $0x6e291e52 // eor v18.16b, v18.16b, v9.16b
-	WORD $0x6e291e73 // eor v19.16b, v19.16b, v9.16b
-	WORD $0x4ee9d652 // fsub v18.2d, v18.2d, v9.2d
-	WORD $0x4ee9d673 // fsub v19.2d, v19.2d, v9.2d
-	WORD $0x6e6ade54 // fmul v20.2d, v18.2d, v10.2d
-	WORD $0x6e6ade75 // fmul v21.2d, v19.2d, v10.2d
-	WORD $0x4e6bcf14 // fmla v20.2d, v24.2d, v11.2d
-	WORD $0x4e6bcf35 // fmla v21.2d, v25.2d, v11.2d
-	WORD $0x4e6ccf54 // fmla v20.2d, v26.2d, v12.2d
-	WORD $0x4e6ccf75 // fmla v21.2d, v27.2d, v12.2d
-	WORD $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
-	WORD $0x4e6ccf35 // fmla v21.2d, v25.2d, v12.2d
-	WORD $0x4e6dce54 // fmla v20.2d, v18.2d, v13.2d
-	WORD $0x4e6dce75 // fmla v21.2d, v19.2d, v13.2d
-	WORD $0x4eee8610 // add v16.2d, v16.2d, v14.2d
-	WORD $0x4eee8631 // add v17.2d, v17.2d, v14.2d
-	WORD $0x4eef3610 // cmgt v16.2d, v16.2d, v15.2d
-	WORD $0x4eef3631 // cmgt v17.2d, v17.2d, v15.2d
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
-	WORD $0x4e083e03 // mov x3, v16.d[0]
-	CBNZ R3, after_main2
-	WORD $0x3d800014 // str q20, [x0]
-	WORD $0x3d800415 // str q21, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc00030 // ldr q16, [x1]
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
-	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
-	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
-	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6e291e31 // eor v17.16b, v17.16b, v9.16b
-	WORD $0x4ee9d631 // fsub v17.2d, v17.2d, v9.2d
-	WORD $0x4eee8613 // add v19.2d, v16.2d, v14.2d
-	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
-	WORD $0x4e083ec3 // mov x3, v22.d[0]
-	CBNZ R3, rare6
-
-usual5:
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4ef0d690 // fsub v16.2d, v20.2d, v16.2d
-	WORD $0x4e60d611 // fadd v17.2d, v16.2d, v0.2d
-	WORD $0x6e71fe11 // fdiv v17.2d, v16.2d, v17.2d
-	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
-	WORD $0x4ea11c33 // mov v19.16b, v1.16b
-	WORD $0x4e72cc53 // fmla v19.2d, v2.2d, v18.2d
-	WORD $0x4ea31c74 // mov v20.16b, v3.16b
-	WORD $0x4e72cc94 // fmla v20.2d, v4.2d, v18.2d
-	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
-	WORD $0x4e76ce93 // fmla v19.2d, v20.2d, v22.2d
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
-	WORD $0x4e72ccd4 // fmla v20.2d, v6.2d, v18.2d
-	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	WORD $0x6e68de14 // fmul v20.2d, v16.2d, v8.2d
-	WORD $0x6e70de96 // fmul v22.2d, v20.2d, v16.2d
-	WORD $0x4e73ce56 // fmla v22.2d, v18.2d, v19.2d
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x4ef0ce92 // fmls v18.2d, v20.2d, v16.2d
-	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
-	WORD $0x4ef0ce93 // fmls v19.2d, v20.2d, v16.2d
-	WORD $0x4e76ce33 // fmla v19.2d, v17.2d, v22.2d
-	WORD $0x6e6adeb0 // fmul v16.2d, v21.2d, v10.2d
-	WORD $0x4e6bce50 // fmla v16.2d, v18.2d, v11.2d
-	WORD $0x4e6cce70 // fmla v16.2d, v19.2d, v12.2d
-	WORD $0x4e6cce50 // fmla v16.2d, v18.2d, v12.2d
-	WORD $0x4e6dceb0 // fmla v16.2d, v21.2d, v13.2d
-	WORD $0x3d800010 // str q16, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail7
-
-tail8:
-	WORD $0xfd400030 // ldr d16, [x1]
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
-	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
-	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
-	WORD $0x6ef28612 // sub v18.2d, v16.2d, v18.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6e291e31 // eor v17.16b, v17.16b, v9.16b
-	WORD $0x4ee9d631 // fsub v17.2d, v17.2d, v9.2d
-	WORD $0x4eee8613 // add v19.2d, v16.2d, v14.2d
-	WORD $0x4eef3673 // cmgt v19.2d, v19.2d, v15.2d
-	WORD $0x4eb21e54 // mov v20.16b, v18.16b
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x0f0c8676 // shrn v22.8b, v19.8h, #4
-	WORD $0x4e083ec3 // mov x3, v22.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
-
-usual9:
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4ef0d690 // fsub v16.2d, v20.2d, v16.2d
-	WORD $0x4e60d611 // fadd v17.2d, v16.2d, v0.2d
-	WORD $0x6e71fe11 // fdiv v17.2d, v16.2d, v17.2d
-	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
-	WORD $0x4ea11c33 // mov v19.16b, v1.16b
-	WORD $0x4e72cc53 // fmla v19.2d, v2.2d, v18.2d
-	WORD $0x4ea31c74 // mov v20.16b, v3.16b
-	WORD $0x4e72cc94 // fmla v20.2d, v4.2d, v18.2d
-	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
-	WORD $0x4e76ce93 // fmla v19.2d, v20.2d, v22.2d
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
-	WORD $0x4e72ccd4 // fmla v20.2d, v6.2d, v18.2d
-	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	WORD $0x6e68de14 // fmul v20.2d, v16.2d, v8.2d
-	WORD $0x6e70de96 // fmul v22.2d, v20.2d, v16.2d
-	WORD $0x4e73ce56 // fmla v22.2d, v18.2d, v19.2d
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x4ef0ce92 // fmls v18.2d, v20.2d, v16.2d
-	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
-	WORD $0x4ef0ce93 // fmls v19.2d, v20.2d, v16.2d
-	WORD $0x4e76ce33 // fmla v19.2d, v17.2d, v22.2d
-	WORD $0x6e6adeb0 // fmul v16.2d, v21.2d, v10.2d
-	WORD $0x4e6bce50 // fmla v16.2d, v18.2d, v11.2d
-	WORD $0x4e6cce70 // fmla v16.2d, v19.2d, v12.2d
-	WORD $0x4e6cce50 // fmla v16.2d, v18.2d, v12.2d
-	WORD $0x4e6dceb0 // fmla v16.2d, v21.2d, v13.2d
-	WORD $0xfd000010 // str d16, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
-
-after_tail7:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-rare6:
+rare8:
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V22
 	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V23
@@ -2910,29 +3017,26 @@ rare6:
 	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
 	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
 	WORD $0x6f4c06f2 // ushr v18.2d, v23.2d, #52
-	WORD $0x6e291e52 // eor v18.16b, v18.16b, v9.16b
-	WORD $0x4ee9d652 // fsub v18.2d, v18.2d, v9.2d
+	WORD $0x6e201e52 // eor v18.16b, v18.16b, v0.16b
+	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
 	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V22
 	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef0e6d6 // fcmgt v22.2d, v22.2d, v16.2d
+	WORD $0x6ef0e5f6 // fcmgt v22.2d, v15.2d, v16.2d
 	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V23
 	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e77e617 // fcmeq v23.2d, v16.2d, v23.2d
+	WORD $0x4e6fe617 // fcmeq v23.2d, v16.2d, v15.2d
 	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V24
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef6e616 // fcmgt v22.2d, v16.2d, v22.2d
+	WORD $0x6eefe616 // fcmgt v22.2d, v16.2d, v15.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
 	WORD $0x6ef0e710 // fcmgt v16.2d, v24.2d, v16.2d
 	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
 	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
 	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
 	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual5
+	B usual7
 
-rare10:
+rare12:
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V22
 	WORD $0x4eb61e16 // orr v22.16b, v16.16b, v22.16b
 	VMOVQ $0x4330000000000000, $0x4330000000000000, V23
@@ -2945,47 +3049,44 @@ rare10:
 	WORD $0x6ef31e56 // bif v22.16b, v18.16b, v19.16b
 	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
 	WORD $0x6f4c06f2 // ushr v18.2d, v23.2d, #52
-	WORD $0x6e291e52 // eor v18.16b, v18.16b, v9.16b
-	WORD $0x4ee9d652 // fsub v18.2d, v18.2d, v9.2d
+	WORD $0x6e201e52 // eor v18.16b, v18.16b, v0.16b
+	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
 	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V22
 	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef0e6d6 // fcmgt v22.2d, v22.2d, v16.2d
+	WORD $0x6ef0e5f6 // fcmgt v22.2d, v15.2d, v16.2d
 	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V23
 	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
-	WORD $0x6f00e417 // movi v23.2d, #0x0
-	WORD $0x4e77e617 // fcmeq v23.2d, v16.2d, v23.2d
+	WORD $0x4e6fe617 // fcmeq v23.2d, v16.2d, v15.2d
 	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V24
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x6ef6e616 // fcmgt v22.2d, v16.2d, v22.2d
+	WORD $0x6eefe616 // fcmgt v22.2d, v16.2d, v15.2d
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
 	WORD $0x6ef0e710 // fcmgt v16.2d, v24.2d, v16.2d
 	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
 	WORD $0x6e771e50 // bsl v16.16b, v18.16b, v23.16b
 	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
 	WORD $0x4eb31e75 // mov v21.16b, v19.16b
-	B usual9
+	B usual11
 
 TEXT ·Log1pFloat32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V1
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V2
-	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V3
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V4
-	VMOVQ $0x3e1442d43e1442d4, $0x3e1442d43e1442d4, V5
-	VMOVQ $0xbe06cc8bbe06cc8b, $0xbe06cc8bbe06cc8b, V6
-	VMOVQ $0x3dd661143dd66114, $0x3dd661143dd66114, V7
-	VMOVQ $0xbd38b975bd38b975, $0xbd38b975bd38b975, V8
-	VMOVQ $0x3e4cb4b43e4cb4b4, $0x3e4cb4b43e4cb4b4, V9
-	VMOVQ $0xbe2a7740be2a7740, $0xbe2a7740be2a7740, V10
-	VMOVQ $0x3eaaaad23eaaaad2, $0x3eaaaad23eaaaad2, V11
-	VMOVQ $0xbe800022be800022, $0xbe800022be800022, V12
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V13
-	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V14
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V15
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V16
-	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V17
+	VMOVQ $0x3f7ffffc3f7ffffc, $0x3f7ffffc3f7ffffc, V1
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V3
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V5
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V6
+	VMOVQ $0x3e1442d43e1442d4, $0x3e1442d43e1442d4, V7
+	VMOVQ $0xbe06cc8bbe06cc8b, $0xbe06cc8bbe06cc8b, V8
+	VMOVQ $0x3dd661143dd66114, $0x3dd661143dd66114, V9
+	VMOVQ $0xbd38b975bd38b975, $0xbd38b975bd38b975, V10
+	VMOVQ $0x3e4cb4b43e4cb4b4, $0x3e4cb4b43e4cb4b4, V11
+	VMOVQ $0xbe2a7740be2a7740, $0xbe2a7740be2a7740, V12
+	VMOVQ $0x3eaaaad23eaaaad2, $0x3eaaaad23eaaaad2, V13
+	VMOVQ $0xbe800022be800022, $0xbe800022be800022, V14
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V15
+	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V16
+	WORD $0x6f00e411 // movi v17.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -2998,11 +3099,9 @@ main1:
 	WORD $0x4e20d654 // fadd v20.4s, v18.4s, v0.4s
 	WORD $0x4e20d675 // fadd v21.4s, v19.4s, v0.4s
 	WORD $0x4ea01c16 // mov v22.16b, v0.16b
-	VMOVQ $0x3f7ffffc3f7ffffc, $0x3f7ffffc3f7ffffc, V23
-	WORD $0x4e37ce56 // fmla v22.4s, v18.4s, v23.4s
+	WORD $0x4e21ce56 // fmla v22.4s, v18.4s, v1.4s
 	WORD $0x4ea01c17 // mov v23.16b, v0.16b
-	VMOVQ $0x3f7ffffc3f7ffffc, $0x3f7ffffc3f7ffffc, V24
-	WORD $0x4e38ce77 // fmla v23.4s, v19.4s, v24.4s
+	WORD $0x4e21ce77 // fmla v23.4s, v19.4s, v1.4s
 	WORD $0x6eb6e698 // fcmgt v24.4s, v20.4s, v22.4s
 	WORD $0x6eb7e6b9 // fcmgt v25.4s, v21.4s, v23.4s
 	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
@@ -3011,63 +3110,67 @@ main1:
 	WORD $0x6eb48714 // sub v20.4s, v24.4s, v20.4s
 	VMOVQ $0x3f4000003f400000, $0x3f4000003f400000, V21
 	WORD $0x6eb58735 // sub v21.4s, v25.4s, v21.4s
-	WORD $0x4e611e96 // bic v22.16b, v20.16b, v1.16b
-	WORD $0x4e611eb7 // bic v23.16b, v21.16b, v1.16b
-	WORD $0x6eb6845a // sub v26.4s, v2.4s, v22.4s
-	WORD $0x6eb7845b // sub v27.4s, v2.4s, v23.4s
-	WORD $0x4ea31c7c // mov v28.16b, v3.16b
-	WORD $0x4e24cf5c // fmla v28.4s, v26.4s, v4.4s
-	WORD $0x4ea31c7a // mov v26.16b, v3.16b
-	WORD $0x4e24cf7a // fmla v26.4s, v27.4s, v4.4s
-	WORD $0x6eb68656 // sub v22.4s, v18.4s, v22.4s
-	WORD $0x6eb78677 // sub v23.4s, v19.4s, v23.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4ea51cba // mov v26.16b, v5.16b
-	WORD $0x4e36ccda // fmla v26.4s, v6.4s, v22.4s
-	WORD $0x4ea51cbb // mov v27.16b, v5.16b
-	WORD $0x4e37ccdb // fmla v27.4s, v6.4s, v23.4s
-	WORD $0x4ea71cfc // mov v28.16b, v7.16b
-	WORD $0x4e36cd1c // fmla v28.4s, v8.4s, v22.4s
-	WORD $0x4ea71cfd // mov v29.16b, v7.16b
-	WORD $0x4e37cd1d // fmla v29.4s, v8.4s, v23.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
-	WORD $0x6e37deff // fmul v31.4s, v23.4s, v23.4s
-	WORD $0x4e3ecf9a // fmla v26.4s, v28.4s, v30.4s
-	WORD $0x4e3fcfbb // fmla v27.4s, v29.4s, v31.4s
-	WORD $0x4ea91d3c // mov v28.16b, v9.16b
-	WORD $0x4e36cd5c // fmla v28.4s, v10.4s, v22.4s
-	WORD $0x4ea91d3d // mov v29.16b, v9.16b
-	WORD $0x4e37cd5d // fmla v29.4s, v10.4s, v23.4s
-	WORD $0x4e3ecf5c // fmla v28.4s, v26.4s, v30.4s
-	WORD $0x4e3fcf7d // fmla v29.4s, v27.4s, v31.4s
-	WORD $0x4eab1d7a // mov v26.16b, v11.16b
-	WORD $0x4e36cd9a // fmla v26.4s, v12.4s, v22.4s
-	WORD $0x4eab1d7b // mov v27.16b, v11.16b
-	WORD $0x4e37cd9b // fmla v27.4s, v12.4s, v23.4s
-	WORD $0x4e3ecf9a // fmla v26.4s, v28.4s, v30.4s
-	WORD $0x4e3fcfbb // fmla v27.4s, v29.4s, v31.4s
-	WORD $0x4ead1dbc // mov v28.16b, v13.16b
-	WORD $0x4e36cf5c // fmla v28.4s, v26.4s, v22.4s
-	WORD $0x4ead1dba // mov v26.16b, v13.16b
-	WORD $0x4e37cf7a // fmla v26.4s, v27.4s, v23.4s
-	WORD $0x4e3ccfd6 // fmla v22.4s, v30.4s, v28.4s
-	WORD $0x4e3acff7 // fmla v23.4s, v31.4s, v26.4s
+	WORD $0x4ea28716 // add v22.4s, v24.4s, v2.4s
+	WORD $0x4ea28737 // add v23.4s, v25.4s, v2.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V24
+	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V24
+	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V24
+	WORD $0x4e781e98 // bic v24.16b, v20.16b, v24.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V25
+	WORD $0x4e791eb9 // bic v25.16b, v21.16b, v25.16b
 	WORD $0x4f290694 // sshr v20.4s, v20.4s, #23
 	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, #23
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e2ece96 // fmla v22.4s, v20.4s, v14.4s
-	WORD $0x4e2eceb7 // fmla v23.4s, v21.4s, v14.4s
-	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
-	WORD $0x4e2f1e73 // and v19.16b, v19.16b, v15.16b
-	WORD $0x4eb21ed2 // orr v18.16b, v22.16b, v18.16b
-	WORD $0x4eb31ef3 // orr v19.16b, v23.16b, v19.16b
-	WORD $0x4eb08714 // add v20.4s, v24.4s, v16.4s
-	WORD $0x4eb08735 // add v21.4s, v25.4s, v16.4s
-	WORD $0x4eb13694 // cmgt v20.4s, v20.4s, v17.4s
-	WORD $0x4eb136b5 // cmgt v21.4s, v21.4s, v17.4s
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x6eb8847a // sub v26.4s, v3.4s, v24.4s
+	WORD $0x6eb9847b // sub v27.4s, v3.4s, v25.4s
+	WORD $0x6eb88658 // sub v24.4s, v18.4s, v24.4s
+	WORD $0x6eb98679 // sub v25.4s, v19.4s, v25.4s
+	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
+	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
+	WORD $0x4e26cf5c // fmla v28.4s, v26.4s, v6.4s
+	WORD $0x4ea51cba // mov v26.16b, v5.16b
+	WORD $0x4e26cf7a // fmla v26.4s, v27.4s, v6.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4ea71cfa // mov v26.16b, v7.16b
+	WORD $0x4e38cd1a // fmla v26.4s, v8.4s, v24.4s
+	WORD $0x4ea71cfb // mov v27.16b, v7.16b
+	WORD $0x4e39cd1b // fmla v27.4s, v8.4s, v25.4s
+	WORD $0x4ea91d3c // mov v28.16b, v9.16b
+	WORD $0x4e38cd5c // fmla v28.4s, v10.4s, v24.4s
+	WORD $0x4ea91d3d // mov v29.16b, v9.16b
+	WORD $0x4e39cd5d // fmla v29.4s, v10.4s, v25.4s
+	WORD $0x6e38df1e // fmul v30.4s, v24.4s, v24.4s
+	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
+	WORD $0x4e3ecf9a // fmla v26.4s, v28.4s, v30.4s
+	WORD $0x4e3fcfbb // fmla v27.4s, v29.4s, v31.4s
+	WORD $0x4eab1d7c // mov v28.16b, v11.16b
+	WORD $0x4e38cd9c // fmla v28.4s, v12.4s, v24.4s
+	WORD $0x4eab1d7d // mov v29.16b, v11.16b
+	WORD $0x4e39cd9d // fmla v29.4s, v12.4s, v25.4s
+	WORD $0x4e3ecf5c // fmla v28.4s, v26.4s, v30.4s
+	WORD $0x4e3fcf7d // fmla v29.4s, v27.4s, v31.4s
+	WORD $0x4ead1dba // mov v26.16b, v13.16b
+	WORD $0x4e38cdda // fmla v26.4s, v14.4s, v24.4s
+	WORD $0x4ead1dbb // mov v27.16b, v13.16b
+	WORD $0x4e39cddb // fmla v27.4s, v14.4s, v25.4s
+	WORD $0x4e3ecf9a // fmla v26.4s, v28.4s, v30.4s
+	WORD $0x4e3fcfbb // fmla v27.4s, v29.4s, v31.4s
+	WORD $0x4eaf1dfc // mov v28.16b, v15.16b
+	WORD $0x4e38cf5c // fmla v28.4s, v26.4s, v24.4s
+	WORD $0x4eaf1dfa // mov v26.16b, v15.16b
+	WORD $0x4e39cf7a // fmla v26.4s, v27.4s, v25.4s
+	WORD $0x4e3ccfd8 // fmla v24.4s, v30.4s, v28.4s
+	WORD $0x4e3acff9 // fmla v25.4s, v31.4s, v26.4s
+	WORD $0x4e30ce98 // fmla v24.4s, v20.4s, v16.4s
+	WORD $0x4e30ceb9 // fmla v25.4s, v21.4s, v16.4s
+	WORD $0x4eb21f12 // orr v18.16b, v24.16b, v18.16b
+	WORD $0x4eb31f33 // orr v19.16b, v25.16b, v19.16b
+	WORD $0x4eb71ed4 // orr v20.16b, v22.16b, v23.16b
 	WORD $0x0f0c8694 // shrn v20.8b, v20.8h, #4
 	WORD $0x4e083e83 // mov x3, v20.d[0]
 	CBNZ R3, after_main2
@@ -3087,48 +3190,81 @@ single3:
 	WORD $0x3dc00032 // ldr q18, [x1]
 	WORD $0x4e20d653 // fadd v19.4s, v18.4s, v0.4s
 	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	VMOVQ $0x3f7ffffc3f7ffffc, $0x3f7ffffc3f7ffffc, V21
-	WORD $0x4e35ce54 // fmla v20.4s, v18.4s, v21.4s
+	WORD $0x4e21ce54 // fmla v20.4s, v18.4s, v1.4s
+	WORD $0x6eb4e672 // fcmgt v18.4s, v19.4s, v20.4s
+	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
+	WORD $0x6eb1e653 // fcmgt v19.4s, v18.4s, v17.4s
+	WORD $0x6eb2e452 // fcmgt v18.4s, v2.4s, v18.4s
+	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x0f0c8652 // shrn v18.8b, v18.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x4e20d653 // fadd v19.4s, v18.4s, v0.4s
+	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	WORD $0x4e21ce54 // fmla v20.4s, v18.4s, v1.4s
+	WORD $0x6eb4e672 // fcmgt v18.4s, v19.4s, v20.4s
+	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
+	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V20
+	WORD $0x6e721e93 // bsl v19.16b, v20.16b, v18.16b
+	WORD $0x4e31e652 // fcmeq v18.4s, v18.4s, v17.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V20
+	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
+	WORD $0x3d800012 // str q18, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x4e20d653 // fadd v19.4s, v18.4s, v0.4s
+	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	WORD $0x4e21ce54 // fmla v20.4s, v18.4s, v1.4s
 	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
 	WORD $0x6e731e95 // bsl v21.16b, v20.16b, v19.16b
 	VMOVQ $0x3f4000003f400000, $0x3f4000003f400000, V19
 	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
 	WORD $0x4f290674 // sshr v20.4s, v19.4s, #23
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e611e73 // bic v19.16b, v19.16b, v1.16b
-	WORD $0x6eb38456 // sub v22.4s, v2.4s, v19.4s
-	WORD $0x4ea31c77 // mov v23.16b, v3.16b
-	WORD $0x4e24ced7 // fmla v23.4s, v22.4s, v4.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V22
+	WORD $0x4e761e73 // bic v19.16b, v19.16b, v22.16b
+	WORD $0x6eb38476 // sub v22.4s, v3.4s, v19.4s
+	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	WORD $0x4e26ced7 // fmla v23.4s, v22.4s, v6.4s
 	WORD $0x6eb38653 // sub v19.4s, v18.4s, v19.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4eb086b6 // add v22.4s, v21.4s, v16.4s
-	WORD $0x4eb136d6 // cmgt v22.4s, v22.4s, v17.4s
+	WORD $0x4ea286b6 // add v22.4s, v21.4s, v2.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V23
+	WORD $0x4eb736d6 // cmgt v22.4s, v22.4s, v23.4s
 	WORD $0x4eb41e97 // mov v23.16b, v20.16b
 	WORD $0x4eb31e78 // mov v24.16b, v19.16b
 	WORD $0x0f0c86d9 // shrn v25.8b, v22.8h, #4
 	WORD $0x4e083f23 // mov x3, v25.d[0]
-	CBNZ R3, rare6
+	CBNZ R3, rare8
 
-usual5:
-	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
-	WORD $0x4e38ccd3 // fmla v19.4s, v6.4s, v24.4s
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e38cd14 // fmla v20.4s, v8.4s, v24.4s
-	WORD $0x6e38df15 // fmul v21.4s, v24.4s, v24.4s
-	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+usual7:
+	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
+	WORD $0x4e38cd13 // fmla v19.4s, v8.4s, v24.4s
 	WORD $0x4ea91d34 // mov v20.16b, v9.16b
 	WORD $0x4e38cd54 // fmla v20.4s, v10.4s, v24.4s
-	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
-	WORD $0x4eab1d73 // mov v19.16b, v11.16b
-	WORD $0x4e38cd93 // fmla v19.4s, v12.4s, v24.4s
+	WORD $0x6e38df15 // fmul v21.4s, v24.4s, v24.4s
 	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
-	WORD $0x4ead1db4 // mov v20.16b, v13.16b
+	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	WORD $0x4e38cd94 // fmla v20.4s, v12.4s, v24.4s
+	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
+	WORD $0x4ead1db3 // mov v19.16b, v13.16b
+	WORD $0x4e38cdd3 // fmla v19.4s, v14.4s, v24.4s
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
 	WORD $0x4e38ce74 // fmla v20.4s, v19.4s, v24.4s
 	WORD $0x4e34ceb8 // fmla v24.4s, v21.4s, v20.4s
-	WORD $0x4e2ecef8 // fmla v24.4s, v23.4s, v14.4s
-	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
+	WORD $0x4e30cef8 // fmla v24.4s, v23.4s, v16.4s
+	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
 	WORD $0x4eb21f12 // orr v18.16b, v24.16b, v18.16b
 	WORD $0x3d800012 // str q18, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -3136,112 +3272,109 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
+tail10:
 	WORD $0xbd400032 // ldr s18, [x1]
 	WORD $0x4e20d653 // fadd v19.4s, v18.4s, v0.4s
 	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	VMOVQ $0x3f7ffffc3f7ffffc, $0x3f7ffffc3f7ffffc, V21
-	WORD $0x4e35ce54 // fmla v20.4s, v18.4s, v21.4s
+	WORD $0x4e21ce54 // fmla v20.4s, v18.4s, v1.4s
 	WORD $0x6eb4e675 // fcmgt v21.4s, v19.4s, v20.4s
 	WORD $0x6e731e95 // bsl v21.16b, v20.16b, v19.16b
 	VMOVQ $0x3f4000003f400000, $0x3f4000003f400000, V19
 	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
 	WORD $0x4f290674 // sshr v20.4s, v19.4s, #23
 	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e611e73 // bic v19.16b, v19.16b, v1.16b
-	WORD $0x6eb38456 // sub v22.4s, v2.4s, v19.4s
-	WORD $0x4ea31c77 // mov v23.16b, v3.16b
-	WORD $0x4e24ced7 // fmla v23.4s, v22.4s, v4.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V22
+	WORD $0x4e761e73 // bic v19.16b, v19.16b, v22.16b
+	WORD $0x6eb38476 // sub v22.4s, v3.4s, v19.4s
+	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	WORD $0x4e26ced7 // fmla v23.4s, v22.4s, v6.4s
 	WORD $0x6eb38653 // sub v19.4s, v18.4s, v19.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4eb086b6 // add v22.4s, v21.4s, v16.4s
-	WORD $0x4eb136d6 // cmgt v22.4s, v22.4s, v17.4s
+	WORD $0x4ea286b6 // add v22.4s, v21.4s, v2.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V23
+	WORD $0x4eb736d6 // cmgt v22.4s, v22.4s, v23.4s
 	WORD $0x4eb41e97 // mov v23.16b, v20.16b
 	WORD $0x4eb31e78 // mov v24.16b, v19.16b
 	WORD $0x0f0c86d9 // shrn v25.8b, v22.8h, #4
 	WORD $0x4e083f23 // mov x3, v25.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
-	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
-	WORD $0x4e38ccd3 // fmla v19.4s, v6.4s, v24.4s
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e38cd14 // fmla v20.4s, v8.4s, v24.4s
-	WORD $0x6e38df15 // fmul v21.4s, v24.4s, v24.4s
-	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+usual11:
+	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
+	WORD $0x4e38cd13 // fmla v19.4s, v8.4s, v24.4s
 	WORD $0x4ea91d34 // mov v20.16b, v9.16b
 	WORD $0x4e38cd54 // fmla v20.4s, v10.4s, v24.4s
-	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
-	WORD $0x4eab1d73 // mov v19.16b, v11.16b
-	WORD $0x4e38cd93 // fmla v19.4s, v12.4s, v24.4s
+	WORD $0x6e38df15 // fmul v21.4s, v24.4s, v24.4s
 	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
-	WORD $0x4ead1db4 // mov v20.16b, v13.16b
+	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	WORD $0x4e38cd94 // fmla v20.4s, v12.4s, v24.4s
+	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
+	WORD $0x4ead1db3 // mov v19.16b, v13.16b
+	WORD $0x4e38cdd3 // fmla v19.4s, v14.4s, v24.4s
+	WORD $0x4e35ce93 // fmla v19.4s, v20.4s, v21.4s
+	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
 	WORD $0x4e38ce74 // fmla v20.4s, v19.4s, v24.4s
 	WORD $0x4e34ceb8 // fmla v24.4s, v21.4s, v20.4s
-	WORD $0x4e2ecef8 // fmla v24.4s, v23.4s, v14.4s
-	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
+	WORD $0x4e30cef8 // fmla v24.4s, v23.4s, v16.4s
+	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
 	WORD $0x4eb21f12 // orr v18.16b, v24.16b, v18.16b
 	WORD $0xbd000012 // str s18, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	WORD $0x6f00e419 // movi v25.2d, #0x0
-	WORD $0x6eb5e739 // fcmgt v25.4s, v25.4s, v21.4s
+rare8:
+	WORD $0x6eb5e639 // fcmgt v25.4s, v17.4s, v21.4s
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V26
 	WORD $0x6e751f59 // bsl v25.16b, v26.16b, v21.16b
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x4e3ae6b5 // fcmeq v21.4s, v21.4s, v26.4s
+	WORD $0x4e31e6b5 // fcmeq v21.4s, v21.4s, v17.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V26
 	WORD $0x6e791f55 // bsl v21.16b, v26.16b, v25.16b
 	WORD $0x6ef61e95 // bif v21.16b, v20.16b, v22.16b
 	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
 	WORD $0x4e761e73 // bic v19.16b, v19.16b, v22.16b
 	WORD $0x4eb31e78 // mov v24.16b, v19.16b
-	B usual5
+	B usual7
 
-rare10:
-	WORD $0x6f00e419 // movi v25.2d, #0x0
-	WORD $0x6eb5e739 // fcmgt v25.4s, v25.4s, v21.4s
+rare12:
+	WORD $0x6eb5e639 // fcmgt v25.4s, v17.4s, v21.4s
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V26
 	WORD $0x6e751f59 // bsl v25.16b, v26.16b, v21.16b
-	WORD $0x6f00e41a // movi v26.2d, #0x0
-	WORD $0x4e3ae6b5 // fcmeq v21.4s, v21.4s, v26.4s
+	WORD $0x4e31e6b5 // fcmeq v21.4s, v21.4s, v17.4s
 	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V26
 	WORD $0x6e791f55 // bsl v21.16b, v26.16b, v25.16b
 	WORD $0x6ef61e95 // bif v21.16b, v20.16b, v22.16b
 	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
 	WORD $0x4e761e73 // bic v19.16b, v19.16b, v22.16b
 	WORD $0x4eb31e78 // mov v24.16b, v19.16b
-	B usual9
+	B usual11
 
 TEXT ·Log1pFloat64NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	VMOVQ $0x3fc1b6f08ca9af9b, $0x3fc1b6f08ca9af9b, V1
-	VMOVQ $0x3fcc71c748b7100e, $0x3fcc71c748b7100e, V2
-	VMOVQ $0x3fc745c4bf961a2a, $0x3fc745c4bf961a2a, V3
-	VMOVQ $0x3fd999999999c14c, $0x3fd999999999c14c, V4
-	VMOVQ $0x3fd24924921e85a7, $0x3fd24924921e85a7, V5
-	VMOVQ $0x3fe555555555554f, $0x3fe555555555554f, V6
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V7
-	VMOVQ $0x4330000000000800, $0x4330000000000800, V8
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V9
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V10
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V11
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V13
+	VMOVQ $0x3feffffffffffffc, $0x3feffffffffffffc, V1
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V2
+	VMOVQ $0x4330000000000800, $0x4330000000000800, V3
+	VMOVQ $0x3fc1b6f08ca9af9b, $0x3fc1b6f08ca9af9b, V4
+	VMOVQ $0x3fcc71c748b7100e, $0x3fcc71c748b7100e, V5
+	VMOVQ $0x3fc745c4bf961a2a, $0x3fc745c4bf961a2a, V6
+	VMOVQ $0x3fd999999999c14c, $0x3fd999999999c14c, V7
+	VMOVQ $0x3fd24924921e85a7, $0x3fd24924921e85a7, V8
+	VMOVQ $0x3fe555555555554f, $0x3fe555555555554f, V9
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V11
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V12
+	WORD $0x6f00e40d // movi v13.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -3254,11 +3387,9 @@ main1:
 	WORD $0x4e60d5d0 // fadd v16.2d, v14.2d, v0.2d
 	WORD $0x4e60d5f1 // fadd v17.2d, v15.2d, v0.2d
 	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	VMOVQ $0x3feffffffffffffc, $0x3feffffffffffffc, V19
-	WORD $0x4e73cdd2 // fmla v18.2d, v14.2d, v19.2d
+	WORD $0x4e61cdd2 // fmla v18.2d, v14.2d, v1.2d
 	WORD $0x4ea01c13 // mov v19.16b, v0.16b
-	VMOVQ $0x3feffffffffffffc, $0x3feffffffffffffc, V20
-	WORD $0x4e74cdf3 // fmla v19.2d, v15.2d, v20.2d
+	WORD $0x4e61cdf3 // fmla v19.2d, v15.2d, v1.2d
 	WORD $0x6ef2e614 // fcmgt v20.2d, v16.2d, v18.2d
 	WORD $0x6ef3e635 // fcmgt v21.2d, v17.2d, v19.2d
 	WORD $0x6e701e54 // bsl v20.16b, v18.16b, v16.16b
@@ -3267,30 +3398,46 @@ main1:
 	WORD $0x6ef08690 // sub v16.2d, v20.2d, v16.2d
 	VMOVQ $0x3fe8000000000000, $0x3fe8000000000000, V17
 	WORD $0x6ef186b1 // sub v17.2d, v21.2d, v17.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
-	WORD $0x4e721e12 // bic v18.16b, v16.16b, v18.16b
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V19
-	WORD $0x4e731e33 // bic v19.16b, v17.16b, v19.16b
+	WORD $0x4ee28692 // add v18.2d, v20.2d, v2.2d
+	WORD $0x4ee286b3 // add v19.2d, v21.2d, v2.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V20
+	WORD $0x4ef43652 // cmgt v18.2d, v18.2d, v20.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V20
+	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V20
+	WORD $0x4e741e14 // bic v20.16b, v16.16b, v20.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V21
+	WORD $0x4e751e35 // bic v21.16b, v17.16b, v21.16b
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x6e231e31 // eor v17.16b, v17.16b, v3.16b
+	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
+	WORD $0x4ee3d631 // fsub v17.2d, v17.2d, v3.2d
 	VMOVQ $0x4010000000000000, $0x4010000000000000, V22
-	WORD $0x6ef286d6 // sub v22.2d, v22.2d, v18.2d
+	WORD $0x6ef486d6 // sub v22.2d, v22.2d, v20.2d
 	VMOVQ $0x4010000000000000, $0x4010000000000000, V23
-	WORD $0x6ef386f7 // sub v23.2d, v23.2d, v19.2d
+	WORD $0x6ef586f7 // sub v23.2d, v23.2d, v21.2d
+	WORD $0x6ef485d4 // sub v20.2d, v14.2d, v20.2d
+	WORD $0x6ef585f5 // sub v21.2d, v15.2d, v21.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V24
+	WORD $0x4e381dce // and v14.16b, v14.16b, v24.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V24
+	WORD $0x4e381def // and v15.16b, v15.16b, v24.16b
 	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V24
 	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V25
 	WORD $0x4e79ced8 // fmla v24.2d, v22.2d, v25.2d
 	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V22
 	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V25
 	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
-	WORD $0x6ef285d2 // sub v18.2d, v14.2d, v18.2d
-	WORD $0x6ef385f3 // sub v19.2d, v15.2d, v19.2d
-	WORD $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V22
-	WORD $0x4e76d656 // fadd v22.2d, v18.2d, v22.2d
+	WORD $0x4e76d696 // fadd v22.2d, v20.2d, v22.2d
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V23
-	WORD $0x4e77d677 // fadd v23.2d, v19.2d, v23.2d
-	WORD $0x6e76fe56 // fdiv v22.2d, v18.2d, v22.2d
-	WORD $0x6e77fe77 // fdiv v23.2d, v19.2d, v23.2d
+	WORD $0x4e77d6b7 // fadd v23.2d, v21.2d, v23.2d
+	WORD $0x6e76fe96 // fdiv v22.2d, v20.2d, v22.2d
+	WORD $0x6e77feb7 // fdiv v23.2d, v21.2d, v23.2d
 	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
 	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
 	VMOVQ $0x3fc3b3599f58dde9, $0x3fc3b3599f58dde9, V26
@@ -3301,55 +3448,43 @@ main1:
 	WORD $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
 	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
 	WORD $0x6e79df3d // fmul v29.2d, v25.2d, v25.2d
-	WORD $0x4e7ccc3a // fmla v26.2d, v1.2d, v28.2d
-	WORD $0x4e7dcc3b // fmla v27.2d, v1.2d, v29.2d
-	WORD $0x4ea21c5e // mov v30.16b, v2.16b
-	WORD $0x4e78cc7e // fmla v30.2d, v3.2d, v24.2d
-	WORD $0x4ea21c5f // mov v31.16b, v2.16b
-	WORD $0x4e79cc7f // fmla v31.2d, v3.2d, v25.2d
+	WORD $0x4e7ccc9a // fmla v26.2d, v4.2d, v28.2d
+	WORD $0x4e7dcc9b // fmla v27.2d, v4.2d, v29.2d
+	WORD $0x4ea51cbe // mov v30.16b, v5.16b
+	WORD $0x4e78ccde // fmla v30.2d, v6.2d, v24.2d
+	WORD $0x4ea51cbf // mov v31.16b, v5.16b
+	WORD $0x4e79ccdf // fmla v31.2d, v6.2d, v25.2d
 	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
 	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
-	WORD $0x4ea41c9a // mov v26.16b, v4.16b
-	WORD $0x4e78ccba // fmla v26.2d, v5.2d, v24.2d
-	WORD $0x4ea41c9b // mov v27.16b, v4.16b
-	WORD $0x4e79ccbb // fmla v27.2d, v5.2d, v25.2d
+	WORD $0x4ea71cfa // mov v26.16b, v7.16b
+	WORD $0x4e78cd1a // fmla v26.2d, v8.2d, v24.2d
+	WORD $0x4ea71cfb // mov v27.16b, v7.16b
+	WORD $0x4e79cd1b // fmla v27.2d, v8.2d, v25.2d
 	WORD $0x4e7ccfda // fmla v26.2d, v30.2d, v28.2d
 	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
-	WORD $0x4ea61cdc // mov v28.16b, v6.16b
+	WORD $0x4ea91d3c // mov v28.16b, v9.16b
 	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
-	WORD $0x4ea61cda // mov v26.16b, v6.16b
+	WORD $0x4ea91d3a // mov v26.16b, v9.16b
 	WORD $0x4e79cf7a // fmla v26.2d, v27.2d, v25.2d
-	WORD $0x6e67de5b // fmul v27.2d, v18.2d, v7.2d
-	WORD $0x6e67de7d // fmul v29.2d, v19.2d, v7.2d
-	WORD $0x6e72df7e // fmul v30.2d, v27.2d, v18.2d
-	WORD $0x6e73dfbf // fmul v31.2d, v29.2d, v19.2d
+	WORD $0x6e6ade9b // fmul v27.2d, v20.2d, v10.2d
+	WORD $0x6e6adebd // fmul v29.2d, v21.2d, v10.2d
+	WORD $0x6e74df7e // fmul v30.2d, v27.2d, v20.2d
+	WORD $0x6e75dfbf // fmul v31.2d, v29.2d, v21.2d
 	WORD $0x4e7ccf1e // fmla v30.2d, v24.2d, v28.2d
 	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6e281e10 // eor v16.16b, v16.16b, v8.16b
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
-	WORD $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
-	WORD $0x4ee8d631 // fsub v17.2d, v17.2d, v8.2d
-	WORD $0x6e69de18 // fmul v24.2d, v16.2d, v9.2d
-	WORD $0x6e69de39 // fmul v25.2d, v17.2d, v9.2d
+	WORD $0x6e6bde18 // fmul v24.2d, v16.2d, v11.2d
+	WORD $0x6e6bde39 // fmul v25.2d, v17.2d, v11.2d
 	WORD $0x4e7eced8 // fmla v24.2d, v22.2d, v30.2d
 	WORD $0x4e7fcef9 // fmla v25.2d, v23.2d, v31.2d
-	WORD $0x4ef2cf78 // fmls v24.2d, v27.2d, v18.2d
-	WORD $0x4ef3cfb9 // fmls v25.2d, v29.2d, v19.2d
-	WORD $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
-	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
-	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
-	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
-	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
-	WORD $0x4eae1e4e // orr v14.16b, v18.16b, v14.16b
-	WORD $0x4eaf1e6f // orr v15.16b, v19.16b, v15.16b
-	WORD $0x4eec8690 // add v16.2d, v20.2d, v12.2d
-	WORD $0x4eec86b1 // add v17.2d, v21.2d, v12.2d
-	WORD $0x4eed3610 // cmgt v16.2d, v16.2d, v13.2d
-	WORD $0x4eed3631 // cmgt v17.2d, v17.2d, v13.2d
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4ef4cf78 // fmls v24.2d, v27.2d, v20.2d
+	WORD $0x4ef5cfb9 // fmls v25.2d, v29.2d, v21.2d
+	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e6cce14 // fmla v20.2d, v16.2d, v12.2d
+	WORD $0x4e6cce35 // fmla v21.2d, v17.2d, v12.2d
+	WORD $0x4eae1e8e // orr v14.16b, v20.16b, v14.16b
+	WORD $0x4eaf1eaf // orr v15.16b, v21.16b, v15.16b
+	WORD $0x4eb31e50 // orr v16.16b, v18.16b, v19.16b
 	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
 	WORD $0x4e083e03 // mov x3, v16.d[0]
 	CBNZ R3, after_main2
@@ -3369,15 +3504,44 @@ single3:
 	WORD $0x3dc0002e // ldr q14, [x1]
 	WORD $0x4e60d5cf // fadd v15.2d, v14.2d, v0.2d
 	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	VMOVQ $0x3feffffffffffffc, $0x3feffffffffffffc, V17
-	WORD $0x4e71cdd0 // fmla v16.2d, v14.2d, v17.2d
+	WORD $0x4e61cdd0 // fmla v16.2d, v14.2d, v1.2d
+	WORD $0x6ef0e5ee // fcmgt v14.2d, v15.2d, v16.2d
+	WORD $0x6e6f1e0e // bsl v14.16b, v16.16b, v15.16b
+	WORD $0x6eede5cf // fcmgt v15.2d, v14.2d, v13.2d
+	WORD $0x6eeee44e // fcmgt v14.2d, v2.2d, v14.2d
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x0f0c85ce // shrn v14.8b, v14.8h, #4
+	WORD $0x4e083dc3 // mov x3, v14.d[0]
+	CBNZ R3, full5
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x4e60d5cf // fadd v15.2d, v14.2d, v0.2d
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD $0x4e61cdd0 // fmla v16.2d, v14.2d, v1.2d
+	WORD $0x6ef0e5ee // fcmgt v14.2d, v15.2d, v16.2d
+	WORD $0x6e6f1e0e // bsl v14.16b, v16.16b, v15.16b
+	WORD $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V16
+	WORD $0x6e6e1e0f // bsl v15.16b, v16.16b, v14.16b
+	WORD $0x4e6de5ce // fcmeq v14.2d, v14.2d, v13.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V16
+	WORD $0x6e6f1e0e // bsl v14.16b, v16.16b, v15.16b
+	WORD $0x3d80000e // str q14, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x4e60d5cf // fadd v15.2d, v14.2d, v0.2d
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	WORD $0x4e61cdd0 // fmla v16.2d, v14.2d, v1.2d
 	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
 	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
 	VMOVQ $0x3fe8000000000000, $0x3fe8000000000000, V15
 	WORD $0x6eef862f // sub v15.2d, v17.2d, v15.2d
 	WORD $0x6f4c05f0 // ushr v16.2d, v15.2d, #52
-	WORD $0x6e281e10 // eor v16.16b, v16.16b, v8.16b
-	WORD $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
 	WORD $0x4e721def // bic v15.16b, v15.16b, v18.16b
 	VMOVQ $0x4010000000000000, $0x4010000000000000, V18
@@ -3387,15 +3551,16 @@ single3:
 	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
 	WORD $0x6eef85cf // sub v15.2d, v14.2d, v15.2d
 	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4eec8632 // add v18.2d, v17.2d, v12.2d
-	WORD $0x4eed3652 // cmgt v18.2d, v18.2d, v13.2d
+	WORD $0x4ee28632 // add v18.2d, v17.2d, v2.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V19
+	WORD $0x4ef33652 // cmgt v18.2d, v18.2d, v19.2d
 	WORD $0x4eb01e13 // mov v19.16b, v16.16b
 	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
 	WORD $0x0f0c8655 // shrn v21.8b, v18.8h, #4
 	WORD $0x4e083ea3 // mov x3, v21.d[0]
-	CBNZ R3, rare6
+	CBNZ R3, rare8
 
-usual5:
+usual7:
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V15
 	WORD $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
 	WORD $0x6e6ffe8f // fdiv v15.2d, v20.2d, v15.2d
@@ -3404,26 +3569,29 @@ usual5:
 	VMOVQ $0x3fc0dce3ea0911b2, $0x3fc0dce3ea0911b2, V18
 	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
 	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	WORD $0x4e72cc31 // fmla v17.2d, v1.2d, v18.2d
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
-	WORD $0x4e70cc75 // fmla v21.2d, v3.2d, v16.2d
+	WORD $0x4e72cc91 // fmla v17.2d, v4.2d, v18.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e70ccd5 // fmla v21.2d, v6.2d, v16.2d
 	WORD $0x4e72ce35 // fmla v21.2d, v17.2d, v18.2d
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4e70ccb1 // fmla v17.2d, v5.2d, v16.2d
+	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
+	WORD $0x4e70cd11 // fmla v17.2d, v8.2d, v16.2d
 	WORD $0x4e72ceb1 // fmla v17.2d, v21.2d, v18.2d
-	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
 	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD $0x6e67de91 // fmul v17.2d, v20.2d, v7.2d
+	WORD $0x6e6ade91 // fmul v17.2d, v20.2d, v10.2d
 	WORD $0x6e74de35 // fmul v21.2d, v17.2d, v20.2d
 	WORD $0x4e72ce15 // fmla v21.2d, v16.2d, v18.2d
-	WORD $0x6e69de70 // fmul v16.2d, v19.2d, v9.2d
+	WORD $0x6e6bde70 // fmul v16.2d, v19.2d, v11.2d
 	WORD $0x4e75cdf0 // fmla v16.2d, v15.2d, v21.2d
 	WORD $0x4ef4ce30 // fmls v16.2d, v17.2d, v20.2d
 	WORD $0x4e70d68f // fadd v15.2d, v20.2d, v16.2d
-	WORD $0x4e6ace6f // fmla v15.2d, v19.2d, v10.2d
-	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x4e6cce6f // fmla v15.2d, v19.2d, v12.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
 	WORD $0x3d80000e // str q14, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -3431,21 +3599,20 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail9
 
-tail8:
+tail10:
 	WORD $0xfd40002e // ldr d14, [x1]
 	WORD $0x4e60d5cf // fadd v15.2d, v14.2d, v0.2d
 	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	VMOVQ $0x3feffffffffffffc, $0x3feffffffffffffc, V17
-	WORD $0x4e71cdd0 // fmla v16.2d, v14.2d, v17.2d
+	WORD $0x4e61cdd0 // fmla v16.2d, v14.2d, v1.2d
 	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
 	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
 	VMOVQ $0x3fe8000000000000, $0x3fe8000000000000, V15
 	WORD $0x6eef862f // sub v15.2d, v17.2d, v15.2d
 	WORD $0x6f4c05f0 // ushr v16.2d, v15.2d, #52
-	WORD $0x6e281e10 // eor v16.16b, v16.16b, v8.16b
-	WORD $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
 	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
 	WORD $0x4e721def // bic v15.16b, v15.16b, v18.16b
 	VMOVQ $0x4010000000000000, $0x4010000000000000, V18
@@ -3455,16 +3622,17 @@ tail8:
 	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
 	WORD $0x6eef85cf // sub v15.2d, v14.2d, v15.2d
 	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4eec8632 // add v18.2d, v17.2d, v12.2d
-	WORD $0x4eed3652 // cmgt v18.2d, v18.2d, v13.2d
+	WORD $0x4ee28632 // add v18.2d, v17.2d, v2.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V19
+	WORD $0x4ef33652 // cmgt v18.2d, v18.2d, v19.2d
 	WORD $0x4eb01e13 // mov v19.16b, v16.16b
 	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
 	WORD $0x0f0c8655 // shrn v21.8b, v18.8h, #4
 	WORD $0x4e083ea3 // mov x3, v21.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
+	CBNZ R3, rare12
 
-usual9:
+usual11:
 	VMOVQ $0x4000000000000000, $0x4000000000000000, V15
 	WORD $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
 	WORD $0x6e6ffe8f // fdiv v15.2d, v20.2d, v15.2d
@@ -3473,75 +3641,75 @@ usual9:
 	VMOVQ $0x3fc0dce3ea0911b2, $0x3fc0dce3ea0911b2, V18
 	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
 	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	WORD $0x4e72cc31 // fmla v17.2d, v1.2d, v18.2d
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
-	WORD $0x4e70cc75 // fmla v21.2d, v3.2d, v16.2d
+	WORD $0x4e72cc91 // fmla v17.2d, v4.2d, v18.2d
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e70ccd5 // fmla v21.2d, v6.2d, v16.2d
 	WORD $0x4e72ce35 // fmla v21.2d, v17.2d, v18.2d
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4e70ccb1 // fmla v17.2d, v5.2d, v16.2d
+	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
+	WORD $0x4e70cd11 // fmla v17.2d, v8.2d, v16.2d
 	WORD $0x4e72ceb1 // fmla v17.2d, v21.2d, v18.2d
-	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
 	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD $0x6e67de91 // fmul v17.2d, v20.2d, v7.2d
+	WORD $0x6e6ade91 // fmul v17.2d, v20.2d, v10.2d
 	WORD $0x6e74de35 // fmul v21.2d, v17.2d, v20.2d
 	WORD $0x4e72ce15 // fmla v21.2d, v16.2d, v18.2d
-	WORD $0x6e69de70 // fmul v16.2d, v19.2d, v9.2d
+	WORD $0x6e6bde70 // fmul v16.2d, v19.2d, v11.2d
 	WORD $0x4e75cdf0 // fmla v16.2d, v15.2d, v21.2d
 	WORD $0x4ef4ce30 // fmls v16.2d, v17.2d, v20.2d
 	WORD $0x4e70d68f // fadd v15.2d, v20.2d, v16.2d
-	WORD $0x4e6ace6f // fmla v15.2d, v19.2d, v10.2d
-	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x4e6cce6f // fmla v15.2d, v19.2d, v12.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
 	WORD $0xfd00000e // str d14, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail10
 
-after_tail7:
+after_tail9:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6ef1e6b5 // fcmgt v21.2d, v21.2d, v17.2d
+rare8:
+	WORD $0x6ef1e5b5 // fcmgt v21.2d, v13.2d, v17.2d
 	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V22
 	WORD $0x6e711ed5 // bsl v21.16b, v22.16b, v17.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x4e76e631 // fcmeq v17.2d, v17.2d, v22.2d
+	WORD $0x4e6de631 // fcmeq v17.2d, v17.2d, v13.2d
 	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V22
 	WORD $0x6e751ed1 // bsl v17.16b, v22.16b, v21.16b
 	WORD $0x6ef21e11 // bif v17.16b, v16.16b, v18.16b
 	WORD $0x4eb11e33 // mov v19.16b, v17.16b
 	WORD $0x4e721def // bic v15.16b, v15.16b, v18.16b
 	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
-	B usual5
+	B usual7
 
-rare10:
-	WORD $0x6f00e415 // movi v21.2d, #0x0
-	WORD $0x6ef1e6b5 // fcmgt v21.2d, v21.2d, v17.2d
+rare12:
+	WORD $0x6ef1e5b5 // fcmgt v21.2d, v13.2d, v17.2d
 	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V22
 	WORD $0x6e711ed5 // bsl v21.16b, v22.16b, v17.16b
-	WORD $0x6f00e416 // movi v22.2d, #0x0
-	WORD $0x4e76e631 // fcmeq v17.2d, v17.2d, v22.2d
+	WORD $0x4e6de631 // fcmeq v17.2d, v17.2d, v13.2d
 	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V22
 	WORD $0x6e751ed1 // bsl v17.16b, v22.16b, v21.16b
 	WORD $0x6ef21e11 // bif v17.16b, v16.16b, v18.16b
 	WORD $0x4eb11e33 // mov v19.16b, v17.16b
 	WORD $0x4e721def // bic v15.16b, v15.16b, v18.16b
 	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
-	B usual9
+	B usual11
 
 TEXT ·PowFloat32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	VMOVQ $0x3daaaaab3daaaaab, $0x3daaaaab3daaaaab, V1
-	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V2
-	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V3
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
-	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V5
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V3
+	VMOVQ $0x3daaaaab3daaaaab, $0x3daaaaab3daaaaab, V4
+	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V5
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V6
+	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V7
+	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V8
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -3550,214 +3718,212 @@ TEXT ·PowFloat32NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V10
-	WORD $0x6eaa850a // sub v10.4s, v8.4s, v10.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V11
-	WORD $0x6eab852b // sub v11.4s, v9.4s, v11.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V12
-	WORD $0x4e6c1d4c // bic v12.16b, v10.16b, v12.16b
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V13
-	WORD $0x4e6d1d6d // bic v13.16b, v11.16b, v13.16b
-	WORD $0x6eac850c // sub v12.4s, v8.4s, v12.4s
-	WORD $0x6ead852d // sub v13.4s, v9.4s, v13.4s
-	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V14
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V15
-	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
-	WORD $0x4e20d5d0 // fadd v16.4s, v14.4s, v0.4s
-	WORD $0x4e20d5f1 // fadd v17.4s, v15.4s, v0.4s
-	WORD $0x6e30fc10 // fdiv v16.4s, v0.4s, v16.4s
-	WORD $0x6e31fc11 // fdiv v17.4s, v0.4s, v17.4s
-	WORD $0x6e30dd92 // fmul v18.4s, v12.4s, v16.4s
-	WORD $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
-	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V22
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x3dc0042a // ldr q10, [x1,#16]
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V13
+	WORD $0x6ead856d // sub v13.4s, v11.4s, v13.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
+	WORD $0x6eae858e // sub v14.4s, v12.4s, v14.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V15
+	WORD $0x4e6f1daf // bic v15.16b, v13.16b, v15.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V16
+	WORD $0x4e701dd0 // bic v16.16b, v14.16b, v16.16b
+	WORD $0x4f2905ad // sshr v13.4s, v13.4s, #23
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, #23
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
+	WORD $0x6eb08590 // sub v16.4s, v12.4s, v16.4s
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V17
+	WORD $0x4eb1356b // cmgt v11.4s, v11.4s, v17.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V17
+	WORD $0x4eb1358c // cmgt v12.4s, v12.4s, v17.4s
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	WORD $0x6e23ddf1 // fmul v17.4s, v15.4s, v3.4s
+	WORD $0x6e23de12 // fmul v18.4s, v16.4s, v3.4s
+	WORD $0x4e22d633 // fadd v19.4s, v17.4s, v2.4s
+	WORD $0x4e22d654 // fadd v20.4s, v18.4s, v2.4s
+	WORD $0x6e33fc53 // fdiv v19.4s, v2.4s, v19.4s
+	WORD $0x6e34fc54 // fdiv v20.4s, v2.4s, v20.4s
+	WORD $0x6e33ddf5 // fmul v21.4s, v15.4s, v19.4s
+	WORD $0x6e34de16 // fmul v22.4s, v16.4s, v20.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x4eb1ceaf // fmls v15.4s, v21.4s, v17.4s
+	WORD $0x4eb2ced0 // fmls v16.4s, v22.4s, v18.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e35deb1 // fmul v17.4s, v21.4s, v21.4s
+	WORD $0x6e36ded2 // fmul v18.4s, v22.4s, v22.4s
+	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V19
+	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V20
+	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
+	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V20
 	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V23
-	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
-	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V23
-	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V24
-	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
-	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V24
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V22
-	WORD $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
-	WORD $0x4ea11c37 // mov v23.16b, v1.16b
-	WORD $0x4e38ce97 // fmla v23.4s, v20.4s, v24.4s
-	WORD $0x4ea11c39 // mov v25.16b, v1.16b
-	WORD $0x4e36ceb9 // fmla v25.4s, v21.4s, v22.4s
-	WORD $0x4eb7d43a // fsub v26.4s, v1.4s, v23.4s
-	WORD $0x4eb9d43b // fsub v27.4s, v1.4s, v25.4s
-	WORD $0x4e38ce9a // fmla v26.4s, v20.4s, v24.4s
-	WORD $0x4e36cebb // fmla v27.4s, v21.4s, v22.4s
-	WORD $0x6ea0fa9c // fneg v28.4s, v20.4s
-	WORD $0x6ea0fabd // fneg v29.4s, v21.4s
-	WORD $0x4e32ce5c // fmla v28.4s, v18.4s, v18.4s
-	WORD $0x4e33ce7d // fmla v29.4s, v19.4s, v19.4s
-	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V30
-	WORD $0x4e38cf9e // fmla v30.4s, v28.4s, v24.4s
-	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V24
-	WORD $0x4e36cfb8 // fmla v24.4s, v29.4s, v22.4s
-	WORD $0x4e3ed756 // fadd v22.4s, v26.4s, v30.4s
-	WORD $0x4e38d778 // fadd v24.4s, v27.4s, v24.4s
-	WORD $0x6e32de9a // fmul v26.4s, v20.4s, v18.4s
-	WORD $0x6e33debb // fmul v27.4s, v21.4s, v19.4s
+	WORD $0x4e32cef4 // fmla v20.4s, v23.4s, v18.4s
+	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V23
+	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
+	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V19
+	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
+	WORD $0x4e37ce34 // fmla v20.4s, v17.4s, v23.4s
+	WORD $0x4ea41c98 // mov v24.16b, v4.16b
+	WORD $0x4e33ce58 // fmla v24.4s, v18.4s, v19.4s
+	WORD $0x4eb4d499 // fsub v25.4s, v4.4s, v20.4s
+	WORD $0x4eb8d49a // fsub v26.4s, v4.4s, v24.4s
+	WORD $0x4e37ce39 // fmla v25.4s, v17.4s, v23.4s
+	WORD $0x4e33ce5a // fmla v26.4s, v18.4s, v19.4s
+	WORD $0x6ea0fa3b // fneg v27.4s, v17.4s
+	WORD $0x6ea0fa5c // fneg v28.4s, v18.4s
+	WORD $0x4e35cebb // fmla v27.4s, v21.4s, v21.4s
+	WORD $0x4e36cedc // fmla v28.4s, v22.4s, v22.4s
+	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V29
+	WORD $0x4e37cf7d // fmla v29.4s, v27.4s, v23.4s
+	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V23
+	WORD $0x4e33cf97 // fmla v23.4s, v28.4s, v19.4s
+	WORD $0x4e3dd733 // fadd v19.4s, v25.4s, v29.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x6e35de39 // fmul v25.4s, v17.4s, v21.4s
+	WORD $0x6e36de5a // fmul v26.4s, v18.4s, v22.4s
+	WORD $0x6ea0fb3d // fneg v29.4s, v25.4s
 	WORD $0x6ea0fb5e // fneg v30.4s, v26.4s
-	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
-	WORD $0x4e32ce9e // fmla v30.4s, v20.4s, v18.4s
-	WORD $0x4e33cebf // fmla v31.4s, v21.4s, v19.4s
-	WORD $0x4e32cf9e // fmla v30.4s, v28.4s, v18.4s
-	WORD $0x4e33cfbf // fmla v31.4s, v29.4s, v19.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x4eaece4c // fmls v12.4s, v18.4s, v14.4s
-	WORD $0x4eafce6d // fmls v13.4s, v19.4s, v15.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V14
-	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V15
-	WORD $0x4e34cdee // fmla v14.4s, v15.4s, v20.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V15
-	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V16
-	WORD $0x4e35ce0f // fmla v15.4s, v16.4s, v21.4s
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	WORD $0x4e34cdd0 // fmla v16.4s, v14.4s, v20.4s
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	WORD $0x4e35cdee // fmla v14.4s, v15.4s, v21.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x4e37cfcc // fmla v12.4s, v30.4s, v23.4s
-	WORD $0x4e39cfed // fmla v13.4s, v31.4s, v25.4s
-	WORD $0x4e36cf4c // fmla v12.4s, v26.4s, v22.4s
-	WORD $0x4e38cf6d // fmla v13.4s, v27.4s, v24.4s
-	WORD $0x4eb21e4e // mov v14.16b, v18.16b
-	WORD $0x4e37cf4e // fmla v14.4s, v26.4s, v23.4s
-	WORD $0x4eb31e6f // mov v15.16b, v19.16b
-	WORD $0x4e39cf6f // fmla v15.4s, v27.4s, v25.4s
-	WORD $0x4eaed650 // fsub v16.4s, v18.4s, v14.4s
-	WORD $0x4eafd671 // fsub v17.4s, v19.4s, v15.4s
+	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
+	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
+	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V27
+	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V28
+	WORD $0x4e31cf9b // fmla v27.4s, v28.4s, v17.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V28
+	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V31
+	WORD $0x4e32cffc // fmla v28.4s, v31.4s, v18.4s
+	WORD $0x4ea21c5f // mov v31.16b, v2.16b
+	WORD $0x4e31cf7f // fmla v31.4s, v27.4s, v17.4s
+	WORD $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD $0x4e32cf91 // fmla v17.4s, v28.4s, v18.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4e34cfaf // fmla v15.4s, v29.4s, v20.4s
+	WORD $0x4e38cfd0 // fmla v16.4s, v30.4s, v24.4s
+	WORD $0x4e33cf2f // fmla v15.4s, v25.4s, v19.4s
 	WORD $0x4e37cf50 // fmla v16.4s, v26.4s, v23.4s
-	WORD $0x4e39cf71 // fmla v17.4s, v27.4s, v25.4s
-	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
-	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
-	WORD $0x4f29054a // sshr v10.4s, v10.4s, #23
-	WORD $0x4f29056b // sshr v11.4s, v11.4s, #23
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V16
-	WORD $0x4e30cd4c // fmla v12.4s, v10.4s, v16.4s
-	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V16
-	WORD $0x4e30cd6d // fmla v13.4s, v11.4s, v16.4s
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x4e22cd50 // fmla v16.4s, v10.4s, v2.4s
-	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD $0x4e22cd71 // fmla v17.4s, v11.4s, v2.4s
-	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
-	WORD $0x6ea0fa33 // fneg v19.4s, v17.4s
-	WORD $0x4e22cd52 // fmla v18.4s, v10.4s, v2.4s
-	WORD $0x4e22cd73 // fmla v19.4s, v11.4s, v2.4s
-	WORD $0x4e2ed64a // fadd v10.4s, v18.4s, v14.4s
-	WORD $0x4e2fd66b // fadd v11.4s, v19.4s, v15.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x6e30dd8e // fmul v14.4s, v12.4s, v16.4s
-	WORD $0x6e31ddaf // fmul v15.4s, v13.4s, v17.4s
-	WORD $0x6ea0f9d2 // fneg v18.4s, v14.4s
-	WORD $0x6ea0f9f3 // fneg v19.4s, v15.4s
-	WORD $0x4e30cd92 // fmla v18.4s, v12.4s, v16.4s
-	WORD $0x4e31cdb3 // fmla v19.4s, v13.4s, v17.4s
-	WORD $0x4e2acd92 // fmla v18.4s, v12.4s, v10.4s
-	WORD $0x4e2bcdb3 // fmla v19.4s, v13.4s, v11.4s
-	WORD $0x4ea31c6a // mov v10.16b, v3.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V11
-	WORD $0x4e2bcdca // fmla v10.4s, v14.4s, v11.4s
-	WORD $0x4ea31c6b // mov v11.16b, v3.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V12
-	WORD $0x4e2ccdeb // fmla v11.4s, v15.4s, v12.4s
-	WORD $0x4ea3d54c // fsub v12.4s, v10.4s, v3.4s
-	WORD $0x4ea3d56d // fsub v13.4s, v11.4s, v3.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V16
-	WORD $0x4e30cd92 // fmla v18.4s, v12.4s, v16.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V16
-	WORD $0x4e30cdb3 // fmla v19.4s, v13.4s, v16.4s
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V17
-	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
-	WORD $0x4eaf1dec // mov v12.16b, v15.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V17
-	WORD $0x4e31cdac // fmla v12.4s, v13.4s, v17.4s
-	WORD $0x4e32d60d // fadd v13.4s, v16.4s, v18.4s
-	WORD $0x4e33d591 // fadd v17.4s, v12.4s, v19.4s
-	WORD $0x4e2dd414 // fadd v20.4s, v0.4s, v13.4s
-	WORD $0x4e31d415 // fadd v21.4s, v0.4s, v17.4s
-	WORD $0x4eb4d416 // fsub v22.4s, v0.4s, v20.4s
-	WORD $0x4eb5d417 // fsub v23.4s, v0.4s, v21.4s
-	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
-	WORD $0x4e2cd6ec // fadd v12.4s, v23.4s, v12.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V18
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V19
-	WORD $0x4e2dce72 // fmla v18.4s, v19.4s, v13.4s
+	WORD $0x4eb51eb1 // mov v17.16b, v21.16b
+	WORD $0x4e34cf31 // fmla v17.4s, v25.4s, v20.4s
+	WORD $0x4eb61ed2 // mov v18.16b, v22.16b
+	WORD $0x4e38cf52 // fmla v18.4s, v26.4s, v24.4s
+	WORD $0x4eb1d6b3 // fsub v19.4s, v21.4s, v17.4s
+	WORD $0x4eb2d6d5 // fsub v21.4s, v22.4s, v18.4s
+	WORD $0x4e34cf33 // fmla v19.4s, v25.4s, v20.4s
+	WORD $0x4e38cf55 // fmla v21.4s, v26.4s, v24.4s
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V19
+	WORD $0x4e33cdaf // fmla v15.4s, v13.4s, v19.4s
+	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V19
+	WORD $0x4e33cdd0 // fmla v16.4s, v14.4s, v19.4s
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x4e25cdb3 // fmla v19.4s, v13.4s, v5.4s
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x4e25cdd4 // fmla v20.4s, v14.4s, v5.4s
+	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
+	WORD $0x6ea0fa96 // fneg v22.4s, v20.4s
+	WORD $0x4e25cdb5 // fmla v21.4s, v13.4s, v5.4s
+	WORD $0x4e25cdd6 // fmla v22.4s, v14.4s, v5.4s
+	WORD $0x4e31d6ad // fadd v13.4s, v21.4s, v17.4s
+	WORD $0x4e32d6ce // fadd v14.4s, v22.4s, v18.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x3dc0004f // ldr q15, [x2]
+	WORD $0x3dc00450 // ldr q16, [x2,#16]
+	WORD $0x6e33ddf1 // fmul v17.4s, v15.4s, v19.4s
+	WORD $0x6e34de12 // fmul v18.4s, v16.4s, v20.4s
+	WORD $0x6ea0fa35 // fneg v21.4s, v17.4s
+	WORD $0x6ea0fa56 // fneg v22.4s, v18.4s
+	WORD $0x4e33cdf5 // fmla v21.4s, v15.4s, v19.4s
+	WORD $0x4e34ce16 // fmla v22.4s, v16.4s, v20.4s
+	WORD $0x4e2dcdf5 // fmla v21.4s, v15.4s, v13.4s
+	WORD $0x4e2ece16 // fmla v22.4s, v16.4s, v14.4s
+	WORD $0x4ea61ccd // mov v13.16b, v6.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V14
+	WORD $0x4e2ece2d // fmla v13.4s, v17.4s, v14.4s
+	WORD $0x4ea61cce // mov v14.16b, v6.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V15
+	WORD $0x4e2fce4e // fmla v14.4s, v18.4s, v15.4s
+	WORD $0x4ea6d5af // fsub v15.4s, v13.4s, v6.4s
+	WORD $0x4ea6d5d0 // fsub v16.4s, v14.4s, v6.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V19
+	WORD $0x4e33cdf5 // fmla v21.4s, v15.4s, v19.4s
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V19
+	WORD $0x4e33ce16 // fmla v22.4s, v16.4s, v19.4s
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V20
+	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
+	WORD $0x4eb21e4f // mov v15.16b, v18.16b
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V20
+	WORD $0x4e34ce0f // fmla v15.4s, v16.4s, v20.4s
+	WORD $0x4ea0fa30 // fabs v16.4s, v17.4s
+	WORD $0x4ea0fa51 // fabs v17.4s, v18.4s
+	WORD $0x4ea91e09 // orr v9.16b, v16.16b, v9.16b
+	WORD $0x4eaa1e2a // orr v10.16b, v17.16b, v10.16b
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
+	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V16
+	WORD $0x4eb03529 // cmgt v9.4s, v9.4s, v16.4s
+	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V16
+	WORD $0x4eb0354a // cmgt v10.4s, v10.4s, v16.4s
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4e35d66b // fadd v11.4s, v19.4s, v21.4s
+	WORD $0x4e36d5ec // fadd v12.4s, v15.4s, v22.4s
+	WORD $0x4e2bd450 // fadd v16.4s, v2.4s, v11.4s
+	WORD $0x4e2cd451 // fadd v17.4s, v2.4s, v12.4s
+	WORD $0x4eb0d452 // fsub v18.4s, v2.4s, v16.4s
+	WORD $0x4eb1d454 // fsub v20.4s, v2.4s, v17.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
 	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V19
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V22
-	WORD $0x4e31ced3 // fmla v19.4s, v22.4s, v17.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V22
-	WORD $0x4e2dce56 // fmla v22.4s, v18.4s, v13.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V18
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V19
-	WORD $0x4e2dced3 // fmla v19.4s, v22.4s, v13.4s
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V22
-	WORD $0x4e31ce56 // fmla v22.4s, v18.4s, v17.4s
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V18
-	WORD $0x4e2dce72 // fmla v18.4s, v19.4s, v13.4s
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V19
-	WORD $0x4e31ced3 // fmla v19.4s, v22.4s, v17.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e32cdb0 // fmla v16.4s, v13.4s, v18.4s
-	WORD $0x4e33ce2c // fmla v12.4s, v17.4s, v19.4s
-	WORD $0x4e30d68d // fadd v13.4s, v20.4s, v16.4s
-	WORD $0x4e2cd6ac // fadd v12.4s, v21.4s, v12.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4eaa85aa // add v10.4s, v13.4s, v10.4s
-	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
-	WORD $0x4ea0f9cc // fabs v12.4s, v14.4s
-	WORD $0x4ea0f9ed // fabs v13.4s, v15.4s
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
-	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
-	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V12
-	WORD $0x4eac34c6 // cmgt v6.4s, v6.4s, v12.4s
-	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V12
-	WORD $0x4eac34e7 // cmgt v7.4s, v7.4s, v12.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD $0x4ea53508 // cmgt v8.4s, v8.4s, v5.4s
-	WORD $0x4ea53529 // cmgt v9.4s, v9.4s, v5.4s
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x0f0c84c6 // shrn v6.8b, v6.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V20
+	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
+	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V20
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V21
+	WORD $0x4e2cceb4 // fmla v20.4s, v21.4s, v12.4s
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V21
+	WORD $0x4e2bce75 // fmla v21.4s, v19.4s, v11.4s
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V19
+	WORD $0x4e2cce93 // fmla v19.4s, v20.4s, v12.4s
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e2bceb4 // fmla v20.4s, v21.4s, v11.4s
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x4e2cce75 // fmla v21.4s, v19.4s, v12.4s
+	WORD $0x4ea81d13 // mov v19.16b, v8.16b
+	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
+	WORD $0x4ea81d14 // mov v20.16b, v8.16b
+	WORD $0x4e2cceb4 // fmla v20.4s, v21.4s, v12.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e33cd72 // fmla v18.4s, v11.4s, v19.4s
+	WORD $0x4e34cd8f // fmla v15.4s, v12.4s, v20.4s
+	WORD $0x4e32d60b // fadd v11.4s, v16.4s, v18.4s
+	WORD $0x4e2fd62c // fadd v12.4s, v17.4s, v15.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
+	WORD $0x4e083d24 // mov x4, v9.d[0]
 	CBNZ R4, after_main2
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d80040b // str q11, [x0,#16]
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
@@ -3770,120 +3936,176 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V8
-	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V9
-	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
-	WORD $0x6ea984e9 // sub v9.4s, v7.4s, v9.4s
-	WORD $0x4f290508 // sshr v8.4s, v8.4s, #23
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4eaa84ea // add v10.4s, v7.4s, v10.4s
-	WORD $0x4ea5354a // cmgt v10.4s, v10.4s, v5.4s
-	WORD $0x4ea91d2b // mov v11.16b, v9.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x0f0c854d // shrn v13.8b, v10.8h, #4
-	WORD $0x4e083da4 // mov x4, v13.d[0]
-	CBNZ R4, rare6
-
-usual5:
-	WORD $0x4ea0d568 // fsub v8.4s, v11.4s, v0.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V9
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x4e20d52a // fadd v10.4s, v9.4s, v0.4s
-	WORD $0x6e2afc0a // fdiv v10.4s, v0.4s, v10.4s
-	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
-	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V14
-	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V15
-	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
-	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V15
-	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
-	WORD $0x4ea11c2e // mov v14.16b, v1.16b
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x4eaed430 // fsub v16.4s, v1.4s, v14.4s
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
-	WORD $0x6ea0f9b1 // fneg v17.4s, v13.4s
-	WORD $0x4e2bcd71 // fmla v17.4s, v11.4s, v11.4s
-	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V18
-	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	WORD $0x4e32d60f // fadd v15.4s, v16.4s, v18.4s
-	WORD $0x6e2bddb0 // fmul v16.4s, v13.4s, v11.4s
-	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
-	WORD $0x4e2bcdb2 // fmla v18.4s, v13.4s, v11.4s
-	WORD $0x4e2bce32 // fmla v18.4s, v17.4s, v11.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4ea9cd68 // fmls v8.4s, v11.4s, v9.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V9
-	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V10
-	WORD $0x4e2dcd49 // fmla v9.4s, v10.4s, v13.4s
-	WORD $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD $0x4e2dcd2a // fmla v10.4s, v9.4s, v13.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x4e2ece48 // fmla v8.4s, v18.4s, v14.4s
-	WORD $0x4e2fce08 // fmla v8.4s, v16.4s, v15.4s
-	WORD $0x4eab1d69 // mov v9.16b, v11.16b
-	WORD $0x4e2ece09 // fmla v9.4s, v16.4s, v14.4s
-	WORD $0x4ea9d56a // fsub v10.4s, v11.4s, v9.4s
-	WORD $0x4e2ece0a // fmla v10.4s, v16.4s, v14.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V10
-	WORD $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
-	WORD $0x4ea91d2a // mov v10.16b, v9.16b
-	WORD $0x4e22cd8a // fmla v10.4s, v12.4s, v2.4s
-	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
-	WORD $0x4e22cd8b // fmla v11.4s, v12.4s, v2.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x4e29d52a // fadd v10.4s, v9.4s, v9.4s
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x3dc0004a // ldr q10, [x2]
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x4e2ad54b // fadd v11.4s, v10.4s, v10.4s
+	WORD $0x6eaae56a // fcmgt v10.4s, v11.4s, v10.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
+	WORD $0x4e083d24 // mov x4, v9.d[0]
+	CBNZ R4, full5
 	WORD $0x3dc00049 // ldr q9, [x2]
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
-	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
-	WORD $0x4ea31c68 // mov v8.16b, v3.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V10
-	WORD $0x4e2acd68 // fmla v8.4s, v11.4s, v10.4s
-	WORD $0x4ea3d50a // fsub v10.4s, v8.4s, v3.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V13
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	WORD $0x4eab1d6d // mov v13.16b, v11.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V14
-	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	WORD $0x4e2cd5ae // fadd v14.4s, v13.4s, v12.4s
-	WORD $0x4e2ed40f // fadd v15.4s, v0.4s, v14.4s
-	WORD $0x4eafd410 // fsub v16.4s, v0.4s, v15.4s
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V13
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V16
-	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V16
-	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V13
-	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V16
-	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4e241cce // and v14.16b, v6.16b, v4.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4ea485ad // add v13.4s, v13.4s, v4.4s
-	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V15
-	WORD $0x4eaf35ad // cmgt v13.4s, v13.4s, v15.4s
-	WORD $0x4ea81d0f // mov v15.16b, v8.16b
+	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
+	WORD $0x4ea1994b // frintz v11.4s, v10.4s
+	WORD $0x4e2ae56a // fcmeq v10.4s, v11.4s, v10.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4ea1992b // frintz v11.4s, v9.4s
+	WORD $0x4e29e56b // fcmeq v11.4s, v11.4s, v9.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x4e201d8d // and v13.16b, v12.16b, v0.16b
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x4ea2d5ae // fsub v14.4s, v13.4s, v2.4s
+	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x6e21ddcf // fmul v15.4s, v14.4s, v1.4s
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eaee60e // fcmgt v14.4s, v16.4s, v14.4s
+	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x6f00e40e // movi v14.2d, #0x0
+	WORD $0x6eace5ce // fcmgt v14.4s, v14.4s, v12.4s
+	WORD $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V13
+	WORD $0x6e6a1dab // bsl v11.16b, v13.16b, v10.16b
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x6f00e40d // movi v13.2d, #0x0
+	WORD $0x4e2de529 // fcmeq v9.4s, v9.4s, v13.4s
+	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V13
+	WORD $0x4e2de58d // fcmeq v13.4s, v12.4s, v13.4s
+	WORD $0x4e22e58c // fcmeq v12.4s, v12.4s, v2.4s
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e6b1c49 // bsl v9.16b, v2.16b, v11.16b
+	WORD $0x3d800009 // str q9, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V11
+	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V12
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x6eac854c // sub v12.4s, v10.4s, v12.4s
+	WORD $0x4f29056b // sshr v11.4s, v11.4s, #23
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4ea1854d // add v13.4s, v10.4s, v1.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V14
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
 	WORD $0x0f0c85b0 // shrn v16.8b, v13.8h, #4
 	WORD $0x4e083e04 // mov x4, v16.d[0]
 	CBNZ R4, rare8
 
 usual7:
-	WORD $0x3d80000f // str q15, [x0]
+	WORD $0x4ea2d5cb // fsub v11.4s, v14.4s, v2.4s
+	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
+	WORD $0x4e22d58d // fadd v13.4s, v12.4s, v2.4s
+	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
+	WORD $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V17
+	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V18
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V18
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
+	WORD $0x4eb1d493 // fsub v19.4s, v4.4s, v17.4s
+	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
+	WORD $0x6ea0fa14 // fneg v20.4s, v16.4s
+	WORD $0x4e2ecdd4 // fmla v20.4s, v14.4s, v14.4s
+	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V21
+	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
+	WORD $0x4e35d672 // fadd v18.4s, v19.4s, v21.4s
+	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
+	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
+	WORD $0x4e2ece15 // fmla v21.4s, v16.4s, v14.4s
+	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4eaccdcb // fmls v11.4s, v14.4s, v12.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V12
+	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V13
+	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
+	WORD $0x4ea21c4d // mov v13.16b, v2.16b
+	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4e31ceab // fmla v11.4s, v21.4s, v17.4s
+	WORD $0x4e32ce6b // fmla v11.4s, v19.4s, v18.4s
+	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x4e31ce6c // fmla v12.4s, v19.4s, v17.4s
+	WORD $0x4eacd5cd // fsub v13.4s, v14.4s, v12.4s
+	WORD $0x4e31ce6d // fmla v13.4s, v19.4s, v17.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V13
+	WORD $0x4e2dcdeb // fmla v11.4s, v15.4s, v13.4s
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
+	WORD $0x6ea0f9ae // fneg v14.4s, v13.4s
+	WORD $0x4e25cdee // fmla v14.4s, v15.4s, v5.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
+	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
+	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
+	WORD $0x4e2bcd8f // fmla v15.4s, v12.4s, v11.4s
+	WORD $0x4ea61ccb // mov v11.16b, v6.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V13
+	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
+	WORD $0x4ea6d56d // fsub v13.4s, v11.4s, v6.4s
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V16
+	WORD $0x4e30cdaf // fmla v15.4s, v13.4s, v16.4s
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V17
+	WORD $0x4e31cdb0 // fmla v16.4s, v13.4s, v17.4s
+	WORD $0x4e2fd611 // fadd v17.4s, v16.4s, v15.4s
+	WORD $0x4e31d452 // fadd v18.4s, v2.4s, v17.4s
+	WORD $0x4eb2d453 // fsub v19.4s, v2.4s, v18.4s
+	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V16
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V19
+	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V19
+	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
+	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
+	WORD $0x4ea81d13 // mov v19.16b, v8.16b
+	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
+	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
+	WORD $0x4e33ce0f // fmla v15.4s, v16.4s, v19.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x4e201d31 // and v17.16b, v9.16b, v0.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
+	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V18
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
+	WORD $0x4eab1d72 // mov v18.16b, v11.16b
+	WORD $0x0f0c8613 // shrn v19.8b, v16.8h, #4
+	WORD $0x4e083e64 // mov x4, v19.d[0]
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x3d800012 // str q18, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -3892,311 +4114,305 @@ usual7:
 	BGE single3
 
 after_single4:
-	CBZ R3, after_tail9
+	CBZ R3, after_tail11
 
-tail10:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V8
-	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V9
-	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
-	WORD $0x6ea984e9 // sub v9.4s, v7.4s, v9.4s
-	WORD $0x4f290508 // sshr v8.4s, v8.4s, #23
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4eaa84ea // add v10.4s, v7.4s, v10.4s
-	WORD $0x4ea5354a // cmgt v10.4s, v10.4s, v5.4s
-	WORD $0x4ea91d2b // mov v11.16b, v9.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x0f0c854d // shrn v13.8b, v10.8h, #4
-	WORD $0x4e083da4 // mov x4, v13.d[0]
-	WORD $0x92403c84 // and x4, x4, #0xffff
-	CBNZ R4, rare12
-
-usual11:
-	WORD $0x4ea0d568 // fsub v8.4s, v11.4s, v0.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V9
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x4e20d52a // fadd v10.4s, v9.4s, v0.4s
-	WORD $0x6e2afc0a // fdiv v10.4s, v0.4s, v10.4s
-	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
-	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V14
-	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V15
-	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
-	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V15
-	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
-	WORD $0x4ea11c2e // mov v14.16b, v1.16b
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x4eaed430 // fsub v16.4s, v1.4s, v14.4s
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
-	WORD $0x6ea0f9b1 // fneg v17.4s, v13.4s
-	WORD $0x4e2bcd71 // fmla v17.4s, v11.4s, v11.4s
-	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V18
-	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	WORD $0x4e32d60f // fadd v15.4s, v16.4s, v18.4s
-	WORD $0x6e2bddb0 // fmul v16.4s, v13.4s, v11.4s
-	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
-	WORD $0x4e2bcdb2 // fmla v18.4s, v13.4s, v11.4s
-	WORD $0x4e2bce32 // fmla v18.4s, v17.4s, v11.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4ea9cd68 // fmls v8.4s, v11.4s, v9.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V9
-	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V10
-	WORD $0x4e2dcd49 // fmla v9.4s, v10.4s, v13.4s
-	WORD $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD $0x4e2dcd2a // fmla v10.4s, v9.4s, v13.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x4e2ece48 // fmla v8.4s, v18.4s, v14.4s
-	WORD $0x4e2fce08 // fmla v8.4s, v16.4s, v15.4s
-	WORD $0x4eab1d69 // mov v9.16b, v11.16b
-	WORD $0x4e2ece09 // fmla v9.4s, v16.4s, v14.4s
-	WORD $0x4ea9d56a // fsub v10.4s, v11.4s, v9.4s
-	WORD $0x4e2ece0a // fmla v10.4s, v16.4s, v14.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V10
-	WORD $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
-	WORD $0x4ea91d2a // mov v10.16b, v9.16b
-	WORD $0x4e22cd8a // fmla v10.4s, v12.4s, v2.4s
-	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
-	WORD $0x4e22cd8b // fmla v11.4s, v12.4s, v2.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0xbd400049 // ldr s9, [x2]
-	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
-	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
-	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
-	WORD $0x4ea31c68 // mov v8.16b, v3.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V10
-	WORD $0x4e2acd68 // fmla v8.4s, v11.4s, v10.4s
-	WORD $0x4ea3d50a // fsub v10.4s, v8.4s, v3.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V13
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	WORD $0x4eab1d6d // mov v13.16b, v11.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V14
-	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	WORD $0x4e2cd5ae // fadd v14.4s, v13.4s, v12.4s
-	WORD $0x4e2ed40f // fadd v15.4s, v0.4s, v14.4s
-	WORD $0x4eafd410 // fsub v16.4s, v0.4s, v15.4s
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V13
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V16
-	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V16
-	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V13
-	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V16
-	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
-	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4e241cce // and v14.16b, v6.16b, v4.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4ea485ad // add v13.4s, v13.4s, v4.4s
-	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V15
-	WORD $0x4eaf35ad // cmgt v13.4s, v13.4s, v15.4s
-	WORD $0x4ea81d0f // mov v15.16b, v8.16b
+tail12:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V11
+	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V12
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x6eac854c // sub v12.4s, v10.4s, v12.4s
+	WORD $0x4f29056b // sshr v11.4s, v11.4s, #23
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4ea1854d // add v13.4s, v10.4s, v1.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V14
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
 	WORD $0x0f0c85b0 // shrn v16.8b, v13.8h, #4
 	WORD $0x4e083e04 // mov x4, v16.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
 	CBNZ R4, rare14
 
 usual13:
-	WORD $0xbd00000f // str s15, [x0]
+	WORD $0x4ea2d5cb // fsub v11.4s, v14.4s, v2.4s
+	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
+	WORD $0x4e22d58d // fadd v13.4s, v12.4s, v2.4s
+	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
+	WORD $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V17
+	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V18
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V18
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
+	WORD $0x4eb1d493 // fsub v19.4s, v4.4s, v17.4s
+	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
+	WORD $0x6ea0fa14 // fneg v20.4s, v16.4s
+	WORD $0x4e2ecdd4 // fmla v20.4s, v14.4s, v14.4s
+	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V21
+	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
+	WORD $0x4e35d672 // fadd v18.4s, v19.4s, v21.4s
+	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
+	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
+	WORD $0x4e2ece15 // fmla v21.4s, v16.4s, v14.4s
+	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4eaccdcb // fmls v11.4s, v14.4s, v12.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V12
+	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V13
+	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
+	WORD $0x4ea21c4d // mov v13.16b, v2.16b
+	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4e31ceab // fmla v11.4s, v21.4s, v17.4s
+	WORD $0x4e32ce6b // fmla v11.4s, v19.4s, v18.4s
+	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x4e31ce6c // fmla v12.4s, v19.4s, v17.4s
+	WORD $0x4eacd5cd // fsub v13.4s, v14.4s, v12.4s
+	WORD $0x4e31ce6d // fmla v13.4s, v19.4s, v17.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V13
+	WORD $0x4e2dcdeb // fmla v11.4s, v15.4s, v13.4s
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
+	WORD $0x6ea0f9ae // fneg v14.4s, v13.4s
+	WORD $0x4e25cdee // fmla v14.4s, v15.4s, v5.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0xbd40004c // ldr s12, [x2]
+	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
+	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
+	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
+	WORD $0x4e2bcd8f // fmla v15.4s, v12.4s, v11.4s
+	WORD $0x4ea61ccb // mov v11.16b, v6.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V13
+	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
+	WORD $0x4ea6d56d // fsub v13.4s, v11.4s, v6.4s
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V16
+	WORD $0x4e30cdaf // fmla v15.4s, v13.4s, v16.4s
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V17
+	WORD $0x4e31cdb0 // fmla v16.4s, v13.4s, v17.4s
+	WORD $0x4e2fd611 // fadd v17.4s, v16.4s, v15.4s
+	WORD $0x4e31d452 // fadd v18.4s, v2.4s, v17.4s
+	WORD $0x4eb2d453 // fsub v19.4s, v2.4s, v18.4s
+	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V16
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V19
+	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V19
+	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
+	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
+	WORD $0x4ea81d13 // mov v19.16b, v8.16b
+	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
+	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
+	WORD $0x4e33ce0f // fmla v15.4s, v16.4s, v19.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x4e201d31 // and v17.16b, v9.16b, v0.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
+	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V18
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
+	WORD $0x4eab1d72 // mov v18.16b, v11.16b
+	WORD $0x0f0c8613 // shrn v19.8b, v16.8h, #4
+	WORD $0x4e083e64 // mov x4, v19.d[0]
+	WORD $0x92403c84 // and x4, x4, #0xffff
+	CBNZ R4, rare16
+
+usual15:
+	WORD $0xbd000012 // str s18, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0x91001042 // add x2, x2, #0x4
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail10
+	BGE tail12
 
-after_tail9:
+after_tail11:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V13
-	WORD $0x4ead1ced // orr v13.16b, v7.16b, v13.16b
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V14
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
-	WORD $0x6eae85ae // sub v14.4s, v13.4s, v14.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V15
-	WORD $0x4e6f1dcf // bic v15.16b, v14.16b, v15.16b
-	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
-	WORD $0x6eea1d2d // bif v13.16b, v9.16b, v10.16b
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
-	WORD $0x4f2905c9 // sshr v9.4s, v14.4s, #23
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V13
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6ea7e5ad // fcmgt v13.4s, v13.4s, v7.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V14
-	WORD $0x6e671dcd // bsl v13.16b, v14.16b, v7.16b
-	WORD $0x6f00e40e // movi v14.2d, #0x0
-	WORD $0x4e2ee4ee // fcmeq v14.4s, v7.4s, v14.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V15
-	WORD $0x6e6d1dee // bsl v14.16b, v15.16b, v13.16b
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6eade4ed // fcmgt v13.4s, v7.4s, v13.4s
-	WORD $0x6ea7e40f // fcmgt v15.4s, v0.4s, v7.4s
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6e6e1d2d // bsl v13.16b, v9.16b, v14.16b
-	WORD $0x6e681daa // bsl v10.16b, v13.16b, v8.16b
-	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
-	B usual5
-
 rare8:
-	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V16
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x6f3f0550 // ushr v16.4s, v10.4s, #1
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6eb0854a // sub v10.4s, v10.4s, v16.4s
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V12
-	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V16
-	WORD $0x6e6a1e0c // bsl v12.16b, v16.16b, v10.16b
-	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V10
-	WORD $0x6eabe54a // fcmgt v10.4s, v10.4s, v11.4s
-	WORD $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V11
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	WORD $0x4ea1996c // frintz v12.4s, v11.4s
-	WORD $0x4e2be58b // fcmeq v11.4s, v12.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ea1992c // frintz v12.4s, v9.4s
-	WORD $0x4e29e58c // fcmeq v12.4s, v12.4s, v9.4s
-	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V11
-	WORD $0x4e2be4e7 // fcmeq v7.4s, v7.4s, v11.4s
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x6ea6e56b // fcmgt v11.4s, v11.4s, v6.4s
-	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
-	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V11
-	WORD $0x6e6a1d67 // bsl v7.16b, v11.16b, v10.16b
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V11
-	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
-	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V11
-	WORD $0x4e2be4cb // fcmeq v11.4s, v6.4s, v11.4s
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x4e2be529 // fcmeq v9.4s, v9.4s, v11.4s
-	WORD $0x4e20e4c6 // fcmeq v6.4s, v6.4s, v0.4s
-	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6e681ccd // bsl v13.16b, v6.16b, v8.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V16
+	WORD $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V17
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
+	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x6eed1d90 // bif v16.16b, v12.16b, v13.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x4f29062c // sshr v12.4s, v17.4s, #23
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V16
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eaae610 // fcmgt v16.4s, v16.4s, v10.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V17
+	WORD $0x6e6a1e30 // bsl v16.16b, v17.16b, v10.16b
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x4e31e551 // fcmeq v17.4s, v10.4s, v17.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eb0e550 // fcmgt v16.4s, v10.4s, v16.4s
+	WORD $0x6eaae452 // fcmgt v18.4s, v2.4s, v10.4s
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6e711d90 // bsl v16.16b, v12.16b, v17.16b
+	WORD $0x6e6b1e0d // bsl v13.16b, v16.16b, v11.16b
 	WORD $0x4ead1daf // mov v15.16b, v13.16b
 	B usual7
 
-rare12:
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V13
-	WORD $0x4ead1ced // orr v13.16b, v7.16b, v13.16b
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V14
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
-	WORD $0x6eae85ae // sub v14.4s, v13.4s, v14.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V15
-	WORD $0x4e6f1dcf // bic v15.16b, v14.16b, v15.16b
-	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
-	WORD $0x6eea1d2d // bif v13.16b, v9.16b, v10.16b
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
-	WORD $0x4f2905c9 // sshr v9.4s, v14.4s, #23
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V13
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6ea7e5ad // fcmgt v13.4s, v13.4s, v7.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V14
-	WORD $0x6e671dcd // bsl v13.16b, v14.16b, v7.16b
+rare10:
+	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6f3f05b3 // ushr v19.4s, v13.4s, #1
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6eb385ad // sub v13.4s, v13.4s, v19.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V15
+	WORD $0x6eafe5cf // fcmgt v15.4s, v14.4s, v15.4s
+	WORD $0x6e6d1c2f // bsl v15.16b, v1.16b, v13.16b
+	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V13
+	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD $0x6e23dd8e // fmul v14.4s, v12.4s, v3.4s
+	WORD $0x4ea199cf // frintz v15.4s, v14.4s
+	WORD $0x4e2ee5ee // fcmeq v14.4s, v15.4s, v14.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4ea1998f // frintz v15.4s, v12.4s
+	WORD $0x4e2ce5ef // fcmeq v15.4s, v15.4s, v12.4s
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
 	WORD $0x6f00e40e // movi v14.2d, #0x0
-	WORD $0x4e2ee4ee // fcmeq v14.4s, v7.4s, v14.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V15
-	WORD $0x6e6d1dee // bsl v14.16b, v15.16b, v13.16b
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6eade4ed // fcmgt v13.4s, v7.4s, v13.4s
-	WORD $0x6ea7e40f // fcmgt v15.4s, v0.4s, v7.4s
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6e6e1d2d // bsl v13.16b, v9.16b, v14.16b
-	WORD $0x6e681daa // bsl v10.16b, v13.16b, v8.16b
-	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
-	B usual11
+	WORD $0x6ea9e5ce // fcmgt v14.4s, v14.4s, v9.4s
+	WORD $0x4e6a1dca // bic v10.16b, v14.16b, v10.16b
+	WORD $0x4e6f1d4a // bic v10.16b, v10.16b, v15.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V14
+	WORD $0x6e6d1dca // bsl v10.16b, v14.16b, v13.16b
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V14
+	WORD $0x4e2ee52e // fcmeq v14.4s, v9.4s, v14.4s
+	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
+	WORD $0x6f00e40e // movi v14.2d, #0x0
+	WORD $0x4e2ee58c // fcmeq v12.4s, v12.4s, v14.4s
+	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
+	WORD $0x6e6b1d30 // bsl v16.16b, v9.16b, v11.16b
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	B usual9
 
 rare14:
-	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V16
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x6f3f0550 // ushr v16.4s, v10.4s, #1
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6eb0854a // sub v10.4s, v10.4s, v16.4s
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V12
-	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V16
-	WORD $0x6e6a1e0c // bsl v12.16b, v16.16b, v10.16b
-	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V10
-	WORD $0x6eabe54a // fcmgt v10.4s, v10.4s, v11.4s
-	WORD $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V11
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	WORD $0x4ea1996c // frintz v12.4s, v11.4s
-	WORD $0x4e2be58b // fcmeq v11.4s, v12.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ea1992c // frintz v12.4s, v9.4s
-	WORD $0x4e29e58c // fcmeq v12.4s, v12.4s, v9.4s
-	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V11
-	WORD $0x4e2be4e7 // fcmeq v7.4s, v7.4s, v11.4s
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x6ea6e56b // fcmgt v11.4s, v11.4s, v6.4s
-	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
-	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V11
-	WORD $0x6e6a1d67 // bsl v7.16b, v11.16b, v10.16b
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V11
-	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
-	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V11
-	WORD $0x4e2be4cb // fcmeq v11.4s, v6.4s, v11.4s
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x4e2be529 // fcmeq v9.4s, v9.4s, v11.4s
-	WORD $0x4e20e4c6 // fcmeq v6.4s, v6.4s, v0.4s
-	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6e681ccd // bsl v13.16b, v6.16b, v8.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V16
+	WORD $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V17
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
+	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x6eed1d90 // bif v16.16b, v12.16b, v13.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x4f29062c // sshr v12.4s, v17.4s, #23
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V16
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eaae610 // fcmgt v16.4s, v16.4s, v10.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V17
+	WORD $0x6e6a1e30 // bsl v16.16b, v17.16b, v10.16b
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x4e31e551 // fcmeq v17.4s, v10.4s, v17.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eb0e550 // fcmgt v16.4s, v10.4s, v16.4s
+	WORD $0x6eaae452 // fcmgt v18.4s, v2.4s, v10.4s
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6e711d90 // bsl v16.16b, v12.16b, v17.16b
+	WORD $0x6e6b1e0d // bsl v13.16b, v16.16b, v11.16b
 	WORD $0x4ead1daf // mov v15.16b, v13.16b
 	B usual13
 
+rare16:
+	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V19
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6f3f05b3 // ushr v19.4s, v13.4s, #1
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6eb385ad // sub v13.4s, v13.4s, v19.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V15
+	WORD $0x6eafe5cf // fcmgt v15.4s, v14.4s, v15.4s
+	WORD $0x6e6d1c2f // bsl v15.16b, v1.16b, v13.16b
+	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V13
+	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD $0x6e23dd8e // fmul v14.4s, v12.4s, v3.4s
+	WORD $0x4ea199cf // frintz v15.4s, v14.4s
+	WORD $0x4e2ee5ee // fcmeq v14.4s, v15.4s, v14.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4ea1998f // frintz v15.4s, v12.4s
+	WORD $0x4e2ce5ef // fcmeq v15.4s, v15.4s, v12.4s
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
+	WORD $0x6f00e40e // movi v14.2d, #0x0
+	WORD $0x6ea9e5ce // fcmgt v14.4s, v14.4s, v9.4s
+	WORD $0x4e6a1dca // bic v10.16b, v14.16b, v10.16b
+	WORD $0x4e6f1d4a // bic v10.16b, v10.16b, v15.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V14
+	WORD $0x6e6d1dca // bsl v10.16b, v14.16b, v13.16b
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x4e21e5ad // fcmeq v13.4s, v13.4s, v1.4s
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V14
+	WORD $0x4e2ee52e // fcmeq v14.4s, v9.4s, v14.4s
+	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
+	WORD $0x6f00e40e // movi v14.2d, #0x0
+	WORD $0x4e2ee58c // fcmeq v12.4s, v12.4s, v14.4s
+	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
+	WORD $0x6e6b1d30 // bsl v16.16b, v9.16b, v11.16b
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	B usual15
+
 TEXT ·PowFloat64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
-	VMOVQ $0x3fb5555555555555, $0x3fb5555555555555, V1
-	VMOVQ $0x4330000000000800, $0x4330000000000800, V2
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V3
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V4
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
+	VMOVQ $0x4330000000000800, $0x4330000000000800, V1
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V4
+	VMOVQ $0x3fb5555555555555, $0x3fb5555555555555, V5
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V6
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
+	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V8
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -4205,260 +4421,256 @@ TEXT ·PowFloat64NEON(SB), NOSPLIT, $0-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
-	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V10
-	WORD $0x6eea850a // sub v10.2d, v8.2d, v10.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V11
-	WORD $0x6eeb852b // sub v11.2d, v9.2d, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
-	WORD $0x4e6c1d4c // bic v12.16b, v10.16b, v12.16b
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e6d1d6d // bic v13.16b, v11.16b, v13.16b
-	WORD $0x6eec850c // sub v12.2d, v8.2d, v12.2d
-	WORD $0x6eed852d // sub v13.2d, v9.2d, v13.2d
-	WORD $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
-	WORD $0x4ee0d5ad // fsub v13.2d, v13.2d, v0.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V14
-	WORD $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V15
-	WORD $0x6e6fddaf // fmul v15.2d, v13.2d, v15.2d
-	WORD $0x4e60d5d0 // fadd v16.2d, v14.2d, v0.2d
-	WORD $0x4e60d5f1 // fadd v17.2d, v15.2d, v0.2d
-	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
-	WORD $0x6e71fc11 // fdiv v17.2d, v0.2d, v17.2d
-	WORD $0x6e70dd92 // fmul v18.2d, v12.2d, v16.2d
-	WORD $0x6e71ddb3 // fmul v19.2d, v13.2d, v17.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V22
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x3dc0042a // ldr q10, [x1,#16]
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V13
+	WORD $0x6eed856d // sub v13.2d, v11.2d, v13.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V14
+	WORD $0x6eee858e // sub v14.2d, v12.2d, v14.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V15
+	WORD $0x4e6f1daf // bic v15.16b, v13.16b, v15.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V16
+	WORD $0x4e701dd0 // bic v16.16b, v14.16b, v16.16b
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6e211dad // eor v13.16b, v13.16b, v1.16b
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ee1d5ad // fsub v13.2d, v13.2d, v1.2d
+	WORD $0x4ee1d5ce // fsub v14.2d, v14.2d, v1.2d
+	WORD $0x6eef856f // sub v15.2d, v11.2d, v15.2d
+	WORD $0x6ef08590 // sub v16.2d, v12.2d, v16.2d
+	WORD $0x4ee2856b // add v11.2d, v11.2d, v2.2d
+	WORD $0x4ee2858c // add v12.2d, v12.2d, v2.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V17
+	WORD $0x4ef1356b // cmgt v11.2d, v11.2d, v17.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V17
+	WORD $0x4ef1358c // cmgt v12.2d, v12.2d, v17.2d
+	WORD $0x4ee3d5ef // fsub v15.2d, v15.2d, v3.2d
+	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
+	WORD $0x6e64ddf1 // fmul v17.2d, v15.2d, v4.2d
+	WORD $0x6e64de12 // fmul v18.2d, v16.2d, v4.2d
+	WORD $0x4e63d633 // fadd v19.2d, v17.2d, v3.2d
+	WORD $0x4e63d654 // fadd v20.2d, v18.2d, v3.2d
+	WORD $0x6e73fc73 // fdiv v19.2d, v3.2d, v19.2d
+	WORD $0x6e74fc74 // fdiv v20.2d, v3.2d, v20.2d
+	WORD $0x6e73ddf5 // fmul v21.2d, v15.2d, v19.2d
+	WORD $0x6e74de16 // fmul v22.2d, v16.2d, v20.2d
+	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
+	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
+	WORD $0x4ef1ceaf // fmls v15.2d, v21.2d, v17.2d
+	WORD $0x4ef2ced0 // fmls v16.2d, v22.2d, v18.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75deb1 // fmul v17.2d, v21.2d, v21.2d
+	WORD $0x6e76ded2 // fmul v18.2d, v22.2d, v22.2d
+	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V19
+	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V20
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V20
 	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V23
-	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
-	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V23
-	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V24
-	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
-	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
-	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
-	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V26
-	WORD $0x4e78cf56 // fmla v22.2d, v26.2d, v24.2d
-	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V26
-	WORD $0x4e79cf57 // fmla v23.2d, v26.2d, v25.2d
+	WORD $0x4e72cef4 // fmla v20.2d, v23.2d, v18.2d
+	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	WORD $0x6e72de58 // fmul v24.2d, v18.2d, v18.2d
+	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V25
+	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
+	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V25
+	WORD $0x4e78cf34 // fmla v20.2d, v25.2d, v24.2d
+	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V25
+	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V26
+	WORD $0x4e71cf59 // fmla v25.2d, v26.2d, v17.2d
 	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V26
 	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V27
-	WORD $0x4e74cf7a // fmla v26.2d, v27.2d, v20.2d
-	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V27
-	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V28
-	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
-	WORD $0x4e78ceda // fmla v26.2d, v22.2d, v24.2d
-	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
-	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V22
-	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V23
-	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
-	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V23
-	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V28
-	WORD $0x4e75cf97 // fmla v23.2d, v28.2d, v21.2d
-	WORD $0x4e78cf56 // fmla v22.2d, v26.2d, v24.2d
-	WORD $0x4e79cf77 // fmla v23.2d, v27.2d, v25.2d
-	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V24
-	WORD $0x4e74ced8 // fmla v24.2d, v22.2d, v20.2d
-	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V22
-	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	WORD $0x4ea11c37 // mov v23.16b, v1.16b
-	WORD $0x4e78ce97 // fmla v23.2d, v20.2d, v24.2d
-	WORD $0x4ea11c39 // mov v25.16b, v1.16b
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	WORD $0x4ef7d43a // fsub v26.2d, v1.2d, v23.2d
-	WORD $0x4ef9d43b // fsub v27.2d, v1.2d, v25.2d
+	WORD $0x4e72cf7a // fmla v26.2d, v27.2d, v18.2d
+	WORD $0x4e77ce79 // fmla v25.2d, v19.2d, v23.2d
 	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
-	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
-	WORD $0x6ee0fa9c // fneg v28.2d, v20.2d
-	WORD $0x6ee0fabd // fneg v29.2d, v21.2d
-	WORD $0x4e72ce5c // fmla v28.2d, v18.2d, v18.2d
-	WORD $0x4e73ce7d // fmla v29.2d, v19.2d, v19.2d
-	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V30
-	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
-	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V24
-	WORD $0x4e76cfb8 // fmla v24.2d, v29.2d, v22.2d
-	WORD $0x4e7ed756 // fadd v22.2d, v26.2d, v30.2d
-	WORD $0x4e78d778 // fadd v24.2d, v27.2d, v24.2d
-	WORD $0x6e72de9a // fmul v26.2d, v20.2d, v18.2d
-	WORD $0x6e73debb // fmul v27.2d, v21.2d, v19.2d
+	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V19
+	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V20
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V20
+	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V27
+	WORD $0x4e72cf74 // fmla v20.2d, v27.2d, v18.2d
+	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
+	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
+	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V23
+	WORD $0x4e71ce77 // fmla v23.2d, v19.2d, v17.2d
+	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V19
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e77ce34 // fmla v20.2d, v17.2d, v23.2d
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e73ce58 // fmla v24.2d, v18.2d, v19.2d
+	WORD $0x4ef4d4b9 // fsub v25.2d, v5.2d, v20.2d
+	WORD $0x4ef8d4ba // fsub v26.2d, v5.2d, v24.2d
+	WORD $0x4e77ce39 // fmla v25.2d, v17.2d, v23.2d
+	WORD $0x4e73ce5a // fmla v26.2d, v18.2d, v19.2d
+	WORD $0x6ee0fa3b // fneg v27.2d, v17.2d
+	WORD $0x6ee0fa5c // fneg v28.2d, v18.2d
+	WORD $0x4e75cebb // fmla v27.2d, v21.2d, v21.2d
+	WORD $0x4e76cedc // fmla v28.2d, v22.2d, v22.2d
+	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V29
+	WORD $0x4e77cf7d // fmla v29.2d, v27.2d, v23.2d
+	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V23
+	WORD $0x4e73cf97 // fmla v23.2d, v28.2d, v19.2d
+	WORD $0x4e7dd733 // fadd v19.2d, v25.2d, v29.2d
+	WORD $0x4e77d757 // fadd v23.2d, v26.2d, v23.2d
+	WORD $0x6e75de39 // fmul v25.2d, v17.2d, v21.2d
+	WORD $0x6e76de5a // fmul v26.2d, v18.2d, v22.2d
+	WORD $0x6ee0fb3d // fneg v29.2d, v25.2d
 	WORD $0x6ee0fb5e // fneg v30.2d, v26.2d
-	WORD $0x6ee0fb7f // fneg v31.2d, v27.2d
-	WORD $0x4e72ce9e // fmla v30.2d, v20.2d, v18.2d
-	WORD $0x4e73cebf // fmla v31.2d, v21.2d, v19.2d
-	WORD $0x4e72cf9e // fmla v30.2d, v28.2d, v18.2d
-	WORD $0x4e73cfbf // fmla v31.2d, v29.2d, v19.2d
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x4eeece4c // fmls v12.2d, v18.2d, v14.2d
-	WORD $0x4eefce6d // fmls v13.2d, v19.2d, v15.2d
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V14
-	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V15
-	WORD $0x4e74cdee // fmla v14.2d, v15.2d, v20.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V15
-	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V16
-	WORD $0x4e75ce0f // fmla v15.2d, v16.2d, v21.2d
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	WORD $0x4e74cdd0 // fmla v16.2d, v14.2d, v20.2d
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	WORD $0x4e75cdee // fmla v14.2d, v15.2d, v21.2d
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4e77cfcc // fmla v12.2d, v30.2d, v23.2d
-	WORD $0x4e79cfed // fmla v13.2d, v31.2d, v25.2d
-	WORD $0x4e76cf4c // fmla v12.2d, v26.2d, v22.2d
-	WORD $0x4e78cf6d // fmla v13.2d, v27.2d, v24.2d
-	WORD $0x4eb21e4e // mov v14.16b, v18.16b
-	WORD $0x4e77cf4e // fmla v14.2d, v26.2d, v23.2d
-	WORD $0x4eb31e6f // mov v15.16b, v19.16b
-	WORD $0x4e79cf6f // fmla v15.2d, v27.2d, v25.2d
-	WORD $0x4eeed650 // fsub v16.2d, v18.2d, v14.2d
-	WORD $0x4eefd671 // fsub v17.2d, v19.2d, v15.2d
+	WORD $0x4e75ce3d // fmla v29.2d, v17.2d, v21.2d
+	WORD $0x4e76ce5e // fmla v30.2d, v18.2d, v22.2d
+	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V27
+	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V28
+	WORD $0x4e71cf9b // fmla v27.2d, v28.2d, v17.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V28
+	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V31
+	WORD $0x4e72cffc // fmla v28.2d, v31.2d, v18.2d
+	WORD $0x4ea31c7f // mov v31.16b, v3.16b
+	WORD $0x4e71cf7f // fmla v31.2d, v27.2d, v17.2d
+	WORD $0x4ea31c71 // mov v17.16b, v3.16b
+	WORD $0x4e72cf91 // fmla v17.2d, v28.2d, v18.2d
+	WORD $0x6e7fddef // fmul v15.2d, v15.2d, v31.2d
+	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+	WORD $0x4e74cfaf // fmla v15.2d, v29.2d, v20.2d
+	WORD $0x4e78cfd0 // fmla v16.2d, v30.2d, v24.2d
+	WORD $0x4e73cf2f // fmla v15.2d, v25.2d, v19.2d
 	WORD $0x4e77cf50 // fmla v16.2d, v26.2d, v23.2d
-	WORD $0x4e79cf71 // fmla v17.2d, v27.2d, v25.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
-	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
-	WORD $0x4ee2d54a // fsub v10.2d, v10.2d, v2.2d
-	WORD $0x4ee2d56b // fsub v11.2d, v11.2d, v2.2d
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V16
-	WORD $0x4e70cd4c // fmla v12.2d, v10.2d, v16.2d
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V16
-	WORD $0x4e70cd6d // fmla v13.2d, v11.2d, v16.2d
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x4e63cd50 // fmla v16.2d, v10.2d, v3.2d
-	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD $0x4e63cd71 // fmla v17.2d, v11.2d, v3.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e63cd52 // fmla v18.2d, v10.2d, v3.2d
-	WORD $0x4e63cd73 // fmla v19.2d, v11.2d, v3.2d
-	WORD $0x4e6ed64a // fadd v10.2d, v18.2d, v14.2d
-	WORD $0x4e6fd66b // fadd v11.2d, v19.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x6e70dd8e // fmul v14.2d, v12.2d, v16.2d
-	WORD $0x6e71ddaf // fmul v15.2d, v13.2d, v17.2d
-	WORD $0x6ee0f9d2 // fneg v18.2d, v14.2d
-	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
-	WORD $0x4e70cd92 // fmla v18.2d, v12.2d, v16.2d
-	WORD $0x4e71cdb3 // fmla v19.2d, v13.2d, v17.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4ea41c8a // mov v10.16b, v4.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V11
-	WORD $0x4e6bcdca // fmla v10.2d, v14.2d, v11.2d
-	WORD $0x4ea41c8b // mov v11.16b, v4.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V12
-	WORD $0x4e6ccdeb // fmla v11.2d, v15.2d, v12.2d
-	WORD $0x4ee4d54c // fsub v12.2d, v10.2d, v4.2d
-	WORD $0x4ee4d56d // fsub v13.2d, v11.2d, v4.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V16
-	WORD $0x4e70cd92 // fmla v18.2d, v12.2d, v16.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V16
-	WORD $0x4e70cdb3 // fmla v19.2d, v13.2d, v16.2d
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V17
-	WORD $0x4e71cd90 // fmla v16.2d, v12.2d, v17.2d
-	WORD $0x4eaf1dec // mov v12.16b, v15.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V17
-	WORD $0x4e71cdac // fmla v12.2d, v13.2d, v17.2d
-	WORD $0x4e72d60d // fadd v13.2d, v16.2d, v18.2d
-	WORD $0x4e73d591 // fadd v17.2d, v12.2d, v19.2d
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V20
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V21
-	WORD $0x4e6dceb4 // fmla v20.2d, v21.2d, v13.2d
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V21
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V22
-	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
-	WORD $0x6e6dddb6 // fmul v22.2d, v13.2d, v13.2d
-	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V24
-	WORD $0x4e76cf14 // fmla v20.2d, v24.2d, v22.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V24
-	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x4eb51eb1 // mov v17.16b, v21.16b
+	WORD $0x4e74cf31 // fmla v17.2d, v25.2d, v20.2d
+	WORD $0x4eb61ed2 // mov v18.16b, v22.16b
+	WORD $0x4e78cf52 // fmla v18.2d, v26.2d, v24.2d
+	WORD $0x4ef1d6b3 // fsub v19.2d, v21.2d, v17.2d
+	WORD $0x4ef2d6d5 // fsub v21.2d, v22.2d, v18.2d
+	WORD $0x4e74cf33 // fmla v19.2d, v25.2d, v20.2d
+	WORD $0x4e78cf55 // fmla v21.2d, v26.2d, v24.2d
+	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
+	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V19
+	WORD $0x4e73cdaf // fmla v15.2d, v13.2d, v19.2d
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V19
+	WORD $0x4e73cdd0 // fmla v16.2d, v14.2d, v19.2d
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x4e66cdd4 // fmla v20.2d, v14.2d, v6.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
+	WORD $0x4e66cdb5 // fmla v21.2d, v13.2d, v6.2d
+	WORD $0x4e66cdd6 // fmla v22.2d, v14.2d, v6.2d
+	WORD $0x4e71d6ad // fadd v13.2d, v21.2d, v17.2d
+	WORD $0x4e72d6ce // fadd v14.2d, v22.2d, v18.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x3dc0004f // ldr q15, [x2]
+	WORD $0x3dc00450 // ldr q16, [x2,#16]
+	WORD $0x6e73ddf1 // fmul v17.2d, v15.2d, v19.2d
+	WORD $0x6e74de12 // fmul v18.2d, v16.2d, v20.2d
+	WORD $0x6ee0fa35 // fneg v21.2d, v17.2d
+	WORD $0x6ee0fa56 // fneg v22.2d, v18.2d
+	WORD $0x4e73cdf5 // fmla v21.2d, v15.2d, v19.2d
+	WORD $0x4e74ce16 // fmla v22.2d, v16.2d, v20.2d
+	WORD $0x4e6dcdf5 // fmla v21.2d, v15.2d, v13.2d
+	WORD $0x4e6ece16 // fmla v22.2d, v16.2d, v14.2d
+	WORD $0x4ea71ced // mov v13.16b, v7.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V14
+	WORD $0x4e6ece2d // fmla v13.2d, v17.2d, v14.2d
+	WORD $0x4ea71cee // mov v14.16b, v7.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V15
+	WORD $0x4e6fce4e // fmla v14.2d, v18.2d, v15.2d
+	WORD $0x4ee7d5af // fsub v15.2d, v13.2d, v7.2d
+	WORD $0x4ee7d5d0 // fsub v16.2d, v14.2d, v7.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V19
+	WORD $0x4e73cdf5 // fmla v21.2d, v15.2d, v19.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V19
+	WORD $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V20
+	WORD $0x4e74cdf3 // fmla v19.2d, v15.2d, v20.2d
+	WORD $0x4eb21e4f // mov v15.16b, v18.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V20
+	WORD $0x4e74ce0f // fmla v15.2d, v16.2d, v20.2d
+	WORD $0x4ee0fa30 // fabs v16.2d, v17.2d
+	WORD $0x4ee0fa51 // fabs v17.2d, v18.2d
+	WORD $0x4ea91e09 // orr v9.16b, v16.16b, v9.16b
+	WORD $0x4eaa1e2a // orr v10.16b, v17.16b, v10.16b
+	WORD $0x4ee08529 // add v9.2d, v9.2d, v0.2d
+	WORD $0x4ee0854a // add v10.2d, v10.2d, v0.2d
+	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V16
+	WORD $0x4ef03529 // cmgt v9.2d, v9.2d, v16.2d
+	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V16
+	WORD $0x4ef0354a // cmgt v10.2d, v10.2d, v16.2d
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4e75d66b // fadd v11.2d, v19.2d, v21.2d
+	WORD $0x4e76d5ec // fadd v12.2d, v15.2d, v22.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V16
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V17
+	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V17
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V18
+	WORD $0x4e6cce51 // fmla v17.2d, v18.2d, v12.2d
+	WORD $0x6e6bdd72 // fmul v18.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V23
+	WORD $0x4e72cef0 // fmla v16.2d, v23.2d, v18.2d
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V23
+	WORD $0x4e74cef1 // fmla v17.2d, v23.2d, v20.2d
+	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V23
+	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V24
+	WORD $0x4e6bcf17 // fmla v23.2d, v24.2d, v11.2d
 	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V24
 	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V25
-	WORD $0x4e6dcf38 // fmla v24.2d, v25.2d, v13.2d
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V25
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V26
-	WORD $0x4e71cf59 // fmla v25.2d, v26.2d, v17.2d
-	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
-	WORD $0x4e77ceb9 // fmla v25.2d, v21.2d, v23.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V20
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V21
-	WORD $0x4e6dceb4 // fmla v20.2d, v21.2d, v13.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V21
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V26
-	WORD $0x4e71cf55 // fmla v21.2d, v26.2d, v17.2d
-	WORD $0x4e76cf14 // fmla v20.2d, v24.2d, v22.2d
-	WORD $0x4e77cf35 // fmla v21.2d, v25.2d, v23.2d
+	WORD $0x4e6ccf38 // fmla v24.2d, v25.2d, v12.2d
+	WORD $0x4e72ce17 // fmla v23.2d, v16.2d, v18.2d
+	WORD $0x4e74ce38 // fmla v24.2d, v17.2d, v20.2d
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V16
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V17
+	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V17
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V25
+	WORD $0x4e6ccf31 // fmla v17.2d, v25.2d, v12.2d
+	WORD $0x4e72cef0 // fmla v16.2d, v23.2d, v18.2d
+	WORD $0x4e74cf11 // fmla v17.2d, v24.2d, v20.2d
+	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V23
+	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V24
+	WORD $0x4e6bcf17 // fmla v23.2d, v24.2d, v11.2d
 	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V24
 	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V25
-	WORD $0x4e6dcf38 // fmla v24.2d, v25.2d, v13.2d
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V25
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V26
-	WORD $0x4e71cf59 // fmla v25.2d, v26.2d, v17.2d
-	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
-	WORD $0x4e77ceb9 // fmla v25.2d, v21.2d, v23.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V20
-	WORD $0x4e6dcf14 // fmla v20.2d, v24.2d, v13.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V21
-	WORD $0x4e71cf35 // fmla v21.2d, v25.2d, v17.2d
-	WORD $0x4e6dd40d // fadd v13.2d, v0.2d, v13.2d
-	WORD $0x4e71d411 // fadd v17.2d, v0.2d, v17.2d
-	WORD $0x4eedd418 // fsub v24.2d, v0.2d, v13.2d
-	WORD $0x4ef1d419 // fsub v25.2d, v0.2d, v17.2d
-	WORD $0x4e70d710 // fadd v16.2d, v24.2d, v16.2d
-	WORD $0x4e6cd72c // fadd v12.2d, v25.2d, v12.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
-	WORD $0x4e75ceec // fmla v12.2d, v23.2d, v21.2d
-	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x4eea85aa // add v10.2d, v13.2d, v10.2d
-	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
-	WORD $0x4ee0f9cc // fabs v12.2d, v14.2d
-	WORD $0x4ee0f9ed // fabs v13.2d, v15.2d
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x4ee584c6 // add v6.2d, v6.2d, v5.2d
-	WORD $0x4ee584e7 // add v7.2d, v7.2d, v5.2d
-	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V12
-	WORD $0x4eec34c6 // cmgt v6.2d, v6.2d, v12.2d
-	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V12
-	WORD $0x4eec34e7 // cmgt v7.2d, v7.2d, v12.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
-	WORD $0x4eec8508 // add v8.2d, v8.2d, v12.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
-	WORD $0x4eec8529 // add v9.2d, v9.2d, v12.2d
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V12
-	WORD $0x4eec3508 // cmgt v8.2d, v8.2d, v12.2d
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V12
-	WORD $0x4eec3529 // cmgt v9.2d, v9.2d, v12.2d
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x0f0c84c6 // shrn v6.8b, v6.8h, #4
-	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x4e6ccf38 // fmla v24.2d, v25.2d, v12.2d
+	WORD $0x4e72ce17 // fmla v23.2d, v16.2d, v18.2d
+	WORD $0x4e74ce38 // fmla v24.2d, v17.2d, v20.2d
+	WORD $0x4ea81d10 // mov v16.16b, v8.16b
+	WORD $0x4e6bcef0 // fmla v16.2d, v23.2d, v11.2d
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x4e6ccf11 // fmla v17.2d, v24.2d, v12.2d
+	WORD $0x4e6bd46b // fadd v11.2d, v3.2d, v11.2d
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	WORD $0x4eebd477 // fsub v23.2d, v3.2d, v11.2d
+	WORD $0x4eecd478 // fsub v24.2d, v3.2d, v12.2d
+	WORD $0x4e73d6f3 // fadd v19.2d, v23.2d, v19.2d
+	WORD $0x4e6fd70f // fadd v15.2d, v24.2d, v15.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
+	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
+	WORD $0x4e71ce8f // fmla v15.2d, v20.2d, v17.2d
+	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
+	WORD $0x4e083d24 // mov x4, v9.d[0]
 	CBNZ R4, after_main2
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d80040b // str q11, [x0,#16]
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0x91008042 // add x2, x2, #0x20
@@ -4471,143 +4683,198 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V8
-	WORD $0x6ee884e8 // sub v8.2d, v7.2d, v8.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V9
-	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
-	WORD $0x6ee984e9 // sub v9.2d, v7.2d, v9.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
-	WORD $0x4ee2d508 // fsub v8.2d, v8.2d, v2.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4eea84ea // add v10.2d, v7.2d, v10.2d
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V11
-	WORD $0x4eeb354a // cmgt v10.2d, v10.2d, v11.2d
-	WORD $0x4ea91d2b // mov v11.16b, v9.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x0f0c854d // shrn v13.8b, v10.8h, #4
-	WORD $0x4e083da4 // mov x4, v13.d[0]
-	CBNZ R4, rare6
-
-usual5:
-	WORD $0x4ee0d568 // fsub v8.2d, v11.2d, v0.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
-	WORD $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
-	WORD $0x4e60d52a // fadd v10.2d, v9.2d, v0.2d
-	WORD $0x6e6afc0a // fdiv v10.2d, v0.2d, v10.2d
-	WORD $0x6e6add0b // fmul v11.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V14
-	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V15
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V16
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V16
-	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V17
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V14
-	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V17
-	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4ea11c2e // mov v14.16b, v1.16b
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed430 // fsub v16.2d, v1.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	WORD $0x6ee0f9b1 // fneg v17.2d, v13.2d
-	WORD $0x4e6bcd71 // fmla v17.2d, v11.2d, v11.2d
-	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V18
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	WORD $0x4e72d60f // fadd v15.2d, v16.2d, v18.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e6bcdb2 // fmla v18.2d, v13.2d, v11.2d
-	WORD $0x4e6bce32 // fmla v18.2d, v17.2d, v11.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x4ee9cd68 // fmls v8.2d, v11.2d, v9.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V9
-	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V10
-	WORD $0x4e6dcd49 // fmla v9.2d, v10.2d, v13.2d
-	WORD $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD $0x4e6dcd2a // fmla v10.2d, v9.2d, v13.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x4e6ece48 // fmla v8.2d, v18.2d, v14.2d
-	WORD $0x4e6fce08 // fmla v8.2d, v16.2d, v15.2d
-	WORD $0x4eab1d69 // mov v9.16b, v11.16b
-	WORD $0x4e6ece09 // fmla v9.2d, v16.2d, v14.2d
-	WORD $0x4ee9d56a // fsub v10.2d, v11.2d, v9.2d
-	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
-	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V10
-	WORD $0x4e6acd88 // fmla v8.2d, v12.2d, v10.2d
-	WORD $0x4ea91d2a // mov v10.16b, v9.16b
-	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
+	WORD $0x4e69d52a // fadd v10.2d, v9.2d, v9.2d
+	WORD $0x6ee9e549 // fcmgt v9.2d, v10.2d, v9.2d
+	WORD $0x3dc0004a // ldr q10, [x2]
+	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD $0x4e6ad54b // fadd v11.2d, v10.2d, v10.2d
+	WORD $0x6eeae56a // fcmgt v10.2d, v11.2d, v10.2d
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
+	WORD $0x4e083d24 // mov x4, v9.d[0]
+	CBNZ R4, full5
 	WORD $0x3dc00049 // ldr q9, [x2]
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4ea41c88 // mov v8.16b, v4.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V10
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	WORD $0x4ee4d50a // fsub v10.2d, v8.2d, v4.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V13
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	WORD $0x4eab1d6d // mov v13.16b, v11.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V14
-	WORD $0x4e6ecd4d // fmla v13.2d, v10.2d, v14.2d
-	WORD $0x4e6cd5ae // fadd v14.2d, v13.2d, v12.2d
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V15
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V16
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V17
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V17
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V18
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V15
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V18
-	WORD $0x4e6ece4f // fmla v15.2d, v18.2d, v14.2d
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V17
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V18
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V15
-	WORD $0x4e6ece2f // fmla v15.2d, v17.2d, v14.2d
-	WORD $0x4e6ed40e // fadd v14.2d, v0.2d, v14.2d
-	WORD $0x4eeed411 // fsub v17.2d, v0.2d, v14.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD $0x4e6fce0c // fmla v12.2d, v16.2d, v15.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee88588 // add v8.2d, v12.2d, v8.2d
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x4e251cce // and v14.16b, v6.16b, v5.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4ee585ad // add v13.2d, v13.2d, v5.2d
-	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V15
-	WORD $0x4eef35ad // cmgt v13.2d, v13.2d, v15.2d
-	WORD $0x4ea81d0f // mov v15.16b, v8.16b
+	WORD $0x6e64dd2a // fmul v10.2d, v9.2d, v4.2d
+	WORD $0x4ee1994b // frintz v11.2d, v10.2d
+	WORD $0x4e6ae56a // fcmeq v10.2d, v11.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4ee1992b // frintz v11.2d, v9.2d
+	WORD $0x4e69e56b // fcmeq v11.2d, v11.2d, v9.2d
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x4e201d8d // and v13.16b, v12.16b, v0.16b
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x4ee3d5ae // fsub v14.2d, v13.2d, v3.2d
+	WORD $0x4e62e5ad // fcmeq v13.2d, v13.2d, v2.2d
+	WORD $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
+	WORD $0x6e62ddcf // fmul v15.2d, v14.2d, v2.2d
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eeee60e // fcmgt v14.2d, v16.2d, v14.2d
+	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
+	WORD $0x6f00e40e // movi v14.2d, #0x0
+	WORD $0x6eece5ce // fcmgt v14.2d, v14.2d, v12.2d
+	WORD $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V13
+	WORD $0x6e6a1dab // bsl v11.16b, v13.16b, v10.16b
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x6f00e40d // movi v13.2d, #0x0
+	WORD $0x4e6de529 // fcmeq v9.2d, v9.2d, v13.2d
+	WORD $0x4e62e54a // fcmeq v10.2d, v10.2d, v2.2d
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V13
+	WORD $0x4e6de58d // fcmeq v13.2d, v12.2d, v13.2d
+	WORD $0x4e63e58c // fcmeq v12.2d, v12.2d, v3.2d
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
+	WORD $0x3d800009 // str q9, [x0]
+	B next6
+
+full5:
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V11
+	WORD $0x6eeb854b // sub v11.2d, v10.2d, v11.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x6eec854c // sub v12.2d, v10.2d, v12.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
+	WORD $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
+	WORD $0x4ee2854d // add v13.2d, v10.2d, v2.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V14
+	WORD $0x4eee35ad // cmgt v13.2d, v13.2d, v14.2d
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
 	WORD $0x0f0c85b0 // shrn v16.8b, v13.8h, #4
 	WORD $0x4e083e04 // mov x4, v16.d[0]
 	CBNZ R4, rare8
 
 usual7:
-	WORD $0x3d80000f // str q15, [x0]
+	WORD $0x4ee3d5cb // fsub v11.2d, v14.2d, v3.2d
+	WORD $0x6e64dd6c // fmul v12.2d, v11.2d, v4.2d
+	WORD $0x4e63d58d // fadd v13.2d, v12.2d, v3.2d
+	WORD $0x6e6dfc6d // fdiv v13.2d, v3.2d, v13.2d
+	WORD $0x6e6ddd6e // fmul v14.2d, v11.2d, v13.2d
+	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
+	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V17
+	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V18
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V19
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V19
+	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V20
+	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
+	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
+	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V17
+	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V20
+	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V18
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	WORD $0x4ef1d4b3 // fsub v19.2d, v5.2d, v17.2d
+	WORD $0x4e72ce13 // fmla v19.2d, v16.2d, v18.2d
+	WORD $0x6ee0fa14 // fneg v20.2d, v16.2d
+	WORD $0x4e6ecdd4 // fmla v20.2d, v14.2d, v14.2d
+	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V21
+	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
+	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
+	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4eeccdcb // fmls v11.2d, v14.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V12
+	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V13
+	WORD $0x4e70cdac // fmla v12.2d, v13.2d, v16.2d
+	WORD $0x4ea31c6d // mov v13.16b, v3.16b
+	WORD $0x4e70cd8d // fmla v13.2d, v12.2d, v16.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e71ceab // fmla v11.2d, v21.2d, v17.2d
+	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
+	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x4e71ce6c // fmla v12.2d, v19.2d, v17.2d
+	WORD $0x4eecd5cd // fsub v13.2d, v14.2d, v12.2d
+	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V13
+	WORD $0x4e6dcdeb // fmla v11.2d, v15.2d, v13.2d
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x4e66cded // fmla v13.2d, v15.2d, v6.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x6e6ddd8e // fmul v14.2d, v12.2d, v13.2d
+	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
+	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
+	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V13
+	WORD $0x4e6dcdcb // fmla v11.2d, v14.2d, v13.2d
+	WORD $0x4ee7d56d // fsub v13.2d, v11.2d, v7.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V16
+	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V17
+	WORD $0x4e71cdb0 // fmla v16.2d, v13.2d, v17.2d
+	WORD $0x4e6fd611 // fadd v17.2d, v16.2d, v15.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V18
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V19
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V20
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V20
+	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V18
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V20
+	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	WORD $0x4e71d471 // fadd v17.2d, v3.2d, v17.2d
+	WORD $0x4ef1d474 // fsub v20.2d, v3.2d, v17.2d
+	WORD $0x4e70d690 // fadd v16.2d, v20.2d, v16.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
+	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x4eeb85eb // add v11.2d, v15.2d, v11.2d
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x4e201d31 // and v17.16b, v9.16b, v0.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
+	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V18
+	WORD $0x4ef23610 // cmgt v16.2d, v16.2d, v18.2d
+	WORD $0x4eab1d72 // mov v18.16b, v11.16b
+	WORD $0x0f0c8613 // shrn v19.8b, v16.8h, #4
+	WORD $0x4e083e64 // mov x4, v19.d[0]
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x3d800012 // str q18, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0x91004042 // add x2, x2, #0x10
@@ -4616,552 +4883,541 @@ usual7:
 	BGE single3
 
 after_single4:
-	CBZ R3, after_tail9
+	CBZ R3, after_tail11
 
-tail10:
-	WORD $0xfd400026 // ldr d6, [x1]
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V8
-	WORD $0x6ee884e8 // sub v8.2d, v7.2d, v8.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V9
-	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
-	WORD $0x6ee984e9 // sub v9.2d, v7.2d, v9.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6e221d08 // eor v8.16b, v8.16b, v2.16b
-	WORD $0x4ee2d508 // fsub v8.2d, v8.2d, v2.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4eea84ea // add v10.2d, v7.2d, v10.2d
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V11
-	WORD $0x4eeb354a // cmgt v10.2d, v10.2d, v11.2d
-	WORD $0x4ea91d2b // mov v11.16b, v9.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x0f0c854d // shrn v13.8b, v10.8h, #4
-	WORD $0x4e083da4 // mov x4, v13.d[0]
-	WORD $0x92407c84 // and x4, x4, #0xffffffff
-	CBNZ R4, rare12
-
-usual11:
-	WORD $0x4ee0d568 // fsub v8.2d, v11.2d, v0.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
-	WORD $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
-	WORD $0x4e60d52a // fadd v10.2d, v9.2d, v0.2d
-	WORD $0x6e6afc0a // fdiv v10.2d, v0.2d, v10.2d
-	WORD $0x6e6add0b // fmul v11.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V14
-	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V15
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V16
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V16
-	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V17
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V14
-	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V17
-	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4ea11c2e // mov v14.16b, v1.16b
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed430 // fsub v16.2d, v1.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	WORD $0x6ee0f9b1 // fneg v17.2d, v13.2d
-	WORD $0x4e6bcd71 // fmla v17.2d, v11.2d, v11.2d
-	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V18
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	WORD $0x4e72d60f // fadd v15.2d, v16.2d, v18.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e6bcdb2 // fmla v18.2d, v13.2d, v11.2d
-	WORD $0x4e6bce32 // fmla v18.2d, v17.2d, v11.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x4ee9cd68 // fmls v8.2d, v11.2d, v9.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V9
-	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V10
-	WORD $0x4e6dcd49 // fmla v9.2d, v10.2d, v13.2d
-	WORD $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD $0x4e6dcd2a // fmla v10.2d, v9.2d, v13.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x4e6ece48 // fmla v8.2d, v18.2d, v14.2d
-	WORD $0x4e6fce08 // fmla v8.2d, v16.2d, v15.2d
-	WORD $0x4eab1d69 // mov v9.16b, v11.16b
-	WORD $0x4e6ece09 // fmla v9.2d, v16.2d, v14.2d
-	WORD $0x4ee9d56a // fsub v10.2d, v11.2d, v9.2d
-	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
-	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V10
-	WORD $0x4e6acd88 // fmla v8.2d, v12.2d, v10.2d
-	WORD $0x4ea91d2a // mov v10.16b, v9.16b
-	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
-	WORD $0xfd400049 // ldr d9, [x2]
-	WORD $0x6e6add2b // fmul v11.2d, v9.2d, v10.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	WORD $0x4ea41c88 // mov v8.16b, v4.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V10
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	WORD $0x4ee4d50a // fsub v10.2d, v8.2d, v4.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V13
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	WORD $0x4eab1d6d // mov v13.16b, v11.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V14
-	WORD $0x4e6ecd4d // fmla v13.2d, v10.2d, v14.2d
-	WORD $0x4e6cd5ae // fadd v14.2d, v13.2d, v12.2d
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V15
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V16
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V17
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V17
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V18
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V15
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V18
-	WORD $0x4e6ece4f // fmla v15.2d, v18.2d, v14.2d
-	WORD $0x4e70ce2f // fmla v15.2d, v17.2d, v16.2d
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V17
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V18
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V15
-	WORD $0x4e6ece2f // fmla v15.2d, v17.2d, v14.2d
-	WORD $0x4e6ed40e // fadd v14.2d, v0.2d, v14.2d
-	WORD $0x4eeed411 // fsub v17.2d, v0.2d, v14.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD $0x4e6fce0c // fmla v12.2d, v16.2d, v15.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee88588 // add v8.2d, v12.2d, v8.2d
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x4e251cce // and v14.16b, v6.16b, v5.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4ee585ad // add v13.2d, v13.2d, v5.2d
-	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V15
-	WORD $0x4eef35ad // cmgt v13.2d, v13.2d, v15.2d
-	WORD $0x4ea81d0f // mov v15.16b, v8.16b
+tail12:
+	WORD $0xfd400029 // ldr d9, [x1]
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V11
+	WORD $0x6eeb854b // sub v11.2d, v10.2d, v11.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x6eec854c // sub v12.2d, v10.2d, v12.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
+	WORD $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
+	WORD $0x4ee2854d // add v13.2d, v10.2d, v2.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V14
+	WORD $0x4eee35ad // cmgt v13.2d, v13.2d, v14.2d
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
 	WORD $0x0f0c85b0 // shrn v16.8b, v13.8h, #4
 	WORD $0x4e083e04 // mov x4, v16.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	CBNZ R4, rare14
 
 usual13:
-	WORD $0xfd00000f // str d15, [x0]
+	WORD $0x4ee3d5cb // fsub v11.2d, v14.2d, v3.2d
+	WORD $0x6e64dd6c // fmul v12.2d, v11.2d, v4.2d
+	WORD $0x4e63d58d // fadd v13.2d, v12.2d, v3.2d
+	WORD $0x6e6dfc6d // fdiv v13.2d, v3.2d, v13.2d
+	WORD $0x6e6ddd6e // fmul v14.2d, v11.2d, v13.2d
+	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
+	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V17
+	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V18
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V19
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V19
+	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V20
+	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
+	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
+	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V17
+	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V20
+	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V18
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	WORD $0x4ef1d4b3 // fsub v19.2d, v5.2d, v17.2d
+	WORD $0x4e72ce13 // fmla v19.2d, v16.2d, v18.2d
+	WORD $0x6ee0fa14 // fneg v20.2d, v16.2d
+	WORD $0x4e6ecdd4 // fmla v20.2d, v14.2d, v14.2d
+	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V21
+	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
+	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
+	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4eeccdcb // fmls v11.2d, v14.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V12
+	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V13
+	WORD $0x4e70cdac // fmla v12.2d, v13.2d, v16.2d
+	WORD $0x4ea31c6d // mov v13.16b, v3.16b
+	WORD $0x4e70cd8d // fmla v13.2d, v12.2d, v16.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e71ceab // fmla v11.2d, v21.2d, v17.2d
+	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
+	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x4e71ce6c // fmla v12.2d, v19.2d, v17.2d
+	WORD $0x4eecd5cd // fsub v13.2d, v14.2d, v12.2d
+	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V13
+	WORD $0x4e6dcdeb // fmla v11.2d, v15.2d, v13.2d
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x4e66cded // fmla v13.2d, v15.2d, v6.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD $0xfd40004c // ldr d12, [x2]
+	WORD $0x6e6ddd8e // fmul v14.2d, v12.2d, v13.2d
+	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
+	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
+	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V13
+	WORD $0x4e6dcdcb // fmla v11.2d, v14.2d, v13.2d
+	WORD $0x4ee7d56d // fsub v13.2d, v11.2d, v7.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V16
+	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V17
+	WORD $0x4e71cdb0 // fmla v16.2d, v13.2d, v17.2d
+	WORD $0x4e6fd611 // fadd v17.2d, v16.2d, v15.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V18
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V19
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V20
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V20
+	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V18
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V21
+	WORD $0x4e71ceb2 // fmla v18.2d, v21.2d, v17.2d
+	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
+	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V20
+	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V21
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	WORD $0x4e73ce54 // fmla v20.2d, v18.2d, v19.2d
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	WORD $0x4e71d471 // fadd v17.2d, v3.2d, v17.2d
+	WORD $0x4ef1d474 // fsub v20.2d, v3.2d, v17.2d
+	WORD $0x4e70d690 // fadd v16.2d, v20.2d, v16.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x4e72ce6f // fmla v15.2d, v19.2d, v18.2d
+	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x4eeb85eb // add v11.2d, v15.2d, v11.2d
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x4e201d31 // and v17.16b, v9.16b, v0.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
+	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V18
+	WORD $0x4ef23610 // cmgt v16.2d, v16.2d, v18.2d
+	WORD $0x4eab1d72 // mov v18.16b, v11.16b
+	WORD $0x0f0c8613 // shrn v19.8b, v16.8h, #4
+	WORD $0x4e083e64 // mov x4, v19.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare16
+
+usual15:
+	WORD $0xfd000012 // str d18, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0x91002042 // add x2, x2, #0x8
 	WORD $0xd1000463 // sub x3, x3, #0x1
 	WORD $0xf100047f // cmp x3, #0x1
-	BGE tail10
+	BGE tail12
 
-after_tail9:
+after_tail11:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V13
-	WORD $0x4ead1ced // orr v13.16b, v7.16b, v13.16b
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V14
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V14
-	WORD $0x6eee85ae // sub v14.2d, v13.2d, v14.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V15
-	WORD $0x4e6f1dcf // bic v15.16b, v14.16b, v15.16b
-	WORD $0x6eef85ad // sub v13.2d, v13.2d, v15.2d
-	WORD $0x6eea1d2d // bif v13.16b, v9.16b, v10.16b
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
-	WORD $0x6f4c05c9 // ushr v9.2d, v14.2d, #52
-	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
-	WORD $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
-	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V13
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6ee7e5ad // fcmgt v13.2d, v13.2d, v7.2d
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V14
-	WORD $0x6e671dcd // bsl v13.16b, v14.16b, v7.16b
-	WORD $0x6f00e40e // movi v14.2d, #0x0
-	WORD $0x4e6ee4ee // fcmeq v14.2d, v7.2d, v14.2d
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V15
-	WORD $0x6e6d1dee // bsl v14.16b, v15.16b, v13.16b
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6eede4ed // fcmgt v13.2d, v7.2d, v13.2d
-	WORD $0x6ee7e40f // fcmgt v15.2d, v0.2d, v7.2d
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6e6e1d2d // bsl v13.16b, v9.16b, v14.16b
-	WORD $0x6e681daa // bsl v10.16b, v13.16b, v8.16b
-	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
-	B usual5
-
 rare8:
-	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V16
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	WORD $0x6f7f0550 // ushr v16.2d, v10.2d, #1
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6ef0854a // sub v10.2d, v10.2d, v16.2d
-	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
-	VMOVQ $0x4089000000000000, $0x4089000000000000, V12
-	WORD $0x6eece56c // fcmgt v12.2d, v11.2d, v12.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x6e6a1e0c // bsl v12.16b, v16.16b, v10.16b
-	VMOVQ $0xc089000000000000, $0xc089000000000000, V10
-	WORD $0x6eebe54a // fcmgt v10.2d, v10.2d, v11.2d
-	WORD $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V11
-	WORD $0x6e6bdd2b // fmul v11.2d, v9.2d, v11.2d
-	WORD $0x4ee1996c // frintz v12.2d, v11.2d
-	WORD $0x4e6be58b // fcmeq v11.2d, v12.2d, v11.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ee1992c // frintz v12.2d, v9.2d
-	WORD $0x4e69e58c // fcmeq v12.2d, v12.2d, v9.2d
-	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V11
-	WORD $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x6ee6e56b // fcmgt v11.2d, v11.2d, v6.2d
-	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
-	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V11
-	WORD $0x6e6a1d67 // bsl v7.16b, v11.16b, v10.16b
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V11
-	WORD $0x4e6be54a // fcmeq v10.2d, v10.2d, v11.2d
-	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V11
-	WORD $0x4e6be4cb // fcmeq v11.2d, v6.2d, v11.2d
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x4e6be529 // fcmeq v9.2d, v9.2d, v11.2d
-	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
-	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6e681ccd // bsl v13.16b, v6.16b, v8.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V16
+	WORD $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V17
+	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
+	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x6eed1d90 // bif v16.16b, v12.16b, v13.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x6f4c062c // ushr v12.2d, v17.2d, #52
+	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
+	WORD $0x4ee1d58c // fsub v12.2d, v12.2d, v1.2d
+	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V16
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V17
+	WORD $0x6e6a1e30 // bsl v16.16b, v17.16b, v10.16b
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x4e71e551 // fcmeq v17.2d, v10.2d, v17.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6ef0e550 // fcmgt v16.2d, v10.2d, v16.2d
+	WORD $0x6eeae472 // fcmgt v18.2d, v3.2d, v10.2d
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6e711d90 // bsl v16.16b, v12.16b, v17.16b
+	WORD $0x6e6b1e0d // bsl v13.16b, v16.16b, v11.16b
 	WORD $0x4ead1daf // mov v15.16b, v13.16b
 	B usual7
 
-rare12:
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V13
-	WORD $0x4ead1ced // orr v13.16b, v7.16b, v13.16b
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V14
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V14
-	WORD $0x6eee85ae // sub v14.2d, v13.2d, v14.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V15
-	WORD $0x4e6f1dcf // bic v15.16b, v14.16b, v15.16b
-	WORD $0x6eef85ad // sub v13.2d, v13.2d, v15.2d
-	WORD $0x6eea1d2d // bif v13.16b, v9.16b, v10.16b
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
-	WORD $0x6f4c05c9 // ushr v9.2d, v14.2d, #52
-	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
-	WORD $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
-	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V13
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6ee7e5ad // fcmgt v13.2d, v13.2d, v7.2d
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V14
-	WORD $0x6e671dcd // bsl v13.16b, v14.16b, v7.16b
+rare10:
+	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V19
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x6f7f05b3 // ushr v19.2d, v13.2d, #1
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6ef385ad // sub v13.2d, v13.2d, v19.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	VMOVQ $0x4089000000000000, $0x4089000000000000, V15
+	WORD $0x6eefe5cf // fcmgt v15.2d, v14.2d, v15.2d
+	WORD $0x6e6d1c4f // bsl v15.16b, v2.16b, v13.16b
+	VMOVQ $0xc089000000000000, $0xc089000000000000, V13
+	WORD $0x6eeee5ad // fcmgt v13.2d, v13.2d, v14.2d
+	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD $0x6e64dd8e // fmul v14.2d, v12.2d, v4.2d
+	WORD $0x4ee199cf // frintz v15.2d, v14.2d
+	WORD $0x4e6ee5ee // fcmeq v14.2d, v15.2d, v14.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4ee1998f // frintz v15.2d, v12.2d
+	WORD $0x4e6ce5ef // fcmeq v15.2d, v15.2d, v12.2d
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e62e54a // fcmeq v10.2d, v10.2d, v2.2d
 	WORD $0x6f00e40e // movi v14.2d, #0x0
-	WORD $0x4e6ee4ee // fcmeq v14.2d, v7.2d, v14.2d
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V15
-	WORD $0x6e6d1dee // bsl v14.16b, v15.16b, v13.16b
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6eede4ed // fcmgt v13.2d, v7.2d, v13.2d
-	WORD $0x6ee7e40f // fcmgt v15.2d, v0.2d, v7.2d
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6e6e1d2d // bsl v13.16b, v9.16b, v14.16b
-	WORD $0x6e681daa // bsl v10.16b, v13.16b, v8.16b
-	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
-	B usual11
+	WORD $0x6ee9e5ce // fcmgt v14.2d, v14.2d, v9.2d
+	WORD $0x4e6a1dca // bic v10.16b, v14.16b, v10.16b
+	WORD $0x4e6f1d4a // bic v10.16b, v10.16b, v15.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V14
+	WORD $0x6e6d1dca // bsl v10.16b, v14.16b, v13.16b
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x4e62e5ad // fcmeq v13.2d, v13.2d, v2.2d
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V14
+	WORD $0x4e6ee52e // fcmeq v14.2d, v9.2d, v14.2d
+	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
+	WORD $0x6f00e40e // movi v14.2d, #0x0
+	WORD $0x4e6ee58c // fcmeq v12.2d, v12.2d, v14.2d
+	WORD $0x4e63e529 // fcmeq v9.2d, v9.2d, v3.2d
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x6e6a1c69 // bsl v9.16b, v3.16b, v10.16b
+	WORD $0x6e6b1d30 // bsl v16.16b, v9.16b, v11.16b
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	B usual9
 
 rare14:
-	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V16
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	WORD $0x6f7f0550 // ushr v16.2d, v10.2d, #1
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6ef0854a // sub v10.2d, v10.2d, v16.2d
-	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
-	VMOVQ $0x4089000000000000, $0x4089000000000000, V12
-	WORD $0x6eece56c // fcmgt v12.2d, v11.2d, v12.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x6e6a1e0c // bsl v12.16b, v16.16b, v10.16b
-	VMOVQ $0xc089000000000000, $0xc089000000000000, V10
-	WORD $0x6eebe54a // fcmgt v10.2d, v10.2d, v11.2d
-	WORD $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V11
-	WORD $0x6e6bdd2b // fmul v11.2d, v9.2d, v11.2d
-	WORD $0x4ee1996c // frintz v12.2d, v11.2d
-	WORD $0x4e6be58b // fcmeq v11.2d, v12.2d, v11.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ee1992c // frintz v12.2d, v9.2d
-	WORD $0x4e69e58c // fcmeq v12.2d, v12.2d, v9.2d
-	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V11
-	WORD $0x4e6be4e7 // fcmeq v7.2d, v7.2d, v11.2d
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x6ee6e56b // fcmgt v11.2d, v11.2d, v6.2d
-	WORD $0x4e671d67 // bic v7.16b, v11.16b, v7.16b
-	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V11
-	WORD $0x6e6a1d67 // bsl v7.16b, v11.16b, v10.16b
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V11
-	WORD $0x4e6be54a // fcmeq v10.2d, v10.2d, v11.2d
-	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V11
-	WORD $0x4e6be4cb // fcmeq v11.2d, v6.2d, v11.2d
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	WORD $0x4e6be529 // fcmeq v9.2d, v9.2d, v11.2d
-	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
-	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6e681ccd // bsl v13.16b, v6.16b, v8.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V16
+	WORD $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V17
+	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
+	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x6eed1d90 // bif v16.16b, v12.16b, v13.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x6f4c062c // ushr v12.2d, v17.2d, #52
+	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
+	WORD $0x4ee1d58c // fsub v12.2d, v12.2d, v1.2d
+	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V16
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V17
+	WORD $0x6e6a1e30 // bsl v16.16b, v17.16b, v10.16b
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x4e71e551 // fcmeq v17.2d, v10.2d, v17.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6ef0e550 // fcmgt v16.2d, v10.2d, v16.2d
+	WORD $0x6eeae472 // fcmgt v18.2d, v3.2d, v10.2d
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6e711d90 // bsl v16.16b, v12.16b, v17.16b
+	WORD $0x6e6b1e0d // bsl v13.16b, v16.16b, v11.16b
 	WORD $0x4ead1daf // mov v15.16b, v13.16b
 	B usual13
 
+rare16:
+	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V19
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
+	WORD $0x6f7f05b3 // ushr v19.2d, v13.2d, #1
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6ef385ad // sub v13.2d, v13.2d, v19.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	VMOVQ $0x4089000000000000, $0x4089000000000000, V15
+	WORD $0x6eefe5cf // fcmgt v15.2d, v14.2d, v15.2d
+	WORD $0x6e6d1c4f // bsl v15.16b, v2.16b, v13.16b
+	VMOVQ $0xc089000000000000, $0xc089000000000000, V13
+	WORD $0x6eeee5ad // fcmgt v13.2d, v13.2d, v14.2d
+	WORD $0x4e6d1ded // bic v13.16b, v15.16b, v13.16b
+	WORD $0x6e64dd8e // fmul v14.2d, v12.2d, v4.2d
+	WORD $0x4ee199cf // frintz v15.2d, v14.2d
+	WORD $0x4e6ee5ee // fcmeq v14.2d, v15.2d, v14.2d
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x4ee1998f // frintz v15.2d, v12.2d
+	WORD $0x4e6ce5ef // fcmeq v15.2d, v15.2d, v12.2d
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
+	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e62e54a // fcmeq v10.2d, v10.2d, v2.2d
+	WORD $0x6f00e40e // movi v14.2d, #0x0
+	WORD $0x6ee9e5ce // fcmgt v14.2d, v14.2d, v9.2d
+	WORD $0x4e6a1dca // bic v10.16b, v14.16b, v10.16b
+	WORD $0x4e6f1d4a // bic v10.16b, v10.16b, v15.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V14
+	WORD $0x6e6d1dca // bsl v10.16b, v14.16b, v13.16b
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x4e62e5ad // fcmeq v13.2d, v13.2d, v2.2d
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V14
+	WORD $0x4e6ee52e // fcmeq v14.2d, v9.2d, v14.2d
+	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
+	WORD $0x6f00e40e // movi v14.2d, #0x0
+	WORD $0x4e6ee58c // fcmeq v12.2d, v12.2d, v14.2d
+	WORD $0x4e63e529 // fcmeq v9.2d, v9.2d, v3.2d
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x6e6a1c69 // bsl v9.16b, v3.16b, v10.16b
+	WORD $0x6e6b1d30 // bsl v16.16b, v9.16b, v11.16b
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	B usual15
+
 TEXT ·PowScalarFloat32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V0
-	VMOVQ $0x3daaaaab3daaaaab, $0x3daaaaab3daaaaab, V1
-	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V2
-	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V3
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V4
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V3
+	VMOVQ $0x3daaaaab3daaaaab, $0x3daaaaab3daaaaab, V4
+	VMOVQ $0x3f3172183f317218, $0x3f3172183f317218, V5
+	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V6
+	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V7
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e040c45 // dup v5.4s, w2
+	WORD $0x4e040c48 // dup v8.4s, w2
 	MOVD n+0(FP), R2
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V10
-	WORD $0x6eaa850a // sub v10.4s, v8.4s, v10.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V11
-	WORD $0x6eab852b // sub v11.4s, v9.4s, v11.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V12
-	WORD $0x4e6c1d4c // bic v12.16b, v10.16b, v12.16b
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V13
-	WORD $0x4e6d1d6d // bic v13.16b, v11.16b, v13.16b
-	WORD $0x6eac850c // sub v12.4s, v8.4s, v12.4s
-	WORD $0x6ead852d // sub v13.4s, v9.4s, v13.4s
-	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V14
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V15
-	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
-	WORD $0x4e20d5d0 // fadd v16.4s, v14.4s, v0.4s
-	WORD $0x4e20d5f1 // fadd v17.4s, v15.4s, v0.4s
-	WORD $0x6e30fc10 // fdiv v16.4s, v0.4s, v16.4s
-	WORD $0x6e31fc11 // fdiv v17.4s, v0.4s, v17.4s
-	WORD $0x6e30dd92 // fmul v18.4s, v12.4s, v16.4s
-	WORD $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
-	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V22
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x3dc0042a // ldr q10, [x1,#16]
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V13
+	WORD $0x6ead856d // sub v13.4s, v11.4s, v13.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
+	WORD $0x6eae858e // sub v14.4s, v12.4s, v14.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V15
+	WORD $0x4e6f1daf // bic v15.16b, v13.16b, v15.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V16
+	WORD $0x4e701dd0 // bic v16.16b, v14.16b, v16.16b
+	WORD $0x4f2905ad // sshr v13.4s, v13.4s, #23
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, #23
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	WORD $0x6eaf856f // sub v15.4s, v11.4s, v15.4s
+	WORD $0x6eb08590 // sub v16.4s, v12.4s, v16.4s
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V17
+	WORD $0x4eb1356b // cmgt v11.4s, v11.4s, v17.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V17
+	WORD $0x4eb1358c // cmgt v12.4s, v12.4s, v17.4s
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	WORD $0x6e23ddf1 // fmul v17.4s, v15.4s, v3.4s
+	WORD $0x6e23de12 // fmul v18.4s, v16.4s, v3.4s
+	WORD $0x4e22d633 // fadd v19.4s, v17.4s, v2.4s
+	WORD $0x4e22d654 // fadd v20.4s, v18.4s, v2.4s
+	WORD $0x6e33fc53 // fdiv v19.4s, v2.4s, v19.4s
+	WORD $0x6e34fc54 // fdiv v20.4s, v2.4s, v20.4s
+	WORD $0x6e33ddf5 // fmul v21.4s, v15.4s, v19.4s
+	WORD $0x6e34de16 // fmul v22.4s, v16.4s, v20.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x4eb1ceaf // fmls v15.4s, v21.4s, v17.4s
+	WORD $0x4eb2ced0 // fmls v16.4s, v22.4s, v18.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e35deb1 // fmul v17.4s, v21.4s, v21.4s
+	WORD $0x6e36ded2 // fmul v18.4s, v22.4s, v22.4s
+	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V19
+	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V20
+	WORD $0x4e31ce93 // fmla v19.4s, v20.4s, v17.4s
+	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V20
 	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V23
-	WORD $0x4e34cef6 // fmla v22.4s, v23.4s, v20.4s
-	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V23
-	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V24
-	WORD $0x4e35cf17 // fmla v23.4s, v24.4s, v21.4s
-	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V24
-	WORD $0x4e34ced8 // fmla v24.4s, v22.4s, v20.4s
-	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V22
-	WORD $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
-	WORD $0x4ea11c37 // mov v23.16b, v1.16b
-	WORD $0x4e38ce97 // fmla v23.4s, v20.4s, v24.4s
-	WORD $0x4ea11c39 // mov v25.16b, v1.16b
-	WORD $0x4e36ceb9 // fmla v25.4s, v21.4s, v22.4s
-	WORD $0x4eb7d43a // fsub v26.4s, v1.4s, v23.4s
-	WORD $0x4eb9d43b // fsub v27.4s, v1.4s, v25.4s
-	WORD $0x4e38ce9a // fmla v26.4s, v20.4s, v24.4s
-	WORD $0x4e36cebb // fmla v27.4s, v21.4s, v22.4s
-	WORD $0x6ea0fa9c // fneg v28.4s, v20.4s
-	WORD $0x6ea0fabd // fneg v29.4s, v21.4s
-	WORD $0x4e32ce5c // fmla v28.4s, v18.4s, v18.4s
-	WORD $0x4e33ce7d // fmla v29.4s, v19.4s, v19.4s
-	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V30
-	WORD $0x4e38cf9e // fmla v30.4s, v28.4s, v24.4s
-	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V24
-	WORD $0x4e36cfb8 // fmla v24.4s, v29.4s, v22.4s
-	WORD $0x4e3ed756 // fadd v22.4s, v26.4s, v30.4s
-	WORD $0x4e38d778 // fadd v24.4s, v27.4s, v24.4s
-	WORD $0x6e32de9a // fmul v26.4s, v20.4s, v18.4s
-	WORD $0x6e33debb // fmul v27.4s, v21.4s, v19.4s
+	WORD $0x4e32cef4 // fmla v20.4s, v23.4s, v18.4s
+	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V23
+	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
+	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V19
+	WORD $0x4e32ce93 // fmla v19.4s, v20.4s, v18.4s
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
+	WORD $0x4e37ce34 // fmla v20.4s, v17.4s, v23.4s
+	WORD $0x4ea41c98 // mov v24.16b, v4.16b
+	WORD $0x4e33ce58 // fmla v24.4s, v18.4s, v19.4s
+	WORD $0x4eb4d499 // fsub v25.4s, v4.4s, v20.4s
+	WORD $0x4eb8d49a // fsub v26.4s, v4.4s, v24.4s
+	WORD $0x4e37ce39 // fmla v25.4s, v17.4s, v23.4s
+	WORD $0x4e33ce5a // fmla v26.4s, v18.4s, v19.4s
+	WORD $0x6ea0fa3b // fneg v27.4s, v17.4s
+	WORD $0x6ea0fa5c // fneg v28.4s, v18.4s
+	WORD $0x4e35cebb // fmla v27.4s, v21.4s, v21.4s
+	WORD $0x4e36cedc // fmla v28.4s, v22.4s, v22.4s
+	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V29
+	WORD $0x4e37cf7d // fmla v29.4s, v27.4s, v23.4s
+	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V23
+	WORD $0x4e33cf97 // fmla v23.4s, v28.4s, v19.4s
+	WORD $0x4e3dd733 // fadd v19.4s, v25.4s, v29.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x6e35de39 // fmul v25.4s, v17.4s, v21.4s
+	WORD $0x6e36de5a // fmul v26.4s, v18.4s, v22.4s
+	WORD $0x6ea0fb3d // fneg v29.4s, v25.4s
 	WORD $0x6ea0fb5e // fneg v30.4s, v26.4s
-	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
-	WORD $0x4e32ce9e // fmla v30.4s, v20.4s, v18.4s
-	WORD $0x4e33cebf // fmla v31.4s, v21.4s, v19.4s
-	WORD $0x4e32cf9e // fmla v30.4s, v28.4s, v18.4s
-	WORD $0x4e33cfbf // fmla v31.4s, v29.4s, v19.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x4eaece4c // fmls v12.4s, v18.4s, v14.4s
-	WORD $0x4eafce6d // fmls v13.4s, v19.4s, v15.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V14
-	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V15
-	WORD $0x4e34cdee // fmla v14.4s, v15.4s, v20.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V15
-	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V16
-	WORD $0x4e35ce0f // fmla v15.4s, v16.4s, v21.4s
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	WORD $0x4e34cdd0 // fmla v16.4s, v14.4s, v20.4s
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	WORD $0x4e35cdee // fmla v14.4s, v15.4s, v21.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x4e37cfcc // fmla v12.4s, v30.4s, v23.4s
-	WORD $0x4e39cfed // fmla v13.4s, v31.4s, v25.4s
-	WORD $0x4e36cf4c // fmla v12.4s, v26.4s, v22.4s
-	WORD $0x4e38cf6d // fmla v13.4s, v27.4s, v24.4s
-	WORD $0x4eb21e4e // mov v14.16b, v18.16b
-	WORD $0x4e37cf4e // fmla v14.4s, v26.4s, v23.4s
-	WORD $0x4eb31e6f // mov v15.16b, v19.16b
-	WORD $0x4e39cf6f // fmla v15.4s, v27.4s, v25.4s
-	WORD $0x4eaed650 // fsub v16.4s, v18.4s, v14.4s
-	WORD $0x4eafd671 // fsub v17.4s, v19.4s, v15.4s
+	WORD $0x4e35ce3d // fmla v29.4s, v17.4s, v21.4s
+	WORD $0x4e36ce5e // fmla v30.4s, v18.4s, v22.4s
+	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
+	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V27
+	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V28
+	WORD $0x4e31cf9b // fmla v27.4s, v28.4s, v17.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V28
+	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V31
+	WORD $0x4e32cffc // fmla v28.4s, v31.4s, v18.4s
+	WORD $0x4ea21c5f // mov v31.16b, v2.16b
+	WORD $0x4e31cf7f // fmla v31.4s, v27.4s, v17.4s
+	WORD $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD $0x4e32cf91 // fmla v17.4s, v28.4s, v18.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4e34cfaf // fmla v15.4s, v29.4s, v20.4s
+	WORD $0x4e38cfd0 // fmla v16.4s, v30.4s, v24.4s
+	WORD $0x4e33cf2f // fmla v15.4s, v25.4s, v19.4s
 	WORD $0x4e37cf50 // fmla v16.4s, v26.4s, v23.4s
-	WORD $0x4e39cf71 // fmla v17.4s, v27.4s, v25.4s
-	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
-	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
-	WORD $0x4f29054a // sshr v10.4s, v10.4s, #23
-	WORD $0x4f29056b // sshr v11.4s, v11.4s, #23
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V16
-	WORD $0x4e30cd4c // fmla v12.4s, v10.4s, v16.4s
-	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V16
-	WORD $0x4e30cd6d // fmla v13.4s, v11.4s, v16.4s
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x4e22cd50 // fmla v16.4s, v10.4s, v2.4s
-	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD $0x4e22cd71 // fmla v17.4s, v11.4s, v2.4s
+	WORD $0x4eb51eb1 // mov v17.16b, v21.16b
+	WORD $0x4e34cf31 // fmla v17.4s, v25.4s, v20.4s
+	WORD $0x4eb61ed2 // mov v18.16b, v22.16b
+	WORD $0x4e38cf52 // fmla v18.4s, v26.4s, v24.4s
+	WORD $0x4eb1d6b3 // fsub v19.4s, v21.4s, v17.4s
+	WORD $0x4eb2d6d5 // fsub v21.4s, v22.4s, v18.4s
+	WORD $0x4e34cf33 // fmla v19.4s, v25.4s, v20.4s
+	WORD $0x4e38cf55 // fmla v21.4s, v26.4s, v24.4s
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V19
+	WORD $0x4e33cdaf // fmla v15.4s, v13.4s, v19.4s
+	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V19
+	WORD $0x4e33cdd0 // fmla v16.4s, v14.4s, v19.4s
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x4e25cdb3 // fmla v19.4s, v13.4s, v5.4s
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x4e25cdd4 // fmla v20.4s, v14.4s, v5.4s
+	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
+	WORD $0x6ea0fa96 // fneg v22.4s, v20.4s
+	WORD $0x4e25cdb5 // fmla v21.4s, v13.4s, v5.4s
+	WORD $0x4e25cdd6 // fmla v22.4s, v14.4s, v5.4s
+	WORD $0x4e31d6ad // fadd v13.4s, v21.4s, v17.4s
+	WORD $0x4e32d6ce // fadd v14.4s, v22.4s, v18.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e33dd0f // fmul v15.4s, v8.4s, v19.4s
+	WORD $0x6e34dd10 // fmul v16.4s, v8.4s, v20.4s
+	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
 	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
-	WORD $0x6ea0fa33 // fneg v19.4s, v17.4s
-	WORD $0x4e22cd52 // fmla v18.4s, v10.4s, v2.4s
-	WORD $0x4e22cd73 // fmla v19.4s, v11.4s, v2.4s
-	WORD $0x4e2ed64a // fadd v10.4s, v18.4s, v14.4s
-	WORD $0x4e2fd66b // fadd v11.4s, v19.4s, v15.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e30dcac // fmul v12.4s, v5.4s, v16.4s
-	WORD $0x6e31dcad // fmul v13.4s, v5.4s, v17.4s
-	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
-	WORD $0x6ea0f9af // fneg v15.4s, v13.4s
-	WORD $0x4e30ccae // fmla v14.4s, v5.4s, v16.4s
-	WORD $0x4e31ccaf // fmla v15.4s, v5.4s, v17.4s
-	WORD $0x4e2accae // fmla v14.4s, v5.4s, v10.4s
-	WORD $0x4e2bccaf // fmla v15.4s, v5.4s, v11.4s
-	WORD $0x4ea31c6a // mov v10.16b, v3.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V11
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-	WORD $0x4ea31c6b // mov v11.16b, v3.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V16
-	WORD $0x4e30cdab // fmla v11.4s, v13.4s, v16.4s
-	WORD $0x4ea3d550 // fsub v16.4s, v10.4s, v3.4s
-	WORD $0x4ea3d571 // fsub v17.4s, v11.4s, v3.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V18
-	WORD $0x4e32ce0e // fmla v14.4s, v16.4s, v18.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V18
-	WORD $0x4e32ce2f // fmla v15.4s, v17.4s, v18.4s
-	WORD $0x4eac1d92 // mov v18.16b, v12.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V19
-	WORD $0x4e33ce12 // fmla v18.4s, v16.4s, v19.4s
-	WORD $0x4ead1db0 // mov v16.16b, v13.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V19
-	WORD $0x4e33ce30 // fmla v16.4s, v17.4s, v19.4s
-	WORD $0x4e2ed651 // fadd v17.4s, v18.4s, v14.4s
-	WORD $0x4e2fd613 // fadd v19.4s, v16.4s, v15.4s
-	WORD $0x4e31d414 // fadd v20.4s, v0.4s, v17.4s
-	WORD $0x4e33d415 // fadd v21.4s, v0.4s, v19.4s
-	WORD $0x4eb4d416 // fsub v22.4s, v0.4s, v20.4s
-	WORD $0x4eb5d417 // fsub v23.4s, v0.4s, v21.4s
-	WORD $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
-	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
-	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V16
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V18
-	WORD $0x4e31ce50 // fmla v16.4s, v18.4s, v17.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V18
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V22
-	WORD $0x4e33ced2 // fmla v18.4s, v22.4s, v19.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V22
-	WORD $0x4e31ce16 // fmla v22.4s, v16.4s, v17.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V16
-	WORD $0x4e33ce50 // fmla v16.4s, v18.4s, v19.4s
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V18
-	WORD $0x4e31ced2 // fmla v18.4s, v22.4s, v17.4s
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V22
-	WORD $0x4e33ce16 // fmla v22.4s, v16.4s, v19.4s
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V16
-	WORD $0x4e31ce50 // fmla v16.4s, v18.4s, v17.4s
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V18
-	WORD $0x4e33ced2 // fmla v18.4s, v22.4s, v19.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
-	WORD $0x4e32ce6f // fmla v15.4s, v19.4s, v18.4s
-	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
-	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
-	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
-	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V12
-	WORD $0x4eac34c6 // cmgt v6.4s, v6.4s, v12.4s
-	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V12
-	WORD $0x4eac34e7 // cmgt v7.4s, v7.4s, v12.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V12
-	WORD $0x4eac3508 // cmgt v8.4s, v8.4s, v12.4s
-	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V12
-	WORD $0x4eac3529 // cmgt v9.4s, v9.4s, v12.4s
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x0f0c84c6 // shrn v6.8b, v6.8h, #4
-	WORD $0x4e083cc3 // mov x3, v6.d[0]
+	WORD $0x4e33cd11 // fmla v17.4s, v8.4s, v19.4s
+	WORD $0x4e34cd12 // fmla v18.4s, v8.4s, v20.4s
+	WORD $0x4e2dcd11 // fmla v17.4s, v8.4s, v13.4s
+	WORD $0x4e2ecd12 // fmla v18.4s, v8.4s, v14.4s
+	WORD $0x4ea61ccd // mov v13.16b, v6.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V14
+	WORD $0x4e2ecded // fmla v13.4s, v15.4s, v14.4s
+	WORD $0x4ea61cce // mov v14.16b, v6.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V19
+	WORD $0x4e33ce0e // fmla v14.4s, v16.4s, v19.4s
+	WORD $0x4ea6d5b3 // fsub v19.4s, v13.4s, v6.4s
+	WORD $0x4ea6d5d4 // fsub v20.4s, v14.4s, v6.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V21
+	WORD $0x4e35ce71 // fmla v17.4s, v19.4s, v21.4s
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V21
+	WORD $0x4e35ce92 // fmla v18.4s, v20.4s, v21.4s
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V22
+	WORD $0x4e36ce75 // fmla v21.4s, v19.4s, v22.4s
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V22
+	WORD $0x4e36ce93 // fmla v19.4s, v20.4s, v22.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x4ea91de9 // orr v9.16b, v15.16b, v9.16b
+	WORD $0x4eaa1e0a // orr v10.16b, v16.16b, v10.16b
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	WORD $0x4ea0854a // add v10.4s, v10.4s, v0.4s
+	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V15
+	WORD $0x4eaf3529 // cmgt v9.4s, v9.4s, v15.4s
+	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V15
+	WORD $0x4eaf354a // cmgt v10.4s, v10.4s, v15.4s
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4e31d6ab // fadd v11.4s, v21.4s, v17.4s
+	WORD $0x4e32d66c // fadd v12.4s, v19.4s, v18.4s
+	WORD $0x4e2bd44f // fadd v15.4s, v2.4s, v11.4s
+	WORD $0x4e2cd450 // fadd v16.4s, v2.4s, v12.4s
+	WORD $0x4eafd454 // fsub v20.4s, v2.4s, v15.4s
+	WORD $0x4eb0d456 // fsub v22.4s, v2.4s, v16.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
+	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V19
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V20
+	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
+	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V20
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V21
+	WORD $0x4e2cceb4 // fmla v20.4s, v21.4s, v12.4s
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V21
+	WORD $0x4e2bce75 // fmla v21.4s, v19.4s, v11.4s
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V19
+	WORD $0x4e2cce93 // fmla v19.4s, v20.4s, v12.4s
+	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V20
+	WORD $0x4e2bceb4 // fmla v20.4s, v21.4s, v11.4s
+	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V21
+	WORD $0x4e2cce75 // fmla v21.4s, v19.4s, v12.4s
+	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
+	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
+	WORD $0x4e2cceb4 // fmla v20.4s, v21.4s, v12.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e33cd71 // fmla v17.4s, v11.4s, v19.4s
+	WORD $0x4e34cd92 // fmla v18.4s, v12.4s, v20.4s
+	WORD $0x4e31d5eb // fadd v11.4s, v15.4s, v17.4s
+	WORD $0x4e32d60c // fadd v12.4s, v16.4s, v18.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
+	WORD $0x4e083d23 // mov x3, v9.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d80040b // str q11, [x0,#16]
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -5173,120 +5429,173 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V8
-	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V9
-	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
-	WORD $0x6ea984e9 // sub v9.4s, v7.4s, v9.4s
-	WORD $0x4f290508 // sshr v8.4s, v8.4s, #23
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4eaa84ea // add v10.4s, v7.4s, v10.4s
-	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V11
-	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
-	WORD $0x4ea91d2b // mov v11.16b, v9.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x0f0c854d // shrn v13.8b, v10.8h, #4
-	WORD $0x4e083da3 // mov x3, v13.d[0]
-	CBNZ R3, rare6
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x4e29d52a // fadd v10.4s, v9.4s, v9.4s
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4e2ad54b // fadd v11.4s, v10.4s, v10.4s
+	WORD $0x6eaae56a // fcmgt v10.4s, v11.4s, v10.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
+	WORD $0x4e083d23 // mov x3, v9.d[0]
+	CBNZ R3, full5
+	WORD $0x6e23dd09 // fmul v9.4s, v8.4s, v3.4s
+	WORD $0x4ea1992a // frintz v10.4s, v9.4s
+	WORD $0x4e29e549 // fcmeq v9.4s, v10.4s, v9.4s
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ea1990a // frintz v10.4s, v8.4s
+	WORD $0x4e28e54a // fcmeq v10.4s, v10.4s, v8.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x4ea2d58d // fsub v13.4s, v12.4s, v2.4s
+	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x6e21ddae // fmul v14.4s, v13.4s, v1.4s
+	WORD $0x6f00e40f // movi v15.2d, #0x0
+	WORD $0x6eade5ed // fcmgt v13.4s, v15.4s, v13.4s
+	WORD $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x6f00e40d // movi v13.2d, #0x0
+	WORD $0x6eabe5ad // fcmgt v13.4s, v13.4s, v11.4s
+	WORD $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V12
+	WORD $0x6e691d8a // bsl v10.16b, v12.16b, v9.16b
+	WORD $0x4ea0f909 // fabs v9.4s, v8.4s
+	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V12
+	WORD $0x4e2ce56c // fcmeq v12.4s, v11.4s, v12.4s
+	WORD $0x4e22e56b // fcmeq v11.4s, v11.4s, v2.4s
+	WORD $0x6f00e40d // movi v13.2d, #0x0
+	WORD $0x4e2de50d // fcmeq v13.4s, v8.4s, v13.4s
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
+	WORD $0x3d800009 // str q9, [x0]
+	B next6
 
-usual5:
-	WORD $0x4ea0d568 // fsub v8.4s, v11.4s, v0.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V9
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x4e20d52a // fadd v10.4s, v9.4s, v0.4s
-	WORD $0x6e2afc0a // fdiv v10.4s, v0.4s, v10.4s
-	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
-	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V14
-	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V15
-	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
-	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V15
-	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
-	WORD $0x4ea11c2e // mov v14.16b, v1.16b
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x4eaed430 // fsub v16.4s, v1.4s, v14.4s
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
-	WORD $0x6ea0f9b1 // fneg v17.4s, v13.4s
-	WORD $0x4e2bcd71 // fmla v17.4s, v11.4s, v11.4s
-	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V18
-	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	WORD $0x4e32d60f // fadd v15.4s, v16.4s, v18.4s
-	WORD $0x6e2bddb0 // fmul v16.4s, v13.4s, v11.4s
-	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
-	WORD $0x4e2bcdb2 // fmla v18.4s, v13.4s, v11.4s
-	WORD $0x4e2bce32 // fmla v18.4s, v17.4s, v11.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4ea9cd68 // fmls v8.4s, v11.4s, v9.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V9
-	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V10
-	WORD $0x4e2dcd49 // fmla v9.4s, v10.4s, v13.4s
-	WORD $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD $0x4e2dcd2a // fmla v10.4s, v9.4s, v13.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x4e2ece48 // fmla v8.4s, v18.4s, v14.4s
-	WORD $0x4e2fce08 // fmla v8.4s, v16.4s, v15.4s
-	WORD $0x4eab1d69 // mov v9.16b, v11.16b
-	WORD $0x4e2ece09 // fmla v9.4s, v16.4s, v14.4s
-	WORD $0x4ea9d56a // fsub v10.4s, v11.4s, v9.4s
-	WORD $0x4e2ece0a // fmla v10.4s, v16.4s, v14.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V10
-	WORD $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
-	WORD $0x4ea91d2a // mov v10.16b, v9.16b
-	WORD $0x4e22cd8a // fmla v10.4s, v12.4s, v2.4s
-	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
-	WORD $0x4e22cd8b // fmla v11.4s, v12.4s, v2.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x6e2adca9 // fmul v9.4s, v5.4s, v10.4s
-	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
-	WORD $0x4e2accab // fmla v11.4s, v5.4s, v10.4s
-	WORD $0x4e28ccab // fmla v11.4s, v5.4s, v8.4s
-	WORD $0x4ea31c68 // mov v8.16b, v3.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V10
-	WORD $0x4e2acd28 // fmla v8.4s, v9.4s, v10.4s
-	WORD $0x4ea3d50a // fsub v10.4s, v8.4s, v3.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V12
-	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
-	WORD $0x4ea91d2c // mov v12.16b, v9.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V13
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	WORD $0x4e2bd58d // fadd v13.4s, v12.4s, v11.4s
-	WORD $0x4e2dd40e // fadd v14.4s, v0.4s, v13.4s
-	WORD $0x4eaed40f // fsub v15.4s, v0.4s, v14.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V12
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V15
-	WORD $0x4e2dcdec // fmla v12.4s, v15.4s, v13.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V15
-	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V12
-	WORD $0x4e2dcdec // fmla v12.4s, v15.4s, v13.4s
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V15
-	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
-	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	WORD $0x4e2fcd8b // fmla v11.4s, v12.4s, v15.4s
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea88568 // add v8.4s, v11.4s, v8.4s
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	WORD $0x4e241ccd // and v13.16b, v6.16b, v4.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
-	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V14
-	WORD $0x4eae358c // cmgt v12.4s, v12.4s, v14.4s
-	WORD $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD $0x0f0c858f // shrn v15.8b, v12.8h, #4
-	WORD $0x4e083de3 // mov x3, v15.d[0]
+full5:
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V11
+	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V12
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x6eac854c // sub v12.4s, v10.4s, v12.4s
+	WORD $0x4f29056b // sshr v11.4s, v11.4s, #23
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4ea1854d // add v13.4s, v10.4s, v1.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V14
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x0f0c85b0 // shrn v16.8b, v13.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
 	CBNZ R3, rare8
 
 usual7:
-	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x4ea2d5cb // fsub v11.4s, v14.4s, v2.4s
+	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
+	WORD $0x4e22d58d // fadd v13.4s, v12.4s, v2.4s
+	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
+	WORD $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V17
+	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V18
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V18
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
+	WORD $0x4eb1d493 // fsub v19.4s, v4.4s, v17.4s
+	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
+	WORD $0x6ea0fa14 // fneg v20.4s, v16.4s
+	WORD $0x4e2ecdd4 // fmla v20.4s, v14.4s, v14.4s
+	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V21
+	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
+	WORD $0x4e35d672 // fadd v18.4s, v19.4s, v21.4s
+	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
+	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
+	WORD $0x4e2ece15 // fmla v21.4s, v16.4s, v14.4s
+	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4eaccdcb // fmls v11.4s, v14.4s, v12.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V12
+	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V13
+	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
+	WORD $0x4ea21c4d // mov v13.16b, v2.16b
+	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4e31ceab // fmla v11.4s, v21.4s, v17.4s
+	WORD $0x4e32ce6b // fmla v11.4s, v19.4s, v18.4s
+	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x4e31ce6c // fmla v12.4s, v19.4s, v17.4s
+	WORD $0x4eacd5cd // fsub v13.4s, v14.4s, v12.4s
+	WORD $0x4e31ce6d // fmla v13.4s, v19.4s, v17.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V13
+	WORD $0x4e2dcdeb // fmla v11.4s, v15.4s, v13.4s
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
+	WORD $0x6ea0f9ae // fneg v14.4s, v13.4s
+	WORD $0x4e25cdee // fmla v14.4s, v15.4s, v5.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x6e2ddd0c // fmul v12.4s, v8.4s, v13.4s
+	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
+	WORD $0x4e2dcd0e // fmla v14.4s, v8.4s, v13.4s
+	WORD $0x4e2bcd0e // fmla v14.4s, v8.4s, v11.4s
+	WORD $0x4ea61ccb // mov v11.16b, v6.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V13
+	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
+	WORD $0x4ea6d56d // fsub v13.4s, v11.4s, v6.4s
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V15
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V16
+	WORD $0x4e30cdaf // fmla v15.4s, v13.4s, v16.4s
+	WORD $0x4e2ed5f0 // fadd v16.4s, v15.4s, v14.4s
+	WORD $0x4e30d451 // fadd v17.4s, v2.4s, v16.4s
+	WORD $0x4eb1d452 // fsub v18.4s, v2.4s, v17.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V15
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V18
+	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V18
+	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
+	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V15
+	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
+	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
+	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
+	WORD $0x4e32cdee // fmla v14.4s, v15.4s, v18.4s
+	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4eab85cb // add v11.4s, v14.4s, v11.4s
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
+	WORD $0x4e201d30 // and v16.16b, v9.16b, v0.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4ea085ef // add v15.4s, v15.4s, v0.4s
+	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V17
+	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x0f0c85f2 // shrn v18.8b, v15.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
+	CBNZ R3, rare10
+
+usual9:
+	WORD $0x3d800011 // str q17, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -5294,572 +5603,559 @@ usual7:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail9
+	CBZ R2, after_tail11
 
-tail10:
-	WORD $0xbd400026 // ldr s6, [x1]
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V8
-	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V9
-	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
-	WORD $0x6ea984e9 // sub v9.4s, v7.4s, v9.4s
-	WORD $0x4f290508 // sshr v8.4s, v8.4s, #23
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4eaa84ea // add v10.4s, v7.4s, v10.4s
-	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V11
-	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
-	WORD $0x4ea91d2b // mov v11.16b, v9.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x0f0c854d // shrn v13.8b, v10.8h, #4
-	WORD $0x4e083da3 // mov x3, v13.d[0]
-	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare12
-
-usual11:
-	WORD $0x4ea0d568 // fsub v8.4s, v11.4s, v0.4s
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V9
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x4e20d52a // fadd v10.4s, v9.4s, v0.4s
-	WORD $0x6e2afc0a // fdiv v10.4s, v0.4s, v10.4s
-	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
-	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
-	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V14
-	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V15
-	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
-	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V15
-	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
-	WORD $0x4ea11c2e // mov v14.16b, v1.16b
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x4eaed430 // fsub v16.4s, v1.4s, v14.4s
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
-	WORD $0x6ea0f9b1 // fneg v17.4s, v13.4s
-	WORD $0x4e2bcd71 // fmla v17.4s, v11.4s, v11.4s
-	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V18
-	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
-	WORD $0x4e32d60f // fadd v15.4s, v16.4s, v18.4s
-	WORD $0x6e2bddb0 // fmul v16.4s, v13.4s, v11.4s
-	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
-	WORD $0x4e2bcdb2 // fmla v18.4s, v13.4s, v11.4s
-	WORD $0x4e2bce32 // fmla v18.4s, v17.4s, v11.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4ea9cd68 // fmls v8.4s, v11.4s, v9.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V9
-	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V10
-	WORD $0x4e2dcd49 // fmla v9.4s, v10.4s, v13.4s
-	WORD $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD $0x4e2dcd2a // fmla v10.4s, v9.4s, v13.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x4e2ece48 // fmla v8.4s, v18.4s, v14.4s
-	WORD $0x4e2fce08 // fmla v8.4s, v16.4s, v15.4s
-	WORD $0x4eab1d69 // mov v9.16b, v11.16b
-	WORD $0x4e2ece09 // fmla v9.4s, v16.4s, v14.4s
-	WORD $0x4ea9d56a // fsub v10.4s, v11.4s, v9.4s
-	WORD $0x4e2ece0a // fmla v10.4s, v16.4s, v14.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V10
-	WORD $0x4e2acd88 // fmla v8.4s, v12.4s, v10.4s
-	WORD $0x4ea91d2a // mov v10.16b, v9.16b
-	WORD $0x4e22cd8a // fmla v10.4s, v12.4s, v2.4s
-	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
-	WORD $0x4e22cd8b // fmla v11.4s, v12.4s, v2.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x6e2adca9 // fmul v9.4s, v5.4s, v10.4s
-	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
-	WORD $0x4e2accab // fmla v11.4s, v5.4s, v10.4s
-	WORD $0x4e28ccab // fmla v11.4s, v5.4s, v8.4s
-	WORD $0x4ea31c68 // mov v8.16b, v3.16b
-	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V10
-	WORD $0x4e2acd28 // fmla v8.4s, v9.4s, v10.4s
-	WORD $0x4ea3d50a // fsub v10.4s, v8.4s, v3.4s
-	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V12
-	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
-	WORD $0x4ea91d2c // mov v12.16b, v9.16b
-	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V13
-	WORD $0x4e2dcd4c // fmla v12.4s, v10.4s, v13.4s
-	WORD $0x4e2bd58d // fadd v13.4s, v12.4s, v11.4s
-	WORD $0x4e2dd40e // fadd v14.4s, v0.4s, v13.4s
-	WORD $0x4eaed40f // fsub v15.4s, v0.4s, v14.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V12
-	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V15
-	WORD $0x4e2dcdec // fmla v12.4s, v15.4s, v13.4s
-	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V15
-	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
-	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V12
-	WORD $0x4e2dcdec // fmla v12.4s, v15.4s, v13.4s
-	VMOVQ $0x3efffffe3efffffe, $0x3efffffe3efffffe, V15
-	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
-	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	WORD $0x4e2fcd8b // fmla v11.4s, v12.4s, v15.4s
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea88568 // add v8.4s, v11.4s, v8.4s
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	WORD $0x4e241ccd // and v13.16b, v6.16b, v4.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
-	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V14
-	WORD $0x4eae358c // cmgt v12.4s, v12.4s, v14.4s
-	WORD $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD $0x0f0c858f // shrn v15.8b, v12.8h, #4
-	WORD $0x4e083de3 // mov x3, v15.d[0]
+tail12:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V11
+	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V12
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x6eac854c // sub v12.4s, v10.4s, v12.4s
+	WORD $0x4f29056b // sshr v11.4s, v11.4s, #23
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4ea1854d // add v13.4s, v10.4s, v1.4s
+	VMOVQ $0xfefffffffeffffff, $0xfefffffffeffffff, V14
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x0f0c85b0 // shrn v16.8b, v13.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
 	CBNZ R3, rare14
 
 usual13:
-	WORD $0xbd00000e // str s14, [x0]
+	WORD $0x4ea2d5cb // fsub v11.4s, v14.4s, v2.4s
+	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
+	WORD $0x4e22d58d // fadd v13.4s, v12.4s, v2.4s
+	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
+	WORD $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	VMOVQ $0x3b1229403b122940, $0x3b1229403b122940, V17
+	VMOVQ $0x39efd08c39efd08c, $0x39efd08c39efd08c, V18
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	VMOVQ $0x3c4ccd003c4ccd00, $0x3c4ccd003c4ccd00, V18
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
+	WORD $0x4eb1d493 // fsub v19.4s, v4.4s, v17.4s
+	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
+	WORD $0x6ea0fa14 // fneg v20.4s, v16.4s
+	WORD $0x4e2ecdd4 // fmla v20.4s, v14.4s, v14.4s
+	VMOVQ $0xb12aaaabb12aaaab, $0xb12aaaabb12aaaab, V21
+	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
+	WORD $0x4e35d672 // fadd v18.4s, v19.4s, v21.4s
+	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
+	WORD $0x6ea0fa75 // fneg v21.4s, v19.4s
+	WORD $0x4e2ece15 // fmla v21.4s, v16.4s, v14.4s
+	WORD $0x4e2ece95 // fmla v21.4s, v20.4s, v14.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4eaccdcb // fmls v11.4s, v14.4s, v12.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V12
+	VMOVQ $0x3d8000003d800000, $0x3d8000003d800000, V13
+	WORD $0x4e30cdac // fmla v12.4s, v13.4s, v16.4s
+	WORD $0x4ea21c4d // mov v13.16b, v2.16b
+	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4e31ceab // fmla v11.4s, v21.4s, v17.4s
+	WORD $0x4e32ce6b // fmla v11.4s, v19.4s, v18.4s
+	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x4e31ce6c // fmla v12.4s, v19.4s, v17.4s
+	WORD $0x4eacd5cd // fsub v13.4s, v14.4s, v12.4s
+	WORD $0x4e31ce6d // fmla v13.4s, v19.4s, v17.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	VMOVQ $0xb102e308b102e308, $0xb102e308b102e308, V13
+	WORD $0x4e2dcdeb // fmla v11.4s, v15.4s, v13.4s
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
+	WORD $0x6ea0f9ae // fneg v14.4s, v13.4s
+	WORD $0x4e25cdee // fmla v14.4s, v15.4s, v5.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x6e2ddd0c // fmul v12.4s, v8.4s, v13.4s
+	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
+	WORD $0x4e2dcd0e // fmla v14.4s, v8.4s, v13.4s
+	WORD $0x4e2bcd0e // fmla v14.4s, v8.4s, v11.4s
+	WORD $0x4ea61ccb // mov v11.16b, v6.16b
+	VMOVQ $0x3fb8aa3b3fb8aa3b, $0x3fb8aa3b3fb8aa3b, V13
+	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
+	WORD $0x4ea6d56d // fsub v13.4s, v11.4s, v6.4s
+	VMOVQ $0x3102e3083102e308, $0x3102e3083102e308, V15
+	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	VMOVQ $0xbf317218bf317218, $0xbf317218bf317218, V16
+	WORD $0x4e30cdaf // fmla v15.4s, v13.4s, v16.4s
+	WORD $0x4e2ed5f0 // fadd v16.4s, v15.4s, v14.4s
+	WORD $0x4e30d451 // fadd v17.4s, v2.4s, v16.4s
+	WORD $0x4eb1d452 // fsub v18.4s, v2.4s, v17.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	VMOVQ $0x3c091cc33c091cc3, $0x3c091cc33c091cc3, V15
+	VMOVQ $0x3ab52a0a3ab52a0a, $0x3ab52a0a3ab52a0a, V18
+	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
+	VMOVQ $0x3d2aac553d2aac55, $0x3d2aac553d2aac55, V18
+	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
+	VMOVQ $0x3e2aaa493e2aaa49, $0x3e2aaa493e2aaa49, V15
+	WORD $0x4e30ce4f // fmla v15.4s, v18.4s, v16.4s
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
+	WORD $0x4e30cdf2 // fmla v18.4s, v15.4s, v16.4s
+	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
+	WORD $0x4e32cdee // fmla v14.4s, v15.4s, v18.4s
+	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4eab85cb // add v11.4s, v14.4s, v11.4s
+	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
+	WORD $0x4e201d30 // and v16.16b, v9.16b, v0.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4ea085ef // add v15.4s, v15.4s, v0.4s
+	VMOVQ $0xc2adffffc2adffff, $0xc2adffffc2adffff, V17
+	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x0f0c85f2 // shrn v18.8b, v15.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBNZ R3, rare16
+
+usual15:
+	WORD $0xbd000011 // str s17, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail10
+	BGE tail12
 
-after_tail9:
+after_tail11:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V13
-	WORD $0x4ead1ced // orr v13.16b, v7.16b, v13.16b
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V14
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
-	WORD $0x6eae85ae // sub v14.4s, v13.4s, v14.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V15
-	WORD $0x4e6f1dcf // bic v15.16b, v14.16b, v15.16b
-	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
-	WORD $0x6eea1d2d // bif v13.16b, v9.16b, v10.16b
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
-	WORD $0x4f2905c9 // sshr v9.4s, v14.4s, #23
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V13
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6ea7e5ad // fcmgt v13.4s, v13.4s, v7.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V14
-	WORD $0x6e671dcd // bsl v13.16b, v14.16b, v7.16b
-	WORD $0x6f00e40e // movi v14.2d, #0x0
-	WORD $0x4e2ee4ee // fcmeq v14.4s, v7.4s, v14.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V15
-	WORD $0x6e6d1dee // bsl v14.16b, v15.16b, v13.16b
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6eade4ed // fcmgt v13.4s, v7.4s, v13.4s
-	WORD $0x6ea7e40f // fcmgt v15.4s, v0.4s, v7.4s
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6e6e1d2d // bsl v13.16b, v9.16b, v14.16b
-	WORD $0x6e681daa // bsl v10.16b, v13.16b, v8.16b
-	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
-	B usual5
-
 rare8:
-	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V15
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x6f3f054f // ushr v15.4s, v10.4s, #1
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
-	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
-	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V11
-	WORD $0x6eabe52b // fcmgt v11.4s, v9.4s, v11.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V15
-	WORD $0x6e6a1deb // bsl v11.16b, v15.16b, v10.16b
-	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V10
-	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
-	WORD $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V10
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x4ea1994b // frintz v11.4s, v10.4s
-	WORD $0x4e2ae56a // fcmeq v10.4s, v11.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4ea198ab // frintz v11.4s, v5.4s
-	WORD $0x4e25e56b // fcmeq v11.4s, v11.4s, v5.4s
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae4e7 // fcmeq v7.4s, v7.4s, v10.4s
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x6ea6e54a // fcmgt v10.4s, v10.4s, v6.4s
-	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
-	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V10
-	WORD $0x6e691d47 // bsl v7.16b, v10.16b, v9.16b
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
-	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V10
-	WORD $0x4e2ae4ca // fcmeq v10.4s, v6.4s, v10.4s
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x4e2ae4aa // fcmeq v10.4s, v5.4s, v10.4s
-	WORD $0x4e20e4c6 // fcmeq v6.4s, v6.4s, v0.4s
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6e681ccc // bsl v12.16b, v6.16b, v8.16b
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V16
+	WORD $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V17
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
+	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x6eed1d90 // bif v16.16b, v12.16b, v13.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x4f29062c // sshr v12.4s, v17.4s, #23
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V16
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eaae610 // fcmgt v16.4s, v16.4s, v10.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V17
+	WORD $0x6e6a1e30 // bsl v16.16b, v17.16b, v10.16b
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x4e31e551 // fcmeq v17.4s, v10.4s, v17.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eb0e550 // fcmgt v16.4s, v10.4s, v16.4s
+	WORD $0x6eaae452 // fcmgt v18.4s, v2.4s, v10.4s
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6e711d90 // bsl v16.16b, v12.16b, v17.16b
+	WORD $0x6e6b1e0d // bsl v13.16b, v16.16b, v11.16b
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
 	B usual7
 
-rare12:
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V13
-	WORD $0x4ead1ced // orr v13.16b, v7.16b, v13.16b
-	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V14
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V14
-	WORD $0x6eae85ae // sub v14.4s, v13.4s, v14.4s
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V15
-	WORD $0x4e6f1dcf // bic v15.16b, v14.16b, v15.16b
-	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
-	WORD $0x6eea1d2d // bif v13.16b, v9.16b, v10.16b
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
-	WORD $0x4f2905c9 // sshr v9.4s, v14.4s, #23
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V13
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+rare10:
+	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V18
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6f3f05b2 // ushr v18.4s, v13.4s, #1
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6eb285ad // sub v13.4s, v13.4s, v18.4s
+	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
+	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V14
+	WORD $0x6eaee58e // fcmgt v14.4s, v12.4s, v14.4s
+	WORD $0x6e6d1c2e // bsl v14.16b, v1.16b, v13.16b
+	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V13
+	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
+	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+	WORD $0x6e23dd0d // fmul v13.4s, v8.4s, v3.4s
+	WORD $0x4ea199ae // frintz v14.4s, v13.4s
+	WORD $0x4e2de5cd // fcmeq v13.4s, v14.4s, v13.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ea1990e // frintz v14.4s, v8.4s
+	WORD $0x4e28e5ce // fcmeq v14.4s, v14.4s, v8.4s
+	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
 	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6ea7e5ad // fcmgt v13.4s, v13.4s, v7.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V14
-	WORD $0x6e671dcd // bsl v13.16b, v14.16b, v7.16b
-	WORD $0x6f00e40e // movi v14.2d, #0x0
-	WORD $0x4e2ee4ee // fcmeq v14.4s, v7.4s, v14.4s
-	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V15
-	WORD $0x6e6d1dee // bsl v14.16b, v15.16b, v13.16b
+	WORD $0x6ea9e5ad // fcmgt v13.4s, v13.4s, v9.4s
+	WORD $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD $0x4e6e1d4a // bic v10.16b, v10.16b, v14.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V13
+	WORD $0x6e6c1daa // bsl v10.16b, v13.16b, v12.16b
+	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
+	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V13
+	WORD $0x4e2de52d // fcmeq v13.4s, v9.4s, v13.4s
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
 	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6eade4ed // fcmgt v13.4s, v7.4s, v13.4s
-	WORD $0x6ea7e40f // fcmgt v15.4s, v0.4s, v7.4s
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6e6e1d2d // bsl v13.16b, v9.16b, v14.16b
-	WORD $0x6e681daa // bsl v10.16b, v13.16b, v8.16b
-	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
-	B usual11
+	WORD $0x4e2de50d // fcmeq v13.4s, v8.4s, v13.4s
+	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
+	WORD $0x6e6b1d2f // bsl v15.16b, v9.16b, v11.16b
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	B usual9
 
 rare14:
-	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V15
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x6f3f054f // ushr v15.4s, v10.4s, #1
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
-	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
-	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V11
-	WORD $0x6eabe52b // fcmgt v11.4s, v9.4s, v11.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V15
-	WORD $0x6e6a1deb // bsl v11.16b, v15.16b, v10.16b
-	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V10
-	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
-	WORD $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V10
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x4ea1994b // frintz v11.4s, v10.4s
-	WORD $0x4e2ae56a // fcmeq v10.4s, v11.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4ea198ab // frintz v11.4s, v5.4s
-	WORD $0x4e25e56b // fcmeq v11.4s, v11.4s, v5.4s
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae4e7 // fcmeq v7.4s, v7.4s, v10.4s
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x6ea6e54a // fcmgt v10.4s, v10.4s, v6.4s
-	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
-	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V10
-	WORD $0x6e691d47 // bsl v7.16b, v10.16b, v9.16b
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
-	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V10
-	WORD $0x4e2ae4ca // fcmeq v10.4s, v6.4s, v10.4s
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x4e2ae4aa // fcmeq v10.4s, v5.4s, v10.4s
-	WORD $0x4e20e4c6 // fcmeq v6.4s, v6.4s, v0.4s
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6e681ccc // bsl v12.16b, v6.16b, v8.16b
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V16
+	WORD $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
+	VMOVQ $0x4b0000004b000000, $0x4b0000004b000000, V17
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	VMOVQ $0x3f3504f33f3504f3, $0x3f3504f33f3504f3, V17
+	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	WORD $0x6eed1d90 // bif v16.16b, v12.16b, v13.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x4f29062c // sshr v12.4s, v17.4s, #23
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	VMOVQ $0xc3150000c3150000, $0xc3150000c3150000, V16
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eaae610 // fcmgt v16.4s, v16.4s, v10.4s
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V17
+	WORD $0x6e6a1e30 // bsl v16.16b, v17.16b, v10.16b
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x4e31e551 // fcmeq v17.4s, v10.4s, v17.4s
+	VMOVQ $0xff800000ff800000, $0xff800000ff800000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eb0e550 // fcmgt v16.4s, v10.4s, v16.4s
+	WORD $0x6eaae452 // fcmgt v18.4s, v2.4s, v10.4s
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6e711d90 // bsl v16.16b, v12.16b, v17.16b
+	WORD $0x6e6b1e0d // bsl v13.16b, v16.16b, v11.16b
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
 	B usual13
 
+rare16:
+	VMOVQ $0x4b4000fe4b4000fe, $0x4b4000fe4b4000fe, V18
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6f3f05b2 // ushr v18.4s, v13.4s, #1
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	WORD $0x6eb285ad // sub v13.4s, v13.4s, v18.4s
+	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
+	VMOVQ $0x42f0000042f00000, $0x42f0000042f00000, V14
+	WORD $0x6eaee58e // fcmgt v14.4s, v12.4s, v14.4s
+	WORD $0x6e6d1c2e // bsl v14.16b, v1.16b, v13.16b
+	VMOVQ $0xc2f00000c2f00000, $0xc2f00000c2f00000, V13
+	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
+	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+	WORD $0x6e23dd0d // fmul v13.4s, v8.4s, v3.4s
+	WORD $0x4ea199ae // frintz v14.4s, v13.4s
+	WORD $0x4e2de5cd // fcmeq v13.4s, v14.4s, v13.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ea1990e // frintz v14.4s, v8.4s
+	WORD $0x4e28e5ce // fcmeq v14.4s, v14.4s, v8.4s
+	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4e21e54a // fcmeq v10.4s, v10.4s, v1.4s
+	WORD $0x6f00e40d // movi v13.2d, #0x0
+	WORD $0x6ea9e5ad // fcmgt v13.4s, v13.4s, v9.4s
+	WORD $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD $0x4e6e1d4a // bic v10.16b, v10.16b, v14.16b
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V13
+	WORD $0x6e6c1daa // bsl v10.16b, v13.16b, v12.16b
+	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
+	WORD $0x4e21e58c // fcmeq v12.4s, v12.4s, v1.4s
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V13
+	WORD $0x4e2de52d // fcmeq v13.4s, v9.4s, v13.4s
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD $0x6f00e40d // movi v13.2d, #0x0
+	WORD $0x4e2de50d // fcmeq v13.4s, v8.4s, v13.4s
+	WORD $0x4e22e529 // fcmeq v9.4s, v9.4s, v2.4s
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x6e6a1c49 // bsl v9.16b, v2.16b, v10.16b
+	WORD $0x6e6b1d2f // bsl v15.16b, v9.16b, v11.16b
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	B usual15
+
 TEXT ·PowScalarFloat64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
 	VMOVQ $0x4330000000000800, $0x4330000000000800, V1
-	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V2
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V4
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V4
+	VMOVQ $0x3fb5555555555555, $0x3fb5555555555555, V5
+	VMOVQ $0x3fe62e42fefa39ef, $0x3fe62e42fefa39ef, V6
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V7
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD scalars_Lo+40(FP), R2
-	WORD $0x4e080c45 // dup v5.2d, x2
+	WORD $0x4e080c48 // dup v8.2d, x2
 	MOVD n+0(FP), R2
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
-	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V10
-	WORD $0x6eea850a // sub v10.2d, v8.2d, v10.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V11
-	WORD $0x6eeb852b // sub v11.2d, v9.2d, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
-	WORD $0x4e6c1d4c // bic v12.16b, v10.16b, v12.16b
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e6d1d6d // bic v13.16b, v11.16b, v13.16b
-	WORD $0x6eec850c // sub v12.2d, v8.2d, v12.2d
-	WORD $0x6eed852d // sub v13.2d, v9.2d, v13.2d
-	WORD $0x4ee0d58c // fsub v12.2d, v12.2d, v0.2d
-	WORD $0x4ee0d5ad // fsub v13.2d, v13.2d, v0.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V14
-	WORD $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V15
-	WORD $0x6e6fddaf // fmul v15.2d, v13.2d, v15.2d
-	WORD $0x4e60d5d0 // fadd v16.2d, v14.2d, v0.2d
-	WORD $0x4e60d5f1 // fadd v17.2d, v15.2d, v0.2d
-	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
-	WORD $0x6e71fc11 // fdiv v17.2d, v0.2d, v17.2d
-	WORD $0x6e70dd92 // fmul v18.2d, v12.2d, v16.2d
-	WORD $0x6e71ddb3 // fmul v19.2d, v13.2d, v17.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V22
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x3dc0042a // ldr q10, [x1,#16]
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V13
+	WORD $0x6eed856d // sub v13.2d, v11.2d, v13.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V14
+	WORD $0x6eee858e // sub v14.2d, v12.2d, v14.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V15
+	WORD $0x4e6f1daf // bic v15.16b, v13.16b, v15.16b
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V16
+	WORD $0x4e701dd0 // bic v16.16b, v14.16b, v16.16b
+	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
+	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
+	WORD $0x6e211dad // eor v13.16b, v13.16b, v1.16b
+	WORD $0x6e211dce // eor v14.16b, v14.16b, v1.16b
+	WORD $0x4ee1d5ad // fsub v13.2d, v13.2d, v1.2d
+	WORD $0x4ee1d5ce // fsub v14.2d, v14.2d, v1.2d
+	WORD $0x6eef856f // sub v15.2d, v11.2d, v15.2d
+	WORD $0x6ef08590 // sub v16.2d, v12.2d, v16.2d
+	WORD $0x4ee2856b // add v11.2d, v11.2d, v2.2d
+	WORD $0x4ee2858c // add v12.2d, v12.2d, v2.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V17
+	WORD $0x4ef1356b // cmgt v11.2d, v11.2d, v17.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V17
+	WORD $0x4ef1358c // cmgt v12.2d, v12.2d, v17.2d
+	WORD $0x4ee3d5ef // fsub v15.2d, v15.2d, v3.2d
+	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
+	WORD $0x6e64ddf1 // fmul v17.2d, v15.2d, v4.2d
+	WORD $0x6e64de12 // fmul v18.2d, v16.2d, v4.2d
+	WORD $0x4e63d633 // fadd v19.2d, v17.2d, v3.2d
+	WORD $0x4e63d654 // fadd v20.2d, v18.2d, v3.2d
+	WORD $0x6e73fc73 // fdiv v19.2d, v3.2d, v19.2d
+	WORD $0x6e74fc74 // fdiv v20.2d, v3.2d, v20.2d
+	WORD $0x6e73ddf5 // fmul v21.2d, v15.2d, v19.2d
+	WORD $0x6e74de16 // fmul v22.2d, v16.2d, v20.2d
+	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
+	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
+	WORD $0x4ef1ceaf // fmls v15.2d, v21.2d, v17.2d
+	WORD $0x4ef2ced0 // fmls v16.2d, v22.2d, v18.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e75deb1 // fmul v17.2d, v21.2d, v21.2d
+	WORD $0x6e76ded2 // fmul v18.2d, v22.2d, v22.2d
+	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V19
+	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V20
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V20
 	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V23
-	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
-	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V23
-	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V24
-	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
-	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
-	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
-	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V26
-	WORD $0x4e78cf56 // fmla v22.2d, v26.2d, v24.2d
-	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V26
-	WORD $0x4e79cf57 // fmla v23.2d, v26.2d, v25.2d
+	WORD $0x4e72cef4 // fmla v20.2d, v23.2d, v18.2d
+	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	WORD $0x6e72de58 // fmul v24.2d, v18.2d, v18.2d
+	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V25
+	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
+	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V25
+	WORD $0x4e78cf34 // fmla v20.2d, v25.2d, v24.2d
+	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V25
+	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V26
+	WORD $0x4e71cf59 // fmla v25.2d, v26.2d, v17.2d
 	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V26
 	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V27
-	WORD $0x4e74cf7a // fmla v26.2d, v27.2d, v20.2d
-	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V27
-	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V28
-	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
-	WORD $0x4e78ceda // fmla v26.2d, v22.2d, v24.2d
-	WORD $0x4e79cefb // fmla v27.2d, v23.2d, v25.2d
-	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V22
-	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V23
-	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
-	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V23
-	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V28
-	WORD $0x4e75cf97 // fmla v23.2d, v28.2d, v21.2d
-	WORD $0x4e78cf56 // fmla v22.2d, v26.2d, v24.2d
-	WORD $0x4e79cf77 // fmla v23.2d, v27.2d, v25.2d
-	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V24
-	WORD $0x4e74ced8 // fmla v24.2d, v22.2d, v20.2d
-	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V22
-	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	VMOVQ $0x3fb5555555555555, $0x3fb5555555555555, V23
-	WORD $0x4e78ce97 // fmla v23.2d, v20.2d, v24.2d
-	VMOVQ $0x3fb5555555555555, $0x3fb5555555555555, V25
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	VMOVQ $0x3fb5555555555555, $0x3fb5555555555555, V26
-	WORD $0x4ef7d75a // fsub v26.2d, v26.2d, v23.2d
-	VMOVQ $0x3fb5555555555555, $0x3fb5555555555555, V27
-	WORD $0x4ef9d77b // fsub v27.2d, v27.2d, v25.2d
+	WORD $0x4e72cf7a // fmla v26.2d, v27.2d, v18.2d
+	WORD $0x4e77ce79 // fmla v25.2d, v19.2d, v23.2d
 	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
-	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
-	WORD $0x6ee0fa9c // fneg v28.2d, v20.2d
-	WORD $0x6ee0fabd // fneg v29.2d, v21.2d
-	WORD $0x4e72ce5c // fmla v28.2d, v18.2d, v18.2d
-	WORD $0x4e73ce7d // fmla v29.2d, v19.2d, v19.2d
-	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V30
-	WORD $0x4e78cf9e // fmla v30.2d, v28.2d, v24.2d
-	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V24
-	WORD $0x4e76cfb8 // fmla v24.2d, v29.2d, v22.2d
-	WORD $0x4e7ed756 // fadd v22.2d, v26.2d, v30.2d
-	WORD $0x4e78d778 // fadd v24.2d, v27.2d, v24.2d
-	WORD $0x6e72de9a // fmul v26.2d, v20.2d, v18.2d
-	WORD $0x6e73debb // fmul v27.2d, v21.2d, v19.2d
+	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V19
+	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V20
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V20
+	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V27
+	WORD $0x4e72cf74 // fmla v20.2d, v27.2d, v18.2d
+	WORD $0x4e77cf33 // fmla v19.2d, v25.2d, v23.2d
+	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
+	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V23
+	WORD $0x4e71ce77 // fmla v23.2d, v19.2d, v17.2d
+	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V19
+	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e77ce34 // fmla v20.2d, v17.2d, v23.2d
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e73ce58 // fmla v24.2d, v18.2d, v19.2d
+	WORD $0x4ef4d4b9 // fsub v25.2d, v5.2d, v20.2d
+	WORD $0x4ef8d4ba // fsub v26.2d, v5.2d, v24.2d
+	WORD $0x4e77ce39 // fmla v25.2d, v17.2d, v23.2d
+	WORD $0x4e73ce5a // fmla v26.2d, v18.2d, v19.2d
+	WORD $0x6ee0fa3b // fneg v27.2d, v17.2d
+	WORD $0x6ee0fa5c // fneg v28.2d, v18.2d
+	WORD $0x4e75cebb // fmla v27.2d, v21.2d, v21.2d
+	WORD $0x4e76cedc // fmla v28.2d, v22.2d, v22.2d
+	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V29
+	WORD $0x4e77cf7d // fmla v29.2d, v27.2d, v23.2d
+	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V23
+	WORD $0x4e73cf97 // fmla v23.2d, v28.2d, v19.2d
+	WORD $0x4e7dd733 // fadd v19.2d, v25.2d, v29.2d
+	WORD $0x4e77d757 // fadd v23.2d, v26.2d, v23.2d
+	WORD $0x6e75de39 // fmul v25.2d, v17.2d, v21.2d
+	WORD $0x6e76de5a // fmul v26.2d, v18.2d, v22.2d
+	WORD $0x6ee0fb3d // fneg v29.2d, v25.2d
 	WORD $0x6ee0fb5e // fneg v30.2d, v26.2d
-	WORD $0x6ee0fb7f // fneg v31.2d, v27.2d
-	WORD $0x4e72ce9e // fmla v30.2d, v20.2d, v18.2d
-	WORD $0x4e73cebf // fmla v31.2d, v21.2d, v19.2d
-	WORD $0x4e72cf9e // fmla v30.2d, v28.2d, v18.2d
-	WORD $0x4e73cfbf // fmla v31.2d, v29.2d, v19.2d
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	WORD $0x4eeece4c // fmls v12.2d, v18.2d, v14.2d
-	WORD $0x4eefce6d // fmls v13.2d, v19.2d, v15.2d
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V14
-	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V15
-	WORD $0x4e74cdee // fmla v14.2d, v15.2d, v20.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V15
-	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V16
-	WORD $0x4e75ce0f // fmla v15.2d, v16.2d, v21.2d
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	WORD $0x4e74cdd0 // fmla v16.2d, v14.2d, v20.2d
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	WORD $0x4e75cdee // fmla v14.2d, v15.2d, v21.2d
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4e77cfcc // fmla v12.2d, v30.2d, v23.2d
-	WORD $0x4e79cfed // fmla v13.2d, v31.2d, v25.2d
-	WORD $0x4e76cf4c // fmla v12.2d, v26.2d, v22.2d
-	WORD $0x4e78cf6d // fmla v13.2d, v27.2d, v24.2d
-	WORD $0x4eb21e4e // mov v14.16b, v18.16b
-	WORD $0x4e77cf4e // fmla v14.2d, v26.2d, v23.2d
-	WORD $0x4eb31e6f // mov v15.16b, v19.16b
-	WORD $0x4e79cf6f // fmla v15.2d, v27.2d, v25.2d
-	WORD $0x4eeed650 // fsub v16.2d, v18.2d, v14.2d
-	WORD $0x4eefd671 // fsub v17.2d, v19.2d, v15.2d
+	WORD $0x4e75ce3d // fmla v29.2d, v17.2d, v21.2d
+	WORD $0x4e76ce5e // fmla v30.2d, v18.2d, v22.2d
+	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V27
+	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V28
+	WORD $0x4e71cf9b // fmla v27.2d, v28.2d, v17.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V28
+	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V31
+	WORD $0x4e72cffc // fmla v28.2d, v31.2d, v18.2d
+	WORD $0x4ea31c7f // mov v31.16b, v3.16b
+	WORD $0x4e71cf7f // fmla v31.2d, v27.2d, v17.2d
+	WORD $0x4ea31c71 // mov v17.16b, v3.16b
+	WORD $0x4e72cf91 // fmla v17.2d, v28.2d, v18.2d
+	WORD $0x6e7fddef // fmul v15.2d, v15.2d, v31.2d
+	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+	WORD $0x4e74cfaf // fmla v15.2d, v29.2d, v20.2d
+	WORD $0x4e78cfd0 // fmla v16.2d, v30.2d, v24.2d
+	WORD $0x4e73cf2f // fmla v15.2d, v25.2d, v19.2d
 	WORD $0x4e77cf50 // fmla v16.2d, v26.2d, v23.2d
-	WORD $0x4e79cf71 // fmla v17.2d, v27.2d, v25.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6e211d4a // eor v10.16b, v10.16b, v1.16b
-	WORD $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
-	WORD $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
-	WORD $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V16
-	WORD $0x4e70cd4c // fmla v12.2d, v10.2d, v16.2d
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V16
-	WORD $0x4e70cd6d // fmla v13.2d, v11.2d, v16.2d
-	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
-	WORD $0x4e62cd50 // fmla v16.2d, v10.2d, v2.2d
-	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
-	WORD $0x4e62cd71 // fmla v17.2d, v11.2d, v2.2d
+	WORD $0x4eb51eb1 // mov v17.16b, v21.16b
+	WORD $0x4e74cf31 // fmla v17.2d, v25.2d, v20.2d
+	WORD $0x4eb61ed2 // mov v18.16b, v22.16b
+	WORD $0x4e78cf52 // fmla v18.2d, v26.2d, v24.2d
+	WORD $0x4ef1d6b3 // fsub v19.2d, v21.2d, v17.2d
+	WORD $0x4ef2d6d5 // fsub v21.2d, v22.2d, v18.2d
+	WORD $0x4e74cf33 // fmla v19.2d, v25.2d, v20.2d
+	WORD $0x4e78cf55 // fmla v21.2d, v26.2d, v24.2d
+	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
+	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V19
+	WORD $0x4e73cdaf // fmla v15.2d, v13.2d, v19.2d
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V19
+	WORD $0x4e73cdd0 // fmla v16.2d, v14.2d, v19.2d
+	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x4e66cdd4 // fmla v20.2d, v14.2d, v6.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
+	WORD $0x4e66cdb5 // fmla v21.2d, v13.2d, v6.2d
+	WORD $0x4e66cdd6 // fmla v22.2d, v14.2d, v6.2d
+	WORD $0x4e71d6ad // fadd v13.2d, v21.2d, v17.2d
+	WORD $0x4e72d6ce // fadd v14.2d, v22.2d, v18.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x6e73dd0f // fmul v15.2d, v8.2d, v19.2d
+	WORD $0x6e74dd10 // fmul v16.2d, v8.2d, v20.2d
+	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
 	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e62cd52 // fmla v18.2d, v10.2d, v2.2d
-	WORD $0x4e62cd73 // fmla v19.2d, v11.2d, v2.2d
-	WORD $0x4e6ed64a // fadd v10.2d, v18.2d, v14.2d
-	WORD $0x4e6fd66b // fadd v11.2d, v19.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x6e70dcac // fmul v12.2d, v5.2d, v16.2d
-	WORD $0x6e71dcad // fmul v13.2d, v5.2d, v17.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x6ee0f9af // fneg v15.2d, v13.2d
-	WORD $0x4e70ccae // fmla v14.2d, v5.2d, v16.2d
-	WORD $0x4e71ccaf // fmla v15.2d, v5.2d, v17.2d
-	WORD $0x4e6accae // fmla v14.2d, v5.2d, v10.2d
-	WORD $0x4e6bccaf // fmla v15.2d, v5.2d, v11.2d
-	WORD $0x4ea31c6a // mov v10.16b, v3.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V11
-	WORD $0x4e6bcd8a // fmla v10.2d, v12.2d, v11.2d
-	WORD $0x4ea31c6b // mov v11.16b, v3.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V16
-	WORD $0x4e70cdab // fmla v11.2d, v13.2d, v16.2d
-	WORD $0x4ee3d550 // fsub v16.2d, v10.2d, v3.2d
-	WORD $0x4ee3d571 // fsub v17.2d, v11.2d, v3.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V18
-	WORD $0x4e72ce0e // fmla v14.2d, v16.2d, v18.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V18
-	WORD $0x4e72ce2f // fmla v15.2d, v17.2d, v18.2d
-	WORD $0x4eac1d92 // mov v18.16b, v12.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V19
-	WORD $0x4e73ce12 // fmla v18.2d, v16.2d, v19.2d
-	WORD $0x4ead1db0 // mov v16.16b, v13.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V19
-	WORD $0x4e73ce30 // fmla v16.2d, v17.2d, v19.2d
-	WORD $0x4e6ed651 // fadd v17.2d, v18.2d, v14.2d
-	WORD $0x4e6fd613 // fadd v19.2d, v16.2d, v15.2d
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V20
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V21
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V21
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V22
-	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
-	WORD $0x6e71de36 // fmul v22.2d, v17.2d, v17.2d
-	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V24
-	WORD $0x4e76cf14 // fmla v20.2d, v24.2d, v22.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V24
-	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x4e73cd11 // fmla v17.2d, v8.2d, v19.2d
+	WORD $0x4e74cd12 // fmla v18.2d, v8.2d, v20.2d
+	WORD $0x4e6dcd11 // fmla v17.2d, v8.2d, v13.2d
+	WORD $0x4e6ecd12 // fmla v18.2d, v8.2d, v14.2d
+	WORD $0x4ea71ced // mov v13.16b, v7.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V14
+	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
+	WORD $0x4ea71cee // mov v14.16b, v7.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V19
+	WORD $0x4e73ce0e // fmla v14.2d, v16.2d, v19.2d
+	WORD $0x4ee7d5b3 // fsub v19.2d, v13.2d, v7.2d
+	WORD $0x4ee7d5d4 // fsub v20.2d, v14.2d, v7.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V21
+	WORD $0x4e75ce71 // fmla v17.2d, v19.2d, v21.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V21
+	WORD $0x4e75ce92 // fmla v18.2d, v20.2d, v21.2d
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V22
+	WORD $0x4e76ce75 // fmla v21.2d, v19.2d, v22.2d
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V22
+	WORD $0x4e76ce93 // fmla v19.2d, v20.2d, v22.2d
+	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
+	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
+	WORD $0x4ea91de9 // orr v9.16b, v15.16b, v9.16b
+	WORD $0x4eaa1e0a // orr v10.16b, v16.16b, v10.16b
+	WORD $0x4ee08529 // add v9.2d, v9.2d, v0.2d
+	WORD $0x4ee0854a // add v10.2d, v10.2d, v0.2d
+	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V15
+	WORD $0x4eef3529 // cmgt v9.2d, v9.2d, v15.2d
+	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V15
+	WORD $0x4eef354a // cmgt v10.2d, v10.2d, v15.2d
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4e71d6ab // fadd v11.2d, v21.2d, v17.2d
+	WORD $0x4e72d66c // fadd v12.2d, v19.2d, v18.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V15
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V16
+	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V16
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V20
+	WORD $0x4e6cce90 // fmla v16.2d, v20.2d, v12.2d
+	WORD $0x6e6bdd74 // fmul v20.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd96 // fmul v22.2d, v12.2d, v12.2d
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V23
+	WORD $0x4e74ceef // fmla v15.2d, v23.2d, v20.2d
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V23
+	WORD $0x4e76cef0 // fmla v16.2d, v23.2d, v22.2d
+	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V23
+	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V24
+	WORD $0x4e6bcf17 // fmla v23.2d, v24.2d, v11.2d
 	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V24
 	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V25
-	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V25
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V26
-	WORD $0x4e73cf59 // fmla v25.2d, v26.2d, v19.2d
-	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
-	WORD $0x4e77ceb9 // fmla v25.2d, v21.2d, v23.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V20
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V21
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V21
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V26
-	WORD $0x4e73cf55 // fmla v21.2d, v26.2d, v19.2d
-	WORD $0x4e76cf14 // fmla v20.2d, v24.2d, v22.2d
-	WORD $0x4e77cf35 // fmla v21.2d, v25.2d, v23.2d
+	WORD $0x4e6ccf38 // fmla v24.2d, v25.2d, v12.2d
+	WORD $0x4e74cdf7 // fmla v23.2d, v15.2d, v20.2d
+	WORD $0x4e76ce18 // fmla v24.2d, v16.2d, v22.2d
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V15
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V16
+	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V16
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V25
+	WORD $0x4e6ccf30 // fmla v16.2d, v25.2d, v12.2d
+	WORD $0x4e74ceef // fmla v15.2d, v23.2d, v20.2d
+	WORD $0x4e76cf10 // fmla v16.2d, v24.2d, v22.2d
+	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V23
+	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V24
+	WORD $0x4e6bcf17 // fmla v23.2d, v24.2d, v11.2d
 	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V24
 	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V25
-	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V25
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V26
-	WORD $0x4e73cf59 // fmla v25.2d, v26.2d, v19.2d
-	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
-	WORD $0x4e77ceb9 // fmla v25.2d, v21.2d, v23.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V20
-	WORD $0x4e71cf14 // fmla v20.2d, v24.2d, v17.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V21
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	WORD $0x4e71d411 // fadd v17.2d, v0.2d, v17.2d
-	WORD $0x4e73d413 // fadd v19.2d, v0.2d, v19.2d
-	WORD $0x4ef1d418 // fsub v24.2d, v0.2d, v17.2d
-	WORD $0x4ef3d419 // fsub v25.2d, v0.2d, v19.2d
-	WORD $0x4e72d712 // fadd v18.2d, v24.2d, v18.2d
-	WORD $0x4e70d730 // fadd v16.2d, v25.2d, v16.2d
-	WORD $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	WORD $0x4e74cece // fmla v14.2d, v22.2d, v20.2d
-	WORD $0x4e75ceef // fmla v15.2d, v23.2d, v21.2d
-	WORD $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x4eea85ca // add v10.2d, v14.2d, v10.2d
-	WORD $0x4eeb85eb // add v11.2d, v15.2d, v11.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x4ee484c6 // add v6.2d, v6.2d, v4.2d
-	WORD $0x4ee484e7 // add v7.2d, v7.2d, v4.2d
-	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V12
-	WORD $0x4eec34c6 // cmgt v6.2d, v6.2d, v12.2d
-	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V12
-	WORD $0x4eec34e7 // cmgt v7.2d, v7.2d, v12.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
-	WORD $0x4eec8508 // add v8.2d, v8.2d, v12.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
-	WORD $0x4eec8529 // add v9.2d, v9.2d, v12.2d
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V12
-	WORD $0x4eec3508 // cmgt v8.2d, v8.2d, v12.2d
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V12
-	WORD $0x4eec3529 // cmgt v9.2d, v9.2d, v12.2d
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x0f0c84c6 // shrn v6.8b, v6.8h, #4
-	WORD $0x4e083cc3 // mov x3, v6.d[0]
+	WORD $0x4e6ccf38 // fmla v24.2d, v25.2d, v12.2d
+	WORD $0x4e74cdf7 // fmla v23.2d, v15.2d, v20.2d
+	WORD $0x4e76ce18 // fmla v24.2d, v16.2d, v22.2d
+	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V15
+	WORD $0x4e6bceef // fmla v15.2d, v23.2d, v11.2d
+	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V16
+	WORD $0x4e6ccf10 // fmla v16.2d, v24.2d, v12.2d
+	WORD $0x4e6bd46b // fadd v11.2d, v3.2d, v11.2d
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	WORD $0x4eebd477 // fsub v23.2d, v3.2d, v11.2d
+	WORD $0x4eecd478 // fsub v24.2d, v3.2d, v12.2d
+	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
+	WORD $0x4e73d713 // fadd v19.2d, v24.2d, v19.2d
+	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
+	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
+	WORD $0x4e6fce91 // fmla v17.2d, v20.2d, v15.2d
+	WORD $0x4e70ced2 // fmla v18.2d, v22.2d, v16.2d
+	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
+	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
+	WORD $0x4e083d23 // mov x3, v9.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d80000a // str q10, [x0]
-	WORD $0x3d80040b // str q11, [x0,#16]
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -5871,143 +6167,195 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00026 // ldr q6, [x1]
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V8
-	WORD $0x6ee884e8 // sub v8.2d, v7.2d, v8.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V9
-	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
-	WORD $0x6ee984e9 // sub v9.2d, v7.2d, v9.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6e211d08 // eor v8.16b, v8.16b, v1.16b
-	WORD $0x4ee1d508 // fsub v8.2d, v8.2d, v1.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4eea84ea // add v10.2d, v7.2d, v10.2d
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V11
-	WORD $0x4eeb354a // cmgt v10.2d, v10.2d, v11.2d
-	WORD $0x4ea91d2b // mov v11.16b, v9.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x0f0c854d // shrn v13.8b, v10.8h, #4
-	WORD $0x4e083da3 // mov x3, v13.d[0]
-	CBNZ R3, rare6
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
+	WORD $0x4e69d52a // fadd v10.2d, v9.2d, v9.2d
+	WORD $0x6ee9e549 // fcmgt v9.2d, v10.2d, v9.2d
+	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
+	WORD $0x4e6ad54b // fadd v11.2d, v10.2d, v10.2d
+	WORD $0x6eeae56a // fcmgt v10.2d, v11.2d, v10.2d
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
+	WORD $0x4e083d23 // mov x3, v9.d[0]
+	CBNZ R3, full5
+	WORD $0x6e64dd09 // fmul v9.2d, v8.2d, v4.2d
+	WORD $0x4ee1992a // frintz v10.2d, v9.2d
+	WORD $0x4e69e549 // fcmeq v9.2d, v10.2d, v9.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ee1990a // frintz v10.2d, v8.2d
+	WORD $0x4e68e54a // fcmeq v10.2d, v10.2d, v8.2d
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4e201d6c // and v12.16b, v11.16b, v0.16b
+	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	WORD $0x4ee3d58d // fsub v13.2d, v12.2d, v3.2d
+	WORD $0x4e62e58c // fcmeq v12.2d, v12.2d, v2.2d
+	WORD $0x6e68ddad // fmul v13.2d, v13.2d, v8.2d
+	WORD $0x6e62ddae // fmul v14.2d, v13.2d, v2.2d
+	WORD $0x6f00e40f // movi v15.2d, #0x0
+	WORD $0x6eede5ed // fcmgt v13.2d, v15.2d, v13.2d
+	WORD $0x4e6d1dcd // bic v13.16b, v14.16b, v13.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x6f00e40d // movi v13.2d, #0x0
+	WORD $0x6eebe5ad // fcmgt v13.2d, v13.2d, v11.2d
+	WORD $0x4e6c1dac // bic v12.16b, v13.16b, v12.16b
+	WORD $0x4e6a1d8a // bic v10.16b, v12.16b, v10.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V12
+	WORD $0x6e691d8a // bsl v10.16b, v12.16b, v9.16b
+	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
+	WORD $0x4e62e529 // fcmeq v9.2d, v9.2d, v2.2d
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V12
+	WORD $0x4e6ce56c // fcmeq v12.2d, v11.2d, v12.2d
+	WORD $0x4e63e56b // fcmeq v11.2d, v11.2d, v3.2d
+	WORD $0x6f00e40d // movi v13.2d, #0x0
+	WORD $0x4e6de50d // fcmeq v13.2d, v8.2d, v13.2d
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x6e6a1c69 // bsl v9.16b, v3.16b, v10.16b
+	WORD $0x3d800009 // str q9, [x0]
+	B next6
 
-usual5:
-	WORD $0x4ee0d568 // fsub v8.2d, v11.2d, v0.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
-	WORD $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
-	WORD $0x4e60d52a // fadd v10.2d, v9.2d, v0.2d
-	WORD $0x6e6afc0a // fdiv v10.2d, v0.2d, v10.2d
-	WORD $0x6e6add0b // fmul v11.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V14
-	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V15
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V16
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V16
-	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V17
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V14
-	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V17
-	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	VMOVQ $0x3fb5555555555555, $0x3fb5555555555555, V14
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	VMOVQ $0x3fb5555555555555, $0x3fb5555555555555, V16
-	WORD $0x4eeed610 // fsub v16.2d, v16.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	WORD $0x6ee0f9b1 // fneg v17.2d, v13.2d
-	WORD $0x4e6bcd71 // fmla v17.2d, v11.2d, v11.2d
-	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V18
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	WORD $0x4e72d60f // fadd v15.2d, v16.2d, v18.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e6bcdb2 // fmla v18.2d, v13.2d, v11.2d
-	WORD $0x4e6bce32 // fmla v18.2d, v17.2d, v11.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x4ee9cd68 // fmls v8.2d, v11.2d, v9.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V9
-	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V10
-	WORD $0x4e6dcd49 // fmla v9.2d, v10.2d, v13.2d
-	WORD $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD $0x4e6dcd2a // fmla v10.2d, v9.2d, v13.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x4e6ece48 // fmla v8.2d, v18.2d, v14.2d
-	WORD $0x4e6fce08 // fmla v8.2d, v16.2d, v15.2d
-	WORD $0x4eab1d69 // mov v9.16b, v11.16b
-	WORD $0x4e6ece09 // fmla v9.2d, v16.2d, v14.2d
-	WORD $0x4ee9d56a // fsub v10.2d, v11.2d, v9.2d
-	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
-	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V10
-	WORD $0x4e6acd88 // fmla v8.2d, v12.2d, v10.2d
-	WORD $0x4ea91d2a // mov v10.16b, v9.16b
-	WORD $0x4e62cd8a // fmla v10.2d, v12.2d, v2.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
-	WORD $0x6e6adca9 // fmul v9.2d, v5.2d, v10.2d
-	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
-	WORD $0x4e6accab // fmla v11.2d, v5.2d, v10.2d
-	WORD $0x4e68ccab // fmla v11.2d, v5.2d, v8.2d
-	WORD $0x4ea31c68 // mov v8.16b, v3.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V10
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	WORD $0x4ee3d50a // fsub v10.2d, v8.2d, v3.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V12
-	WORD $0x4e6ccd4b // fmla v11.2d, v10.2d, v12.2d
-	WORD $0x4ea91d2c // mov v12.16b, v9.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V13
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	WORD $0x4e6bd58d // fadd v13.2d, v12.2d, v11.2d
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V14
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V15
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V16
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V16
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V17
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V14
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V17
-	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V16
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V17
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V14
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	WORD $0x4e6dd40d // fadd v13.2d, v0.2d, v13.2d
-	WORD $0x4eedd410 // fsub v16.2d, v0.2d, v13.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee88568 // add v8.2d, v11.2d, v8.2d
-	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
-	WORD $0x4e241ccd // and v13.16b, v6.16b, v4.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ee4858c // add v12.2d, v12.2d, v4.2d
-	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V14
-	WORD $0x4eee358c // cmgt v12.2d, v12.2d, v14.2d
-	WORD $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD $0x0f0c858f // shrn v15.8b, v12.8h, #4
-	WORD $0x4e083de3 // mov x3, v15.d[0]
+full5:
+	WORD $0x3dc00029 // ldr q9, [x1]
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V11
+	WORD $0x6eeb854b // sub v11.2d, v10.2d, v11.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x6eec854c // sub v12.2d, v10.2d, v12.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
+	WORD $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
+	WORD $0x4ee2854d // add v13.2d, v10.2d, v2.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V14
+	WORD $0x4eee35ad // cmgt v13.2d, v13.2d, v14.2d
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x0f0c85b0 // shrn v16.8b, v13.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
 	CBNZ R3, rare8
 
 usual7:
-	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x4ee3d5cb // fsub v11.2d, v14.2d, v3.2d
+	WORD $0x6e64dd6c // fmul v12.2d, v11.2d, v4.2d
+	WORD $0x4e63d58d // fadd v13.2d, v12.2d, v3.2d
+	WORD $0x6e6dfc6d // fdiv v13.2d, v3.2d, v13.2d
+	WORD $0x6e6ddd6e // fmul v14.2d, v11.2d, v13.2d
+	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
+	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V17
+	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V18
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V19
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V19
+	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V20
+	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
+	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
+	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V17
+	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V20
+	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V18
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	WORD $0x4ef1d4b3 // fsub v19.2d, v5.2d, v17.2d
+	WORD $0x4e72ce13 // fmla v19.2d, v16.2d, v18.2d
+	WORD $0x6ee0fa14 // fneg v20.2d, v16.2d
+	WORD $0x4e6ecdd4 // fmla v20.2d, v14.2d, v14.2d
+	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V21
+	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
+	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
+	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4eeccdcb // fmls v11.2d, v14.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V12
+	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V13
+	WORD $0x4e70cdac // fmla v12.2d, v13.2d, v16.2d
+	WORD $0x4ea31c6d // mov v13.16b, v3.16b
+	WORD $0x4e70cd8d // fmla v13.2d, v12.2d, v16.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e71ceab // fmla v11.2d, v21.2d, v17.2d
+	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
+	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x4e71ce6c // fmla v12.2d, v19.2d, v17.2d
+	WORD $0x4eecd5cd // fsub v13.2d, v14.2d, v12.2d
+	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V13
+	WORD $0x4e6dcdeb // fmla v11.2d, v15.2d, v13.2d
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x4e66cded // fmla v13.2d, v15.2d, v6.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD $0x6e6ddd0c // fmul v12.2d, v8.2d, v13.2d
+	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
+	WORD $0x4e6dcd0e // fmla v14.2d, v8.2d, v13.2d
+	WORD $0x4e6bcd0e // fmla v14.2d, v8.2d, v11.2d
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V13
+	WORD $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
+	WORD $0x4ee7d56d // fsub v13.2d, v11.2d, v7.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V15
+	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V16
+	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
+	WORD $0x4e6ed5f0 // fadd v16.2d, v15.2d, v14.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V17
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V18
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V19
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V19
+	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V20
+	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
+	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V17
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V20
+	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V19
+	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V20
+	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
+	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
+	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V17
+	WORD $0x4e70ce71 // fmla v17.2d, v19.2d, v16.2d
+	WORD $0x4e70d470 // fadd v16.2d, v3.2d, v16.2d
+	WORD $0x4ef0d473 // fsub v19.2d, v3.2d, v16.2d
+	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
+	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x4eeb85cb // add v11.2d, v14.2d, v11.2d
+	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
+	WORD $0x4e201d30 // and v16.16b, v9.16b, v0.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4ee085ef // add v15.2d, v15.2d, v0.2d
+	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V17
+	WORD $0x4ef135ef // cmgt v15.2d, v15.2d, v17.2d
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x0f0c85f2 // shrn v18.8b, v15.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
+	CBNZ R3, rare10
+
+usual9:
+	WORD $0x3d800011 // str q17, [x0]
+
+next6:
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -6015,324 +6363,313 @@ usual7:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail9
+	CBZ R2, after_tail11
 
-tail10:
-	WORD $0xfd400026 // ldr d6, [x1]
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V8
-	WORD $0x6ee884e8 // sub v8.2d, v7.2d, v8.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V9
-	WORD $0x4e691d09 // bic v9.16b, v8.16b, v9.16b
-	WORD $0x6ee984e9 // sub v9.2d, v7.2d, v9.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6e211d08 // eor v8.16b, v8.16b, v1.16b
-	WORD $0x4ee1d508 // fsub v8.2d, v8.2d, v1.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4eea84ea // add v10.2d, v7.2d, v10.2d
-	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V11
-	WORD $0x4eeb354a // cmgt v10.2d, v10.2d, v11.2d
-	WORD $0x4ea91d2b // mov v11.16b, v9.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x0f0c854d // shrn v13.8b, v10.8h, #4
-	WORD $0x4e083da3 // mov x3, v13.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare12
-
-usual11:
-	WORD $0x4ee0d568 // fsub v8.2d, v11.2d, v0.2d
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V9
-	WORD $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
-	WORD $0x4e60d52a // fadd v10.2d, v9.2d, v0.2d
-	WORD $0x6e6afc0a // fdiv v10.2d, v0.2d, v10.2d
-	WORD $0x6e6add0b // fmul v11.2d, v8.2d, v10.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V14
-	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V15
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V16
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V16
-	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V17
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V14
-	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V17
-	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	VMOVQ $0x3fb5555555555555, $0x3fb5555555555555, V14
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	VMOVQ $0x3fb5555555555555, $0x3fb5555555555555, V16
-	WORD $0x4eeed610 // fsub v16.2d, v16.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	WORD $0x6ee0f9b1 // fneg v17.2d, v13.2d
-	WORD $0x4e6bcd71 // fmla v17.2d, v11.2d, v11.2d
-	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V18
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	WORD $0x4e72d60f // fadd v15.2d, v16.2d, v18.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e6bcdb2 // fmla v18.2d, v13.2d, v11.2d
-	WORD $0x4e6bce32 // fmla v18.2d, v17.2d, v11.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x4ee9cd68 // fmls v8.2d, v11.2d, v9.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V9
-	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V10
-	WORD $0x4e6dcd49 // fmla v9.2d, v10.2d, v13.2d
-	WORD $0x4ea01c0a // mov v10.16b, v0.16b
-	WORD $0x4e6dcd2a // fmla v10.2d, v9.2d, v13.2d
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x4e6ece48 // fmla v8.2d, v18.2d, v14.2d
-	WORD $0x4e6fce08 // fmla v8.2d, v16.2d, v15.2d
-	WORD $0x4eab1d69 // mov v9.16b, v11.16b
-	WORD $0x4e6ece09 // fmla v9.2d, v16.2d, v14.2d
-	WORD $0x4ee9d56a // fsub v10.2d, v11.2d, v9.2d
-	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
-	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V10
-	WORD $0x4e6acd88 // fmla v8.2d, v12.2d, v10.2d
-	WORD $0x4ea91d2a // mov v10.16b, v9.16b
-	WORD $0x4e62cd8a // fmla v10.2d, v12.2d, v2.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
-	WORD $0x6e6adca9 // fmul v9.2d, v5.2d, v10.2d
-	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
-	WORD $0x4e6accab // fmla v11.2d, v5.2d, v10.2d
-	WORD $0x4e68ccab // fmla v11.2d, v5.2d, v8.2d
-	WORD $0x4ea31c68 // mov v8.16b, v3.16b
-	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V10
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	WORD $0x4ee3d50a // fsub v10.2d, v8.2d, v3.2d
-	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V12
-	WORD $0x4e6ccd4b // fmla v11.2d, v10.2d, v12.2d
-	WORD $0x4ea91d2c // mov v12.16b, v9.16b
-	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V13
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	WORD $0x4e6bd58d // fadd v13.2d, v12.2d, v11.2d
-	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V14
-	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V15
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V16
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V16
-	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V17
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V14
-	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V17
-	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
-	WORD $0x4e6fce0e // fmla v14.2d, v16.2d, v15.2d
-	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V16
-	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V17
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V14
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	WORD $0x4e6dd40d // fadd v13.2d, v0.2d, v13.2d
-	WORD $0x4eedd410 // fsub v16.2d, v0.2d, v13.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee88568 // add v8.2d, v11.2d, v8.2d
-	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
-	WORD $0x4e241ccd // and v13.16b, v6.16b, v4.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ee4858c // add v12.2d, v12.2d, v4.2d
-	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V14
-	WORD $0x4eee358c // cmgt v12.2d, v12.2d, v14.2d
-	WORD $0x4ea81d0e // mov v14.16b, v8.16b
-	WORD $0x0f0c858f // shrn v15.8b, v12.8h, #4
-	WORD $0x4e083de3 // mov x3, v15.d[0]
+tail12:
+	WORD $0xfd400029 // ldr d9, [x1]
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V11
+	WORD $0x6eeb854b // sub v11.2d, v10.2d, v11.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V12
+	WORD $0x4e6c1d6c // bic v12.16b, v11.16b, v12.16b
+	WORD $0x6eec854c // sub v12.2d, v10.2d, v12.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
+	WORD $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
+	WORD $0x4ee2854d // add v13.2d, v10.2d, v2.2d
+	VMOVQ $0xffdfffffffffffff, $0xffdfffffffffffff, V14
+	WORD $0x4eee35ad // cmgt v13.2d, v13.2d, v14.2d
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x0f0c85b0 // shrn v16.8b, v13.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
 	CBNZ R3, rare14
 
 usual13:
-	WORD $0xfd00000e // str d14, [x0]
+	WORD $0x4ee3d5cb // fsub v11.2d, v14.2d, v3.2d
+	WORD $0x6e64dd6c // fmul v12.2d, v11.2d, v4.2d
+	WORD $0x4e63d58d // fadd v13.2d, v12.2d, v3.2d
+	WORD $0x6e6dfc6d // fdiv v13.2d, v3.2d, v13.2d
+	WORD $0x6e6ddd6e // fmul v14.2d, v11.2d, v13.2d
+	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
+	VMOVQ $0x3ed1120671925b34, $0x3ed1120671925b34, V17
+	VMOVQ $0x3eade3eaa8119d35, $0x3eade3eaa8119d35, V18
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	VMOVQ $0x3e8eabc15f360266, $0x3e8eabc15f360266, V19
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3f1745d18288ae6d, $0x3f1745d18288ae6d, V19
+	VMOVQ $0x3ef3b1365005be0d, $0x3ef3b1365005be0d, V20
+	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
+	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
+	VMOVQ $0x3f62492492492f48, $0x3f62492492492f48, V17
+	VMOVQ $0x3f3c71c71c598106, $0x3f3c71c71c598106, V20
+	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3f89999999999996, $0x3f89999999999996, V18
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	WORD $0x4ef1d4b3 // fsub v19.2d, v5.2d, v17.2d
+	WORD $0x4e72ce13 // fmla v19.2d, v16.2d, v18.2d
+	WORD $0x6ee0fa14 // fneg v20.2d, v16.2d
+	WORD $0x4e6ecdd4 // fmla v20.2d, v14.2d, v14.2d
+	VMOVQ $0x3c55555555555555, $0x3c55555555555555, V21
+	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
+	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
+	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
+	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
+	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
+	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4eeccdcb // fmls v11.2d, v14.2d, v12.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V12
+	VMOVQ $0x3fb0000000000000, $0x3fb0000000000000, V13
+	WORD $0x4e70cdac // fmla v12.2d, v13.2d, v16.2d
+	WORD $0x4ea31c6d // mov v13.16b, v3.16b
+	WORD $0x4e70cd8d // fmla v13.2d, v12.2d, v16.2d
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	WORD $0x4e71ceab // fmla v11.2d, v21.2d, v17.2d
+	WORD $0x4e72ce6b // fmla v11.2d, v19.2d, v18.2d
+	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x4e71ce6c // fmla v12.2d, v19.2d, v17.2d
+	WORD $0x4eecd5cd // fsub v13.2d, v14.2d, v12.2d
+	WORD $0x4e71ce6d // fmla v13.2d, v19.2d, v17.2d
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	VMOVQ $0x3c7abc9e3b39803f, $0x3c7abc9e3b39803f, V13
+	WORD $0x4e6dcdeb // fmla v11.2d, v15.2d, v13.2d
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
+	WORD $0x4e66cded // fmla v13.2d, v15.2d, v6.2d
+	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
+	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
+	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD $0x6e6ddd0c // fmul v12.2d, v8.2d, v13.2d
+	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
+	WORD $0x4e6dcd0e // fmla v14.2d, v8.2d, v13.2d
+	WORD $0x4e6bcd0e // fmla v14.2d, v8.2d, v11.2d
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
+	VMOVQ $0x3ff71547652b82fe, $0x3ff71547652b82fe, V13
+	WORD $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
+	WORD $0x4ee7d56d // fsub v13.2d, v11.2d, v7.2d
+	VMOVQ $0xbc7abc9e3b39803f, $0xbc7abc9e3b39803f, V15
+	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	VMOVQ $0xbfe62e42fefa39ef, $0xbfe62e42fefa39ef, V16
+	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
+	WORD $0x4e6ed5f0 // fadd v16.2d, v15.2d, v14.2d
+	VMOVQ $0x3ec71df134ccd6f7, $0x3ec71df134ccd6f7, V17
+	VMOVQ $0x3e928ae15163af98, $0x3e928ae15163af98, V18
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
+	VMOVQ $0x3e5ad9bd14c4467c, $0x3e5ad9bd14c4467c, V19
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3f2a01a01327adea, $0x3f2a01a01327adea, V19
+	VMOVQ $0x3efa01999478370f, $0x3efa01999478370f, V20
+	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
+	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
+	VMOVQ $0x3f81111111126384, $0x3f81111111126384, V17
+	VMOVQ $0x3f56c16c1847e378, $0x3f56c16c1847e378, V20
+	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	WORD $0x4e72ce71 // fmla v17.2d, v19.2d, v18.2d
+	VMOVQ $0x3fc5555555555500, $0x3fc5555555555500, V19
+	VMOVQ $0x3fa55555555506a6, $0x3fa55555555506a6, V20
+	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
+	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
+	VMOVQ $0x3fe000000000000a, $0x3fe000000000000a, V17
+	WORD $0x4e70ce71 // fmla v17.2d, v19.2d, v16.2d
+	WORD $0x4e70d470 // fadd v16.2d, v3.2d, v16.2d
+	WORD $0x4ef0d473 // fsub v19.2d, v3.2d, v16.2d
+	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
+	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x4eeb85cb // add v11.2d, v14.2d, v11.2d
+	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
+	WORD $0x4e201d30 // and v16.16b, v9.16b, v0.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4ee085ef // add v15.2d, v15.2d, v0.2d
+	VMOVQ $0xc08617ffffffffff, $0xc08617ffffffffff, V17
+	WORD $0x4ef135ef // cmgt v15.2d, v15.2d, v17.2d
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x0f0c85f2 // shrn v18.8b, v15.8h, #4
+	WORD $0x4e083e43 // mov x3, v18.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBNZ R3, rare16
+
+usual15:
+	WORD $0xfd000011 // str d17, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail10
+	BGE tail12
 
-after_tail9:
+after_tail11:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
-rare6:
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V13
-	WORD $0x4ead1ced // orr v13.16b, v7.16b, v13.16b
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V14
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V14
-	WORD $0x6eee85ae // sub v14.2d, v13.2d, v14.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V15
-	WORD $0x4e6f1dcf // bic v15.16b, v14.16b, v15.16b
-	WORD $0x6eef85ad // sub v13.2d, v13.2d, v15.2d
-	WORD $0x6eea1d2d // bif v13.16b, v9.16b, v10.16b
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
-	WORD $0x6f4c05c9 // ushr v9.2d, v14.2d, #52
-	WORD $0x6e211d29 // eor v9.16b, v9.16b, v1.16b
-	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
-	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V13
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6ee7e5ad // fcmgt v13.2d, v13.2d, v7.2d
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V14
-	WORD $0x6e671dcd // bsl v13.16b, v14.16b, v7.16b
-	WORD $0x6f00e40e // movi v14.2d, #0x0
-	WORD $0x4e6ee4ee // fcmeq v14.2d, v7.2d, v14.2d
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V15
-	WORD $0x6e6d1dee // bsl v14.16b, v15.16b, v13.16b
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6eede4ed // fcmgt v13.2d, v7.2d, v13.2d
-	WORD $0x6ee7e40f // fcmgt v15.2d, v0.2d, v7.2d
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6e6e1d2d // bsl v13.16b, v9.16b, v14.16b
-	WORD $0x6e681daa // bsl v10.16b, v13.16b, v8.16b
-	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
-	B usual5
-
 rare8:
-	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V15
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
-	WORD $0x6f7f054f // ushr v15.2d, v10.2d, #1
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6eef854a // sub v10.2d, v10.2d, v15.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	VMOVQ $0x4089000000000000, $0x4089000000000000, V11
-	WORD $0x6eebe52b // fcmgt v11.2d, v9.2d, v11.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x6e6a1deb // bsl v11.16b, v15.16b, v10.16b
-	VMOVQ $0xc089000000000000, $0xc089000000000000, V10
-	WORD $0x6ee9e549 // fcmgt v9.2d, v10.2d, v9.2d
-	WORD $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
-	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
-	WORD $0x4ee1994b // frintz v11.2d, v10.2d
-	WORD $0x4e6ae56a // fcmeq v10.2d, v11.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4ee198ab // frintz v11.2d, v5.2d
-	WORD $0x4e65e56b // fcmeq v11.2d, v11.2d, v5.2d
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4e6ae4e7 // fcmeq v7.2d, v7.2d, v10.2d
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x6ee6e54a // fcmgt v10.2d, v10.2d, v6.2d
-	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
-	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V10
-	WORD $0x6e691d47 // bsl v7.16b, v10.16b, v9.16b
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4e6ae529 // fcmeq v9.2d, v9.2d, v10.2d
-	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V10
-	WORD $0x4e6ae4ca // fcmeq v10.2d, v6.2d, v10.2d
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x4e6ae4aa // fcmeq v10.2d, v5.2d, v10.2d
-	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6e681ccc // bsl v12.16b, v6.16b, v8.16b
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V16
+	WORD $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V17
+	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
+	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x6eed1d90 // bif v16.16b, v12.16b, v13.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x6f4c062c // ushr v12.2d, v17.2d, #52
+	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
+	WORD $0x4ee1d58c // fsub v12.2d, v12.2d, v1.2d
+	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V16
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V17
+	WORD $0x6e6a1e30 // bsl v16.16b, v17.16b, v10.16b
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x4e71e551 // fcmeq v17.2d, v10.2d, v17.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6ef0e550 // fcmgt v16.2d, v10.2d, v16.2d
+	WORD $0x6eeae472 // fcmgt v18.2d, v3.2d, v10.2d
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6e711d90 // bsl v16.16b, v12.16b, v17.16b
+	WORD $0x6e6b1e0d // bsl v13.16b, v16.16b, v11.16b
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
 	B usual7
 
-rare12:
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V13
-	WORD $0x4ead1ced // orr v13.16b, v7.16b, v13.16b
-	VMOVQ $0x4330000000000000, $0x4330000000000000, V14
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V14
-	WORD $0x6eee85ae // sub v14.2d, v13.2d, v14.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V15
-	WORD $0x4e6f1dcf // bic v15.16b, v14.16b, v15.16b
-	WORD $0x6eef85ad // sub v13.2d, v13.2d, v15.2d
-	WORD $0x6eea1d2d // bif v13.16b, v9.16b, v10.16b
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
-	WORD $0x6f4c05c9 // ushr v9.2d, v14.2d, #52
-	WORD $0x6e211d29 // eor v9.16b, v9.16b, v1.16b
-	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
-	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V13
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+rare10:
+	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V18
+	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
+	WORD $0x6f7f05b2 // ushr v18.2d, v13.2d, #1
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6ef285ad // sub v13.2d, v13.2d, v18.2d
+	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
+	VMOVQ $0x4089000000000000, $0x4089000000000000, V14
+	WORD $0x6eeee58e // fcmgt v14.2d, v12.2d, v14.2d
+	WORD $0x6e6d1c4e // bsl v14.16b, v2.16b, v13.16b
+	VMOVQ $0xc089000000000000, $0xc089000000000000, V13
+	WORD $0x6eece5ac // fcmgt v12.2d, v13.2d, v12.2d
+	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+	WORD $0x6e64dd0d // fmul v13.2d, v8.2d, v4.2d
+	WORD $0x4ee199ae // frintz v14.2d, v13.2d
+	WORD $0x4e6de5cd // fcmeq v13.2d, v14.2d, v13.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ee1990e // frintz v14.2d, v8.2d
+	WORD $0x4e68e5ce // fcmeq v14.2d, v14.2d, v8.2d
+	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4e62e54a // fcmeq v10.2d, v10.2d, v2.2d
 	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6ee7e5ad // fcmgt v13.2d, v13.2d, v7.2d
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V14
-	WORD $0x6e671dcd // bsl v13.16b, v14.16b, v7.16b
-	WORD $0x6f00e40e // movi v14.2d, #0x0
-	WORD $0x4e6ee4ee // fcmeq v14.2d, v7.2d, v14.2d
-	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V15
-	WORD $0x6e6d1dee // bsl v14.16b, v15.16b, v13.16b
+	WORD $0x6ee9e5ad // fcmgt v13.2d, v13.2d, v9.2d
+	WORD $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD $0x4e6e1d4a // bic v10.16b, v10.16b, v14.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V13
+	WORD $0x6e6c1daa // bsl v10.16b, v13.16b, v12.16b
+	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
+	WORD $0x4e62e58c // fcmeq v12.2d, v12.2d, v2.2d
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V13
+	WORD $0x4e6de52d // fcmeq v13.2d, v9.2d, v13.2d
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
 	WORD $0x6f00e40d // movi v13.2d, #0x0
-	WORD $0x6eede4ed // fcmgt v13.2d, v7.2d, v13.2d
-	WORD $0x6ee7e40f // fcmgt v15.2d, v0.2d, v7.2d
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6e6e1d2d // bsl v13.16b, v9.16b, v14.16b
-	WORD $0x6e681daa // bsl v10.16b, v13.16b, v8.16b
-	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
-	B usual11
+	WORD $0x4e6de50d // fcmeq v13.2d, v8.2d, v13.2d
+	WORD $0x4e63e529 // fcmeq v9.2d, v9.2d, v3.2d
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x6e6a1c69 // bsl v9.16b, v3.16b, v10.16b
+	WORD $0x6e6b1d2f // bsl v15.16b, v9.16b, v11.16b
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	B usual9
 
 rare14:
-	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V15
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
-	WORD $0x6f7f054f // ushr v15.2d, v10.2d, #1
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6eef854a // sub v10.2d, v10.2d, v15.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	VMOVQ $0x4089000000000000, $0x4089000000000000, V11
-	WORD $0x6eebe52b // fcmgt v11.2d, v9.2d, v11.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x6e6a1deb // bsl v11.16b, v15.16b, v10.16b
-	VMOVQ $0xc089000000000000, $0xc089000000000000, V10
-	WORD $0x6ee9e549 // fcmgt v9.2d, v10.2d, v9.2d
-	WORD $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V10
-	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
-	WORD $0x4ee1994b // frintz v11.2d, v10.2d
-	WORD $0x4e6ae56a // fcmeq v10.2d, v11.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4ee198ab // frintz v11.2d, v5.2d
-	WORD $0x4e65e56b // fcmeq v11.2d, v11.2d, v5.2d
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4e6ae4e7 // fcmeq v7.2d, v7.2d, v10.2d
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x6ee6e54a // fcmgt v10.2d, v10.2d, v6.2d
-	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
-	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
-	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V10
-	WORD $0x6e691d47 // bsl v7.16b, v10.16b, v9.16b
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4e6ae529 // fcmeq v9.2d, v9.2d, v10.2d
-	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V10
-	WORD $0x4e6ae4ca // fcmeq v10.2d, v6.2d, v10.2d
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x6f00e40a // movi v10.2d, #0x0
-	WORD $0x4e6ae4aa // fcmeq v10.2d, v5.2d, v10.2d
-	WORD $0x4e60e4c6 // fcmeq v6.2d, v6.2d, v0.2d
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6e681ccc // bsl v12.16b, v6.16b, v8.16b
-	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V16
+	WORD $0x4eb01d50 // orr v16.16b, v10.16b, v16.16b
+	VMOVQ $0x4330000000000000, $0x4330000000000000, V17
+	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
+	VMOVQ $0x3fe6a09e667f3bcd, $0x3fe6a09e667f3bcd, V17
+	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V18
+	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
+	WORD $0x6eed1d90 // bif v16.16b, v12.16b, v13.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x6f4c062c // ushr v12.2d, v17.2d, #52
+	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
+	WORD $0x4ee1d58c // fsub v12.2d, v12.2d, v1.2d
+	VMOVQ $0xc090c80000000000, $0xc090c80000000000, V16
+	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6eeae610 // fcmgt v16.2d, v16.2d, v10.2d
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V17
+	WORD $0x6e6a1e30 // bsl v16.16b, v17.16b, v10.16b
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x4e71e551 // fcmeq v17.2d, v10.2d, v17.2d
+	VMOVQ $0xfff0000000000000, $0xfff0000000000000, V18
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	WORD $0x6ef0e550 // fcmgt v16.2d, v10.2d, v16.2d
+	WORD $0x6eeae472 // fcmgt v18.2d, v3.2d, v10.2d
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6e711d90 // bsl v16.16b, v12.16b, v17.16b
+	WORD $0x6e6b1e0d // bsl v13.16b, v16.16b, v11.16b
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
 	B usual13
+
+rare16:
+	VMOVQ $0x43380000000007fe, $0x43380000000007fe, V18
+	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
+	WORD $0x6f7f05b2 // ushr v18.2d, v13.2d, #1
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
+	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
+	WORD $0x6ef285ad // sub v13.2d, v13.2d, v18.2d
+	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
+	VMOVQ $0x4089000000000000, $0x4089000000000000, V14
+	WORD $0x6eeee58e // fcmgt v14.2d, v12.2d, v14.2d
+	WORD $0x6e6d1c4e // bsl v14.16b, v2.16b, v13.16b
+	VMOVQ $0xc089000000000000, $0xc089000000000000, V13
+	WORD $0x6eece5ac // fcmgt v12.2d, v13.2d, v12.2d
+	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+	WORD $0x6e64dd0d // fmul v13.2d, v8.2d, v4.2d
+	WORD $0x4ee199ae // frintz v14.2d, v13.2d
+	WORD $0x4e6de5cd // fcmeq v13.2d, v14.2d, v13.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ee1990e // frintz v14.2d, v8.2d
+	WORD $0x4e68e5ce // fcmeq v14.2d, v14.2d, v8.2d
+	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
+	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4e62e54a // fcmeq v10.2d, v10.2d, v2.2d
+	WORD $0x6f00e40d // movi v13.2d, #0x0
+	WORD $0x6ee9e5ad // fcmgt v13.2d, v13.2d, v9.2d
+	WORD $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD $0x4e6e1d4a // bic v10.16b, v10.16b, v14.16b
+	VMOVQ $0x7ff8000000000000, $0x7ff8000000000000, V13
+	WORD $0x6e6c1daa // bsl v10.16b, v13.16b, v12.16b
+	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
+	WORD $0x4e62e58c // fcmeq v12.2d, v12.2d, v2.2d
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V13
+	WORD $0x4e6de52d // fcmeq v13.2d, v9.2d, v13.2d
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD $0x6f00e40d // movi v13.2d, #0x0
+	WORD $0x4e6de50d // fcmeq v13.2d, v8.2d, v13.2d
+	WORD $0x4e63e529 // fcmeq v9.2d, v9.2d, v3.2d
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x6e6a1c69 // bsl v9.16b, v3.16b, v10.16b
+	WORD $0x6e6b1d2f // bsl v15.16b, v9.16b, v11.16b
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	B usual15

@@ -12681,6 +12681,8 @@ main1:
 	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
 	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
 	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
 	WORD $0x0ea12908 // xtn v8.2s, v8.2d
 	WORD $0x7d400009 // ldr h9, [x0]
@@ -12709,22 +12711,20 @@ main1:
 	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
 	WORD $0x0ea1292b // xtn v11.2s, v9.2d
 	WORD $0x0ea1294c // xtn v12.2s, v10.2d
-	WORD $0x2ea7c167 // umull v7.2d, v11.2s, v7.2s
-	WORD $0x2ea8c188 // umull v8.2d, v12.2s, v8.2s
 	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
 	WORD $0x6f60054a // ushr v10.2d, v10.2d, #32
 	WORD $0x0ea12929 // xtn v9.2s, v9.2d
 	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x2ea5c129 // umull v9.2d, v9.2s, v5.2s
 	WORD $0x2ea6c14a // umull v10.2d, v10.2s, v6.2s
+	WORD $0x2ea5c165 // umull v5.2d, v11.2s, v5.2s
+	WORD $0x2ea6c186 // umull v6.2d, v12.2s, v6.2s
+	WORD $0x2ea7c167 // umull v7.2d, v11.2s, v7.2s
+	WORD $0x2ea8c188 // umull v8.2d, v12.2s, v8.2s
 	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
 	WORD $0x4eea8508 // add v8.2d, v8.2d, v10.2d
 	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
 	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD $0x2ea5c165 // umull v5.2d, v11.2s, v5.2s
-	WORD $0x2ea6c186 // umull v6.2d, v12.2s, v6.2s
 	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
 	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
 	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
@@ -12752,6 +12752,7 @@ after_main2:
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
 	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
 	WORD $0x7d400006 // ldr h6, [x0]
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
@@ -12766,14 +12767,13 @@ after_main2:
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
 	WORD $0x0ea128c7 // xtn v7.2s, v6.2d
-	WORD $0x2ea5c0e5 // umull v5.2d, v7.2s, v5.2s
 	WORD $0x6f6004c6 // ushr v6.2d, v6.2d, #32
 	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x2ea4c0c6 // umull v6.2d, v6.2s, v4.2s
+	WORD $0x2ea4c0e4 // umull v4.2d, v7.2s, v4.2s
+	WORD $0x2ea5c0e5 // umull v5.2d, v7.2s, v5.2s
 	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD $0x2ea4c0e4 // umull v4.2d, v7.2s, v4.2s
 	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
 	WORD $0x91000800 // add x0, x0, #0x2
@@ -12798,6 +12798,7 @@ fewer3:
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
 	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
 	WORD $0x3d400006 // ldr b6, [x0]
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
@@ -12812,15 +12813,14 @@ fewer3:
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
 	WORD $0x0ea12801 // xtn v1.2s, v0.2d
-	WORD $0x2ea5c022 // umull v2.2d, v1.2s, v5.2s
 	WORD $0x6f600400 // ushr v0.2d, v0.2d, #32
 	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x2ea4c000 // umull v0.2d, v0.2s, v4.2s
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4f605400 // shl v0.2d, v0.2d, #32
-	WORD $0x2ea4c021 // umull v1.2d, v1.2s, v4.2s
+	WORD $0x2ea4c022 // umull v2.2d, v1.2s, v4.2s
+	WORD $0x2ea5c021 // umull v1.2d, v1.2s, v5.2s
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	WORD $0x4f605400 // shl v0.2d, v0.2d, #32
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4ee08463 // add v3.2d, v3.2d, v0.2d
 
 fewer4:
@@ -13857,6 +13857,8 @@ main1:
 	WORD $0x6ee1b8c6 // fcvtzu v6.2d, v6.2d
 	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
 	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
 	WORD $0x0ea12908 // xtn v8.2s, v8.2d
 	WORD $0x7d400009 // ldr h9, [x0]
@@ -13885,22 +13887,20 @@ main1:
 	WORD $0x6ee1b94a // fcvtzu v10.2d, v10.2d
 	WORD $0x0ea1292b // xtn v11.2s, v9.2d
 	WORD $0x0ea1294c // xtn v12.2s, v10.2d
-	WORD $0x2ea7c167 // umull v7.2d, v11.2s, v7.2s
-	WORD $0x2ea8c188 // umull v8.2d, v12.2s, v8.2s
 	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
 	WORD $0x6f60054a // ushr v10.2d, v10.2d, #32
 	WORD $0x0ea12929 // xtn v9.2s, v9.2d
 	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
 	WORD $0x2ea5c129 // umull v9.2d, v9.2s, v5.2s
 	WORD $0x2ea6c14a // umull v10.2d, v10.2s, v6.2s
+	WORD $0x2ea5c165 // umull v5.2d, v11.2s, v5.2s
+	WORD $0x2ea6c186 // umull v6.2d, v12.2s, v6.2s
+	WORD $0x2ea7c167 // umull v7.2d, v11.2s, v7.2s
+	WORD $0x2ea8c188 // umull v8.2d, v12.2s, v8.2s
 	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
 	WORD $0x4eea8508 // add v8.2d, v8.2d, v10.2d
 	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
 	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD $0x2ea5c165 // umull v5.2d, v11.2s, v5.2s
-	WORD $0x2ea6c186 // umull v6.2d, v12.2s, v6.2s
 	WORD $0x4ee784a5 // add v5.2d, v5.2d, v7.2d
 	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
 	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
@@ -13928,6 +13928,7 @@ after_main2:
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x6ee1b884 // fcvtzu v4.2d, v4.2d
 	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
 	WORD $0x7d400006 // ldr h6, [x0]
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
@@ -13942,14 +13943,13 @@ after_main2:
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x6ee1b8c6 // fcvtzu v6.2d, v6.2d
 	WORD $0x0ea128c7 // xtn v7.2s, v6.2d
-	WORD $0x2ea5c0e5 // umull v5.2d, v7.2s, v5.2s
 	WORD $0x6f6004c6 // ushr v6.2d, v6.2d, #32
 	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x2ea4c0c6 // umull v6.2d, v6.2s, v4.2s
+	WORD $0x2ea4c0e4 // umull v4.2d, v7.2s, v4.2s
+	WORD $0x2ea5c0e5 // umull v5.2d, v7.2s, v5.2s
 	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD $0x2ea4c0e4 // umull v4.2d, v7.2s, v4.2s
 	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
 	WORD $0x91000800 // add x0, x0, #0x2
@@ -13974,6 +13974,7 @@ fewer3:
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x6ee1b884 // fcvtzu v4.2d, v4.2d
 	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
 	WORD $0x3d400006 // ldr b6, [x0]
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
@@ -13988,15 +13989,14 @@ fewer3:
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	WORD $0x6ee1b800 // fcvtzu v0.2d, v0.2d
 	WORD $0x0ea12801 // xtn v1.2s, v0.2d
-	WORD $0x2ea5c022 // umull v2.2d, v1.2s, v5.2s
 	WORD $0x6f600400 // ushr v0.2d, v0.2d, #32
 	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x2ea4c000 // umull v0.2d, v0.2s, v4.2s
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4f605400 // shl v0.2d, v0.2d, #32
-	WORD $0x2ea4c021 // umull v1.2d, v1.2s, v4.2s
+	WORD $0x2ea4c022 // umull v2.2d, v1.2s, v4.2s
+	WORD $0x2ea5c021 // umull v1.2d, v1.2s, v5.2s
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	WORD $0x4f605400 // shl v0.2d, v0.2d, #32
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4ee08463 // add v3.2d, v3.2d, v0.2d
 
 fewer4:

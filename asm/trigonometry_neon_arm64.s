@@ -4,22 +4,22 @@
 
 #include "textflag.h"
 
-TEXT ·SinFloat32NEON(SB), 0, $104-80
+TEXT ·SinFloat32NEON(SB), 0, $168-80
 	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V0
-	VMOVQ $0x333bbd2e333bbd2e, $0x333bbd2e333bbd2e, V1
-	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V2
-	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V3
-	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V4
-	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V5
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V6
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V8
-	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V9
-	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V10
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
-	VMOVQ $0x3800000038000000, $0x3800000038000000, V13
-	VMOVQ $0xb7800000b7800000, $0xb7800000b7800000, V14
+	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V1
+	VMOVQ $0x4800000048000000, $0x4800000048000000, V2
+	VMOVQ $0x333bbd2e333bbd2e, $0x333bbd2e333bbd2e, V3
+	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V4
+	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V5
+	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V6
+	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V7
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V8
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V9
+	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V10
+	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V11
+	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V12
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V13
+	WORD $0x6f00e40e // movi v14.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -40,1449 +40,11 @@ main1:
 	WORD $0x4ea0d675 // fsub v21.4s, v19.4s, v0.4s
 	WORD $0x4ea0d696 // fsub v22.4s, v20.4s, v0.4s
 	WORD $0x4eb11e37 // mov v23.16b, v17.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V24
-	WORD $0x4e38ceb7 // fmla v23.4s, v21.4s, v24.4s
-	WORD $0x4eb21e58 // mov v24.16b, v18.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V25
-	WORD $0x4e39ced8 // fmla v24.4s, v22.4s, v25.4s
-	WORD $0x6e21deb9 // fmul v25.4s, v21.4s, v1.4s
-	WORD $0x6e21deda // fmul v26.4s, v22.4s, v1.4s
-	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	WORD $0x4e3ad71a // fadd v26.4s, v24.4s, v26.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
 	WORD $0x4e21ceb7 // fmla v23.4s, v21.4s, v1.4s
+	WORD $0x4eb21e58 // mov v24.16b, v18.16b
 	WORD $0x4e21ced8 // fmla v24.4s, v22.4s, v1.4s
-	WORD $0x4e22ceb7 // fmla v23.4s, v21.4s, v2.4s
-	WORD $0x4e22ced8 // fmla v24.4s, v22.4s, v2.4s
-	WORD $0x4e39d735 // fadd v21.4s, v25.4s, v25.4s
-	WORD $0x4e3ad756 // fadd v22.4s, v26.4s, v26.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x4e39cf35 // fmla v21.4s, v25.4s, v25.4s
-	WORD $0x4e3acf56 // fmla v22.4s, v26.4s, v26.4s
-	WORD $0x4ea31c7b // mov v27.16b, v3.16b
-	WORD $0x4e35cc9b // fmla v27.4s, v4.4s, v21.4s
-	WORD $0x4ea31c7c // mov v28.16b, v3.16b
-	WORD $0x4e36cc9c // fmla v28.4s, v4.4s, v22.4s
-	WORD $0x4ea51cbd // mov v29.16b, v5.16b
-	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
-	WORD $0x4ea51cbb // mov v27.16b, v5.16b
-	WORD $0x4e36cf9b // fmla v27.4s, v28.4s, v22.4s
-	WORD $0x4ea61cdc // mov v28.16b, v6.16b
-	WORD $0x4e35cfbc // fmla v28.4s, v29.4s, v21.4s
-	WORD $0x4ea61cdd // mov v29.16b, v6.16b
-	WORD $0x4e36cf7d // fmla v29.4s, v27.4s, v22.4s
-	WORD $0x4ea71cfb // mov v27.16b, v7.16b
-	WORD $0x4e35cf9b // fmla v27.4s, v28.4s, v21.4s
-	WORD $0x4ea71cfc // mov v28.16b, v7.16b
-	WORD $0x4e36cfbc // fmla v28.4s, v29.4s, v22.4s
-	WORD $0x4ea81d1d // mov v29.16b, v8.16b
-	WORD $0x4e35cd3d // fmla v29.4s, v9.4s, v21.4s
-	WORD $0x4ea81d1e // mov v30.16b, v8.16b
-	WORD $0x4e36cd3e // fmla v30.4s, v9.4s, v22.4s
-	WORD $0x4eaa1d5f // mov v31.16b, v10.16b
-	WORD $0x4e35cfbf // fmla v31.4s, v29.4s, v21.4s
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4e36cfdd // fmla v29.4s, v30.4s, v22.4s
-	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	WORD $0x4e3fceb7 // fmla v23.4s, v21.4s, v31.4s
-	WORD $0x4e3dced8 // fmla v24.4s, v22.4s, v29.4s
-	WORD $0x4e37d735 // fadd v21.4s, v25.4s, v23.4s
-	WORD $0x4e38d756 // fadd v22.4s, v26.4s, v24.4s
-	WORD $0x4f3f5677 // shl v23.4s, v19.4s, #31
-	WORD $0x4f3f5698 // shl v24.4s, v20.4s, #31
-	WORD $0x4eb73577 // cmgt v23.4s, v11.4s, v23.4s
-	WORD $0x4eb83578 // cmgt v24.4s, v11.4s, v24.4s
-	WORD $0x6e751f77 // bsl v23.16b, v27.16b, v21.16b
-	WORD $0x6e761f98 // bsl v24.16b, v28.16b, v22.16b
-	WORD $0x4f3e5673 // shl v19.4s, v19.4s, #30
-	WORD $0x4f3e5694 // shl v20.4s, v20.4s, #30
-	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
-	WORD $0x6e301e90 // eor v16.16b, v20.16b, v16.16b
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
-	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
-	WORD $0x6e2f1eef // eor v15.16b, v23.16b, v15.16b
-	WORD $0x6e301f10 // eor v16.16b, v24.16b, v16.16b
-	WORD $0x4ead8631 // add v17.4s, v17.4s, v13.4s
-	WORD $0x4ead8652 // add v18.4s, v18.4s, v13.4s
-	WORD $0x4eb135d1 // cmgt v17.4s, v14.4s, v17.4s
-	WORD $0x4eb235d2 // cmgt v18.4s, v14.4s, v18.4s
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x0f0c8631 // shrn v17.8b, v17.8h, #4
-	WORD $0x4e083e23 // mov x3, v17.d[0]
-	CBNZ R3, after_main2
-	WORD $0x3d80000f // str q15, [x0]
-	WORD $0x3d800410 // str q16, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1002042 // sub x2, x2, #0x8
-	WORD $0xf100205f // cmp x2, #0x8
-	BGE main1
-
-after_main2:
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_single4
-
-single3:
-	WORD $0x3dc0002f // ldr q15, [x1]
-	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V18
-	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
-	WORD $0x4ea0d632 // fsub v18.4s, v17.4s, v0.4s
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V20
-	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
-	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
-	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
-	WORD $0x4ead8612 // add v18.4s, v16.4s, v13.4s
-	WORD $0x4eb235d2 // cmgt v18.4s, v14.4s, v18.4s
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD $0x4eb31e77 // mov v23.16b, v19.16b
-	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
-	WORD $0x4e083f03 // mov x3, v24.d[0]
-	CBNZ R3, rare6
-
-usual5:
-	WORD $0x4e36d6d0 // fadd v16.4s, v22.4s, v22.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x4e36ced0 // fmla v16.4s, v22.4s, v22.4s
-	WORD $0x4ea31c71 // mov v17.16b, v3.16b
-	WORD $0x4e30cc91 // fmla v17.4s, v4.4s, v16.4s
-	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
-	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
-	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
-	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
-	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD $0x4e30cd31 // fmla v17.4s, v9.4s, v16.4s
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x4e33ce17 // fmla v23.4s, v16.4s, v19.4s
-	WORD $0x4e37d6d0 // fadd v16.4s, v22.4s, v23.4s
-	WORD $0x4f3f56b1 // shl v17.4s, v21.4s, #31
-	WORD $0x4eb13571 // cmgt v17.4s, v11.4s, v17.4s
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	WORD $0x4f3e56b0 // shl v16.4s, v21.4s, #30
-	WORD $0x6e2f1e0f // eor v15.16b, v16.16b, v15.16b
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
-	WORD $0x6e2f1e2f // eor v15.16b, v17.16b, v15.16b
-	WORD $0x3d80000f // str q15, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail7
-
-tail8:
-	WORD $0xbd40002f // ldr s15, [x1]
-	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V18
-	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
-	WORD $0x4ea0d632 // fsub v18.4s, v17.4s, v0.4s
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V20
-	WORD $0x4e34ce53 // fmla v19.4s, v18.4s, v20.4s
-	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
-	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
-	WORD $0x4ead8612 // add v18.4s, v16.4s, v13.4s
-	WORD $0x4eb235d2 // cmgt v18.4s, v14.4s, v18.4s
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD $0x4eb31e77 // mov v23.16b, v19.16b
-	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
-	WORD $0x4e083f03 // mov x3, v24.d[0]
-	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare10
-
-usual9:
-	WORD $0x4e36d6d0 // fadd v16.4s, v22.4s, v22.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x4e36ced0 // fmla v16.4s, v22.4s, v22.4s
-	WORD $0x4ea31c71 // mov v17.16b, v3.16b
-	WORD $0x4e30cc91 // fmla v17.4s, v4.4s, v16.4s
-	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
-	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
-	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
-	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
-	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	WORD $0x4ea81d11 // mov v17.16b, v8.16b
-	WORD $0x4e30cd31 // fmla v17.4s, v9.4s, v16.4s
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x4e33ce17 // fmla v23.4s, v16.4s, v19.4s
-	WORD $0x4e37d6d0 // fadd v16.4s, v22.4s, v23.4s
-	WORD $0x4f3f56b1 // shl v17.4s, v21.4s, #31
-	WORD $0x4eb13571 // cmgt v17.4s, v11.4s, v17.4s
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	WORD $0x4f3e56b0 // shl v16.4s, v21.4s, #30
-	WORD $0x6e2f1e0f // eor v15.16b, v16.16b, v15.16b
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
-	WORD $0x6e2f1e2f // eor v15.16b, v17.16b, v15.16b
-	WORD $0xbd00000f // str s15, [x0]
-	WORD $0x91001000 // add x0, x0, #0x4
-	WORD $0x91001021 // add x1, x1, #0x4
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
-
-after_tail7:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-rare6:
-	WORD $0x6f290618 // ushr v24.4s, v16.4s, #23
-	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V25
-	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
-	VMOVQ $0x8000000080, $0x8000000080, V25
-	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
-	WORD $0x6eab8f39 // cmeq v25.4s, v25.4s, v11.4s
-	WORD $0x3d8007f9 // str q25, [sp,#16]
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V26
-	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	VMOVQ $0x4000000040, $0x4000000040, V25
-	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
-	WORD $0x6eab8f39 // cmeq v25.4s, v25.4s, v11.4s
-	WORD $0x3d800ff9 // str q25, [sp,#48]
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x3d8013f9 // str q25, [sp,#64]
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3d8013f9 // str q25, [sp,#64]
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
-	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
-	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
-	VMOVQ $0x2000000020, $0x2000000020, V27
-	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
-	WORD $0x6eab8f7b // cmeq v27.4s, v27.4s, v11.4s
-	WORD $0x3d8017fb // str q27, [sp,#80]
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOVQ $0x2000000020, $0x2000000020, V28
-	WORD $0x6ebc6f1c // umin v28.4s, v24.4s, v28.4s
-	WORD $0x3d801bfc // str q28, [sp,#96]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
-	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3dc017fe // ldr q30, [sp,#80]
-	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
-	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6eb887b8 // sub v24.4s, v29.4s, v24.4s
-	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6ebd6f18 // umin v24.4s, v24.4s, v29.4s
-	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
-	WORD $0x6eb8475a // ushl v26.4s, v26.4s, v24.4s
-	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
-	WORD $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
-	VMOVQ $0x80000000800000, $0x80000000800000, V28
-	WORD $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
-	WORD $0x2ebac21c // umull v28.2d, v16.2s, v26.2s
-	WORD $0x6ebac21a // umull2 v26.2d, v16.4s, v26.4s
-	WORD $0x4e9a5b9a // uzp2 v26.4s, v28.4s, v26.4s
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x6efd1f3c // bif v28.16b, v25.16b, v29.16b
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x6ebd1f99 // bit v25.16b, v28.16b, v29.16b
-	WORD $0x3d8013f9 // str q25, [sp,#64]
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x6ebd4739 // ushl v25.4s, v25.4s, v29.4s
-	WORD $0x6eb8477b // ushl v27.4s, v27.4s, v24.4s
-	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
-	WORD $0x4eb99e1b // mul v27.4s, v16.4s, v25.4s
-	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
-	WORD $0x6eba377b // cmhi v27.4s, v27.4s, v26.4s
-	WORD $0x2eb9c21d // umull v29.2d, v16.2s, v25.2s
-	WORD $0x6eb9c219 // umull2 v25.2d, v16.4s, v25.4s
-	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
-	WORD $0x3dc00ffe // ldr q30, [sp,#48]
-	WORD $0x3dc00bff // ldr q31, [sp,#32]
-	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
-	WORD $0x3d800ffe // str q30, [sp,#48]
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x3dc00ffe // ldr q30, [sp,#48]
-	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
-	WORD $0x3d8017fd // str q29, [sp,#80]
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x6ebd479c // ushl v28.4s, v28.4s, v29.4s
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6eb847b8 // ushl v24.4s, v29.4s, v24.4s
-	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
-	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
-	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
-	VMOVQ $0x100000001, $0x100000001, V24
-	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
-	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
-	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
-	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
-	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
-	WORD $0x4eb01e15 // mov v21.16b, v16.16b
-	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
-	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
-	WORD $0x6f2c0751 // ushr v17.4s, v26.4s, #20
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V17
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4f225771 // shl v17.4s, v27.4s, #2
-	WORD $0x4f350631 // sshr v17.4s, v17.4s, #11
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V24
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
-	WORD $0x4e30d638 // fadd v24.4s, v17.4s, v16.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	WORD $0x6eb21f34 // bit v20.16b, v25.16b, v18.16b
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD $0x4eb1d714 // fsub v20.4s, v24.4s, v17.4s
-	WORD $0x4eb4d71b // fsub v27.4s, v24.4s, v20.4s
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V17
-	WORD $0x4e311f51 // and v17.16b, v26.16b, v17.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	VMOVQ $0x2080000020800000, $0x2080000020800000, V20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6ea0fb31 // fneg v17.4s, v25.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V20
-	WORD $0x4e34cf11 // fmla v17.4s, v24.4s, v20.4s
-	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V20
-	WORD $0x4e34cf11 // fmla v17.4s, v24.4s, v20.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V20
-	WORD $0x4e34ce11 // fmla v17.4s, v16.4s, v20.4s
-	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
-	WORD $0x4eb21e57 // mov v23.16b, v18.16b
-	B usual5
-
-rare10:
-	WORD $0x6f290618 // ushr v24.4s, v16.4s, #23
-	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V25
-	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
-	VMOVQ $0x8000000080, $0x8000000080, V25
-	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
-	WORD $0x6eab8f39 // cmeq v25.4s, v25.4s, v11.4s
-	WORD $0x3d8013f9 // str q25, [sp,#64]
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x3d801bf9 // str q25, [sp,#96]
-	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
-	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V26
-	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3d801bf9 // str q25, [sp,#96]
-	VMOVQ $0x4000000040, $0x4000000040, V25
-	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
-	WORD $0x6eab8f39 // cmeq v25.4s, v25.4s, v11.4s
-	WORD $0x3d8017f9 // str q25, [sp,#80]
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	WORD $0x3d800ff9 // str q25, [sp,#48]
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x3dc01bfa // ldr q26, [sp,#96]
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3d800ff9 // str q25, [sp,#48]
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
-	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3dc017fa // ldr q26, [sp,#80]
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
-	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
-	VMOVQ $0x2000000020, $0x2000000020, V27
-	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
-	WORD $0x6eab8f7b // cmeq v27.4s, v27.4s, v11.4s
-	WORD $0x3d800bfb // str q27, [sp,#32]
-	WORD $0x3dc00bfb // ldr q27, [sp,#32]
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOVQ $0x2000000020, $0x2000000020, V28
-	WORD $0x6ebc6f1c // umin v28.4s, v24.4s, v28.4s
-	WORD $0x3d8007fc // str q28, [sp,#16]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
-	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3dc00bfe // ldr q30, [sp,#32]
-	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
-	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6eb887b8 // sub v24.4s, v29.4s, v24.4s
-	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6ebd6f18 // umin v24.4s, v24.4s, v29.4s
-	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
-	WORD $0x6eb8475a // ushl v26.4s, v26.4s, v24.4s
-	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
-	WORD $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
-	VMOVQ $0x80000000800000, $0x80000000800000, V28
-	WORD $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
-	WORD $0x2ebac21c // umull v28.2d, v16.2s, v26.2s
-	WORD $0x6ebac21a // umull2 v26.2d, v16.4s, v26.4s
-	WORD $0x4e9a5b9a // uzp2 v26.4s, v28.4s, v26.4s
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x6efd1f3c // bif v28.16b, v25.16b, v29.16b
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x6ebd1f99 // bit v25.16b, v28.16b, v29.16b
-	WORD $0x3d800ff9 // str q25, [sp,#48]
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
-	WORD $0x6ebd4739 // ushl v25.4s, v25.4s, v29.4s
-	WORD $0x6eb8477b // ushl v27.4s, v27.4s, v24.4s
-	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
-	WORD $0x4eb99e1b // mul v27.4s, v16.4s, v25.4s
-	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
-	WORD $0x6eba377b // cmhi v27.4s, v27.4s, v26.4s
-	WORD $0x2eb9c21d // umull v29.2d, v16.2s, v25.2s
-	WORD $0x6eb9c219 // umull2 v25.2d, v16.4s, v25.4s
-	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
-	WORD $0x3dc013fe // ldr q30, [sp,#64]
-	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
-	WORD $0x3dc017fe // ldr q30, [sp,#80]
-	WORD $0x3dc01bff // ldr q31, [sp,#96]
-	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
-	WORD $0x3d8017fe // str q30, [sp,#80]
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x3dc017fe // ldr q30, [sp,#80]
-	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
-	WORD $0x3d800bfd // str q29, [sp,#32]
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
-	WORD $0x6ebd479c // ushl v28.4s, v28.4s, v29.4s
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x6eb847b8 // ushl v24.4s, v29.4s, v24.4s
-	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
-	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
-	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
-	VMOVQ $0x100000001, $0x100000001, V24
-	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
-	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
-	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
-	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
-	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
-	WORD $0x4eb01e15 // mov v21.16b, v16.16b
-	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
-	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
-	WORD $0x6f2c0751 // ushr v17.4s, v26.4s, #20
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V17
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4f225771 // shl v17.4s, v27.4s, #2
-	WORD $0x4f350631 // sshr v17.4s, v17.4s, #11
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V24
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
-	WORD $0x4e30d638 // fadd v24.4s, v17.4s, v16.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	WORD $0x6eb21f34 // bit v20.16b, v25.16b, v18.16b
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD $0x4eb1d714 // fsub v20.4s, v24.4s, v17.4s
-	WORD $0x4eb4d71b // fsub v27.4s, v24.4s, v20.4s
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V17
-	WORD $0x4e311f51 // and v17.16b, v26.16b, v17.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	VMOVQ $0x2080000020800000, $0x2080000020800000, V20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6ea0fb31 // fneg v17.4s, v25.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V20
-	WORD $0x4e34cf11 // fmla v17.4s, v24.4s, v20.4s
-	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V20
-	WORD $0x4e34cf11 // fmla v17.4s, v24.4s, v20.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V20
-	WORD $0x4e34ce11 // fmla v17.4s, v16.4s, v20.4s
-	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
-	WORD $0x4eb21e57 // mov v23.16b, v18.16b
-	B usual9
-
-TEXT ·SinFloat64NEON(SB), 0, $216-80
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V1
-	VMOVQ $0x3fa5555555555548, $0x3fa5555555555548, V2
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V3
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	VMOVQ $0xbe5ae5e099feb29d, $0xbe5ae5e099feb29d, V5
-	VMOVQ $0x3de5d78256e04bd8, $0x3de5d78256e04bd8, V6
-	VMOVQ $0x3ec71de3501503d7, $0x3ec71de3501503d7, V7
-	VMOVQ $0xbf2a01a019b8886e, $0xbf2a01a019b8886e, V8
-	VMOVQ $0x3f8111111110f427, $0x3f8111111110f427, V9
-	VMOVQ $0xbfc5555555555546, $0xbfc5555555555546, V10
-	WORD $0x6f00e40b // movi v11.2d, #0x0
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
-	VMOVQ $0x3dd0000000000000, $0x3dd0000000000000, V13
-	VMOVQ $0xbdc0000000000000, $0xbdc0000000000000, V14
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100105f // cmp x2, #0x4
-	BLT after_main2
-
-main1:
-	WORD $0x3dc0002f // ldr q15, [x1]
-	WORD $0x3dc00430 // ldr q16, [x1,#16]
-	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
-	WORD $0x4ee0fa12 // fabs v18.2d, v16.2d
-	WORD $0x4ea01c13 // mov v19.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V20
-	WORD $0x4e74ce33 // fmla v19.2d, v17.2d, v20.2d
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V21
-	WORD $0x4e75ce54 // fmla v20.2d, v18.2d, v21.2d
-	WORD $0x4ee0d675 // fsub v21.2d, v19.2d, v0.2d
-	WORD $0x4ee0d696 // fsub v22.2d, v20.2d, v0.2d
-	WORD $0x4eb11e37 // mov v23.16b, v17.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V24
-	WORD $0x4e78ceb7 // fmla v23.2d, v21.2d, v24.2d
-	WORD $0x4eb21e58 // mov v24.16b, v18.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V25
-	WORD $0x4e79ced8 // fmla v24.2d, v22.2d, v25.2d
-	WORD $0x6e61deb9 // fmul v25.2d, v21.2d, v1.2d
-	WORD $0x6e61deda // fmul v26.2d, v22.2d, v1.2d
-	WORD $0x4e79d6f9 // fadd v25.2d, v23.2d, v25.2d
-	WORD $0x4e7ad71a // fadd v26.2d, v24.2d, v26.2d
-	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
-	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD $0x4e61ceb7 // fmla v23.2d, v21.2d, v1.2d
-	WORD $0x4e61ced8 // fmla v24.2d, v22.2d, v1.2d
-	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V27
-	WORD $0x4e7bceb7 // fmla v23.2d, v21.2d, v27.2d
-	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V21
-	WORD $0x4e75ced8 // fmla v24.2d, v22.2d, v21.2d
-	WORD $0x4e79d735 // fadd v21.2d, v25.2d, v25.2d
-	WORD $0x4e7ad756 // fadd v22.2d, v26.2d, v26.2d
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
-	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
-	WORD $0x4e7acf56 // fmla v22.2d, v26.2d, v26.2d
-	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V27
-	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V28
-	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
-	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V28
-	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V29
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V29
-	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
-	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V27
-	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
-	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V28
-	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
-	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V29
-	WORD $0x4e76cf7d // fmla v29.2d, v27.2d, v22.2d
-	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V27
-	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
-	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V28
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	WORD $0x4ea21c5d // mov v29.16b, v2.16b
-	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
-	WORD $0x4ea21c5b // mov v27.16b, v2.16b
-	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
-	WORD $0x4ea31c7c // mov v28.16b, v3.16b
-	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4e76cf7d // fmla v29.2d, v27.2d, v22.2d
-	WORD $0x4ea41c9b // mov v27.16b, v4.16b
-	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	WORD $0x4ea51cbd // mov v29.16b, v5.16b
-	WORD $0x4e75ccdd // fmla v29.2d, v6.2d, v21.2d
-	WORD $0x4ea51cbe // mov v30.16b, v5.16b
-	WORD $0x4e76ccde // fmla v30.2d, v6.2d, v22.2d
-	WORD $0x4ea71cff // mov v31.16b, v7.16b
-	WORD $0x4e75cfbf // fmla v31.2d, v29.2d, v21.2d
-	WORD $0x4ea71cfd // mov v29.16b, v7.16b
-	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
-	WORD $0x4ea81d1e // mov v30.16b, v8.16b
-	WORD $0x4e75cffe // fmla v30.2d, v31.2d, v21.2d
-	WORD $0x4ea81d1f // mov v31.16b, v8.16b
-	WORD $0x4e76cfbf // fmla v31.2d, v29.2d, v22.2d
-	WORD $0x4ea91d3d // mov v29.16b, v9.16b
-	WORD $0x4e75cfdd // fmla v29.2d, v30.2d, v21.2d
-	WORD $0x4ea91d3e // mov v30.16b, v9.16b
-	WORD $0x4e76cffe // fmla v30.2d, v31.2d, v22.2d
-	WORD $0x4eaa1d5f // mov v31.16b, v10.16b
-	WORD $0x4e75cfbf // fmla v31.2d, v29.2d, v21.2d
-	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
-	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
-	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
-	WORD $0x6e76df56 // fmul v22.2d, v26.2d, v22.2d
-	WORD $0x4e7fceb7 // fmla v23.2d, v21.2d, v31.2d
-	WORD $0x4e7dced8 // fmla v24.2d, v22.2d, v29.2d
-	WORD $0x4e77d735 // fadd v21.2d, v25.2d, v23.2d
-	WORD $0x4e78d756 // fadd v22.2d, v26.2d, v24.2d
-	WORD $0x4f7f5677 // shl v23.2d, v19.2d, #63
-	WORD $0x4f7f5698 // shl v24.2d, v20.2d, #63
-	WORD $0x4ef73577 // cmgt v23.2d, v11.2d, v23.2d
-	WORD $0x4ef83578 // cmgt v24.2d, v11.2d, v24.2d
-	WORD $0x6e751f77 // bsl v23.16b, v27.16b, v21.16b
-	WORD $0x6e761f98 // bsl v24.16b, v28.16b, v22.16b
-	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
-	WORD $0x4f7e5694 // shl v20.2d, v20.2d, #62
-	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
-	WORD $0x6e301e90 // eor v16.16b, v20.16b, v16.16b
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
-	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
-	WORD $0x6e2f1eef // eor v15.16b, v23.16b, v15.16b
-	WORD $0x6e301f10 // eor v16.16b, v24.16b, v16.16b
-	WORD $0x4eed8631 // add v17.2d, v17.2d, v13.2d
-	WORD $0x4eed8652 // add v18.2d, v18.2d, v13.2d
-	WORD $0x4ef135d1 // cmgt v17.2d, v14.2d, v17.2d
-	WORD $0x4ef235d2 // cmgt v18.2d, v14.2d, v18.2d
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x0f0c8631 // shrn v17.8b, v17.8h, #4
-	WORD $0x4e083e23 // mov x3, v17.d[0]
-	CBNZ R3, after_main2
-	WORD $0x3d80000f // str q15, [x0]
-	WORD $0x3d800410 // str q16, [x0,#16]
-	WORD $0x91008000 // add x0, x0, #0x20
-	WORD $0x91008021 // add x1, x1, #0x20
-	WORD $0xd1001042 // sub x2, x2, #0x4
-	WORD $0xf100105f // cmp x2, #0x4
-	BGE main1
-
-after_main2:
-	WORD $0xf100085f // cmp x2, #0x2
-	BLT after_single4
-
-single3:
-	WORD $0x3dc0002f // ldr q15, [x1]
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V18
-	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
-	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V20
-	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
-	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
-	WORD $0x4e74d674 // fadd v20.2d, v19.2d, v20.2d
-	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD $0x4e61ce53 // fmla v19.2d, v18.2d, v1.2d
-	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V21
-	WORD $0x4e75ce53 // fmla v19.2d, v18.2d, v21.2d
-	WORD $0x4eed8612 // add v18.2d, v16.2d, v13.2d
-	WORD $0x4ef235d2 // cmgt v18.2d, v14.2d, v18.2d
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD $0x4eb31e77 // mov v23.16b, v19.16b
-	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
-	WORD $0x4e083f03 // mov x3, v24.d[0]
-	CBNZ R3, rare6
-
-usual5:
-	WORD $0x4e76d6d0 // fadd v16.2d, v22.2d, v22.2d
-	WORD $0x6e77de10 // fmul v16.2d, v16.2d, v23.2d
-	WORD $0x4e76ced0 // fmla v16.2d, v22.2d, v22.2d
-	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V17
-	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V18
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V18
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V17
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V18
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	WORD $0x4ea31c72 // mov v18.16b, v3.16b
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
-	WORD $0x4e70ccd2 // fmla v18.2d, v6.2d, v16.2d
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
-	WORD $0x4e72ce17 // fmla v23.2d, v16.2d, v18.2d
-	WORD $0x4e77d6d0 // fadd v16.2d, v22.2d, v23.2d
-	WORD $0x4f7f56b2 // shl v18.2d, v21.2d, #63
-	WORD $0x4ef23572 // cmgt v18.2d, v11.2d, v18.2d
-	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
-	WORD $0x4f7e56b0 // shl v16.2d, v21.2d, #62
-	WORD $0x6e2f1e0f // eor v15.16b, v16.16b, v15.16b
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
-	WORD $0x6e2f1e4f // eor v15.16b, v18.16b, v15.16b
-	WORD $0x3d80000f // str q15, [x0]
-	WORD $0x91004000 // add x0, x0, #0x10
-	WORD $0x91004021 // add x1, x1, #0x10
-	WORD $0xd1000842 // sub x2, x2, #0x2
-	WORD $0xf100085f // cmp x2, #0x2
-	BGE single3
-
-after_single4:
-	CBZ R2, after_tail7
-
-tail8:
-	WORD $0xfd40002f // ldr d15, [x1]
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V18
-	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
-	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
-	WORD $0x4eb01e13 // mov v19.16b, v16.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V20
-	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
-	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
-	WORD $0x4e74d674 // fadd v20.2d, v19.2d, v20.2d
-	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD $0x4e61ce53 // fmla v19.2d, v18.2d, v1.2d
-	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V21
-	WORD $0x4e75ce53 // fmla v19.2d, v18.2d, v21.2d
-	WORD $0x4eed8612 // add v18.2d, v16.2d, v13.2d
-	WORD $0x4ef235d2 // cmgt v18.2d, v14.2d, v18.2d
-	WORD $0x4eb11e35 // mov v21.16b, v17.16b
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD $0x4eb31e77 // mov v23.16b, v19.16b
-	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
-	WORD $0x4e083f03 // mov x3, v24.d[0]
-	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
-
-usual9:
-	WORD $0x4e76d6d0 // fadd v16.2d, v22.2d, v22.2d
-	WORD $0x6e77de10 // fmul v16.2d, v16.2d, v23.2d
-	WORD $0x4e76ced0 // fmla v16.2d, v22.2d, v22.2d
-	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V17
-	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V18
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V18
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V17
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V18
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	WORD $0x4ea31c72 // mov v18.16b, v3.16b
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
-	WORD $0x4e70ccd2 // fmla v18.2d, v6.2d, v16.2d
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
-	WORD $0x4e72ce17 // fmla v23.2d, v16.2d, v18.2d
-	WORD $0x4e77d6d0 // fadd v16.2d, v22.2d, v23.2d
-	WORD $0x4f7f56b2 // shl v18.2d, v21.2d, #63
-	WORD $0x4ef23572 // cmgt v18.2d, v11.2d, v18.2d
-	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
-	WORD $0x4f7e56b0 // shl v16.2d, v21.2d, #62
-	WORD $0x6e2f1e0f // eor v15.16b, v16.16b, v15.16b
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
-	WORD $0x6e2f1e4f // eor v15.16b, v18.16b, v15.16b
-	WORD $0xfd00000f // str d15, [x0]
-	WORD $0x91002000 // add x0, x0, #0x8
-	WORD $0x91002021 // add x1, x1, #0x8
-	WORD $0xd1000442 // sub x2, x2, #0x1
-	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
-
-after_tail7:
-	WORD $0xd2800000 // mov x0, #0x0
-	MOVD R0, result_Lo+64(FP)
-	MOVD R0, result_Hi+72(FP)
-	RET
-
-rare6:
-	WORD $0x6f4c0618 // ushr v24.2d, v16.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V25
-	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
-	VMOVQ $0x400, $0x400, V25
-	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
-	WORD $0x6eeb8f39 // cmeq v25.2d, v25.2d, v11.2d
-	WORD $0x3d8007f9 // str q25, [sp,#16]
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	VMOVQ $0x200, $0x200, V25
-	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
-	WORD $0x6eeb8f39 // cmeq v25.2d, v25.2d, v11.2d
-	WORD $0x3d800ff9 // str q25, [sp,#48]
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V26
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
-	WORD $0x3d800bf9 // str q25, [sp,#32]
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V26
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0x100, $0x100, V26
-	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
-	WORD $0x6eeb8f5a // cmeq v26.2d, v26.2d, v11.2d
-	WORD $0x3d8013fa // str q26, [sp,#64]
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
-	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
-	WORD $0x3d800bfa // str q26, [sp,#32]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x3d8017fa // str q26, [sp,#80]
-	WORD $0x3dc017fa // ldr q26, [sp,#80]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d8017fa // str q26, [sp,#80]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6ebc1f7a // bit v26.16b, v27.16b, v28.16b
-	VMOVQ $0x80, $0x80, V27
-	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
-	WORD $0x6eeb8f7b // cmeq v27.2d, v27.2d, v11.2d
-	WORD $0x3d801bfb // str q27, [sp,#96]
-	WORD $0x3dc01bfb // ldr q27, [sp,#96]
-	WORD $0x3d801ffb // str q27, [sp,#112]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	WORD $0x3d801ffb // str q27, [sp,#112]
-	WORD $0x3dc007fb // ldr q27, [sp,#16]
-	WORD $0x3d8023fb // str q27, [sp,#128]
-	WORD $0x3dc023fb // ldr q27, [sp,#128]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d8023fb // str q27, [sp,#128]
-	WORD $0x3dc023fb // ldr q27, [sp,#128]
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x6efd1f9b // bif v27.16b, v28.16b, v29.16b
-	WORD $0x3d8023fb // str q27, [sp,#128]
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6efd1f7c // bif v28.16b, v27.16b, v29.16b
-	WORD $0x3d8023fc // str q28, [sp,#128]
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	WORD $0x3d8027fb // str q27, [sp,#144]
-	WORD $0x3dc027fb // ldr q27, [sp,#144]
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d8027fb // str q27, [sp,#144]
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3dc027fc // ldr q28, [sp,#144]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
-	WORD $0x6eeb8f9c // cmeq v28.2d, v28.2d, v11.2d
-	WORD $0x3d802bfc // str q28, [sp,#160]
-	WORD $0x3dc02bfc // ldr q28, [sp,#160]
-	WORD $0x3d802ffc // str q28, [sp,#176]
-	WORD $0x3dc02ffc // ldr q28, [sp,#176]
-	WORD $0x3dc01ffd // ldr q29, [sp,#112]
-	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
-	WORD $0x3d802ffc // str q28, [sp,#176]
-	VMOVQ $0x3f, $0x3f, V28
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x6ef8379c // cmhi v28.2d, v28.2d, v24.2d
-	WORD $0x3d8033fc // str q28, [sp,#192]
-	WORD $0x3dc033fc // ldr q28, [sp,#192]
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x6e7d1f1c // bsl v28.16b, v24.16b, v29.16b
-	WORD $0x3d8033fc // str q28, [sp,#192]
-	WORD $0x3dc02ffc // ldr q28, [sp,#176]
-	WORD $0x3dc033fd // ldr q29, [sp,#192]
-	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3dc013fe // ldr q30, [sp,#64]
-	WORD $0x6efe1fb9 // bif v25.16b, v29.16b, v30.16b
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x6efd1f3a // bif v26.16b, v25.16b, v29.16b
-	WORD $0x3dc02bf9 // ldr q25, [sp,#160]
-	WORD $0x6ef91f5b // bif v27.16b, v26.16b, v25.16b
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef88738 // sub v24.2d, v25.2d, v24.2d
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef83739 // cmhi v25.2d, v25.2d, v24.2d
-	VMOVQ $0x40, $0x40, V26
-	WORD $0x6e7a1f19 // bsl v25.16b, v24.16b, v26.16b
-	WORD $0x6ee0bb38 // neg v24.2d, v25.2d
-	WORD $0x3d8037f8 // str q24, [sp,#208]
-	WORD $0x3dc037f8 // ldr q24, [sp,#208]
-	WORD $0x6ef84778 // ushl v24.2d, v27.2d, v24.2d
-	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
-	WORD $0x0ea12b19 // xtn v25.2s, v24.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V26
-	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
-	WORD $0x0ea12a1a // xtn v26.2s, v16.2d
-	WORD $0x2eb9c35b // umull v27.2d, v26.2s, v25.2s
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x2eb9c219 // umull v25.2d, v16.2s, v25.2s
-	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
-	VMOVQ $0xffffffff, $0xffffffff, V27
-	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x2eb8c35c // umull v28.2d, v26.2s, v24.2s
-	WORD $0x4efb879b // add v27.2d, v28.2d, v27.2d
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x2eb8c218 // umull v24.2d, v16.2s, v24.2s
-	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
-	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
-	WORD $0x6e7c1f79 // bsl v25.16b, v27.16b, v28.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
-	WORD $0x3dc027fb // ldr q27, [sp,#144]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
-	WORD $0x3dc023fb // ldr q27, [sp,#128]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x3dc02bfc // ldr q28, [sp,#160]
-	WORD $0x6ebc1f3b // bit v27.16b, v25.16b, v28.16b
-	WORD $0x3d801ffb // str q27, [sp,#112]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x3dc033fc // ldr q28, [sp,#192]
-	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
-	WORD $0x3dc02ffc // ldr q28, [sp,#176]
-	WORD $0x3dc037fd // ldr q29, [sp,#208]
-	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD $0x6f60077c // ushr v28.2d, v27.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x2ebcc35d // umull v29.2d, v26.2s, v28.2s
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x2ebbc21e // umull v30.2d, v16.2s, v27.2s
-	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
-	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
-	WORD $0x2ebbc35b // umull v27.2d, v26.2s, v27.2s
-	WORD $0x4eff877f // add v31.2d, v27.2d, v31.2d
-	WORD $0x4ef887f8 // add v24.2d, v31.2d, v24.2d
-	WORD $0x6ef837ff // cmhi v31.2d, v31.2d, v24.2d
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x4efb87db // add v27.2d, v30.2d, v27.2d
-	VMOVQ $0xffffffff, $0xffffffff, V30
-	WORD $0x4e3e1f7e // and v30.16b, v27.16b, v30.16b
-	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
-	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x2ebcc21c // umull v28.2d, v16.2s, v28.2s
-	WORD $0x4efb879b // add v27.2d, v28.2d, v27.2d
-	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
-	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V30
-	WORD $0x6e7e1f9d // bsl v29.16b, v28.16b, v30.16b
-	WORD $0x3d800ffd // str q29, [sp,#48]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x3dc017fe // ldr q30, [sp,#80]
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3d8013fc // str q28, [sp,#64]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x3dc00bfe // ldr q30, [sp,#32]
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3d801bfc // str q28, [sp,#96]
-	WORD $0x3dc02bfc // ldr q28, [sp,#160]
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x6e791fbc // bsl v28.16b, v29.16b, v25.16b
-	WORD $0x3d802bfc // str q28, [sp,#160]
-	WORD $0x3dc02bf9 // ldr q25, [sp,#160]
-	WORD $0x3dc033fc // ldr q28, [sp,#192]
-	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	WORD $0x3dc037fd // ldr q29, [sp,#208]
-	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x4ebc1f39 // orr v25.16b, v25.16b, v28.16b
-	WORD $0x6f60073c // ushr v28.2d, v25.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x2ebcc35c // umull v28.2d, v26.2s, v28.2s
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c210 // umull v16.2d, v16.2s, v25.2s
-	WORD $0x4ef08790 // add v16.2d, v28.2d, v16.2d
-	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
-	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
-	WORD $0x4ef08730 // add v16.2d, v25.2d, v16.2d
-	WORD $0x4efb8610 // add v16.2d, v16.2d, v27.2d
-	VMOVQ $0x1, $0x1, V25
-	WORD $0x4ef98619 // add v25.2d, v16.2d, v25.2d
-	WORD $0x6e701f3f // bsl v31.16b, v25.16b, v16.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V16
-	WORD $0x4ef087f0 // add v16.2d, v31.2d, v16.2d
-	WORD $0x6f420610 // ushr v16.2d, v16.2d, #62
-	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
-	WORD $0x4eb01e15 // mov v21.16b, v16.16b
-	WORD $0x4f6c57f0 // shl v16.2d, v31.2d, #44
-	WORD $0x6f6a0610 // ushr v16.2d, v16.2d, #22
-	WORD $0x6f560711 // ushr v17.2d, v24.2d, #42
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V17
-	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	WORD $0x4f4257f1 // shl v17.2d, v31.2d, #2
-	WORD $0x4f6a0631 // sshr v17.2d, v17.2d, #22
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
-	WORD $0x6e79de31 // fmul v17.2d, v17.2d, v25.2d
-	WORD $0x4e70d639 // fadd v25.2d, v17.2d, v16.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
-	WORD $0x6e7adf3a // fmul v26.2d, v25.2d, v26.2d
-	WORD $0x6eb21f54 // bit v20.16b, v26.16b, v18.16b
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD $0x4ef1d734 // fsub v20.2d, v25.2d, v17.2d
-	WORD $0x4ef4d73b // fsub v27.2d, v25.2d, v20.2d
-	WORD $0x4efbd631 // fsub v17.2d, v17.2d, v27.2d
-	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V17
-	WORD $0x4e311f11 // and v17.16b, v24.16b, v17.16b
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V20
-	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD $0x6ee0fb51 // fneg v17.2d, v26.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
-	WORD $0x4e74cf31 // fmla v17.2d, v25.2d, v20.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V20
-	WORD $0x4e74cf31 // fmla v17.2d, v25.2d, v20.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
-	WORD $0x4e74ce11 // fmla v17.2d, v16.2d, v20.2d
-	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
-	WORD $0x4eb21e57 // mov v23.16b, v18.16b
-	B usual5
-
-rare10:
-	WORD $0x6f4c0618 // ushr v24.2d, v16.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V25
-	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
-	VMOVQ $0x400, $0x400, V25
-	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
-	WORD $0x6eeb8f39 // cmeq v25.2d, v25.2d, v11.2d
-	WORD $0x3d8037f9 // str q25, [sp,#208]
-	WORD $0x3dc037f9 // ldr q25, [sp,#208]
-	WORD $0x3d801ff9 // str q25, [sp,#112]
-	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3d801ff9 // str q25, [sp,#112]
-	VMOVQ $0x200, $0x200, V25
-	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
-	WORD $0x6eeb8f39 // cmeq v25.2d, v25.2d, v11.2d
-	WORD $0x3d8033f9 // str q25, [sp,#192]
-	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V26
-	WORD $0x3dc033fb // ldr q27, [sp,#192]
-	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
-	WORD $0x3d801ff9 // str q25, [sp,#112]
-	WORD $0x3dc033f9 // ldr q25, [sp,#192]
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V26
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0x100, $0x100, V26
-	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
-	WORD $0x6eeb8f5a // cmeq v26.2d, v26.2d, v11.2d
-	WORD $0x3d802bfa // str q26, [sp,#160]
-	WORD $0x3dc01ffa // ldr q26, [sp,#112]
-	WORD $0x3dc02bfb // ldr q27, [sp,#160]
-	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
-	WORD $0x3d801ffa // str q26, [sp,#112]
-	WORD $0x3dc033fa // ldr q26, [sp,#192]
-	WORD $0x3d801bfa // str q26, [sp,#96]
-	WORD $0x3dc01bfa // ldr q26, [sp,#96]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d801bfa // str q26, [sp,#96]
-	WORD $0x3dc033fa // ldr q26, [sp,#192]
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3dc01bfb // ldr q27, [sp,#96]
-	WORD $0x3dc02bfc // ldr q28, [sp,#160]
-	WORD $0x6ebc1f7a // bit v26.16b, v27.16b, v28.16b
-	VMOVQ $0x80, $0x80, V27
-	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
-	WORD $0x6eeb8f7b // cmeq v27.2d, v27.2d, v11.2d
-	WORD $0x3d8013fb // str q27, [sp,#64]
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
-	WORD $0x3d800bfb // str q27, [sp,#32]
-	WORD $0x3dc00bfb // ldr q27, [sp,#32]
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	WORD $0x3d800bfb // str q27, [sp,#32]
-	WORD $0x3dc037fb // ldr q27, [sp,#208]
-	WORD $0x3d8017fb // str q27, [sp,#80]
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d8017fb // str q27, [sp,#80]
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
-	WORD $0x3dc033fd // ldr q29, [sp,#192]
-	WORD $0x6efd1f9b // bif v27.16b, v28.16b, v29.16b
-	WORD $0x3d8017fb // str q27, [sp,#80]
-	WORD $0x3dc033fb // ldr q27, [sp,#192]
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x3dc02bfd // ldr q29, [sp,#160]
-	WORD $0x6efd1f7c // bif v28.16b, v27.16b, v29.16b
-	WORD $0x3d8017fc // str q28, [sp,#80]
-	WORD $0x3dc033fb // ldr q27, [sp,#192]
-	WORD $0x3d800ffb // str q27, [sp,#48]
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d800ffb // str q27, [sp,#48]
-	WORD $0x3dc033fb // ldr q27, [sp,#192]
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x3dc02bfd // ldr q29, [sp,#160]
-	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
-	WORD $0x6eeb8f9c // cmeq v28.2d, v28.2d, v11.2d
-	WORD $0x3d8007fc // str q28, [sp,#16]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x3d802ffc // str q28, [sp,#176]
-	WORD $0x3dc02ffc // ldr q28, [sp,#176]
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
-	WORD $0x3d802ffc // str q28, [sp,#176]
-	VMOVQ $0x3f, $0x3f, V28
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x6ef8379c // cmhi v28.2d, v28.2d, v24.2d
-	WORD $0x3d8023fc // str q28, [sp,#128]
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x6e7d1f1c // bsl v28.16b, v24.16b, v29.16b
-	WORD $0x3d8023fc // str q28, [sp,#128]
-	WORD $0x3dc02ffc // ldr q28, [sp,#176]
-	WORD $0x3dc023fd // ldr q29, [sp,#128]
-	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x3dc033fd // ldr q29, [sp,#192]
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3dc02bfe // ldr q30, [sp,#160]
-	WORD $0x6efe1fb9 // bif v25.16b, v29.16b, v30.16b
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6efd1f3a // bif v26.16b, v25.16b, v29.16b
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	WORD $0x6ef91f5b // bif v27.16b, v26.16b, v25.16b
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef88738 // sub v24.2d, v25.2d, v24.2d
-	VMOVQ $0x40, $0x40, V25
-	WORD $0x6ef83739 // cmhi v25.2d, v25.2d, v24.2d
-	VMOVQ $0x40, $0x40, V26
-	WORD $0x6e7a1f19 // bsl v25.16b, v24.16b, v26.16b
-	WORD $0x6ee0bb38 // neg v24.2d, v25.2d
-	WORD $0x3d8027f8 // str q24, [sp,#144]
-	WORD $0x3dc027f8 // ldr q24, [sp,#144]
-	WORD $0x6ef84778 // ushl v24.2d, v27.2d, v24.2d
-	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
-	WORD $0x0ea12b19 // xtn v25.2s, v24.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V26
-	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
-	WORD $0x0ea12a1a // xtn v26.2s, v16.2d
-	WORD $0x2eb9c35b // umull v27.2d, v26.2s, v25.2s
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x2eb9c219 // umull v25.2d, v16.2s, v25.2s
-	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
-	VMOVQ $0xffffffff, $0xffffffff, V27
-	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x2eb8c35c // umull v28.2d, v26.2s, v24.2s
-	WORD $0x4efb879b // add v27.2d, v28.2d, v27.2d
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x2eb8c218 // umull v24.2d, v16.2s, v24.2s
-	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
-	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
-	WORD $0x3dc037f9 // ldr q25, [sp,#208]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
-	WORD $0x6e7c1f79 // bsl v25.16b, v27.16b, v28.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
-	WORD $0x3dc033fc // ldr q28, [sp,#192]
-	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	WORD $0x3dc02bfc // ldr q28, [sp,#160]
-	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
-	WORD $0x3dc00bfb // ldr q27, [sp,#32]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x6ebc1f3b // bit v27.16b, v25.16b, v28.16b
-	WORD $0x3d800bfb // str q27, [sp,#32]
-	WORD $0x3dc00bfb // ldr q27, [sp,#32]
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
-	WORD $0x3dc02ffc // ldr q28, [sp,#176]
-	WORD $0x3dc027fd // ldr q29, [sp,#144]
-	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD $0x6f60077c // ushr v28.2d, v27.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x2ebcc35d // umull v29.2d, v26.2s, v28.2s
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x2ebbc21e // umull v30.2d, v16.2s, v27.2s
-	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
-	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
-	WORD $0x2ebbc35b // umull v27.2d, v26.2s, v27.2s
-	WORD $0x4eff877f // add v31.2d, v27.2d, v31.2d
-	WORD $0x4ef887f8 // add v24.2d, v31.2d, v24.2d
-	WORD $0x6ef837ff // cmhi v31.2d, v31.2d, v24.2d
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x4efb87db // add v27.2d, v30.2d, v27.2d
-	VMOVQ $0xffffffff, $0xffffffff, V30
-	WORD $0x4e3e1f7e // and v30.16b, v27.16b, v30.16b
-	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
-	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x2ebcc21c // umull v28.2d, v16.2s, v28.2s
-	WORD $0x4efb879b // add v27.2d, v28.2d, v27.2d
-	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
-	WORD $0x3dc037fd // ldr q29, [sp,#208]
-	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
-	WORD $0x3dc033fd // ldr q29, [sp,#192]
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V30
-	WORD $0x6e7e1f9d // bsl v29.16b, v28.16b, v30.16b
-	WORD $0x3d8033fd // str q29, [sp,#192]
-	WORD $0x3dc02bfc // ldr q28, [sp,#160]
-	WORD $0x3dc033fd // ldr q29, [sp,#192]
-	WORD $0x3dc01bfe // ldr q30, [sp,#96]
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3d802bfc // str q28, [sp,#160]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x3dc02bfd // ldr q29, [sp,#160]
-	WORD $0x3dc01ffe // ldr q30, [sp,#112]
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3d8013fc // str q28, [sp,#64]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6e791fbc // bsl v28.16b, v29.16b, v25.16b
-	WORD $0x3d8007fc // str q28, [sp,#16]
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	WORD $0x3dc027fd // ldr q29, [sp,#144]
-	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x4ebc1f39 // orr v25.16b, v25.16b, v28.16b
-	WORD $0x6f60073c // ushr v28.2d, v25.2d, #32
-	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
-	WORD $0x2ebcc35c // umull v28.2d, v26.2s, v28.2s
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c210 // umull v16.2d, v16.2s, v25.2s
-	WORD $0x4ef08790 // add v16.2d, v28.2d, v16.2d
-	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
-	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
-	WORD $0x4ef08730 // add v16.2d, v25.2d, v16.2d
-	WORD $0x4efb8610 // add v16.2d, v16.2d, v27.2d
-	VMOVQ $0x1, $0x1, V25
-	WORD $0x4ef98619 // add v25.2d, v16.2d, v25.2d
-	WORD $0x6e701f3f // bsl v31.16b, v25.16b, v16.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V16
-	WORD $0x4ef087f0 // add v16.2d, v31.2d, v16.2d
-	WORD $0x6f420610 // ushr v16.2d, v16.2d, #62
-	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
-	WORD $0x4eb01e15 // mov v21.16b, v16.16b
-	WORD $0x4f6c57f0 // shl v16.2d, v31.2d, #44
-	WORD $0x6f6a0610 // ushr v16.2d, v16.2d, #22
-	WORD $0x6f560711 // ushr v17.2d, v24.2d, #42
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V17
-	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	WORD $0x4f4257f1 // shl v17.2d, v31.2d, #2
-	WORD $0x4f6a0631 // sshr v17.2d, v17.2d, #22
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
-	WORD $0x6e79de31 // fmul v17.2d, v17.2d, v25.2d
-	WORD $0x4e70d639 // fadd v25.2d, v17.2d, v16.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
-	WORD $0x6e7adf3a // fmul v26.2d, v25.2d, v26.2d
-	WORD $0x6eb21f54 // bit v20.16b, v26.16b, v18.16b
-	WORD $0x4eb41e96 // mov v22.16b, v20.16b
-	WORD $0x4ef1d734 // fsub v20.2d, v25.2d, v17.2d
-	WORD $0x4ef4d73b // fsub v27.2d, v25.2d, v20.2d
-	WORD $0x4efbd631 // fsub v17.2d, v17.2d, v27.2d
-	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V17
-	WORD $0x4e311f11 // and v17.16b, v24.16b, v17.16b
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V20
-	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD $0x6ee0fb51 // fneg v17.2d, v26.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
-	WORD $0x4e74cf31 // fmla v17.2d, v25.2d, v20.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V20
-	WORD $0x4e74cf31 // fmla v17.2d, v25.2d, v20.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
-	WORD $0x4e74ce11 // fmla v17.2d, v16.2d, v20.2d
-	WORD $0x6e731e32 // bsl v18.16b, v17.16b, v19.16b
-	WORD $0x4eb21e57 // mov v23.16b, v18.16b
-	B usual9
-
-TEXT ·CosFloat32NEON(SB), 0, $120-80
-	VMOVQ $0x4b4000014b400001, $0x4b4000014b400001, V0
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V1
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V2
-	VMOVQ $0x333bbd2e333bbd2e, $0x333bbd2e333bbd2e, V3
-	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V4
-	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V5
-	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V6
-	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V7
-	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V8
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V9
-	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V10
-	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V11
-	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V12
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V14
-	VMOVQ $0x3800000038000000, $0x3800000038000000, V15
-	VMOVQ $0xb7800000b7800000, $0xb7800000b7800000, V16
-	MOVD p0+8(FP), R0
-	MOVD p1+16(FP), R1
-	MOVD n+0(FP), R2
-	WORD $0xf100205f // cmp x2, #0x8
-	BLT after_main2
-
-main1:
-	WORD $0x3dc00031 // ldr q17, [x1]
-	WORD $0x3dc00432 // ldr q18, [x1,#16]
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	WORD $0x4ea01c13 // mov v19.16b, v0.16b
-	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4e21ce54 // fmla v20.4s, v18.4s, v1.4s
-	WORD $0x4ea0d675 // fsub v21.4s, v19.4s, v0.4s
-	WORD $0x4ea0d696 // fsub v22.4s, v20.4s, v0.4s
-	WORD $0x4eb11e37 // mov v23.16b, v17.16b
-	WORD $0x4e22ceb7 // fmla v23.4s, v21.4s, v2.4s
-	WORD $0x4eb21e58 // mov v24.16b, v18.16b
-	WORD $0x4e22ced8 // fmla v24.4s, v22.4s, v2.4s
+	WORD $0x6ea2e631 // fcmgt v17.4s, v17.4s, v2.4s
+	WORD $0x6ea2e652 // fcmgt v18.4s, v18.4s, v2.4s
 	WORD $0x6e23deb9 // fmul v25.4s, v21.4s, v3.4s
 	WORD $0x6e23deda // fmul v26.4s, v22.4s, v3.4s
 	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
@@ -1531,26 +93,24 @@ main1:
 	WORD $0x4e38d756 // fadd v22.4s, v26.4s, v24.4s
 	WORD $0x4f3f5677 // shl v23.4s, v19.4s, #31
 	WORD $0x4f3f5698 // shl v24.4s, v20.4s, #31
-	WORD $0x4eb735b7 // cmgt v23.4s, v13.4s, v23.4s
-	WORD $0x4eb835b8 // cmgt v24.4s, v13.4s, v24.4s
-	WORD $0x6e751f77 // bsl v23.16b, v27.16b, v21.16b
-	WORD $0x6e761f98 // bsl v24.16b, v28.16b, v22.16b
 	WORD $0x4f3e5673 // shl v19.4s, v19.4s, #30
 	WORD $0x4f3e5694 // shl v20.4s, v20.4s, #30
-	WORD $0x4e2e1e73 // and v19.16b, v19.16b, v14.16b
-	WORD $0x4e2e1e94 // and v20.16b, v20.16b, v14.16b
-	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
-	WORD $0x6e341f14 // eor v20.16b, v24.16b, v20.16b
-	WORD $0x4eaf8631 // add v17.4s, v17.4s, v15.4s
-	WORD $0x4eaf8652 // add v18.4s, v18.4s, v15.4s
-	WORD $0x4eb13611 // cmgt v17.4s, v16.4s, v17.4s
-	WORD $0x4eb23612 // cmgt v18.4s, v16.4s, v18.4s
+	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
+	WORD $0x6e301e90 // eor v16.16b, v20.16b, v16.16b
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
+	WORD $0x4eb735d3 // cmgt v19.4s, v14.4s, v23.4s
+	WORD $0x4eb835d4 // cmgt v20.4s, v14.4s, v24.4s
+	WORD $0x6e751f73 // bsl v19.16b, v27.16b, v21.16b
+	WORD $0x6e761f94 // bsl v20.16b, v28.16b, v22.16b
+	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
+	WORD $0x6e301e90 // eor v16.16b, v20.16b, v16.16b
 	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
 	WORD $0x0f0c8631 // shrn v17.8b, v17.8h, #4
 	WORD $0x4e083e23 // mov x3, v17.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d800013 // str q19, [x0]
-	WORD $0x3d800414 // str q20, [x0,#16]
+	WORD $0x3d80000f // str q15, [x0]
+	WORD $0x3d800410 // str q16, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -1562,53 +122,54 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc00031 // ldr q17, [x1]
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4ea0d653 // fsub v19.4s, v18.4s, v0.4s
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	WORD $0x4e22ce74 // fmla v20.4s, v19.4s, v2.4s
-	WORD $0x6e23de75 // fmul v21.4s, v19.4s, v3.4s
-	WORD $0x4e35d695 // fadd v21.4s, v20.4s, v21.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4e23ce74 // fmla v20.4s, v19.4s, v3.4s
-	WORD $0x4e24ce74 // fmla v20.4s, v19.4s, v4.4s
-	WORD $0x4eaf8633 // add v19.4s, v17.4s, v15.4s
-	WORD $0x4eb33613 // cmgt v19.4s, v16.4s, v19.4s
-	WORD $0x4eb21e56 // mov v22.16b, v18.16b
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x4eb41e98 // mov v24.16b, v20.16b
-	WORD $0x0f0c8679 // shrn v25.8b, v19.8h, #4
-	WORD $0x4e083f23 // mov x3, v25.d[0]
+	WORD $0x3dc0002f // ldr q15, [x1]
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V18
+	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
+	WORD $0x4ea0d632 // fsub v18.4s, v17.4s, v0.4s
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	WORD $0x6e23de54 // fmul v20.4s, v18.4s, v3.4s
+	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e23ce53 // fmla v19.4s, v18.4s, v3.4s
+	WORD $0x4e24ce53 // fmla v19.4s, v18.4s, v4.4s
+	WORD $0x6ea2e612 // fcmgt v18.4s, v16.4s, v2.4s
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
 	CBNZ R3, rare6
 
 usual5:
-	WORD $0x4e37d6f1 // fadd v17.4s, v23.4s, v23.4s
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
-	WORD $0x4e37cef1 // fmla v17.4s, v23.4s, v23.4s
-	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
-	WORD $0x4e31ccd2 // fmla v18.4s, v6.4s, v17.4s
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4e31cd72 // fmla v18.4s, v11.4s, v17.4s
-	WORD $0x4eac1d94 // mov v20.16b, v12.16b
-	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x4e34ce38 // fmla v24.4s, v17.4s, v20.4s
-	WORD $0x4e38d6f1 // fadd v17.4s, v23.4s, v24.4s
-	WORD $0x4f3f56d2 // shl v18.4s, v22.4s, #31
-	WORD $0x4eb235b2 // cmgt v18.4s, v13.4s, v18.4s
-	WORD $0x6e711e72 // bsl v18.16b, v19.16b, v17.16b
-	WORD $0x4f3e56d1 // shl v17.4s, v22.4s, #30
-	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
-	WORD $0x6e311e51 // eor v17.16b, v18.16b, v17.16b
-	WORD $0x3d800011 // str q17, [x0]
+	WORD $0x4e36d6d0 // fadd v16.4s, v22.4s, v22.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x4e36ced0 // fmla v16.4s, v22.4s, v22.4s
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x4e30ccd1 // fmla v17.4s, v6.4s, v16.4s
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
+	WORD $0x4e30cd71 // fmla v17.4s, v11.4s, v16.4s
+	WORD $0x4eac1d93 // mov v19.16b, v12.16b
+	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4e33ce17 // fmla v23.4s, v16.4s, v19.4s
+	WORD $0x4e37d6d0 // fadd v16.4s, v22.4s, v23.4s
+	WORD $0x4f3f56b1 // shl v17.4s, v21.4s, #31
+	WORD $0x4eb135d1 // cmgt v17.4s, v14.4s, v17.4s
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x4f3e56b0 // shl v16.4s, v21.4s, #30
+	WORD $0x6e2f1e0f // eor v15.16b, v16.16b, v15.16b
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x6e2f1e2f // eor v15.16b, v17.16b, v15.16b
+	WORD $0x3d80000f // str q15, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -1616,401 +177,449 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail8
 
-tail8:
-	WORD $0xbd400031 // ldr s17, [x1]
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4ea0d653 // fsub v19.4s, v18.4s, v0.4s
-	WORD $0x4eb11e34 // mov v20.16b, v17.16b
-	WORD $0x4e22ce74 // fmla v20.4s, v19.4s, v2.4s
-	WORD $0x6e23de75 // fmul v21.4s, v19.4s, v3.4s
-	WORD $0x4e35d695 // fadd v21.4s, v20.4s, v21.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4e23ce74 // fmla v20.4s, v19.4s, v3.4s
-	WORD $0x4e24ce74 // fmla v20.4s, v19.4s, v4.4s
-	WORD $0x4eaf8633 // add v19.4s, v17.4s, v15.4s
-	WORD $0x4eb33613 // cmgt v19.4s, v16.4s, v19.4s
-	WORD $0x4eb21e56 // mov v22.16b, v18.16b
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x4eb41e98 // mov v24.16b, v20.16b
-	WORD $0x0f0c8679 // shrn v25.8b, v19.8h, #4
-	WORD $0x4e083f23 // mov x3, v25.d[0]
+tail9:
+	WORD $0xbd40002f // ldr s15, [x1]
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V18
+	WORD $0x4e32ce11 // fmla v17.4s, v16.4s, v18.4s
+	WORD $0x4ea0d632 // fsub v18.4s, v17.4s, v0.4s
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
+	WORD $0x6e23de54 // fmul v20.4s, v18.4s, v3.4s
+	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e23ce53 // fmla v19.4s, v18.4s, v3.4s
+	WORD $0x4e24ce53 // fmla v19.4s, v18.4s, v4.4s
+	WORD $0x6ea2e612 // fcmgt v18.4s, v16.4s, v2.4s
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare10
+	CBNZ R3, rare11
 
-usual9:
-	WORD $0x4e37d6f1 // fadd v17.4s, v23.4s, v23.4s
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
-	WORD $0x4e37cef1 // fmla v17.4s, v23.4s, v23.4s
-	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
-	WORD $0x4e31ccd2 // fmla v18.4s, v6.4s, v17.4s
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	WORD $0x4ea81d12 // mov v18.16b, v8.16b
-	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
-	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
-	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
-	WORD $0x4e31cd72 // fmla v18.4s, v11.4s, v17.4s
-	WORD $0x4eac1d94 // mov v20.16b, v12.16b
-	WORD $0x4e31ce54 // fmla v20.4s, v18.4s, v17.4s
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x4e34ce38 // fmla v24.4s, v17.4s, v20.4s
-	WORD $0x4e38d6f1 // fadd v17.4s, v23.4s, v24.4s
-	WORD $0x4f3f56d2 // shl v18.4s, v22.4s, #31
-	WORD $0x4eb235b2 // cmgt v18.4s, v13.4s, v18.4s
-	WORD $0x6e711e72 // bsl v18.16b, v19.16b, v17.16b
-	WORD $0x4f3e56d1 // shl v17.4s, v22.4s, #30
-	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
-	WORD $0x6e311e51 // eor v17.16b, v18.16b, v17.16b
-	WORD $0xbd000011 // str s17, [x0]
+usual10:
+	WORD $0x4e36d6d0 // fadd v16.4s, v22.4s, v22.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x4e36ced0 // fmla v16.4s, v22.4s, v22.4s
+	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
+	WORD $0x4e30ccd1 // fmla v17.4s, v6.4s, v16.4s
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	WORD $0x4ea91d32 // mov v18.16b, v9.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
+	WORD $0x4e30cd71 // fmla v17.4s, v11.4s, v16.4s
+	WORD $0x4eac1d93 // mov v19.16b, v12.16b
+	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4e33ce17 // fmla v23.4s, v16.4s, v19.4s
+	WORD $0x4e37d6d0 // fadd v16.4s, v22.4s, v23.4s
+	WORD $0x4f3f56b1 // shl v17.4s, v21.4s, #31
+	WORD $0x4eb135d1 // cmgt v17.4s, v14.4s, v17.4s
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x4f3e56b0 // shl v16.4s, v21.4s, #30
+	WORD $0x6e2f1e0f // eor v15.16b, v16.16b, v15.16b
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x6e2f1e2f // eor v15.16b, v17.16b, v15.16b
+	WORD $0xbd00000f // str s15, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail9
 
-after_tail7:
+after_tail8:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
 rare6:
-	WORD $0x6f290639 // ushr v25.4s, v17.4s, #23
-	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V26
-	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
-	VMOVQ $0x8000000080, $0x8000000080, V26
-	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x6ead8f5a // cmeq v26.4s, v26.4s, v13.4s
-	WORD $0x3d8007fa // str q26, [sp,#16]
-	WORD $0x3dc007fa // ldr q26, [sp,#16]
-	WORD $0x3d800bfa // str q26, [sp,#32]
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
-	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V27
-	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d800bfa // str q26, [sp,#32]
-	VMOVQ $0x4000000040, $0x4000000040, V26
-	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x6ead8f5a // cmeq v26.4s, v26.4s, v13.4s
-	WORD $0x3d800ffa // str q26, [sp,#48]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x3d8013fa // str q26, [sp,#64]
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
-	WORD $0x3dc00bfb // ldr q27, [sp,#32]
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d8013fa // str q26, [sp,#64]
-	WORD $0x3dc007fa // ldr q26, [sp,#16]
-	WORD $0x3d8017fa // str q26, [sp,#80]
-	WORD $0x3dc017fa // ldr q26, [sp,#80]
-	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V27
-	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d8017fa // str q26, [sp,#80]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	VMOVQ $0x2000000020, $0x2000000020, V27
-	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
-	WORD $0x6ead8f7b // cmeq v27.4s, v27.4s, v13.4s
-	WORD $0x3d801bfb // str q27, [sp,#96]
-	WORD $0x3dc01bfb // ldr q27, [sp,#96]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
-	VMOVQ $0x2000000020, $0x2000000020, V28
-	WORD $0x6ebc6f3c // umin v28.4s, v25.4s, v28.4s
-	WORD $0x3d801ffc // str q28, [sp,#112]
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
-	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3dc01bfe // ldr q30, [sp,#96]
-	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
-	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6eb987b9 // sub v25.4s, v29.4s, v25.4s
-	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6ebd6f39 // umin v25.4s, v25.4s, v29.4s
-	WORD $0x6ea0bb39 // neg v25.4s, v25.4s
-	WORD $0x6eb9475a // ushl v26.4s, v26.4s, v25.4s
-	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
-	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
-	WORD $0x4e3c1e31 // and v17.16b, v17.16b, v28.16b
-	VMOVQ $0x80000000800000, $0x80000000800000, V28
-	WORD $0x4ebc1e31 // orr v17.16b, v17.16b, v28.16b
-	WORD $0x2ebac23c // umull v28.2d, v17.2s, v26.2s
-	WORD $0x6ebac23a // umull2 v26.2d, v17.4s, v26.4s
-	WORD $0x4e9a5b9a // uzp2 v26.4s, v28.4s, v26.4s
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
-	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x3dc00ffe // ldr q30, [sp,#48]
-	WORD $0x6efe1fbc // bif v28.16b, v29.16b, v30.16b
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x3dc01bfe // ldr q30, [sp,#96]
-	WORD $0x6ebe1f9d // bit v29.16b, v28.16b, v30.16b
-	WORD $0x3d8013fd // str q29, [sp,#64]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x3dc01ffe // ldr q30, [sp,#112]
-	WORD $0x6ebe47bd // ushl v29.4s, v29.4s, v30.4s
-	WORD $0x6eb9477b // ushl v27.4s, v27.4s, v25.4s
-	WORD $0x4ebb1fbb // orr v27.16b, v29.16b, v27.16b
-	WORD $0x4ebb9e3d // mul v29.4s, v17.4s, v27.4s
-	WORD $0x4eba87ba // add v26.4s, v29.4s, v26.4s
-	WORD $0x3d8017fa // str q26, [sp,#80]
-	WORD $0x3dc017fa // ldr q26, [sp,#80]
-	WORD $0x6eba37ba // cmhi v26.4s, v29.4s, v26.4s
-	WORD $0x2ebbc23d // umull v29.2d, v17.2s, v27.2s
-	WORD $0x6ebbc23b // umull2 v27.2d, v17.4s, v27.4s
-	WORD $0x4e9b5bbb // uzp2 v27.4s, v29.4s, v27.4s
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
-	WORD $0x3dc00ffe // ldr q30, [sp,#48]
-	WORD $0x3dc00bff // ldr q31, [sp,#32]
-	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
-	WORD $0x3d800ffe // str q30, [sp,#48]
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x3dc00ffe // ldr q30, [sp,#48]
-	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
-	WORD $0x3d801bfd // str q29, [sp,#96]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x3dc01ffd // ldr q29, [sp,#112]
-	WORD $0x6ebd479c // ushl v28.4s, v28.4s, v29.4s
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x6eb947b9 // ushl v25.4s, v29.4s, v25.4s
-	WORD $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
-	WORD $0x4eb99e31 // mul v17.4s, v17.4s, v25.4s
-	WORD $0x4ebb8631 // add v17.4s, v17.4s, v27.4s
-	VMOVQ $0x100000001, $0x100000001, V25
-	WORD $0x4eb98639 // add v25.4s, v17.4s, v25.4s
-	WORD $0x6e711f3a // bsl v26.16b, v25.16b, v17.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V17
-	WORD $0x4eb18751 // add v17.4s, v26.4s, v17.4s
-	WORD $0x6f220631 // ushr v17.4s, v17.4s, #30
-	VMOVQ $0x100000001, $0x100000001, V25
-	WORD $0x4eb98631 // add v17.4s, v17.4s, v25.4s
-	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
-	WORD $0x4eb11e36 // mov v22.16b, v17.16b
-	WORD $0x4f375751 // shl v17.4s, v26.4s, #23
-	WORD $0x6f350631 // ushr v17.4s, v17.4s, #11
-	WORD $0x3dc017f2 // ldr q18, [sp,#80]
-	WORD $0x6f2c0652 // ushr v18.4s, v18.4s, #20
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V18
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x4f225752 // shl v18.4s, v26.4s, #2
-	WORD $0x4f350652 // sshr v18.4s, v18.4s, #11
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	WORD $0x4e31d659 // fadd v25.4s, v18.4s, v17.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V26
-	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
-	WORD $0x6eb31f55 // bit v21.16b, v26.16b, v19.16b
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x4eb2d735 // fsub v21.4s, v25.4s, v18.4s
-	WORD $0x4eb5d73b // fsub v27.4s, v25.4s, v21.4s
-	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	WORD $0x3dc017f2 // ldr q18, [sp,#80]
-	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V21
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	VMOVQ $0x2080000020800000, $0x2080000020800000, V21
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6ea0fb52 // fneg v18.4s, v26.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V21
-	WORD $0x4e35cf32 // fmla v18.4s, v25.4s, v21.4s
-	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V21
-	WORD $0x4e35cf32 // fmla v18.4s, v25.4s, v21.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V21
-	WORD $0x4e35ce32 // fmla v18.4s, v17.4s, v21.4s
-	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x6eb0e718 // fcmgt v24.4s, v24.4s, v16.4s
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
 	WORD $0x4eb31e78 // mov v24.16b, v19.16b
-	B usual5
-
-rare10:
-	WORD $0x6f290639 // ushr v25.4s, v17.4s, #23
-	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V26
-	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
-	VMOVQ $0x8000000080, $0x8000000080, V26
-	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x6ead8f5a // cmeq v26.4s, v26.4s, v13.4s
-	WORD $0x3d8017fa // str q26, [sp,#80]
-	WORD $0x3dc017fa // ldr q26, [sp,#80]
-	WORD $0x3d8013fa // str q26, [sp,#64]
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
-	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V27
-	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d8013fa // str q26, [sp,#64]
-	VMOVQ $0x4000000040, $0x4000000040, V26
-	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x6ead8f5a // cmeq v26.4s, v26.4s, v13.4s
-	WORD $0x3d801ffa // str q26, [sp,#112]
-	WORD $0x3dc01ffa // ldr q26, [sp,#112]
-	WORD $0x3d801bfa // str q26, [sp,#96]
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x0f0c8718 // shrn v24.8b, v24.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	CBZ R3, usual7
+	WORD $0x6f290618 // ushr v24.4s, v16.4s, #23
+	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V25
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	VMOVQ $0x8000000080, $0x8000000080, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eae8f39 // cmeq v25.4s, v25.4s, v14.4s
+	WORD $0x3d8017f9 // str q25, [sp,#80]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V26
+	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	VMOVQ $0x4000000040, $0x4000000040, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eae8f39 // cmeq v25.4s, v25.4s, v14.4s
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
 	WORD $0x3dc01bfa // ldr q26, [sp,#96]
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d801bfa // str q26, [sp,#96]
-	WORD $0x3dc017fa // ldr q26, [sp,#80]
-	WORD $0x3d800ffa // str q26, [sp,#48]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V27
-	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d800ffa // str q26, [sp,#48]
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
+	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
 	WORD $0x3dc01ffa // ldr q26, [sp,#112]
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
 	VMOVQ $0x2000000020, $0x2000000020, V27
-	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
-	WORD $0x6ead8f7b // cmeq v27.4s, v27.4s, v13.4s
-	WORD $0x3d800bfb // str q27, [sp,#32]
-	WORD $0x3dc00bfb // ldr q27, [sp,#32]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6eae8f7b // cmeq v27.4s, v27.4s, v14.4s
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
 	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
 	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
 	VMOVQ $0x2000000020, $0x2000000020, V28
-	WORD $0x6ebc6f3c // umin v28.4s, v25.4s, v28.4s
-	WORD $0x3d8007fc // str q28, [sp,#16]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6ebc6f1c // umin v28.4s, v24.4s, v28.4s
+	WORD $0x3d802bfc // str q28, [sp,#160]
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
 	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
 	WORD $0x3dc01ffd // ldr q29, [sp,#112]
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
 	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3dc00bfe // ldr q30, [sp,#32]
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
 	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
 	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6eb987b9 // sub v25.4s, v29.4s, v25.4s
+	WORD $0x6eb887b8 // sub v24.4s, v29.4s, v24.4s
 	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6ebd6f39 // umin v25.4s, v25.4s, v29.4s
-	WORD $0x6ea0bb39 // neg v25.4s, v25.4s
-	WORD $0x6eb9475a // ushl v26.4s, v26.4s, v25.4s
+	WORD $0x6ebd6f18 // umin v24.4s, v24.4s, v29.4s
+	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
+	WORD $0x6eb8475a // ushl v26.4s, v26.4s, v24.4s
 	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
 	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
-	WORD $0x4e3c1e31 // and v17.16b, v17.16b, v28.16b
+	WORD $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
 	VMOVQ $0x80000000800000, $0x80000000800000, V28
-	WORD $0x4ebc1e31 // orr v17.16b, v17.16b, v28.16b
-	WORD $0x2ebac23c // umull v28.2d, v17.2s, v26.2s
-	WORD $0x6ebac23a // umull2 v26.2d, v17.4s, v26.4s
+	WORD $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
+	WORD $0x2ebac21c // umull v28.2d, v16.2s, v26.2s
+	WORD $0x6ebac21a // umull2 v26.2d, v16.4s, v26.4s
 	WORD $0x4e9a5b9a // uzp2 v26.4s, v28.4s, v26.4s
 	WORD $0x3dc017fc // ldr q28, [sp,#80]
 	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
 	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
 	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x3dc01ffe // ldr q30, [sp,#112]
-	WORD $0x6efe1fbc // bif v28.16b, v29.16b, v30.16b
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x3dc00bfe // ldr q30, [sp,#32]
-	WORD $0x6ebe1f9d // bit v29.16b, v28.16b, v30.16b
-	WORD $0x3d801bfd // str q29, [sp,#96]
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
-	WORD $0x6ebe47bd // ushl v29.4s, v29.4s, v30.4s
-	WORD $0x6eb9477b // ushl v27.4s, v27.4s, v25.4s
-	WORD $0x4ebb1fbb // orr v27.16b, v29.16b, v27.16b
-	WORD $0x4ebb9e3d // mul v29.4s, v17.4s, v27.4s
-	WORD $0x4eba87ba // add v26.4s, v29.4s, v26.4s
-	WORD $0x3d800ffa // str q26, [sp,#48]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x6eba37ba // cmhi v26.4s, v29.4s, v26.4s
-	WORD $0x2ebbc23d // umull v29.2d, v17.2s, v27.2s
-	WORD $0x6ebbc23b // umull2 v27.2d, v17.4s, v27.4s
-	WORD $0x4e9b5bbb // uzp2 v27.4s, v29.4s, v27.4s
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6efd1f3c // bif v28.16b, v25.16b, v29.16b
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6ebd1f99 // bit v25.16b, v28.16b, v29.16b
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6ebd4739 // ushl v25.4s, v25.4s, v29.4s
+	WORD $0x6eb8477b // ushl v27.4s, v27.4s, v24.4s
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eb99e1b // mul v27.4s, v16.4s, v25.4s
+	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
+	WORD $0x6eba377b // cmhi v27.4s, v27.4s, v26.4s
+	WORD $0x2eb9c21d // umull v29.2d, v16.2s, v25.2s
+	WORD $0x6eb9c219 // umull2 v25.2d, v16.4s, v25.4s
+	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
 	WORD $0x3dc017fe // ldr q30, [sp,#80]
 	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
 	WORD $0x3dc01ffe // ldr q30, [sp,#112]
-	WORD $0x3dc013ff // ldr q31, [sp,#64]
+	WORD $0x3dc01bff // ldr q31, [sp,#96]
 	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
 	WORD $0x3d801ffe // str q30, [sp,#112]
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
 	WORD $0x3dc01ffe // ldr q30, [sp,#112]
 	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
-	WORD $0x3d800bfd // str q29, [sp,#32]
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x3d8027fd // str q29, [sp,#144]
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
 	WORD $0x6ebd479c // ushl v28.4s, v28.4s, v29.4s
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x6eb947b9 // ushl v25.4s, v29.4s, v25.4s
-	WORD $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
-	WORD $0x4eb99e31 // mul v17.4s, v17.4s, v25.4s
-	WORD $0x4ebb8631 // add v17.4s, v17.4s, v27.4s
-	VMOVQ $0x100000001, $0x100000001, V25
-	WORD $0x4eb98639 // add v25.4s, v17.4s, v25.4s
-	WORD $0x6e711f3a // bsl v26.16b, v25.16b, v17.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V17
-	WORD $0x4eb18751 // add v17.4s, v26.4s, v17.4s
-	WORD $0x6f220631 // ushr v17.4s, v17.4s, #30
-	VMOVQ $0x100000001, $0x100000001, V25
-	WORD $0x4eb98631 // add v17.4s, v17.4s, v25.4s
-	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
-	WORD $0x4eb11e36 // mov v22.16b, v17.16b
-	WORD $0x4f375751 // shl v17.4s, v26.4s, #23
-	WORD $0x6f350631 // ushr v17.4s, v17.4s, #11
-	WORD $0x3dc00ff2 // ldr q18, [sp,#48]
-	WORD $0x6f2c0652 // ushr v18.4s, v18.4s, #20
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V18
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x4f225752 // shl v18.4s, v26.4s, #2
-	WORD $0x4f350652 // sshr v18.4s, v18.4s, #11
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6eb847b8 // ushl v24.4s, v29.4s, v24.4s
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
+	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
+	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
+	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
+	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
+	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x6ef81e30 // bif v16.16b, v17.16b, v24.16b
+	WORD $0x3d800bf0 // str q16, [sp,#32]
+	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
+	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
+	WORD $0x6f2c0758 // ushr v24.4s, v26.4s, #20
+	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V24
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x4f225778 // shl v24.4s, v27.4s, #2
+	WORD $0x4f350718 // sshr v24.4s, v24.4s, #11
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
 	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	WORD $0x4e31d659 // fadd v25.4s, v18.4s, v17.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e30d719 // fadd v25.4s, v24.4s, v16.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x4eb8d73c // fsub v28.4s, v25.4s, v24.4s
+	WORD $0x4ebcd73d // fsub v29.4s, v25.4s, v28.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V24
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x2080000020800000, $0x2080000020800000, V26
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6ea0fb78 // fneg v24.4s, v27.4s
 	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V26
-	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
-	WORD $0x6eb31f55 // bit v21.16b, v26.16b, v19.16b
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x4eb2d735 // fsub v21.4s, v25.4s, v18.4s
-	WORD $0x4eb5d73b // fsub v27.4s, v25.4s, v21.4s
-	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	WORD $0x3dc00ff2 // ldr q18, [sp,#48]
-	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V21
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	VMOVQ $0x2080000020800000, $0x2080000020800000, V21
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6ea0fb52 // fneg v18.4s, v26.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V21
-	WORD $0x4e35cf32 // fmla v18.4s, v25.4s, v21.4s
-	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V21
-	WORD $0x4e35cf32 // fmla v18.4s, v25.4s, v21.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V21
-	WORD $0x4e35ce32 // fmla v18.4s, v17.4s, v21.4s
-	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
-	WORD $0x4eb31e78 // mov v24.16b, v19.16b
-	B usual9
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V26
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
+	WORD $0x4e39ce18 // fmla v24.4s, v16.4s, v25.4s
+	WORD $0x3dc007f0 // ldr q16, [sp,#16]
+	WORD $0x6e731f10 // bsl v16.16b, v24.16b, v19.16b
+	WORD $0x3d8007f0 // str q16, [sp,#16]
+	WORD $0x3dc007f0 // ldr q16, [sp,#16]
+	WORD $0x3d8013f0 // str q16, [sp,#64]
 
-TEXT ·CosFloat64NEON(SB), 0, $248-80
-	VMOVQ $0x4338000000000001, $0x4338000000000001, V0
+usual7:
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
+	WORD $0x3d800bf0 // str q16, [sp,#32]
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x6ef21e90 // bif v16.16b, v20.16b, v18.16b
+	WORD $0x3d800ff0 // str q16, [sp,#48]
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	WORD $0x3dc013f0 // ldr q16, [sp,#64]
+	WORD $0x6e731e12 // bsl v18.16b, v16.16b, v19.16b
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	B usual5
+
+rare11:
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x6eb0e718 // fcmgt v24.4s, v24.4s, v16.4s
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x0f0c8718 // shrn v24.8b, v24.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBZ R3, usual12
+	WORD $0x6f290618 // ushr v24.4s, v16.4s, #23
+	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V25
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	VMOVQ $0x8000000080, $0x8000000080, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eae8f39 // cmeq v25.4s, v25.4s, v14.4s
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x3d802bf9 // str q25, [sp,#160]
+	WORD $0x3dc02bf9 // ldr q25, [sp,#160]
+	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V26
+	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d802bf9 // str q25, [sp,#160]
+	VMOVQ $0x4000000040, $0x4000000040, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eae8f39 // cmeq v25.4s, v25.4s, v14.4s
+	WORD $0x3d8027f9 // str q25, [sp,#144]
+	WORD $0x3dc027f9 // ldr q25, [sp,#144]
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3dc02bfa // ldr q26, [sp,#160]
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
+	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc027fa // ldr q26, [sp,#144]
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	VMOVQ $0x2000000020, $0x2000000020, V27
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6eae8f7b // cmeq v27.4s, v27.4s, v14.4s
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	VMOVQ $0x2000000020, $0x2000000020, V28
+	WORD $0x6ebc6f1c // umin v28.4s, v24.4s, v28.4s
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
+	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
+	VMOVQ $0x2000000020, $0x2000000020, V29
+	WORD $0x6eb887b8 // sub v24.4s, v29.4s, v24.4s
+	VMOVQ $0x2000000020, $0x2000000020, V29
+	WORD $0x6ebd6f18 // umin v24.4s, v24.4s, v29.4s
+	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
+	WORD $0x6eb8475a // ushl v26.4s, v26.4s, v24.4s
+	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
+	WORD $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
+	VMOVQ $0x80000000800000, $0x80000000800000, V28
+	WORD $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
+	WORD $0x2ebac21c // umull v28.2d, v16.2s, v26.2s
+	WORD $0x6ebac21a // umull2 v26.2d, v16.4s, v26.4s
+	WORD $0x4e9a5b9a // uzp2 v26.4s, v28.4s, v26.4s
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6efd1f3c // bif v28.16b, v25.16b, v29.16b
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6ebd1f99 // bit v25.16b, v28.16b, v29.16b
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x6ebd4739 // ushl v25.4s, v25.4s, v29.4s
+	WORD $0x6eb8477b // ushl v27.4s, v27.4s, v24.4s
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eb99e1b // mul v27.4s, v16.4s, v25.4s
+	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
+	WORD $0x6eba377b // cmhi v27.4s, v27.4s, v26.4s
+	WORD $0x2eb9c21d // umull v29.2d, v16.2s, v25.2s
+	WORD $0x6eb9c219 // umull2 v25.2d, v16.4s, v25.4s
+	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
+	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x3dc02bff // ldr q31, [sp,#160]
+	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
+	WORD $0x3d8027fe // str q30, [sp,#144]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
+	WORD $0x3d801bfd // str q29, [sp,#96]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x6ebd479c // ushl v28.4s, v28.4s, v29.4s
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6eb847b8 // ushl v24.4s, v29.4s, v24.4s
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
+	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
+	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
+	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
+	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
+	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x6ef81e30 // bif v16.16b, v17.16b, v24.16b
+	WORD $0x3d800ff0 // str q16, [sp,#48]
+	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
+	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
+	WORD $0x6f2c0758 // ushr v24.4s, v26.4s, #20
+	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V24
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x4f225778 // shl v24.4s, v27.4s, #2
+	WORD $0x4f350718 // sshr v24.4s, v24.4s, #11
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e30d719 // fadd v25.4s, v24.4s, v16.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
+	WORD $0x3d800bfc // str q28, [sp,#32]
+	WORD $0x4eb8d73c // fsub v28.4s, v25.4s, v24.4s
+	WORD $0x4ebcd73d // fsub v29.4s, v25.4s, v28.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V24
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x2080000020800000, $0x2080000020800000, V26
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6ea0fb78 // fneg v24.4s, v27.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V26
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V26
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
+	WORD $0x4e39ce18 // fmla v24.4s, v16.4s, v25.4s
+	WORD $0x3dc013f0 // ldr q16, [sp,#64]
+	WORD $0x6e731f10 // bsl v16.16b, v24.16b, v19.16b
+	WORD $0x3d8013f0 // str q16, [sp,#64]
+	WORD $0x3dc013f0 // ldr q16, [sp,#64]
+	WORD $0x3d8007f0 // str q16, [sp,#16]
+
+usual12:
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
+	WORD $0x3d800ff0 // str q16, [sp,#48]
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x6ef21e90 // bif v16.16b, v20.16b, v18.16b
+	WORD $0x3d800bf0 // str q16, [sp,#32]
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	WORD $0x3dc007f0 // ldr q16, [sp,#16]
+	WORD $0x6e731e12 // bsl v18.16b, v16.16b, v19.16b
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	B usual10
+
+TEXT ·SinFloat64NEON(SB), 0, $280-80
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
 	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V1
 	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V2
 	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V3
@@ -2023,10 +632,8 @@ TEXT ·CosFloat64NEON(SB), 0, $248-80
 	VMOVQ $0xbf2a01a019b8886e, $0xbf2a01a019b8886e, V10
 	VMOVQ $0x3f8111111110f427, $0x3f8111111110f427, V11
 	VMOVQ $0xbfc5555555555546, $0xbfc5555555555546, V12
-	WORD $0x6f00e40d // movi v13.2d, #0x0
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V14
-	VMOVQ $0x3dd0000000000000, $0x3dd0000000000000, V15
-	VMOVQ $0xbdc0000000000000, $0xbdc0000000000000, V16
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V13
+	WORD $0x6f00e40e // movi v14.2d, #0x0
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -2034,10 +641,10 @@ TEXT ·CosFloat64NEON(SB), 0, $248-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc00031 // ldr q17, [x1]
-	WORD $0x3dc00432 // ldr q18, [x1,#16]
-	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
+	WORD $0x3dc0002f // ldr q15, [x1]
+	WORD $0x3dc00430 // ldr q16, [x1,#16]
+	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
+	WORD $0x4ee0fa12 // fabs v18.2d, v16.2d
 	WORD $0x4ea01c13 // mov v19.16b, v0.16b
 	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V20
 	WORD $0x4e74ce33 // fmla v19.2d, v17.2d, v20.2d
@@ -2052,6 +659,10 @@ main1:
 	WORD $0x4eb21e58 // mov v24.16b, v18.16b
 	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V25
 	WORD $0x4e79ced8 // fmla v24.2d, v22.2d, v25.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V25
+	WORD $0x6ef9e631 // fcmgt v17.2d, v17.2d, v25.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V25
+	WORD $0x6ef9e652 // fcmgt v18.2d, v18.2d, v25.2d
 	WORD $0x6e61deb9 // fmul v25.2d, v21.2d, v1.2d
 	WORD $0x6e61deda // fmul v26.2d, v22.2d, v1.2d
 	WORD $0x4e79d6f9 // fadd v25.2d, v23.2d, v25.2d
@@ -2128,20 +739,1583 @@ main1:
 	WORD $0x4e78d756 // fadd v22.2d, v26.2d, v24.2d
 	WORD $0x4f7f5677 // shl v23.2d, v19.2d, #63
 	WORD $0x4f7f5698 // shl v24.2d, v20.2d, #63
-	WORD $0x4ef735b7 // cmgt v23.2d, v13.2d, v23.2d
-	WORD $0x4ef835b8 // cmgt v24.2d, v13.2d, v24.2d
-	WORD $0x6e751f77 // bsl v23.16b, v27.16b, v21.16b
-	WORD $0x6e761f98 // bsl v24.16b, v28.16b, v22.16b
 	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
 	WORD $0x4f7e5694 // shl v20.2d, v20.2d, #62
+	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
+	WORD $0x6e301e90 // eor v16.16b, v20.16b, v16.16b
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
+	WORD $0x4ef735d3 // cmgt v19.2d, v14.2d, v23.2d
+	WORD $0x4ef835d4 // cmgt v20.2d, v14.2d, v24.2d
+	WORD $0x6e751f73 // bsl v19.16b, v27.16b, v21.16b
+	WORD $0x6e761f94 // bsl v20.16b, v28.16b, v22.16b
+	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
+	WORD $0x6e301e90 // eor v16.16b, v20.16b, v16.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x0f0c8631 // shrn v17.8b, v17.8h, #4
+	WORD $0x4e083e23 // mov x3, v17.d[0]
+	CBNZ R3, after_main2
+	WORD $0x3d80000f // str q15, [x0]
+	WORD $0x3d800410 // str q16, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc0002f // ldr q15, [x1]
+	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V18
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V20
+	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
+	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
+	WORD $0x4e74d674 // fadd v20.2d, v19.2d, v20.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x4e61ce53 // fmla v19.2d, v18.2d, v1.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V21
+	WORD $0x4e75ce53 // fmla v19.2d, v18.2d, v21.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V18
+	WORD $0x6ef2e612 // fcmgt v18.2d, v16.2d, v18.2d
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	CBNZ R3, rare6
+
+usual5:
+	WORD $0x4e76d6d0 // fadd v16.2d, v22.2d, v22.2d
+	WORD $0x6e77de10 // fmul v16.2d, v16.2d, v23.2d
+	WORD $0x4e76ced0 // fmla v16.2d, v22.2d, v22.2d
+	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V17
+	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V18
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V18
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
+	WORD $0x4e70cd12 // fmla v18.2d, v8.2d, v16.2d
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
+	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
+	WORD $0x4eab1d73 // mov v19.16b, v11.16b
+	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
+	WORD $0x4eac1d92 // mov v18.16b, v12.16b
+	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
+	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
+	WORD $0x4e72ce17 // fmla v23.2d, v16.2d, v18.2d
+	WORD $0x4e77d6d0 // fadd v16.2d, v22.2d, v23.2d
+	WORD $0x4f7f56b2 // shl v18.2d, v21.2d, #63
+	WORD $0x4ef235d2 // cmgt v18.2d, v14.2d, v18.2d
+	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
+	WORD $0x4f7e56b0 // shl v16.2d, v21.2d, #62
+	WORD $0x6e2f1e0f // eor v15.16b, v16.16b, v15.16b
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x6e2f1e4f // eor v15.16b, v18.16b, v15.16b
+	WORD $0x3d80000f // str q15, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail8
+
+tail9:
+	WORD $0xfd40002f // ldr d15, [x1]
+	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V18
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V20
+	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
+	WORD $0x6e61de54 // fmul v20.2d, v18.2d, v1.2d
+	WORD $0x4e74d674 // fadd v20.2d, v19.2d, v20.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x4e61ce53 // fmla v19.2d, v18.2d, v1.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V21
+	WORD $0x4e75ce53 // fmla v19.2d, v18.2d, v21.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V18
+	WORD $0x6ef2e612 // fcmgt v18.2d, v16.2d, v18.2d
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBNZ R3, rare11
+
+usual10:
+	WORD $0x4e76d6d0 // fadd v16.2d, v22.2d, v22.2d
+	WORD $0x6e77de10 // fmul v16.2d, v16.2d, v23.2d
+	WORD $0x4e76ced0 // fmla v16.2d, v22.2d, v22.2d
+	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V17
+	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V18
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V18
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
+	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
+	WORD $0x4e70cd12 // fmla v18.2d, v8.2d, v16.2d
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
+	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
+	WORD $0x4eab1d73 // mov v19.16b, v11.16b
+	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
+	WORD $0x4eac1d92 // mov v18.16b, v12.16b
+	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
+	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
+	WORD $0x4e72ce17 // fmla v23.2d, v16.2d, v18.2d
+	WORD $0x4e77d6d0 // fadd v16.2d, v22.2d, v23.2d
+	WORD $0x4f7f56b2 // shl v18.2d, v21.2d, #63
+	WORD $0x4ef235d2 // cmgt v18.2d, v14.2d, v18.2d
+	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
+	WORD $0x4f7e56b0 // shl v16.2d, v21.2d, #62
+	WORD $0x6e2f1e0f // eor v15.16b, v16.16b, v15.16b
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x6e2f1e4f // eor v15.16b, v18.16b, v15.16b
+	WORD $0xfd00000f // str d15, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail9
+
+after_tail8:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x6ef0e718 // fcmgt v24.2d, v24.2d, v16.2d
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x0f0c8718 // shrn v24.8b, v24.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	CBZ R3, usual7
+	WORD $0x6f4c0618 // ushr v24.2d, v16.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V25
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	VMOVQ $0x400, $0x400, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eee8f39 // cmeq v25.2d, v25.2d, v14.2d
+	WORD $0x3d8017f9 // str q25, [sp,#80]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	VMOVQ $0x200, $0x200, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eee8f39 // cmeq v25.2d, v25.2d, v14.2d
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V26
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V26
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x100, $0x100, V26
+	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
+	WORD $0x6eee8f5a // cmeq v26.2d, v26.2d, v14.2d
+	WORD $0x3d8023fa // str q26, [sp,#128]
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
+	WORD $0x3d801bfa // str q26, [sp,#96]
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	WORD $0x3d8027fa // str q26, [sp,#144]
+	WORD $0x3dc027fa // ldr q26, [sp,#144]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3d8027fa // str q26, [sp,#144]
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6ebc1f7a // bit v26.16b, v27.16b, v28.16b
+	VMOVQ $0x80, $0x80, V27
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6eee8f7b // cmeq v27.2d, v27.2d, v14.2d
+	WORD $0x3d802bfb // str q27, [sp,#160]
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	WORD $0x3d802ffb // str q27, [sp,#176]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	WORD $0x3d802ffb // str q27, [sp,#176]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6efd1f9b // bif v27.16b, v28.16b, v29.16b
+	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6efd1f7c // bif v28.16b, v27.16b, v29.16b
+	WORD $0x3d8033fc // str q28, [sp,#192]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3d8037fb // str q27, [sp,#208]
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8037fb // str q27, [sp,#208]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x6eee8f9c // cmeq v28.2d, v28.2d, v14.2d
+	WORD $0x3d803bfc // str q28, [sp,#224]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x3d803ffc // str q28, [sp,#240]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x3dc02ffd // ldr q29, [sp,#176]
+	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
+	WORD $0x3d803ffc // str q28, [sp,#240]
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef8379c // cmhi v28.2d, v28.2d, v24.2d
+	WORD $0x3d8043fc // str q28, [sp,#256]
+	WORD $0x3dc043fc // ldr q28, [sp,#256]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f1c // bsl v28.16b, v24.16b, v29.16b
+	WORD $0x3d8043fc // str q28, [sp,#256]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x3dc043fd // ldr q29, [sp,#256]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
+	WORD $0x6efe1fb9 // bif v25.16b, v29.16b, v30.16b
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6efd1f3a // bif v26.16b, v25.16b, v29.16b
+	WORD $0x3dc03bf9 // ldr q25, [sp,#224]
+	WORD $0x6ef91f5b // bif v27.16b, v26.16b, v25.16b
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef88738 // sub v24.2d, v25.2d, v24.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef83739 // cmhi v25.2d, v25.2d, v24.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6e7a1f19 // bsl v25.16b, v24.16b, v26.16b
+	WORD $0x6ee0bb38 // neg v24.2d, v25.2d
+	WORD $0x3d8047f8 // str q24, [sp,#272]
+	WORD $0x3dc047f8 // ldr q24, [sp,#272]
+	WORD $0x6ef84778 // ushl v24.2d, v27.2d, v24.2d
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x0ea12b19 // xtn v25.2s, v24.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
+	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V26
+	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
+	WORD $0x0ea12a1a // xtn v26.2s, v16.2d
+	WORD $0x2eb9c35b // umull v27.2d, v26.2s, v25.2s
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x2eb9c219 // umull v25.2d, v16.2s, v25.2s
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	VMOVQ $0xffffffff, $0xffffffff, V27
+	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c35c // umull v28.2d, v26.2s, v24.2s
+	WORD $0x4efb879b // add v27.2d, v28.2d, v27.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x2eb8c218 // umull v24.2d, v16.2s, v24.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
+	WORD $0x6e7c1f79 // bsl v25.16b, v27.16b, v28.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x6ebc1f3b // bit v27.16b, v25.16b, v28.16b
+	WORD $0x3d802ffb // str q27, [sp,#176]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3dc043fc // ldr q28, [sp,#256]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x3dc047fd // ldr q29, [sp,#272]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x6f60077c // ushr v28.2d, v27.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x2ebcc35d // umull v29.2d, v26.2s, v28.2s
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x2ebbc21e // umull v30.2d, v16.2s, v27.2s
+	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
+	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
+	WORD $0x2ebbc35b // umull v27.2d, v26.2s, v27.2s
+	WORD $0x4eff877f // add v31.2d, v27.2d, v31.2d
+	WORD $0x4ef887f8 // add v24.2d, v31.2d, v24.2d
+	WORD $0x6ef837ff // cmhi v31.2d, v31.2d, v24.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x4efb87db // add v27.2d, v30.2d, v27.2d
+	VMOVQ $0xffffffff, $0xffffffff, V30
+	WORD $0x4e3e1f7e // and v30.16b, v27.16b, v30.16b
+	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x2ebcc21c // umull v28.2d, v16.2s, v28.2s
+	WORD $0x4efb879b // add v27.2d, v28.2d, v27.2d
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V30
+	WORD $0x6e7e1f9d // bsl v29.16b, v28.16b, v30.16b
+	WORD $0x3d801ffd // str q29, [sp,#112]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3d8023fc // str q28, [sp,#128]
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3d802bfc // str q28, [sp,#160]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6e791fbc // bsl v28.16b, v29.16b, v25.16b
+	WORD $0x3d803bfc // str q28, [sp,#224]
+	WORD $0x3dc03bf9 // ldr q25, [sp,#224]
+	WORD $0x3dc043fc // ldr q28, [sp,#256]
+	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
+	WORD $0x3dc02ffc // ldr q28, [sp,#176]
+	WORD $0x3dc047fd // ldr q29, [sp,#272]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x4ebc1f39 // orr v25.16b, v25.16b, v28.16b
+	WORD $0x6f60073c // ushr v28.2d, v25.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x2ebcc35c // umull v28.2d, v26.2s, v28.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c210 // umull v16.2d, v16.2s, v25.2s
+	WORD $0x4ef08790 // add v16.2d, v28.2d, v16.2d
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
+	WORD $0x4ef08730 // add v16.2d, v25.2d, v16.2d
+	WORD $0x4efb8610 // add v16.2d, v16.2d, v27.2d
+	VMOVQ $0x1, $0x1, V25
+	WORD $0x4ef98619 // add v25.2d, v16.2d, v25.2d
+	WORD $0x6e701f3f // bsl v31.16b, v25.16b, v16.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V16
+	WORD $0x4ef087f0 // add v16.2d, v31.2d, v16.2d
+	WORD $0x6f420610 // ushr v16.2d, v16.2d, #62
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x6ef91e30 // bif v16.16b, v17.16b, v25.16b
+	WORD $0x3d800bf0 // str q16, [sp,#32]
+	WORD $0x4f6c57f0 // shl v16.2d, v31.2d, #44
+	WORD $0x6f6a0610 // ushr v16.2d, v16.2d, #22
+	WORD $0x6f560719 // ushr v25.2d, v24.2d, #42
+	WORD $0x4eb91e10 // orr v16.16b, v16.16b, v25.16b
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
+	WORD $0x6e79de10 // fmul v16.2d, v16.2d, v25.2d
+	WORD $0x4f4257f9 // shl v25.2d, v31.2d, #2
+	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4e70d73a // fadd v26.2d, v25.2d, v16.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x6e7bdf5b // fmul v27.2d, v26.2d, v27.2d
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x4ef9d75c // fsub v28.2d, v26.2d, v25.2d
+	WORD $0x4efcd75d // fsub v29.2d, v26.2d, v28.2d
+	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
+	WORD $0x4efcd610 // fsub v16.2d, v16.2d, v28.2d
+	WORD $0x4e70d730 // fadd v16.2d, v25.2d, v16.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V25
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V25
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	WORD $0x6ee0fb78 // fneg v24.2d, v27.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4e79cf58 // fmla v24.2d, v26.2d, v25.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V25
+	WORD $0x4e79cf58 // fmla v24.2d, v26.2d, v25.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4e79ce18 // fmla v24.2d, v16.2d, v25.2d
+	WORD $0x3dc007f0 // ldr q16, [sp,#16]
+	WORD $0x6e731f10 // bsl v16.16b, v24.16b, v19.16b
+	WORD $0x3d8007f0 // str q16, [sp,#16]
+	WORD $0x3dc007f0 // ldr q16, [sp,#16]
+	WORD $0x3d8013f0 // str q16, [sp,#64]
+
+usual7:
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
+	WORD $0x3d800bf0 // str q16, [sp,#32]
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x6ef21e90 // bif v16.16b, v20.16b, v18.16b
+	WORD $0x3d800ff0 // str q16, [sp,#48]
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	WORD $0x3dc013f0 // ldr q16, [sp,#64]
+	WORD $0x6e731e12 // bsl v18.16b, v16.16b, v19.16b
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	B usual5
+
+rare11:
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x6ef0e718 // fcmgt v24.2d, v24.2d, v16.2d
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x0f0c8718 // shrn v24.8b, v24.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, usual12
+	WORD $0x6f4c0618 // ushr v24.2d, v16.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V25
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	VMOVQ $0x400, $0x400, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eee8f39 // cmeq v25.2d, v25.2d, v14.2d
+	WORD $0x3d8047f9 // str q25, [sp,#272]
+	WORD $0x3dc047f9 // ldr q25, [sp,#272]
+	WORD $0x3d802ff9 // str q25, [sp,#176]
+	WORD $0x3dc02ff9 // ldr q25, [sp,#176]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d802ff9 // str q25, [sp,#176]
+	VMOVQ $0x200, $0x200, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eee8f39 // cmeq v25.2d, v25.2d, v14.2d
+	WORD $0x3d8043f9 // str q25, [sp,#256]
+	WORD $0x3dc02ff9 // ldr q25, [sp,#176]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V26
+	WORD $0x3dc043fb // ldr q27, [sp,#256]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3d802ff9 // str q25, [sp,#176]
+	WORD $0x3dc043f9 // ldr q25, [sp,#256]
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V26
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x100, $0x100, V26
+	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
+	WORD $0x6eee8f5a // cmeq v26.2d, v26.2d, v14.2d
+	WORD $0x3d803bfa // str q26, [sp,#224]
+	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	WORD $0x3dc03bfb // ldr q27, [sp,#224]
+	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
+	WORD $0x3d802ffa // str q26, [sp,#176]
+	WORD $0x3dc043fa // ldr q26, [sp,#256]
+	WORD $0x3d802bfa // str q26, [sp,#160]
+	WORD $0x3dc02bfa // ldr q26, [sp,#160]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3d802bfa // str q26, [sp,#160]
+	WORD $0x3dc043fa // ldr q26, [sp,#256]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x6ebc1f7a // bit v26.16b, v27.16b, v28.16b
+	VMOVQ $0x80, $0x80, V27
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6eee8f7b // cmeq v27.2d, v27.2d, v14.2d
+	WORD $0x3d8023fb // str q27, [sp,#128]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x3dc02ffc // ldr q28, [sp,#176]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc047fb // ldr q27, [sp,#272]
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
+	WORD $0x3dc043fd // ldr q29, [sp,#256]
+	WORD $0x6efd1f9b // bif v27.16b, v28.16b, v29.16b
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc043fb // ldr q27, [sp,#256]
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3dc03bfd // ldr q29, [sp,#224]
+	WORD $0x6efd1f7c // bif v28.16b, v27.16b, v29.16b
+	WORD $0x3d8027fc // str q28, [sp,#144]
+	WORD $0x3dc043fb // ldr q27, [sp,#256]
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc043fb // ldr q27, [sp,#256]
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x3dc03bfd // ldr q29, [sp,#224]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x6eee8f9c // cmeq v28.2d, v28.2d, v14.2d
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3d803ffc // str q28, [sp,#240]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
+	WORD $0x3d803ffc // str q28, [sp,#240]
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef8379c // cmhi v28.2d, v28.2d, v24.2d
+	WORD $0x3d8033fc // str q28, [sp,#192]
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f1c // bsl v28.16b, v24.16b, v29.16b
+	WORD $0x3d8033fc // str q28, [sp,#192]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x3dc033fd // ldr q29, [sp,#192]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x3dc043fd // ldr q29, [sp,#256]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3dc03bfe // ldr q30, [sp,#224]
+	WORD $0x6efe1fb9 // bif v25.16b, v29.16b, v30.16b
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6efd1f3a // bif v26.16b, v25.16b, v29.16b
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x6ef91f5b // bif v27.16b, v26.16b, v25.16b
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef88738 // sub v24.2d, v25.2d, v24.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef83739 // cmhi v25.2d, v25.2d, v24.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6e7a1f19 // bsl v25.16b, v24.16b, v26.16b
+	WORD $0x6ee0bb38 // neg v24.2d, v25.2d
+	WORD $0x3d8037f8 // str q24, [sp,#208]
+	WORD $0x3dc037f8 // ldr q24, [sp,#208]
+	WORD $0x6ef84778 // ushl v24.2d, v27.2d, v24.2d
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x0ea12b19 // xtn v25.2s, v24.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
+	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V26
+	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
+	WORD $0x0ea12a1a // xtn v26.2s, v16.2d
+	WORD $0x2eb9c35b // umull v27.2d, v26.2s, v25.2s
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x2eb9c219 // umull v25.2d, v16.2s, v25.2s
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	VMOVQ $0xffffffff, $0xffffffff, V27
+	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c35c // umull v28.2d, v26.2s, v24.2s
+	WORD $0x4efb879b // add v27.2d, v28.2d, v27.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x2eb8c218 // umull v24.2d, v16.2s, v24.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
+	WORD $0x3dc047f9 // ldr q25, [sp,#272]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
+	WORD $0x6e7c1f79 // bsl v25.16b, v27.16b, v28.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
+	WORD $0x3dc043fc // ldr q28, [sp,#256]
+	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6efc1f79 // bif v25.16b, v27.16b, v28.16b
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x6ebc1f3b // bit v27.16b, v25.16b, v28.16b
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x6f60077c // ushr v28.2d, v27.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x2ebcc35d // umull v29.2d, v26.2s, v28.2s
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x2ebbc21e // umull v30.2d, v16.2s, v27.2s
+	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
+	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
+	WORD $0x2ebbc35b // umull v27.2d, v26.2s, v27.2s
+	WORD $0x4eff877f // add v31.2d, v27.2d, v31.2d
+	WORD $0x4ef887f8 // add v24.2d, v31.2d, v24.2d
+	WORD $0x6ef837ff // cmhi v31.2d, v31.2d, v24.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x4efb87db // add v27.2d, v30.2d, v27.2d
+	VMOVQ $0xffffffff, $0xffffffff, V30
+	WORD $0x4e3e1f7e // and v30.16b, v27.16b, v30.16b
+	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x2ebcc21c // umull v28.2d, v16.2s, v28.2s
+	WORD $0x4efb879b // add v27.2d, v28.2d, v27.2d
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x3dc047fd // ldr q29, [sp,#272]
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	WORD $0x3dc043fd // ldr q29, [sp,#256]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V30
+	WORD $0x6e7e1f9d // bsl v29.16b, v28.16b, v30.16b
+	WORD $0x3d8043fd // str q29, [sp,#256]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x3dc043fd // ldr q29, [sp,#256]
+	WORD $0x3dc02bfe // ldr q30, [sp,#160]
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3d803bfc // str q28, [sp,#224]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x3dc03bfd // ldr q29, [sp,#224]
+	WORD $0x3dc02ffe // ldr q30, [sp,#176]
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3d8023fc // str q28, [sp,#128]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6e791fbc // bsl v28.16b, v29.16b, v25.16b
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x4ebc1f39 // orr v25.16b, v25.16b, v28.16b
+	WORD $0x6f60073c // ushr v28.2d, v25.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x2ebcc35c // umull v28.2d, v26.2s, v28.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c210 // umull v16.2d, v16.2s, v25.2s
+	WORD $0x4ef08790 // add v16.2d, v28.2d, v16.2d
+	WORD $0x4f605610 // shl v16.2d, v16.2d, #32
+	WORD $0x2eb9c359 // umull v25.2d, v26.2s, v25.2s
+	WORD $0x4ef08730 // add v16.2d, v25.2d, v16.2d
+	WORD $0x4efb8610 // add v16.2d, v16.2d, v27.2d
+	VMOVQ $0x1, $0x1, V25
+	WORD $0x4ef98619 // add v25.2d, v16.2d, v25.2d
+	WORD $0x6e701f3f // bsl v31.16b, v25.16b, v16.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V16
+	WORD $0x4ef087f0 // add v16.2d, v31.2d, v16.2d
+	WORD $0x6f420610 // ushr v16.2d, v16.2d, #62
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x6ef91e30 // bif v16.16b, v17.16b, v25.16b
+	WORD $0x3d800ff0 // str q16, [sp,#48]
+	WORD $0x4f6c57f0 // shl v16.2d, v31.2d, #44
+	WORD $0x6f6a0610 // ushr v16.2d, v16.2d, #22
+	WORD $0x6f560719 // ushr v25.2d, v24.2d, #42
+	WORD $0x4eb91e10 // orr v16.16b, v16.16b, v25.16b
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
+	WORD $0x6e79de10 // fmul v16.2d, v16.2d, v25.2d
+	WORD $0x4f4257f9 // shl v25.2d, v31.2d, #2
+	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4e70d73a // fadd v26.2d, v25.2d, v16.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
+	WORD $0x6e7bdf5b // fmul v27.2d, v26.2d, v27.2d
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
+	WORD $0x3d800bfc // str q28, [sp,#32]
+	WORD $0x4ef9d75c // fsub v28.2d, v26.2d, v25.2d
+	WORD $0x4efcd75d // fsub v29.2d, v26.2d, v28.2d
+	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
+	WORD $0x4efcd610 // fsub v16.2d, v16.2d, v28.2d
+	WORD $0x4e70d730 // fadd v16.2d, v25.2d, v16.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V25
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V25
+	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
+	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
+	WORD $0x6ee0fb78 // fneg v24.2d, v27.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4e79cf58 // fmla v24.2d, v26.2d, v25.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V25
+	WORD $0x4e79cf58 // fmla v24.2d, v26.2d, v25.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4e79ce18 // fmla v24.2d, v16.2d, v25.2d
+	WORD $0x3dc013f0 // ldr q16, [sp,#64]
+	WORD $0x6e731f10 // bsl v16.16b, v24.16b, v19.16b
+	WORD $0x3d8013f0 // str q16, [sp,#64]
+	WORD $0x3dc013f0 // ldr q16, [sp,#64]
+	WORD $0x3d8007f0 // str q16, [sp,#16]
+
+usual12:
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
+	WORD $0x3d800ff0 // str q16, [sp,#48]
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x6ef21e90 // bif v16.16b, v20.16b, v18.16b
+	WORD $0x3d800bf0 // str q16, [sp,#32]
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	WORD $0x3dc007f0 // ldr q16, [sp,#16]
+	WORD $0x6e731e12 // bsl v18.16b, v16.16b, v19.16b
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	B usual10
+
+TEXT ·CosFloat32NEON(SB), 0, $168-80
+	VMOVQ $0x4b4000014b400001, $0x4b4000014b400001, V0
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V1
+	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V2
+	VMOVQ $0x4800000048000000, $0x4800000048000000, V3
+	VMOVQ $0x333bbd2e333bbd2e, $0x333bbd2e333bbd2e, V4
+	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V5
+	VMOVQ $0xbab6058abab6058a, $0xbab6058abab6058a, V6
+	VMOVQ $0x37ccd01337ccd013, $0x37ccd01337ccd013, V7
+	VMOVQ $0x3d2aaaa43d2aaaa4, $0x3d2aaaa43d2aaaa4, V8
+	VMOVQ $0xbf000000bf000000, $0xbf000000bf000000, V9
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
+	VMOVQ $0x3c0883623c088362, $0x3c0883623c088362, V11
+	VMOVQ $0xb94c8d6bb94c8d6b, $0xb94c8d6bb94c8d6b, V12
+	VMOVQ $0xbe2aaaa2be2aaaa2, $0xbe2aaaa2be2aaaa2, V13
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V14
+	WORD $0x6f00e40f // movi v15.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x3dc00431 // ldr q17, [x1,#16]
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	WORD $0x4e21ce12 // fmla v18.4s, v16.4s, v1.4s
+	WORD $0x4ea01c13 // mov v19.16b, v0.16b
+	WORD $0x4e21ce33 // fmla v19.4s, v17.4s, v1.4s
+	WORD $0x4ea0d654 // fsub v20.4s, v18.4s, v0.4s
+	WORD $0x4ea0d675 // fsub v21.4s, v19.4s, v0.4s
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	WORD $0x4e22ce96 // fmla v22.4s, v20.4s, v2.4s
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	WORD $0x4e22ceb7 // fmla v23.4s, v21.4s, v2.4s
+	WORD $0x6ea3e610 // fcmgt v16.4s, v16.4s, v3.4s
+	WORD $0x6ea3e631 // fcmgt v17.4s, v17.4s, v3.4s
+	WORD $0x6e24de98 // fmul v24.4s, v20.4s, v4.4s
+	WORD $0x6e24deb9 // fmul v25.4s, v21.4s, v4.4s
+	WORD $0x4e38d6d8 // fadd v24.4s, v22.4s, v24.4s
+	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x4e24ce96 // fmla v22.4s, v20.4s, v4.4s
+	WORD $0x4e24ceb7 // fmla v23.4s, v21.4s, v4.4s
+	WORD $0x4e25ce96 // fmla v22.4s, v20.4s, v5.4s
+	WORD $0x4e25ceb7 // fmla v23.4s, v21.4s, v5.4s
+	WORD $0x4e38d714 // fadd v20.4s, v24.4s, v24.4s
+	WORD $0x4e39d735 // fadd v21.4s, v25.4s, v25.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e38cf14 // fmla v20.4s, v24.4s, v24.4s
+	WORD $0x4e39cf35 // fmla v21.4s, v25.4s, v25.4s
+	WORD $0x4ea61cda // mov v26.16b, v6.16b
+	WORD $0x4e34ccfa // fmla v26.4s, v7.4s, v20.4s
+	WORD $0x4ea61cdb // mov v27.16b, v6.16b
+	WORD $0x4e35ccfb // fmla v27.4s, v7.4s, v21.4s
+	WORD $0x4ea81d1c // mov v28.16b, v8.16b
+	WORD $0x4e34cf5c // fmla v28.4s, v26.4s, v20.4s
+	WORD $0x4ea81d1a // mov v26.16b, v8.16b
+	WORD $0x4e35cf7a // fmla v26.4s, v27.4s, v21.4s
+	WORD $0x4ea91d3b // mov v27.16b, v9.16b
+	WORD $0x4e34cf9b // fmla v27.4s, v28.4s, v20.4s
+	WORD $0x4ea91d3c // mov v28.16b, v9.16b
+	WORD $0x4e35cf5c // fmla v28.4s, v26.4s, v21.4s
+	WORD $0x4eaa1d5a // mov v26.16b, v10.16b
+	WORD $0x4e34cf7a // fmla v26.4s, v27.4s, v20.4s
+	WORD $0x4eaa1d5b // mov v27.16b, v10.16b
+	WORD $0x4e35cf9b // fmla v27.4s, v28.4s, v21.4s
+	WORD $0x4eab1d7c // mov v28.16b, v11.16b
+	WORD $0x4e34cd9c // fmla v28.4s, v12.4s, v20.4s
+	WORD $0x4eab1d7d // mov v29.16b, v11.16b
+	WORD $0x4e35cd9d // fmla v29.4s, v12.4s, v21.4s
+	WORD $0x4ead1dbe // mov v30.16b, v13.16b
+	WORD $0x4e34cf9e // fmla v30.4s, v28.4s, v20.4s
+	WORD $0x4ead1dbc // mov v28.16b, v13.16b
+	WORD $0x4e35cfbc // fmla v28.4s, v29.4s, v21.4s
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x4e3ece96 // fmla v22.4s, v20.4s, v30.4s
+	WORD $0x4e3cceb7 // fmla v23.4s, v21.4s, v28.4s
+	WORD $0x4e36d714 // fadd v20.4s, v24.4s, v22.4s
+	WORD $0x4e37d735 // fadd v21.4s, v25.4s, v23.4s
+	WORD $0x4f3f5656 // shl v22.4s, v18.4s, #31
+	WORD $0x4f3f5677 // shl v23.4s, v19.4s, #31
+	WORD $0x4f3e5652 // shl v18.4s, v18.4s, #30
+	WORD $0x4f3e5673 // shl v19.4s, v19.4s, #30
+	WORD $0x4e2e1e52 // and v18.16b, v18.16b, v14.16b
 	WORD $0x4e2e1e73 // and v19.16b, v19.16b, v14.16b
-	WORD $0x4e2e1e94 // and v20.16b, v20.16b, v14.16b
+	WORD $0x4eb635f6 // cmgt v22.4s, v15.4s, v22.4s
+	WORD $0x4eb735f7 // cmgt v23.4s, v15.4s, v23.4s
+	WORD $0x6e741f56 // bsl v22.16b, v26.16b, v20.16b
+	WORD $0x6e751f77 // bsl v23.16b, v27.16b, v21.16b
+	WORD $0x6e321ed2 // eor v18.16b, v22.16b, v18.16b
+	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ R3, after_main2
+	WORD $0x3d800012 // str q18, [x0]
+	WORD $0x3d800413 // str q19, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4ea0d632 // fsub v18.4s, v17.4s, v0.4s
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	WORD $0x6e24de54 // fmul v20.4s, v18.4s, v4.4s
+	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e24ce53 // fmla v19.4s, v18.4s, v4.4s
+	WORD $0x4e25ce53 // fmla v19.4s, v18.4s, v5.4s
+	WORD $0x6ea3e612 // fcmgt v18.4s, v16.4s, v3.4s
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	CBNZ R3, rare6
+
+usual5:
+	WORD $0x4e36d6d0 // fadd v16.4s, v22.4s, v22.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x4e36ced0 // fmla v16.4s, v22.4s, v22.4s
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e30ccf1 // fmla v17.4s, v7.4s, v16.4s
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4ea91d31 // mov v17.16b, v9.16b
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x4e30cd91 // fmla v17.4s, v12.4s, v16.4s
+	WORD $0x4ead1db3 // mov v19.16b, v13.16b
+	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4e33ce17 // fmla v23.4s, v16.4s, v19.4s
+	WORD $0x4e37d6d0 // fadd v16.4s, v22.4s, v23.4s
+	WORD $0x4f3f56b1 // shl v17.4s, v21.4s, #31
+	WORD $0x4eb135f1 // cmgt v17.4s, v15.4s, v17.4s
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x4f3e56b0 // shl v16.4s, v21.4s, #30
+	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
+	WORD $0x6e301e30 // eor v16.16b, v17.16b, v16.16b
+	WORD $0x3d800010 // str q16, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail8
+
+tail9:
+	WORD $0xbd400030 // ldr s16, [x1]
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
+	WORD $0x4ea0d632 // fsub v18.4s, v17.4s, v0.4s
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
+	WORD $0x6e24de54 // fmul v20.4s, v18.4s, v4.4s
+	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e24ce53 // fmla v19.4s, v18.4s, v4.4s
+	WORD $0x4e25ce53 // fmla v19.4s, v18.4s, v5.4s
+	WORD $0x6ea3e612 // fcmgt v18.4s, v16.4s, v3.4s
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x0f0c8658 // shrn v24.8b, v18.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBNZ R3, rare11
+
+usual10:
+	WORD $0x4e36d6d0 // fadd v16.4s, v22.4s, v22.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x4e36ced0 // fmla v16.4s, v22.4s, v22.4s
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e30ccf1 // fmla v17.4s, v7.4s, v16.4s
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4ea91d31 // mov v17.16b, v9.16b
+	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
+	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x4e30cd91 // fmla v17.4s, v12.4s, v16.4s
+	WORD $0x4ead1db3 // mov v19.16b, v13.16b
+	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4e33ce17 // fmla v23.4s, v16.4s, v19.4s
+	WORD $0x4e37d6d0 // fadd v16.4s, v22.4s, v23.4s
+	WORD $0x4f3f56b1 // shl v17.4s, v21.4s, #31
+	WORD $0x4eb135f1 // cmgt v17.4s, v15.4s, v17.4s
+	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
+	WORD $0x4f3e56b0 // shl v16.4s, v21.4s, #30
+	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
+	WORD $0x6e301e30 // eor v16.16b, v17.16b, v16.16b
+	WORD $0xbd000010 // str s16, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail9
+
+after_tail8:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x6eb0e718 // fcmgt v24.4s, v24.4s, v16.4s
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x0f0c8718 // shrn v24.8b, v24.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	CBZ R3, usual7
+	WORD $0x6f290618 // ushr v24.4s, v16.4s, #23
+	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V25
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	VMOVQ $0x8000000080, $0x8000000080, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eaf8f39 // cmeq v25.4s, v25.4s, v15.4s
+	WORD $0x3d8017f9 // str q25, [sp,#80]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V26
+	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	VMOVQ $0x4000000040, $0x4000000040, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eaf8f39 // cmeq v25.4s, v25.4s, v15.4s
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
+	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	VMOVQ $0x2000000020, $0x2000000020, V27
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6eaf8f7b // cmeq v27.4s, v27.4s, v15.4s
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	VMOVQ $0x2000000020, $0x2000000020, V28
+	WORD $0x6ebc6f1c // umin v28.4s, v24.4s, v28.4s
+	WORD $0x3d802bfc // str q28, [sp,#160]
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
+	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
+	VMOVQ $0x2000000020, $0x2000000020, V29
+	WORD $0x6eb887b8 // sub v24.4s, v29.4s, v24.4s
+	VMOVQ $0x2000000020, $0x2000000020, V29
+	WORD $0x6ebd6f18 // umin v24.4s, v24.4s, v29.4s
+	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
+	WORD $0x6eb8475a // ushl v26.4s, v26.4s, v24.4s
+	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
+	WORD $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
+	VMOVQ $0x80000000800000, $0x80000000800000, V28
+	WORD $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
+	WORD $0x2ebac21c // umull v28.2d, v16.2s, v26.2s
+	WORD $0x6ebac21a // umull2 v26.2d, v16.4s, v26.4s
+	WORD $0x4e9a5b9a // uzp2 v26.4s, v28.4s, v26.4s
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6efd1f3c // bif v28.16b, v25.16b, v29.16b
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6ebd1f99 // bit v25.16b, v28.16b, v29.16b
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6ebd4739 // ushl v25.4s, v25.4s, v29.4s
+	WORD $0x6eb8477b // ushl v27.4s, v27.4s, v24.4s
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eb99e1b // mul v27.4s, v16.4s, v25.4s
+	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
+	WORD $0x6eba377b // cmhi v27.4s, v27.4s, v26.4s
+	WORD $0x2eb9c21d // umull v29.2d, v16.2s, v25.2s
+	WORD $0x6eb9c219 // umull2 v25.2d, v16.4s, v25.4s
+	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x3dc01bff // ldr q31, [sp,#96]
+	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
+	WORD $0x3d801ffe // str q30, [sp,#112]
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
+	WORD $0x3d8027fd // str q29, [sp,#144]
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6ebd479c // ushl v28.4s, v28.4s, v29.4s
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6eb847b8 // ushl v24.4s, v29.4s, v24.4s
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
+	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
+	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
+	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
+	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
+	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
+	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x6ef81e30 // bif v16.16b, v17.16b, v24.16b
+	WORD $0x3d800bf0 // str q16, [sp,#32]
+	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
+	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
+	WORD $0x6f2c0758 // ushr v24.4s, v26.4s, #20
+	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V24
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x4f225778 // shl v24.4s, v27.4s, #2
+	WORD $0x4f350718 // sshr v24.4s, v24.4s, #11
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e30d719 // fadd v25.4s, v24.4s, v16.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x4eb8d73c // fsub v28.4s, v25.4s, v24.4s
+	WORD $0x4ebcd73d // fsub v29.4s, v25.4s, v28.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V24
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x2080000020800000, $0x2080000020800000, V26
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6ea0fb78 // fneg v24.4s, v27.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V26
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V26
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
+	WORD $0x4e39ce18 // fmla v24.4s, v16.4s, v25.4s
+	WORD $0x3dc007f0 // ldr q16, [sp,#16]
+	WORD $0x6e731f10 // bsl v16.16b, v24.16b, v19.16b
+	WORD $0x3d8007f0 // str q16, [sp,#16]
+	WORD $0x3dc007f0 // ldr q16, [sp,#16]
+	WORD $0x3d8013f0 // str q16, [sp,#64]
+
+usual7:
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
+	WORD $0x3d800bf0 // str q16, [sp,#32]
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x6ef21e90 // bif v16.16b, v20.16b, v18.16b
+	WORD $0x3d800ff0 // str q16, [sp,#48]
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	WORD $0x3dc013f0 // ldr q16, [sp,#64]
+	WORD $0x6e731e12 // bsl v18.16b, v16.16b, v19.16b
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	B usual5
+
+rare11:
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x6eb0e718 // fcmgt v24.4s, v24.4s, v16.4s
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x4eb11e38 // mov v24.16b, v17.16b
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x0f0c8718 // shrn v24.8b, v24.8h, #4
+	WORD $0x4e083f03 // mov x3, v24.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBZ R3, usual12
+	WORD $0x6f290618 // ushr v24.4s, v16.4s, #23
+	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V25
+	WORD $0x4eb98718 // add v24.4s, v24.4s, v25.4s
+	VMOVQ $0x8000000080, $0x8000000080, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eaf8f39 // cmeq v25.4s, v25.4s, v15.4s
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x3d802bf9 // str q25, [sp,#160]
+	WORD $0x3dc02bf9 // ldr q25, [sp,#160]
+	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V26
+	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d802bf9 // str q25, [sp,#160]
+	VMOVQ $0x4000000040, $0x4000000040, V25
+	WORD $0x4e391f19 // and v25.16b, v24.16b, v25.16b
+	WORD $0x6eaf8f39 // cmeq v25.4s, v25.4s, v15.4s
+	WORD $0x3d8027f9 // str q25, [sp,#144]
+	WORD $0x3dc027f9 // ldr q25, [sp,#144]
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3dc02bfa // ldr q26, [sp,#160]
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
+	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc027fa // ldr q26, [sp,#144]
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	VMOVQ $0x2000000020, $0x2000000020, V27
+	WORD $0x4e3b1f1b // and v27.16b, v24.16b, v27.16b
+	WORD $0x6eaf8f7b // cmeq v27.4s, v27.4s, v15.4s
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	VMOVQ $0x2000000020, $0x2000000020, V28
+	WORD $0x6ebc6f1c // umin v28.4s, v24.4s, v28.4s
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
+	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
+	VMOVQ $0x2000000020, $0x2000000020, V29
+	WORD $0x6eb887b8 // sub v24.4s, v29.4s, v24.4s
+	VMOVQ $0x2000000020, $0x2000000020, V29
+	WORD $0x6ebd6f18 // umin v24.4s, v24.4s, v29.4s
+	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
+	WORD $0x6eb8475a // ushl v26.4s, v26.4s, v24.4s
+	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
+	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
+	WORD $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
+	VMOVQ $0x80000000800000, $0x80000000800000, V28
+	WORD $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
+	WORD $0x2ebac21c // umull v28.2d, v16.2s, v26.2s
+	WORD $0x6ebac21a // umull2 v26.2d, v16.4s, v26.4s
+	WORD $0x4e9a5b9a // uzp2 v26.4s, v28.4s, v26.4s
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6efd1f3c // bif v28.16b, v25.16b, v29.16b
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6ebd1f99 // bit v25.16b, v28.16b, v29.16b
+	WORD $0x3d801ff9 // str q25, [sp,#112]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x6ebd4739 // ushl v25.4s, v25.4s, v29.4s
+	WORD $0x6eb8477b // ushl v27.4s, v27.4s, v24.4s
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eb99e1b // mul v27.4s, v16.4s, v25.4s
+	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
+	WORD $0x6eba377b // cmhi v27.4s, v27.4s, v26.4s
+	WORD $0x2eb9c21d // umull v29.2d, v16.2s, v25.2s
+	WORD $0x6eb9c219 // umull2 v25.2d, v16.4s, v25.4s
+	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
+	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x3dc02bff // ldr q31, [sp,#160]
+	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
+	WORD $0x3d8027fe // str q30, [sp,#144]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
+	WORD $0x3d801bfd // str q29, [sp,#96]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x6ebd479c // ushl v28.4s, v28.4s, v29.4s
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6eb847b8 // ushl v24.4s, v29.4s, v24.4s
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
+	WORD $0x4eb98610 // add v16.4s, v16.4s, v25.4s
+	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x4eb88618 // add v24.4s, v16.4s, v24.4s
+	WORD $0x6e701f1b // bsl v27.16b, v24.16b, v16.16b
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V16
+	WORD $0x4eb08770 // add v16.4s, v27.4s, v16.4s
+	WORD $0x6f220610 // ushr v16.4s, v16.4s, #30
+	VMOVQ $0x100000001, $0x100000001, V24
+	WORD $0x4eb88610 // add v16.4s, v16.4s, v24.4s
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x6ef81e30 // bif v16.16b, v17.16b, v24.16b
+	WORD $0x3d800ff0 // str q16, [sp,#48]
+	WORD $0x4f375770 // shl v16.4s, v27.4s, #23
+	WORD $0x6f350610 // ushr v16.4s, v16.4s, #11
+	WORD $0x6f2c0758 // ushr v24.4s, v26.4s, #20
+	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V24
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x4f225778 // shl v24.4s, v27.4s, #2
+	WORD $0x4f350718 // sshr v24.4s, v24.4s, #11
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V25
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e30d719 // fadd v25.4s, v24.4s, v16.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V27
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
+	WORD $0x3d800bfc // str q28, [sp,#32]
+	WORD $0x4eb8d73c // fsub v28.4s, v25.4s, v24.4s
+	WORD $0x4ebcd73d // fsub v29.4s, v25.4s, v28.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V24
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	VMOVQ $0x2080000020800000, $0x2080000020800000, V26
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6ea0fb78 // fneg v24.4s, v27.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V26
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V26
+	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
+	WORD $0x4e39ce18 // fmla v24.4s, v16.4s, v25.4s
+	WORD $0x3dc013f0 // ldr q16, [sp,#64]
+	WORD $0x6e731f10 // bsl v16.16b, v24.16b, v19.16b
+	WORD $0x3d8013f0 // str q16, [sp,#64]
+	WORD $0x3dc013f0 // ldr q16, [sp,#64]
+	WORD $0x3d8007f0 // str q16, [sp,#16]
+
+usual12:
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x6ef21e30 // bif v16.16b, v17.16b, v18.16b
+	WORD $0x3d800ff0 // str q16, [sp,#48]
+	WORD $0x3dc00ff0 // ldr q16, [sp,#48]
+	WORD $0x4eb01e15 // mov v21.16b, v16.16b
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x6ef21e90 // bif v16.16b, v20.16b, v18.16b
+	WORD $0x3d800bf0 // str q16, [sp,#32]
+	WORD $0x3dc00bf0 // ldr q16, [sp,#32]
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	WORD $0x3dc007f0 // ldr q16, [sp,#16]
+	WORD $0x6e731e12 // bsl v18.16b, v16.16b, v19.16b
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	B usual10
+
+TEXT ·CosFloat64NEON(SB), 0, $312-80
+	VMOVQ $0x4338000000000001, $0x4338000000000001, V0
+	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V1
+	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V2
+	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V3
+	VMOVQ $0x3efa01a019bfffd0, $0x3efa01a019bfffd0, V4
+	VMOVQ $0xbf56c16c16c14a0d, $0xbf56c16c16c14a0d, V5
+	VMOVQ $0x3fa5555555555548, $0x3fa5555555555548, V6
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V7
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
+	VMOVQ $0xbe5ae5e099feb29d, $0xbe5ae5e099feb29d, V9
+	VMOVQ $0x3de5d78256e04bd8, $0x3de5d78256e04bd8, V10
+	VMOVQ $0x3ec71de3501503d7, $0x3ec71de3501503d7, V11
+	VMOVQ $0xbf2a01a019b8886e, $0xbf2a01a019b8886e, V12
+	VMOVQ $0x3f8111111110f427, $0x3f8111111110f427, V13
+	VMOVQ $0xbfc5555555555546, $0xbfc5555555555546, V14
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
+	WORD $0x6f00e410 // movi v16.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00031 // ldr q17, [x1]
+	WORD $0x3dc00432 // ldr q18, [x1,#16]
+	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
+	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
+	WORD $0x4ea01c13 // mov v19.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V20
+	WORD $0x4e74ce33 // fmla v19.2d, v17.2d, v20.2d
+	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V21
+	WORD $0x4e75ce54 // fmla v20.2d, v18.2d, v21.2d
+	WORD $0x4ee0d675 // fsub v21.2d, v19.2d, v0.2d
+	WORD $0x4ee0d696 // fsub v22.2d, v20.2d, v0.2d
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V24
+	WORD $0x4e78ceb7 // fmla v23.2d, v21.2d, v24.2d
+	WORD $0x4eb21e58 // mov v24.16b, v18.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V25
+	WORD $0x4e79ced8 // fmla v24.2d, v22.2d, v25.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V25
+	WORD $0x6ef9e631 // fcmgt v17.2d, v17.2d, v25.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V25
+	WORD $0x6ef9e652 // fcmgt v18.2d, v18.2d, v25.2d
+	WORD $0x6e61deb9 // fmul v25.2d, v21.2d, v1.2d
+	WORD $0x6e61deda // fmul v26.2d, v22.2d, v1.2d
+	WORD $0x4e79d6f9 // fadd v25.2d, v23.2d, v25.2d
+	WORD $0x4e7ad71a // fadd v26.2d, v24.2d, v26.2d
+	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
+	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
+	WORD $0x4e61ceb7 // fmla v23.2d, v21.2d, v1.2d
+	WORD $0x4e61ced8 // fmla v24.2d, v22.2d, v1.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V27
+	WORD $0x4e7bceb7 // fmla v23.2d, v21.2d, v27.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V21
+	WORD $0x4e75ced8 // fmla v24.2d, v22.2d, v21.2d
+	WORD $0x4e79d735 // fadd v21.2d, v25.2d, v25.2d
+	WORD $0x4e7ad756 // fadd v22.2d, v26.2d, v26.2d
+	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
+	WORD $0x6e78ded6 // fmul v22.2d, v22.2d, v24.2d
+	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
+	WORD $0x4e7acf56 // fmla v22.2d, v26.2d, v26.2d
+	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V27
+	WORD $0x4e75cc5b // fmla v27.2d, v2.2d, v21.2d
+	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V28
+	WORD $0x4e76cc5c // fmla v28.2d, v2.2d, v22.2d
+	WORD $0x4ea31c7d // mov v29.16b, v3.16b
+	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
+	WORD $0x4ea31c7b // mov v27.16b, v3.16b
+	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
+	WORD $0x4ea41c9c // mov v28.16b, v4.16b
+	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
+	WORD $0x4ea41c9d // mov v29.16b, v4.16b
+	WORD $0x4e76cf7d // fmla v29.2d, v27.2d, v22.2d
+	WORD $0x4ea51cbb // mov v27.16b, v5.16b
+	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
+	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
+	WORD $0x4ea61cdd // mov v29.16b, v6.16b
+	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
+	WORD $0x4ea61cdb // mov v27.16b, v6.16b
+	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
+	WORD $0x4ea71cfc // mov v28.16b, v7.16b
+	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
+	WORD $0x4ea71cfd // mov v29.16b, v7.16b
+	WORD $0x4e76cf7d // fmla v29.2d, v27.2d, v22.2d
+	WORD $0x4ea81d1b // mov v27.16b, v8.16b
+	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
+	WORD $0x4ea81d1c // mov v28.16b, v8.16b
+	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
+	WORD $0x4ea91d3d // mov v29.16b, v9.16b
+	WORD $0x4e75cd5d // fmla v29.2d, v10.2d, v21.2d
+	WORD $0x4ea91d3e // mov v30.16b, v9.16b
+	WORD $0x4e76cd5e // fmla v30.2d, v10.2d, v22.2d
+	WORD $0x4eab1d7f // mov v31.16b, v11.16b
+	WORD $0x4e75cfbf // fmla v31.2d, v29.2d, v21.2d
+	WORD $0x4eab1d7d // mov v29.16b, v11.16b
+	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	WORD $0x4eac1d9e // mov v30.16b, v12.16b
+	WORD $0x4e75cffe // fmla v30.2d, v31.2d, v21.2d
+	WORD $0x4eac1d9f // mov v31.16b, v12.16b
+	WORD $0x4e76cfbf // fmla v31.2d, v29.2d, v22.2d
+	WORD $0x4ead1dbd // mov v29.16b, v13.16b
+	WORD $0x4e75cfdd // fmla v29.2d, v30.2d, v21.2d
+	WORD $0x4ead1dbe // mov v30.16b, v13.16b
+	WORD $0x4e76cffe // fmla v30.2d, v31.2d, v22.2d
+	WORD $0x4eae1ddf // mov v31.16b, v14.16b
+	WORD $0x4e75cfbf // fmla v31.2d, v29.2d, v21.2d
+	WORD $0x4eae1ddd // mov v29.16b, v14.16b
+	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
+	WORD $0x6e76df56 // fmul v22.2d, v26.2d, v22.2d
+	WORD $0x4e7fceb7 // fmla v23.2d, v21.2d, v31.2d
+	WORD $0x4e7dced8 // fmla v24.2d, v22.2d, v29.2d
+	WORD $0x4e77d735 // fadd v21.2d, v25.2d, v23.2d
+	WORD $0x4e78d756 // fadd v22.2d, v26.2d, v24.2d
+	WORD $0x4f7f5677 // shl v23.2d, v19.2d, #63
+	WORD $0x4f7f5698 // shl v24.2d, v20.2d, #63
+	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
+	WORD $0x4f7e5694 // shl v20.2d, v20.2d, #62
+	WORD $0x4e2f1e73 // and v19.16b, v19.16b, v15.16b
+	WORD $0x4e2f1e94 // and v20.16b, v20.16b, v15.16b
+	WORD $0x4ef73617 // cmgt v23.2d, v16.2d, v23.2d
+	WORD $0x4ef83618 // cmgt v24.2d, v16.2d, v24.2d
+	WORD $0x6e751f77 // bsl v23.16b, v27.16b, v21.16b
+	WORD $0x6e761f98 // bsl v24.16b, v28.16b, v22.16b
 	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
 	WORD $0x6e341f14 // eor v20.16b, v24.16b, v20.16b
-	WORD $0x4eef8631 // add v17.2d, v17.2d, v15.2d
-	WORD $0x4eef8652 // add v18.2d, v18.2d, v15.2d
-	WORD $0x4ef13611 // cmgt v17.2d, v16.2d, v17.2d
-	WORD $0x4ef23612 // cmgt v18.2d, v16.2d, v18.2d
 	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
 	WORD $0x0f0c8631 // shrn v17.8b, v17.8h, #4
 	WORD $0x4e083e23 // mov x3, v17.d[0]
@@ -2174,8 +2348,8 @@ single3:
 	WORD $0x4e61ce74 // fmla v20.2d, v19.2d, v1.2d
 	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V22
 	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
-	WORD $0x4eef8633 // add v19.2d, v17.2d, v15.2d
-	WORD $0x4ef33613 // cmgt v19.2d, v16.2d, v19.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V19
+	WORD $0x6ef3e633 // fcmgt v19.2d, v17.2d, v19.2d
 	WORD $0x4eb21e56 // mov v22.16b, v18.16b
 	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
 	WORD $0x4eb41e98 // mov v24.16b, v20.16b
@@ -2188,12 +2362,7 @@ usual5:
 	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
 	WORD $0x4e77cef1 // fmla v17.2d, v23.2d, v23.2d
 	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V18
-	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V19
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V19
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	WORD $0x4ea21c52 // mov v18.16b, v2.16b
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4e71cc52 // fmla v18.2d, v2.2d, v17.2d
 	WORD $0x4ea31c73 // mov v19.16b, v3.16b
 	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
 	WORD $0x4ea41c92 // mov v18.16b, v4.16b
@@ -2203,23 +2372,27 @@ usual5:
 	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
 	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
 	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e71cd13 // fmla v19.2d, v8.2d, v17.2d
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e71cd53 // fmla v19.2d, v10.2d, v17.2d
 	WORD $0x4eab1d74 // mov v20.16b, v11.16b
 	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
 	WORD $0x4eac1d93 // mov v19.16b, v12.16b
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	WORD $0x4ead1db4 // mov v20.16b, v13.16b
+	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
+	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
 	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
 	WORD $0x6e71def1 // fmul v17.2d, v23.2d, v17.2d
 	WORD $0x4e73ce38 // fmla v24.2d, v17.2d, v19.2d
 	WORD $0x4e78d6f1 // fadd v17.2d, v23.2d, v24.2d
 	WORD $0x4f7f56d3 // shl v19.2d, v22.2d, #63
-	WORD $0x4ef335b3 // cmgt v19.2d, v13.2d, v19.2d
+	WORD $0x4ef33613 // cmgt v19.2d, v16.2d, v19.2d
 	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
 	WORD $0x4f7e56d1 // shl v17.2d, v22.2d, #62
-	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
 	WORD $0x6e311e71 // eor v17.16b, v19.16b, v17.16b
 	WORD $0x3d800011 // str q17, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -2229,9 +2402,9 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail8
 
-tail8:
+tail9:
 	WORD $0xfd400031 // ldr d17, [x1]
 	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
 	WORD $0x4ea01c12 // mov v18.16b, v0.16b
@@ -2247,27 +2420,22 @@ tail8:
 	WORD $0x4e61ce74 // fmla v20.2d, v19.2d, v1.2d
 	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V22
 	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
-	WORD $0x4eef8633 // add v19.2d, v17.2d, v15.2d
-	WORD $0x4ef33613 // cmgt v19.2d, v16.2d, v19.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V19
+	WORD $0x6ef3e633 // fcmgt v19.2d, v17.2d, v19.2d
 	WORD $0x4eb21e56 // mov v22.16b, v18.16b
 	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
 	WORD $0x4eb41e98 // mov v24.16b, v20.16b
 	WORD $0x0f0c8679 // shrn v25.8b, v19.8h, #4
 	WORD $0x4e083f23 // mov x3, v25.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
+	CBNZ R3, rare11
 
-usual9:
+usual10:
 	WORD $0x4e77d6f1 // fadd v17.2d, v23.2d, v23.2d
 	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
 	WORD $0x4e77cef1 // fmla v17.2d, v23.2d, v23.2d
 	VMOVQ $0x3e21ee999f257c66, $0x3e21ee999f257c66, V18
-	VMOVQ $0xbda8f852417a1ad9, $0xbda8f852417a1ad9, V19
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	VMOVQ $0xbe927e4f78dee92a, $0xbe927e4f78dee92a, V19
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	WORD $0x4ea21c52 // mov v18.16b, v2.16b
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4e71cc52 // fmla v18.2d, v2.2d, v17.2d
 	WORD $0x4ea31c73 // mov v19.16b, v3.16b
 	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
 	WORD $0x4ea41c92 // mov v18.16b, v4.16b
@@ -2277,377 +2445,80 @@ usual9:
 	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
 	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
 	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e71cd13 // fmla v19.2d, v8.2d, v17.2d
-	WORD $0x4ea91d34 // mov v20.16b, v9.16b
-	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
-	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
-	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e71cd53 // fmla v19.2d, v10.2d, v17.2d
 	WORD $0x4eab1d74 // mov v20.16b, v11.16b
 	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
 	WORD $0x4eac1d93 // mov v19.16b, v12.16b
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	WORD $0x4ead1db4 // mov v20.16b, v13.16b
+	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
+	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
 	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
 	WORD $0x6e71def1 // fmul v17.2d, v23.2d, v17.2d
 	WORD $0x4e73ce38 // fmla v24.2d, v17.2d, v19.2d
 	WORD $0x4e78d6f1 // fadd v17.2d, v23.2d, v24.2d
 	WORD $0x4f7f56d3 // shl v19.2d, v22.2d, #63
-	WORD $0x4ef335b3 // cmgt v19.2d, v13.2d, v19.2d
+	WORD $0x4ef33613 // cmgt v19.2d, v16.2d, v19.2d
 	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
 	WORD $0x4f7e56d1 // shl v17.2d, v22.2d, #62
-	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
 	WORD $0x6e311e71 // eor v17.16b, v19.16b, v17.16b
 	WORD $0xfd000011 // str d17, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail9
 
-after_tail7:
+after_tail8:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
 rare6:
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V25
+	WORD $0x6ef1e739 // fcmgt v25.2d, v25.2d, v17.2d
+	WORD $0x4e391e79 // and v25.16b, v19.16b, v25.16b
+	WORD $0x3d8007f9 // str q25, [sp,#16]
+	WORD $0x4eb21e59 // mov v25.16b, v18.16b
+	WORD $0x3d800bf9 // str q25, [sp,#32]
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	WORD $0x3d8013f9 // str q25, [sp,#64]
+	WORD $0x3dc007f9 // ldr q25, [sp,#16]
+	WORD $0x0f0c8739 // shrn v25.8b, v25.8h, #4
+	WORD $0x4e083f23 // mov x3, v25.d[0]
+	CBZ R3, usual7
 	WORD $0x6f4c0639 // ushr v25.2d, v17.2d, #52
 	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V26
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
 	VMOVQ $0x400, $0x400, V26
 	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x6eed8f5a // cmeq v26.2d, v26.2d, v13.2d
-	WORD $0x3d8007fa // str q26, [sp,#16]
-	WORD $0x3dc007fa // ldr q26, [sp,#16]
-	WORD $0x3d800bfa // str q26, [sp,#32]
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d800bfa // str q26, [sp,#32]
-	VMOVQ $0x200, $0x200, V26
-	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x6eed8f5a // cmeq v26.2d, v26.2d, v13.2d
-	WORD $0x3d800ffa // str q26, [sp,#48]
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V27
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
-	WORD $0x3d800bfa // str q26, [sp,#32]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x3d8013fa // str q26, [sp,#64]
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V27
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d8013fa // str q26, [sp,#64]
-	VMOVQ $0x100, $0x100, V26
-	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x6eed8f5a // cmeq v26.2d, v26.2d, v13.2d
+	WORD $0x6ef08f5a // cmeq v26.2d, v26.2d, v16.2d
 	WORD $0x3d8017fa // str q26, [sp,#80]
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
-	WORD $0x3d800bfa // str q26, [sp,#32]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
 	WORD $0x3d801bfa // str q26, [sp,#96]
 	WORD $0x3dc01bfa // ldr q26, [sp,#96]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d801bfa // str q26, [sp,#96]
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3dc01bfb // ldr q27, [sp,#96]
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x6ebc1f7a // bit v26.16b, v27.16b, v28.16b
-	VMOVQ $0x80, $0x80, V27
-	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
-	WORD $0x6eed8f7b // cmeq v27.2d, v27.2d, v13.2d
-	WORD $0x3d801ffb // str q27, [sp,#112]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x3d8023fb // str q27, [sp,#128]
-	WORD $0x3dc023fb // ldr q27, [sp,#128]
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	WORD $0x3d8023fb // str q27, [sp,#128]
-	WORD $0x3dc007fb // ldr q27, [sp,#16]
-	WORD $0x3d8027fb // str q27, [sp,#144]
-	WORD $0x3dc027fb // ldr q27, [sp,#144]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d8027fb // str q27, [sp,#144]
-	WORD $0x3dc027fb // ldr q27, [sp,#144]
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x6efd1f9b // bif v27.16b, v28.16b, v29.16b
-	WORD $0x3d8027fb // str q27, [sp,#144]
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3dc027fc // ldr q28, [sp,#144]
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x6efd1f7c // bif v28.16b, v27.16b, v29.16b
-	WORD $0x3d8027fc // str q28, [sp,#144]
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	WORD $0x3d802bfb // str q27, [sp,#160]
-	WORD $0x3dc02bfb // ldr q27, [sp,#160]
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d802bfb // str q27, [sp,#160]
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3dc02bfc // ldr q28, [sp,#160]
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
-	WORD $0x3dc027fc // ldr q28, [sp,#144]
-	WORD $0x3dc01ffd // ldr q29, [sp,#112]
-	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x4e3c1f3c // and v28.16b, v25.16b, v28.16b
-	WORD $0x6eed8f9c // cmeq v28.2d, v28.2d, v13.2d
-	WORD $0x3d802ffc // str q28, [sp,#176]
-	WORD $0x3dc02ffc // ldr q28, [sp,#176]
-	WORD $0x3d8033fc // str q28, [sp,#192]
-	WORD $0x3dc033fc // ldr q28, [sp,#192]
-	WORD $0x3dc023fd // ldr q29, [sp,#128]
-	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
-	WORD $0x3d8033fc // str q28, [sp,#192]
-	VMOVQ $0x3f, $0x3f, V28
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x6ef9379c // cmhi v28.2d, v28.2d, v25.2d
-	WORD $0x3d8037fc // str q28, [sp,#208]
-	WORD $0x3dc037fc // ldr q28, [sp,#208]
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x6e7d1f3c // bsl v28.16b, v25.16b, v29.16b
-	WORD $0x3d8037fc // str q28, [sp,#208]
-	WORD $0x3dc033fc // ldr q28, [sp,#192]
-	WORD $0x3dc037fd // ldr q29, [sp,#208]
-	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3dc013fe // ldr q30, [sp,#64]
-	WORD $0x3dc017ff // ldr q31, [sp,#80]
-	WORD $0x6eff1fbe // bif v30.16b, v29.16b, v31.16b
-	WORD $0x3d8013fe // str q30, [sp,#64]
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
-	WORD $0x3dc01ffe // ldr q30, [sp,#112]
-	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
-	WORD $0x3dc02ffd // ldr q29, [sp,#176]
-	WORD $0x6efd1f5b // bif v27.16b, v26.16b, v29.16b
-	VMOVQ $0x40, $0x40, V26
-	WORD $0x6ef98759 // sub v25.2d, v26.2d, v25.2d
-	VMOVQ $0x40, $0x40, V26
-	WORD $0x6ef9375a // cmhi v26.2d, v26.2d, v25.2d
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x6e7d1f3a // bsl v26.16b, v25.16b, v29.16b
-	WORD $0x6ee0bb59 // neg v25.2d, v26.2d
-	WORD $0x3d8013f9 // str q25, [sp,#64]
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x6ef94779 // ushl v25.2d, v27.2d, v25.2d
-	WORD $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
-	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
-	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V27
-	WORD $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
-	WORD $0x0ea12a3b // xtn v27.2s, v17.2d
-	WORD $0x3d803bfb // str q27, [sp,#224]
-	WORD $0x3dc03bfb // ldr q27, [sp,#224]
-	WORD $0x2ebac37b // umull v27.2d, v27.2s, v26.2s
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
-	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x3d803ff1 // str q17, [sp,#240]
-	WORD $0x3dc03ff1 // ldr q17, [sp,#240]
-	WORD $0x2ebac231 // umull v17.2d, v17.2s, v26.2s
-	WORD $0x4efb8631 // add v17.2d, v17.2d, v27.2d
-	VMOVQ $0xffffffff, $0xffffffff, V26
-	WORD $0x4e3a1e3a // and v26.16b, v17.16b, v26.16b
-	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x3dc03bfb // ldr q27, [sp,#224]
-	WORD $0x2eb9c37b // umull v27.2d, v27.2s, v25.2s
-	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
-	WORD $0x3dc03ffb // ldr q27, [sp,#240]
-	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
-	WORD $0x4ef18731 // add v17.2d, v25.2d, v17.2d
-	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V26
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
-	WORD $0x3dc02bfa // ldr q26, [sp,#160]
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
-	WORD $0x3dc027fa // ldr q26, [sp,#144]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
-	WORD $0x3dc023fa // ldr q26, [sp,#128]
-	WORD $0x3dc02ffb // ldr q27, [sp,#176]
-	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
-	WORD $0x3d8023fa // str q26, [sp,#128]
-	WORD $0x3dc023fa // ldr q26, [sp,#128]
-	WORD $0x3dc037fb // ldr q27, [sp,#208]
-	WORD $0x6efb475a // ushl v26.2d, v26.2d, v27.2d
-	WORD $0x3dc033fb // ldr q27, [sp,#192]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
-	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x3dc03bfc // ldr q28, [sp,#224]
-	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
-	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x3dc03ffd // ldr q29, [sp,#240]
-	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
-	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
-	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
-	WORD $0x3dc03bff // ldr q31, [sp,#224]
-	WORD $0x2ebac3fa // umull v26.2d, v31.2s, v26.2s
-	WORD $0x4efe875e // add v30.2d, v26.2d, v30.2d
-	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
-	WORD $0x6ef137de // cmhi v30.2d, v30.2d, v17.2d
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
-	VMOVQ $0xffffffff, $0xffffffff, V29
-	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x3dc03ffd // ldr q29, [sp,#240]
-	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
-	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
-	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V29
-	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
-	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x3dc01bfd // ldr q29, [sp,#96]
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d8017fb // str q27, [sp,#80]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x3dc017fc // ldr q28, [sp,#80]
-	WORD $0x3dc00bfd // ldr q29, [sp,#32]
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d801ffb // str q27, [sp,#112]
-	WORD $0x3dc02ffb // ldr q27, [sp,#176]
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
-	WORD $0x3d802ffb // str q27, [sp,#176]
-	WORD $0x3dc02ff9 // ldr q25, [sp,#176]
-	WORD $0x3dc037fb // ldr q27, [sp,#208]
-	WORD $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
-	WORD $0x3dc023fb // ldr q27, [sp,#128]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
-	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
-	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
-	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x3dc03bfc // ldr q28, [sp,#224]
-	WORD $0x2ebbc39b // umull v27.2d, v28.2s, v27.2s
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x3dc03ffc // ldr q28, [sp,#240]
-	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x3dc03bfc // ldr q28, [sp,#224]
-	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
-	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
-	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x4efa873a // add v26.2d, v25.2d, v26.2d
-	WORD $0x6e791f5e // bsl v30.16b, v26.16b, v25.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
-	WORD $0x4ef987d9 // add v25.2d, v30.2d, v25.2d
-	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
-	VMOVQ $0x1, $0x1, V26
-	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	WORD $0x6ef31e59 // bif v25.16b, v18.16b, v19.16b
-	WORD $0x4eb91f36 // mov v22.16b, v25.16b
-	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
-	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
-	WORD $0x6f560639 // ushr v25.2d, v17.2d, #42
-	WORD $0x4eb91e52 // orr v18.16b, v18.16b, v25.16b
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
-	WORD $0x6e79de52 // fmul v18.2d, v18.2d, v25.2d
-	WORD $0x4f4257d9 // shl v25.2d, v30.2d, #2
-	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
-	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
-	WORD $0x4e72d73a // fadd v26.2d, v25.2d, v18.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
-	WORD $0x6e7bdf5b // fmul v27.2d, v26.2d, v27.2d
-	WORD $0x6eb31f75 // bit v21.16b, v27.16b, v19.16b
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x4ef9d755 // fsub v21.2d, v26.2d, v25.2d
-	WORD $0x4ef5d75c // fsub v28.2d, v26.2d, v21.2d
-	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x4e72d732 // fadd v18.2d, v25.2d, v18.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V21
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V21
-	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x6ee0fb72 // fneg v18.2d, v27.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4e75cf52 // fmla v18.2d, v26.2d, v21.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
-	WORD $0x4e75cf52 // fmla v18.2d, v26.2d, v21.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4e75ce32 // fmla v18.2d, v17.2d, v21.2d
-	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
-	WORD $0x4eb31e78 // mov v24.16b, v19.16b
-	B usual5
-
-rare10:
-	WORD $0x6f4c0639 // ushr v25.2d, v17.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V26
-	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	VMOVQ $0x400, $0x400, V26
-	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x6eed8f5a // cmeq v26.2d, v26.2d, v13.2d
-	WORD $0x3d803bfa // str q26, [sp,#224]
-	WORD $0x3dc03bfa // ldr q26, [sp,#224]
-	WORD $0x3d803ffa // str q26, [sp,#240]
-	WORD $0x3dc03ffa // ldr q26, [sp,#240]
 	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d803ffa // str q26, [sp,#240]
+	WORD $0x3d801bfa // str q26, [sp,#96]
 	VMOVQ $0x200, $0x200, V26
 	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x6eed8f5a // cmeq v26.2d, v26.2d, v13.2d
-	WORD $0x3d8013fa // str q26, [sp,#64]
-	WORD $0x3dc03ffa // ldr q26, [sp,#240]
+	WORD $0x6ef08f5a // cmeq v26.2d, v26.2d, v16.2d
+	WORD $0x3d801ffa // str q26, [sp,#112]
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V27
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
 	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
-	WORD $0x3d803ffa // str q26, [sp,#240]
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x3d801bfa // str q26, [sp,#96]
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
 	WORD $0x3d8023fa // str q26, [sp,#128]
 	WORD $0x3dc023fa // ldr q26, [sp,#128]
 	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V27
@@ -2656,108 +2527,108 @@ rare10:
 	WORD $0x3d8023fa // str q26, [sp,#128]
 	VMOVQ $0x100, $0x100, V26
 	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x6eed8f5a // cmeq v26.2d, v26.2d, v13.2d
-	WORD $0x3d8037fa // str q26, [sp,#208]
-	WORD $0x3dc03ffa // ldr q26, [sp,#240]
+	WORD $0x6ef08f5a // cmeq v26.2d, v26.2d, v16.2d
+	WORD $0x3d8027fa // str q26, [sp,#144]
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
 	WORD $0x3dc023fb // ldr q27, [sp,#128]
-	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
 	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
-	WORD $0x3d803ffa // str q26, [sp,#240]
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
-	WORD $0x3d802ffa // str q26, [sp,#176]
-	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	WORD $0x3d801bfa // str q26, [sp,#96]
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	WORD $0x3d802bfa // str q26, [sp,#160]
+	WORD $0x3dc02bfa // ldr q26, [sp,#160]
 	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
 	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3d802ffa // str q26, [sp,#176]
-	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x3d802bfa // str q26, [sp,#160]
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
 	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
 	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3dc02ffb // ldr q27, [sp,#176]
-	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
 	WORD $0x6ebc1f7a // bit v26.16b, v27.16b, v28.16b
 	VMOVQ $0x80, $0x80, V27
 	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
-	WORD $0x6eed8f7b // cmeq v27.2d, v27.2d, v13.2d
-	WORD $0x3d801ffb // str q27, [sp,#112]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x3d8017fb // str q27, [sp,#80]
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x6ef08f7b // cmeq v27.2d, v27.2d, v16.2d
+	WORD $0x3d802ffb // str q27, [sp,#176]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
 	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	WORD $0x3d8017fb // str q27, [sp,#80]
-	WORD $0x3dc03bfb // ldr q27, [sp,#224]
-	WORD $0x3d800bfb // str q27, [sp,#32]
-	WORD $0x3dc00bfb // ldr q27, [sp,#32]
+	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x3d8037fb // str q27, [sp,#208]
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
 	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
 	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V29
 	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d800bfb // str q27, [sp,#32]
-	WORD $0x3dc00bfb // ldr q27, [sp,#32]
+	WORD $0x3d8037fb // str q27, [sp,#208]
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
 	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
 	WORD $0x6efd1f9b // bif v27.16b, v28.16b, v29.16b
-	WORD $0x3d800bfb // str q27, [sp,#32]
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x3d8037fb // str q27, [sp,#208]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
 	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
 	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
 	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
 	WORD $0x6efd1f7c // bif v28.16b, v27.16b, v29.16b
-	WORD $0x3d800bfc // str q28, [sp,#32]
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
-	WORD $0x3d801bfb // str q27, [sp,#96]
-	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x3d8037fc // str q28, [sp,#208]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3d803bfb // str q27, [sp,#224]
+	WORD $0x3dc03bfb // ldr q27, [sp,#224]
 	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
 	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
 	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d801bfb // str q27, [sp,#96]
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x3d803bfb // str q27, [sp,#224]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
 	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
 	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x3dc02ffd // ldr q29, [sp,#176]
 	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
 	VMOVQ $0x40, $0x40, V28
 	WORD $0x4e3c1f3c // and v28.16b, v25.16b, v28.16b
-	WORD $0x6eed8f9c // cmeq v28.2d, v28.2d, v13.2d
-	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x3d8007fc // str q28, [sp,#16]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x6ef08f9c // cmeq v28.2d, v28.2d, v16.2d
+	WORD $0x3d803ffc // str q28, [sp,#240]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x3d8043fc // str q28, [sp,#256]
+	WORD $0x3dc043fc // ldr q28, [sp,#256]
+	WORD $0x3dc033fd // ldr q29, [sp,#192]
 	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
-	WORD $0x3d8007fc // str q28, [sp,#16]
+	WORD $0x3d8043fc // str q28, [sp,#256]
 	VMOVQ $0x3f, $0x3f, V28
 	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
 	VMOVQ $0x40, $0x40, V28
 	WORD $0x6ef9379c // cmhi v28.2d, v28.2d, v25.2d
-	WORD $0x3d8033fc // str q28, [sp,#192]
-	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x3d8047fc // str q28, [sp,#272]
+	WORD $0x3dc047fc // ldr q28, [sp,#272]
 	VMOVQ $0x40, $0x40, V29
 	WORD $0x6e7d1f3c // bsl v28.16b, v25.16b, v29.16b
-	WORD $0x3d8033fc // str q28, [sp,#192]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x3dc033fd // ldr q29, [sp,#192]
+	WORD $0x3d8047fc // str q28, [sp,#272]
+	WORD $0x3dc043fc // ldr q28, [sp,#256]
+	WORD $0x3dc047fd // ldr q29, [sp,#272]
 	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
-	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
 	WORD $0x3dc023fe // ldr q30, [sp,#128]
-	WORD $0x3dc037ff // ldr q31, [sp,#208]
+	WORD $0x3dc027ff // ldr q31, [sp,#144]
 	WORD $0x6eff1fbe // bif v30.16b, v29.16b, v31.16b
 	WORD $0x3d8023fe // str q30, [sp,#128]
 	WORD $0x3dc023fd // ldr q29, [sp,#128]
-	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x3dc02ffe // ldr q30, [sp,#176]
 	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x3dc03ffd // ldr q29, [sp,#240]
 	WORD $0x6efd1f5b // bif v27.16b, v26.16b, v29.16b
 	VMOVQ $0x40, $0x40, V26
 	WORD $0x6ef98759 // sub v25.2d, v26.2d, v25.2d
@@ -2776,63 +2647,63 @@ rare10:
 	VMOVQ $0x10000000000000, $0x10000000000000, V27
 	WORD $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
 	WORD $0x0ea12a3b // xtn v27.2s, v17.2d
-	WORD $0x3d8027fb // str q27, [sp,#144]
-	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3d804bfb // str q27, [sp,#288]
+	WORD $0x3dc04bfb // ldr q27, [sp,#288]
 	WORD $0x2ebac37b // umull v27.2d, v27.2s, v26.2s
 	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
 	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
 	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
-	WORD $0x3d802bf1 // str q17, [sp,#160]
-	WORD $0x3dc02bf1 // ldr q17, [sp,#160]
+	WORD $0x3d804ff1 // str q17, [sp,#304]
+	WORD $0x3dc04ff1 // ldr q17, [sp,#304]
 	WORD $0x2ebac231 // umull v17.2d, v17.2s, v26.2s
 	WORD $0x4efb8631 // add v17.2d, v17.2d, v27.2d
 	VMOVQ $0xffffffff, $0xffffffff, V26
 	WORD $0x4e3a1e3a // and v26.16b, v17.16b, v26.16b
 	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
 	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc04bfb // ldr q27, [sp,#288]
 	WORD $0x2eb9c37b // umull v27.2d, v27.2s, v25.2s
 	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
 	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
 	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
-	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	WORD $0x3dc04ffb // ldr q27, [sp,#304]
 	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
 	WORD $0x4ef18731 // add v17.2d, v25.2d, v17.2d
 	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
-	WORD $0x3dc03bf9 // ldr q25, [sp,#224]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
 	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V26
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
-	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
-	WORD $0x3dc01bfa // ldr q26, [sp,#96]
-	WORD $0x3dc037fb // ldr q27, [sp,#208]
-	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
-	WORD $0x3dc00bfa // ldr q26, [sp,#32]
 	WORD $0x3dc01ffb // ldr q27, [sp,#112]
 	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
-	WORD $0x3dc017fa // ldr q26, [sp,#80]
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	WORD $0x3dc03bfa // ldr q26, [sp,#224]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc037fa // ldr q26, [sp,#208]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc033fa // ldr q26, [sp,#192]
+	WORD $0x3dc03ffb // ldr q27, [sp,#240]
 	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
-	WORD $0x3d8017fa // str q26, [sp,#80]
-	WORD $0x3dc017fa // ldr q26, [sp,#80]
-	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	WORD $0x3d8033fa // str q26, [sp,#192]
+	WORD $0x3dc033fa // ldr q26, [sp,#192]
+	WORD $0x3dc047fb // ldr q27, [sp,#272]
 	WORD $0x6efb475a // ushl v26.2d, v26.2d, v27.2d
-	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	WORD $0x3dc043fb // ldr q27, [sp,#256]
 	WORD $0x3dc023fc // ldr q28, [sp,#128]
 	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
 	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
 	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
 	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3dc04bfc // ldr q28, [sp,#288]
 	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
 	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
-	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x3dc04ffd // ldr q29, [sp,#304]
 	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
 	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
 	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
-	WORD $0x3dc027ff // ldr q31, [sp,#144]
+	WORD $0x3dc04bff // ldr q31, [sp,#288]
 	WORD $0x2ebac3fa // umull v26.2d, v31.2s, v26.2s
 	WORD $0x4efe875e // add v30.2d, v26.2d, v30.2d
 	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
@@ -2844,48 +2715,48 @@ rare10:
 	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
 	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
-	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x3dc04ffd // ldr q29, [sp,#304]
 	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
 	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
 	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
 	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
-	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
 	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
 	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V29
 	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
-	WORD $0x3d8013fc // str q28, [sp,#64]
-	WORD $0x3dc037fb // ldr q27, [sp,#208]
-	WORD $0x3dc013fc // ldr q28, [sp,#64]
-	WORD $0x3dc02ffd // ldr q29, [sp,#176]
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d8037fb // str q27, [sp,#208]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x3dc037fc // ldr q28, [sp,#208]
-	WORD $0x3dc03ffd // ldr q29, [sp,#240]
-	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
-	WORD $0x3d801ffb // str q27, [sp,#112]
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
+	WORD $0x3d801ffc // str q28, [sp,#112]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
 	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d802ffb // str q27, [sp,#176]
+	WORD $0x3dc03ffb // ldr q27, [sp,#240]
+	WORD $0x3dc02ffc // ldr q28, [sp,#176]
 	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
-	WORD $0x3d800ffb // str q27, [sp,#48]
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	WORD $0x3d803ffb // str q27, [sp,#240]
+	WORD $0x3dc03ff9 // ldr q25, [sp,#240]
+	WORD $0x3dc047fb // ldr q27, [sp,#272]
 	WORD $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
 	WORD $0x3dc023fc // ldr q28, [sp,#128]
 	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
 	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
 	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
 	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
-	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3dc04bfc // ldr q28, [sp,#288]
 	WORD $0x2ebbc39b // umull v27.2d, v28.2s, v27.2s
 	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x3dc04ffc // ldr q28, [sp,#304]
 	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
 	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
 	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
-	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x3dc04bfc // ldr q28, [sp,#288]
 	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
 	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
@@ -2897,60 +2768,432 @@ rare10:
 	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
 	VMOVQ $0x1, $0x1, V26
 	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
-	WORD $0x6ef31e59 // bif v25.16b, v18.16b, v19.16b
-	WORD $0x4eb91f36 // mov v22.16b, v25.16b
-	WORD $0x4f6c57d2 // shl v18.2d, v30.2d, #44
-	WORD $0x6f6a0652 // ushr v18.2d, v18.2d, #22
-	WORD $0x6f560639 // ushr v25.2d, v17.2d, #42
-	WORD $0x4eb91e52 // orr v18.16b, v18.16b, v25.16b
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V25
-	WORD $0x6e79de52 // fmul v18.2d, v18.2d, v25.2d
-	WORD $0x4f4257d9 // shl v25.2d, v30.2d, #2
-	WORD $0x4f6a0739 // sshr v25.2d, v25.2d, #22
+	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	WORD $0x6efa1e59 // bif v25.16b, v18.16b, v26.16b
+	WORD $0x3d800bf9 // str q25, [sp,#32]
+	WORD $0x4f6c57d9 // shl v25.2d, v30.2d, #44
+	WORD $0x6f6a0739 // ushr v25.2d, v25.2d, #22
+	WORD $0x6f56063a // ushr v26.2d, v17.2d, #42
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
 	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V26
 	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
-	WORD $0x4e72d73a // fadd v26.2d, v25.2d, v18.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V27
-	WORD $0x6e7bdf5b // fmul v27.2d, v26.2d, v27.2d
-	WORD $0x6eb31f75 // bit v21.16b, v27.16b, v19.16b
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x4ef9d755 // fsub v21.2d, v26.2d, v25.2d
-	WORD $0x4ef5d75c // fsub v28.2d, v26.2d, v21.2d
-	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x4e72d732 // fadd v18.2d, v25.2d, v18.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V21
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	WORD $0x4f4257da // shl v26.2d, v30.2d, #2
+	WORD $0x4f6a075a // sshr v26.2d, v26.2d, #22
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
+	WORD $0x4e79d75b // fadd v27.2d, v26.2d, v25.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
+	WORD $0x6e7cdf7c // fmul v28.2d, v27.2d, v28.2d
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x6e751f9d // bsl v29.16b, v28.16b, v21.16b
+	WORD $0x3d800ffd // str q29, [sp,#48]
+	WORD $0x4efad77d // fsub v29.2d, v27.2d, v26.2d
+	WORD $0x4efdd77e // fsub v30.2d, v27.2d, v29.2d
+	WORD $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
+	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
+	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V26
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V21
-	WORD $0x6e75de31 // fmul v17.2d, v17.2d, v21.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x6ee0fb72 // fneg v18.2d, v27.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4e75cf52 // fmla v18.2d, v26.2d, v21.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
-	WORD $0x4e75cf52 // fmla v18.2d, v26.2d, v21.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x4e75ce32 // fmla v18.2d, v17.2d, v21.2d
-	WORD $0x6e741e53 // bsl v19.16b, v18.16b, v20.16b
-	WORD $0x4eb31e78 // mov v24.16b, v19.16b
-	B usual9
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V26
+	WORD $0x6e7ade31 // fmul v17.2d, v17.2d, v26.2d
+	WORD $0x4e71d731 // fadd v17.2d, v25.2d, v17.2d
+	WORD $0x6ee0fb99 // fneg v25.2d, v28.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V26
+	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4e7ace39 // fmla v25.2d, v17.2d, v26.2d
+	WORD $0x3dc007f1 // ldr q17, [sp,#16]
+	WORD $0x6e741f31 // bsl v17.16b, v25.16b, v20.16b
+	WORD $0x3d8007f1 // str q17, [sp,#16]
+	WORD $0x3dc007f1 // ldr q17, [sp,#16]
+	WORD $0x3d8013f1 // str q17, [sp,#64]
 
-TEXT ·TanFloat32NEON(SB), 0, $56-80
+usual7:
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
+	WORD $0x3d800bf1 // str q17, [sp,#32]
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	WORD $0x6ef31eb1 // bif v17.16b, v21.16b, v19.16b
+	WORD $0x3d800ff1 // str q17, [sp,#48]
+	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	WORD $0x3dc013f1 // ldr q17, [sp,#64]
+	WORD $0x6e741e33 // bsl v19.16b, v17.16b, v20.16b
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	B usual5
+
+rare11:
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V25
+	WORD $0x6ef1e739 // fcmgt v25.2d, v25.2d, v17.2d
+	WORD $0x4e391e79 // and v25.16b, v19.16b, v25.16b
+	WORD $0x3d8013f9 // str q25, [sp,#64]
+	WORD $0x4eb21e59 // mov v25.16b, v18.16b
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
+	WORD $0x3d800bf9 // str q25, [sp,#32]
+	WORD $0x4eb41e99 // mov v25.16b, v20.16b
+	WORD $0x3d8007f9 // str q25, [sp,#16]
+	WORD $0x3dc013f9 // ldr q25, [sp,#64]
+	WORD $0x0f0c8739 // shrn v25.8b, v25.8h, #4
+	WORD $0x4e083f23 // mov x3, v25.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, usual12
+	WORD $0x6f4c0639 // ushr v25.2d, v17.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V26
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	VMOVQ $0x400, $0x400, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	WORD $0x6ef08f5a // cmeq v26.2d, v26.2d, v16.2d
+	WORD $0x3d804bfa // str q26, [sp,#288]
+	WORD $0x3dc04bfa // ldr q26, [sp,#288]
+	WORD $0x3d804ffa // str q26, [sp,#304]
+	WORD $0x3dc04ffa // ldr q26, [sp,#304]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3d804ffa // str q26, [sp,#304]
+	VMOVQ $0x200, $0x200, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	WORD $0x6ef08f5a // cmeq v26.2d, v26.2d, v16.2d
+	WORD $0x3d8023fa // str q26, [sp,#128]
+	WORD $0x3dc04ffa // ldr q26, [sp,#304]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V27
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
+	WORD $0x3d804ffa // str q26, [sp,#304]
+	WORD $0x3dc023fa // ldr q26, [sp,#128]
+	WORD $0x3d8033fa // str q26, [sp,#192]
+	WORD $0x3dc033fa // ldr q26, [sp,#192]
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V27
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3d8033fa // str q26, [sp,#192]
+	VMOVQ $0x100, $0x100, V26
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	WORD $0x6ef08f5a // cmeq v26.2d, v26.2d, v16.2d
+	WORD $0x3d8047fa // str q26, [sp,#272]
+	WORD $0x3dc04ffa // ldr q26, [sp,#304]
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	WORD $0x3dc047fc // ldr q28, [sp,#272]
+	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
+	WORD $0x3d804ffa // str q26, [sp,#304]
+	WORD $0x3dc023fa // ldr q26, [sp,#128]
+	WORD $0x3d803ffa // str q26, [sp,#240]
+	WORD $0x3dc03ffa // ldr q26, [sp,#240]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V27
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3d803ffa // str q26, [sp,#240]
+	WORD $0x3dc023fa // ldr q26, [sp,#128]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	WORD $0x3dc03ffb // ldr q27, [sp,#240]
+	WORD $0x3dc047fc // ldr q28, [sp,#272]
+	WORD $0x6ebc1f7a // bit v26.16b, v27.16b, v28.16b
+	VMOVQ $0x80, $0x80, V27
+	WORD $0x4e3b1f3b // and v27.16b, v25.16b, v27.16b
+	WORD $0x6ef08f7b // cmeq v27.2d, v27.2d, v16.2d
+	WORD $0x3d802ffb // str q27, [sp,#176]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc04ffc // ldr q28, [sp,#304]
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	WORD $0x3d8027fb // str q27, [sp,#144]
+	WORD $0x3dc04bfb // ldr q27, [sp,#288]
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6efd1f9b // bif v27.16b, v28.16b, v29.16b
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3dc047fd // ldr q29, [sp,#272]
+	WORD $0x6efd1f7c // bif v28.16b, v27.16b, v29.16b
+	WORD $0x3d801bfc // str q28, [sp,#96]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x3d802bfb // str q27, [sp,#160]
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d802bfb // str q27, [sp,#160]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x3dc047fd // ldr q29, [sp,#272]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3dc02ffd // ldr q29, [sp,#176]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x4e3c1f3c // and v28.16b, v25.16b, v28.16b
+	WORD $0x6ef08f9c // cmeq v28.2d, v28.2d, v16.2d
+	WORD $0x3d801ffc // str q28, [sp,#112]
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef9379c // cmhi v28.2d, v28.2d, v25.2d
+	WORD $0x3d8043fc // str q28, [sp,#256]
+	WORD $0x3dc043fc // ldr q28, [sp,#256]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f3c // bsl v28.16b, v25.16b, v29.16b
+	WORD $0x3d8043fc // str q28, [sp,#256]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3dc043fd // ldr q29, [sp,#256]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3dc033fe // ldr q30, [sp,#192]
+	WORD $0x3dc047ff // ldr q31, [sp,#272]
+	WORD $0x6eff1fbe // bif v30.16b, v29.16b, v31.16b
+	WORD $0x3d8033fe // str q30, [sp,#192]
+	WORD $0x3dc033fd // ldr q29, [sp,#192]
+	WORD $0x3dc02ffe // ldr q30, [sp,#176]
+	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6efd1f5b // bif v27.16b, v26.16b, v29.16b
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6ef98759 // sub v25.2d, v26.2d, v25.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6ef9375a // cmhi v26.2d, v26.2d, v25.2d
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1f3a // bsl v26.16b, v25.16b, v29.16b
+	WORD $0x6ee0bb59 // neg v25.2d, v26.2d
+	WORD $0x3d8033f9 // str q25, [sp,#192]
+	WORD $0x3dc033f9 // ldr q25, [sp,#192]
+	WORD $0x6ef94779 // ushl v25.2d, v27.2d, v25.2d
+	WORD $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
+	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
+	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
+	WORD $0x0ea12a3b // xtn v27.2s, v17.2d
+	WORD $0x3d8037fb // str q27, [sp,#208]
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	WORD $0x2ebac37b // umull v27.2d, v27.2s, v26.2s
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x3d803bf1 // str q17, [sp,#224]
+	WORD $0x3dc03bf1 // ldr q17, [sp,#224]
+	WORD $0x2ebac231 // umull v17.2d, v17.2s, v26.2s
+	WORD $0x4efb8631 // add v17.2d, v17.2d, v27.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1e3a // and v26.16b, v17.16b, v26.16b
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	WORD $0x2eb9c37b // umull v27.2d, v27.2s, v25.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x3dc03bfb // ldr q27, [sp,#224]
+	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
+	WORD $0x4ef18731 // add v17.2d, v25.2d, v17.2d
+	WORD $0x4efa8631 // add v17.2d, v17.2d, v26.2d
+	WORD $0x3dc04bf9 // ldr q25, [sp,#288]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V26
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc02bfa // ldr q26, [sp,#160]
+	WORD $0x3dc047fb // ldr q27, [sp,#272]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x6efb1f59 // bif v25.16b, v26.16b, v27.16b
+	WORD $0x3dc027fa // ldr q26, [sp,#144]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
+	WORD $0x3d8027fa // str q26, [sp,#144]
+	WORD $0x3dc027fa // ldr q26, [sp,#144]
+	WORD $0x3dc043fb // ldr q27, [sp,#256]
+	WORD $0x6efb475a // ushl v26.2d, v26.2d, v27.2d
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc03bfd // ldr q29, [sp,#224]
+	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
+	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc037ff // ldr q31, [sp,#208]
+	WORD $0x2ebac3fa // umull v26.2d, v31.2s, v26.2s
+	WORD $0x4efe875e // add v30.2d, v26.2d, v30.2d
+	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
+	WORD $0x6ef137de // cmhi v30.2d, v30.2d, v17.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x3dc03bfd // ldr q29, [sp,#224]
+	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
+	WORD $0x3dc04bfc // ldr q28, [sp,#288]
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V29
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	WORD $0x3d8023fc // str q28, [sp,#128]
+	WORD $0x3dc047fb // ldr q27, [sp,#272]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x3dc03ffd // ldr q29, [sp,#240]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8047fb // str q27, [sp,#272]
+	WORD $0x3dc02ffb // ldr q27, [sp,#176]
+	WORD $0x3dc047fc // ldr q28, [sp,#272]
+	WORD $0x3dc04ffd // ldr q29, [sp,#304]
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d802ffb // str q27, [sp,#176]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3dc02ffc // ldr q28, [sp,#176]
+	WORD $0x6e791f9b // bsl v27.16b, v28.16b, v25.16b
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3dc043fb // ldr q27, [sp,#256]
+	WORD $0x6efb4739 // ushl v25.2d, v25.2d, v27.2d
+	WORD $0x3dc027fb // ldr q27, [sp,#144]
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x2ebbc39b // umull v27.2d, v28.2s, v27.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x2eb9c39c // umull v28.2d, v28.2s, v25.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x2eb9c399 // umull v25.2d, v28.2s, v25.2s
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa873a // add v26.2d, v25.2d, v26.2d
+	WORD $0x6e791f5e // bsl v30.16b, v26.16b, v25.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V25
+	WORD $0x4ef987d9 // add v25.2d, v30.2d, v25.2d
+	WORD $0x6f420739 // ushr v25.2d, v25.2d, #62
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x6efa1e59 // bif v25.16b, v18.16b, v26.16b
+	WORD $0x3d800ff9 // str q25, [sp,#48]
+	WORD $0x4f6c57d9 // shl v25.2d, v30.2d, #44
+	WORD $0x6f6a0739 // ushr v25.2d, v25.2d, #22
+	WORD $0x6f56063a // ushr v26.2d, v17.2d, #42
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V26
+	WORD $0x6e7adf39 // fmul v25.2d, v25.2d, v26.2d
+	WORD $0x4f4257da // shl v26.2d, v30.2d, #2
+	WORD $0x4f6a075a // sshr v26.2d, v26.2d, #22
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V27
+	WORD $0x6e7bdf5a // fmul v26.2d, v26.2d, v27.2d
+	WORD $0x4e79d75b // fadd v27.2d, v26.2d, v25.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
+	WORD $0x6e7cdf7c // fmul v28.2d, v27.2d, v28.2d
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x6e751f9d // bsl v29.16b, v28.16b, v21.16b
+	WORD $0x3d800bfd // str q29, [sp,#32]
+	WORD $0x4efad77d // fsub v29.2d, v27.2d, v26.2d
+	WORD $0x4efdd77e // fsub v30.2d, v27.2d, v29.2d
+	WORD $0x4efed75a // fsub v26.2d, v26.2d, v30.2d
+	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
+	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V26
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V26
+	WORD $0x6e7ade31 // fmul v17.2d, v17.2d, v26.2d
+	WORD $0x4e71d731 // fadd v17.2d, v25.2d, v17.2d
+	WORD $0x6ee0fb99 // fneg v25.2d, v28.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V26
+	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4e7ace39 // fmla v25.2d, v17.2d, v26.2d
+	WORD $0x3dc013f1 // ldr q17, [sp,#64]
+	WORD $0x6e741f31 // bsl v17.16b, v25.16b, v20.16b
+	WORD $0x3d8013f1 // str q17, [sp,#64]
+	WORD $0x3dc013f1 // ldr q17, [sp,#64]
+	WORD $0x3d8007f1 // str q17, [sp,#16]
+
+usual12:
+	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
+	WORD $0x3d800ff1 // str q17, [sp,#48]
+	WORD $0x3dc00ff1 // ldr q17, [sp,#48]
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x6ef31eb1 // bif v17.16b, v21.16b, v19.16b
+	WORD $0x3d800bf1 // str q17, [sp,#32]
+	WORD $0x3dc00bf1 // ldr q17, [sp,#32]
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	WORD $0x3dc007f1 // ldr q17, [sp,#16]
+	WORD $0x6e741e33 // bsl v19.16b, v17.16b, v20.16b
+	WORD $0x4eb31e78 // mov v24.16b, v19.16b
+	B usual10
+
+TEXT ·TanFloat32NEON(SB), 0, $152-80
 	VMOVQ $0x4b4000004b400000, $0x4b4000004b400000, V0
-	VMOVQ $0x333bbd2e333bbd2e, $0x333bbd2e333bbd2e, V1
-	VMOVQ $0x3b9370003b937000, $0x3b9370003b937000, V2
-	VMOVQ $0x3e0886843e088684, $0x3e0886843e088684, V3
-	VMOVQ $0x3d5d7aea3d5d7aea, $0x3d5d7aea3d5d7aea, V4
-	VMOVQ $0x3eaaaab13eaaaab1, $0x3eaaaab13eaaaab1, V5
-	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V6
-	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V7
-	WORD $0x6f00e408 // movi v8.2d, #0x0
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V9
-	VMOVQ $0x3800000038000000, $0x3800000038000000, V10
-	VMOVQ $0xb7800000b7800000, $0xb7800000b7800000, V11
+	WORD $0x6f00e401 // movi v1.2d, #0x0
+	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V2
+	VMOVQ $0x4800000048000000, $0x4800000048000000, V3
+	VMOVQ $0x333bbd2e333bbd2e, $0x333bbd2e333bbd2e, V4
+	VMOVQ $0x26f72ced26f72ced, $0x26f72ced26f72ced, V5
+	VMOVQ $0x3cadc9683cadc968, $0x3cadc9683cadc968, V6
+	VMOVQ $0x3c348e583c348e58, $0x3c348e583c348e58, V7
+	VMOVQ $0xb9204b90b9204b90, $0xb9204b90b9204b90, V8
+	VMOVQ $0x3b9370003b937000, $0x3b9370003b937000, V9
+	VMOVQ $0x3e0886843e088684, $0x3e0886843e088684, V10
+	VMOVQ $0x3d5d7aea3d5d7aea, $0x3d5d7aea3d5d7aea, V11
+	VMOVQ $0x3eaaaab13eaaaab1, $0x3eaaaab13eaaaab1, V12
+	VMOVQ $0xbf800000bf800000, $0xbf800000bf800000, V13
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -2958,92 +3201,88 @@ TEXT ·TanFloat32NEON(SB), 0, $56-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc0002c // ldr q12, [x1]
-	WORD $0x3dc0042d // ldr q13, [x1,#16]
-	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V17
-	WORD $0x4e31cdd0 // fmla v16.4s, v14.4s, v17.4s
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V18
-	WORD $0x4e32cdf1 // fmla v17.4s, v15.4s, v18.4s
-	WORD $0x4ea0d612 // fsub v18.4s, v16.4s, v0.4s
-	WORD $0x4ea0d633 // fsub v19.4s, v17.4s, v0.4s
-	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V21
-	WORD $0x4e35ce54 // fmla v20.4s, v18.4s, v21.4s
-	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V22
-	WORD $0x4e36ce75 // fmla v21.4s, v19.4s, v22.4s
-	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
-	WORD $0x6e21de77 // fmul v23.4s, v19.4s, v1.4s
-	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
-	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
-	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
-	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
-	VMOVQ $0x3cadc9683cadc968, $0x3cadc9683cadc968, V26
-	VMOVQ $0x3c348e583c348e58, $0x3c348e583c348e58, V27
-	WORD $0x4e38cf7a // fmla v26.4s, v27.4s, v24.4s
-	VMOVQ $0x3cadc9683cadc968, $0x3cadc9683cadc968, V27
-	VMOVQ $0x3c348e583c348e58, $0x3c348e583c348e58, V28
-	WORD $0x4e39cf9b // fmla v27.4s, v28.4s, v25.4s
-	VMOVQ $0xb9204b90b9204b90, $0xb9204b90b9204b90, V28
-	WORD $0x4e38cc5c // fmla v28.4s, v2.4s, v24.4s
-	VMOVQ $0xb9204b90b9204b90, $0xb9204b90b9204b90, V29
-	WORD $0x4e39cc5d // fmla v29.4s, v2.4s, v25.4s
-	WORD $0x6e38df1e // fmul v30.4s, v24.4s, v24.4s
-	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
-	WORD $0x4e3ecf9a // fmla v26.4s, v28.4s, v30.4s
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V18
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V19
+	WORD $0x4e33ce12 // fmla v18.4s, v16.4s, v19.4s
+	WORD $0x4ea01c13 // mov v19.16b, v0.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V20
+	WORD $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
+	WORD $0x4ea0d654 // fsub v20.4s, v18.4s, v0.4s
+	WORD $0x4ea0d675 // fsub v21.4s, v19.4s, v0.4s
+	WORD $0x4f3f5652 // shl v18.4s, v18.4s, #31
+	WORD $0x4f3f5673 // shl v19.4s, v19.4s, #31
+	WORD $0x4eb23432 // cmgt v18.4s, v1.4s, v18.4s
+	WORD $0x4eb33433 // cmgt v19.4s, v1.4s, v19.4s
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	WORD $0x4e22ce96 // fmla v22.4s, v20.4s, v2.4s
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	WORD $0x4e22ceb7 // fmla v23.4s, v21.4s, v2.4s
+	WORD $0x6ea3e610 // fcmgt v16.4s, v16.4s, v3.4s
+	WORD $0x6ea3e631 // fcmgt v17.4s, v17.4s, v3.4s
+	WORD $0x6e24de98 // fmul v24.4s, v20.4s, v4.4s
+	WORD $0x6e24deb9 // fmul v25.4s, v21.4s, v4.4s
+	WORD $0x4e38d6d8 // fadd v24.4s, v22.4s, v24.4s
+	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x4e24ce96 // fmla v22.4s, v20.4s, v4.4s
+	WORD $0x4e24ceb7 // fmla v23.4s, v21.4s, v4.4s
+	WORD $0x4e25ce96 // fmla v22.4s, v20.4s, v5.4s
+	WORD $0x4e25ceb7 // fmla v23.4s, v21.4s, v5.4s
+	WORD $0x6e38df14 // fmul v20.4s, v24.4s, v24.4s
+	WORD $0x6e39df35 // fmul v21.4s, v25.4s, v25.4s
+	WORD $0x4eb61eda // mov v26.16b, v22.16b
+	WORD $0x4e34ceda // fmla v26.4s, v22.4s, v20.4s
+	WORD $0x4eb71ef6 // mov v22.16b, v23.16b
+	WORD $0x4e35cef6 // fmla v22.4s, v23.4s, v21.4s
+	WORD $0x4ea61cd7 // mov v23.16b, v6.16b
+	WORD $0x4e34ccf7 // fmla v23.4s, v7.4s, v20.4s
+	WORD $0x4ea61cdb // mov v27.16b, v6.16b
+	WORD $0x4e35ccfb // fmla v27.4s, v7.4s, v21.4s
+	WORD $0x4ea81d1c // mov v28.16b, v8.16b
+	WORD $0x4e34cd3c // fmla v28.4s, v9.4s, v20.4s
+	WORD $0x4ea81d1d // mov v29.16b, v8.16b
+	WORD $0x4e35cd3d // fmla v29.4s, v9.4s, v21.4s
+	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
+	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
+	WORD $0x4e3ecf97 // fmla v23.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfbb // fmla v27.4s, v29.4s, v31.4s
-	WORD $0x4ea31c7c // mov v28.16b, v3.16b
-	WORD $0x4e38cc9c // fmla v28.4s, v4.4s, v24.4s
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4e39cc9d // fmla v29.4s, v4.4s, v25.4s
-	WORD $0x4e3ecf5c // fmla v28.4s, v26.4s, v30.4s
+	WORD $0x4eaa1d5c // mov v28.16b, v10.16b
+	WORD $0x4e34cd7c // fmla v28.4s, v11.4s, v20.4s
+	WORD $0x4eaa1d5d // mov v29.16b, v10.16b
+	WORD $0x4e35cd7d // fmla v29.4s, v11.4s, v21.4s
+	WORD $0x4e3ecefc // fmla v28.4s, v23.4s, v30.4s
 	WORD $0x4e3fcf7d // fmla v29.4s, v27.4s, v31.4s
-	WORD $0x4ea51cba // mov v26.16b, v5.16b
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	WORD $0x4ea51cbb // mov v27.16b, v5.16b
-	WORD $0x4e39cfbb // fmla v27.4s, v29.4s, v25.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x4e21ce54 // fmla v20.4s, v18.4s, v1.4s
-	WORD $0x4e21ce75 // fmla v21.4s, v19.4s, v1.4s
-	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
-	WORD $0x4e26ce75 // fmla v21.4s, v19.4s, v6.4s
-	WORD $0x4eb41e92 // mov v18.16b, v20.16b
-	WORD $0x4e38ce92 // fmla v18.4s, v20.4s, v24.4s
-	WORD $0x4eb51eb3 // mov v19.16b, v21.16b
-	WORD $0x4e39ceb3 // fmla v19.4s, v21.4s, v25.4s
-	WORD $0x6e38ded4 // fmul v20.4s, v22.4s, v24.4s
-	WORD $0x6e39def5 // fmul v21.4s, v23.4s, v25.4s
-	WORD $0x4e3ace92 // fmla v18.4s, v20.4s, v26.4s
-	WORD $0x4e3bceb3 // fmla v19.4s, v21.4s, v27.4s
-	WORD $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
-	WORD $0x4e33d6f3 // fadd v19.4s, v23.4s, v19.4s
-	WORD $0x6e32fcf4 // fdiv v20.4s, v7.4s, v18.4s
-	WORD $0x6e33fcf5 // fdiv v21.4s, v7.4s, v19.4s
-	WORD $0x4f3f5610 // shl v16.4s, v16.4s, #31
-	WORD $0x4f3f5631 // shl v17.4s, v17.4s, #31
-	WORD $0x4eb03510 // cmgt v16.4s, v8.4s, v16.4s
-	WORD $0x4eb13511 // cmgt v17.4s, v8.4s, v17.4s
-	WORD $0x6e721e90 // bsl v16.16b, v20.16b, v18.16b
-	WORD $0x6e731eb1 // bsl v17.16b, v21.16b, v19.16b
-	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
-	WORD $0x4e291dad // and v13.16b, v13.16b, v9.16b
-	WORD $0x6e2c1e0c // eor v12.16b, v16.16b, v12.16b
-	WORD $0x6e2d1e2d // eor v13.16b, v17.16b, v13.16b
-	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
-	WORD $0x4eae356e // cmgt v14.4s, v11.4s, v14.4s
-	WORD $0x4eaf356f // cmgt v15.4s, v11.4s, v15.4s
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x0f0c85ce // shrn v14.8b, v14.8h, #4
-	WORD $0x4e083dc3 // mov x3, v14.d[0]
+	WORD $0x4eac1d97 // mov v23.16b, v12.16b
+	WORD $0x4e34cf97 // fmla v23.4s, v28.4s, v20.4s
+	WORD $0x4eac1d9b // mov v27.16b, v12.16b
+	WORD $0x4e35cfbb // fmla v27.4s, v29.4s, v21.4s
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x4e37ce9a // fmla v26.4s, v20.4s, v23.4s
+	WORD $0x4e3bceb6 // fmla v22.4s, v21.4s, v27.4s
+	WORD $0x4e3ad714 // fadd v20.4s, v24.4s, v26.4s
+	WORD $0x4e36d735 // fadd v21.4s, v25.4s, v22.4s
+	WORD $0x6e34fdb6 // fdiv v22.4s, v13.4s, v20.4s
+	WORD $0x6e35fdb7 // fdiv v23.4s, v13.4s, v21.4s
+	WORD $0x6e741ed2 // bsl v18.16b, v22.16b, v20.16b
+	WORD $0x6e751ef3 // bsl v19.16b, v23.16b, v21.16b
+	WORD $0x6e2e1e4e // eor v14.16b, v18.16b, v14.16b
+	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d80000c // str q12, [x0]
-	WORD $0x3d80040d // str q13, [x0,#16]
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1002042 // sub x2, x2, #0x8
@@ -3055,55 +3294,53 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc0002c // ldr q12, [x1]
-	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V15
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x4ea0d5cf // fsub v15.4s, v14.4s, v0.4s
-	WORD $0x4ead1db0 // mov v16.16b, v13.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V17
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V17
 	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
-	WORD $0x6e21ddf1 // fmul v17.4s, v15.4s, v1.4s
-	WORD $0x4e31d611 // fadd v17.4s, v16.4s, v17.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
-	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
-	WORD $0x4eaa85af // add v15.4s, v13.4s, v10.4s
-	WORD $0x4eaf356f // cmgt v15.4s, v11.4s, v15.4s
-	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
-	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x4ea0d611 // fsub v17.4s, v16.4s, v0.4s
+	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
+	WORD $0x6e24de33 // fmul v19.4s, v17.4s, v4.4s
+	WORD $0x4e33d653 // fadd v19.4s, v18.4s, v19.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e24ce32 // fmla v18.4s, v17.4s, v4.4s
+	WORD $0x4e25ce32 // fmla v18.4s, v17.4s, v5.4s
+	WORD $0x6ea3e5f1 // fcmgt v17.4s, v15.4s, v3.4s
 	WORD $0x4eb01e14 // mov v20.16b, v16.16b
-	WORD $0x0f0c85f5 // shrn v21.8b, v15.8h, #4
-	WORD $0x4e083ea3 // mov x3, v21.d[0]
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	WORD $0x4eb21e56 // mov v22.16b, v18.16b
+	WORD $0x0f0c8637 // shrn v23.8b, v17.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
 	CBNZ R3, rare6
 
 usual5:
-	WORD $0x6e33de6d // fmul v13.4s, v19.4s, v19.4s
-	WORD $0x4eb41e8e // mov v14.16b, v20.16b
-	WORD $0x4e2dce8e // fmla v14.4s, v20.4s, v13.4s
-	VMOVQ $0x3cadc9683cadc968, $0x3cadc9683cadc968, V15
-	VMOVQ $0x3c348e583c348e58, $0x3c348e583c348e58, V16
-	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
-	VMOVQ $0xb9204b90b9204b90, $0xb9204b90b9204b90, V16
-	WORD $0x4e2dcc50 // fmla v16.4s, v2.4s, v13.4s
-	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
-	WORD $0x4e31ce0f // fmla v15.4s, v16.4s, v17.4s
-	WORD $0x4ea31c70 // mov v16.16b, v3.16b
-	WORD $0x4e2dcc90 // fmla v16.4s, v4.4s, v13.4s
+	WORD $0x6e35deaf // fmul v15.4s, v21.4s, v21.4s
+	WORD $0x4eb61ed0 // mov v16.16b, v22.16b
+	WORD $0x4e2fced0 // fmla v16.4s, v22.4s, v15.4s
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e2fccf1 // fmla v17.4s, v7.4s, v15.4s
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e2fcd32 // fmla v18.4s, v9.4s, v15.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
+	WORD $0x4e2fcd72 // fmla v18.4s, v11.4s, v15.4s
+	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
+	WORD $0x4eac1d91 // mov v17.16b, v12.16b
+	WORD $0x4e2fce51 // fmla v17.4s, v18.4s, v15.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
 	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
-	WORD $0x4ea51caf // mov v15.16b, v5.16b
-	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
-	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x4e2ed66d // fadd v13.4s, v19.4s, v14.4s
-	WORD $0x6e2dfcee // fdiv v14.4s, v7.4s, v13.4s
-	WORD $0x4f3f564f // shl v15.4s, v18.4s, #31
-	WORD $0x4eaf350f // cmgt v15.4s, v8.4s, v15.4s
-	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
-	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
-	WORD $0x6e2c1dec // eor v12.16b, v15.16b, v12.16b
-	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x4e30d6af // fadd v15.4s, v21.4s, v16.4s
+	WORD $0x6e2ffdb0 // fdiv v16.4s, v13.4s, v15.4s
+	WORD $0x4f3f5691 // shl v17.4s, v20.4s, #31
+	WORD $0x4eb13431 // cmgt v17.4s, v1.4s, v17.4s
+	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x6e2e1e2e // eor v14.16b, v17.16b, v14.16b
+	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -3111,353 +3348,445 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail8
 
-tail8:
-	WORD $0xbd40002c // ldr s12, [x1]
-	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
-	WORD $0x4ea01c0e // mov v14.16b, v0.16b
-	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V15
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x4ea0d5cf // fsub v15.4s, v14.4s, v0.4s
-	WORD $0x4ead1db0 // mov v16.16b, v13.16b
-	VMOVQ $0xbfc90fdbbfc90fdb, $0xbfc90fdbbfc90fdb, V17
+tail9:
+	WORD $0xbd40002e // ldr s14, [x1]
+	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	VMOVQ $0x3f22f9833f22f983, $0x3f22f9833f22f983, V17
 	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
-	WORD $0x6e21ddf1 // fmul v17.4s, v15.4s, v1.4s
-	WORD $0x4e31d611 // fadd v17.4s, v16.4s, v17.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
-	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
-	WORD $0x4eaa85af // add v15.4s, v13.4s, v10.4s
-	WORD $0x4eaf356f // cmgt v15.4s, v11.4s, v15.4s
-	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
-	WORD $0x4eb11e33 // mov v19.16b, v17.16b
+	WORD $0x4ea0d611 // fsub v17.4s, v16.4s, v0.4s
+	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
+	WORD $0x6e24de33 // fmul v19.4s, v17.4s, v4.4s
+	WORD $0x4e33d653 // fadd v19.4s, v18.4s, v19.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4e24ce32 // fmla v18.4s, v17.4s, v4.4s
+	WORD $0x4e25ce32 // fmla v18.4s, v17.4s, v5.4s
+	WORD $0x6ea3e5f1 // fcmgt v17.4s, v15.4s, v3.4s
 	WORD $0x4eb01e14 // mov v20.16b, v16.16b
-	WORD $0x0f0c85f5 // shrn v21.8b, v15.8h, #4
-	WORD $0x4e083ea3 // mov x3, v21.d[0]
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	WORD $0x4eb21e56 // mov v22.16b, v18.16b
+	WORD $0x0f0c8637 // shrn v23.8b, v17.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
 	WORD $0x92403c63 // and x3, x3, #0xffff
-	CBNZ R3, rare10
+	CBNZ R3, rare11
 
-usual9:
-	WORD $0x6e33de6d // fmul v13.4s, v19.4s, v19.4s
-	WORD $0x4eb41e8e // mov v14.16b, v20.16b
-	WORD $0x4e2dce8e // fmla v14.4s, v20.4s, v13.4s
-	VMOVQ $0x3cadc9683cadc968, $0x3cadc9683cadc968, V15
-	VMOVQ $0x3c348e583c348e58, $0x3c348e583c348e58, V16
-	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
-	VMOVQ $0xb9204b90b9204b90, $0xb9204b90b9204b90, V16
-	WORD $0x4e2dcc50 // fmla v16.4s, v2.4s, v13.4s
-	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
-	WORD $0x4e31ce0f // fmla v15.4s, v16.4s, v17.4s
-	WORD $0x4ea31c70 // mov v16.16b, v3.16b
-	WORD $0x4e2dcc90 // fmla v16.4s, v4.4s, v13.4s
+usual10:
+	WORD $0x6e35deaf // fmul v15.4s, v21.4s, v21.4s
+	WORD $0x4eb61ed0 // mov v16.16b, v22.16b
+	WORD $0x4e2fced0 // fmla v16.4s, v22.4s, v15.4s
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e2fccf1 // fmla v17.4s, v7.4s, v15.4s
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e2fcd32 // fmla v18.4s, v9.4s, v15.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x4e33ce51 // fmla v17.4s, v18.4s, v19.4s
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
+	WORD $0x4e2fcd72 // fmla v18.4s, v11.4s, v15.4s
+	WORD $0x4e33ce32 // fmla v18.4s, v17.4s, v19.4s
+	WORD $0x4eac1d91 // mov v17.16b, v12.16b
+	WORD $0x4e2fce51 // fmla v17.4s, v18.4s, v15.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
 	WORD $0x4e31cdf0 // fmla v16.4s, v15.4s, v17.4s
-	WORD $0x4ea51caf // mov v15.16b, v5.16b
-	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
-	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x4e2ed66d // fadd v13.4s, v19.4s, v14.4s
-	WORD $0x6e2dfcee // fdiv v14.4s, v7.4s, v13.4s
-	WORD $0x4f3f564f // shl v15.4s, v18.4s, #31
-	WORD $0x4eaf350f // cmgt v15.4s, v8.4s, v15.4s
-	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
-	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
-	WORD $0x6e2c1dec // eor v12.16b, v15.16b, v12.16b
-	WORD $0xbd00000c // str s12, [x0]
+	WORD $0x4e30d6af // fadd v15.4s, v21.4s, v16.4s
+	WORD $0x6e2ffdb0 // fdiv v16.4s, v13.4s, v15.4s
+	WORD $0x4f3f5691 // shl v17.4s, v20.4s, #31
+	WORD $0x4eb13431 // cmgt v17.4s, v1.4s, v17.4s
+	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x6e2e1e2e // eor v14.16b, v17.16b, v14.16b
+	WORD $0xbd00000e // str s14, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail9
 
-after_tail7:
+after_tail8:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
 rare6:
-	WORD $0x6f2905b5 // ushr v21.4s, v13.4s, #23
-	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V22
-	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
-	VMOVQ $0x8000000080, $0x8000000080, V22
-	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
-	WORD $0x6ea88ed6 // cmeq v22.4s, v22.4s, v8.4s
-	WORD $0x3d8007f6 // str q22, [sp,#16]
-	WORD $0x3dc007f6 // ldr q22, [sp,#16]
-	WORD $0x3d800bf6 // str q22, [sp,#32]
-	WORD $0x3dc00bf6 // ldr q22, [sp,#32]
-	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V23
-	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V24
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	WORD $0x3d800bf6 // str q22, [sp,#32]
-	VMOVQ $0x4000000040, $0x4000000040, V22
-	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
-	WORD $0x6ea88ed6 // cmeq v22.4s, v22.4s, v8.4s
-	WORD $0x4eb61ed7 // mov v23.16b, v22.16b
-	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x3dc007f8 // ldr q24, [sp,#16]
-	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V25
-	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V26
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V23
+	WORD $0x6eafe6f7 // fcmgt v23.4s, v23.4s, v15.4s
+	WORD $0x4e371e37 // and v23.16b, v17.16b, v23.16b
+	WORD $0x3d8007f7 // str q23, [sp,#16]
+	WORD $0x4eb01e17 // mov v23.16b, v16.16b
+	WORD $0x3d800bf7 // str q23, [sp,#32]
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x3d800ff7 // str q23, [sp,#48]
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	WORD $0x3d8013f7 // str q23, [sp,#64]
+	WORD $0x3dc007f7 // ldr q23, [sp,#16]
+	WORD $0x0f0c86f7 // shrn v23.8b, v23.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
+	CBZ R3, usual7
+	WORD $0x6f2905f7 // ushr v23.4s, v15.4s, #23
+	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V24
+	WORD $0x4eb886f7 // add v23.4s, v23.4s, v24.4s
+	VMOVQ $0x8000000080, $0x8000000080, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	WORD $0x6ea18f18 // cmeq v24.4s, v24.4s, v1.4s
+	WORD $0x3d8017f8 // str q24, [sp,#80]
+	WORD $0x3dc017f8 // ldr q24, [sp,#80]
+	WORD $0x3d801bf8 // str q24, [sp,#96]
+	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
+	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V25
+	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V26
 	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V26
-	WORD $0x6e7a1f19 // bsl v25.16b, v24.16b, v26.16b
-	VMOVQ $0x2000000020, $0x2000000020, V26
-	WORD $0x4e3a1eba // and v26.16b, v21.16b, v26.16b
-	WORD $0x6ea88f5a // cmeq v26.4s, v26.4s, v8.4s
-	WORD $0x4eba1f5b // mov v27.16b, v26.16b
-	WORD $0x6e791efb // bsl v27.16b, v23.16b, v25.16b
+	WORD $0x3d801bf8 // str q24, [sp,#96]
+	VMOVQ $0x4000000040, $0x4000000040, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	WORD $0x6ea18f18 // cmeq v24.4s, v24.4s, v1.4s
+	WORD $0x3d801ff8 // str q24, [sp,#112]
+	WORD $0x3dc01ff8 // ldr q24, [sp,#112]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
+	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	VMOVQ $0x2000000020, $0x2000000020, V27
+	WORD $0x4e3b1efb // and v27.16b, v23.16b, v27.16b
+	WORD $0x6ea18f7b // cmeq v27.4s, v27.4s, v1.4s
+	WORD $0x3d8023fb // str q27, [sp,#128]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x6e7a1f1b // bsl v27.16b, v24.16b, v26.16b
 	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
-	WORD $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
+	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
 	VMOVQ $0x2000000020, $0x2000000020, V28
-	WORD $0x6ebc6ebc // umin v28.4s, v21.4s, v28.4s
-	WORD $0x3d800ffc // str q28, [sp,#48]
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x6ebc6efc // umin v28.4s, v23.4s, v28.4s
+	WORD $0x3d8027fc // str q28, [sp,#144]
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
 	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
-	WORD $0x4eb61edd // mov v29.16b, v22.16b
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
 	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6efa1fb9 // bif v25.16b, v29.16b, v26.16b
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
+	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
 	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6eb587b5 // sub v21.4s, v29.4s, v21.4s
+	WORD $0x6eb787b7 // sub v23.4s, v29.4s, v23.4s
 	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6ebd6eb5 // umin v21.4s, v21.4s, v29.4s
-	WORD $0x6ea0bab5 // neg v21.4s, v21.4s
-	WORD $0x6eb54739 // ushl v25.4s, v25.4s, v21.4s
-	WORD $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
+	WORD $0x6ebd6ef7 // umin v23.4s, v23.4s, v29.4s
+	WORD $0x6ea0baf7 // neg v23.4s, v23.4s
+	WORD $0x6eb7475a // ushl v26.4s, v26.4s, v23.4s
+	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
 	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
-	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
+	WORD $0x4e3c1def // and v15.16b, v15.16b, v28.16b
 	VMOVQ $0x80000000800000, $0x80000000800000, V28
-	WORD $0x4ebc1dad // orr v13.16b, v13.16b, v28.16b
-	WORD $0x2eb9c1bc // umull v28.2d, v13.2s, v25.2s
-	WORD $0x6eb9c1b9 // umull2 v25.2d, v13.4s, v25.4s
-	WORD $0x4e995b99 // uzp2 v25.4s, v28.4s, v25.4s
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x4ebc1def // orr v15.16b, v15.16b, v28.16b
+	WORD $0x2ebac1fc // umull v28.2d, v15.2s, v26.2s
+	WORD $0x6ebac1fa // umull2 v26.2d, v15.4s, v26.4s
+	WORD $0x4e9a5b9a // uzp2 v26.4s, v28.4s, v26.4s
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
 	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
 	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
 	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x6ef61f1c // bif v28.16b, v24.16b, v22.16b
-	WORD $0x6eba1f97 // bit v23.16b, v28.16b, v26.16b
-	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
-	WORD $0x6eb846f8 // ushl v24.4s, v23.4s, v24.4s
-	WORD $0x6eb5477b // ushl v27.4s, v27.4s, v21.4s
-	WORD $0x4ebb1f18 // orr v24.16b, v24.16b, v27.16b
-	WORD $0x4eb89dbb // mul v27.4s, v13.4s, v24.4s
-	WORD $0x4eb98779 // add v25.4s, v27.4s, v25.4s
-	WORD $0x6eb9377b // cmhi v27.4s, v27.4s, v25.4s
-	WORD $0x2eb8c1bd // umull v29.2d, v13.2s, v24.2s
-	WORD $0x6eb8c1b8 // umull2 v24.2d, v13.4s, v24.4s
-	WORD $0x4e985bb8 // uzp2 v24.4s, v29.4s, v24.4s
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6efd1f3c // bif v28.16b, v25.16b, v29.16b
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	WORD $0x6eb91f98 // bit v24.16b, v28.16b, v25.16b
+	WORD $0x3dc027f9 // ldr q25, [sp,#144]
+	WORD $0x6eb94719 // ushl v25.4s, v24.4s, v25.4s
+	WORD $0x6eb7477b // ushl v27.4s, v27.4s, v23.4s
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eb99dfb // mul v27.4s, v15.4s, v25.4s
+	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
+	WORD $0x6eba377b // cmhi v27.4s, v27.4s, v26.4s
+	WORD $0x2eb9c1fd // umull v29.2d, v15.2s, v25.2s
+	WORD $0x6eb9c1f9 // umull2 v25.2d, v15.4s, v25.4s
+	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
-	WORD $0x3dc007fe // ldr q30, [sp,#16]
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
 	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
-	WORD $0x3dc00bfe // ldr q30, [sp,#32]
-	WORD $0x6e7e1fb6 // bsl v22.16b, v29.16b, v30.16b
-	WORD $0x6e7c1eda // bsl v26.16b, v22.16b, v28.16b
-	WORD $0x3dc00ff6 // ldr q22, [sp,#48]
-	WORD $0x6eb64756 // ushl v22.4s, v26.4s, v22.4s
-	WORD $0x6eb546f5 // ushl v21.4s, v23.4s, v21.4s
-	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
-	WORD $0x4eb59dad // mul v13.4s, v13.4s, v21.4s
-	WORD $0x4eb885ad // add v13.4s, v13.4s, v24.4s
-	VMOVQ $0x100000001, $0x100000001, V21
-	WORD $0x4eb585b5 // add v21.4s, v13.4s, v21.4s
-	WORD $0x6e6d1ebb // bsl v27.16b, v21.16b, v13.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V13
-	WORD $0x4ead876d // add v13.4s, v27.4s, v13.4s
-	WORD $0x6f2205ad // ushr v13.4s, v13.4s, #30
-	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
-	WORD $0x4ead1db2 // mov v18.16b, v13.16b
-	WORD $0x4f37576d // shl v13.4s, v27.4s, #23
-	WORD $0x6f3505ad // ushr v13.4s, v13.4s, #11
-	WORD $0x6f2c072e // ushr v14.4s, v25.4s, #20
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V14
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x4f22576e // shl v14.4s, v27.4s, #2
-	WORD $0x4f3505ce // sshr v14.4s, v14.4s, #11
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V21
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x4e2dd5d5 // fadd v21.4s, v14.4s, v13.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V22
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	WORD $0x6eaf1ed1 // bit v17.16b, v22.16b, v15.16b
-	WORD $0x4eb11e33 // mov v19.16b, v17.16b
-	WORD $0x4eaed6b1 // fsub v17.4s, v21.4s, v14.4s
-	WORD $0x4eb1d6b7 // fsub v23.4s, v21.4s, v17.4s
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V14
-	WORD $0x4e2e1f2e // and v14.16b, v25.16b, v14.16b
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	VMOVQ $0x2080000020800000, $0x2080000020800000, V17
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6ea0face // fneg v14.4s, v22.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V17
-	WORD $0x4e31ceae // fmla v14.4s, v21.4s, v17.4s
-	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V17
-	WORD $0x4e31ceae // fmla v14.4s, v21.4s, v17.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V17
-	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
-	WORD $0x6e701dcf // bsl v15.16b, v14.16b, v16.16b
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x3dc01bff // ldr q31, [sp,#96]
+	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
+	WORD $0x3d801ffe // str q30, [sp,#112]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
+	WORD $0x3d8023fd // str q29, [sp,#128]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6ebd479c // ushl v28.4s, v28.4s, v29.4s
+	WORD $0x6eb74717 // ushl v23.4s, v24.4s, v23.4s
+	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
+	WORD $0x4eb79def // mul v15.4s, v15.4s, v23.4s
+	WORD $0x4eb985ef // add v15.4s, v15.4s, v25.4s
+	VMOVQ $0x100000001, $0x100000001, V23
+	WORD $0x4eb785f7 // add v23.4s, v15.4s, v23.4s
+	WORD $0x6e6f1efb // bsl v27.16b, v23.16b, v15.16b
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V15
+	WORD $0x4eaf876f // add v15.4s, v27.4s, v15.4s
+	WORD $0x6f2205ef // ushr v15.4s, v15.4s, #30
+	WORD $0x3dc007f7 // ldr q23, [sp,#16]
+	WORD $0x6ef71e0f // bif v15.16b, v16.16b, v23.16b
+	WORD $0x3d800bef // str q15, [sp,#32]
+	WORD $0x4f37576f // shl v15.4s, v27.4s, #23
+	WORD $0x6f3505ef // ushr v15.4s, v15.4s, #11
+	WORD $0x6f2c0757 // ushr v23.4s, v26.4s, #20
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V23
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x4f225777 // shl v23.4s, v27.4s, #2
+	WORD $0x4f3506f7 // sshr v23.4s, v23.4s, #11
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V24
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x4e2fd6f8 // fadd v24.4s, v23.4s, v15.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	WORD $0x6e731f3b // bsl v27.16b, v25.16b, v19.16b
+	WORD $0x3d800ffb // str q27, [sp,#48]
+	WORD $0x4eb7d71b // fsub v27.4s, v24.4s, v23.4s
+	WORD $0x4ebbd71c // fsub v28.4s, v24.4s, v27.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V23
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	VMOVQ $0x2080000020800000, $0x2080000020800000, V26
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x6ea0fb37 // fneg v23.4s, v25.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
+	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
+	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V25
+	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V24
+	WORD $0x4e38cdf7 // fmla v23.4s, v15.4s, v24.4s
+	WORD $0x3dc007ef // ldr q15, [sp,#16]
+	WORD $0x6e721eef // bsl v15.16b, v23.16b, v18.16b
+	WORD $0x3d8007ef // str q15, [sp,#16]
+	WORD $0x3dc007ef // ldr q15, [sp,#16]
+	WORD $0x3d8013ef // str q15, [sp,#64]
+
+usual7:
+	WORD $0x3dc00bef // ldr q15, [sp,#32]
+	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
+	WORD $0x3d800bef // str q15, [sp,#32]
+	WORD $0x3dc00bef // ldr q15, [sp,#32]
 	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
+	WORD $0x3dc00fef // ldr q15, [sp,#48]
+	WORD $0x6ef11e6f // bif v15.16b, v19.16b, v17.16b
+	WORD $0x3d800fef // str q15, [sp,#48]
+	WORD $0x3dc00fef // ldr q15, [sp,#48]
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	WORD $0x3dc013ef // ldr q15, [sp,#64]
+	WORD $0x6e721df1 // bsl v17.16b, v15.16b, v18.16b
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
 	B usual5
 
-rare10:
-	WORD $0x6f2905b5 // ushr v21.4s, v13.4s, #23
-	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V22
-	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
-	VMOVQ $0x8000000080, $0x8000000080, V22
-	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
-	WORD $0x6ea88ed6 // cmeq v22.4s, v22.4s, v8.4s
-	WORD $0x3d800ff6 // str q22, [sp,#48]
-	WORD $0x3dc00ff6 // ldr q22, [sp,#48]
-	WORD $0x3d800bf6 // str q22, [sp,#32]
-	WORD $0x3dc00bf6 // ldr q22, [sp,#32]
-	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V23
-	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V24
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	WORD $0x3d800bf6 // str q22, [sp,#32]
-	VMOVQ $0x4000000040, $0x4000000040, V22
-	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
-	WORD $0x6ea88ed6 // cmeq v22.4s, v22.4s, v8.4s
-	WORD $0x4eb61ed7 // mov v23.16b, v22.16b
-	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
-	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
-	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V25
-	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V26
+rare11:
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V23
+	WORD $0x6eafe6f7 // fcmgt v23.4s, v23.4s, v15.4s
+	WORD $0x4e371e37 // and v23.16b, v17.16b, v23.16b
+	WORD $0x3d8013f7 // str q23, [sp,#64]
+	WORD $0x4eb01e17 // mov v23.16b, v16.16b
+	WORD $0x3d800ff7 // str q23, [sp,#48]
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x3d800bf7 // str q23, [sp,#32]
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	WORD $0x3d8007f7 // str q23, [sp,#16]
+	WORD $0x3dc013f7 // ldr q23, [sp,#64]
+	WORD $0x0f0c86f7 // shrn v23.8b, v23.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBZ R3, usual12
+	WORD $0x6f2905f7 // ushr v23.4s, v15.4s, #23
+	VMOVQ $0xffffff88ffffff88, $0xffffff88ffffff88, V24
+	WORD $0x4eb886f7 // add v23.4s, v23.4s, v24.4s
+	VMOVQ $0x8000000080, $0x8000000080, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	WORD $0x6ea18f18 // cmeq v24.4s, v24.4s, v1.4s
+	WORD $0x3d8027f8 // str q24, [sp,#144]
+	WORD $0x3dc027f8 // ldr q24, [sp,#144]
+	WORD $0x3d8023f8 // str q24, [sp,#128]
+	WORD $0x3dc023f8 // ldr q24, [sp,#128]
+	VMOVQ $0x4e4415294e441529, $0x4e4415294e441529, V25
+	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V26
 	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
-	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V26
-	WORD $0x6e7a1f19 // bsl v25.16b, v24.16b, v26.16b
-	VMOVQ $0x2000000020, $0x2000000020, V26
-	WORD $0x4e3a1eba // and v26.16b, v21.16b, v26.16b
-	WORD $0x6ea88f5a // cmeq v26.4s, v26.4s, v8.4s
-	WORD $0x4eba1f5b // mov v27.16b, v26.16b
-	WORD $0x6e791efb // bsl v27.16b, v23.16b, v25.16b
+	WORD $0x3d8023f8 // str q24, [sp,#128]
+	VMOVQ $0x4000000040, $0x4000000040, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	WORD $0x6ea18f18 // cmeq v24.4s, v24.4s, v1.4s
+	WORD $0x3d801ff8 // str q24, [sp,#112]
+	WORD $0x3dc01ff8 // ldr q24, [sp,#112]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	WORD $0x3dc027f9 // ldr q25, [sp,#144]
+	VMOVQ $0xfc2757d1fc2757d1, $0xfc2757d1fc2757d1, V26
+	VMOVQ $0xfe5163abfe5163ab, $0xfe5163abfe5163ab, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc01ffa // ldr q26, [sp,#112]
+	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V27
+	WORD $0x6e7b1f3a // bsl v26.16b, v25.16b, v27.16b
+	VMOVQ $0x2000000020, $0x2000000020, V27
+	WORD $0x4e3b1efb // and v27.16b, v23.16b, v27.16b
+	WORD $0x6ea18f7b // cmeq v27.4s, v27.4s, v1.4s
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x6e7a1f1b // bsl v27.16b, v24.16b, v26.16b
 	VMOVQ $0x1f0000001f, $0x1f0000001f, V28
-	WORD $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
+	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
 	VMOVQ $0x2000000020, $0x2000000020, V28
-	WORD $0x6ebc6ebc // umin v28.4s, v21.4s, v28.4s
-	WORD $0x3d8007fc // str q28, [sp,#16]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6ebc6efc // umin v28.4s, v23.4s, v28.4s
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
 	WORD $0x6ebc477c // ushl v28.4s, v27.4s, v28.4s
-	WORD $0x4eb61edd // mov v29.16b, v22.16b
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V30
 	VMOVQ $0x3c4390413c439041, $0x3c4390413c439041, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x6efa1fb9 // bif v25.16b, v29.16b, v26.16b
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x6efe1fba // bif v26.16b, v29.16b, v30.16b
 	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6eb587b5 // sub v21.4s, v29.4s, v21.4s
+	WORD $0x6eb787b7 // sub v23.4s, v29.4s, v23.4s
 	VMOVQ $0x2000000020, $0x2000000020, V29
-	WORD $0x6ebd6eb5 // umin v21.4s, v21.4s, v29.4s
-	WORD $0x6ea0bab5 // neg v21.4s, v21.4s
-	WORD $0x6eb54739 // ushl v25.4s, v25.4s, v21.4s
-	WORD $0x4eb91f99 // orr v25.16b, v28.16b, v25.16b
+	WORD $0x6ebd6ef7 // umin v23.4s, v23.4s, v29.4s
+	WORD $0x6ea0baf7 // neg v23.4s, v23.4s
+	WORD $0x6eb7475a // ushl v26.4s, v26.4s, v23.4s
+	WORD $0x4eba1f9a // orr v26.16b, v28.16b, v26.16b
 	VMOVQ $0x7fffff007fffff, $0x7fffff007fffff, V28
-	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
+	WORD $0x4e3c1def // and v15.16b, v15.16b, v28.16b
 	VMOVQ $0x80000000800000, $0x80000000800000, V28
-	WORD $0x4ebc1dad // orr v13.16b, v13.16b, v28.16b
-	WORD $0x2eb9c1bc // umull v28.2d, v13.2s, v25.2s
-	WORD $0x6eb9c1b9 // umull2 v25.2d, v13.4s, v25.4s
-	WORD $0x4e995b99 // uzp2 v25.4s, v28.4s, v25.4s
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x4ebc1def // orr v15.16b, v15.16b, v28.16b
+	WORD $0x2ebac1fc // umull v28.2d, v15.2s, v26.2s
+	WORD $0x6ebac1fa // umull2 v26.2d, v15.4s, v26.4s
+	WORD $0x4e9a5b9a // uzp2 v26.4s, v28.4s, v26.4s
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
 	VMOVQ $0xa2f9836ea2f9836e, $0xa2f9836ea2f9836e, V29
 	VMOVQ $0xdb629599db629599, $0xdb629599db629599, V30
 	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
-	WORD $0x6ef61f1c // bif v28.16b, v24.16b, v22.16b
-	WORD $0x6eba1f97 // bit v23.16b, v28.16b, v26.16b
-	WORD $0x3dc007f8 // ldr q24, [sp,#16]
-	WORD $0x6eb846f8 // ushl v24.4s, v23.4s, v24.4s
-	WORD $0x6eb5477b // ushl v27.4s, v27.4s, v21.4s
-	WORD $0x4ebb1f18 // orr v24.16b, v24.16b, v27.16b
-	WORD $0x4eb89dbb // mul v27.4s, v13.4s, v24.4s
-	WORD $0x4eb98779 // add v25.4s, v27.4s, v25.4s
-	WORD $0x6eb9377b // cmhi v27.4s, v27.4s, v25.4s
-	WORD $0x2eb8c1bd // umull v29.2d, v13.2s, v24.2s
-	WORD $0x6eb8c1b8 // umull2 v24.2d, v13.4s, v24.4s
-	WORD $0x4e985bb8 // uzp2 v24.4s, v29.4s, v24.4s
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6efd1f3c // bif v28.16b, v25.16b, v29.16b
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	WORD $0x6eb91f98 // bit v24.16b, v28.16b, v25.16b
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x6eb94719 // ushl v25.4s, v24.4s, v25.4s
+	WORD $0x6eb7477b // ushl v27.4s, v27.4s, v23.4s
+	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
+	WORD $0x4eb99dfb // mul v27.4s, v15.4s, v25.4s
+	WORD $0x4eba877a // add v26.4s, v27.4s, v26.4s
+	WORD $0x6eba377b // cmhi v27.4s, v27.4s, v26.4s
+	WORD $0x2eb9c1fd // umull v29.2d, v15.2s, v25.2s
+	WORD $0x6eb9c1f9 // umull2 v25.2d, v15.4s, v25.4s
+	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
 	VMOVQ $0xf534ddc0f534ddc0, $0xf534ddc0f534ddc0, V29
-	WORD $0x3dc00ffe // ldr q30, [sp,#48]
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
 	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
-	WORD $0x3dc00bfe // ldr q30, [sp,#32]
-	WORD $0x6e7e1fb6 // bsl v22.16b, v29.16b, v30.16b
-	WORD $0x6e7c1eda // bsl v26.16b, v22.16b, v28.16b
-	WORD $0x3dc007f6 // ldr q22, [sp,#16]
-	WORD $0x6eb64756 // ushl v22.4s, v26.4s, v22.4s
-	WORD $0x6eb546f5 // ushl v21.4s, v23.4s, v21.4s
-	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
-	WORD $0x4eb59dad // mul v13.4s, v13.4s, v21.4s
-	WORD $0x4eb885ad // add v13.4s, v13.4s, v24.4s
-	VMOVQ $0x100000001, $0x100000001, V21
-	WORD $0x4eb585b5 // add v21.4s, v13.4s, v21.4s
-	WORD $0x6e6d1ebb // bsl v27.16b, v21.16b, v13.16b
-	VMOVQ $0x2000000020000000, $0x2000000020000000, V13
-	WORD $0x4ead876d // add v13.4s, v27.4s, v13.4s
-	WORD $0x6f2205ad // ushr v13.4s, v13.4s, #30
-	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
-	WORD $0x4ead1db2 // mov v18.16b, v13.16b
-	WORD $0x4f37576d // shl v13.4s, v27.4s, #23
-	WORD $0x6f3505ad // ushr v13.4s, v13.4s, #11
-	WORD $0x6f2c072e // ushr v14.4s, v25.4s, #20
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V14
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x4f22576e // shl v14.4s, v27.4s, #2
-	WORD $0x4f3505ce // sshr v14.4s, v14.4s, #11
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	VMOVQ $0x3500000035000000, $0x3500000035000000, V21
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x4e2dd5d5 // fadd v21.4s, v14.4s, v13.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V22
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	WORD $0x6eaf1ed1 // bit v17.16b, v22.16b, v15.16b
-	WORD $0x4eb11e33 // mov v19.16b, v17.16b
-	WORD $0x4eaed6b1 // fsub v17.4s, v21.4s, v14.4s
-	WORD $0x4eb1d6b7 // fsub v23.4s, v21.4s, v17.4s
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V14
-	WORD $0x4e2e1f2e // and v14.16b, v25.16b, v14.16b
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	VMOVQ $0x2080000020800000, $0x2080000020800000, V17
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6ea0face // fneg v14.4s, v22.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V17
-	WORD $0x4e31ceae // fmla v14.4s, v21.4s, v17.4s
-	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V17
-	WORD $0x4e31ceae // fmla v14.4s, v21.4s, v17.4s
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V17
-	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
-	WORD $0x6e701dcf // bsl v15.16b, v14.16b, v16.16b
-	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
-	B usual9
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x3dc023ff // ldr q31, [sp,#128]
+	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
+	WORD $0x3d801ffe // str q30, [sp,#112]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x3dc01ffe // ldr q30, [sp,#112]
+	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
+	WORD $0x3d801bfd // str q29, [sp,#96]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x6ebd479c // ushl v28.4s, v28.4s, v29.4s
+	WORD $0x6eb74717 // ushl v23.4s, v24.4s, v23.4s
+	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
+	WORD $0x4eb79def // mul v15.4s, v15.4s, v23.4s
+	WORD $0x4eb985ef // add v15.4s, v15.4s, v25.4s
+	VMOVQ $0x100000001, $0x100000001, V23
+	WORD $0x4eb785f7 // add v23.4s, v15.4s, v23.4s
+	WORD $0x6e6f1efb // bsl v27.16b, v23.16b, v15.16b
+	VMOVQ $0x2000000020000000, $0x2000000020000000, V15
+	WORD $0x4eaf876f // add v15.4s, v27.4s, v15.4s
+	WORD $0x6f2205ef // ushr v15.4s, v15.4s, #30
+	WORD $0x3dc013f7 // ldr q23, [sp,#64]
+	WORD $0x6ef71e0f // bif v15.16b, v16.16b, v23.16b
+	WORD $0x3d800fef // str q15, [sp,#48]
+	WORD $0x4f37576f // shl v15.4s, v27.4s, #23
+	WORD $0x6f3505ef // ushr v15.4s, v15.4s, #11
+	WORD $0x6f2c0757 // ushr v23.4s, v26.4s, #20
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	VMOVQ $0x2a8000002a800000, $0x2a8000002a800000, V23
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x4f225777 // shl v23.4s, v27.4s, #2
+	WORD $0x4f3506f7 // sshr v23.4s, v23.4s, #11
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	VMOVQ $0x3500000035000000, $0x3500000035000000, V24
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x4e2fd6f8 // fadd v24.4s, v23.4s, v15.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6e731f3b // bsl v27.16b, v25.16b, v19.16b
+	WORD $0x3d800bfb // str q27, [sp,#32]
+	WORD $0x4eb7d71b // fsub v27.4s, v24.4s, v23.4s
+	WORD $0x4ebbd71c // fsub v28.4s, v24.4s, v27.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	VMOVQ $0xfffff000fffff, $0xfffff000fffff, V23
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
+	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	VMOVQ $0x2080000020800000, $0x2080000020800000, V26
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x6ea0fb37 // fneg v23.4s, v25.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V25
+	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
+	VMOVQ $0xb33bbd2eb33bbd2e, $0xb33bbd2eb33bbd2e, V25
+	WORD $0x4e39cf17 // fmla v23.4s, v24.4s, v25.4s
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V24
+	WORD $0x4e38cdf7 // fmla v23.4s, v15.4s, v24.4s
+	WORD $0x3dc013ef // ldr q15, [sp,#64]
+	WORD $0x6e721eef // bsl v15.16b, v23.16b, v18.16b
+	WORD $0x3d8013ef // str q15, [sp,#64]
+	WORD $0x3dc013ef // ldr q15, [sp,#64]
+	WORD $0x3d8007ef // str q15, [sp,#16]
 
-TEXT ·TanFloat64NEON(SB), 0, $136-80
+usual12:
+	WORD $0x3dc00fef // ldr q15, [sp,#48]
+	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
+	WORD $0x3d800fef // str q15, [sp,#48]
+	WORD $0x3dc00fef // ldr q15, [sp,#48]
+	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
+	WORD $0x3dc00bef // ldr q15, [sp,#32]
+	WORD $0x6ef11e6f // bif v15.16b, v19.16b, v17.16b
+	WORD $0x3d800bef // str q15, [sp,#32]
+	WORD $0x3dc00bef // ldr q15, [sp,#32]
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	WORD $0x3dc007ef // ldr q15, [sp,#16]
+	WORD $0x6e721df1 // bsl v17.16b, v15.16b, v18.16b
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	B usual10
+
+TEXT ·TanFloat64NEON(SB), 0, $248-80
 	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
 	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V1
-	VMOVQ $0x3fc111111111b68d, $0x3fc111111111b68d, V2
-	VMOVQ $0x3faba1ba1b20a028, $0x3faba1ba1b20a028, V3
-	VMOVQ $0x3fd55555555554c1, $0x3fd55555555554c1, V4
-	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V5
-	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V6
-	WORD $0x6f00e407 // movi v7.2d, #0x0
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V8
-	VMOVQ $0x3dd0000000000000, $0x3dd0000000000000, V9
-	VMOVQ $0xbdc0000000000000, $0xbdc0000000000000, V10
+	VMOVQ $0x3f22e005476d2c0e, $0x3f22e005476d2c0e, V2
+	VMOVQ $0xbf034f52df0b3869, $0xbf034f52df0b3869, V3
+	VMOVQ $0x3f438a4eda78ecaa, $0x3f438a4eda78ecaa, V4
+	VMOVQ $0x3f2caac78c211cb2, $0x3f2caac78c211cb2, V5
+	VMOVQ $0x3f6d6dae84c8d8d2, $0x3f6d6dae84c8d8d2, V6
+	VMOVQ $0x3f57d46e22d0f576, $0x3f57d46e22d0f576, V7
+	VMOVQ $0x3f9664f4a191593e, $0x3f9664f4a191593e, V8
+	VMOVQ $0x3f8226e061bad400, $0x3f8226e061bad400, V9
+	VMOVQ $0x3fc111111111b68d, $0x3fc111111111b68d, V10
+	VMOVQ $0x3faba1ba1b20a028, $0x3faba1ba1b20a028, V11
+	VMOVQ $0x3fd55555555554c1, $0x3fd55555555554c1, V12
+	VMOVQ $0xbff0000000000000, $0xbff0000000000000, V13
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -3465,122 +3794,120 @@ TEXT ·TanFloat64NEON(SB), 0, $136-80
 	BLT after_main2
 
 main1:
-	WORD $0x3dc0002b // ldr q11, [x1]
-	WORD $0x3dc0042c // ldr q12, [x1,#16]
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
-	WORD $0x4ea01c0f // mov v15.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V16
-	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
-	WORD $0x4ea01c10 // mov v16.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V17
-	WORD $0x4e71cdd0 // fmla v16.2d, v14.2d, v17.2d
-	WORD $0x4ee0d5f1 // fsub v17.2d, v15.2d, v0.2d
-	WORD $0x4ee0d612 // fsub v18.2d, v16.2d, v0.2d
-	WORD $0x4ead1db3 // mov v19.16b, v13.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V20
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V19
+	WORD $0x4e73ce12 // fmla v18.2d, v16.2d, v19.2d
+	WORD $0x4ea01c13 // mov v19.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V20
 	WORD $0x4e74ce33 // fmla v19.2d, v17.2d, v20.2d
-	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V21
-	WORD $0x4e75ce54 // fmla v20.2d, v18.2d, v21.2d
-	WORD $0x6e61de35 // fmul v21.2d, v17.2d, v1.2d
-	WORD $0x6e61de56 // fmul v22.2d, v18.2d, v1.2d
-	WORD $0x4e75d675 // fadd v21.2d, v19.2d, v21.2d
-	WORD $0x4e76d696 // fadd v22.2d, v20.2d, v22.2d
-	WORD $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
-	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
-	VMOVQ $0x3f19f15ead8fbe7d, $0x3f19f15ead8fbe7d, V25
-	VMOVQ $0xbf0a324668b547c4, $0xbf0a324668b547c4, V26
-	WORD $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
-	VMOVQ $0x3f19f15ead8fbe7d, $0x3f19f15ead8fbe7d, V26
+	WORD $0x4ee0d654 // fsub v20.2d, v18.2d, v0.2d
+	WORD $0x4ee0d675 // fsub v21.2d, v19.2d, v0.2d
+	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
+	WORD $0x4f7f5673 // shl v19.2d, v19.2d, #63
+	WORD $0x6f00e416 // movi v22.2d, #0x0
+	WORD $0x4ef236d2 // cmgt v18.2d, v22.2d, v18.2d
+	WORD $0x6f00e416 // movi v22.2d, #0x0
+	WORD $0x4ef336d3 // cmgt v19.2d, v22.2d, v19.2d
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V23
+	WORD $0x4e77ce96 // fmla v22.2d, v20.2d, v23.2d
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V24
+	WORD $0x4e78ceb7 // fmla v23.2d, v21.2d, v24.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V24
+	WORD $0x6ef8e610 // fcmgt v16.2d, v16.2d, v24.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V24
+	WORD $0x6ef8e631 // fcmgt v17.2d, v17.2d, v24.2d
+	WORD $0x6e61de98 // fmul v24.2d, v20.2d, v1.2d
+	WORD $0x6e61deb9 // fmul v25.2d, v21.2d, v1.2d
+	WORD $0x4e78d6d8 // fadd v24.2d, v22.2d, v24.2d
+	WORD $0x4e79d6f9 // fadd v25.2d, v23.2d, v25.2d
+	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
+	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
+	WORD $0x4e61ce96 // fmla v22.2d, v20.2d, v1.2d
+	WORD $0x4e61ceb7 // fmla v23.2d, v21.2d, v1.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V26
+	WORD $0x4e7ace96 // fmla v22.2d, v20.2d, v26.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V20
+	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
+	WORD $0x6e78df14 // fmul v20.2d, v24.2d, v24.2d
+	WORD $0x6e79df35 // fmul v21.2d, v25.2d, v25.2d
+	WORD $0x4eb61eda // mov v26.16b, v22.16b
+	WORD $0x4e74ceda // fmla v26.2d, v22.2d, v20.2d
+	WORD $0x4eb71ef6 // mov v22.16b, v23.16b
+	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
+	VMOVQ $0x3f19f15ead8fbe7d, $0x3f19f15ead8fbe7d, V23
 	VMOVQ $0xbf0a324668b547c4, $0xbf0a324668b547c4, V27
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
-	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
-	VMOVQ $0x3ef726175a65d0c3, $0x3ef726175a65d0c3, V29
-	WORD $0x4e7bcfb9 // fmla v25.2d, v29.2d, v27.2d
-	VMOVQ $0x3ef726175a65d0c3, $0x3ef726175a65d0c3, V29
-	WORD $0x4e7ccfba // fmla v26.2d, v29.2d, v28.2d
-	VMOVQ $0x3f22e005476d2c0e, $0x3f22e005476d2c0e, V29
-	VMOVQ $0xbf034f52df0b3869, $0xbf034f52df0b3869, V30
-	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
-	VMOVQ $0x3f22e005476d2c0e, $0x3f22e005476d2c0e, V30
-	VMOVQ $0xbf034f52df0b3869, $0xbf034f52df0b3869, V31
-	WORD $0x4e78cffe // fmla v30.2d, v31.2d, v24.2d
-	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
-	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
-	VMOVQ $0x3f438a4eda78ecaa, $0x3f438a4eda78ecaa, V25
-	VMOVQ $0x3f2caac78c211cb2, $0x3f2caac78c211cb2, V26
-	WORD $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
-	VMOVQ $0x3f438a4eda78ecaa, $0x3f438a4eda78ecaa, V26
-	VMOVQ $0x3f2caac78c211cb2, $0x3f2caac78c211cb2, V31
-	WORD $0x4e78cffa // fmla v26.2d, v31.2d, v24.2d
-	WORD $0x4e7bcfb9 // fmla v25.2d, v29.2d, v27.2d
-	WORD $0x4e7ccfda // fmla v26.2d, v30.2d, v28.2d
-	VMOVQ $0x3f6d6dae84c8d8d2, $0x3f6d6dae84c8d8d2, V29
-	VMOVQ $0x3f57d46e22d0f576, $0x3f57d46e22d0f576, V30
-	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
-	VMOVQ $0x3f6d6dae84c8d8d2, $0x3f6d6dae84c8d8d2, V30
-	VMOVQ $0x3f57d46e22d0f576, $0x3f57d46e22d0f576, V31
-	WORD $0x4e78cffe // fmla v30.2d, v31.2d, v24.2d
-	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
-	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
-	VMOVQ $0x3f9664f4a191593e, $0x3f9664f4a191593e, V25
-	VMOVQ $0x3f8226e061bad400, $0x3f8226e061bad400, V26
-	WORD $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
-	VMOVQ $0x3f9664f4a191593e, $0x3f9664f4a191593e, V26
-	VMOVQ $0x3f8226e061bad400, $0x3f8226e061bad400, V31
-	WORD $0x4e78cffa // fmla v26.2d, v31.2d, v24.2d
-	WORD $0x4e7bcfb9 // fmla v25.2d, v29.2d, v27.2d
-	WORD $0x4e7ccfda // fmla v26.2d, v30.2d, v28.2d
-	WORD $0x4ea21c5d // mov v29.16b, v2.16b
-	WORD $0x4e77cc7d // fmla v29.2d, v3.2d, v23.2d
+	WORD $0x4e74cf77 // fmla v23.2d, v27.2d, v20.2d
+	VMOVQ $0x3f19f15ead8fbe7d, $0x3f19f15ead8fbe7d, V27
+	VMOVQ $0xbf0a324668b547c4, $0xbf0a324668b547c4, V28
+	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
+	WORD $0x6e74de9c // fmul v28.2d, v20.2d, v20.2d
+	WORD $0x6e75debd // fmul v29.2d, v21.2d, v21.2d
+	VMOVQ $0x3ef726175a65d0c3, $0x3ef726175a65d0c3, V30
+	WORD $0x4e7ccfd7 // fmla v23.2d, v30.2d, v28.2d
+	VMOVQ $0x3ef726175a65d0c3, $0x3ef726175a65d0c3, V30
+	WORD $0x4e7dcfdb // fmla v27.2d, v30.2d, v29.2d
 	WORD $0x4ea21c5e // mov v30.16b, v2.16b
-	WORD $0x4e78cc7e // fmla v30.2d, v3.2d, v24.2d
-	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
-	WORD $0x4e7ccf5e // fmla v30.2d, v26.2d, v28.2d
-	WORD $0x4ea41c99 // mov v25.16b, v4.16b
-	WORD $0x4e77cfb9 // fmla v25.2d, v29.2d, v23.2d
-	WORD $0x4ea41c9a // mov v26.16b, v4.16b
-	WORD $0x4e78cfda // fmla v26.2d, v30.2d, v24.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
-	WORD $0x4e61ce33 // fmla v19.2d, v17.2d, v1.2d
-	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
-	WORD $0x4e65ce33 // fmla v19.2d, v17.2d, v5.2d
-	WORD $0x4e65ce54 // fmla v20.2d, v18.2d, v5.2d
-	WORD $0x4eb31e71 // mov v17.16b, v19.16b
-	WORD $0x4e77ce71 // fmla v17.2d, v19.2d, v23.2d
-	WORD $0x4eb41e92 // mov v18.16b, v20.16b
-	WORD $0x4e78ce92 // fmla v18.2d, v20.2d, v24.2d
-	WORD $0x6e77deb3 // fmul v19.2d, v21.2d, v23.2d
-	WORD $0x6e78ded4 // fmul v20.2d, v22.2d, v24.2d
-	WORD $0x4e79ce71 // fmla v17.2d, v19.2d, v25.2d
-	WORD $0x4e7ace92 // fmla v18.2d, v20.2d, v26.2d
-	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
-	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
-	WORD $0x6e71fcd3 // fdiv v19.2d, v6.2d, v17.2d
-	WORD $0x6e72fcd4 // fdiv v20.2d, v6.2d, v18.2d
-	WORD $0x4f7f55ef // shl v15.2d, v15.2d, #63
-	WORD $0x4f7f5610 // shl v16.2d, v16.2d, #63
-	WORD $0x4eef34ef // cmgt v15.2d, v7.2d, v15.2d
-	WORD $0x4ef034f0 // cmgt v16.2d, v7.2d, v16.2d
-	WORD $0x6e711e6f // bsl v15.16b, v19.16b, v17.16b
-	WORD $0x6e721e90 // bsl v16.16b, v20.16b, v18.16b
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
-	WORD $0x6e2c1e0c // eor v12.16b, v16.16b, v12.16b
-	WORD $0x4ee985ad // add v13.2d, v13.2d, v9.2d
-	WORD $0x4ee985ce // add v14.2d, v14.2d, v9.2d
-	WORD $0x4eed354d // cmgt v13.2d, v10.2d, v13.2d
-	WORD $0x4eee354e // cmgt v14.2d, v10.2d, v14.2d
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x0f0c85ad // shrn v13.8b, v13.8h, #4
-	WORD $0x4e083da3 // mov x3, v13.d[0]
+	WORD $0x4e74cc7e // fmla v30.2d, v3.2d, v20.2d
+	WORD $0x4ea21c5f // mov v31.16b, v2.16b
+	WORD $0x4e75cc7f // fmla v31.2d, v3.2d, v21.2d
+	WORD $0x4e7ccefe // fmla v30.2d, v23.2d, v28.2d
+	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
+	WORD $0x4ea41c97 // mov v23.16b, v4.16b
+	WORD $0x4e74ccb7 // fmla v23.2d, v5.2d, v20.2d
+	WORD $0x4ea41c9b // mov v27.16b, v4.16b
+	WORD $0x4e75ccbb // fmla v27.2d, v5.2d, v21.2d
+	WORD $0x4e7ccfd7 // fmla v23.2d, v30.2d, v28.2d
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	WORD $0x4ea61cde // mov v30.16b, v6.16b
+	WORD $0x4e74ccfe // fmla v30.2d, v7.2d, v20.2d
+	WORD $0x4ea61cdf // mov v31.16b, v6.16b
+	WORD $0x4e75ccff // fmla v31.2d, v7.2d, v21.2d
+	WORD $0x4e7ccefe // fmla v30.2d, v23.2d, v28.2d
+	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
+	WORD $0x4ea81d17 // mov v23.16b, v8.16b
+	WORD $0x4e74cd37 // fmla v23.2d, v9.2d, v20.2d
+	WORD $0x4ea81d1b // mov v27.16b, v8.16b
+	WORD $0x4e75cd3b // fmla v27.2d, v9.2d, v21.2d
+	WORD $0x4e7ccfd7 // fmla v23.2d, v30.2d, v28.2d
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	WORD $0x4eaa1d5e // mov v30.16b, v10.16b
+	WORD $0x4e74cd7e // fmla v30.2d, v11.2d, v20.2d
+	WORD $0x4eaa1d5f // mov v31.16b, v10.16b
+	WORD $0x4e75cd7f // fmla v31.2d, v11.2d, v21.2d
+	WORD $0x4e7ccefe // fmla v30.2d, v23.2d, v28.2d
+	WORD $0x4e7dcf7f // fmla v31.2d, v27.2d, v29.2d
+	WORD $0x4eac1d97 // mov v23.16b, v12.16b
+	WORD $0x4e74cfd7 // fmla v23.2d, v30.2d, v20.2d
+	WORD $0x4eac1d9b // mov v27.16b, v12.16b
+	WORD $0x4e75cffb // fmla v27.2d, v31.2d, v21.2d
+	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
+	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
+	WORD $0x4e77ce9a // fmla v26.2d, v20.2d, v23.2d
+	WORD $0x4e7bceb6 // fmla v22.2d, v21.2d, v27.2d
+	WORD $0x4e7ad714 // fadd v20.2d, v24.2d, v26.2d
+	WORD $0x4e76d735 // fadd v21.2d, v25.2d, v22.2d
+	WORD $0x6e74fdb6 // fdiv v22.2d, v13.2d, v20.2d
+	WORD $0x6e75fdb7 // fdiv v23.2d, v13.2d, v21.2d
+	WORD $0x6e741ed2 // bsl v18.16b, v22.16b, v20.16b
+	WORD $0x6e751ef3 // bsl v19.16b, v23.16b, v21.16b
+	WORD $0x6e2e1e4e // eor v14.16b, v18.16b, v14.16b
+	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
 	CBNZ R3, after_main2
-	WORD $0x3d80000b // str q11, [x0]
-	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -3592,70 +3919,69 @@ after_main2:
 	BLT after_single4
 
 single3:
-	WORD $0x3dc0002b // ldr q11, [x1]
-	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
-	WORD $0x4ea01c0d // mov v13.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V14
-	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
-	WORD $0x4ee0d5ae // fsub v14.2d, v13.2d, v0.2d
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V16
-	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
-	WORD $0x6e61ddd0 // fmul v16.2d, v14.2d, v1.2d
-	WORD $0x4e70d5f0 // fadd v16.2d, v15.2d, v16.2d
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD $0x4e61cdcf // fmla v15.2d, v14.2d, v1.2d
-	WORD $0x4e65cdcf // fmla v15.2d, v14.2d, v5.2d
-	WORD $0x4ee9858e // add v14.2d, v12.2d, v9.2d
-	WORD $0x4eee354e // cmgt v14.2d, v10.2d, v14.2d
-	WORD $0x4ead1db1 // mov v17.16b, v13.16b
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
-	WORD $0x0f0c85d4 // shrn v20.8b, v14.8h, #4
-	WORD $0x4e083e83 // mov x3, v20.d[0]
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V17
+	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
+	WORD $0x4ee0d611 // fsub v17.2d, v16.2d, v0.2d
+	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	WORD $0x6e61de33 // fmul v19.2d, v17.2d, v1.2d
+	WORD $0x4e73d653 // fadd v19.2d, v18.2d, v19.2d
+	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
+	WORD $0x4e61ce32 // fmla v18.2d, v17.2d, v1.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V20
+	WORD $0x4e74ce32 // fmla v18.2d, v17.2d, v20.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V17
+	WORD $0x6ef1e5f1 // fcmgt v17.2d, v15.2d, v17.2d
+	WORD $0x4eb01e14 // mov v20.16b, v16.16b
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	WORD $0x4eb21e56 // mov v22.16b, v18.16b
+	WORD $0x0f0c8637 // shrn v23.8b, v17.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
 	CBNZ R3, rare6
 
 usual5:
-	WORD $0x6e72de4c // fmul v12.2d, v18.2d, v18.2d
-	VMOVQ $0x3f19f15ead8fbe7d, $0x3f19f15ead8fbe7d, V13
-	VMOVQ $0xbf0a324668b547c4, $0xbf0a324668b547c4, V14
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	VMOVQ $0x3ef726175a65d0c3, $0x3ef726175a65d0c3, V15
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	VMOVQ $0x3f22e005476d2c0e, $0x3f22e005476d2c0e, V15
-	VMOVQ $0xbf034f52df0b3869, $0xbf034f52df0b3869, V16
-	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
-	WORD $0x4e6ecdaf // fmla v15.2d, v13.2d, v14.2d
-	VMOVQ $0x3f438a4eda78ecaa, $0x3f438a4eda78ecaa, V13
-	VMOVQ $0x3f2caac78c211cb2, $0x3f2caac78c211cb2, V16
-	WORD $0x4e6cce0d // fmla v13.2d, v16.2d, v12.2d
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	VMOVQ $0x3f6d6dae84c8d8d2, $0x3f6d6dae84c8d8d2, V15
-	VMOVQ $0x3f57d46e22d0f576, $0x3f57d46e22d0f576, V16
-	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
-	WORD $0x4e6ecdaf // fmla v15.2d, v13.2d, v14.2d
-	VMOVQ $0x3f9664f4a191593e, $0x3f9664f4a191593e, V13
-	VMOVQ $0x3f8226e061bad400, $0x3f8226e061bad400, V16
-	WORD $0x4e6cce0d // fmla v13.2d, v16.2d, v12.2d
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	WORD $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD $0x4e6ccc6f // fmla v15.2d, v3.2d, v12.2d
-	WORD $0x4e6ecdaf // fmla v15.2d, v13.2d, v14.2d
-	WORD $0x4ea41c8d // mov v13.16b, v4.16b
-	WORD $0x4e6ccded // fmla v13.2d, v15.2d, v12.2d
-	WORD $0x4eb31e6e // mov v14.16b, v19.16b
-	WORD $0x4e6cce6e // fmla v14.2d, v19.2d, v12.2d
-	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
-	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
-	WORD $0x4e6ed64c // fadd v12.2d, v18.2d, v14.2d
-	WORD $0x6e6cfccd // fdiv v13.2d, v6.2d, v12.2d
-	WORD $0x4f7f562e // shl v14.2d, v17.2d, #63
-	WORD $0x4eee34ee // cmgt v14.2d, v7.2d, v14.2d
-	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x6e2b1dcb // eor v11.16b, v14.16b, v11.16b
-	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x6e75deaf // fmul v15.2d, v21.2d, v21.2d
+	VMOVQ $0x3f19f15ead8fbe7d, $0x3f19f15ead8fbe7d, V16
+	VMOVQ $0xbf0a324668b547c4, $0xbf0a324668b547c4, V17
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	VMOVQ $0x3ef726175a65d0c3, $0x3ef726175a65d0c3, V18
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	WORD $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD $0x4e6fcc72 // fmla v18.2d, v3.2d, v15.2d
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4ea41c90 // mov v16.16b, v4.16b
+	WORD $0x4e6fccb0 // fmla v16.2d, v5.2d, v15.2d
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4e6fccf2 // fmla v18.2d, v7.2d, v15.2d
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4ea81d10 // mov v16.16b, v8.16b
+	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
+	WORD $0x4e6fcd72 // fmla v18.2d, v11.2d, v15.2d
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x4e6fce50 // fmla v16.2d, v18.2d, v15.2d
+	WORD $0x4eb61ed1 // mov v17.16b, v22.16b
+	WORD $0x4e6fced1 // fmla v17.2d, v22.2d, v15.2d
+	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
+	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
+	WORD $0x4e71d6af // fadd v15.2d, v21.2d, v17.2d
+	WORD $0x6e6ffdb0 // fdiv v16.2d, v13.2d, v15.2d
+	WORD $0x4f7f5691 // shl v17.2d, v20.2d, #63
+	WORD $0x6f00e412 // movi v18.2d, #0x0
+	WORD $0x4ef13651 // cmgt v17.2d, v18.2d, v17.2d
+	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x6e2e1e2e // eor v14.16b, v17.16b, v14.16b
+	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -3663,611 +3989,723 @@ usual5:
 	BGE single3
 
 after_single4:
-	CBZ R2, after_tail7
+	CBZ R2, after_tail8
 
-tail8:
-	WORD $0xfd40002b // ldr d11, [x1]
-	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
-	WORD $0x4ea01c0d // mov v13.16b, v0.16b
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V14
-	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
-	WORD $0x4ee0d5ae // fsub v14.2d, v13.2d, v0.2d
-	WORD $0x4eac1d8f // mov v15.16b, v12.16b
-	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V16
-	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
-	WORD $0x6e61ddd0 // fmul v16.2d, v14.2d, v1.2d
-	WORD $0x4e70d5f0 // fadd v16.2d, v15.2d, v16.2d
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD $0x4e61cdcf // fmla v15.2d, v14.2d, v1.2d
-	WORD $0x4e65cdcf // fmla v15.2d, v14.2d, v5.2d
-	WORD $0x4ee9858e // add v14.2d, v12.2d, v9.2d
-	WORD $0x4eee354e // cmgt v14.2d, v10.2d, v14.2d
-	WORD $0x4ead1db1 // mov v17.16b, v13.16b
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
-	WORD $0x0f0c85d4 // shrn v20.8b, v14.8h, #4
-	WORD $0x4e083e83 // mov x3, v20.d[0]
+tail9:
+	WORD $0xfd40002e // ldr d14, [x1]
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V17
+	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
+	WORD $0x4ee0d611 // fsub v17.2d, v16.2d, v0.2d
+	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	VMOVQ $0xbff921fb54442d18, $0xbff921fb54442d18, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	WORD $0x6e61de33 // fmul v19.2d, v17.2d, v1.2d
+	WORD $0x4e73d653 // fadd v19.2d, v18.2d, v19.2d
+	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
+	WORD $0x4e61ce32 // fmla v18.2d, v17.2d, v1.2d
+	VMOVQ $0x391f1976b7ed8fbc, $0x391f1976b7ed8fbc, V20
+	WORD $0x4e74ce32 // fmla v18.2d, v17.2d, v20.2d
+	VMOVQ $0x4230000000000000, $0x4230000000000000, V17
+	WORD $0x6ef1e5f1 // fcmgt v17.2d, v15.2d, v17.2d
+	WORD $0x4eb01e14 // mov v20.16b, v16.16b
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	WORD $0x4eb21e56 // mov v22.16b, v18.16b
+	WORD $0x0f0c8637 // shrn v23.8b, v17.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
 	WORD $0x92407c63 // and x3, x3, #0xffffffff
-	CBNZ R3, rare10
+	CBNZ R3, rare11
 
-usual9:
-	WORD $0x6e72de4c // fmul v12.2d, v18.2d, v18.2d
-	VMOVQ $0x3f19f15ead8fbe7d, $0x3f19f15ead8fbe7d, V13
-	VMOVQ $0xbf0a324668b547c4, $0xbf0a324668b547c4, V14
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	VMOVQ $0x3ef726175a65d0c3, $0x3ef726175a65d0c3, V15
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	VMOVQ $0x3f22e005476d2c0e, $0x3f22e005476d2c0e, V15
-	VMOVQ $0xbf034f52df0b3869, $0xbf034f52df0b3869, V16
-	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
-	WORD $0x4e6ecdaf // fmla v15.2d, v13.2d, v14.2d
-	VMOVQ $0x3f438a4eda78ecaa, $0x3f438a4eda78ecaa, V13
-	VMOVQ $0x3f2caac78c211cb2, $0x3f2caac78c211cb2, V16
-	WORD $0x4e6cce0d // fmla v13.2d, v16.2d, v12.2d
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	VMOVQ $0x3f6d6dae84c8d8d2, $0x3f6d6dae84c8d8d2, V15
-	VMOVQ $0x3f57d46e22d0f576, $0x3f57d46e22d0f576, V16
-	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
-	WORD $0x4e6ecdaf // fmla v15.2d, v13.2d, v14.2d
-	VMOVQ $0x3f9664f4a191593e, $0x3f9664f4a191593e, V13
-	VMOVQ $0x3f8226e061bad400, $0x3f8226e061bad400, V16
-	WORD $0x4e6cce0d // fmla v13.2d, v16.2d, v12.2d
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	WORD $0x4ea21c4f // mov v15.16b, v2.16b
-	WORD $0x4e6ccc6f // fmla v15.2d, v3.2d, v12.2d
-	WORD $0x4e6ecdaf // fmla v15.2d, v13.2d, v14.2d
-	WORD $0x4ea41c8d // mov v13.16b, v4.16b
-	WORD $0x4e6ccded // fmla v13.2d, v15.2d, v12.2d
-	WORD $0x4eb31e6e // mov v14.16b, v19.16b
-	WORD $0x4e6cce6e // fmla v14.2d, v19.2d, v12.2d
-	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
-	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
-	WORD $0x4e6ed64c // fadd v12.2d, v18.2d, v14.2d
-	WORD $0x6e6cfccd // fdiv v13.2d, v6.2d, v12.2d
-	WORD $0x4f7f562e // shl v14.2d, v17.2d, #63
-	WORD $0x4eee34ee // cmgt v14.2d, v7.2d, v14.2d
-	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x6e2b1dcb // eor v11.16b, v14.16b, v11.16b
-	WORD $0xfd00000b // str d11, [x0]
+usual10:
+	WORD $0x6e75deaf // fmul v15.2d, v21.2d, v21.2d
+	VMOVQ $0x3f19f15ead8fbe7d, $0x3f19f15ead8fbe7d, V16
+	VMOVQ $0xbf0a324668b547c4, $0xbf0a324668b547c4, V17
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
+	VMOVQ $0x3ef726175a65d0c3, $0x3ef726175a65d0c3, V18
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	WORD $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD $0x4e6fcc72 // fmla v18.2d, v3.2d, v15.2d
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4ea41c90 // mov v16.16b, v4.16b
+	WORD $0x4e6fccb0 // fmla v16.2d, v5.2d, v15.2d
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4e6fccf2 // fmla v18.2d, v7.2d, v15.2d
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4ea81d10 // mov v16.16b, v8.16b
+	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
+	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
+	WORD $0x4e6fcd72 // fmla v18.2d, v11.2d, v15.2d
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
+	WORD $0x4e6fce50 // fmla v16.2d, v18.2d, v15.2d
+	WORD $0x4eb61ed1 // mov v17.16b, v22.16b
+	WORD $0x4e6fced1 // fmla v17.2d, v22.2d, v15.2d
+	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
+	WORD $0x4e70cdf1 // fmla v17.2d, v15.2d, v16.2d
+	WORD $0x4e71d6af // fadd v15.2d, v21.2d, v17.2d
+	WORD $0x6e6ffdb0 // fdiv v16.2d, v13.2d, v15.2d
+	WORD $0x4f7f5691 // shl v17.2d, v20.2d, #63
+	WORD $0x6f00e412 // movi v18.2d, #0x0
+	WORD $0x4ef13651 // cmgt v17.2d, v18.2d, v17.2d
+	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x6e2e1e2e // eor v14.16b, v17.16b, v14.16b
+	WORD $0xfd00000e // str d14, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100045f // cmp x2, #0x1
-	BGE tail8
+	BGE tail9
 
-after_tail7:
+after_tail8:
 	WORD $0xd2800000 // mov x0, #0x0
 	MOVD R0, result_Lo+64(FP)
 	MOVD R0, result_Hi+72(FP)
 	RET
 
 rare6:
-	WORD $0x6f4c0594 // ushr v20.2d, v12.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V21
-	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
-	VMOVQ $0x400, $0x400, V21
-	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
-	WORD $0x6ee78eb5 // cmeq v21.2d, v21.2d, v7.2d
-	WORD $0x3d8007f5 // str q21, [sp,#16]
-	WORD $0x3dc007f5 // ldr q21, [sp,#16]
-	WORD $0x3d800bf5 // str q21, [sp,#32]
-	WORD $0x3dc00bf5 // ldr q21, [sp,#32]
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V22
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V23
-	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
-	WORD $0x3d800bf5 // str q21, [sp,#32]
-	VMOVQ $0x200, $0x200, V21
-	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
-	WORD $0x6ee78eb5 // cmeq v21.2d, v21.2d, v7.2d
-	WORD $0x3dc00bf6 // ldr q22, [sp,#32]
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V23
-	WORD $0x6ef51ef6 // bif v22.16b, v23.16b, v21.16b
-	WORD $0x3d800bf6 // str q22, [sp,#32]
-	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V23
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V24
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	VMOVQ $0x100, $0x100, V23
-	WORD $0x4e371e97 // and v23.16b, v20.16b, v23.16b
-	WORD $0x6ee78ef7 // cmeq v23.2d, v23.2d, v7.2d
-	WORD $0x3d800ff7 // str q23, [sp,#48]
-	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
-	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
-	WORD $0x6ef81ed7 // bif v23.16b, v22.16b, v24.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
+	WORD $0x6eefe6f7 // fcmgt v23.2d, v23.2d, v15.2d
+	WORD $0x4e371e37 // and v23.16b, v17.16b, v23.16b
+	WORD $0x3d8007f7 // str q23, [sp,#16]
+	WORD $0x4eb01e17 // mov v23.16b, v16.16b
 	WORD $0x3d800bf7 // str q23, [sp,#32]
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x3d800ff7 // str q23, [sp,#48]
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
 	WORD $0x3d8013f7 // str q23, [sp,#64]
-	WORD $0x3dc013f7 // ldr q23, [sp,#64]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x3d8013f7 // str q23, [sp,#64]
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V24
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x3dc013f8 // ldr q24, [sp,#64]
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x6eb91f17 // bit v23.16b, v24.16b, v25.16b
-	VMOVQ $0x80, $0x80, V24
-	WORD $0x4e381e98 // and v24.16b, v20.16b, v24.16b
-	WORD $0x6ee78f18 // cmeq v24.2d, v24.2d, v7.2d
+	WORD $0x3dc007f7 // ldr q23, [sp,#16]
+	WORD $0x0f0c86f7 // shrn v23.8b, v23.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
+	CBZ R3, usual7
+	WORD $0x6f4c05f7 // ushr v23.2d, v15.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V24
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	VMOVQ $0x400, $0x400, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	WORD $0x6f00e419 // movi v25.2d, #0x0
+	WORD $0x6ef98f18 // cmeq v24.2d, v24.2d, v25.2d
 	WORD $0x3d8017f8 // str q24, [sp,#80]
 	WORD $0x3dc017f8 // ldr q24, [sp,#80]
 	WORD $0x3d801bf8 // str q24, [sp,#96]
 	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
-	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
-	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
-	WORD $0x3d801bf8 // str q24, [sp,#96]
-	WORD $0x3dc007f8 // ldr q24, [sp,#16]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V26
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V26
 	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V25
-	WORD $0x6ef51f38 // bif v24.16b, v25.16b, v21.16b
-	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V26
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x3dc00ffa // ldr q26, [sp,#48]
-	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
-	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x4eb51eba // mov v26.16b, v21.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
-	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	WORD $0x6ebb1f1a // bit v26.16b, v24.16b, v27.16b
-	VMOVQ $0x40, $0x40, V27
-	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
-	WORD $0x6ee78f7b // cmeq v27.2d, v27.2d, v7.2d
-	WORD $0x3d801ffb // str q27, [sp,#112]
-	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x3dc01bfc // ldr q28, [sp,#96]
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x3f, $0x3f, V28
-	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
-	VMOVQ $0x40, $0x40, V28
-	WORD $0x6ef4379c // cmhi v28.2d, v28.2d, v20.2d
-	WORD $0x3d8023fc // str q28, [sp,#128]
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	VMOVQ $0x40, $0x40, V29
-	WORD $0x6e7d1e9c // bsl v28.16b, v20.16b, v29.16b
-	WORD $0x3d8023fc // str q28, [sp,#128]
-	WORD $0x3dc023fc // ldr q28, [sp,#128]
-	WORD $0x6efc477c // ushl v28.2d, v27.2d, v28.2d
-	WORD $0x4eb51ebd // mov v29.16b, v21.16b
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
-	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3dc00ffe // ldr q30, [sp,#48]
-	WORD $0x6efe1fb6 // bif v22.16b, v29.16b, v30.16b
-	WORD $0x3dc017fd // ldr q29, [sp,#80]
-	WORD $0x6efd1ed7 // bif v23.16b, v22.16b, v29.16b
-	WORD $0x3dc01ff6 // ldr q22, [sp,#112]
-	WORD $0x6ef61efa // bif v26.16b, v23.16b, v22.16b
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef486d4 // sub v20.2d, v22.2d, v20.2d
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef436d6 // cmhi v22.2d, v22.2d, v20.2d
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
-	WORD $0x6ee0bad4 // neg v20.2d, v22.2d
-	WORD $0x6ef44756 // ushl v22.2d, v26.2d, v20.2d
-	WORD $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD $0x0ea12ad7 // xtn v23.2s, v22.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
-	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V26
-	WORD $0x4eba1d8c // orr v12.16b, v12.16b, v26.16b
-	WORD $0x0ea1299a // xtn v26.2s, v12.2d
-	WORD $0x2eb7c35c // umull v28.2d, v26.2s, v23.2s
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2eb7c197 // umull v23.2d, v12.2s, v23.2s
-	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2eb6c35d // umull v29.2d, v26.2s, v22.2s
-	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
-	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x2eb6c196 // umull v22.2d, v12.2s, v22.2s
-	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
-	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
-	WORD $0x3dc007f7 // ldr q23, [sp,#16]
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
-	WORD $0x6e7d1f97 // bsl v23.16b, v28.16b, v29.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6ef51f97 // bif v23.16b, v28.16b, v21.16b
-	WORD $0x3dc00ffc // ldr q28, [sp,#48]
-	WORD $0x6efc1f37 // bif v23.16b, v25.16b, v28.16b
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
-	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
-	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
-	WORD $0x6eb91ef8 // bit v24.16b, v23.16b, v25.16b
 	WORD $0x3d801bf8 // str q24, [sp,#96]
+	VMOVQ $0x200, $0x200, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	WORD $0x6f00e419 // movi v25.2d, #0x0
+	WORD $0x6ef98f18 // cmeq v24.2d, v24.2d, v25.2d
+	WORD $0x3d801ff8 // str q24, [sp,#112]
 	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
-	WORD $0x3dc023f9 // ldr q25, [sp,#128]
-	WORD $0x6ef94718 // ushl v24.2d, v24.2d, v25.2d
-	WORD $0x6ef44779 // ushl v25.2d, v27.2d, v20.2d
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
-	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c35b // umull v27.2d, v26.2s, v25.2s
-	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x2eb8c19c // umull v28.2d, v12.2s, v24.2s
-	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
-	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
-	WORD $0x4efd871d // add v29.2d, v24.2d, v29.2d
-	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
-	WORD $0x6ef637bd // cmhi v29.2d, v29.2d, v22.2d
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x2eb9c199 // umull v25.2d, v12.2s, v25.2s
-	WORD $0x4ef88738 // add v24.2d, v25.2d, v24.2d
-	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
-	WORD $0x3dc007fb // ldr q27, [sp,#16]
-	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
-	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
-	WORD $0x6e7b1eb9 // bsl v25.16b, v21.16b, v27.16b
-	WORD $0x3d800ff9 // str q25, [sp,#48]
-	WORD $0x3dc017f5 // ldr q21, [sp,#80]
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x3dc00bfb // ldr q27, [sp,#32]
-	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
-	WORD $0x3d8017f5 // str q21, [sp,#80]
-	WORD $0x3dc01ff5 // ldr q21, [sp,#112]
-	WORD $0x3dc017f9 // ldr q25, [sp,#80]
-	WORD $0x6e771f35 // bsl v21.16b, v25.16b, v23.16b
-	WORD $0x3d801ff5 // str q21, [sp,#112]
-	WORD $0x3dc01ff5 // ldr q21, [sp,#112]
-	WORD $0x3dc023f7 // ldr q23, [sp,#128]
-	WORD $0x6ef746b5 // ushl v21.2d, v21.2d, v23.2d
-	WORD $0x3dc01bf7 // ldr q23, [sp,#96]
-	WORD $0x6ef446f4 // ushl v20.2d, v23.2d, v20.2d
-	WORD $0x4eb41eb4 // orr v20.16b, v21.16b, v20.16b
-	WORD $0x6f600695 // ushr v21.2d, v20.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c355 // umull v21.2d, v26.2s, v21.2s
-	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c18c // umull v12.2d, v12.2s, v20.2s
-	WORD $0x4eec86ac // add v12.2d, v21.2d, v12.2d
-	WORD $0x4f60558c // shl v12.2d, v12.2d, #32
-	WORD $0x2eb4c354 // umull v20.2d, v26.2s, v20.2s
-	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
-	WORD $0x4ef8858c // add v12.2d, v12.2d, v24.2d
-	VMOVQ $0x1, $0x1, V20
-	WORD $0x4ef48594 // add v20.2d, v12.2d, v20.2d
-	WORD $0x6e6c1e9d // bsl v29.16b, v20.16b, v12.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V12
-	WORD $0x4eec87ac // add v12.2d, v29.2d, v12.2d
-	WORD $0x6f42058c // ushr v12.2d, v12.2d, #62
-	WORD $0x6eee1dac // bif v12.16b, v13.16b, v14.16b
-	WORD $0x4eac1d91 // mov v17.16b, v12.16b
-	WORD $0x4f6c57ac // shl v12.2d, v29.2d, #44
-	WORD $0x6f6a058c // ushr v12.2d, v12.2d, #22
-	WORD $0x6f5606cd // ushr v13.2d, v22.2d, #42
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V13
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x4f4257ad // shl v13.2d, v29.2d, #2
-	WORD $0x4f6a05ad // sshr v13.2d, v13.2d, #22
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V20
-	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
-	WORD $0x4e6cd5b4 // fadd v20.2d, v13.2d, v12.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
-	WORD $0x6eae1eb0 // bit v16.16b, v21.16b, v14.16b
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x4eedd690 // fsub v16.2d, v20.2d, v13.2d
-	WORD $0x4ef0d697 // fsub v23.2d, v20.2d, v16.2d
-	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
-	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V13
-	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V16
-	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x6ee0faad // fneg v13.2d, v21.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
-	WORD $0x4e70ce8d // fmla v13.2d, v20.2d, v16.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V16
-	WORD $0x4e70ce8d // fmla v13.2d, v20.2d, v16.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
-	WORD $0x4e70cd8d // fmla v13.2d, v12.2d, v16.2d
-	WORD $0x6e6f1dae // bsl v14.16b, v13.16b, v15.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	B usual5
-
-rare10:
-	WORD $0x6f4c0594 // ushr v20.2d, v12.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V21
-	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
-	VMOVQ $0x400, $0x400, V21
-	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
-	WORD $0x6ee78eb5 // cmeq v21.2d, v21.2d, v7.2d
-	WORD $0x3d801bf5 // str q21, [sp,#96]
-	WORD $0x3dc01bf5 // ldr q21, [sp,#96]
-	WORD $0x3d8023f5 // str q21, [sp,#128]
-	WORD $0x3dc023f5 // ldr q21, [sp,#128]
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V22
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V23
-	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
-	WORD $0x3d8023f5 // str q21, [sp,#128]
-	VMOVQ $0x200, $0x200, V21
-	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
-	WORD $0x6ee78eb5 // cmeq v21.2d, v21.2d, v7.2d
-	WORD $0x3dc023f6 // ldr q22, [sp,#128]
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V23
-	WORD $0x6ef51ef6 // bif v22.16b, v23.16b, v21.16b
-	WORD $0x3d8023f6 // str q22, [sp,#128]
-	WORD $0x4eb51eb6 // mov v22.16b, v21.16b
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V23
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V24
-	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
-	VMOVQ $0x100, $0x100, V23
-	WORD $0x4e371e97 // and v23.16b, v20.16b, v23.16b
-	WORD $0x6ee78ef7 // cmeq v23.2d, v23.2d, v7.2d
-	WORD $0x3d801ff7 // str q23, [sp,#112]
-	WORD $0x3dc023f7 // ldr q23, [sp,#128]
-	WORD $0x3dc01ff8 // ldr q24, [sp,#112]
-	WORD $0x6ef81ed7 // bif v23.16b, v22.16b, v24.16b
-	WORD $0x3d8023f7 // str q23, [sp,#128]
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	WORD $0x3d8017f7 // str q23, [sp,#80]
-	WORD $0x3dc017f7 // ldr q23, [sp,#80]
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x3d8017f7 // str q23, [sp,#80]
-	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V24
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x3dc017f8 // ldr q24, [sp,#80]
-	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
-	WORD $0x6eb91f17 // bit v23.16b, v24.16b, v25.16b
-	VMOVQ $0x80, $0x80, V24
-	WORD $0x4e381e98 // and v24.16b, v20.16b, v24.16b
-	WORD $0x6ee78f18 // cmeq v24.2d, v24.2d, v7.2d
-	WORD $0x3d800ff8 // str q24, [sp,#48]
-	WORD $0x3dc00ff8 // ldr q24, [sp,#48]
-	WORD $0x3d800bf8 // str q24, [sp,#32]
-	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
-	WORD $0x3dc023f9 // ldr q25, [sp,#128]
-	WORD $0x6e771f38 // bsl v24.16b, v25.16b, v23.16b
-	WORD $0x3d800bf8 // str q24, [sp,#32]
-	WORD $0x3dc01bf8 // ldr q24, [sp,#96]
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V26
-	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V25
-	WORD $0x6ef51f38 // bif v24.16b, v25.16b, v21.16b
-	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V26
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V25
 	WORD $0x3dc01ffa // ldr q26, [sp,#112]
 	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
-	WORD $0x4eb51eb9 // mov v25.16b, v21.16b
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
+	WORD $0x3d801bf8 // str q24, [sp,#96]
+	WORD $0x3dc01ff8 // ldr q24, [sp,#112]
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V25
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	VMOVQ $0x100, $0x100, V25
+	WORD $0x4e391ef9 // and v25.16b, v23.16b, v25.16b
+	WORD $0x6f00e41a // movi v26.2d, #0x0
+	WORD $0x6efa8f39 // cmeq v25.2d, v25.2d, v26.2d
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc01bf9 // ldr q25, [sp,#96]
+	WORD $0x3dc023fa // ldr q26, [sp,#128]
+	WORD $0x6efa1f19 // bif v25.16b, v24.16b, v26.16b
+	WORD $0x3d801bf9 // str q25, [sp,#96]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	WORD $0x3d8027f9 // str q25, [sp,#144]
+	WORD $0x3dc027f9 // ldr q25, [sp,#144]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V27
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x4eb51eba // mov v26.16b, v21.16b
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V28
+	WORD $0x3d8027f9 // str q25, [sp,#144]
+	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V26
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc027fa // ldr q26, [sp,#144]
+	WORD $0x3dc023fb // ldr q27, [sp,#128]
+	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
+	VMOVQ $0x80, $0x80, V26
+	WORD $0x4e3a1efa // and v26.16b, v23.16b, v26.16b
+	WORD $0x6f00e41b // movi v27.2d, #0x0
+	WORD $0x6efb8f5a // cmeq v26.2d, v26.2d, v27.2d
+	WORD $0x3d802bfa // str q26, [sp,#160]
+	WORD $0x3dc02bfa // ldr q26, [sp,#160]
+	WORD $0x3d802ffa // str q26, [sp,#176]
+	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	WORD $0x3d802ffa // str q26, [sp,#176]
+	WORD $0x3dc017fa // ldr q26, [sp,#80]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V28
 	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V27
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
 	WORD $0x3dc01ffb // ldr q27, [sp,#112]
-	WORD $0x6ebb1f3a // bit v26.16b, v25.16b, v27.16b
-	WORD $0x3dc00ffb // ldr q27, [sp,#48]
-	WORD $0x6ebb1f1a // bit v26.16b, v24.16b, v27.16b
-	VMOVQ $0x40, $0x40, V27
-	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
-	WORD $0x6ee78f7b // cmeq v27.2d, v27.2d, v7.2d
-	WORD $0x3d8013fb // str q27, [sp,#64]
-	WORD $0x3dc013fb // ldr q27, [sp,#64]
-	WORD $0x3dc00bfc // ldr q28, [sp,#32]
-	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
-	VMOVQ $0x3f, $0x3f, V28
-	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3dc033fb // ldr q27, [sp,#192]
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d8033fb // str q27, [sp,#192]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x6ebc1f5b // bit v27.16b, v26.16b, v28.16b
 	VMOVQ $0x40, $0x40, V28
-	WORD $0x6ef4379c // cmhi v28.2d, v28.2d, v20.2d
-	WORD $0x3d8007fc // str q28, [sp,#16]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
+	WORD $0x6f00e41d // movi v29.2d, #0x0
+	WORD $0x6efd8f9c // cmeq v28.2d, v28.2d, v29.2d
+	WORD $0x3d8037fc // str q28, [sp,#208]
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x3d803bfc // str q28, [sp,#224]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x3dc02ffd // ldr q29, [sp,#176]
+	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
+	WORD $0x3d803bfc // str q28, [sp,#224]
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef7379c // cmhi v28.2d, v28.2d, v23.2d
+	WORD $0x3d803ffc // str q28, [sp,#240]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
 	VMOVQ $0x40, $0x40, V29
-	WORD $0x6e7d1e9c // bsl v28.16b, v20.16b, v29.16b
-	WORD $0x3d8007fc // str q28, [sp,#16]
-	WORD $0x3dc007fc // ldr q28, [sp,#16]
-	WORD $0x6efc477c // ushl v28.2d, v27.2d, v28.2d
-	WORD $0x4eb51ebd // mov v29.16b, v21.16b
+	WORD $0x6e7d1efc // bsl v28.16b, v23.16b, v29.16b
+	WORD $0x3d803ffc // str q28, [sp,#240]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x3dc03ffd // ldr q29, [sp,#240]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
 	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
 	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
 	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
-	WORD $0x3dc01ffe // ldr q30, [sp,#112]
-	WORD $0x6efe1fb6 // bif v22.16b, v29.16b, v30.16b
-	WORD $0x3dc00ffd // ldr q29, [sp,#48]
-	WORD $0x6efd1ed7 // bif v23.16b, v22.16b, v29.16b
-	WORD $0x3dc013f6 // ldr q22, [sp,#64]
-	WORD $0x6ef61efa // bif v26.16b, v23.16b, v22.16b
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef486d4 // sub v20.2d, v22.2d, v20.2d
-	VMOVQ $0x40, $0x40, V22
-	WORD $0x6ef436d6 // cmhi v22.2d, v22.2d, v20.2d
-	VMOVQ $0x40, $0x40, V23
-	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
-	WORD $0x6ee0bad4 // neg v20.2d, v22.2d
-	WORD $0x6ef44756 // ushl v22.2d, v26.2d, v20.2d
-	WORD $0x4eb61f96 // orr v22.16b, v28.16b, v22.16b
-	WORD $0x0ea12ad7 // xtn v23.2s, v22.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V26
-	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V26
-	WORD $0x4eba1d8c // orr v12.16b, v12.16b, v26.16b
-	WORD $0x0ea1299a // xtn v26.2s, v12.2d
-	WORD $0x2eb7c35c // umull v28.2d, v26.2s, v23.2s
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
+	WORD $0x6efe1fb8 // bif v24.16b, v29.16b, v30.16b
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6efd1f19 // bif v25.16b, v24.16b, v29.16b
+	WORD $0x3dc037f8 // ldr q24, [sp,#208]
+	WORD $0x6ef81f3b // bif v27.16b, v25.16b, v24.16b
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x6ef78717 // sub v23.2d, v24.2d, v23.2d
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x6ef73718 // cmhi v24.2d, v24.2d, v23.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
+	WORD $0x6ee0bb17 // neg v23.2d, v24.2d
+	WORD $0x6ef74778 // ushl v24.2d, v27.2d, v23.2d
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x0ea12b19 // xtn v25.2s, v24.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
+	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
+	WORD $0x0ea129fb // xtn v27.2s, v15.2d
+	WORD $0x2eb9c37c // umull v28.2d, v27.2s, v25.2s
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2eb7c197 // umull v23.2d, v12.2s, v23.2s
-	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
+	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eb9c1f9 // umull v25.2d, v15.2s, v25.2s
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
 	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
-	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2eb6c35d // umull v29.2d, v26.2s, v22.2s
+	WORD $0x4e3c1f3c // and v28.16b, v25.16b, v28.16b
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c37d // umull v29.2d, v27.2s, v24.2s
 	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
 	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
-	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
-	WORD $0x2eb6c196 // umull v22.2d, v12.2s, v22.2s
-	WORD $0x4ef786d6 // add v22.2d, v22.2d, v23.2d
-	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
-	WORD $0x3dc01bf7 // ldr q23, [sp,#96]
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x2eb8c1f8 // umull v24.2d, v15.2s, v24.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
 	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
 	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
-	WORD $0x6e7d1f97 // bsl v23.16b, v28.16b, v29.16b
+	WORD $0x6e7d1f99 // bsl v25.16b, v28.16b, v29.16b
 	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
-	WORD $0x6ef51f97 // bif v23.16b, v28.16b, v21.16b
-	WORD $0x3dc01ffc // ldr q28, [sp,#112]
-	WORD $0x6efc1f37 // bif v23.16b, v25.16b, v28.16b
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x6ef91f17 // bif v23.16b, v24.16b, v25.16b
-	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
-	WORD $0x3dc013f9 // ldr q25, [sp,#64]
-	WORD $0x6eb91ef8 // bit v24.16b, v23.16b, v25.16b
-	WORD $0x3d800bf8 // str q24, [sp,#32]
-	WORD $0x3dc00bf8 // ldr q24, [sp,#32]
-	WORD $0x3dc007f9 // ldr q25, [sp,#16]
-	WORD $0x6ef94718 // ushl v24.2d, v24.2d, v25.2d
-	WORD $0x6ef44779 // ushl v25.2d, v27.2d, v20.2d
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x6f600719 // ushr v25.2d, v24.2d, #32
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x6efd1f99 // bif v25.16b, v28.16b, v29.16b
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x6efd1f99 // bif v25.16b, v28.16b, v29.16b
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x6efc1f59 // bif v25.16b, v26.16b, v28.16b
+	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x6ebc1f3a // bit v26.16b, v25.16b, v28.16b
+	WORD $0x3d802ffa // str q26, [sp,#176]
+	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x6efc475a // ushl v26.2d, v26.2d, v28.2d
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x6ef7479c // ushl v28.2d, v28.2d, v23.2d
+	WORD $0x4ebc1f5a // orr v26.16b, v26.16b, v28.16b
+	WORD $0x6f60075c // ushr v28.2d, v26.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ebac1fe // umull v30.2d, v15.2s, v26.2s
+	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
+	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
+	WORD $0x2ebac37a // umull v26.2d, v27.2s, v26.2s
+	WORD $0x4eff875f // add v31.2d, v26.2d, v31.2d
+	WORD $0x4ef887f8 // add v24.2d, v31.2d, v24.2d
+	WORD $0x6ef837ff // cmhi v31.2d, v31.2d, v24.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x4efa87da // add v26.2d, v30.2d, v26.2d
+	VMOVQ $0xffffffff, $0xffffffff, V30
+	WORD $0x4e3e1f5e // and v30.16b, v26.16b, v30.16b
+	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x2ebcc1fc // umull v28.2d, v15.2s, v28.2s
+	WORD $0x4efa879a // add v26.2d, v28.2d, v26.2d
+	WORD $0x4efd875a // add v26.2d, v26.2d, v29.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V30
+	WORD $0x6e7e1f9d // bsl v29.16b, v28.16b, v30.16b
+	WORD $0x3d801ffd // str q29, [sp,#112]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x3dc01ffd // ldr q29, [sp,#112]
+	WORD $0x3dc027fe // ldr q30, [sp,#144]
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3d8023fc // str q28, [sp,#128]
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3d802bfc // str q28, [sp,#160]
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6e791fbc // bsl v28.16b, v29.16b, v25.16b
+	WORD $0x3d8037fc // str q28, [sp,#208]
+	WORD $0x3dc037f9 // ldr q25, [sp,#208]
+	WORD $0x3dc03ffc // ldr q28, [sp,#240]
+	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
+	WORD $0x3dc02ffc // ldr q28, [sp,#176]
+	WORD $0x6ef74797 // ushl v23.2d, v28.2d, v23.2d
+	WORD $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
+	WORD $0x6f6006f9 // ushr v25.2d, v23.2d, #32
 	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
-	WORD $0x2eb9c35b // umull v27.2d, v26.2s, v25.2s
-	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
-	WORD $0x2eb8c19c // umull v28.2d, v12.2s, v24.2s
-	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
-	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
-	WORD $0x2eb8c358 // umull v24.2d, v26.2s, v24.2s
-	WORD $0x4efd871d // add v29.2d, v24.2d, v29.2d
-	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
-	WORD $0x6ef637bd // cmhi v29.2d, v29.2d, v22.2d
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
-	VMOVQ $0xffffffff, $0xffffffff, V28
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
-	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
-	WORD $0x2eb9c199 // umull v25.2d, v12.2s, v25.2s
-	WORD $0x4ef88738 // add v24.2d, v25.2d, v24.2d
-	WORD $0x4efb8718 // add v24.2d, v24.2d, v27.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V25
-	WORD $0x3dc01bfb // ldr q27, [sp,#96]
-	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
-	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
-	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
-	WORD $0x3dc017fb // ldr q27, [sp,#80]
-	WORD $0x6e7b1eb9 // bsl v25.16b, v21.16b, v27.16b
-	WORD $0x3d801ff9 // str q25, [sp,#112]
-	WORD $0x3dc00ff5 // ldr q21, [sp,#48]
-	WORD $0x3dc01ff9 // ldr q25, [sp,#112]
-	WORD $0x3dc023fb // ldr q27, [sp,#128]
-	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
-	WORD $0x3d800ff5 // str q21, [sp,#48]
-	WORD $0x3dc013f5 // ldr q21, [sp,#64]
-	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
-	WORD $0x6e771f35 // bsl v21.16b, v25.16b, v23.16b
-	WORD $0x3d8013f5 // str q21, [sp,#64]
-	WORD $0x3dc013f5 // ldr q21, [sp,#64]
+	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c1ef // umull v15.2d, v15.2s, v23.2s
+	WORD $0x4eef872f // add v15.2d, v25.2d, v15.2d
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
+	WORD $0x4eef86ef // add v15.2d, v23.2d, v15.2d
+	WORD $0x4efa85ef // add v15.2d, v15.2d, v26.2d
+	VMOVQ $0x1, $0x1, V23
+	WORD $0x4ef785f7 // add v23.2d, v15.2d, v23.2d
+	WORD $0x6e6f1eff // bsl v31.16b, v23.16b, v15.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V15
+	WORD $0x4eef87ef // add v15.2d, v31.2d, v15.2d
+	WORD $0x6f4205ef // ushr v15.2d, v15.2d, #62
 	WORD $0x3dc007f7 // ldr q23, [sp,#16]
-	WORD $0x6ef746b5 // ushl v21.2d, v21.2d, v23.2d
-	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
-	WORD $0x6ef446f4 // ushl v20.2d, v23.2d, v20.2d
-	WORD $0x4eb41eb4 // orr v20.16b, v21.16b, v20.16b
-	WORD $0x6f600695 // ushr v21.2d, v20.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2eb5c355 // umull v21.2d, v26.2s, v21.2s
-	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
-	WORD $0x2eb4c18c // umull v12.2d, v12.2s, v20.2s
-	WORD $0x4eec86ac // add v12.2d, v21.2d, v12.2d
-	WORD $0x4f60558c // shl v12.2d, v12.2d, #32
-	WORD $0x2eb4c354 // umull v20.2d, v26.2s, v20.2s
-	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
-	WORD $0x4ef8858c // add v12.2d, v12.2d, v24.2d
-	VMOVQ $0x1, $0x1, V20
-	WORD $0x4ef48594 // add v20.2d, v12.2d, v20.2d
-	WORD $0x6e6c1e9d // bsl v29.16b, v20.16b, v12.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V12
-	WORD $0x4eec87ac // add v12.2d, v29.2d, v12.2d
-	WORD $0x6f42058c // ushr v12.2d, v12.2d, #62
-	WORD $0x6eee1dac // bif v12.16b, v13.16b, v14.16b
-	WORD $0x4eac1d91 // mov v17.16b, v12.16b
-	WORD $0x4f6c57ac // shl v12.2d, v29.2d, #44
-	WORD $0x6f6a058c // ushr v12.2d, v12.2d, #22
-	WORD $0x6f5606cd // ushr v13.2d, v22.2d, #42
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V13
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x4f4257ad // shl v13.2d, v29.2d, #2
-	WORD $0x4f6a05ad // sshr v13.2d, v13.2d, #22
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V20
-	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
-	WORD $0x4e6cd5b4 // fadd v20.2d, v13.2d, v12.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
-	WORD $0x6e75de95 // fmul v21.2d, v20.2d, v21.2d
-	WORD $0x6eae1eb0 // bit v16.16b, v21.16b, v14.16b
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x4eedd690 // fsub v16.2d, v20.2d, v13.2d
-	WORD $0x4ef0d697 // fsub v23.2d, v20.2d, v16.2d
-	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
-	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V13
-	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V16
-	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x6ee0faad // fneg v13.2d, v21.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
-	WORD $0x4e70ce8d // fmla v13.2d, v20.2d, v16.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V16
-	WORD $0x4e70ce8d // fmla v13.2d, v20.2d, v16.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
-	WORD $0x4e70cd8d // fmla v13.2d, v12.2d, v16.2d
-	WORD $0x6e6f1dae // bsl v14.16b, v13.16b, v15.16b
-	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
-	B usual9
+	WORD $0x6ef71e0f // bif v15.16b, v16.16b, v23.16b
+	WORD $0x3d800bef // str q15, [sp,#32]
+	WORD $0x4f6c57ef // shl v15.2d, v31.2d, #44
+	WORD $0x6f6a05ef // ushr v15.2d, v15.2d, #22
+	WORD $0x6f560717 // ushr v23.2d, v24.2d, #42
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
+	WORD $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
+	WORD $0x4f4257f7 // shl v23.2d, v31.2d, #2
+	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
+	WORD $0x4e6fd6f9 // fadd v25.2d, v23.2d, v15.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x6e7adf3a // fmul v26.2d, v25.2d, v26.2d
+	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	WORD $0x6e731f5b // bsl v27.16b, v26.16b, v19.16b
+	WORD $0x3d800ffb // str q27, [sp,#48]
+	WORD $0x4ef7d73b // fsub v27.2d, v25.2d, v23.2d
+	WORD $0x4efbd73c // fsub v28.2d, v25.2d, v27.2d
+	WORD $0x4efcd6f7 // fsub v23.2d, v23.2d, v28.2d
+	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
+	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V23
+	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V24
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
+	WORD $0x6ee0fb57 // fneg v23.2d, v26.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
+	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
+	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
+	WORD $0x4e78cdf7 // fmla v23.2d, v15.2d, v24.2d
+	WORD $0x3dc007ef // ldr q15, [sp,#16]
+	WORD $0x6e721eef // bsl v15.16b, v23.16b, v18.16b
+	WORD $0x3d8007ef // str q15, [sp,#16]
+	WORD $0x3dc007ef // ldr q15, [sp,#16]
+	WORD $0x3d8013ef // str q15, [sp,#64]
+
+usual7:
+	WORD $0x3dc00bef // ldr q15, [sp,#32]
+	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
+	WORD $0x3d800bef // str q15, [sp,#32]
+	WORD $0x3dc00bef // ldr q15, [sp,#32]
+	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
+	WORD $0x3dc00fef // ldr q15, [sp,#48]
+	WORD $0x6ef11e6f // bif v15.16b, v19.16b, v17.16b
+	WORD $0x3d800fef // str q15, [sp,#48]
+	WORD $0x3dc00fef // ldr q15, [sp,#48]
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	WORD $0x3dc013ef // ldr q15, [sp,#64]
+	WORD $0x6e721df1 // bsl v17.16b, v15.16b, v18.16b
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	B usual5
+
+rare11:
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
+	WORD $0x6eefe6f7 // fcmgt v23.2d, v23.2d, v15.2d
+	WORD $0x4e371e37 // and v23.16b, v17.16b, v23.16b
+	WORD $0x3d8013f7 // str q23, [sp,#64]
+	WORD $0x4eb01e17 // mov v23.16b, v16.16b
+	WORD $0x3d800ff7 // str q23, [sp,#48]
+	WORD $0x4eb31e77 // mov v23.16b, v19.16b
+	WORD $0x3d800bf7 // str q23, [sp,#32]
+	WORD $0x4eb21e57 // mov v23.16b, v18.16b
+	WORD $0x3d8007f7 // str q23, [sp,#16]
+	WORD $0x3dc013f7 // ldr q23, [sp,#64]
+	WORD $0x0f0c86f7 // shrn v23.8b, v23.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBZ R3, usual12
+	WORD $0x6f4c05f7 // ushr v23.2d, v15.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V24
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	VMOVQ $0x400, $0x400, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	WORD $0x6f00e419 // movi v25.2d, #0x0
+	WORD $0x6ef98f18 // cmeq v24.2d, v24.2d, v25.2d
+	WORD $0x3d802ff8 // str q24, [sp,#176]
+	WORD $0x3dc02ff8 // ldr q24, [sp,#176]
+	WORD $0x3d803ff8 // str q24, [sp,#240]
+	WORD $0x3dc03ff8 // ldr q24, [sp,#240]
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	WORD $0x3d803ff8 // str q24, [sp,#240]
+	VMOVQ $0x200, $0x200, V24
+	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
+	WORD $0x6f00e419 // movi v25.2d, #0x0
+	WORD $0x6ef98f18 // cmeq v24.2d, v24.2d, v25.2d
+	WORD $0x3d8037f8 // str q24, [sp,#208]
+	WORD $0x3dc03ff8 // ldr q24, [sp,#240]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V25
+	WORD $0x3dc037fa // ldr q26, [sp,#208]
+	WORD $0x6efa1f38 // bif v24.16b, v25.16b, v26.16b
+	WORD $0x3d803ff8 // str q24, [sp,#240]
+	WORD $0x3dc037f8 // ldr q24, [sp,#208]
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V25
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	VMOVQ $0x100, $0x100, V25
+	WORD $0x4e391ef9 // and v25.16b, v23.16b, v25.16b
+	WORD $0x6f00e41a // movi v26.2d, #0x0
+	WORD $0x6efa8f39 // cmeq v25.2d, v25.2d, v26.2d
+	WORD $0x3d802bf9 // str q25, [sp,#160]
+	WORD $0x3dc03ff9 // ldr q25, [sp,#240]
+	WORD $0x3dc02bfa // ldr q26, [sp,#160]
+	WORD $0x6efa1f19 // bif v25.16b, v24.16b, v26.16b
+	WORD $0x3d803ff9 // str q25, [sp,#240]
+	WORD $0x3dc037f9 // ldr q25, [sp,#208]
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc023f9 // ldr q25, [sp,#128]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3d8023f9 // str q25, [sp,#128]
+	WORD $0x3dc037f9 // ldr q25, [sp,#208]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V26
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	WORD $0x3dc023fa // ldr q26, [sp,#128]
+	WORD $0x3dc02bfb // ldr q27, [sp,#160]
+	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
+	VMOVQ $0x80, $0x80, V26
+	WORD $0x4e3a1efa // and v26.16b, v23.16b, v26.16b
+	WORD $0x6f00e41b // movi v27.2d, #0x0
+	WORD $0x6efb8f5a // cmeq v26.2d, v26.2d, v27.2d
+	WORD $0x3d801bfa // str q26, [sp,#96]
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	WORD $0x3d8027fa // str q26, [sp,#144]
+	WORD $0x3dc027fa // ldr q26, [sp,#144]
+	WORD $0x3dc03ffb // ldr q27, [sp,#240]
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	WORD $0x3d8027fa // str q26, [sp,#144]
+	WORD $0x3dc02ffa // ldr q26, [sp,#176]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V27
+	WORD $0x3dc037fc // ldr q28, [sp,#208]
+	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x6efc1f7a // bif v26.16b, v27.16b, v28.16b
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc037fb // ldr q27, [sp,#208]
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x6ebc1f5b // bit v27.16b, v26.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x4e3c1efc // and v28.16b, v23.16b, v28.16b
+	WORD $0x6f00e41d // movi v29.2d, #0x0
+	WORD $0x6efd8f9c // cmeq v28.2d, v28.2d, v29.2d
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3d803bfc // str q28, [sp,#224]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x3dc027fd // ldr q29, [sp,#144]
+	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
+	WORD $0x3d803bfc // str q28, [sp,#224]
+	VMOVQ $0x3f, $0x3f, V28
+	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef7379c // cmhi v28.2d, v28.2d, v23.2d
+	WORD $0x3d8033fc // str q28, [sp,#192]
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1efc // bsl v28.16b, v23.16b, v29.16b
+	WORD $0x3d8033fc // str q28, [sp,#192]
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x3dc033fd // ldr q29, [sp,#192]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V30
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	WORD $0x3dc02bfe // ldr q30, [sp,#160]
+	WORD $0x6efe1fb8 // bif v24.16b, v29.16b, v30.16b
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6efd1f19 // bif v25.16b, v24.16b, v29.16b
+	WORD $0x3dc017f8 // ldr q24, [sp,#80]
+	WORD $0x6ef81f3b // bif v27.16b, v25.16b, v24.16b
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x6ef78717 // sub v23.2d, v24.2d, v23.2d
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x6ef73718 // cmhi v24.2d, v24.2d, v23.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6e791ef8 // bsl v24.16b, v23.16b, v25.16b
+	WORD $0x6ee0bb17 // neg v23.2d, v24.2d
+	WORD $0x6ef74778 // ushl v24.2d, v27.2d, v23.2d
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x0ea12b19 // xtn v25.2s, v24.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
+	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
+	WORD $0x0ea129fb // xtn v27.2s, v15.2d
+	WORD $0x2eb9c37c // umull v28.2d, v27.2s, v25.2s
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2eb9c1f9 // umull v25.2d, v15.2s, v25.2s
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1f3c // and v28.16b, v25.16b, v28.16b
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c37d // umull v29.2d, v27.2s, v24.2s
+	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x2eb8c1f8 // umull v24.2d, v15.2s, v24.2s
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
+	WORD $0x3dc02ff9 // ldr q25, [sp,#176]
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V29
+	WORD $0x6e7d1f99 // bsl v25.16b, v28.16b, v29.16b
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	WORD $0x6efd1f99 // bif v25.16b, v28.16b, v29.16b
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x6efd1f99 // bif v25.16b, v28.16b, v29.16b
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x6efc1f59 // bif v25.16b, v26.16b, v28.16b
+	WORD $0x3dc027fa // ldr q26, [sp,#144]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x6ebc1f3a // bit v26.16b, v25.16b, v28.16b
+	WORD $0x3d8027fa // str q26, [sp,#144]
+	WORD $0x3dc027fa // ldr q26, [sp,#144]
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x6efc475a // ushl v26.2d, v26.2d, v28.2d
+	WORD $0x3dc03bfc // ldr q28, [sp,#224]
+	WORD $0x6ef7479c // ushl v28.2d, v28.2d, v23.2d
+	WORD $0x4ebc1f5a // orr v26.16b, v26.16b, v28.16b
+	WORD $0x6f60075c // ushr v28.2d, v26.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ebac1fe // umull v30.2d, v15.2s, v26.2s
+	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
+	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
+	WORD $0x2ebac37a // umull v26.2d, v27.2s, v26.2s
+	WORD $0x4eff875f // add v31.2d, v26.2d, v31.2d
+	WORD $0x4ef887f8 // add v24.2d, v31.2d, v24.2d
+	WORD $0x6ef837ff // cmhi v31.2d, v31.2d, v24.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x4efa87da // add v26.2d, v30.2d, v26.2d
+	VMOVQ $0xffffffff, $0xffffffff, V30
+	WORD $0x4e3e1f5e // and v30.16b, v26.16b, v30.16b
+	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x2ebcc1fc // umull v28.2d, v15.2s, v28.2s
+	WORD $0x4efa879a // add v26.2d, v28.2d, v26.2d
+	WORD $0x4efd875a // add v26.2d, v26.2d, v29.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x3dc02ffd // ldr q29, [sp,#176]
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V30
+	WORD $0x6e7e1f9d // bsl v29.16b, v28.16b, v30.16b
+	WORD $0x3d8037fd // str q29, [sp,#208]
+	WORD $0x3dc02bfc // ldr q28, [sp,#160]
+	WORD $0x3dc037fd // ldr q29, [sp,#208]
+	WORD $0x3dc023fe // ldr q30, [sp,#128]
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3d802bfc // str q28, [sp,#160]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x3dc02bfd // ldr q29, [sp,#160]
+	WORD $0x3dc03ffe // ldr q30, [sp,#240]
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3d801bfc // str q28, [sp,#96]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x6e791fbc // bsl v28.16b, v29.16b, v25.16b
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc017f9 // ldr q25, [sp,#80]
+	WORD $0x3dc033fc // ldr q28, [sp,#192]
+	WORD $0x6efc4739 // ushl v25.2d, v25.2d, v28.2d
+	WORD $0x3dc027fc // ldr q28, [sp,#144]
+	WORD $0x6ef74797 // ushl v23.2d, v28.2d, v23.2d
+	WORD $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
+	WORD $0x6f6006f9 // ushr v25.2d, v23.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c1ef // umull v15.2d, v15.2s, v23.2s
+	WORD $0x4eef872f // add v15.2d, v25.2d, v15.2d
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
+	WORD $0x4eef86ef // add v15.2d, v23.2d, v15.2d
+	WORD $0x4efa85ef // add v15.2d, v15.2d, v26.2d
+	VMOVQ $0x1, $0x1, V23
+	WORD $0x4ef785f7 // add v23.2d, v15.2d, v23.2d
+	WORD $0x6e6f1eff // bsl v31.16b, v23.16b, v15.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V15
+	WORD $0x4eef87ef // add v15.2d, v31.2d, v15.2d
+	WORD $0x6f4205ef // ushr v15.2d, v15.2d, #62
+	WORD $0x3dc013f7 // ldr q23, [sp,#64]
+	WORD $0x6ef71e0f // bif v15.16b, v16.16b, v23.16b
+	WORD $0x3d800fef // str q15, [sp,#48]
+	WORD $0x4f6c57ef // shl v15.2d, v31.2d, #44
+	WORD $0x6f6a05ef // ushr v15.2d, v15.2d, #22
+	WORD $0x6f560717 // ushr v23.2d, v24.2d, #42
+	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
+	WORD $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
+	WORD $0x4f4257f7 // shl v23.2d, v31.2d, #2
+	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V25
+	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
+	WORD $0x4e6fd6f9 // fadd v25.2d, v23.2d, v15.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x6e7adf3a // fmul v26.2d, v25.2d, v26.2d
+	WORD $0x3dc013fb // ldr q27, [sp,#64]
+	WORD $0x6e731f5b // bsl v27.16b, v26.16b, v19.16b
+	WORD $0x3d800bfb // str q27, [sp,#32]
+	WORD $0x4ef7d73b // fsub v27.2d, v25.2d, v23.2d
+	WORD $0x4efbd73c // fsub v28.2d, v25.2d, v27.2d
+	WORD $0x4efcd6f7 // fsub v23.2d, v23.2d, v28.2d
+	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
+	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V23
+	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V24
+	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
+	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
+	WORD $0x6ee0fb57 // fneg v23.2d, v26.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
+	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
+	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
+	WORD $0x4e78cdf7 // fmla v23.2d, v15.2d, v24.2d
+	WORD $0x3dc013ef // ldr q15, [sp,#64]
+	WORD $0x6e721eef // bsl v15.16b, v23.16b, v18.16b
+	WORD $0x3d8013ef // str q15, [sp,#64]
+	WORD $0x3dc013ef // ldr q15, [sp,#64]
+	WORD $0x3d8007ef // str q15, [sp,#16]
+
+usual12:
+	WORD $0x3dc00fef // ldr q15, [sp,#48]
+	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
+	WORD $0x3d800fef // str q15, [sp,#48]
+	WORD $0x3dc00fef // ldr q15, [sp,#48]
+	WORD $0x4eaf1df4 // mov v20.16b, v15.16b
+	WORD $0x3dc00bef // ldr q15, [sp,#32]
+	WORD $0x6ef11e6f // bif v15.16b, v19.16b, v17.16b
+	WORD $0x3d800bef // str q15, [sp,#32]
+	WORD $0x3dc00bef // ldr q15, [sp,#32]
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	WORD $0x3dc007ef // ldr q15, [sp,#16]
+	WORD $0x6e721df1 // bsl v17.16b, v15.16b, v18.16b
+	WORD $0x4eb11e36 // mov v22.16b, v17.16b
+	B usual10
 
 TEXT ·AsinFloat32NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x3f0000003f000000, $0x3f0000003f000000, V0
@@ -4480,23 +4918,23 @@ row_end2:
 	RET
 
 TEXT ·AsinFloat64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V0
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V1
-	VMOVQ $0x3f93ff327645f001, $0x3f93ff327645f001, V2
-	VMOVQ $0xbf909d0c2707d8c8, $0xbf909d0c2707d8c8, V3
-	VMOVQ $0x3fa056c984f0c103, $0x3fa056c984f0c103, V4
-	VMOVQ $0x3f88ec2be3250e7e, $0x3f88ec2be3250e7e, V5
-	VMOVQ $0x3f7abd1871de069f, $0x3f7abd1871de069f, V6
-	VMOVQ $0x3f91c6be135cbe1a, $0x3f91c6be135cbe1a, V7
-	VMOVQ $0x3f8c6fdcad6482d7, $0x3f8c6fdcad6482d7, V8
-	VMOVQ $0x3f9f1c72c38b9fa8, $0x3f9f1c72c38b9fa8, V9
-	VMOVQ $0x3f96e89f44702b14, $0x3f96e89f44702b14, V10
-	VMOVQ $0x3fb333333336e805, $0x3fb333333336e805, V11
-	VMOVQ $0x3fa6db6db427af30, $0x3fa6db6db427af30, V12
-	VMOVQ $0x3fc5555555555390, $0x3fc5555555555390, V13
-	VMOVQ $0x3f80fdaa22168c23, $0x3f80fdaa22168c23, V14
-	VMOVQ $0x3ff9000000000000, $0x3ff9000000000000, V15
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
+	VMOVQ $0x3fe0000000000000, $0x3fe0000000000000, V1
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
+	VMOVQ $0x3f93ff327645f001, $0x3f93ff327645f001, V3
+	VMOVQ $0xbf909d0c2707d8c8, $0xbf909d0c2707d8c8, V4
+	VMOVQ $0x3fa056c984f0c103, $0x3fa056c984f0c103, V5
+	VMOVQ $0x3f88ec2be3250e7e, $0x3f88ec2be3250e7e, V6
+	VMOVQ $0x3f7abd1871de069f, $0x3f7abd1871de069f, V7
+	VMOVQ $0x3f91c6be135cbe1a, $0x3f91c6be135cbe1a, V8
+	VMOVQ $0x3f8c6fdcad6482d7, $0x3f8c6fdcad6482d7, V9
+	VMOVQ $0x3f9f1c72c38b9fa8, $0x3f9f1c72c38b9fa8, V10
+	VMOVQ $0x3f96e89f44702b14, $0x3f96e89f44702b14, V11
+	VMOVQ $0x3fb333333336e805, $0x3fb333333336e805, V12
+	VMOVQ $0x3fa6db6db427af30, $0x3fa6db6db427af30, V13
+	VMOVQ $0x3fc5555555555390, $0x3fc5555555555390, V14
+	VMOVQ $0x3f80fdaa22168c23, $0x3f80fdaa22168c23, V15
+	VMOVQ $0x3ff9000000000000, $0x3ff9000000000000, V16
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -4510,41 +4948,41 @@ TEXT ·AsinFloat64NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
 	WORD $0x3dc000b1 // ldr q17, [x5]
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
 	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
+	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
 	WORD $0x6ef4e675 // fcmgt v21.2d, v19.2d, v20.2d
 	WORD $0x6e731e95 // bsl v21.16b, v20.16b, v19.16b
-	WORD $0x4ea21c53 // mov v19.16b, v2.16b
-	WORD $0x4e75cc73 // fmla v19.2d, v3.2d, v21.2d
-	WORD $0x6e75deb6 // fmul v22.2d, v21.2d, v21.2d
-	WORD $0x4e76cc93 // fmla v19.2d, v4.2d, v22.2d
-	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
-	WORD $0x4e75ccd7 // fmla v23.2d, v6.2d, v21.2d
-	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e75cd13 // fmla v19.2d, v8.2d, v21.2d
-	WORD $0x4e76cef3 // fmla v19.2d, v23.2d, v22.2d
-	WORD $0x4ea91d37 // mov v23.16b, v9.16b
-	WORD $0x4e75cd57 // fmla v23.2d, v10.2d, v21.2d
-	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
-	WORD $0x4eab1d73 // mov v19.16b, v11.16b
-	WORD $0x4e75cd93 // fmla v19.2d, v12.2d, v21.2d
-	WORD $0x4e76cef3 // fmla v19.2d, v23.2d, v22.2d
-	WORD $0x4ead1db6 // mov v22.16b, v13.16b
-	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
 	WORD $0x6ee1fa93 // fsqrt v19.2d, v20.2d
 	WORD $0x4e73d673 // fadd v19.2d, v19.2d, v19.2d
 	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x6ee0e654 // fcmgt v20.2d, v18.2d, v0.2d
+	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4e75cc94 // fmla v20.2d, v4.2d, v21.2d
+	WORD $0x6e75deb6 // fmul v22.2d, v21.2d, v21.2d
+	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
+	WORD $0x4ea61cd7 // mov v23.16b, v6.16b
+	WORD $0x4e75ccf7 // fmla v23.2d, v7.2d, v21.2d
+	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
+	WORD $0x4ea81d14 // mov v20.16b, v8.16b
+	WORD $0x4e75cd34 // fmla v20.2d, v9.2d, v21.2d
+	WORD $0x4e76cef4 // fmla v20.2d, v23.2d, v22.2d
+	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
+	WORD $0x4e75cd77 // fmla v23.2d, v11.2d, v21.2d
+	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
+	WORD $0x4eac1d94 // mov v20.16b, v12.16b
+	WORD $0x4e75cdb4 // fmla v20.2d, v13.2d, v21.2d
+	WORD $0x4e76cef4 // fmla v20.2d, v23.2d, v22.2d
+	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
+	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
+	WORD $0x6ee1e654 // fcmgt v20.2d, v18.2d, v1.2d
 	WORD $0x6ef41e53 // bif v19.16b, v18.16b, v20.16b
 	WORD $0x6e75de72 // fmul v18.2d, v19.2d, v21.2d
-	WORD $0x4e341dd5 // and v21.16b, v14.16b, v20.16b
+	WORD $0x4e341df5 // and v21.16b, v15.16b, v20.16b
+	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
 	WORD $0x4e76ce55 // fmla v21.2d, v18.2d, v22.2d
-	WORD $0x4e341df2 // and v18.16b, v15.16b, v20.16b
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
 	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
@@ -4555,76 +4993,76 @@ main3:
 	WORD $0x3dc00433 // ldr q19, [x1,#16]
 	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
 	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
 	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
 	WORD $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
-	WORD $0x4ea01c18 // mov v24.16b, v0.16b
-	WORD $0x4e61ce98 // fmla v24.2d, v20.2d, v1.2d
-	WORD $0x4ea01c19 // mov v25.16b, v0.16b
-	WORD $0x4e61ceb9 // fmla v25.2d, v21.2d, v1.2d
+	WORD $0x4ea11c38 // mov v24.16b, v1.16b
+	WORD $0x4e62ce98 // fmla v24.2d, v20.2d, v2.2d
+	WORD $0x4ea11c39 // mov v25.16b, v1.16b
+	WORD $0x4e62ceb9 // fmla v25.2d, v21.2d, v2.2d
 	WORD $0x6ef8e6da // fcmgt v26.2d, v22.2d, v24.2d
 	WORD $0x6ef9e6fb // fcmgt v27.2d, v23.2d, v25.2d
 	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
-	WORD $0x4ea21c56 // mov v22.16b, v2.16b
-	WORD $0x4e7acc76 // fmla v22.2d, v3.2d, v26.2d
-	WORD $0x4ea21c57 // mov v23.16b, v2.16b
-	WORD $0x4e7bcc77 // fmla v23.2d, v3.2d, v27.2d
+	WORD $0x6ee1fb16 // fsqrt v22.2d, v24.2d
+	WORD $0x6ee1fb37 // fsqrt v23.2d, v25.2d
+	WORD $0x4e76d6d6 // fadd v22.2d, v22.2d, v22.2d
+	WORD $0x4e77d6f7 // fadd v23.2d, v23.2d, v23.2d
+	WORD $0x6ee0fad6 // fneg v22.2d, v22.2d
+	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
+	WORD $0x4ea31c78 // mov v24.16b, v3.16b
+	WORD $0x4e7acc98 // fmla v24.2d, v4.2d, v26.2d
+	WORD $0x4ea31c79 // mov v25.16b, v3.16b
+	WORD $0x4e7bcc99 // fmla v25.2d, v4.2d, v27.2d
 	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
 	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
-	WORD $0x4e7ccc96 // fmla v22.2d, v4.2d, v28.2d
-	WORD $0x4e7dcc97 // fmla v23.2d, v4.2d, v29.2d
-	WORD $0x4ea51cbe // mov v30.16b, v5.16b
-	WORD $0x4e7accde // fmla v30.2d, v6.2d, v26.2d
-	WORD $0x4ea51cbf // mov v31.16b, v5.16b
-	WORD $0x4e7bccdf // fmla v31.2d, v6.2d, v27.2d
-	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	WORD $0x4e7dceff // fmla v31.2d, v23.2d, v29.2d
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e7acd16 // fmla v22.2d, v8.2d, v26.2d
-	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
-	WORD $0x4e7bcd17 // fmla v23.2d, v8.2d, v27.2d
-	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
-	WORD $0x4e7dcff7 // fmla v23.2d, v31.2d, v29.2d
-	WORD $0x4ea91d3e // mov v30.16b, v9.16b
-	WORD $0x4e7acd5e // fmla v30.2d, v10.2d, v26.2d
-	WORD $0x4ea91d3f // mov v31.16b, v9.16b
-	WORD $0x4e7bcd5f // fmla v31.2d, v10.2d, v27.2d
-	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	WORD $0x4e7dceff // fmla v31.2d, v23.2d, v29.2d
-	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e7acd96 // fmla v22.2d, v12.2d, v26.2d
-	WORD $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD $0x4e7bcd97 // fmla v23.2d, v12.2d, v27.2d
-	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
-	WORD $0x4e7dcff7 // fmla v23.2d, v31.2d, v29.2d
-	WORD $0x4ead1dbc // mov v28.16b, v13.16b
-	WORD $0x4e7acedc // fmla v28.2d, v22.2d, v26.2d
-	WORD $0x4ead1db6 // mov v22.16b, v13.16b
-	WORD $0x4e7bcef6 // fmla v22.2d, v23.2d, v27.2d
-	WORD $0x6ee1fb17 // fsqrt v23.2d, v24.2d
-	WORD $0x6ee1fb38 // fsqrt v24.2d, v25.2d
-	WORD $0x4e77d6f7 // fadd v23.2d, v23.2d, v23.2d
-	WORD $0x4e78d718 // fadd v24.2d, v24.2d, v24.2d
-	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
-	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
-	WORD $0x6ee0e699 // fcmgt v25.2d, v20.2d, v0.2d
-	WORD $0x6ee0e6bd // fcmgt v29.2d, v21.2d, v0.2d
-	WORD $0x6ef91e97 // bif v23.16b, v20.16b, v25.16b
-	WORD $0x6efd1eb8 // bif v24.16b, v21.16b, v29.16b
-	WORD $0x6e7adef4 // fmul v20.2d, v23.2d, v26.2d
-	WORD $0x6e7bdf15 // fmul v21.2d, v24.2d, v27.2d
-	WORD $0x4e391dda // and v26.16b, v14.16b, v25.16b
-	WORD $0x4e3d1ddb // and v27.16b, v14.16b, v29.16b
+	WORD $0x4e7cccb8 // fmla v24.2d, v5.2d, v28.2d
+	WORD $0x4e7dccb9 // fmla v25.2d, v5.2d, v29.2d
+	WORD $0x4ea61cde // mov v30.16b, v6.16b
+	WORD $0x4e7accfe // fmla v30.2d, v7.2d, v26.2d
+	WORD $0x4ea61cdf // mov v31.16b, v6.16b
+	WORD $0x4e7bccff // fmla v31.2d, v7.2d, v27.2d
+	WORD $0x4e7ccf1e // fmla v30.2d, v24.2d, v28.2d
+	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e7acd38 // fmla v24.2d, v9.2d, v26.2d
+	WORD $0x4ea81d19 // mov v25.16b, v8.16b
+	WORD $0x4e7bcd39 // fmla v25.2d, v9.2d, v27.2d
+	WORD $0x4e7ccfd8 // fmla v24.2d, v30.2d, v28.2d
+	WORD $0x4e7dcff9 // fmla v25.2d, v31.2d, v29.2d
+	WORD $0x4eaa1d5e // mov v30.16b, v10.16b
+	WORD $0x4e7acd7e // fmla v30.2d, v11.2d, v26.2d
+	WORD $0x4eaa1d5f // mov v31.16b, v10.16b
+	WORD $0x4e7bcd7f // fmla v31.2d, v11.2d, v27.2d
+	WORD $0x4e7ccf1e // fmla v30.2d, v24.2d, v28.2d
+	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
+	WORD $0x4eac1d98 // mov v24.16b, v12.16b
+	WORD $0x4e7acdb8 // fmla v24.2d, v13.2d, v26.2d
+	WORD $0x4eac1d99 // mov v25.16b, v12.16b
+	WORD $0x4e7bcdb9 // fmla v25.2d, v13.2d, v27.2d
+	WORD $0x4e7ccfd8 // fmla v24.2d, v30.2d, v28.2d
+	WORD $0x4e7dcff9 // fmla v25.2d, v31.2d, v29.2d
+	WORD $0x4eae1ddc // mov v28.16b, v14.16b
+	WORD $0x4e7acf1c // fmla v28.2d, v24.2d, v26.2d
+	WORD $0x4eae1dd8 // mov v24.16b, v14.16b
+	WORD $0x4e7bcf38 // fmla v24.2d, v25.2d, v27.2d
+	WORD $0x6ee1e699 // fcmgt v25.2d, v20.2d, v1.2d
+	WORD $0x6ee1e6bd // fcmgt v29.2d, v21.2d, v1.2d
+	WORD $0x6ef91e96 // bif v22.16b, v20.16b, v25.16b
+	WORD $0x6efd1eb7 // bif v23.16b, v21.16b, v29.16b
+	WORD $0x6e7aded4 // fmul v20.2d, v22.2d, v26.2d
+	WORD $0x6e7bdef5 // fmul v21.2d, v23.2d, v27.2d
+	WORD $0x4e391dfa // and v26.16b, v15.16b, v25.16b
+	WORD $0x4e3d1dfb // and v27.16b, v15.16b, v29.16b
+	WORD $0x4e391e19 // and v25.16b, v16.16b, v25.16b
+	WORD $0x4e3d1e1d // and v29.16b, v16.16b, v29.16b
+	WORD $0x4e76d736 // fadd v22.2d, v25.2d, v22.2d
+	WORD $0x4e77d7b7 // fadd v23.2d, v29.2d, v23.2d
 	WORD $0x4e7cce9a // fmla v26.2d, v20.2d, v28.2d
-	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
-	WORD $0x4e391df4 // and v20.16b, v15.16b, v25.16b
-	WORD $0x4e3d1df5 // and v21.16b, v15.16b, v29.16b
-	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
-	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x4e301e73 // and v19.16b, v19.16b, v16.16b
+	WORD $0x4e78cebb // fmla v27.2d, v21.2d, v24.2d
+	WORD $0x4e7ad6d4 // fadd v20.2d, v22.2d, v26.2d
+	WORD $0x4e7bd6f5 // fadd v21.2d, v23.2d, v27.2d
 	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
 	WORD $0x4eb31eb3 // orr v19.16b, v21.16b, v19.16b
 	WORD $0x3d800012 // str q18, [x0]
@@ -4642,41 +5080,41 @@ after_main4:
 single5:
 	WORD $0x3dc00032 // ldr q18, [x1]
 	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	WORD $0x4e201e52 // and v18.16b, v18.16b, v0.16b
 	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
-	WORD $0x4ea01c15 // mov v21.16b, v0.16b
-	WORD $0x4e61ce75 // fmla v21.2d, v19.2d, v1.2d
+	WORD $0x4ea11c35 // mov v21.16b, v1.16b
+	WORD $0x4e62ce75 // fmla v21.2d, v19.2d, v2.2d
 	WORD $0x6ef5e696 // fcmgt v22.2d, v20.2d, v21.2d
 	WORD $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
-	WORD $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD $0x4e76cc74 // fmla v20.2d, v3.2d, v22.2d
-	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
-	WORD $0x4e77cc94 // fmla v20.2d, v4.2d, v23.2d
-	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
-	WORD $0x4e76ccd8 // fmla v24.2d, v6.2d, v22.2d
-	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e76cd14 // fmla v20.2d, v8.2d, v22.2d
-	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
-	WORD $0x4ea91d38 // mov v24.16b, v9.16b
-	WORD $0x4e76cd58 // fmla v24.2d, v10.2d, v22.2d
-	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
-	WORD $0x4eab1d74 // mov v20.16b, v11.16b
-	WORD $0x4e76cd94 // fmla v20.2d, v12.2d, v22.2d
-	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
-	WORD $0x4ead1db7 // mov v23.16b, v13.16b
-	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
 	WORD $0x6ee1fab4 // fsqrt v20.2d, v21.2d
 	WORD $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
 	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x6ee0e675 // fcmgt v21.2d, v19.2d, v0.2d
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	WORD $0x4e76cc95 // fmla v21.2d, v4.2d, v22.2d
+	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD $0x4e77ccb5 // fmla v21.2d, v5.2d, v23.2d
+	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
+	WORD $0x4e76ccf8 // fmla v24.2d, v7.2d, v22.2d
+	WORD $0x4e77ceb8 // fmla v24.2d, v21.2d, v23.2d
+	WORD $0x4ea81d15 // mov v21.16b, v8.16b
+	WORD $0x4e76cd35 // fmla v21.2d, v9.2d, v22.2d
+	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x4eaa1d58 // mov v24.16b, v10.16b
+	WORD $0x4e76cd78 // fmla v24.2d, v11.2d, v22.2d
+	WORD $0x4e77ceb8 // fmla v24.2d, v21.2d, v23.2d
+	WORD $0x4eac1d95 // mov v21.16b, v12.16b
+	WORD $0x4e76cdb5 // fmla v21.2d, v13.2d, v22.2d
+	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x4eae1dd7 // mov v23.16b, v14.16b
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	WORD $0x6ee1e675 // fcmgt v21.2d, v19.2d, v1.2d
 	WORD $0x6ef51e74 // bif v20.16b, v19.16b, v21.16b
 	WORD $0x6e76de93 // fmul v19.2d, v20.2d, v22.2d
-	WORD $0x4e351dd6 // and v22.16b, v14.16b, v21.16b
+	WORD $0x4e351df6 // and v22.16b, v15.16b, v21.16b
+	WORD $0x4e351e15 // and v21.16b, v16.16b, v21.16b
+	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
 	WORD $0x4e77ce76 // fmla v22.2d, v19.2d, v23.2d
-	WORD $0x4e351df3 // and v19.16b, v15.16b, v21.16b
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	WORD $0x4e76d693 // fadd v19.2d, v20.2d, v22.2d
 	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
 	WORD $0x3d800012 // str q18, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -4695,41 +5133,41 @@ short1:
 tail8:
 	WORD $0xfd400031 // ldr d17, [x1]
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
+	WORD $0x4e201e31 // and v17.16b, v17.16b, v0.16b
 	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
-	WORD $0x4ea01c14 // mov v20.16b, v0.16b
-	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
+	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
 	WORD $0x6ef4e675 // fcmgt v21.2d, v19.2d, v20.2d
 	WORD $0x6e731e95 // bsl v21.16b, v20.16b, v19.16b
-	WORD $0x4ea21c53 // mov v19.16b, v2.16b
-	WORD $0x4e75cc73 // fmla v19.2d, v3.2d, v21.2d
-	WORD $0x6e75deb6 // fmul v22.2d, v21.2d, v21.2d
-	WORD $0x4e76cc93 // fmla v19.2d, v4.2d, v22.2d
-	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
-	WORD $0x4e75ccd7 // fmla v23.2d, v6.2d, v21.2d
-	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
-	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
-	WORD $0x4e75cd13 // fmla v19.2d, v8.2d, v21.2d
-	WORD $0x4e76cef3 // fmla v19.2d, v23.2d, v22.2d
-	WORD $0x4ea91d37 // mov v23.16b, v9.16b
-	WORD $0x4e75cd57 // fmla v23.2d, v10.2d, v21.2d
-	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
-	WORD $0x4eab1d73 // mov v19.16b, v11.16b
-	WORD $0x4e75cd93 // fmla v19.2d, v12.2d, v21.2d
-	WORD $0x4e76cef3 // fmla v19.2d, v23.2d, v22.2d
-	WORD $0x4ead1db6 // mov v22.16b, v13.16b
-	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
 	WORD $0x6ee1fa93 // fsqrt v19.2d, v20.2d
 	WORD $0x4e73d673 // fadd v19.2d, v19.2d, v19.2d
 	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x6ee0e654 // fcmgt v20.2d, v18.2d, v0.2d
+	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4e75cc94 // fmla v20.2d, v4.2d, v21.2d
+	WORD $0x6e75deb6 // fmul v22.2d, v21.2d, v21.2d
+	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
+	WORD $0x4ea61cd7 // mov v23.16b, v6.16b
+	WORD $0x4e75ccf7 // fmla v23.2d, v7.2d, v21.2d
+	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
+	WORD $0x4ea81d14 // mov v20.16b, v8.16b
+	WORD $0x4e75cd34 // fmla v20.2d, v9.2d, v21.2d
+	WORD $0x4e76cef4 // fmla v20.2d, v23.2d, v22.2d
+	WORD $0x4eaa1d57 // mov v23.16b, v10.16b
+	WORD $0x4e75cd77 // fmla v23.2d, v11.2d, v21.2d
+	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
+	WORD $0x4eac1d94 // mov v20.16b, v12.16b
+	WORD $0x4e75cdb4 // fmla v20.2d, v13.2d, v21.2d
+	WORD $0x4e76cef4 // fmla v20.2d, v23.2d, v22.2d
+	WORD $0x4eae1dd6 // mov v22.16b, v14.16b
+	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
+	WORD $0x6ee1e654 // fcmgt v20.2d, v18.2d, v1.2d
 	WORD $0x6ef41e53 // bif v19.16b, v18.16b, v20.16b
 	WORD $0x6e75de72 // fmul v18.2d, v19.2d, v21.2d
-	WORD $0x4e341dd5 // and v21.16b, v14.16b, v20.16b
+	WORD $0x4e341df5 // and v21.16b, v15.16b, v20.16b
+	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
 	WORD $0x4e76ce55 // fmla v21.2d, v18.2d, v22.2d
-	WORD $0x4e341df2 // and v18.16b, v15.16b, v20.16b
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
+	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
 	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
 	WORD $0xfd000011 // str d17, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -4774,32 +5212,32 @@ TEXT ·AcosFloat32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
 	WORD $0x4ea01c0e // mov v14.16b, v0.16b
 	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
+	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
 	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
 	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
-	WORD $0x4ea21c4d // mov v13.16b, v2.16b
-	WORD $0x4e2fcc6d // fmla v13.4s, v3.4s, v15.4s
-	WORD $0x4ea41c90 // mov v16.16b, v4.16b
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
-	WORD $0x4ea51cad // mov v13.16b, v5.16b
-	WORD $0x4e2fce0d // fmla v13.4s, v16.4s, v15.4s
-	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
 	WORD $0x6ea1f9cd // fsqrt v13.4s, v14.4s
 	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4ea21c4e // mov v14.16b, v2.16b
+	WORD $0x4e2fcc6e // fmla v14.4s, v3.4s, v15.4s
+	WORD $0x4ea41c90 // mov v16.16b, v4.16b
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	WORD $0x4ea51cae // mov v14.16b, v5.16b
+	WORD $0x4e2fce0e // fmla v14.4s, v16.4s, v15.4s
+	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
 	WORD $0x4e271d6e // and v14.16b, v11.16b, v7.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
 	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x6eec1d6d // bif v13.16b, v11.16b, v12.16b
-	WORD $0x6e2fddab // fmul v11.4s, v13.4s, v15.4s
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
 	WORD $0x4eae1d0e // orr v14.16b, v8.16b, v14.16b
-	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
-	WORD $0x6e29dd8e // fmul v14.4s, v12.4s, v9.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x6e2fdd8b // fmul v11.4s, v12.4s, v15.4s
+	WORD $0x4eaed50d // fsub v13.4s, v8.4s, v14.4s
+	WORD $0x6e29ddae // fmul v14.4s, v13.4s, v9.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
 	WORD $0x4e30cd6e // fmla v14.4s, v11.4s, v16.4s
-	WORD $0x6e2add8b // fmul v11.4s, v12.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2ed58b // fadd v11.4s, v12.4s, v14.4s
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
 	BLT after_main4
@@ -4815,58 +5253,58 @@ main3:
 	WORD $0x4e21cdd2 // fmla v18.4s, v14.4s, v1.4s
 	WORD $0x4ea01c13 // mov v19.16b, v0.16b
 	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
+	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
 	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
 	WORD $0x6eb3e635 // fcmgt v21.4s, v17.4s, v19.4s
 	WORD $0x6e701e54 // bsl v20.16b, v18.16b, v16.16b
 	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
-	WORD $0x4ea21c50 // mov v16.16b, v2.16b
-	WORD $0x4e34cc70 // fmla v16.4s, v3.4s, v20.4s
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e35cc71 // fmla v17.4s, v3.4s, v21.4s
+	WORD $0x6ea1fa50 // fsqrt v16.4s, v18.4s
+	WORD $0x6ea1fa71 // fsqrt v17.4s, v19.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	WORD $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD $0x4e34cc72 // fmla v18.4s, v3.4s, v20.4s
+	WORD $0x4ea21c53 // mov v19.16b, v2.16b
+	WORD $0x4e35cc73 // fmla v19.4s, v3.4s, v21.4s
 	WORD $0x4ea41c96 // mov v22.16b, v4.16b
-	WORD $0x4e34ce16 // fmla v22.4s, v16.4s, v20.4s
-	WORD $0x4ea41c90 // mov v16.16b, v4.16b
-	WORD $0x4e35ce30 // fmla v16.4s, v17.4s, v21.4s
-	WORD $0x4ea51cb1 // mov v17.16b, v5.16b
-	WORD $0x4e34ced1 // fmla v17.4s, v22.4s, v20.4s
+	WORD $0x4e34ce56 // fmla v22.4s, v18.4s, v20.4s
+	WORD $0x4ea41c92 // mov v18.16b, v4.16b
+	WORD $0x4e35ce72 // fmla v18.4s, v19.4s, v21.4s
+	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
+	WORD $0x4e34ced3 // fmla v19.4s, v22.4s, v20.4s
 	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
-	WORD $0x4e35ce16 // fmla v22.4s, v16.4s, v21.4s
-	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
-	WORD $0x4e34ce30 // fmla v16.4s, v17.4s, v20.4s
-	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
-	WORD $0x4e35ced1 // fmla v17.4s, v22.4s, v21.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
-	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
+	WORD $0x4e35ce56 // fmla v22.4s, v18.4s, v21.4s
+	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4e34ce72 // fmla v18.4s, v19.4s, v20.4s
+	WORD $0x4ea61cd3 // mov v19.16b, v6.16b
+	WORD $0x4e35ced3 // fmla v19.4s, v22.4s, v21.4s
 	WORD $0x4e271d96 // and v22.16b, v12.16b, v7.16b
 	WORD $0x4e271db7 // and v23.16b, v13.16b, v7.16b
-	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	WORD $0x6ea0e5ce // fcmgt v14.4s, v14.4s, v0.4s
-	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
 	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6eee1d92 // bif v18.16b, v12.16b, v14.16b
-	WORD $0x6eef1db3 // bif v19.16b, v13.16b, v15.16b
-	WORD $0x6e34de4c // fmul v12.4s, v18.4s, v20.4s
-	WORD $0x6e35de6d // fmul v13.4s, v19.4s, v21.4s
-	WORD $0x4eb61d14 // orr v20.16b, v8.16b, v22.16b
-	WORD $0x4eb71d15 // orr v21.16b, v8.16b, v23.16b
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	WORD $0x4e2f1eaf // and v15.16b, v21.16b, v15.16b
-	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
-	WORD $0x4eafd50f // fsub v15.4s, v8.4s, v15.4s
-	WORD $0x6e29ddd4 // fmul v20.4s, v14.4s, v9.4s
-	WORD $0x6e29ddf5 // fmul v21.4s, v15.4s, v9.4s
-	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
-	WORD $0x4e31cdb5 // fmla v21.4s, v13.4s, v17.4s
-	WORD $0x6e2addcc // fmul v12.4s, v14.4s, v10.4s
-	WORD $0x6e2added // fmul v13.4s, v15.4s, v10.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4eb61e10 // orr v16.16b, v16.16b, v22.16b
+	WORD $0x4eb71e31 // orr v17.16b, v17.16b, v23.16b
+	WORD $0x4eb61d16 // orr v22.16b, v8.16b, v22.16b
+	WORD $0x4eb71d17 // orr v23.16b, v8.16b, v23.16b
+	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
+	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
+	WORD $0x6e6c1e0e // bsl v14.16b, v16.16b, v12.16b
+	WORD $0x6e6d1e2f // bsl v15.16b, v17.16b, v13.16b
+	WORD $0x6e34ddcc // fmul v12.4s, v14.4s, v20.4s
+	WORD $0x6e35dded // fmul v13.4s, v15.4s, v21.4s
+	WORD $0x4eb6d510 // fsub v16.4s, v8.4s, v22.4s
+	WORD $0x4eb7d511 // fsub v17.4s, v8.4s, v23.4s
+	WORD $0x6e29de14 // fmul v20.4s, v16.4s, v9.4s
+	WORD $0x6e29de35 // fmul v21.4s, v17.4s, v9.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
+	WORD $0x4e32cd94 // fmla v20.4s, v12.4s, v18.4s
+	WORD $0x4e33cdb5 // fmla v21.4s, v13.4s, v19.4s
+	WORD $0x4e34d5cc // fadd v12.4s, v14.4s, v20.4s
+	WORD $0x4e35d5ed // fadd v13.4s, v15.4s, v21.4s
 	WORD $0x3d80000c // str q12, [x0]
 	WORD $0x3d80040d // str q13, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
@@ -4885,32 +5323,32 @@ single5:
 	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
 	WORD $0x4ea01c0f // mov v15.16b, v0.16b
 	WORD $0x4e21cdaf // fmla v15.4s, v13.4s, v1.4s
+	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
 	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
 	WORD $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
-	WORD $0x4ea21c4e // mov v14.16b, v2.16b
-	WORD $0x4e30cc6e // fmla v14.4s, v3.4s, v16.4s
-	WORD $0x4ea41c91 // mov v17.16b, v4.16b
-	WORD $0x4e30cdd1 // fmla v17.4s, v14.4s, v16.4s
-	WORD $0x4ea51cae // mov v14.16b, v5.16b
-	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
-	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
-	WORD $0x4e30cdd1 // fmla v17.4s, v14.4s, v16.4s
 	WORD $0x6ea1f9ee // fsqrt v14.4s, v15.4s
 	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x4ea21c4f // mov v15.16b, v2.16b
+	WORD $0x4e30cc6f // fmla v15.4s, v3.4s, v16.4s
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
+	WORD $0x4ea51caf // mov v15.16b, v5.16b
+	WORD $0x4e30ce2f // fmla v15.4s, v17.4s, v16.4s
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
 	WORD $0x4e271d8f // and v15.16b, v12.16b, v7.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
 	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6eed1d8e // bif v14.16b, v12.16b, v13.16b
-	WORD $0x6e30ddcc // fmul v12.4s, v14.4s, v16.4s
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x4eaf1d0f // orr v15.16b, v8.16b, v15.16b
-	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
-	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
-	WORD $0x6e29ddaf // fmul v15.4s, v13.4s, v9.4s
+	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
+	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
+	WORD $0x6e30ddac // fmul v12.4s, v13.4s, v16.4s
+	WORD $0x4eafd50e // fsub v14.4s, v8.4s, v15.4s
+	WORD $0x6e29ddcf // fmul v15.4s, v14.4s, v9.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
 	WORD $0x4e31cd8f // fmla v15.4s, v12.4s, v17.4s
-	WORD $0x6e2addac // fmul v12.4s, v13.4s, v10.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e2fd5ac // fadd v12.4s, v13.4s, v15.4s
 	WORD $0x3d80000c // str q12, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -4931,32 +5369,32 @@ tail8:
 	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
 	WORD $0x4ea01c0e // mov v14.16b, v0.16b
 	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
+	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
 	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
 	WORD $0x6e6d1dcf // bsl v15.16b, v14.16b, v13.16b
-	WORD $0x4ea21c4d // mov v13.16b, v2.16b
-	WORD $0x4e2fcc6d // fmla v13.4s, v3.4s, v15.4s
-	WORD $0x4ea41c90 // mov v16.16b, v4.16b
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
-	WORD $0x4ea51cad // mov v13.16b, v5.16b
-	WORD $0x4e2fce0d // fmla v13.4s, v16.4s, v15.4s
-	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
 	WORD $0x6ea1f9cd // fsqrt v13.4s, v14.4s
 	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4ea21c4e // mov v14.16b, v2.16b
+	WORD $0x4e2fcc6e // fmla v14.4s, v3.4s, v15.4s
+	WORD $0x4ea41c90 // mov v16.16b, v4.16b
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
+	WORD $0x4ea51cae // mov v14.16b, v5.16b
+	WORD $0x4e2fce0e // fmla v14.4s, v16.4s, v15.4s
+	WORD $0x4ea61cd0 // mov v16.16b, v6.16b
+	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
 	WORD $0x4e271d6e // and v14.16b, v11.16b, v7.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
 	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x6eec1d6d // bif v13.16b, v11.16b, v12.16b
-	WORD $0x6e2fddab // fmul v11.4s, v13.4s, v15.4s
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
 	WORD $0x4eae1d0e // orr v14.16b, v8.16b, v14.16b
-	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
-	WORD $0x6e29dd8e // fmul v14.4s, v12.4s, v9.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x6e2fdd8b // fmul v11.4s, v12.4s, v15.4s
+	WORD $0x4eaed50d // fsub v13.4s, v8.4s, v14.4s
+	WORD $0x6e29ddae // fmul v14.4s, v13.4s, v9.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
 	WORD $0x4e30cd6e // fmla v14.4s, v11.4s, v16.4s
-	WORD $0x6e2add8b // fmul v11.4s, v12.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2ed58b // fadd v11.4s, v12.4s, v14.4s
 	WORD $0xbd00000b // str s11, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
@@ -5007,42 +5445,42 @@ TEXT ·AcosFloat64NEON(SB), 0, $24-80
 	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
 	WORD $0x4ea01c15 // mov v21.16b, v0.16b
 	WORD $0x4e61ce75 // fmla v21.2d, v19.2d, v1.2d
+	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
 	WORD $0x6ef5e696 // fcmgt v22.2d, v20.2d, v21.2d
 	WORD $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
-	WORD $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD $0x4e76cc74 // fmla v20.2d, v3.2d, v22.2d
-	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
-	WORD $0x4e77cc94 // fmla v20.2d, v4.2d, v23.2d
-	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
-	WORD $0x4e76ccd8 // fmla v24.2d, v6.2d, v22.2d
-	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e76cd14 // fmla v20.2d, v8.2d, v22.2d
-	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
-	WORD $0x4ea91d38 // mov v24.16b, v9.16b
-	WORD $0x4e76cd58 // fmla v24.2d, v10.2d, v22.2d
-	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
-	WORD $0x4eab1d74 // mov v20.16b, v11.16b
-	WORD $0x4e76cd94 // fmla v20.2d, v12.2d, v22.2d
-	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
-	WORD $0x4ead1db7 // mov v23.16b, v13.16b
-	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
 	WORD $0x6ee1fab4 // fsqrt v20.2d, v21.2d
 	WORD $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e76cc75 // fmla v21.2d, v3.2d, v22.2d
+	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD $0x4e77cc95 // fmla v21.2d, v4.2d, v23.2d
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e76ccd8 // fmla v24.2d, v6.2d, v22.2d
+	WORD $0x4e77ceb8 // fmla v24.2d, v21.2d, v23.2d
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x4e76cd15 // fmla v21.2d, v8.2d, v22.2d
+	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e76cd58 // fmla v24.2d, v10.2d, v22.2d
+	WORD $0x4e77ceb8 // fmla v24.2d, v21.2d, v23.2d
+	WORD $0x4eab1d75 // mov v21.16b, v11.16b
+	WORD $0x4e76cd95 // fmla v21.2d, v12.2d, v22.2d
+	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
 	WORD $0x4e2e1e55 // and v21.16b, v18.16b, v14.16b
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
 	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x6ef31e54 // bif v20.16b, v18.16b, v19.16b
-	WORD $0x6e76de92 // fmul v18.2d, v20.2d, v22.2d
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb51df5 // orr v21.16b, v15.16b, v21.16b
-	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
-	WORD $0x4ef3d5f3 // fsub v19.2d, v15.2d, v19.2d
-	WORD $0x6e70de75 // fmul v21.2d, v19.2d, v16.2d
+	WORD $0x4e331eb5 // and v21.16b, v21.16b, v19.16b
+	WORD $0x6e721e93 // bsl v19.16b, v20.16b, v18.16b
+	WORD $0x6e76de72 // fmul v18.2d, v19.2d, v22.2d
+	WORD $0x4ef5d5f4 // fsub v20.2d, v15.2d, v21.2d
+	WORD $0x6e70de95 // fmul v21.2d, v20.2d, v16.2d
+	WORD $0x6e71de94 // fmul v20.2d, v20.2d, v17.2d
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
 	WORD $0x4e77ce55 // fmla v21.2d, v18.2d, v23.2d
-	WORD $0x6e71de72 // fmul v18.2d, v19.2d, v17.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
 	WORD $0x3d8007f2 // str q18, [sp,#16]
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
@@ -5059,78 +5497,78 @@ main3:
 	WORD $0x4e61ce98 // fmla v24.2d, v20.2d, v1.2d
 	WORD $0x4ea01c19 // mov v25.16b, v0.16b
 	WORD $0x4e61ceb9 // fmla v25.2d, v21.2d, v1.2d
+	WORD $0x6ee0e694 // fcmgt v20.2d, v20.2d, v0.2d
+	WORD $0x6ee0e6b5 // fcmgt v21.2d, v21.2d, v0.2d
 	WORD $0x6ef8e6da // fcmgt v26.2d, v22.2d, v24.2d
 	WORD $0x6ef9e6fb // fcmgt v27.2d, v23.2d, v25.2d
 	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
-	WORD $0x4ea21c56 // mov v22.16b, v2.16b
-	WORD $0x4e7acc76 // fmla v22.2d, v3.2d, v26.2d
-	WORD $0x4ea21c57 // mov v23.16b, v2.16b
-	WORD $0x4e7bcc77 // fmla v23.2d, v3.2d, v27.2d
+	WORD $0x6ee1fb16 // fsqrt v22.2d, v24.2d
+	WORD $0x6ee1fb37 // fsqrt v23.2d, v25.2d
+	WORD $0x4e76d6d6 // fadd v22.2d, v22.2d, v22.2d
+	WORD $0x4e77d6f7 // fadd v23.2d, v23.2d, v23.2d
+	WORD $0x4ea21c58 // mov v24.16b, v2.16b
+	WORD $0x4e7acc78 // fmla v24.2d, v3.2d, v26.2d
+	WORD $0x4ea21c59 // mov v25.16b, v2.16b
+	WORD $0x4e7bcc79 // fmla v25.2d, v3.2d, v27.2d
 	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
 	WORD $0x6e7bdf7d // fmul v29.2d, v27.2d, v27.2d
-	WORD $0x4e7ccc96 // fmla v22.2d, v4.2d, v28.2d
-	WORD $0x4e7dcc97 // fmla v23.2d, v4.2d, v29.2d
+	WORD $0x4e7ccc98 // fmla v24.2d, v4.2d, v28.2d
+	WORD $0x4e7dcc99 // fmla v25.2d, v4.2d, v29.2d
 	WORD $0x4ea51cbe // mov v30.16b, v5.16b
 	WORD $0x4e7accde // fmla v30.2d, v6.2d, v26.2d
 	WORD $0x4ea51cbf // mov v31.16b, v5.16b
 	WORD $0x4e7bccdf // fmla v31.2d, v6.2d, v27.2d
-	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	WORD $0x4e7dceff // fmla v31.2d, v23.2d, v29.2d
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e7acd16 // fmla v22.2d, v8.2d, v26.2d
-	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
-	WORD $0x4e7bcd17 // fmla v23.2d, v8.2d, v27.2d
-	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
-	WORD $0x4e7dcff7 // fmla v23.2d, v31.2d, v29.2d
+	WORD $0x4e7ccf1e // fmla v30.2d, v24.2d, v28.2d
+	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
+	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
+	WORD $0x4e7acd18 // fmla v24.2d, v8.2d, v26.2d
+	WORD $0x4ea71cf9 // mov v25.16b, v7.16b
+	WORD $0x4e7bcd19 // fmla v25.2d, v8.2d, v27.2d
+	WORD $0x4e7ccfd8 // fmla v24.2d, v30.2d, v28.2d
+	WORD $0x4e7dcff9 // fmla v25.2d, v31.2d, v29.2d
 	WORD $0x4ea91d3e // mov v30.16b, v9.16b
 	WORD $0x4e7acd5e // fmla v30.2d, v10.2d, v26.2d
 	WORD $0x4ea91d3f // mov v31.16b, v9.16b
 	WORD $0x4e7bcd5f // fmla v31.2d, v10.2d, v27.2d
-	WORD $0x4e7ccede // fmla v30.2d, v22.2d, v28.2d
-	WORD $0x4e7dceff // fmla v31.2d, v23.2d, v29.2d
-	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e7acd96 // fmla v22.2d, v12.2d, v26.2d
-	WORD $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD $0x4e7bcd97 // fmla v23.2d, v12.2d, v27.2d
-	WORD $0x4e7ccfd6 // fmla v22.2d, v30.2d, v28.2d
-	WORD $0x4e7dcff7 // fmla v23.2d, v31.2d, v29.2d
+	WORD $0x4e7ccf1e // fmla v30.2d, v24.2d, v28.2d
+	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
+	WORD $0x4eab1d78 // mov v24.16b, v11.16b
+	WORD $0x4e7acd98 // fmla v24.2d, v12.2d, v26.2d
+	WORD $0x4eab1d79 // mov v25.16b, v11.16b
+	WORD $0x4e7bcd99 // fmla v25.2d, v12.2d, v27.2d
+	WORD $0x4e7ccfd8 // fmla v24.2d, v30.2d, v28.2d
+	WORD $0x4e7dcff9 // fmla v25.2d, v31.2d, v29.2d
 	WORD $0x4ead1dbc // mov v28.16b, v13.16b
-	WORD $0x4e7acedc // fmla v28.2d, v22.2d, v26.2d
-	WORD $0x4ead1db6 // mov v22.16b, v13.16b
-	WORD $0x4e7bcef6 // fmla v22.2d, v23.2d, v27.2d
-	WORD $0x6ee1fb17 // fsqrt v23.2d, v24.2d
-	WORD $0x6ee1fb38 // fsqrt v24.2d, v25.2d
-	WORD $0x4e77d6f7 // fadd v23.2d, v23.2d, v23.2d
-	WORD $0x4e78d718 // fadd v24.2d, v24.2d, v24.2d
+	WORD $0x4e7acf1c // fmla v28.2d, v24.2d, v26.2d
+	WORD $0x4ead1db8 // mov v24.16b, v13.16b
+	WORD $0x4e7bcf38 // fmla v24.2d, v25.2d, v27.2d
 	WORD $0x4e2e1e59 // and v25.16b, v18.16b, v14.16b
 	WORD $0x4e2e1e7d // and v29.16b, v19.16b, v14.16b
-	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
-	WORD $0x4ebd1f18 // orr v24.16b, v24.16b, v29.16b
-	WORD $0x6ee0e694 // fcmgt v20.2d, v20.2d, v0.2d
-	WORD $0x6ee0e6b5 // fcmgt v21.2d, v21.2d, v0.2d
 	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
 	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x6ef41e57 // bif v23.16b, v18.16b, v20.16b
-	WORD $0x6ef51e78 // bif v24.16b, v19.16b, v21.16b
-	WORD $0x6e7adef2 // fmul v18.2d, v23.2d, v26.2d
-	WORD $0x6e7bdf13 // fmul v19.2d, v24.2d, v27.2d
+	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
+	WORD $0x4ebd1ef7 // orr v23.16b, v23.16b, v29.16b
 	WORD $0x4eb91df9 // orr v25.16b, v15.16b, v25.16b
-	WORD $0x4ebd1dfa // orr v26.16b, v15.16b, v29.16b
-	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
-	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
-	WORD $0x4ef4d5f4 // fsub v20.2d, v15.2d, v20.2d
-	WORD $0x4ef5d5f5 // fsub v21.2d, v15.2d, v21.2d
-	WORD $0x6e70de99 // fmul v25.2d, v20.2d, v16.2d
-	WORD $0x6e70deba // fmul v26.2d, v21.2d, v16.2d
+	WORD $0x4ebd1dfd // orr v29.16b, v15.16b, v29.16b
+	WORD $0x4e341f39 // and v25.16b, v25.16b, v20.16b
+	WORD $0x4e351fbd // and v29.16b, v29.16b, v21.16b
+	WORD $0x6e721ed4 // bsl v20.16b, v22.16b, v18.16b
+	WORD $0x6e731ef5 // bsl v21.16b, v23.16b, v19.16b
+	WORD $0x6e7ade92 // fmul v18.2d, v20.2d, v26.2d
+	WORD $0x6e7bdeb3 // fmul v19.2d, v21.2d, v27.2d
+	WORD $0x4ef9d5f6 // fsub v22.2d, v15.2d, v25.2d
+	WORD $0x4efdd5f7 // fsub v23.2d, v15.2d, v29.2d
+	WORD $0x6e70ded9 // fmul v25.2d, v22.2d, v16.2d
+	WORD $0x6e70defa // fmul v26.2d, v23.2d, v16.2d
+	WORD $0x6e71ded6 // fmul v22.2d, v22.2d, v17.2d
+	WORD $0x6e71def7 // fmul v23.2d, v23.2d, v17.2d
+	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
+	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
 	WORD $0x4e7cce59 // fmla v25.2d, v18.2d, v28.2d
-	WORD $0x4e76ce7a // fmla v26.2d, v19.2d, v22.2d
-	WORD $0x6e71de92 // fmul v18.2d, v20.2d, v17.2d
-	WORD $0x6e71deb3 // fmul v19.2d, v21.2d, v17.2d
-	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
-	WORD $0x4e78d673 // fadd v19.2d, v19.2d, v24.2d
-	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
-	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
+	WORD $0x4e78ce7a // fmla v26.2d, v19.2d, v24.2d
+	WORD $0x4e79d692 // fadd v18.2d, v20.2d, v25.2d
+	WORD $0x4e7ad6b3 // fadd v19.2d, v21.2d, v26.2d
 	WORD $0x3d800012 // str q18, [x0]
 	WORD $0x3d800413 // str q19, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
@@ -5149,42 +5587,42 @@ single5:
 	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
 	WORD $0x4ea01c15 // mov v21.16b, v0.16b
 	WORD $0x4e61ce75 // fmla v21.2d, v19.2d, v1.2d
+	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
 	WORD $0x6ef5e696 // fcmgt v22.2d, v20.2d, v21.2d
 	WORD $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
-	WORD $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD $0x4e76cc74 // fmla v20.2d, v3.2d, v22.2d
-	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
-	WORD $0x4e77cc94 // fmla v20.2d, v4.2d, v23.2d
-	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
-	WORD $0x4e76ccd8 // fmla v24.2d, v6.2d, v22.2d
-	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e76cd14 // fmla v20.2d, v8.2d, v22.2d
-	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
-	WORD $0x4ea91d38 // mov v24.16b, v9.16b
-	WORD $0x4e76cd58 // fmla v24.2d, v10.2d, v22.2d
-	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
-	WORD $0x4eab1d74 // mov v20.16b, v11.16b
-	WORD $0x4e76cd94 // fmla v20.2d, v12.2d, v22.2d
-	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
-	WORD $0x4ead1db7 // mov v23.16b, v13.16b
-	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
 	WORD $0x6ee1fab4 // fsqrt v20.2d, v21.2d
 	WORD $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e76cc75 // fmla v21.2d, v3.2d, v22.2d
+	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD $0x4e77cc95 // fmla v21.2d, v4.2d, v23.2d
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e76ccd8 // fmla v24.2d, v6.2d, v22.2d
+	WORD $0x4e77ceb8 // fmla v24.2d, v21.2d, v23.2d
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x4e76cd15 // fmla v21.2d, v8.2d, v22.2d
+	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e76cd58 // fmla v24.2d, v10.2d, v22.2d
+	WORD $0x4e77ceb8 // fmla v24.2d, v21.2d, v23.2d
+	WORD $0x4eab1d75 // mov v21.16b, v11.16b
+	WORD $0x4e76cd95 // fmla v21.2d, v12.2d, v22.2d
+	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
 	WORD $0x4e2e1e55 // and v21.16b, v18.16b, v14.16b
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
 	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x6ef31e54 // bif v20.16b, v18.16b, v19.16b
-	WORD $0x6e76de92 // fmul v18.2d, v20.2d, v22.2d
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb51df5 // orr v21.16b, v15.16b, v21.16b
-	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
-	WORD $0x4ef3d5f3 // fsub v19.2d, v15.2d, v19.2d
-	WORD $0x6e70de75 // fmul v21.2d, v19.2d, v16.2d
+	WORD $0x4e331eb5 // and v21.16b, v21.16b, v19.16b
+	WORD $0x6e721e93 // bsl v19.16b, v20.16b, v18.16b
+	WORD $0x6e76de72 // fmul v18.2d, v19.2d, v22.2d
+	WORD $0x4ef5d5f4 // fsub v20.2d, v15.2d, v21.2d
+	WORD $0x6e70de95 // fmul v21.2d, v20.2d, v16.2d
+	WORD $0x6e71de94 // fmul v20.2d, v20.2d, v17.2d
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
 	WORD $0x4e77ce55 // fmla v21.2d, v18.2d, v23.2d
-	WORD $0x6e71de72 // fmul v18.2d, v19.2d, v17.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
 	WORD $0x3d800012 // str q18, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -5206,42 +5644,42 @@ tail8:
 	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
 	WORD $0x4ea01c15 // mov v21.16b, v0.16b
 	WORD $0x4e61ce75 // fmla v21.2d, v19.2d, v1.2d
+	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
 	WORD $0x6ef5e696 // fcmgt v22.2d, v20.2d, v21.2d
 	WORD $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
-	WORD $0x4ea21c54 // mov v20.16b, v2.16b
-	WORD $0x4e76cc74 // fmla v20.2d, v3.2d, v22.2d
-	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
-	WORD $0x4e77cc94 // fmla v20.2d, v4.2d, v23.2d
-	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
-	WORD $0x4e76ccd8 // fmla v24.2d, v6.2d, v22.2d
-	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
-	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
-	WORD $0x4e76cd14 // fmla v20.2d, v8.2d, v22.2d
-	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
-	WORD $0x4ea91d38 // mov v24.16b, v9.16b
-	WORD $0x4e76cd58 // fmla v24.2d, v10.2d, v22.2d
-	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
-	WORD $0x4eab1d74 // mov v20.16b, v11.16b
-	WORD $0x4e76cd94 // fmla v20.2d, v12.2d, v22.2d
-	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
-	WORD $0x4ead1db7 // mov v23.16b, v13.16b
-	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
 	WORD $0x6ee1fab4 // fsqrt v20.2d, v21.2d
 	WORD $0x4e74d694 // fadd v20.2d, v20.2d, v20.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e76cc75 // fmla v21.2d, v3.2d, v22.2d
+	WORD $0x6e76ded7 // fmul v23.2d, v22.2d, v22.2d
+	WORD $0x4e77cc95 // fmla v21.2d, v4.2d, v23.2d
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e76ccd8 // fmla v24.2d, v6.2d, v22.2d
+	WORD $0x4e77ceb8 // fmla v24.2d, v21.2d, v23.2d
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
+	WORD $0x4e76cd15 // fmla v21.2d, v8.2d, v22.2d
+	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e76cd58 // fmla v24.2d, v10.2d, v22.2d
+	WORD $0x4e77ceb8 // fmla v24.2d, v21.2d, v23.2d
+	WORD $0x4eab1d75 // mov v21.16b, v11.16b
+	WORD $0x4e76cd95 // fmla v21.2d, v12.2d, v22.2d
+	WORD $0x4e77cf15 // fmla v21.2d, v24.2d, v23.2d
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
 	WORD $0x4e2e1e55 // and v21.16b, v18.16b, v14.16b
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-	WORD $0x6ee0e673 // fcmgt v19.2d, v19.2d, v0.2d
 	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x6ef31e54 // bif v20.16b, v18.16b, v19.16b
-	WORD $0x6e76de92 // fmul v18.2d, v20.2d, v22.2d
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
 	WORD $0x4eb51df5 // orr v21.16b, v15.16b, v21.16b
-	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
-	WORD $0x4ef3d5f3 // fsub v19.2d, v15.2d, v19.2d
-	WORD $0x6e70de75 // fmul v21.2d, v19.2d, v16.2d
+	WORD $0x4e331eb5 // and v21.16b, v21.16b, v19.16b
+	WORD $0x6e721e93 // bsl v19.16b, v20.16b, v18.16b
+	WORD $0x6e76de72 // fmul v18.2d, v19.2d, v22.2d
+	WORD $0x4ef5d5f4 // fsub v20.2d, v15.2d, v21.2d
+	WORD $0x6e70de95 // fmul v21.2d, v20.2d, v16.2d
+	WORD $0x6e71de94 // fmul v20.2d, v20.2d, v17.2d
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
 	WORD $0x4e77ce55 // fmla v21.2d, v18.2d, v23.2d
-	WORD $0x6e71de72 // fmul v18.2d, v19.2d, v17.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
+	WORD $0x4e75d672 // fadd v18.2d, v19.2d, v21.2d
 	WORD $0xfd000012 // str d18, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -5258,19 +5696,19 @@ row_end2:
 	RET
 
 TEXT ·AtanFloat32NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x4e8000004e800000, $0x4e8000004e800000, V0
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V1
-	VMOVQ $0x3d30fbcd3d30fbcd, $0x3d30fbcd3d30fbcd, V2
-	VMOVQ $0xbc861244bc861244, $0xbc861244bc861244, V3
-	VMOVQ $0x3b3f61aa3b3f61aa, $0x3b3f61aa3b3f61aa, V4
-	VMOVQ $0x3dda6fef3dda6fef, $0x3dda6fef3dda6fef, V5
-	VMOVQ $0xbd9aaa01bd9aaa01, $0xbd9aaa01bd9aaa01, V6
-	VMOVQ $0x3e4cbc773e4cbc77, $0x3e4cbc773e4cbc77, V7
-	VMOVQ $0xbe118558be118558, $0xbe118558be118558, V8
-	VMOVQ $0xbeaaaa6ebeaaaa6e, $0xbeaaaa6ebeaaaa6e, V9
-	VMOVQ $0x333bbd2e333bbd2e, $0x333bbd2e333bbd2e, V10
-	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V11
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
+	VMOVQ $0x4e8000004e800000, $0x4e8000004e800000, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0x3d30fbcd3d30fbcd, $0x3d30fbcd3d30fbcd, V3
+	VMOVQ $0xbc861244bc861244, $0xbc861244bc861244, V4
+	VMOVQ $0x3b3f61aa3b3f61aa, $0x3b3f61aa3b3f61aa, V5
+	VMOVQ $0x3dda6fef3dda6fef, $0x3dda6fef3dda6fef, V6
+	VMOVQ $0xbd9aaa01bd9aaa01, $0xbd9aaa01bd9aaa01, V7
+	VMOVQ $0x3e4cbc773e4cbc77, $0x3e4cbc773e4cbc77, V8
+	VMOVQ $0xbe118558be118558, $0xbe118558be118558, V9
+	VMOVQ $0xbeaaaa6ebeaaaa6e, $0xbeaaaa6ebeaaaa6e, V10
+	VMOVQ $0x333bbd2e333bbd2e, $0x333bbd2e333bbd2e, V11
+	VMOVQ $0x3fc90fdb3fc90fdb, $0x3fc90fdb3fc90fdb, V12
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -5284,33 +5722,33 @@ TEXT ·AtanFloat32NEON(SB), NOSPLIT, $0-80
 	WORD $0x8b0308a5 // add x5, x5, x3, lsl #2
 	WORD $0x3dc000ad // ldr q13, [x5]
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
-	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
-	WORD $0x6e2ffc2f // fdiv v15.4s, v1.4s, v15.4s
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x6ea1e5cf // fcmgt v15.4s, v14.4s, v1.4s
+	WORD $0x6e6e1c2f // bsl v15.16b, v1.16b, v14.16b
+	WORD $0x6e2ffc4f // fdiv v15.4s, v2.4s, v15.4s
 	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
 	WORD $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
+	WORD $0x6ea2e5ce // fcmgt v14.4s, v14.4s, v2.4s
 	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e2fcc71 // fmla v17.4s, v3.4s, v15.4s
+	WORD $0x4ea31c71 // mov v17.16b, v3.16b
+	WORD $0x4e2fcc91 // fmla v17.4s, v4.4s, v15.4s
 	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
-	WORD $0x4e32cc91 // fmla v17.4s, v4.4s, v18.4s
-	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
-	WORD $0x4e2fccd3 // fmla v19.4s, v6.4s, v15.4s
+	WORD $0x4e32ccb1 // fmla v17.4s, v5.4s, v18.4s
+	WORD $0x4ea61cd3 // mov v19.16b, v6.16b
+	WORD $0x4e2fccf3 // fmla v19.4s, v7.4s, v15.4s
 	WORD $0x4e32ce33 // fmla v19.4s, v17.4s, v18.4s
-	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
-	WORD $0x4e2fcd11 // fmla v17.4s, v8.4s, v15.4s
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x4e2fcd31 // fmla v17.4s, v9.4s, v15.4s
 	WORD $0x4e32ce71 // fmla v17.4s, v19.4s, v18.4s
-	WORD $0x4ea91d32 // mov v18.16b, v9.16b
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
 	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x6ea1e5ce // fcmgt v14.4s, v14.4s, v1.4s
-	WORD $0x4e2e1d51 // and v17.16b, v10.16b, v14.16b
+	WORD $0x4e2e1d71 // and v17.16b, v11.16b, v14.16b
+	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
 	WORD $0x4e32cdf1 // fmla v17.4s, v15.4s, v18.4s
 	WORD $0x4e31d60f // fadd v15.4s, v16.4s, v17.4s
-	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	WORD $0x4ead1dcd // orr v13.16b, v14.16b, v13.16b
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100205f // cmp x2, #0x8
@@ -5321,60 +5759,60 @@ main3:
 	WORD $0x3dc0042f // ldr q15, [x1,#16]
 	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
 	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
-	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
-	WORD $0x6ea0e633 // fcmgt v19.4s, v17.4s, v0.4s
-	WORD $0x6e701c12 // bsl v18.16b, v0.16b, v16.16b
-	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
-	WORD $0x6e32fc32 // fdiv v18.4s, v1.4s, v18.4s
-	WORD $0x6e33fc33 // fdiv v19.4s, v1.4s, v19.4s
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201def // and v15.16b, v15.16b, v0.16b
+	WORD $0x6ea1e612 // fcmgt v18.4s, v16.4s, v1.4s
+	WORD $0x6ea1e633 // fcmgt v19.4s, v17.4s, v1.4s
+	WORD $0x6e701c32 // bsl v18.16b, v1.16b, v16.16b
+	WORD $0x6e711c33 // bsl v19.16b, v1.16b, v17.16b
+	WORD $0x6e32fc52 // fdiv v18.4s, v2.4s, v18.4s
+	WORD $0x6e33fc53 // fdiv v19.4s, v2.4s, v19.4s
 	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
 	WORD $0x6eb3e635 // fcmgt v21.4s, v17.4s, v19.4s
 	WORD $0x6e701e54 // bsl v20.16b, v18.16b, v16.16b
 	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
+	WORD $0x6ea2e610 // fcmgt v16.4s, v16.4s, v2.4s
+	WORD $0x6ea2e631 // fcmgt v17.4s, v17.4s, v2.4s
 	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
 	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
-	WORD $0x4ea21c56 // mov v22.16b, v2.16b
-	WORD $0x4e32cc76 // fmla v22.4s, v3.4s, v18.4s
-	WORD $0x4ea21c57 // mov v23.16b, v2.16b
-	WORD $0x4e33cc77 // fmla v23.4s, v3.4s, v19.4s
+	WORD $0x4ea31c76 // mov v22.16b, v3.16b
+	WORD $0x4e32cc96 // fmla v22.4s, v4.4s, v18.4s
+	WORD $0x4ea31c77 // mov v23.16b, v3.16b
+	WORD $0x4e33cc97 // fmla v23.4s, v4.4s, v19.4s
 	WORD $0x6e32de58 // fmul v24.4s, v18.4s, v18.4s
 	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
-	WORD $0x4e38cc96 // fmla v22.4s, v4.4s, v24.4s
-	WORD $0x4e39cc97 // fmla v23.4s, v4.4s, v25.4s
-	WORD $0x4ea51cba // mov v26.16b, v5.16b
-	WORD $0x4e32ccda // fmla v26.4s, v6.4s, v18.4s
-	WORD $0x4ea51cbb // mov v27.16b, v5.16b
-	WORD $0x4e33ccdb // fmla v27.4s, v6.4s, v19.4s
+	WORD $0x4e38ccb6 // fmla v22.4s, v5.4s, v24.4s
+	WORD $0x4e39ccb7 // fmla v23.4s, v5.4s, v25.4s
+	WORD $0x4ea61cda // mov v26.16b, v6.16b
+	WORD $0x4e32ccfa // fmla v26.4s, v7.4s, v18.4s
+	WORD $0x4ea61cdb // mov v27.16b, v6.16b
+	WORD $0x4e33ccfb // fmla v27.4s, v7.4s, v19.4s
 	WORD $0x4e38ceda // fmla v26.4s, v22.4s, v24.4s
 	WORD $0x4e39cefb // fmla v27.4s, v23.4s, v25.4s
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e32cd16 // fmla v22.4s, v8.4s, v18.4s
-	WORD $0x4ea71cf7 // mov v23.16b, v7.16b
-	WORD $0x4e33cd17 // fmla v23.4s, v8.4s, v19.4s
+	WORD $0x4ea81d16 // mov v22.16b, v8.16b
+	WORD $0x4e32cd36 // fmla v22.4s, v9.4s, v18.4s
+	WORD $0x4ea81d17 // mov v23.16b, v8.16b
+	WORD $0x4e33cd37 // fmla v23.4s, v9.4s, v19.4s
 	WORD $0x4e38cf56 // fmla v22.4s, v26.4s, v24.4s
 	WORD $0x4e39cf77 // fmla v23.4s, v27.4s, v25.4s
-	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4eaa1d58 // mov v24.16b, v10.16b
 	WORD $0x4e32ced8 // fmla v24.4s, v22.4s, v18.4s
-	WORD $0x4ea91d36 // mov v22.16b, v9.16b
+	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
 	WORD $0x4e33cef6 // fmla v22.4s, v23.4s, v19.4s
 	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
 	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
-	WORD $0x6ea1e610 // fcmgt v16.4s, v16.4s, v1.4s
-	WORD $0x6ea1e631 // fcmgt v17.4s, v17.4s, v1.4s
-	WORD $0x4e301d57 // and v23.16b, v10.16b, v16.16b
-	WORD $0x4e311d59 // and v25.16b, v10.16b, v17.16b
+	WORD $0x4e301d77 // and v23.16b, v11.16b, v16.16b
+	WORD $0x4e311d79 // and v25.16b, v11.16b, v17.16b
+	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
+	WORD $0x4e311d91 // and v17.16b, v12.16b, v17.16b
 	WORD $0x4e38ce57 // fmla v23.4s, v18.4s, v24.4s
 	WORD $0x4e36ce79 // fmla v25.4s, v19.4s, v22.4s
 	WORD $0x4e37d692 // fadd v18.4s, v20.4s, v23.4s
 	WORD $0x4e39d6b3 // fadd v19.4s, v21.4s, v25.4s
-	WORD $0x4e301d70 // and v16.16b, v11.16b, v16.16b
-	WORD $0x4e311d71 // and v17.16b, v11.16b, v17.16b
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
 	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
 	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
 	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
 	WORD $0x3d80000e // str q14, [x0]
@@ -5392,33 +5830,33 @@ after_main4:
 single5:
 	WORD $0x3dc0002e // ldr q14, [x1]
 	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x6ea0e5f0 // fcmgt v16.4s, v15.4s, v0.4s
-	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
-	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x6ea1e5f0 // fcmgt v16.4s, v15.4s, v1.4s
+	WORD $0x6e6f1c30 // bsl v16.16b, v1.16b, v15.16b
+	WORD $0x6e30fc50 // fdiv v16.4s, v2.4s, v16.4s
 	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
 	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	WORD $0x6ea2e5ef // fcmgt v15.4s, v15.4s, v2.4s
 	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
-	WORD $0x4ea21c52 // mov v18.16b, v2.16b
-	WORD $0x4e30cc72 // fmla v18.4s, v3.4s, v16.4s
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e30cc92 // fmla v18.4s, v4.4s, v16.4s
 	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
-	WORD $0x4e33cc92 // fmla v18.4s, v4.4s, v19.4s
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
-	WORD $0x4e30ccd4 // fmla v20.4s, v6.4s, v16.4s
+	WORD $0x4e33ccb2 // fmla v18.4s, v5.4s, v19.4s
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4e30ccf4 // fmla v20.4s, v7.4s, v16.4s
 	WORD $0x4e33ce54 // fmla v20.4s, v18.4s, v19.4s
-	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
-	WORD $0x4e30cd12 // fmla v18.4s, v8.4s, v16.4s
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e30cd32 // fmla v18.4s, v9.4s, v16.4s
 	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
-	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
 	WORD $0x4e30ce53 // fmla v19.4s, v18.4s, v16.4s
 	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x6ea1e5ef // fcmgt v15.4s, v15.4s, v1.4s
-	WORD $0x4e2f1d52 // and v18.16b, v10.16b, v15.16b
+	WORD $0x4e2f1d72 // and v18.16b, v11.16b, v15.16b
+	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
 	WORD $0x4e33ce12 // fmla v18.4s, v16.4s, v19.4s
 	WORD $0x4e32d630 // fadd v16.4s, v17.4s, v18.4s
-	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
 	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
 	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -5437,33 +5875,33 @@ short1:
 tail8:
 	WORD $0xbd40002d // ldr s13, [x1]
 	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
-	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
-	WORD $0x6e2ffc2f // fdiv v15.4s, v1.4s, v15.4s
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	WORD $0x6ea1e5cf // fcmgt v15.4s, v14.4s, v1.4s
+	WORD $0x6e6e1c2f // bsl v15.16b, v1.16b, v14.16b
+	WORD $0x6e2ffc4f // fdiv v15.4s, v2.4s, v15.4s
 	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
 	WORD $0x6e6e1df0 // bsl v16.16b, v15.16b, v14.16b
+	WORD $0x6ea2e5ce // fcmgt v14.4s, v14.4s, v2.4s
 	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
-	WORD $0x4ea21c51 // mov v17.16b, v2.16b
-	WORD $0x4e2fcc71 // fmla v17.4s, v3.4s, v15.4s
+	WORD $0x4ea31c71 // mov v17.16b, v3.16b
+	WORD $0x4e2fcc91 // fmla v17.4s, v4.4s, v15.4s
 	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
-	WORD $0x4e32cc91 // fmla v17.4s, v4.4s, v18.4s
-	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
-	WORD $0x4e2fccd3 // fmla v19.4s, v6.4s, v15.4s
+	WORD $0x4e32ccb1 // fmla v17.4s, v5.4s, v18.4s
+	WORD $0x4ea61cd3 // mov v19.16b, v6.16b
+	WORD $0x4e2fccf3 // fmla v19.4s, v7.4s, v15.4s
 	WORD $0x4e32ce33 // fmla v19.4s, v17.4s, v18.4s
-	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
-	WORD $0x4e2fcd11 // fmla v17.4s, v8.4s, v15.4s
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x4e2fcd31 // fmla v17.4s, v9.4s, v15.4s
 	WORD $0x4e32ce71 // fmla v17.4s, v19.4s, v18.4s
-	WORD $0x4ea91d32 // mov v18.16b, v9.16b
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
 	WORD $0x4e2fce32 // fmla v18.4s, v17.4s, v15.4s
 	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x6ea1e5ce // fcmgt v14.4s, v14.4s, v1.4s
-	WORD $0x4e2e1d51 // and v17.16b, v10.16b, v14.16b
+	WORD $0x4e2e1d71 // and v17.16b, v11.16b, v14.16b
+	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
 	WORD $0x4e32cdf1 // fmla v17.4s, v15.4s, v18.4s
 	WORD $0x4e31d60f // fadd v15.4s, v16.4s, v17.4s
-	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 	WORD $0x4ead1dcd // orr v13.16b, v14.16b, v13.16b
 	WORD $0xbd00000d // str s13, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -5483,21 +5921,22 @@ row_end2:
 TEXT ·AtanFloat64NEON(SB), 0, $24-80
 	VMOVQ $0x43b0000000000000, $0x43b0000000000000, V0
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0xbf9a725771bcbe55, $0xbf9a725771bcbe55, V2
-	VMOVQ $0x3fa7ee3dabd75fe3, $0x3fa7ee3dabd75fe3, V3
-	VMOVQ $0xbfa4f44e241f451c, $0xbfa4f44e241f451c, V4
-	VMOVQ $0x3fae17814f8df6cf, $0x3fae17814f8df6cf, V5
-	VMOVQ $0xbfaad32b1464db4f, $0xbfaad32b1464db4f, V6
-	VMOVQ $0x3fb3b12b2e209985, $0x3fb3b12b2e209985, V7
-	VMOVQ $0xbfb11089cce7f946, $0xbfb11089cce7f946, V8
-	VMOVQ $0x3fbc71c709e11264, $0x3fbc71c709e11264, V9
-	VMOVQ $0xbfb745d023068d88, $0xbfb745d023068d88, V10
-	VMOVQ $0x3fc9999999984109, $0x3fc9999999984109, V11
-	VMOVQ $0xbfc2492491fa1f04, $0xbfc2492491fa1f04, V12
-	VMOVQ $0xbfd555555555544c, $0xbfd555555555544c, V13
-	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V14
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V15
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
+	VMOVQ $0xbf82cf588472ecb1, $0xbf82cf588472ecb1, V2
+	VMOVQ $0x3fa17156a4bf9a57, $0x3fa17156a4bf9a57, V3
+	VMOVQ $0xbf9a725771bcbe55, $0xbf9a725771bcbe55, V4
+	VMOVQ $0x3fa7ee3dabd75fe3, $0x3fa7ee3dabd75fe3, V5
+	VMOVQ $0xbfa4f44e241f451c, $0xbfa4f44e241f451c, V6
+	VMOVQ $0x3fae17814f8df6cf, $0x3fae17814f8df6cf, V7
+	VMOVQ $0xbfaad32b1464db4f, $0xbfaad32b1464db4f, V8
+	VMOVQ $0x3fb3b12b2e209985, $0x3fb3b12b2e209985, V9
+	VMOVQ $0xbfb11089cce7f946, $0xbfb11089cce7f946, V10
+	VMOVQ $0x3fbc71c709e11264, $0x3fbc71c709e11264, V11
+	VMOVQ $0xbfb745d023068d88, $0xbfb745d023068d88, V12
+	VMOVQ $0x3fc9999999984109, $0x3fc9999999984109, V13
+	VMOVQ $0xbfc2492491fa1f04, $0xbfc2492491fa1f04, V14
+	VMOVQ $0xbfd555555555544c, $0xbfd555555555544c, V15
+	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V16
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V17
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD n+0(FP), R2
@@ -5509,164 +5948,164 @@ TEXT ·AtanFloat64NEON(SB), 0, $24-80
 	WORD $0xaa0103e5 // mov x5, x1
 	WORD $0x8b030c84 // add x4, x4, x3, lsl #3
 	WORD $0x8b030ca5 // add x5, x5, x3, lsl #3
-	WORD $0x3dc000b1 // ldr q17, [x5]
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x6ee0e653 // fcmgt v19.2d, v18.2d, v0.2d
-	WORD $0x6e721c13 // bsl v19.16b, v0.16b, v18.16b
-	WORD $0x6e73fc33 // fdiv v19.2d, v1.2d, v19.2d
-	WORD $0x6ef3e654 // fcmgt v20.2d, v18.2d, v19.2d
-	WORD $0x6e721e74 // bsl v20.16b, v19.16b, v18.16b
-	WORD $0x6e74de93 // fmul v19.2d, v20.2d, v20.2d
-	VMOVQ $0x3f6f96897de9fed9, $0x3f6f96897de9fed9, V21
-	VMOVQ $0xbf53127164d7c981, $0xbf53127164d7c981, V22
-	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
-	VMOVQ $0x3f2d3b53fd9de2bf, $0x3f2d3b53fd9de2bf, V22
-	VMOVQ $0xbef53e0db5b67e81, $0xbef53e0db5b67e81, V23
-	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
-	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
-	VMOVQ $0x3f9162b027544537, $0x3f9162b027544537, V22
-	VMOVQ $0xbf82cf588472ecb1, $0xbf82cf588472ecb1, V24
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	VMOVQ $0x3fa17156a4bf9a57, $0x3fa17156a4bf9a57, V21
-	WORD $0x4e73cc55 // fmla v21.2d, v2.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0x3dc000b2 // ldr q18, [x5]
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x6ee0e674 // fcmgt v20.2d, v19.2d, v0.2d
+	WORD $0x6e731c14 // bsl v20.16b, v0.16b, v19.16b
+	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
+	WORD $0x6ef4e675 // fcmgt v21.2d, v19.2d, v20.2d
+	WORD $0x6e731e95 // bsl v21.16b, v20.16b, v19.16b
+	WORD $0x6ee1e673 // fcmgt v19.2d, v19.2d, v1.2d
+	WORD $0x6e75deb4 // fmul v20.2d, v21.2d, v21.2d
+	VMOVQ $0x3f6f96897de9fed9, $0x3f6f96897de9fed9, V22
+	VMOVQ $0xbf53127164d7c981, $0xbf53127164d7c981, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	VMOVQ $0x3f2d3b53fd9de2bf, $0x3f2d3b53fd9de2bf, V23
+	VMOVQ $0xbef53e0db5b67e81, $0xbef53e0db5b67e81, V24
+	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
+	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	VMOVQ $0x3f9162b027544537, $0x3f9162b027544537, V23
+	WORD $0x4e74cc57 // fmla v23.2d, v2.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
 	WORD $0x4ea31c76 // mov v22.16b, v3.16b
-	WORD $0x4e73cc96 // fmla v22.2d, v4.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
-	WORD $0x4e73ccd5 // fmla v21.2d, v6.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0x4e74cc96 // fmla v22.2d, v4.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	WORD $0x4e74ccd7 // fmla v23.2d, v6.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
 	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e73cd16 // fmla v22.2d, v8.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ea91d35 // mov v21.16b, v9.16b
-	WORD $0x4e73cd55 // fmla v21.2d, v10.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0x4e74cd16 // fmla v22.2d, v8.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	WORD $0x4ea91d37 // mov v23.16b, v9.16b
+	WORD $0x4e74cd57 // fmla v23.2d, v10.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
 	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e73cd96 // fmla v22.2d, v12.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
-	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
-	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
-	WORD $0x4e321dd6 // and v22.16b, v14.16b, v18.16b
-	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
-	WORD $0x4e76d693 // fadd v19.2d, v20.2d, v22.2d
-	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
-	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
-	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
-	WORD $0x3d8007f1 // str q17, [sp,#16]
+	WORD $0x4e74cd96 // fmla v22.2d, v12.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x4e74cdd7 // fmla v23.2d, v14.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
+	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x6e74deb4 // fmul v20.2d, v21.2d, v20.2d
+	WORD $0x4e331e17 // and v23.16b, v16.16b, v19.16b
+	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
+	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
+	WORD $0x4e77d6b4 // fadd v20.2d, v21.2d, v23.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
+	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0x3d8007f2 // str q18, [sp,#16]
 	WORD $0xd1000442 // sub x2, x2, #0x1
 	WORD $0xf100105f // cmp x2, #0x4
 	BLT after_main4
 
 main3:
-	WORD $0x3dc00031 // ldr q17, [x1]
-	WORD $0x3dc00432 // ldr q18, [x1,#16]
-	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x3dc00433 // ldr q19, [x1,#16]
 	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
-	WORD $0x6ee0e675 // fcmgt v21.2d, v19.2d, v0.2d
+	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V22
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V22
+	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
 	WORD $0x6ee0e696 // fcmgt v22.2d, v20.2d, v0.2d
-	WORD $0x6e731c15 // bsl v21.16b, v0.16b, v19.16b
+	WORD $0x6ee0e6b7 // fcmgt v23.2d, v21.2d, v0.2d
 	WORD $0x6e741c16 // bsl v22.16b, v0.16b, v20.16b
-	WORD $0x6e75fc35 // fdiv v21.2d, v1.2d, v21.2d
+	WORD $0x6e751c17 // bsl v23.16b, v0.16b, v21.16b
 	WORD $0x6e76fc36 // fdiv v22.2d, v1.2d, v22.2d
-	WORD $0x6ef5e677 // fcmgt v23.2d, v19.2d, v21.2d
+	WORD $0x6e77fc37 // fdiv v23.2d, v1.2d, v23.2d
 	WORD $0x6ef6e698 // fcmgt v24.2d, v20.2d, v22.2d
-	WORD $0x6e731eb7 // bsl v23.16b, v21.16b, v19.16b
+	WORD $0x6ef7e6b9 // fcmgt v25.2d, v21.2d, v23.2d
 	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
-	WORD $0x6e77def5 // fmul v21.2d, v23.2d, v23.2d
+	WORD $0x6e751ef9 // bsl v25.16b, v23.16b, v21.16b
+	WORD $0x6ee1e694 // fcmgt v20.2d, v20.2d, v1.2d
+	WORD $0x6ee1e6b5 // fcmgt v21.2d, v21.2d, v1.2d
 	WORD $0x6e78df16 // fmul v22.2d, v24.2d, v24.2d
-	VMOVQ $0x3f6f96897de9fed9, $0x3f6f96897de9fed9, V25
-	VMOVQ $0xbf53127164d7c981, $0xbf53127164d7c981, V26
-	WORD $0x4e75cf59 // fmla v25.2d, v26.2d, v21.2d
+	WORD $0x6e79df37 // fmul v23.2d, v25.2d, v25.2d
 	VMOVQ $0x3f6f96897de9fed9, $0x3f6f96897de9fed9, V26
 	VMOVQ $0xbf53127164d7c981, $0xbf53127164d7c981, V27
 	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
-	VMOVQ $0x3f2d3b53fd9de2bf, $0x3f2d3b53fd9de2bf, V27
-	VMOVQ $0xbef53e0db5b67e81, $0xbef53e0db5b67e81, V28
-	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
+	VMOVQ $0x3f6f96897de9fed9, $0x3f6f96897de9fed9, V27
+	VMOVQ $0xbf53127164d7c981, $0xbf53127164d7c981, V28
+	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
 	VMOVQ $0x3f2d3b53fd9de2bf, $0x3f2d3b53fd9de2bf, V28
 	VMOVQ $0xbef53e0db5b67e81, $0xbef53e0db5b67e81, V29
 	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	WORD $0x6e75debd // fmul v29.2d, v21.2d, v21.2d
+	VMOVQ $0x3f2d3b53fd9de2bf, $0x3f2d3b53fd9de2bf, V29
+	VMOVQ $0xbef53e0db5b67e81, $0xbef53e0db5b67e81, V30
+	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
 	WORD $0x6e76dede // fmul v30.2d, v22.2d, v22.2d
-	WORD $0x4e7dcf79 // fmla v25.2d, v27.2d, v29.2d
+	WORD $0x6e77deff // fmul v31.2d, v23.2d, v23.2d
 	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	VMOVQ $0x3f9162b027544537, $0x3f9162b027544537, V27
-	VMOVQ $0xbf82cf588472ecb1, $0xbf82cf588472ecb1, V28
-	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
+	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
 	VMOVQ $0x3f9162b027544537, $0x3f9162b027544537, V28
-	VMOVQ $0xbf82cf588472ecb1, $0xbf82cf588472ecb1, V31
-	WORD $0x4e76cffc // fmla v28.2d, v31.2d, v22.2d
-	WORD $0x4e7dcf3b // fmla v27.2d, v25.2d, v29.2d
+	WORD $0x4e76cc5c // fmla v28.2d, v2.2d, v22.2d
+	VMOVQ $0x3f9162b027544537, $0x3f9162b027544537, V29
+	WORD $0x4e77cc5d // fmla v29.2d, v2.2d, v23.2d
 	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
-	VMOVQ $0x3fa17156a4bf9a57, $0x3fa17156a4bf9a57, V25
-	WORD $0x4e75cc59 // fmla v25.2d, v2.2d, v21.2d
-	VMOVQ $0x3fa17156a4bf9a57, $0x3fa17156a4bf9a57, V26
-	WORD $0x4e76cc5a // fmla v26.2d, v2.2d, v22.2d
-	WORD $0x4e7dcf79 // fmla v25.2d, v27.2d, v29.2d
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
+	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
+	WORD $0x4ea31c7a // mov v26.16b, v3.16b
+	WORD $0x4e76cc9a // fmla v26.2d, v4.2d, v22.2d
 	WORD $0x4ea31c7b // mov v27.16b, v3.16b
-	WORD $0x4e75cc9b // fmla v27.2d, v4.2d, v21.2d
-	WORD $0x4ea31c7c // mov v28.16b, v3.16b
-	WORD $0x4e76cc9c // fmla v28.2d, v4.2d, v22.2d
-	WORD $0x4e7dcf3b // fmla v27.2d, v25.2d, v29.2d
-	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
-	WORD $0x4ea51cb9 // mov v25.16b, v5.16b
-	WORD $0x4e75ccd9 // fmla v25.2d, v6.2d, v21.2d
-	WORD $0x4ea51cba // mov v26.16b, v5.16b
-	WORD $0x4e76ccda // fmla v26.2d, v6.2d, v22.2d
-	WORD $0x4e7dcf79 // fmla v25.2d, v27.2d, v29.2d
+	WORD $0x4e77cc9b // fmla v27.2d, v4.2d, v23.2d
 	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
+	WORD $0x4e76ccdc // fmla v28.2d, v6.2d, v22.2d
+	WORD $0x4ea51cbd // mov v29.16b, v5.16b
+	WORD $0x4e77ccdd // fmla v29.2d, v6.2d, v23.2d
+	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
+	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
+	WORD $0x4ea71cfa // mov v26.16b, v7.16b
+	WORD $0x4e76cd1a // fmla v26.2d, v8.2d, v22.2d
 	WORD $0x4ea71cfb // mov v27.16b, v7.16b
-	WORD $0x4e75cd1b // fmla v27.2d, v8.2d, v21.2d
-	WORD $0x4ea71cfc // mov v28.16b, v7.16b
-	WORD $0x4e76cd1c // fmla v28.2d, v8.2d, v22.2d
-	WORD $0x4e7dcf3b // fmla v27.2d, v25.2d, v29.2d
-	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
-	WORD $0x4ea91d39 // mov v25.16b, v9.16b
-	WORD $0x4e75cd59 // fmla v25.2d, v10.2d, v21.2d
-	WORD $0x4ea91d3a // mov v26.16b, v9.16b
-	WORD $0x4e76cd5a // fmla v26.2d, v10.2d, v22.2d
-	WORD $0x4e7dcf79 // fmla v25.2d, v27.2d, v29.2d
+	WORD $0x4e77cd1b // fmla v27.2d, v8.2d, v23.2d
 	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	WORD $0x4eab1d7b // mov v27.16b, v11.16b
-	WORD $0x4e75cd9b // fmla v27.2d, v12.2d, v21.2d
-	WORD $0x4eab1d7c // mov v28.16b, v11.16b
-	WORD $0x4e76cd9c // fmla v28.2d, v12.2d, v22.2d
-	WORD $0x4e7dcf3b // fmla v27.2d, v25.2d, v29.2d
+	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
+	WORD $0x4ea91d3c // mov v28.16b, v9.16b
+	WORD $0x4e76cd5c // fmla v28.2d, v10.2d, v22.2d
+	WORD $0x4ea91d3d // mov v29.16b, v9.16b
+	WORD $0x4e77cd5d // fmla v29.2d, v10.2d, v23.2d
 	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
-	WORD $0x4ead1db9 // mov v25.16b, v13.16b
-	WORD $0x4e75cf79 // fmla v25.2d, v27.2d, v21.2d
-	WORD $0x4ead1dba // mov v26.16b, v13.16b
+	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
+	WORD $0x4eab1d7a // mov v26.16b, v11.16b
+	WORD $0x4e76cd9a // fmla v26.2d, v12.2d, v22.2d
+	WORD $0x4eab1d7b // mov v27.16b, v11.16b
+	WORD $0x4e77cd9b // fmla v27.2d, v12.2d, v23.2d
+	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
+	WORD $0x4e7fcfbb // fmla v27.2d, v29.2d, v31.2d
+	WORD $0x4ead1dbc // mov v28.16b, v13.16b
+	WORD $0x4e76cddc // fmla v28.2d, v14.2d, v22.2d
+	WORD $0x4ead1dbd // mov v29.16b, v13.16b
+	WORD $0x4e77cddd // fmla v29.2d, v14.2d, v23.2d
+	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
+	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
+	WORD $0x4eaf1dfa // mov v26.16b, v15.16b
 	WORD $0x4e76cf9a // fmla v26.2d, v28.2d, v22.2d
-	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	WORD $0x4eaf1dfb // mov v27.16b, v15.16b
+	WORD $0x4e77cfbb // fmla v27.2d, v29.2d, v23.2d
 	WORD $0x6e76df16 // fmul v22.2d, v24.2d, v22.2d
-	WORD $0x6ee1e673 // fcmgt v19.2d, v19.2d, v1.2d
-	WORD $0x6ee1e694 // fcmgt v20.2d, v20.2d, v1.2d
-	WORD $0x4e331ddb // and v27.16b, v14.16b, v19.16b
-	WORD $0x4e341ddc // and v28.16b, v14.16b, v20.16b
-	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
+	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
+	WORD $0x4e341e1c // and v28.16b, v16.16b, v20.16b
+	WORD $0x4e351e1d // and v29.16b, v16.16b, v21.16b
+	WORD $0x4e341e34 // and v20.16b, v17.16b, v20.16b
+	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
 	WORD $0x4e7acedc // fmla v28.2d, v22.2d, v26.2d
-	WORD $0x4e7bd6f5 // fadd v21.2d, v23.2d, v27.2d
+	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
 	WORD $0x4e7cd716 // fadd v22.2d, v24.2d, v28.2d
-	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
-	WORD $0x4e341df4 // and v20.16b, v15.16b, v20.16b
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	WORD $0x4e7dd737 // fadd v23.2d, v25.2d, v29.2d
 	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
-	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
+	WORD $0x4ef7d6b5 // fsub v21.2d, v21.2d, v23.2d
 	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
+	WORD $0x4ee0fab5 // fabs v21.2d, v21.2d
 	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
-	WORD $0x3d800011 // str q17, [x0]
-	WORD $0x3d800412 // str q18, [x0,#16]
+	WORD $0x4eb31eb3 // orr v19.16b, v21.16b, v19.16b
+	WORD $0x3d800012 // str q18, [x0]
+	WORD $0x3d800413 // str q19, [x0,#16]
 	WORD $0x91008000 // add x0, x0, #0x20
 	WORD $0x91008021 // add x1, x1, #0x20
 	WORD $0xd1001042 // sub x2, x2, #0x4
@@ -5678,57 +6117,57 @@ after_main4:
 	BLT after_single6
 
 single5:
-	WORD $0x3dc00031 // ldr q17, [x1]
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x6ee0e653 // fcmgt v19.2d, v18.2d, v0.2d
-	WORD $0x6e721c13 // bsl v19.16b, v0.16b, v18.16b
-	WORD $0x6e73fc33 // fdiv v19.2d, v1.2d, v19.2d
-	WORD $0x6ef3e654 // fcmgt v20.2d, v18.2d, v19.2d
-	WORD $0x6e721e74 // bsl v20.16b, v19.16b, v18.16b
-	WORD $0x6e74de93 // fmul v19.2d, v20.2d, v20.2d
-	VMOVQ $0x3f6f96897de9fed9, $0x3f6f96897de9fed9, V21
-	VMOVQ $0xbf53127164d7c981, $0xbf53127164d7c981, V22
-	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
-	VMOVQ $0x3f2d3b53fd9de2bf, $0x3f2d3b53fd9de2bf, V22
-	VMOVQ $0xbef53e0db5b67e81, $0xbef53e0db5b67e81, V23
-	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
-	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
-	VMOVQ $0x3f9162b027544537, $0x3f9162b027544537, V22
-	VMOVQ $0xbf82cf588472ecb1, $0xbf82cf588472ecb1, V24
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	VMOVQ $0x3fa17156a4bf9a57, $0x3fa17156a4bf9a57, V21
-	WORD $0x4e73cc55 // fmla v21.2d, v2.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0x3dc00032 // ldr q18, [x1]
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x6ee0e674 // fcmgt v20.2d, v19.2d, v0.2d
+	WORD $0x6e731c14 // bsl v20.16b, v0.16b, v19.16b
+	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
+	WORD $0x6ef4e675 // fcmgt v21.2d, v19.2d, v20.2d
+	WORD $0x6e731e95 // bsl v21.16b, v20.16b, v19.16b
+	WORD $0x6ee1e673 // fcmgt v19.2d, v19.2d, v1.2d
+	WORD $0x6e75deb4 // fmul v20.2d, v21.2d, v21.2d
+	VMOVQ $0x3f6f96897de9fed9, $0x3f6f96897de9fed9, V22
+	VMOVQ $0xbf53127164d7c981, $0xbf53127164d7c981, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	VMOVQ $0x3f2d3b53fd9de2bf, $0x3f2d3b53fd9de2bf, V23
+	VMOVQ $0xbef53e0db5b67e81, $0xbef53e0db5b67e81, V24
+	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
+	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	VMOVQ $0x3f9162b027544537, $0x3f9162b027544537, V23
+	WORD $0x4e74cc57 // fmla v23.2d, v2.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
 	WORD $0x4ea31c76 // mov v22.16b, v3.16b
-	WORD $0x4e73cc96 // fmla v22.2d, v4.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
-	WORD $0x4e73ccd5 // fmla v21.2d, v6.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0x4e74cc96 // fmla v22.2d, v4.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	WORD $0x4e74ccd7 // fmla v23.2d, v6.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
 	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e73cd16 // fmla v22.2d, v8.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ea91d35 // mov v21.16b, v9.16b
-	WORD $0x4e73cd55 // fmla v21.2d, v10.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0x4e74cd16 // fmla v22.2d, v8.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	WORD $0x4ea91d37 // mov v23.16b, v9.16b
+	WORD $0x4e74cd57 // fmla v23.2d, v10.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
 	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e73cd96 // fmla v22.2d, v12.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
-	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
-	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
-	WORD $0x4e321dd6 // and v22.16b, v14.16b, v18.16b
-	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
-	WORD $0x4e76d693 // fadd v19.2d, v20.2d, v22.2d
-	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
-	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
-	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
-	WORD $0x3d800011 // str q17, [x0]
+	WORD $0x4e74cd96 // fmla v22.2d, v12.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x4e74cdd7 // fmla v23.2d, v14.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
+	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x6e74deb4 // fmul v20.2d, v21.2d, v20.2d
+	WORD $0x4e331e17 // and v23.16b, v16.16b, v19.16b
+	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
+	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
+	WORD $0x4e77d6b4 // fadd v20.2d, v21.2d, v23.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
+	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0x3d800012 // str q18, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
 	WORD $0xd1000842 // sub x2, x2, #0x2
@@ -5736,65 +6175,65 @@ single5:
 	BGE single5
 
 after_single6:
-	WORD $0x3dc007f1 // ldr q17, [sp,#16]
-	WORD $0x3d800091 // str q17, [x4]
+	WORD $0x3dc007f2 // ldr q18, [sp,#16]
+	WORD $0x3d800092 // str q18, [x4]
 	B row_end2
 
 short1:
 	CBZ R2, after_tail7
 
 tail8:
-	WORD $0xfd400031 // ldr d17, [x1]
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x6ee0e653 // fcmgt v19.2d, v18.2d, v0.2d
-	WORD $0x6e721c13 // bsl v19.16b, v0.16b, v18.16b
-	WORD $0x6e73fc33 // fdiv v19.2d, v1.2d, v19.2d
-	WORD $0x6ef3e654 // fcmgt v20.2d, v18.2d, v19.2d
-	WORD $0x6e721e74 // bsl v20.16b, v19.16b, v18.16b
-	WORD $0x6e74de93 // fmul v19.2d, v20.2d, v20.2d
-	VMOVQ $0x3f6f96897de9fed9, $0x3f6f96897de9fed9, V21
-	VMOVQ $0xbf53127164d7c981, $0xbf53127164d7c981, V22
-	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
-	VMOVQ $0x3f2d3b53fd9de2bf, $0x3f2d3b53fd9de2bf, V22
-	VMOVQ $0xbef53e0db5b67e81, $0xbef53e0db5b67e81, V23
-	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
-	WORD $0x6e73de77 // fmul v23.2d, v19.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
-	VMOVQ $0x3f9162b027544537, $0x3f9162b027544537, V22
-	VMOVQ $0xbf82cf588472ecb1, $0xbf82cf588472ecb1, V24
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	VMOVQ $0x3fa17156a4bf9a57, $0x3fa17156a4bf9a57, V21
-	WORD $0x4e73cc55 // fmla v21.2d, v2.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0xfd400032 // ldr d18, [x1]
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
+	WORD $0x6ee0e674 // fcmgt v20.2d, v19.2d, v0.2d
+	WORD $0x6e731c14 // bsl v20.16b, v0.16b, v19.16b
+	WORD $0x6e74fc34 // fdiv v20.2d, v1.2d, v20.2d
+	WORD $0x6ef4e675 // fcmgt v21.2d, v19.2d, v20.2d
+	WORD $0x6e731e95 // bsl v21.16b, v20.16b, v19.16b
+	WORD $0x6ee1e673 // fcmgt v19.2d, v19.2d, v1.2d
+	WORD $0x6e75deb4 // fmul v20.2d, v21.2d, v21.2d
+	VMOVQ $0x3f6f96897de9fed9, $0x3f6f96897de9fed9, V22
+	VMOVQ $0xbf53127164d7c981, $0xbf53127164d7c981, V23
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	VMOVQ $0x3f2d3b53fd9de2bf, $0x3f2d3b53fd9de2bf, V23
+	VMOVQ $0xbef53e0db5b67e81, $0xbef53e0db5b67e81, V24
+	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
+	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	VMOVQ $0x3f9162b027544537, $0x3f9162b027544537, V23
+	WORD $0x4e74cc57 // fmla v23.2d, v2.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
 	WORD $0x4ea31c76 // mov v22.16b, v3.16b
-	WORD $0x4e73cc96 // fmla v22.2d, v4.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
-	WORD $0x4e73ccd5 // fmla v21.2d, v6.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0x4e74cc96 // fmla v22.2d, v4.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	WORD $0x4ea51cb7 // mov v23.16b, v5.16b
+	WORD $0x4e74ccd7 // fmla v23.2d, v6.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
 	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4e73cd16 // fmla v22.2d, v8.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ea91d35 // mov v21.16b, v9.16b
-	WORD $0x4e73cd55 // fmla v21.2d, v10.2d, v19.2d
-	WORD $0x4e77ced5 // fmla v21.2d, v22.2d, v23.2d
+	WORD $0x4e74cd16 // fmla v22.2d, v8.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	WORD $0x4ea91d37 // mov v23.16b, v9.16b
+	WORD $0x4e74cd57 // fmla v23.2d, v10.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
 	WORD $0x4eab1d76 // mov v22.16b, v11.16b
-	WORD $0x4e73cd96 // fmla v22.2d, v12.2d, v19.2d
-	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
-	WORD $0x4ead1db5 // mov v21.16b, v13.16b
-	WORD $0x4e73ced5 // fmla v21.2d, v22.2d, v19.2d
-	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
-	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
-	WORD $0x4e321dd6 // and v22.16b, v14.16b, v18.16b
-	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
-	WORD $0x4e76d693 // fadd v19.2d, v20.2d, v22.2d
-	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
-	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
-	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
-	WORD $0x4e301e31 // and v17.16b, v17.16b, v16.16b
-	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
-	WORD $0xfd000011 // str d17, [x0]
+	WORD $0x4e74cd96 // fmla v22.2d, v12.2d, v20.2d
+	WORD $0x4e78cef6 // fmla v22.2d, v23.2d, v24.2d
+	WORD $0x4ead1db7 // mov v23.16b, v13.16b
+	WORD $0x4e74cdd7 // fmla v23.2d, v14.2d, v20.2d
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
+	WORD $0x4eaf1df6 // mov v22.16b, v15.16b
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	WORD $0x6e74deb4 // fmul v20.2d, v21.2d, v20.2d
+	WORD $0x4e331e17 // and v23.16b, v16.16b, v19.16b
+	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
+	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
+	WORD $0x4e77d6b4 // fadd v20.2d, v21.2d, v23.2d
+	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
+	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
+	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0xfd000012 // str d18, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
 	WORD $0xd1000442 // sub x2, x2, #0x1
@@ -5811,19 +6250,19 @@ row_end2:
 
 TEXT ·Atan2Float32NEON(SB), NOSPLIT, $0-80
 	WORD $0x6f00e400 // movi v0.2d, #0x0
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V1
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V2
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V3
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V4
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V5
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V6
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V8
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V9
-	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V10
-	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V11
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
-	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V13
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V1
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V2
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V3
+	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V4
+	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V5
+	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V6
+	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V7
+	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V8
+	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V9
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V10
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V11
+	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V12
+	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V13
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -5836,91 +6275,91 @@ main1:
 	WORD $0x3dc0044f // ldr q15, [x2,#16]
 	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
 	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
+	WORD $0x4eae340e // cmgt v14.4s, v0.4s, v14.4s
+	WORD $0x4eaf340f // cmgt v15.4s, v0.4s, v15.4s
 	WORD $0x3dc00032 // ldr q18, [x1]
 	WORD $0x3dc00433 // ldr q19, [x1,#16]
 	WORD $0x4ea0fa54 // fabs v20.4s, v18.4s
 	WORD $0x4ea0fa75 // fabs v21.4s, v19.4s
+	WORD $0x4e211e52 // and v18.16b, v18.16b, v1.16b
+	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
 	WORD $0x4eb46e16 // smin v22.4s, v16.4s, v20.4s
 	WORD $0x4eb56e37 // smin v23.4s, v17.4s, v21.4s
 	WORD $0x4e36d6d8 // fadd v24.4s, v22.4s, v22.4s
 	WORD $0x4e37d6f9 // fadd v25.4s, v23.4s, v23.4s
 	WORD $0x4eb4661a // smax v26.4s, v16.4s, v20.4s
 	WORD $0x4eb5663b // smax v27.4s, v17.4s, v21.4s
-	WORD $0x6ebae718 // fcmgt v24.4s, v24.4s, v26.4s
-	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
-	WORD $0x4ebad6dc // fsub v28.4s, v22.4s, v26.4s
-	WORD $0x4ebbd6fd // fsub v29.4s, v23.4s, v27.4s
-	WORD $0x6ef81edc // bif v28.16b, v22.16b, v24.16b
-	WORD $0x6ef91efd // bif v29.16b, v23.16b, v25.16b
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	VMOVQ $0x100000001, $0x100000001, V30
-	WORD $0x4ebe675e // smax v30.4s, v26.4s, v30.4s
-	VMOVQ $0x100000001, $0x100000001, V31
-	WORD $0x4ebf677f // smax v31.4s, v27.4s, v31.4s
-	WORD $0x6ef81fd6 // bif v22.16b, v30.16b, v24.16b
-	WORD $0x6ef91ff7 // bif v23.16b, v31.16b, v25.16b
-	WORD $0x6e36ff96 // fdiv v22.4s, v28.4s, v22.4s
-	WORD $0x6e37ffb7 // fdiv v23.4s, v29.4s, v23.4s
-	WORD $0x6ea0fadc // fneg v28.4s, v22.4s
-	WORD $0x6ea0fafd // fneg v29.4s, v23.4s
 	WORD $0x6eb0e690 // fcmgt v16.4s, v20.4s, v16.4s
 	WORD $0x6eb1e6b1 // fcmgt v17.4s, v21.4s, v17.4s
-	WORD $0x4eae340e // cmgt v14.4s, v0.4s, v14.4s
-	WORD $0x4eaf340f // cmgt v15.4s, v0.4s, v15.4s
-	WORD $0x6e2e1e14 // eor v20.16b, v16.16b, v14.16b
-	WORD $0x6e2f1e35 // eor v21.16b, v17.16b, v15.16b
-	WORD $0x6e761f94 // bsl v20.16b, v28.16b, v22.16b
-	WORD $0x6e771fb5 // bsl v21.16b, v29.16b, v23.16b
-	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4e36cc5c // fmla v28.4s, v2.4s, v22.4s
-	WORD $0x4ea11c3d // mov v29.16b, v1.16b
-	WORD $0x4e37cc5d // fmla v29.4s, v2.4s, v23.4s
-	WORD $0x4ea31c7e // mov v30.16b, v3.16b
-	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
-	WORD $0x4ea31c7c // mov v28.16b, v3.16b
-	WORD $0x4e37cfbc // fmla v28.4s, v29.4s, v23.4s
-	WORD $0x4ea41c9d // mov v29.16b, v4.16b
-	WORD $0x4e36cfdd // fmla v29.4s, v30.4s, v22.4s
-	WORD $0x4ea41c9e // mov v30.16b, v4.16b
-	WORD $0x4e37cf9e // fmla v30.4s, v28.4s, v23.4s
-	WORD $0x4ea51cbc // mov v28.16b, v5.16b
-	WORD $0x4e36cfbc // fmla v28.4s, v29.4s, v22.4s
-	WORD $0x4ea51cbd // mov v29.16b, v5.16b
-	WORD $0x4e37cfdd // fmla v29.4s, v30.4s, v23.4s
+	WORD $0x6ebae714 // fcmgt v20.4s, v24.4s, v26.4s
+	WORD $0x6ebbe735 // fcmgt v21.4s, v25.4s, v27.4s
+	WORD $0x4ebad6d8 // fsub v24.4s, v22.4s, v26.4s
+	WORD $0x4ebbd6f9 // fsub v25.4s, v23.4s, v27.4s
+	WORD $0x6ef41ed8 // bif v24.16b, v22.16b, v20.16b
+	WORD $0x6ef51ef9 // bif v25.16b, v23.16b, v21.16b
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e20e75c // fcmeq v28.4s, v26.4s, v0.4s
+	WORD $0x4e20e77d // fcmeq v29.4s, v27.4s, v0.4s
+	WORD $0x6e7a1c5c // bsl v28.16b, v2.16b, v26.16b
+	WORD $0x6e7b1c5d // bsl v29.16b, v2.16b, v27.16b
+	WORD $0x6e23e75a // fcmge v26.4s, v26.4s, v3.4s
+	WORD $0x6e23e77b // fcmge v27.4s, v27.4s, v3.4s
+	WORD $0x6ef41f96 // bif v22.16b, v28.16b, v20.16b
+	WORD $0x6ef51fb7 // bif v23.16b, v29.16b, v21.16b
+	WORD $0x4e341c54 // and v20.16b, v2.16b, v20.16b
+	WORD $0x4e351c55 // and v21.16b, v2.16b, v21.16b
+	WORD $0x6e36ff16 // fdiv v22.4s, v24.4s, v22.4s
+	WORD $0x6e37ff37 // fdiv v23.4s, v25.4s, v23.4s
+	WORD $0x6ea0fad8 // fneg v24.4s, v22.4s
+	WORD $0x6ea0faf9 // fneg v25.4s, v23.4s
+	WORD $0x6e2e1e1c // eor v28.16b, v16.16b, v14.16b
+	WORD $0x6e2f1e3d // eor v29.16b, v17.16b, v15.16b
+	WORD $0x6e761f1c // bsl v28.16b, v24.16b, v22.16b
+	WORD $0x6e771f3d // bsl v29.16b, v25.16b, v23.16b
+	WORD $0x6e3cdf96 // fmul v22.4s, v28.4s, v28.4s
+	WORD $0x6e3ddfb7 // fmul v23.4s, v29.4s, v29.4s
+	WORD $0x4ea41c98 // mov v24.16b, v4.16b
+	WORD $0x4e36ccb8 // fmla v24.4s, v5.4s, v22.4s
+	WORD $0x4ea41c99 // mov v25.16b, v4.16b
+	WORD $0x4e37ccb9 // fmla v25.4s, v5.4s, v23.4s
 	WORD $0x4ea61cde // mov v30.16b, v6.16b
-	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
-	WORD $0x4ea61cdc // mov v28.16b, v6.16b
-	WORD $0x4e37cfbc // fmla v28.4s, v29.4s, v23.4s
-	WORD $0x4e381cf8 // and v24.16b, v7.16b, v24.16b
-	WORD $0x4e391cf9 // and v25.16b, v7.16b, v25.16b
-	WORD $0x4eb8d51d // fsub v29.4s, v8.4s, v24.4s
-	WORD $0x4eb9d51f // fsub v31.4s, v8.4s, v25.4s
-	WORD $0x6e781fb0 // bsl v16.16b, v29.16b, v24.16b
-	WORD $0x6e791ff1 // bsl v17.16b, v31.16b, v25.16b
-	WORD $0x4eb0d538 // fsub v24.4s, v9.4s, v16.4s
-	WORD $0x4eb1d539 // fsub v25.4s, v9.4s, v17.4s
-	WORD $0x6e701f0e // bsl v14.16b, v24.16b, v16.16b
-	WORD $0x6e711f2f // bsl v15.16b, v25.16b, v17.16b
-	WORD $0x6e2addd0 // fmul v16.4s, v14.4s, v10.4s
-	WORD $0x6e2addf1 // fmul v17.4s, v15.4s, v10.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	WORD $0x4e3eced0 // fmla v16.4s, v22.4s, v30.4s
-	WORD $0x4e3ccef1 // fmla v17.4s, v23.4s, v28.4s
-	WORD $0x4e2bcdd4 // fmla v20.4s, v14.4s, v11.4s
-	WORD $0x4e2bcdf5 // fmla v21.4s, v15.4s, v11.4s
-	WORD $0x4e30d68e // fadd v14.4s, v20.4s, v16.4s
-	WORD $0x4e31d6af // fadd v15.4s, v21.4s, v17.4s
-	WORD $0x4e2c1e50 // and v16.16b, v18.16b, v12.16b
-	WORD $0x4e2c1e71 // and v17.16b, v19.16b, v12.16b
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	WORD $0x6e2de750 // fcmge v16.4s, v26.4s, v13.4s
-	WORD $0x6e2de771 // fcmge v17.4s, v27.4s, v13.4s
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4e36cf1e // fmla v30.4s, v24.4s, v22.4s
+	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
+	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
+	WORD $0x4ea71cf9 // mov v25.16b, v7.16b
+	WORD $0x4e36cfd9 // fmla v25.4s, v30.4s, v22.4s
+	WORD $0x4ea71cfe // mov v30.16b, v7.16b
+	WORD $0x4e37cf1e // fmla v30.4s, v24.4s, v23.4s
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e36cf38 // fmla v24.4s, v25.4s, v22.4s
+	WORD $0x4ea81d19 // mov v25.16b, v8.16b
+	WORD $0x4e37cfd9 // fmla v25.4s, v30.4s, v23.4s
+	WORD $0x4ea91d3e // mov v30.16b, v9.16b
+	WORD $0x4e36cf1e // fmla v30.4s, v24.4s, v22.4s
+	WORD $0x4ea91d38 // mov v24.16b, v9.16b
+	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
+	WORD $0x4eb4d559 // fsub v25.4s, v10.4s, v20.4s
+	WORD $0x4eb5d55f // fsub v31.4s, v10.4s, v21.4s
+	WORD $0x6e741f30 // bsl v16.16b, v25.16b, v20.16b
+	WORD $0x6e751ff1 // bsl v17.16b, v31.16b, v21.16b
+	WORD $0x4eb0d574 // fsub v20.4s, v11.4s, v16.4s
+	WORD $0x4eb1d575 // fsub v21.4s, v11.4s, v17.4s
+	WORD $0x6e701e8e // bsl v14.16b, v20.16b, v16.16b
+	WORD $0x6e711eaf // bsl v15.16b, v21.16b, v17.16b
+	WORD $0x4e2ccddc // fmla v28.4s, v14.4s, v12.4s
+	WORD $0x4e2ccdfd // fmla v29.4s, v15.4s, v12.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e3ecece // fmla v14.4s, v22.4s, v30.4s
+	WORD $0x4e38ceef // fmla v15.4s, v23.4s, v24.4s
+	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
+	WORD $0x4e2fd7af // fadd v15.4s, v29.4s, v15.4s
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x4ebb1f50 // orr v16.16b, v26.16b, v27.16b
 	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
 	WORD $0x4e083e04 // mov x4, v16.d[0]
 	CBNZ R4, after_main2
@@ -5944,7 +6383,7 @@ single3:
 	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
 	WORD $0x4eb165f2 // smax v18.4s, v15.4s, v17.4s
 	WORD $0x4eb16df3 // smin v19.4s, v15.4s, v17.4s
-	WORD $0x6e2de654 // fcmge v20.4s, v18.4s, v13.4s
+	WORD $0x6e23e654 // fcmge v20.4s, v18.4s, v3.4s
 	WORD $0x4eb21e55 // mov v21.16b, v18.16b
 	WORD $0x4eb31e76 // mov v22.16b, v19.16b
 	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
@@ -5957,9 +6396,9 @@ usual5:
 	WORD $0x4eb5d6d3 // fsub v19.4s, v22.4s, v21.4s
 	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
 	WORD $0x4e35d6d4 // fadd v20.4s, v22.4s, v21.4s
-	VMOVQ $0x100000001, $0x100000001, V22
-	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
-	WORD $0x6ef21eb4 // bif v20.16b, v21.16b, v18.16b
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e751c56 // bsl v22.16b, v2.16b, v21.16b
+	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
 	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
 	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
 	WORD $0x6eafe62f // fcmgt v15.4s, v17.4s, v15.4s
@@ -5967,27 +6406,27 @@ usual5:
 	WORD $0x6e2e1df1 // eor v17.16b, v15.16b, v14.16b
 	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
 	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
-	WORD $0x4e33cc54 // fmla v20.4s, v2.4s, v19.4s
-	WORD $0x4ea31c75 // mov v21.16b, v3.16b
-	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
 	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e33ccb4 // fmla v20.4s, v5.4s, v19.4s
+	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
 	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
-	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
 	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	WORD $0x4eb2d515 // fsub v21.4s, v8.4s, v18.4s
+	WORD $0x4ea81d15 // mov v21.16b, v8.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
+	WORD $0x4eb2d555 // fsub v21.4s, v10.4s, v18.4s
 	WORD $0x6e721eaf // bsl v15.16b, v21.16b, v18.16b
-	WORD $0x4eafd532 // fsub v18.4s, v9.4s, v15.4s
+	WORD $0x4eafd572 // fsub v18.4s, v11.4s, v15.4s
 	WORD $0x6e6f1e4e // bsl v14.16b, v18.16b, v15.16b
-	WORD $0x6e2addcf // fmul v15.4s, v14.4s, v10.4s
+	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
 	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
 	WORD $0x4e34ce4f // fmla v15.4s, v18.4s, v20.4s
-	WORD $0x4e2bcdd1 // fmla v17.4s, v14.4s, v11.4s
+	WORD $0x4e2ccdd1 // fmla v17.4s, v14.4s, v12.4s
 	WORD $0x4e2fd62e // fadd v14.4s, v17.4s, v15.4s
-	WORD $0x4e2c1e0f // and v15.16b, v16.16b, v12.16b
+	WORD $0x4e211e0f // and v15.16b, v16.16b, v1.16b
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -6007,7 +6446,7 @@ tail8:
 	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
 	WORD $0x4eb165f2 // smax v18.4s, v15.4s, v17.4s
 	WORD $0x4eb16df3 // smin v19.4s, v15.4s, v17.4s
-	WORD $0x6e2de654 // fcmge v20.4s, v18.4s, v13.4s
+	WORD $0x6e23e654 // fcmge v20.4s, v18.4s, v3.4s
 	WORD $0x4eb21e55 // mov v21.16b, v18.16b
 	WORD $0x4eb31e76 // mov v22.16b, v19.16b
 	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
@@ -6021,9 +6460,9 @@ usual9:
 	WORD $0x4eb5d6d3 // fsub v19.4s, v22.4s, v21.4s
 	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
 	WORD $0x4e35d6d4 // fadd v20.4s, v22.4s, v21.4s
-	VMOVQ $0x100000001, $0x100000001, V22
-	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
-	WORD $0x6ef21eb4 // bif v20.16b, v21.16b, v18.16b
+	WORD $0x4e20e6b6 // fcmeq v22.4s, v21.4s, v0.4s
+	WORD $0x6e751c56 // bsl v22.16b, v2.16b, v21.16b
+	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
 	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
 	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
 	WORD $0x6eafe62f // fcmgt v15.4s, v17.4s, v15.4s
@@ -6031,27 +6470,27 @@ usual9:
 	WORD $0x6e2e1df1 // eor v17.16b, v15.16b, v14.16b
 	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
 	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
-	WORD $0x4e33cc54 // fmla v20.4s, v2.4s, v19.4s
-	WORD $0x4ea31c75 // mov v21.16b, v3.16b
-	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
 	WORD $0x4ea41c94 // mov v20.16b, v4.16b
-	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e33ccb4 // fmla v20.4s, v5.4s, v19.4s
+	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
 	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
-	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4ea71cf4 // mov v20.16b, v7.16b
 	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	WORD $0x4eb2d515 // fsub v21.4s, v8.4s, v18.4s
+	WORD $0x4ea81d15 // mov v21.16b, v8.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea91d34 // mov v20.16b, v9.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
+	WORD $0x4eb2d555 // fsub v21.4s, v10.4s, v18.4s
 	WORD $0x6e721eaf // bsl v15.16b, v21.16b, v18.16b
-	WORD $0x4eafd532 // fsub v18.4s, v9.4s, v15.4s
+	WORD $0x4eafd572 // fsub v18.4s, v11.4s, v15.4s
 	WORD $0x6e6f1e4e // bsl v14.16b, v18.16b, v15.16b
-	WORD $0x6e2addcf // fmul v15.4s, v14.4s, v10.4s
+	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
 	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
 	WORD $0x4e34ce4f // fmla v15.4s, v18.4s, v20.4s
-	WORD $0x4e2bcdd1 // fmla v17.4s, v14.4s, v11.4s
+	WORD $0x4e2ccdd1 // fmla v17.4s, v14.4s, v12.4s
 	WORD $0x4e2fd62e // fadd v14.4s, v17.4s, v15.4s
-	WORD $0x4e2c1e0f // and v15.16b, v16.16b, v12.16b
+	WORD $0x4e211e0f // and v15.16b, v16.16b, v1.16b
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0xbd00000e // str s14, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
@@ -6073,13 +6512,13 @@ rare6:
 	WORD $0x4e38e6f7 // fcmeq v23.4s, v23.4s, v24.4s
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
 	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6eb71c58 // bit v24.16b, v2.16b, v23.16b
 	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
 	WORD $0x4eb81f15 // mov v21.16b, v24.16b
 	WORD $0x4ea0fa72 // fabs v18.4s, v19.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
 	WORD $0x4e38e652 // fcmeq v18.4s, v18.4s, v24.4s
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
 	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
 	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
@@ -6093,13 +6532,13 @@ rare10:
 	WORD $0x4e38e6f7 // fcmeq v23.4s, v23.4s, v24.4s
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
 	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6eb71c58 // bit v24.16b, v2.16b, v23.16b
 	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
 	WORD $0x4eb81f15 // mov v21.16b, v24.16b
 	WORD $0x4ea0fa72 // fabs v18.4s, v19.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
 	WORD $0x4e38e652 // fcmeq v18.4s, v18.4s, v24.4s
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
 	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
 	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
 	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
@@ -6108,20 +6547,20 @@ rare10:
 	B usual9
 
 TEXT ·Atan2Float64NEON(SB), NOSPLIT, $0-80
-	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V1
-	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V2
-	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V3
-	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V4
-	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V5
-	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V6
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V8
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V9
-	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V10
-	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V11
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
-	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V13
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V2
+	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V3
+	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V4
+	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V5
+	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V6
+	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V7
+	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V8
+	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V9
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V10
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V11
+	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V12
+	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V13
 	MOVD p0+8(FP), R0
 	MOVD p1+16(FP), R1
 	MOVD p2+24(FP), R2
@@ -6134,10 +6573,16 @@ main1:
 	WORD $0x3dc0042f // ldr q15, [x1,#16]
 	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
 	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
+	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
 	WORD $0x3dc00052 // ldr q18, [x2]
 	WORD $0x3dc00453 // ldr q19, [x2,#16]
 	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
 	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	WORD $0x4ef23412 // cmgt v18.2d, v0.2d, v18.2d
+	WORD $0x4ef33413 // cmgt v19.2d, v0.2d, v19.2d
 	WORD $0x4ef43616 // cmgt v22.2d, v16.2d, v20.2d
 	WORD $0x4ef53637 // cmgt v23.2d, v17.2d, v21.2d
 	WORD $0x6e701e96 // bsl v22.16b, v20.16b, v16.16b
@@ -6148,113 +6593,109 @@ main1:
 	WORD $0x4ef136bb // cmgt v27.2d, v21.2d, v17.2d
 	WORD $0x6e701e9a // bsl v26.16b, v20.16b, v16.16b
 	WORD $0x6e711ebb // bsl v27.16b, v21.16b, v17.16b
-	WORD $0x6efae718 // fcmgt v24.2d, v24.2d, v26.2d
-	WORD $0x6efbe739 // fcmgt v25.2d, v25.2d, v27.2d
-	WORD $0x4efad6dc // fsub v28.2d, v22.2d, v26.2d
-	WORD $0x4efbd6fd // fsub v29.2d, v23.2d, v27.2d
-	WORD $0x6ef81edc // bif v28.16b, v22.16b, v24.16b
-	WORD $0x6ef91efd // bif v29.16b, v23.16b, v25.16b
-	WORD $0x4ee0375e // cmgt v30.2d, v26.2d, v0.2d
-	WORD $0x4ee0377f // cmgt v31.2d, v27.2d, v0.2d
-	WORD $0x6e601f5e // bsl v30.16b, v26.16b, v0.16b
-	WORD $0x6e601f7f // bsl v31.16b, v27.16b, v0.16b
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x6ef81fd6 // bif v22.16b, v30.16b, v24.16b
-	WORD $0x6ef91ff7 // bif v23.16b, v31.16b, v25.16b
-	WORD $0x6e76ff96 // fdiv v22.2d, v28.2d, v22.2d
-	WORD $0x6e77ffb7 // fdiv v23.2d, v29.2d, v23.2d
-	WORD $0x6ee0fadc // fneg v28.2d, v22.2d
-	WORD $0x6ee0fafd // fneg v29.2d, v23.2d
 	WORD $0x6ef4e610 // fcmgt v16.2d, v16.2d, v20.2d
 	WORD $0x6ef5e631 // fcmgt v17.2d, v17.2d, v21.2d
-	WORD $0x6f00e414 // movi v20.2d, #0x0
-	WORD $0x4ef23692 // cmgt v18.2d, v20.2d, v18.2d
-	WORD $0x6f00e414 // movi v20.2d, #0x0
-	WORD $0x4ef33693 // cmgt v19.2d, v20.2d, v19.2d
-	WORD $0x6e321e14 // eor v20.16b, v16.16b, v18.16b
-	WORD $0x6e331e35 // eor v21.16b, v17.16b, v19.16b
-	WORD $0x6e761f94 // bsl v20.16b, v28.16b, v22.16b
-	WORD $0x6e771fb5 // bsl v21.16b, v29.16b, v23.16b
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	WORD $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
-	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V28
-	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V29
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V29
+	WORD $0x6efae714 // fcmgt v20.2d, v24.2d, v26.2d
+	WORD $0x6efbe735 // fcmgt v21.2d, v25.2d, v27.2d
+	WORD $0x4efad6d8 // fsub v24.2d, v22.2d, v26.2d
+	WORD $0x4efbd6f9 // fsub v25.2d, v23.2d, v27.2d
+	WORD $0x6ef41ed8 // bif v24.16b, v22.16b, v20.16b
+	WORD $0x6ef51ef9 // bif v25.16b, v23.16b, v21.16b
+	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e60e75c // fcmeq v28.2d, v26.2d, v0.2d
+	WORD $0x4e60e77d // fcmeq v29.2d, v27.2d, v0.2d
+	WORD $0x6e7a1c3c // bsl v28.16b, v1.16b, v26.16b
+	WORD $0x6e7b1c3d // bsl v29.16b, v1.16b, v27.16b
+	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V30
+	WORD $0x6e7ee75a // fcmge v26.2d, v26.2d, v30.2d
+	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V30
+	WORD $0x6e7ee77b // fcmge v27.2d, v27.2d, v30.2d
+	WORD $0x6ef41f96 // bif v22.16b, v28.16b, v20.16b
+	WORD $0x6ef51fb7 // bif v23.16b, v29.16b, v21.16b
+	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	WORD $0x6e76ff16 // fdiv v22.2d, v24.2d, v22.2d
+	WORD $0x6e77ff37 // fdiv v23.2d, v25.2d, v23.2d
+	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
+	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
+	WORD $0x6e321e1c // eor v28.16b, v16.16b, v18.16b
+	WORD $0x6e331e3d // eor v29.16b, v17.16b, v19.16b
+	WORD $0x6e761f1c // bsl v28.16b, v24.16b, v22.16b
+	WORD $0x6e771f3d // bsl v29.16b, v25.16b, v23.16b
+	WORD $0x6e7cdf96 // fmul v22.2d, v28.2d, v28.2d
+	WORD $0x6e7ddfb7 // fmul v23.2d, v29.2d, v29.2d
+	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V24
+	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V25
+	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V25
 	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V30
-	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	WORD $0x4e77cfd9 // fmla v25.2d, v30.2d, v23.2d
 	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V30
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V28
-	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
-	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V29
-	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	WORD $0x4e76cf1e // fmla v30.2d, v24.2d, v22.2d
+	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V24
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V25
+	WORD $0x4e76cfd9 // fmla v25.2d, v30.2d, v22.2d
 	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V30
-	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
-	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V28
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V29
-	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V30
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V28
-	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V29
-	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V30
-	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
-	WORD $0x4ea11c3c // mov v28.16b, v1.16b
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	WORD $0x4ea11c3d // mov v29.16b, v1.16b
-	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	WORD $0x4e77cf1e // fmla v30.2d, v24.2d, v23.2d
+	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V24
+	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V25
+	WORD $0x4e77cfd9 // fmla v25.2d, v30.2d, v23.2d
 	WORD $0x4ea21c5e // mov v30.16b, v2.16b
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	WORD $0x4ea21c5c // mov v28.16b, v2.16b
-	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
-	WORD $0x4ea31c7d // mov v29.16b, v3.16b
-	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	WORD $0x4e76cf1e // fmla v30.2d, v24.2d, v22.2d
+	WORD $0x4ea21c58 // mov v24.16b, v2.16b
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	WORD $0x4ea31c79 // mov v25.16b, v3.16b
+	WORD $0x4e76cfd9 // fmla v25.2d, v30.2d, v22.2d
 	WORD $0x4ea31c7e // mov v30.16b, v3.16b
-	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
-	WORD $0x4ea41c9c // mov v28.16b, v4.16b
-	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	WORD $0x4ea41c9d // mov v29.16b, v4.16b
-	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	WORD $0x4e77cf1e // fmla v30.2d, v24.2d, v23.2d
+	WORD $0x4ea41c98 // mov v24.16b, v4.16b
+	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	WORD $0x4ea41c99 // mov v25.16b, v4.16b
+	WORD $0x4e77cfd9 // fmla v25.2d, v30.2d, v23.2d
 	WORD $0x4ea51cbe // mov v30.16b, v5.16b
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	WORD $0x4ea51cbc // mov v28.16b, v5.16b
-	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
-	WORD $0x4ea61cdd // mov v29.16b, v6.16b
-	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	WORD $0x4e76cf1e // fmla v30.2d, v24.2d, v22.2d
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	WORD $0x4ea61cd9 // mov v25.16b, v6.16b
+	WORD $0x4e76cfd9 // fmla v25.2d, v30.2d, v22.2d
 	WORD $0x4ea61cde // mov v30.16b, v6.16b
-	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
-	WORD $0x4e381cf8 // and v24.16b, v7.16b, v24.16b
-	WORD $0x4e391cf9 // and v25.16b, v7.16b, v25.16b
-	WORD $0x4ef8d51c // fsub v28.2d, v8.2d, v24.2d
-	WORD $0x4ef9d51f // fsub v31.2d, v8.2d, v25.2d
-	WORD $0x6e781f90 // bsl v16.16b, v28.16b, v24.16b
-	WORD $0x6e791ff1 // bsl v17.16b, v31.16b, v25.16b
-	WORD $0x4ef0d538 // fsub v24.2d, v9.2d, v16.2d
-	WORD $0x4ef1d539 // fsub v25.2d, v9.2d, v17.2d
-	WORD $0x6e701f12 // bsl v18.16b, v24.16b, v16.16b
-	WORD $0x6e711f33 // bsl v19.16b, v25.16b, v17.16b
-	WORD $0x6e6ade50 // fmul v16.2d, v18.2d, v10.2d
-	WORD $0x6e6ade71 // fmul v17.2d, v19.2d, v10.2d
-	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
-	WORD $0x6e77deb7 // fmul v23.2d, v21.2d, v23.2d
-	WORD $0x4e7dced0 // fmla v16.2d, v22.2d, v29.2d
+	WORD $0x4e77cf1e // fmla v30.2d, v24.2d, v23.2d
+	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
+	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	WORD $0x4ea71cf9 // mov v25.16b, v7.16b
+	WORD $0x4e77cfd9 // fmla v25.2d, v30.2d, v23.2d
+	WORD $0x4ea81d1e // mov v30.16b, v8.16b
+	WORD $0x4e76cf1e // fmla v30.2d, v24.2d, v22.2d
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
+	WORD $0x4e77cf38 // fmla v24.2d, v25.2d, v23.2d
+	WORD $0x4ea91d39 // mov v25.16b, v9.16b
+	WORD $0x4e76cfd9 // fmla v25.2d, v30.2d, v22.2d
+	WORD $0x4ea91d3e // mov v30.16b, v9.16b
+	WORD $0x4e77cf1e // fmla v30.2d, v24.2d, v23.2d
+	WORD $0x6e76df96 // fmul v22.2d, v28.2d, v22.2d
+	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
+	WORD $0x4ef4d558 // fsub v24.2d, v10.2d, v20.2d
+	WORD $0x4ef5d55f // fsub v31.2d, v10.2d, v21.2d
+	WORD $0x6e741f10 // bsl v16.16b, v24.16b, v20.16b
+	WORD $0x6e751ff1 // bsl v17.16b, v31.16b, v21.16b
+	WORD $0x4ef0d574 // fsub v20.2d, v11.2d, v16.2d
+	WORD $0x4ef1d575 // fsub v21.2d, v11.2d, v17.2d
+	WORD $0x6e701e92 // bsl v18.16b, v20.16b, v16.16b
+	WORD $0x6e711eb3 // bsl v19.16b, v21.16b, v17.16b
+	WORD $0x4e6cce5c // fmla v28.2d, v18.2d, v12.2d
+	WORD $0x4e6cce7d // fmla v29.2d, v19.2d, v12.2d
+	WORD $0x6e6dde50 // fmul v16.2d, v18.2d, v13.2d
+	WORD $0x6e6dde71 // fmul v17.2d, v19.2d, v13.2d
+	WORD $0x4e79ced0 // fmla v16.2d, v22.2d, v25.2d
 	WORD $0x4e7ecef1 // fmla v17.2d, v23.2d, v30.2d
-	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
-	WORD $0x4e6bce75 // fmla v21.2d, v19.2d, v11.2d
-	WORD $0x4e70d690 // fadd v16.2d, v20.2d, v16.2d
-	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
-	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
-	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
+	WORD $0x4e70d790 // fadd v16.2d, v28.2d, v16.2d
+	WORD $0x4e71d7b1 // fadd v17.2d, v29.2d, v17.2d
 	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
 	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
-	WORD $0x6e6de750 // fcmge v16.2d, v26.2d, v13.2d
-	WORD $0x6e6de771 // fcmge v17.2d, v27.2d, v13.2d
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4ebb1f50 // orr v16.16b, v26.16b, v27.16b
 	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
 	WORD $0x4e083e04 // mov x4, v16.d[0]
 	CBNZ R4, after_main2
@@ -6280,7 +6721,8 @@ single3:
 	WORD $0x6e711df2 // bsl v18.16b, v15.16b, v17.16b
 	WORD $0x4eef3633 // cmgt v19.2d, v17.2d, v15.2d
 	WORD $0x6e711df3 // bsl v19.16b, v15.16b, v17.16b
-	WORD $0x6e6de654 // fcmge v20.2d, v18.2d, v13.2d
+	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V20
+	WORD $0x6e74e654 // fcmge v20.2d, v18.2d, v20.2d
 	WORD $0x4eb21e55 // mov v21.16b, v18.16b
 	WORD $0x4eb31e76 // mov v22.16b, v19.16b
 	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
@@ -6293,14 +6735,13 @@ usual5:
 	WORD $0x4ef5d6d3 // fsub v19.2d, v22.2d, v21.2d
 	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
 	WORD $0x4e75d6d4 // fadd v20.2d, v22.2d, v21.2d
-	WORD $0x4ee036b6 // cmgt v22.2d, v21.2d, v0.2d
-	WORD $0x6e601eb6 // bsl v22.16b, v21.16b, v0.16b
+	WORD $0x4e60e6b6 // fcmeq v22.2d, v21.2d, v0.2d
+	WORD $0x6e751c36 // bsl v22.16b, v1.16b, v21.16b
 	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
 	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
 	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
 	WORD $0x6eefe62f // fcmgt v15.2d, v17.2d, v15.2d
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x4eee362e // cmgt v14.2d, v17.2d, v14.2d
+	WORD $0x4eee340e // cmgt v14.2d, v0.2d, v14.2d
 	WORD $0x6e2e1df1 // eor v17.16b, v15.16b, v14.16b
 	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
 	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
@@ -6313,33 +6754,34 @@ usual5:
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V21
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V20
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V21
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4ea81d14 // mov v20.16b, v8.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
+	WORD $0x4ea91d35 // mov v21.16b, v9.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	WORD $0x4ef2d514 // fsub v20.2d, v8.2d, v18.2d
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
+	WORD $0x4ef2d554 // fsub v20.2d, v10.2d, v18.2d
 	WORD $0x6e721e8f // bsl v15.16b, v20.16b, v18.16b
-	WORD $0x4eefd532 // fsub v18.2d, v9.2d, v15.2d
+	WORD $0x4eefd572 // fsub v18.2d, v11.2d, v15.2d
 	WORD $0x6e6f1e4e // bsl v14.16b, v18.16b, v15.16b
-	WORD $0x6e6addcf // fmul v15.2d, v14.2d, v10.2d
+	WORD $0x6e6dddcf // fmul v15.2d, v14.2d, v13.2d
 	WORD $0x6e73de32 // fmul v18.2d, v17.2d, v19.2d
 	WORD $0x4e75ce4f // fmla v15.2d, v18.2d, v21.2d
-	WORD $0x4e6bcdd1 // fmla v17.2d, v14.2d, v11.2d
+	WORD $0x4e6ccdd1 // fmla v17.2d, v14.2d, v12.2d
 	WORD $0x4e6fd62e // fadd v14.2d, v17.2d, v15.2d
-	WORD $0x4e2c1e0f // and v15.16b, v16.16b, v12.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
+	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x3d80000e // str q14, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
@@ -6361,7 +6803,8 @@ tail8:
 	WORD $0x6e711df2 // bsl v18.16b, v15.16b, v17.16b
 	WORD $0x4eef3633 // cmgt v19.2d, v17.2d, v15.2d
 	WORD $0x6e711df3 // bsl v19.16b, v15.16b, v17.16b
-	WORD $0x6e6de654 // fcmge v20.2d, v18.2d, v13.2d
+	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V20
+	WORD $0x6e74e654 // fcmge v20.2d, v18.2d, v20.2d
 	WORD $0x4eb21e55 // mov v21.16b, v18.16b
 	WORD $0x4eb31e76 // mov v22.16b, v19.16b
 	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
@@ -6375,14 +6818,13 @@ usual9:
 	WORD $0x4ef5d6d3 // fsub v19.2d, v22.2d, v21.2d
 	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
 	WORD $0x4e75d6d4 // fadd v20.2d, v22.2d, v21.2d
-	WORD $0x4ee036b6 // cmgt v22.2d, v21.2d, v0.2d
-	WORD $0x6e601eb6 // bsl v22.16b, v21.16b, v0.16b
+	WORD $0x4e60e6b6 // fcmeq v22.2d, v21.2d, v0.2d
+	WORD $0x6e751c36 // bsl v22.16b, v1.16b, v21.16b
 	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
 	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
 	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
 	WORD $0x6eefe62f // fcmgt v15.2d, v17.2d, v15.2d
-	WORD $0x6f00e411 // movi v17.2d, #0x0
-	WORD $0x4eee362e // cmgt v14.2d, v17.2d, v14.2d
+	WORD $0x4eee340e // cmgt v14.2d, v0.2d, v14.2d
 	WORD $0x6e2e1df1 // eor v17.16b, v15.16b, v14.16b
 	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
 	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
@@ -6395,33 +6837,34 @@ usual9:
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
 	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V21
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V20
+	WORD $0x4ea21c54 // mov v20.16b, v2.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V21
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4ea71cf5 // mov v21.16b, v7.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4ea81d14 // mov v20.16b, v8.16b
 	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
+	WORD $0x4ea91d35 // mov v21.16b, v9.16b
 	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
-	WORD $0x4ef2d514 // fsub v20.2d, v8.2d, v18.2d
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
+	WORD $0x4ef2d554 // fsub v20.2d, v10.2d, v18.2d
 	WORD $0x6e721e8f // bsl v15.16b, v20.16b, v18.16b
-	WORD $0x4eefd532 // fsub v18.2d, v9.2d, v15.2d
+	WORD $0x4eefd572 // fsub v18.2d, v11.2d, v15.2d
 	WORD $0x6e6f1e4e // bsl v14.16b, v18.16b, v15.16b
-	WORD $0x6e6addcf // fmul v15.2d, v14.2d, v10.2d
+	WORD $0x6e6dddcf // fmul v15.2d, v14.2d, v13.2d
 	WORD $0x6e73de32 // fmul v18.2d, v17.2d, v19.2d
 	WORD $0x4e75ce4f // fmla v15.2d, v18.2d, v21.2d
-	WORD $0x4e6bcdd1 // fmla v17.2d, v14.2d, v11.2d
+	WORD $0x4e6ccdd1 // fmla v17.2d, v14.2d, v12.2d
 	WORD $0x4e6fd62e // fadd v14.2d, v17.2d, v15.2d
-	WORD $0x4e2c1e0f // and v15.16b, v16.16b, v12.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
+	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0xfd00000e // str d14, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
@@ -6443,13 +6886,13 @@ rare6:
 	WORD $0x4e78e6f7 // fcmeq v23.2d, v23.2d, v24.2d
 	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
 	WORD $0x6e78de58 // fmul v24.2d, v18.2d, v24.2d
-	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6eb71c38 // bit v24.16b, v1.16b, v23.16b
 	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
 	WORD $0x4eb81f15 // mov v21.16b, v24.16b
 	WORD $0x4ee0fa72 // fabs v18.2d, v19.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
 	WORD $0x4e78e652 // fcmeq v18.2d, v18.2d, v24.2d
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
 	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
 	WORD $0x6e78de78 // fmul v24.2d, v19.2d, v24.2d
 	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
@@ -6463,13 +6906,13 @@ rare10:
 	WORD $0x4e78e6f7 // fcmeq v23.2d, v23.2d, v24.2d
 	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
 	WORD $0x6e78de58 // fmul v24.2d, v18.2d, v24.2d
-	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6eb71c38 // bit v24.16b, v1.16b, v23.16b
 	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
 	WORD $0x4eb81f15 // mov v21.16b, v24.16b
 	WORD $0x4ee0fa72 // fabs v18.2d, v19.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
 	WORD $0x4e78e652 // fcmeq v18.2d, v18.2d, v24.2d
-	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
 	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
 	WORD $0x6e78de78 // fmul v24.2d, v19.2d, v24.2d
 	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
@@ -6568,27 +7011,27 @@ single3:
 	WORD $0x4e681cc8 // bic v8.16b, v6.16b, v8.16b
 	WORD $0x4ea434a9 // cmgt v9.4s, v5.4s, v4.4s
 	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x4ea11c29 // mov v9.16b, v1.16b
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	WORD $0x4ea51cab // mov v11.16b, v5.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	WORD $0x4ea51caa // mov v10.16b, v5.16b
+	WORD $0x4ea11c2b // mov v11.16b, v1.16b
 	WORD $0x0f0c850c // shrn v12.8b, v8.8h, #4
 	WORD $0x4e083d84 // mov x4, v12.d[0]
 	CBNZ R4, rare6
 
 usual5:
-	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
+	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x4e2acd45 // fmla v5.4s, v10.4s, v10.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
 	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
-	WORD $0x4e2bcd67 // fmla v7.4s, v11.4s, v11.4s
 	WORD $0x4e2acd47 // fmla v7.4s, v10.4s, v10.4s
+	WORD $0x4e29cd27 // fmla v7.4s, v9.4s, v9.4s
 	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
 	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
 	WORD $0x6ea58407 // sub v7.4s, v0.4s, v5.4s
 	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -6612,28 +7055,28 @@ tail8:
 	WORD $0x4e681cc8 // bic v8.16b, v6.16b, v8.16b
 	WORD $0x4ea434a9 // cmgt v9.4s, v5.4s, v4.4s
 	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
-	WORD $0x4ea11c29 // mov v9.16b, v1.16b
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	WORD $0x4ea51cab // mov v11.16b, v5.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	WORD $0x4ea51caa // mov v10.16b, v5.16b
+	WORD $0x4ea11c2b // mov v11.16b, v1.16b
 	WORD $0x0f0c850c // shrn v12.8b, v8.8h, #4
 	WORD $0x4e083d84 // mov x4, v12.d[0]
 	WORD $0x92403c84 // and x4, x4, #0xffff
 	CBNZ R4, rare10
 
 usual9:
-	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
+	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x4e2acd45 // fmla v5.4s, v10.4s, v10.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
 	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
-	WORD $0x4e2bcd67 // fmla v7.4s, v11.4s, v11.4s
 	WORD $0x4e2acd47 // fmla v7.4s, v10.4s, v10.4s
+	WORD $0x4e29cd27 // fmla v7.4s, v9.4s, v9.4s
 	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
 	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
 	WORD $0x6ea58407 // sub v7.4s, v0.4s, v5.4s
 	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	WORD $0xbd000005 // str s5, [x0]
 	WORD $0x91001000 // add x0, x0, #0x4
 	WORD $0x91001021 // add x1, x1, #0x4
@@ -6649,56 +7092,62 @@ after_tail7:
 	RET
 
 rare6:
+	WORD $0x4ea61ccc // mov v12.16b, v6.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6e2cdced // fmul v13.4s, v7.4s, v12.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	WORD $0x6ea5e5ce // fcmgt v14.4s, v14.4s, v5.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
+	WORD $0x6ee81cac // bif v12.16b, v5.16b, v8.16b
+	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
 	WORD $0x4e2ce4ac // fcmeq v12.4s, v5.4s, v12.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
-	WORD $0x4e2de4ed // fcmeq v13.4s, v7.4s, v13.4s
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea61ccd // mov v13.16b, v6.16b
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
-	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
-	WORD $0x6ee81c2d // bif v13.16b, v1.16b, v8.16b
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
-	WORD $0x6e6e1da6 // bsl v6.16b, v13.16b, v14.16b
-	WORD $0x6e26dced // fmul v13.4s, v7.4s, v6.4s
-	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
-	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x6e661c2c // bsl v12.16b, v1.16b, v6.16b
-	WORD $0x6e651d88 // bsl v8.16b, v12.16b, v5.16b
+	WORD $0x4e2de4e7 // fcmeq v7.4s, v7.4s, v13.4s
+	WORD $0x4ea71d87 // orr v7.16b, v12.16b, v7.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	WORD $0x6e651d87 // bsl v7.16b, v12.16b, v5.16b
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V5
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V12
+	WORD $0x6e6c1ca6 // bsl v6.16b, v5.16b, v12.16b
+	WORD $0x6e671cce // bsl v14.16b, v6.16b, v7.16b
+	WORD $0x6e611dc8 // bsl v8.16b, v14.16b, v1.16b
 	WORD $0x4ea81d0b // mov v11.16b, v8.16b
 	B usual5
 
 rare10:
+	WORD $0x4ea61ccc // mov v12.16b, v6.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6e2cdced // fmul v13.4s, v7.4s, v12.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
+	WORD $0x6ea5e5ce // fcmgt v14.4s, v14.4s, v5.4s
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
+	WORD $0x6ee81cac // bif v12.16b, v5.16b, v8.16b
+	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
 	WORD $0x4e2ce4ac // fcmeq v12.4s, v5.4s, v12.4s
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V13
-	WORD $0x4e2de4ed // fcmeq v13.4s, v7.4s, v13.4s
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea61ccd // mov v13.16b, v6.16b
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V14
-	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
-	WORD $0x6ee81c2d // bif v13.16b, v1.16b, v8.16b
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
-	WORD $0x6e6e1da6 // bsl v6.16b, v13.16b, v14.16b
-	WORD $0x6e26dced // fmul v13.4s, v7.4s, v6.4s
-	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
-	WORD $0x6ee81ced // bif v13.16b, v7.16b, v8.16b
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x6e661c2c // bsl v12.16b, v1.16b, v6.16b
-	WORD $0x6e651d88 // bsl v8.16b, v12.16b, v5.16b
+	WORD $0x4e2de4e7 // fcmeq v7.4s, v7.4s, v13.4s
+	WORD $0x4ea71d87 // orr v7.16b, v12.16b, v7.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	WORD $0x6e651d87 // bsl v7.16b, v12.16b, v5.16b
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V5
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V12
+	WORD $0x6e6c1ca6 // bsl v6.16b, v5.16b, v12.16b
+	WORD $0x6e671cce // bsl v14.16b, v6.16b, v7.16b
+	WORD $0x6e611dc8 // bsl v8.16b, v14.16b, v1.16b
 	WORD $0x4ea81d0b // mov v11.16b, v8.16b
 	B usual9
 
@@ -6799,27 +7248,27 @@ single3:
 	WORD $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
 	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
 	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x4ea11c29 // mov v9.16b, v1.16b
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	WORD $0x4ea81d0b // mov v11.16b, v8.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	WORD $0x4ea11c2b // mov v11.16b, v1.16b
 	WORD $0x0f0c84cc // shrn v12.8b, v6.8h, #4
 	WORD $0x4e083d84 // mov x4, v12.d[0]
 	CBNZ R4, rare6
 
 usual5:
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
+	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
+	WORD $0x4e6acd45 // fmla v5.2d, v10.2d, v10.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
 	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
-	WORD $0x4e6bcd67 // fmla v7.2d, v11.2d, v11.2d
 	WORD $0x4e6acd47 // fmla v7.2d, v10.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
 	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
 	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
 	WORD $0x6ee58407 // sub v7.2d, v0.2d, v5.2d
 	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
 	WORD $0x3d800005 // str q5, [x0]
 	WORD $0x91004000 // add x0, x0, #0x10
 	WORD $0x91004021 // add x1, x1, #0x10
@@ -6845,28 +7294,28 @@ tail8:
 	WORD $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
 	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
 	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x4ea11c29 // mov v9.16b, v1.16b
-	WORD $0x4ea71cea // mov v10.16b, v7.16b
-	WORD $0x4ea81d0b // mov v11.16b, v8.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	WORD $0x4ea11c2b // mov v11.16b, v1.16b
 	WORD $0x0f0c84cc // shrn v12.8b, v6.8h, #4
 	WORD $0x4e083d84 // mov x4, v12.d[0]
 	WORD $0x92407c84 // and x4, x4, #0xffffffff
 	CBNZ R4, rare10
 
 usual9:
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
+	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
+	WORD $0x4e6acd45 // fmla v5.2d, v10.2d, v10.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
 	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
-	WORD $0x4e6bcd67 // fmla v7.2d, v11.2d, v11.2d
 	WORD $0x4e6acd47 // fmla v7.2d, v10.2d, v10.2d
+	WORD $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
 	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
 	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
 	WORD $0x6ee58407 // sub v7.2d, v0.2d, v5.2d
 	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
 	WORD $0xfd000005 // str d5, [x0]
 	WORD $0x91002000 // add x0, x0, #0x8
 	WORD $0x91002021 // add x1, x1, #0x8
@@ -6882,55 +7331,61 @@ after_tail7:
 	RET
 
 rare6:
+	WORD $0x4ea51cac // mov v12.16b, v5.16b
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V13
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6e6cdced // fmul v13.2d, v7.2d, v12.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
+	WORD $0x6ee8e5ce // fcmgt v14.2d, v14.2d, v8.2d
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6ee61ced // bif v13.16b, v7.16b, v6.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
+	WORD $0x6ee61d0c // bif v12.16b, v8.16b, v6.16b
+	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
 	WORD $0x4e6ce50c // fcmeq v12.2d, v8.2d, v12.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V13
-	WORD $0x4e6de4ed // fcmeq v13.2d, v7.2d, v13.2d
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea51cad // mov v13.16b, v5.16b
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
-	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
-	WORD $0x6ee61c2d // bif v13.16b, v1.16b, v6.16b
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V13
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
-	WORD $0x6e6e1da5 // bsl v5.16b, v13.16b, v14.16b
-	WORD $0x6e65dced // fmul v13.2d, v7.2d, v5.2d
-	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
-	WORD $0x6ee61ced // bif v13.16b, v7.16b, v6.16b
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
-	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD $0x6e651c2c // bsl v12.16b, v1.16b, v5.16b
-	WORD $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	WORD $0x4e6de4e7 // fcmeq v7.2d, v7.2d, v13.2d
+	WORD $0x4ea71d87 // orr v7.16b, v12.16b, v7.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
+	WORD $0x6e681d87 // bsl v7.16b, v12.16b, v8.16b
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V8
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V12
+	WORD $0x6e6c1d05 // bsl v5.16b, v8.16b, v12.16b
+	WORD $0x6e671cae // bsl v14.16b, v5.16b, v7.16b
+	WORD $0x6e611dc6 // bsl v6.16b, v14.16b, v1.16b
 	WORD $0x4ea61ccb // mov v11.16b, v6.16b
 	B usual5
 
 rare10:
+	WORD $0x4ea51cac // mov v12.16b, v5.16b
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V13
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6e6cdced // fmul v13.2d, v7.2d, v12.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
+	WORD $0x6ee8e5ce // fcmgt v14.2d, v14.2d, v8.2d
+	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
+	WORD $0x6ee61ced // bif v13.16b, v7.16b, v6.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	WORD $0x6eee1c2c // bif v12.16b, v1.16b, v14.16b
+	WORD $0x6ee61d0c // bif v12.16b, v8.16b, v6.16b
+	WORD $0x4eac1d8a // mov v10.16b, v12.16b
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
 	WORD $0x4e6ce50c // fcmeq v12.2d, v8.2d, v12.2d
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V13
-	WORD $0x4e6de4ed // fcmeq v13.2d, v7.2d, v13.2d
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea51cad // mov v13.16b, v5.16b
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
-	WORD $0x6eac1dcd // bit v13.16b, v14.16b, v12.16b
-	WORD $0x6ee61c2d // bif v13.16b, v1.16b, v6.16b
-	WORD $0x4ead1da9 // mov v9.16b, v13.16b
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V13
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V14
-	WORD $0x6e6e1da5 // bsl v5.16b, v13.16b, v14.16b
-	WORD $0x6e65dced // fmul v13.2d, v7.2d, v5.2d
-	WORD $0x6eac1c2d // bit v13.16b, v1.16b, v12.16b
-	WORD $0x6ee61ced // bif v13.16b, v7.16b, v6.16b
-	WORD $0x4ead1daa // mov v10.16b, v13.16b
-	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD $0x6e651c2c // bsl v12.16b, v1.16b, v5.16b
-	WORD $0x6e681d86 // bsl v6.16b, v12.16b, v8.16b
+	WORD $0x4e6de4e7 // fcmeq v7.2d, v7.2d, v13.2d
+	WORD $0x4ea71d87 // orr v7.16b, v12.16b, v7.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
+	WORD $0x6e681d87 // bsl v7.16b, v12.16b, v8.16b
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V8
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V12
+	WORD $0x6e6c1d05 // bsl v5.16b, v8.16b, v12.16b
+	WORD $0x6e671cae // bsl v14.16b, v5.16b, v7.16b
+	WORD $0x6e611dc6 // bsl v6.16b, v14.16b, v1.16b
 	WORD $0x4ea61ccb // mov v11.16b, v6.16b
 	B usual9

@@ -228,20 +228,21 @@ INLINE void AbsFloat16Complex32_0(u16 x0, u16 x1, u16 *y0) {
 	if (((i32)0x5d800000u < (i32)t4) | (t5 & !(bits_f32(t4) == bits_f32(0u)))) {
 		f32 t9 = t5 ? bits_f32(0x71800000u) : bits_f32(0xd800000u);
 		f32 t10 = t3 * t9;
-		int t11 = (bits_f32(t4) == bits_f32(0x7f800000u)) | (t3 == bits_f32(0x7f800000u));
-		t6 = t11 ? bits_f32(0x3f800000u) : t10;
+		int t11 = bits_f32(t4) < bits_f32(0x7f800000u);
+		t6 = t11 ? t10 : bits_f32(0u);
 		f32 t12 = bits_f32(t4) * t9;
-		t7 = t11 ? bits_f32(0x3f800000u) : t12;
-		f32 t13 = t5 ? bits_f32(0xd800000u) : bits_f32(0x71800000u);
-		t8 = t11 ? bits_f32(0x7f800000u) : t13;
+		t7 = t11 ? t12 : bits_f32(0x3f800000u);
+		f32 t13 = ((bits_f32(t4) == bits_f32(0x7f800000u)) | (t3 == bits_f32(0x7f800000u))) ? bits_f32(0x7f800000u) : bits_f32(t4);
+		f32 t14 = t5 ? bits_f32(0xd800000u) : bits_f32(0x71800000u);
+		t8 = t11 ? t14 : t13;
 	}
-	f32 t14 = t6 * t6;
-	f32 t15 = sqrt_f32(fma_f32(t7, t7, t14));
-	f32 t16 = t15 * t15;
-	f32 t17 = -t16;
-	f32 t18 = fma_f32(fma_f32(t6, t6, fma_f32(t7, t7, t17)) - fma_f32(t15, t15, t17), bits_f32(0x7e70a3d7u - bits_u32(t15)), t15);
-	f32 t19 = t18 * t8;
-	*y0 = f32_to_half(t19);
+	f32 t15 = t6 * t6;
+	f32 t16 = sqrt_f32(fma_f32(t7, t7, t15));
+	f32 t17 = t16 * t16;
+	f32 t18 = -t17;
+	f32 t19 = fma_f32(fma_f32(t6, t6, fma_f32(t7, t7, t18)) - fma_f32(t16, t16, t18), bits_f32(0x7e70a3d7u - bits_u32(t16)), t16);
+	f32 t20 = t19 * t8;
+	*y0 = f32_to_half(t20);
 }
 KERNEL void AbsFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
@@ -321,20 +322,21 @@ INLINE void AbsFloat32Complex64_0(u32 x0, u32 x1, u32 *y0) {
 	if (((i32)0x5d800000u < (i32)t4) | (t5 & !(bits_f32(t4) == bits_f32(0u)))) {
 		f32 t9 = t5 ? bits_f32(0x71800000u) : bits_f32(0xd800000u);
 		f32 t10 = t3 * t9;
-		int t11 = (bits_f32(t4) == bits_f32(0x7f800000u)) | (t3 == bits_f32(0x7f800000u));
-		t6 = t11 ? bits_f32(0x3f800000u) : t10;
+		int t11 = bits_f32(t4) < bits_f32(0x7f800000u);
+		t6 = t11 ? t10 : bits_f32(0u);
 		f32 t12 = bits_f32(t4) * t9;
-		t7 = t11 ? bits_f32(0x3f800000u) : t12;
-		f32 t13 = t5 ? bits_f32(0xd800000u) : bits_f32(0x71800000u);
-		t8 = t11 ? bits_f32(0x7f800000u) : t13;
+		t7 = t11 ? t12 : bits_f32(0x3f800000u);
+		f32 t13 = ((bits_f32(t4) == bits_f32(0x7f800000u)) | (t3 == bits_f32(0x7f800000u))) ? bits_f32(0x7f800000u) : bits_f32(t4);
+		f32 t14 = t5 ? bits_f32(0xd800000u) : bits_f32(0x71800000u);
+		t8 = t11 ? t14 : t13;
 	}
-	f32 t14 = t6 * t6;
-	f32 t15 = sqrt_f32(fma_f32(t7, t7, t14));
-	f32 t16 = t15 * t15;
-	f32 t17 = -t16;
-	f32 t18 = fma_f32(fma_f32(t6, t6, fma_f32(t7, t7, t17)) - fma_f32(t15, t15, t17), bits_f32(0x7e70a3d7u - bits_u32(t15)), t15);
-	f32 t19 = t18 * t8;
-	*y0 = bits_u32(t19);
+	f32 t15 = t6 * t6;
+	f32 t16 = sqrt_f32(fma_f32(t7, t7, t15));
+	f32 t17 = t16 * t16;
+	f32 t18 = -t17;
+	f32 t19 = fma_f32(fma_f32(t6, t6, fma_f32(t7, t7, t18)) - fma_f32(t16, t16, t18), bits_f32(0x7e70a3d7u - bits_u32(t16)), t16);
+	f32 t20 = t19 * t8;
+	*y0 = bits_u32(t20);
 }
 KERNEL void AbsFloat32Complex64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
@@ -419,20 +421,22 @@ INLINE void AbsFloat64Complex128_0(u64 x0, u64 x1, u64 *y0) {
 	if (((i64)0x5f30000000000000ul < (i64)t4) | (t5 & !(bits_f64(t4) == bits_f64(0ul)))) {
 		f64 t9 = t5 ? bits_f64(0x6bb0000000000000ul) : bits_f64(0x1430000000000000ul);
 		f64 t10 = t3 * t9;
-		int t11 = (bits_f64(t4) == bits_f64(0x7ff0000000000000ul)) | (t3 == bits_f64(0x7ff0000000000000ul));
-		t6 = t11 ? bits_f64(0x3ff0000000000000ul) : t10;
+		int t11 = bits_f64(t4) < bits_f64(0x7ff0000000000000ul);
+		t6 = t11 ? t10 : bits_f64(0ul);
 		f64 t12 = bits_f64(t4) * t9;
-		t7 = t11 ? bits_f64(0x3ff0000000000000ul) : t12;
-		f64 t13 = t5 ? bits_f64(0x1430000000000000ul) : bits_f64(0x6bb0000000000000ul);
-		t8 = t11 ? bits_f64(0x7ff0000000000000ul) : t13;
+		t7 = t11 ? t12 : bits_f64(0x3ff0000000000000ul);
+		int t13 = (bits_f64(t4) == bits_f64(0x7ff0000000000000ul)) | (t3 == bits_f64(0x7ff0000000000000ul));
+		f64 t14 = t13 ? bits_f64(0x7ff0000000000000ul) : bits_f64(t4);
+		f64 t15 = t5 ? bits_f64(0x1430000000000000ul) : bits_f64(0x6bb0000000000000ul);
+		t8 = t11 ? t15 : t14;
 	}
-	f64 t14 = t6 * t6;
-	f64 t15 = sqrt_f64(fma_f64(t7, t7, t14));
-	f64 t16 = t15 * t15;
-	f64 t17 = -t16;
-	f64 t18 = fma_f64(fma_f64(t6, t6, fma_f64(t7, t7, t17)) - fma_f64(t15, t15, t17), bits_f64(0x7fce147ae147ae14ul - bits_u64(t15)), t15);
-	f64 t19 = t18 * t8;
-	*y0 = bits_u64(t19);
+	f64 t16 = t6 * t6;
+	f64 t17 = sqrt_f64(fma_f64(t7, t7, t16));
+	f64 t18 = t17 * t17;
+	f64 t19 = -t18;
+	f64 t20 = fma_f64(fma_f64(t6, t6, fma_f64(t7, t7, t19)) - fma_f64(t17, t17, t19), bits_f64(0x7fce147ae147ae14ul - bits_u64(t17)), t17);
+	f64 t21 = t20 * t8;
+	*y0 = bits_u64(t21);
 }
 KERNEL void AbsFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);

@@ -134,11 +134,11 @@ INLINE void ArgFloat16Complex32_0(u16 x0, u16 x1, u16 *y0) {
 		f32 t11 = bits_f32(t5) * bits_f32(0x3e800000u);
 		t7 = t8 ? t10 : t11;
 	}
-	f32 t12 = bits_f32(((i32)1u < (i32)bits_u32(t6)) ? bits_u32(t6) : 1u);
-	int t13 = t6 < (t7 + t7);
+	int t12 = t6 < (t7 + t7);
+	f32 t13 = t7 - t6;
 	f32 t14 = t7 + t6;
-	f32 t15 = t7 - t6;
-	f32 t16 = (t13 ? t15 : t7) / (t13 ? t14 : t12);
+	f32 t15 = (t6 == bits_f32(0u)) ? bits_f32(0x3f800000u) : t6;
+	f32 t16 = (t12 ? t13 : t7) / (t12 ? t14 : t15);
 	f32 t17 = -t16;
 	int t18 = t3 < t1;
 	int t19 = (i32)t2 < (i32)0u;
@@ -147,7 +147,7 @@ INLINE void ArgFloat16Complex32_0(u16 x0, u16 x1, u16 *y0) {
 	f32 t22 = fma_f32(fma_f32(bits_f32(0x3d2d7f86u), t21, bits_f32(0xbda8cb0fu)), t21, bits_f32(0x3de17315u));
 	f32 t23 = fma_f32(fma_f32(fma_f32(t22, t21, bits_f32(0xbe1239f9u)), t21, bits_f32(0x3e4ccc7cu)), t21, bits_f32(0xbeaaaaabu));
 	f32 t24 = t20 * t21;
-	f32 t25 = t13 ? bits_f32(0x3f800000u) : bits_f32(0u);
+	f32 t25 = t12 ? bits_f32(0x3f800000u) : bits_f32(0u);
 	f32 t26 = bits_f32(0x40000000u) - t25;
 	f32 t27 = t18 ? t26 : t25;
 	f32 t28 = bits_f32(0x40800000u) - t27;
@@ -201,11 +201,11 @@ INLINE void ArgFloat32Complex64_0(u32 x0, u32 x1, u32 *y0) {
 		f32 t10 = bits_f32(t4) * bits_f32(0x3e800000u);
 		t6 = t7 ? t9 : t10;
 	}
-	f32 t11 = bits_f32(((i32)1u < (i32)bits_u32(t5)) ? bits_u32(t5) : 1u);
-	int t12 = t5 < (t6 + t6);
+	int t11 = t5 < (t6 + t6);
+	f32 t12 = t6 - t5;
 	f32 t13 = t6 + t5;
-	f32 t14 = t6 - t5;
-	f32 t15 = (t12 ? t14 : t6) / (t12 ? t13 : t11);
+	f32 t14 = (t5 == bits_f32(0u)) ? bits_f32(0x3f800000u) : t5;
+	f32 t15 = (t11 ? t12 : t6) / (t11 ? t13 : t14);
 	f32 t16 = -t15;
 	int t17 = t2 < t1;
 	int t18 = (i32)x0 < (i32)0u;
@@ -214,7 +214,7 @@ INLINE void ArgFloat32Complex64_0(u32 x0, u32 x1, u32 *y0) {
 	f32 t21 = fma_f32(fma_f32(bits_f32(0x3d2d7f86u), t20, bits_f32(0xbda8cb0fu)), t20, bits_f32(0x3de17315u));
 	f32 t22 = fma_f32(fma_f32(fma_f32(t21, t20, bits_f32(0xbe1239f9u)), t20, bits_f32(0x3e4ccc7cu)), t20, bits_f32(0xbeaaaaabu));
 	f32 t23 = t19 * t20;
-	f32 t24 = t12 ? bits_f32(0x3f800000u) : bits_f32(0u);
+	f32 t24 = t11 ? bits_f32(0x3f800000u) : bits_f32(0u);
 	f32 t25 = bits_f32(0x40000000u) - t24;
 	f32 t26 = t17 ? t25 : t24;
 	f32 t27 = bits_f32(0x40800000u) - t26;
@@ -269,11 +269,11 @@ INLINE void ArgFloat64Complex128_0(u64 x0, u64 x1, u64 *y0) {
 		f64 t10 = bits_f64(t4) * bits_f64(0x3fd0000000000000ul);
 		t6 = t7 ? t9 : t10;
 	}
-	f64 t11 = bits_f64(((i64)1ul < (i64)bits_u64(t5)) ? bits_u64(t5) : 1ul);
-	int t12 = t5 < (t6 + t6);
+	int t11 = t5 < (t6 + t6);
+	f64 t12 = t6 - t5;
 	f64 t13 = t6 + t5;
-	f64 t14 = t6 - t5;
-	f64 t15 = (t12 ? t14 : t6) / (t12 ? t13 : t11);
+	f64 t14 = (t5 == bits_f64(0ul)) ? bits_f64(0x3ff0000000000000ul) : t5;
+	f64 t15 = (t11 ? t12 : t6) / (t11 ? t13 : t14);
 	f64 t16 = -t15;
 	int t17 = t2 < t1;
 	int t18 = (i64)x0 < (i64)0ul;
@@ -286,7 +286,7 @@ INLINE void ArgFloat64Complex128_0(u64 x0, u64 x1, u64 *y0) {
 	f64 t25 = fma_f64(fma_f64(t24, t20, bits_f64(0x3fbc71c71c050178ul)), t20, bits_f64(0xbfc249249248884bul));
 	f64 t26 = fma_f64(fma_f64(t25, t20, bits_f64(0x3fc99999999998e9ul)), t20, bits_f64(0xbfd5555555555555ul));
 	f64 t27 = t19 * t20;
-	f64 t28 = t12 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0ul);
+	f64 t28 = t11 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0ul);
 	f64 t29 = bits_f64(0x4000000000000000ul) - t28;
 	f64 t30 = t17 ? t29 : t28;
 	f64 t31 = bits_f64(0x4010000000000000ul) - t30;

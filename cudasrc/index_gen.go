@@ -692,7 +692,7 @@ var entries = [...]Entry{
 	{"EqUint8", "compare2", "EqInt8", gpuloop.Traits{Team: 256, Tile: 32, Across: 16}, 0},
 	{"ErfFloat32", "exponential1", "ErfFloat32", gpuloop.Traits{Team: 256, Tile: 4, Across: 4, Needs: 2}, 0},
 	{"ErfFloat64", "exponential1", "ErfFloat64", gpuloop.Traits{Team: 256, Tile: 2, Across: 2, Needs: 1}, 0},
-	{"ErfcFloat32", "exponential1", "ErfcFloat32", gpuloop.Traits{Team: 256, Tile: 4, Across: 4, Needs: 6}, 0},
+	{"ErfcFloat32", "exponential1", "ErfcFloat32", gpuloop.Traits{Team: 256, Tile: 2, Across: 2, Needs: 6}, 0},
 	{"ErfcFloat64", "exponential1", "ErfcFloat64", gpuloop.Traits{Team: 256, Tile: 2, Across: 2, Needs: 1}, 0},
 	{"Exp2Float32", "exponential1", "Exp2Float32", gpuloop.Traits{Team: 256, Tile: 4, Across: 4, Needs: 2}, 0},
 	{"Exp2Float64", "exponential1", "Exp2Float64", gpuloop.Traits{Team: 256, Tile: 4, Across: 2, Needs: 1}, 0},

@@ -158,11 +158,11 @@ INLINE void LogComplex64_0(u32 x0, u32 x1, u32 x2, u32 *y0, u32 *y1) {
 		f32 t36 = bits_f32(t4) * bits_f32(0x3e800000u);
 		t32 = t33 ? t35 : t36;
 	}
-	f32 t37 = bits_f32(((i32)1u < (i32)bits_u32(t31)) ? bits_u32(t31) : 1u);
-	int t38 = t31 < (t32 + t32);
+	int t37 = t31 < (t32 + t32);
+	f32 t38 = t32 - t31;
 	f32 t39 = t32 + t31;
-	f32 t40 = t32 - t31;
-	f32 t41 = (t38 ? t40 : t32) / (t38 ? t39 : t37);
+	f32 t40 = (t31 == bits_f32(0u)) ? bits_f32(0x3f800000u) : t31;
+	f32 t41 = (t37 ? t38 : t32) / (t37 ? t39 : t40);
 	f32 t42 = -t41;
 	int t43 = t2 < t1;
 	int t44 = (i32)x1 < (i32)0u;
@@ -171,7 +171,7 @@ INLINE void LogComplex64_0(u32 x0, u32 x1, u32 x2, u32 *y0, u32 *y1) {
 	f32 t47 = fma_f32(fma_f32(bits_f32(0x3d2d7f86u), t46, bits_f32(0xbda8cb0fu)), t46, bits_f32(0x3de17315u));
 	f32 t48 = fma_f32(fma_f32(fma_f32(t47, t46, bits_f32(0xbe1239f9u)), t46, bits_f32(0x3e4ccc7cu)), t46, bits_f32(0xbeaaaaabu));
 	f32 t49 = t45 * t46;
-	f32 t50 = t38 ? bits_f32(0x3f800000u) : bits_f32(0u);
+	f32 t50 = t37 ? bits_f32(0x3f800000u) : bits_f32(0u);
 	f32 t51 = bits_f32(0x40000000u) - t50;
 	f32 t52 = t43 ? t51 : t50;
 	f32 t53 = bits_f32(0x40800000u) - t52;
@@ -267,11 +267,11 @@ INLINE void LogComplex128_0(u64 x0, u64 x1, u64 x2, u64 *y0, u64 *y1) {
 		f64 t42 = bits_f64(t4) * bits_f64(0x3fd0000000000000ul);
 		t38 = t39 ? t41 : t42;
 	}
-	f64 t43 = bits_f64(((i64)1ul < (i64)bits_u64(t37)) ? bits_u64(t37) : 1ul);
-	int t44 = t37 < (t38 + t38);
+	int t43 = t37 < (t38 + t38);
+	f64 t44 = t38 - t37;
 	f64 t45 = t38 + t37;
-	f64 t46 = t38 - t37;
-	f64 t47 = (t44 ? t46 : t38) / (t44 ? t45 : t43);
+	f64 t46 = (t37 == bits_f64(0ul)) ? bits_f64(0x3ff0000000000000ul) : t37;
+	f64 t47 = (t43 ? t44 : t38) / (t43 ? t45 : t46);
 	f64 t48 = -t47;
 	int t49 = t2 < t1;
 	int t50 = (i64)x1 < (i64)0ul;
@@ -284,7 +284,7 @@ INLINE void LogComplex128_0(u64 x0, u64 x1, u64 x2, u64 *y0, u64 *y1) {
 	f64 t57 = fma_f64(fma_f64(t56, t52, bits_f64(0x3fbc71c71c050178ul)), t52, bits_f64(0xbfc249249248884bul));
 	f64 t58 = fma_f64(fma_f64(t57, t52, bits_f64(0x3fc99999999998e9ul)), t52, bits_f64(0xbfd5555555555555ul));
 	f64 t59 = t51 * t52;
-	f64 t60 = t44 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0ul);
+	f64 t60 = t43 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0ul);
 	f64 t61 = bits_f64(0x4000000000000000ul) - t60;
 	f64 t62 = t49 ? t61 : t60;
 	f64 t63 = bits_f64(0x4010000000000000ul) - t62;
@@ -561,7 +561,7 @@ INLINE void Log1pFloat32_0(u32 x0, u32 x1, u32 *y0) {
 	f32 t11 = fma_f32(fma_f32(bits_f32(0xbd38b975u), t8, bits_f32(0x3dd66114u)), t10, fma_f32(bits_f32(0xbe06cc8bu), t8, bits_f32(0x3e1442d4u)));
 	f32 t12 = fma_f32(fma_f32(t11, t10, fma_f32(bits_f32(0xbe2a7740u), t8, bits_f32(0x3e4cb4b4u))), t10, fma_f32(bits_f32(0xbe800022u), t8, bits_f32(0x3eaaaad2u)));
 	f32 t13 = fma_f32(t7, bits_f32(0x3f317218u), fma_f32(t10, fma_f32(t12, t8, bits_f32(0xbf000000u)), t8));
-	*y0 = bits_u32(t13) | (x0 & 0x80000000u);
+	*y0 = bits_u32(bits_f32(bits_u32(t13) | (x0 & 0x80000000u)));
 }
 KERNEL void Log1pFloat32(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);
@@ -618,7 +618,7 @@ INLINE void Log1pFloat64_0(u64 x0, u64 x1, u64 *y0) {
 	f64 t18 = t7 * bits_f64(0x3c7abc9e3b39803ful);
 	f64 t19 = fma_f64(t10, fma_f64(t11, fma_f64(t15, t11, bits_f64(0x3fe555555555554ful)), t17), t18);
 	u64 t20 = bits_u64(fma_f64(t7, bits_f64(0x3fe62e42fefa39eful), t8 + fma_f64(-t16, t8, t19)));
-	*y0 = t20 | (x0 & 0x8000000000000000ul);
+	*y0 = bits_u64(bits_f64(t20 | (x0 & 0x8000000000000000ul)));
 }
 KERNEL void Log1pFloat64(VECTOR(p0), VECTOR(p1), u64 w0, u64 w1, u64 w2, u64 w3, u64 w4, u64 w5) {
 	OPEN(p0), OPEN(p1);

@@ -151,78 +151,83 @@ func absFloat16Complex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		v44 := v42 && !v43
 		v45 := int32(1568669696) < int32(v40)
 		v46 := v45 || v44
-		v47 := float32(1)
-		v48 := v39
-		v49 := v41
+		v47 := v39
+		v48 := v41
+		v49 := float32(1)
 		if v46 {
-			v50 := v41 == math.Float32frombits(0x7f800000)
-			v51 := v39 == math.Float32frombits(0x7f800000)
-			v52 := v50 || v51
-			v53 := float32(1.2676506e+30)
+			v50 := float32(7.888609e-31)
 			if v42 {
-				v53 = float32(7.888609e-31)
+				v50 = float32(1.2676506e+30)
 			}
-			v54 := v53
+			v51 := float32(v39 * v50)
+			v52 := v41 < math.Float32frombits(0x7f800000)
+			v53 := float32(0)
 			if v52 {
-				v54 = math.Float32frombits(0x7f800000)
+				v53 = v51
 			}
-			v47 = v54
-			v55 := float32(7.888609e-31)
+			v47 = v53
+			v54 := float32(v41 * v50)
+			v55 := float32(1)
+			if v52 {
+				v55 = v54
+			}
+			v48 = v55
+			v56 := v41 == math.Float32frombits(0x7f800000)
+			v57 := v39 == math.Float32frombits(0x7f800000)
+			v58 := v56 || v57
+			v59 := v41
+			if v58 {
+				v59 = math.Float32frombits(0x7f800000)
+			}
+			v60 := float32(1.2676506e+30)
 			if v42 {
-				v55 = float32(1.2676506e+30)
+				v60 = float32(7.888609e-31)
 			}
-			v56 := float32(v39 * v55)
-			v57 := v56
+			v61 := v59
 			if v52 {
-				v57 = float32(1)
+				v61 = v60
 			}
-			v48 = v57
-			v58 := float32(v41 * v55)
-			v59 := v58
-			if v52 {
-				v59 = float32(1)
-			}
-			v49 = v59
+			v49 = v61
 		}
-		v60 := float32(v48 * v48)
-		v61 := kernel.FMA32(v49, v49, v60)
-		v62 := float32(math.Sqrt(float64(v61)))
-		v63 := float32(v62 * v62)
-		v64 := float32(-v63)
-		v65 := kernel.FMA32(v49, v49, v64)
-		v66 := kernel.FMA32(v48, v48, v65)
-		v67 := kernel.FMA32(v62, v62, v64)
-		v68 := float32(v66 - v67)
-		v69 := math.Float32bits(v62)
-		v70 := uint32(0x7e70a3d7) - v69
-		v71 := math.Float32frombits(v70)
-		v72 := kernel.FMA32(v68, v71, v62)
-		v73 := float32(v72 * v47)
-		v74 := math.Float32bits(v73)
-		v75 := v74 &^ uint32(0x80000000)
-		v76 := math.Float32frombits(v75)
-		v77 := math.Float32bits(v76)
-		v78 := uint32(min(int32(v77), int32(1199570944)))
-		v79 := v78 & uint32(0x7f800000)
-		v80 := uint32(max(int32(v79), int32(947912704)))
-		v81 := v80 + uint32(0x6800000)
-		v82 := math.Float32frombits(v81)
-		v83 := math.Float32frombits(v78)
-		v84 := float32(v83 + v82)
-		v85 := math.Float32bits(v84)
-		v86 := v80 - uint32(0x38800000)
-		v87 := uint32(int32(v86) >> uint32(0xd))
-		v88 := v85 + v87
-		v89 := v73 != v73
-		v90 := v88
-		if v89 {
-			v90 = uint32(0x7fff)
+		v62 := float32(v47 * v47)
+		v63 := kernel.FMA32(v48, v48, v62)
+		v64 := float32(math.Sqrt(float64(v63)))
+		v65 := float32(v64 * v64)
+		v66 := float32(-v65)
+		v67 := kernel.FMA32(v48, v48, v66)
+		v68 := kernel.FMA32(v47, v47, v67)
+		v69 := kernel.FMA32(v64, v64, v66)
+		v70 := float32(v68 - v69)
+		v71 := math.Float32bits(v64)
+		v72 := uint32(0x7e70a3d7) - v71
+		v73 := math.Float32frombits(v72)
+		v74 := kernel.FMA32(v70, v73, v64)
+		v75 := float32(v74 * v49)
+		v76 := math.Float32bits(v75)
+		v77 := v76 &^ uint32(0x80000000)
+		v78 := math.Float32frombits(v77)
+		v79 := math.Float32bits(v78)
+		v80 := uint32(min(int32(v79), int32(1199570944)))
+		v81 := v80 & uint32(0x7f800000)
+		v82 := uint32(max(int32(v81), int32(947912704)))
+		v83 := v82 + uint32(0x6800000)
+		v84 := math.Float32frombits(v83)
+		v85 := math.Float32frombits(v80)
+		v86 := float32(v85 + v84)
+		v87 := math.Float32bits(v86)
+		v88 := v82 - uint32(0x38800000)
+		v89 := uint32(int32(v88) >> uint32(0xd))
+		v90 := v87 + v89
+		v91 := v75 != v75
+		v92 := v90
+		if v91 {
+			v92 = uint32(0x7fff)
 		}
-		v91 := v74 >> uint32(0x10)
-		v92 := v91 & uint32(0x8000)
-		v93 := v90 | v92
-		v94 := uint16(v93)
-		dst[i] = v94
+		v93 := v76 >> uint32(0x10)
+		v94 := v93 & uint32(0x8000)
+		v95 := v92 | v94
+		v96 := uint16(v95)
+		dst[i] = v96
 	}
 	return result
 }
@@ -267,54 +272,59 @@ func absFloat32Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		v14 := v12 && !v13
 		v15 := int32(1568669696) < int32(v10)
 		v16 := v15 || v14
-		v17 := float32(1)
-		v18 := v9
-		v19 := v11
+		v17 := v9
+		v18 := v11
+		v19 := float32(1)
 		if v16 {
-			v20 := v11 == math.Float32frombits(0x7f800000)
-			v21 := v9 == math.Float32frombits(0x7f800000)
-			v22 := v20 || v21
-			v23 := float32(1.2676506e+30)
+			v20 := float32(7.888609e-31)
 			if v12 {
-				v23 = float32(7.888609e-31)
+				v20 = float32(1.2676506e+30)
 			}
-			v24 := v23
+			v21 := float32(v9 * v20)
+			v22 := v11 < math.Float32frombits(0x7f800000)
+			v23 := float32(0)
 			if v22 {
-				v24 = math.Float32frombits(0x7f800000)
+				v23 = v21
 			}
-			v17 = v24
-			v25 := float32(7.888609e-31)
+			v17 = v23
+			v24 := float32(v11 * v20)
+			v25 := float32(1)
+			if v22 {
+				v25 = v24
+			}
+			v18 = v25
+			v26 := v11 == math.Float32frombits(0x7f800000)
+			v27 := v9 == math.Float32frombits(0x7f800000)
+			v28 := v26 || v27
+			v29 := v11
+			if v28 {
+				v29 = math.Float32frombits(0x7f800000)
+			}
+			v30 := float32(1.2676506e+30)
 			if v12 {
-				v25 = float32(1.2676506e+30)
+				v30 = float32(7.888609e-31)
 			}
-			v26 := float32(v9 * v25)
-			v27 := v26
+			v31 := v29
 			if v22 {
-				v27 = float32(1)
+				v31 = v30
 			}
-			v18 = v27
-			v28 := float32(v11 * v25)
-			v29 := v28
-			if v22 {
-				v29 = float32(1)
-			}
-			v19 = v29
+			v19 = v31
 		}
-		v30 := float32(v18 * v18)
-		v31 := kernel.FMA32(v19, v19, v30)
-		v32 := float32(math.Sqrt(float64(v31)))
-		v33 := float32(v32 * v32)
-		v34 := float32(-v33)
-		v35 := kernel.FMA32(v19, v19, v34)
-		v36 := kernel.FMA32(v18, v18, v35)
-		v37 := kernel.FMA32(v32, v32, v34)
-		v38 := float32(v36 - v37)
-		v39 := math.Float32bits(v32)
-		v40 := uint32(0x7e70a3d7) - v39
-		v41 := math.Float32frombits(v40)
-		v42 := kernel.FMA32(v38, v41, v32)
-		v43 := float32(v42 * v17)
-		*(*float32)(unsafe.Pointer(&dst[i])) = v43
+		v32 := float32(v17 * v17)
+		v33 := kernel.FMA32(v18, v18, v32)
+		v34 := float32(math.Sqrt(float64(v33)))
+		v35 := float32(v34 * v34)
+		v36 := float32(-v35)
+		v37 := kernel.FMA32(v18, v18, v36)
+		v38 := kernel.FMA32(v17, v17, v37)
+		v39 := kernel.FMA32(v34, v34, v36)
+		v40 := float32(v38 - v39)
+		v41 := math.Float32bits(v34)
+		v42 := uint32(0x7e70a3d7) - v41
+		v43 := math.Float32frombits(v42)
+		v44 := kernel.FMA32(v40, v43, v34)
+		v45 := float32(v44 * v19)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v45
 	}
 	return result
 }
@@ -359,54 +369,59 @@ func absFloat64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 		v14 := v12 && !v13
 		v15 := int64(6858982232485265408) < int64(v10)
 		v16 := v15 || v14
-		v17 := float64(1)
-		v18 := v9
-		v19 := v11
+		v17 := v9
+		v18 := v11
+		v19 := float64(1)
 		if v16 {
-			v20 := v11 == math.Float64frombits(0x7ff0000000000000)
-			v21 := v9 == math.Float64frombits(0x7ff0000000000000)
-			v22 := v20 || v21
-			v23 := float64(5.260135901548374e+210)
+			v20 := float64(1.90109156629516e-211)
 			if v12 {
-				v23 = float64(1.90109156629516e-211)
+				v20 = float64(5.260135901548374e+210)
 			}
-			v24 := v23
+			v21 := float64(v9 * v20)
+			v22 := v11 < math.Float64frombits(0x7ff0000000000000)
+			v23 := float64(0)
 			if v22 {
-				v24 = math.Float64frombits(0x7ff0000000000000)
+				v23 = v21
 			}
-			v17 = v24
-			v25 := float64(1.90109156629516e-211)
+			v17 = v23
+			v24 := float64(v11 * v20)
+			v25 := float64(1)
+			if v22 {
+				v25 = v24
+			}
+			v18 = v25
+			v26 := v11 == math.Float64frombits(0x7ff0000000000000)
+			v27 := v9 == math.Float64frombits(0x7ff0000000000000)
+			v28 := v26 || v27
+			v29 := v11
+			if v28 {
+				v29 = math.Float64frombits(0x7ff0000000000000)
+			}
+			v30 := float64(5.260135901548374e+210)
 			if v12 {
-				v25 = float64(5.260135901548374e+210)
+				v30 = float64(1.90109156629516e-211)
 			}
-			v26 := float64(v9 * v25)
-			v27 := v26
+			v31 := v29
 			if v22 {
-				v27 = float64(1)
+				v31 = v30
 			}
-			v18 = v27
-			v28 := float64(v11 * v25)
-			v29 := v28
-			if v22 {
-				v29 = float64(1)
-			}
-			v19 = v29
+			v19 = v31
 		}
-		v30 := float64(v18 * v18)
-		v31 := math.FMA(v19, v19, v30)
-		v32 := float64(math.Sqrt(float64(v31)))
-		v33 := float64(v32 * v32)
-		v34 := float64(-v33)
-		v35 := math.FMA(v19, v19, v34)
-		v36 := math.FMA(v18, v18, v35)
-		v37 := math.FMA(v32, v32, v34)
-		v38 := float64(v36 - v37)
-		v39 := math.Float64bits(v32)
-		v40 := uint64(0x7fce147ae147ae14) - v39
-		v41 := math.Float64frombits(v40)
-		v42 := math.FMA(v38, v41, v32)
-		v43 := float64(v42 * v17)
-		*(*float64)(unsafe.Pointer(&dst[i])) = v43
+		v32 := float64(v17 * v17)
+		v33 := math.FMA(v18, v18, v32)
+		v34 := float64(math.Sqrt(float64(v33)))
+		v35 := float64(v34 * v34)
+		v36 := float64(-v35)
+		v37 := math.FMA(v18, v18, v36)
+		v38 := math.FMA(v17, v17, v37)
+		v39 := math.FMA(v34, v34, v36)
+		v40 := float64(v38 - v39)
+		v41 := math.Float64bits(v34)
+		v42 := uint64(0x7fce147ae147ae14) - v41
+		v43 := math.Float64frombits(v42)
+		v44 := math.FMA(v40, v43, v34)
+		v45 := float64(v44 * v19)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v45
 	}
 	return result
 }

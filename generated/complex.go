@@ -169,76 +169,78 @@ func argFloat16Complex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		if v57 {
 			v59 = v58
 		}
-		v60 := math.Float32bits(v43)
-		v61 := uint32(max(int32(v60), int32(1)))
-		v62 := math.Float32frombits(v61)
-		v63 := float32(v44 + v43)
-		v64 := v62
+		v60 := float32(v44 + v43)
+		v61 := v43 == float32(0)
+		v62 := v43
+		if v61 {
+			v62 = float32(1)
+		}
+		v63 := v62
 		if v57 {
-			v64 = v63
+			v63 = v60
 		}
-		v65 := float32(v59 / v64)
-		v66 := float32(-v65)
-		v67 := v17 < v36
-		v68 := int32(v15) < int32(0)
-		v69 := v67 != v68
-		v70 := v65
-		if v69 {
-			v70 = v66
-		}
-		v71 := float32(v70 * v70)
-		v72 := kernel.FMA32(float32(0.042357944), v71, float32(-0.08241855))
-		v73 := kernel.FMA32(v72, v71, float32(0.11008278))
-		v74 := kernel.FMA32(v73, v71, float32(-0.14279927))
-		v75 := kernel.FMA32(v74, v71, float32(0.1999988))
-		v76 := kernel.FMA32(v75, v71, float32(-0.33333334))
-		v77 := float32(v70 * v71)
-		v78 := float32(0)
-		if v57 {
-			v78 = float32(1)
-		}
-		v79 := float32(float32(2) - v78)
-		v80 := v78
-		if v67 {
-			v80 = v79
-		}
-		v81 := float32(float32(4) - v80)
-		v82 := v80
+		v64 := float32(v59 / v63)
+		v65 := float32(-v64)
+		v66 := v17 < v36
+		v67 := int32(v15) < int32(0)
+		v68 := v66 != v67
+		v69 := v64
 		if v68 {
-			v82 = v81
+			v69 = v65
 		}
-		v83 := float32(v82 * float32(-2.1855694e-08))
-		v84 := kernel.FMA32(v77, v76, v83)
-		v85 := kernel.FMA32(v82, float32(0.7853982), v70)
-		v86 := float32(v85 + v84)
-		v87 := math.Float32bits(v86)
-		v88 := v34 & uint32(0x80000000)
-		v89 := v87 | v88
-		v90 := v89 &^ uint32(0x80000000)
-		v91 := math.Float32frombits(v90)
-		v92 := math.Float32bits(v91)
-		v93 := uint32(min(int32(v92), int32(1199570944)))
-		v94 := v93 & uint32(0x7f800000)
-		v95 := uint32(max(int32(v94), int32(947912704)))
-		v96 := v95 + uint32(0x6800000)
-		v97 := math.Float32frombits(v96)
-		v98 := math.Float32frombits(v93)
-		v99 := float32(v98 + v97)
-		v100 := math.Float32bits(v99)
-		v101 := v95 - uint32(0x38800000)
-		v102 := uint32(int32(v101) >> uint32(0xd))
-		v103 := v100 + v102
-		v104 := math.Float32frombits(v89)
-		v105 := v104 != v104
-		v106 := v103
-		if v105 {
-			v106 = uint32(0x7fff)
+		v70 := float32(v69 * v69)
+		v71 := kernel.FMA32(float32(0.042357944), v70, float32(-0.08241855))
+		v72 := kernel.FMA32(v71, v70, float32(0.11008278))
+		v73 := kernel.FMA32(v72, v70, float32(-0.14279927))
+		v74 := kernel.FMA32(v73, v70, float32(0.1999988))
+		v75 := kernel.FMA32(v74, v70, float32(-0.33333334))
+		v76 := float32(v69 * v70)
+		v77 := float32(0)
+		if v57 {
+			v77 = float32(1)
 		}
-		v107 := v89 >> uint32(0x10)
-		v108 := v107 & uint32(0x8000)
-		v109 := v106 | v108
-		v110 := uint16(v109)
-		dst[i] = v110
+		v78 := float32(float32(2) - v77)
+		v79 := v77
+		if v66 {
+			v79 = v78
+		}
+		v80 := float32(float32(4) - v79)
+		v81 := v79
+		if v67 {
+			v81 = v80
+		}
+		v82 := float32(v81 * float32(-2.1855694e-08))
+		v83 := kernel.FMA32(v76, v75, v82)
+		v84 := kernel.FMA32(v81, float32(0.7853982), v69)
+		v85 := float32(v84 + v83)
+		v86 := math.Float32bits(v85)
+		v87 := v34 & uint32(0x80000000)
+		v88 := v86 | v87
+		v89 := v88 &^ uint32(0x80000000)
+		v90 := math.Float32frombits(v89)
+		v91 := math.Float32bits(v90)
+		v92 := uint32(min(int32(v91), int32(1199570944)))
+		v93 := v92 & uint32(0x7f800000)
+		v94 := uint32(max(int32(v93), int32(947912704)))
+		v95 := v94 + uint32(0x6800000)
+		v96 := math.Float32frombits(v95)
+		v97 := math.Float32frombits(v92)
+		v98 := float32(v97 + v96)
+		v99 := math.Float32bits(v98)
+		v100 := v94 - uint32(0x38800000)
+		v101 := uint32(int32(v100) >> uint32(0xd))
+		v102 := v99 + v101
+		v103 := math.Float32frombits(v88)
+		v104 := v103 != v103
+		v105 := v102
+		if v104 {
+			v105 = uint32(0x7fff)
+		}
+		v106 := v88 >> uint32(0x10)
+		v107 := v106 & uint32(0x8000)
+		v108 := v105 | v107
+		v109 := uint16(v108)
+		dst[i] = v109
 	}
 	return result
 }
@@ -293,52 +295,54 @@ func argFloat32Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 		if v27 {
 			v29 = v28
 		}
-		v30 := math.Float32bits(v13)
-		v31 := uint32(max(int32(v30), int32(1)))
-		v32 := math.Float32frombits(v31)
-		v33 := float32(v14 + v13)
-		v34 := v32
+		v30 := float32(v14 + v13)
+		v31 := v13 == float32(0)
+		v32 := v13
+		if v31 {
+			v32 = float32(1)
+		}
+		v33 := v32
 		if v27 {
-			v34 = v33
+			v33 = v30
 		}
-		v35 := float32(v29 / v34)
-		v36 := float32(-v35)
-		v37 := v2 < v6
-		v38 := int32(v0) < int32(0)
-		v39 := v37 != v38
-		v40 := v35
-		if v39 {
-			v40 = v36
-		}
-		v41 := float32(v40 * v40)
-		v42 := kernel.FMA32(float32(0.042357944), v41, float32(-0.08241855))
-		v43 := kernel.FMA32(v42, v41, float32(0.11008278))
-		v44 := kernel.FMA32(v43, v41, float32(-0.14279927))
-		v45 := kernel.FMA32(v44, v41, float32(0.1999988))
-		v46 := kernel.FMA32(v45, v41, float32(-0.33333334))
-		v47 := float32(v40 * v41)
-		v48 := float32(0)
-		if v27 {
-			v48 = float32(1)
-		}
-		v49 := float32(float32(2) - v48)
-		v50 := v48
-		if v37 {
-			v50 = v49
-		}
-		v51 := float32(float32(4) - v50)
-		v52 := v50
+		v34 := float32(v29 / v33)
+		v35 := float32(-v34)
+		v36 := v2 < v6
+		v37 := int32(v0) < int32(0)
+		v38 := v36 != v37
+		v39 := v34
 		if v38 {
-			v52 = v51
+			v39 = v35
 		}
-		v53 := float32(v52 * float32(-2.1855694e-08))
-		v54 := kernel.FMA32(v47, v46, v53)
-		v55 := kernel.FMA32(v52, float32(0.7853982), v40)
-		v56 := float32(v55 + v54)
-		v57 := math.Float32bits(v56)
-		v58 := v4 & uint32(0x80000000)
-		v59 := v57 | v58
-		dst[i] = v59
+		v40 := float32(v39 * v39)
+		v41 := kernel.FMA32(float32(0.042357944), v40, float32(-0.08241855))
+		v42 := kernel.FMA32(v41, v40, float32(0.11008278))
+		v43 := kernel.FMA32(v42, v40, float32(-0.14279927))
+		v44 := kernel.FMA32(v43, v40, float32(0.1999988))
+		v45 := kernel.FMA32(v44, v40, float32(-0.33333334))
+		v46 := float32(v39 * v40)
+		v47 := float32(0)
+		if v27 {
+			v47 = float32(1)
+		}
+		v48 := float32(float32(2) - v47)
+		v49 := v47
+		if v36 {
+			v49 = v48
+		}
+		v50 := float32(float32(4) - v49)
+		v51 := v49
+		if v37 {
+			v51 = v50
+		}
+		v52 := float32(v51 * float32(-2.1855694e-08))
+		v53 := kernel.FMA32(v46, v45, v52)
+		v54 := kernel.FMA32(v51, float32(0.7853982), v39)
+		v55 := float32(v54 + v53)
+		v56 := math.Float32bits(v55)
+		v57 := v4 & uint32(0x80000000)
+		v58 := v56 | v57
+		dst[i] = v58
 	}
 	return result
 }
@@ -393,59 +397,61 @@ func argFloat64Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 		if v27 {
 			v29 = v28
 		}
-		v30 := math.Float64bits(v13)
-		v31 := uint64(max(int64(v30), int64(1)))
-		v32 := math.Float64frombits(v31)
-		v33 := float64(v14 + v13)
-		v34 := v32
+		v30 := float64(v14 + v13)
+		v31 := v13 == float64(0)
+		v32 := v13
+		if v31 {
+			v32 = float64(1)
+		}
+		v33 := v32
 		if v27 {
-			v34 = v33
+			v33 = v30
 		}
-		v35 := float64(v29 / v34)
-		v36 := float64(-v35)
-		v37 := v2 < v6
-		v38 := int64(v0) < int64(0)
-		v39 := v37 != v38
-		v40 := v35
-		if v39 {
-			v40 = v36
-		}
-		v41 := float64(v40 * v40)
-		v42 := math.FMA(float64(-0.009240823741517877), v41, float64(0.0250441330847937))
-		v43 := math.FMA(v42, v41, float64(-0.03809129027889247))
-		v44 := math.FMA(v43, v41, float64(0.046289605051311244))
-		v45 := math.FMA(v44, v41, float64(-0.05240323839035353))
-		v46 := math.FMA(v45, v41, float64(0.05879613965984446))
-		v47 := math.FMA(v46, v41, float64(-0.06666439433792629))
-		v48 := math.FMA(v47, v41, float64(0.07692294974052447))
-		v49 := math.FMA(v48, v41, float64(-0.09090908631868977))
-		v50 := math.FMA(v49, v41, float64(0.11111111101218352))
-		v51 := math.FMA(v50, v41, float64(-0.14285714285603243))
-		v52 := math.FMA(v51, v41, float64(0.1999999999999951))
-		v53 := math.FMA(v52, v41, float64(-0.3333333333333333))
-		v54 := float64(v40 * v41)
-		v55 := float64(0)
-		if v27 {
-			v55 = float64(1)
-		}
-		v56 := float64(float64(2) - v55)
-		v57 := v55
-		if v37 {
-			v57 = v56
-		}
-		v58 := float64(float64(4) - v57)
-		v59 := v57
+		v34 := float64(v29 / v33)
+		v35 := float64(-v34)
+		v36 := v2 < v6
+		v37 := int64(v0) < int64(0)
+		v38 := v36 != v37
+		v39 := v34
 		if v38 {
-			v59 = v58
+			v39 = v35
 		}
-		v60 := float64(v59 * float64(3.061616997868383e-17))
-		v61 := math.FMA(v54, v53, v60)
-		v62 := math.FMA(v59, float64(0.7853981633974483), v40)
-		v63 := float64(v62 + v61)
-		v64 := math.Float64bits(v63)
-		v65 := v4 & uint64(0x8000000000000000)
-		v66 := v64 | v65
-		dst[i] = v66
+		v40 := float64(v39 * v39)
+		v41 := math.FMA(float64(-0.009240823741517877), v40, float64(0.0250441330847937))
+		v42 := math.FMA(v41, v40, float64(-0.03809129027889247))
+		v43 := math.FMA(v42, v40, float64(0.046289605051311244))
+		v44 := math.FMA(v43, v40, float64(-0.05240323839035353))
+		v45 := math.FMA(v44, v40, float64(0.05879613965984446))
+		v46 := math.FMA(v45, v40, float64(-0.06666439433792629))
+		v47 := math.FMA(v46, v40, float64(0.07692294974052447))
+		v48 := math.FMA(v47, v40, float64(-0.09090908631868977))
+		v49 := math.FMA(v48, v40, float64(0.11111111101218352))
+		v50 := math.FMA(v49, v40, float64(-0.14285714285603243))
+		v51 := math.FMA(v50, v40, float64(0.1999999999999951))
+		v52 := math.FMA(v51, v40, float64(-0.3333333333333333))
+		v53 := float64(v39 * v40)
+		v54 := float64(0)
+		if v27 {
+			v54 = float64(1)
+		}
+		v55 := float64(float64(2) - v54)
+		v56 := v54
+		if v36 {
+			v56 = v55
+		}
+		v57 := float64(float64(4) - v56)
+		v58 := v56
+		if v37 {
+			v58 = v57
+		}
+		v59 := float64(v58 * float64(3.061616997868383e-17))
+		v60 := math.FMA(v53, v52, v59)
+		v61 := math.FMA(v58, float64(0.7853981633974483), v39)
+		v62 := float64(v61 + v60)
+		v63 := math.Float64bits(v62)
+		v64 := v4 & uint64(0x8000000000000000)
+		v65 := v63 | v64
+		dst[i] = v65
 	}
 	return result
 }

@@ -169,19 +169,19 @@ var Sqrt = [kernel.NumTypes]kernel.Kernel{
 	kernel.BFloat16:   {Op: &opSqrt, Funcs: funcs{sqrtBFloat16, asm.SqrtBFloat16AVX2, asm.SqrtBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 74},
 	kernel.Float32:    {Op: &opSqrt, Funcs: funcs{sqrtFloat32, asm.SqrtFloat32AVX2, asm.SqrtFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 64},
 	kernel.Float64:    {Op: &opSqrt, Funcs: funcs{sqrtFloat64, asm.SqrtFloat64AVX2, asm.SqrtFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 128},
-	kernel.Complex32:  {Op: &opSqrt, Funcs: funcs{sqrtComplex32, asm.SqrtComplex32AVX2, asm.SqrtComplex32AVX512}, Types: types{kernel.Complex32, kernel.Complex32}, Cost: 340},
-	kernel.Complex64:  {Op: &opSqrt, Funcs: funcs{sqrtComplex64, asm.SqrtComplex64AVX2, asm.SqrtComplex64AVX512}, Types: types{kernel.Complex64, kernel.Complex64}, Cost: 328},
-	kernel.Complex128: {Op: &opSqrt, Funcs: funcs{sqrtComplex128, asm.SqrtComplex128AVX2, asm.SqrtComplex128AVX512}, Types: types{kernel.Complex128, kernel.Complex128}, Cost: 656},
+	kernel.Complex32:  {Op: &opSqrt, Funcs: funcs{sqrtComplex32, asm.SqrtComplex32AVX2, asm.SqrtComplex32AVX512}, Types: types{kernel.Complex32, kernel.Complex32}, Cost: 356},
+	kernel.Complex64:  {Op: &opSqrt, Funcs: funcs{sqrtComplex64, asm.SqrtComplex64AVX2, asm.SqrtComplex64AVX512}, Types: types{kernel.Complex64, kernel.Complex64}, Cost: 344},
+	kernel.Complex128: {Op: &opSqrt, Funcs: funcs{sqrtComplex128, asm.SqrtComplex128AVX2, asm.SqrtComplex128AVX512}, Types: types{kernel.Complex128, kernel.Complex128}, Cost: 688},
 }
 
 // FMA holds the kernels of that name, by type.
 var FMA = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opFMA, Funcs: funcs{fMAFloat8E4M3, asm.FMAFloat8E4M3AVX2, asm.FMAFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 207},
-	kernel.Float8E5M2: {Op: &opFMA, Funcs: funcs{fMAFloat8E5M2, asm.FMAFloat8E5M2AVX2, asm.FMAFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 165},
-	kernel.Float16:    {Op: &opFMA, Funcs: funcs{fMAFloat16, asm.FMAFloat16AVX2, asm.FMAFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16, kernel.Float16, kernel.Float16}, Cost: 98},
-	kernel.BFloat16:   {Op: &opFMA, Funcs: funcs{fMABFloat16, asm.FMABFloat16AVX2, asm.FMABFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 110},
-	kernel.Float32:    {Op: &opFMA, Funcs: funcs{fMAFloat32, asm.FMAFloat32AVX2, asm.FMAFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 4},
-	kernel.Float64:    {Op: &opFMA, Funcs: funcs{fMAFloat64, asm.FMAFloat64AVX2, asm.FMAFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 8},
+	kernel.Float8E4M3: {Op: &opFMA, Funcs: funcs{fMAFloat8E4M3, asm.FMAFloat8E4M3AVX2, asm.FMAFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 231},
+	kernel.Float8E5M2: {Op: &opFMA, Funcs: funcs{fMAFloat8E5M2, asm.FMAFloat8E5M2AVX2, asm.FMAFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 189},
+	kernel.Float16:    {Op: &opFMA, Funcs: funcs{fMAFloat16, asm.FMAFloat16AVX2, asm.FMAFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16, kernel.Float16, kernel.Float16}, Cost: 122},
+	kernel.BFloat16:   {Op: &opFMA, Funcs: funcs{fMABFloat16, asm.FMABFloat16AVX2, asm.FMABFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 134},
+	kernel.Float32:    {Op: &opFMA, Funcs: funcs{fMAFloat32, asm.FMAFloat32AVX2, asm.FMAFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 12},
+	kernel.Float64:    {Op: &opFMA, Funcs: funcs{fMAFloat64, asm.FMAFloat64AVX2, asm.FMAFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 24},
 }
 
 // Round holds the kernels of that name, by type.
@@ -310,218 +310,218 @@ var TrailingZeros = [kernel.NumTypes]kernel.Kernel{
 
 // Exp holds the kernels of that name, by type.
 var Exp = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opExp, Funcs: funcs{expFloat8E4M3, expFloat8E4M3AVX2, expFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 131},
-	kernel.Float8E5M2: {Op: &opExp, Funcs: funcs{expFloat8E5M2, expFloat8E5M2AVX2, expFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 117},
-	kernel.Float16:    {Op: &opExp, Funcs: funcs{expFloat16, expFloat16AVX2, expFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 58},
-	kernel.BFloat16:   {Op: &opExp, Funcs: funcs{expBFloat16, expBFloat16AVX2, expBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 62},
-	kernel.Float32:    {Op: &opExp, Funcs: funcs{expFloat32, asm.ExpFloat32AVX2, asm.ExpFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 52},
-	kernel.Float64:    {Op: &opExp, Funcs: funcs{expFloat64, asm.ExpFloat64AVX2, asm.ExpFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 152},
-	kernel.Complex32:  {Op: &opExp, Funcs: funcs{expComplex32, expComplex32AVX2, expComplex32AVX512}, Types: types{kernel.Complex32, kernel.Complex32}, Cost: 216},
-	kernel.Complex64:  {Op: &opExp, Funcs: funcs{expComplex64, asm.ExpComplex64AVX2, asm.ExpComplex64AVX512}, Types: types{kernel.Complex64, kernel.Complex64}, Cost: 204},
-	kernel.Complex128: {Op: &opExp, Funcs: funcs{expComplex128, asm.ExpComplex128AVX2, asm.ExpComplex128AVX512}, Types: types{kernel.Complex128, kernel.Complex128}, Cost: 504},
+	kernel.Float8E4M3: {Op: &opExp, Funcs: funcs{expFloat8E4M3, expFloat8E4M3AVX2, expFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 203},
+	kernel.Float8E5M2: {Op: &opExp, Funcs: funcs{expFloat8E5M2, expFloat8E5M2AVX2, expFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 189},
+	kernel.Float16:    {Op: &opExp, Funcs: funcs{expFloat16, expFloat16AVX2, expFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 130},
+	kernel.BFloat16:   {Op: &opExp, Funcs: funcs{expBFloat16, expBFloat16AVX2, expBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 134},
+	kernel.Float32:    {Op: &opExp, Funcs: funcs{expFloat32, asm.ExpFloat32AVX2, asm.ExpFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 124},
+	kernel.Float64:    {Op: &opExp, Funcs: funcs{expFloat64, asm.ExpFloat64AVX2, asm.ExpFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 376},
+	kernel.Complex32:  {Op: &opExp, Funcs: funcs{expComplex32, expComplex32AVX2, expComplex32AVX512}, Types: types{kernel.Complex32, kernel.Complex32}, Cost: 424},
+	kernel.Complex64:  {Op: &opExp, Funcs: funcs{expComplex64, asm.ExpComplex64AVX2, asm.ExpComplex64AVX512}, Types: types{kernel.Complex64, kernel.Complex64}, Cost: 412},
+	kernel.Complex128: {Op: &opExp, Funcs: funcs{expComplex128, asm.ExpComplex128AVX2, asm.ExpComplex128AVX512}, Types: types{kernel.Complex128, kernel.Complex128}, Cost: 1096},
 }
 
 // Exp2 holds the kernels of that name, by type.
 var Exp2 = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opExp2, Funcs: funcs{exp2Float8E4M3, exp2Float8E4M3AVX2, exp2Float8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 127},
-	kernel.Float8E5M2: {Op: &opExp2, Funcs: funcs{exp2Float8E5M2, exp2Float8E5M2AVX2, exp2Float8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 113},
-	kernel.Float16:    {Op: &opExp2, Funcs: funcs{exp2Float16, exp2Float16AVX2, exp2Float16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 54},
-	kernel.BFloat16:   {Op: &opExp2, Funcs: funcs{exp2BFloat16, exp2BFloat16AVX2, exp2BFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 58},
-	kernel.Float32:    {Op: &opExp2, Funcs: funcs{exp2Float32, asm.Exp2Float32AVX2, asm.Exp2Float32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 48},
-	kernel.Float64:    {Op: &opExp2, Funcs: funcs{exp2Float64, asm.Exp2Float64AVX2, asm.Exp2Float64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 144},
+	kernel.Float8E4M3: {Op: &opExp2, Funcs: funcs{exp2Float8E4M3, exp2Float8E4M3AVX2, exp2Float8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 175},
+	kernel.Float8E5M2: {Op: &opExp2, Funcs: funcs{exp2Float8E5M2, exp2Float8E5M2AVX2, exp2Float8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 161},
+	kernel.Float16:    {Op: &opExp2, Funcs: funcs{exp2Float16, exp2Float16AVX2, exp2Float16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 102},
+	kernel.BFloat16:   {Op: &opExp2, Funcs: funcs{exp2BFloat16, exp2BFloat16AVX2, exp2BFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 106},
+	kernel.Float32:    {Op: &opExp2, Funcs: funcs{exp2Float32, asm.Exp2Float32AVX2, asm.Exp2Float32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 96},
+	kernel.Float64:    {Op: &opExp2, Funcs: funcs{exp2Float64, asm.Exp2Float64AVX2, asm.Exp2Float64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 320},
 }
 
 // Expm1 holds the kernels of that name, by type.
 var Expm1 = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opExpm1, Funcs: funcs{expm1Float8E4M3, expm1Float8E4M3AVX2, expm1Float8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 195},
-	kernel.Float8E5M2: {Op: &opExpm1, Funcs: funcs{expm1Float8E5M2, expm1Float8E5M2AVX2, expm1Float8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 181},
-	kernel.Float16:    {Op: &opExpm1, Funcs: funcs{expm1Float16, expm1Float16AVX2, expm1Float16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 122},
-	kernel.BFloat16:   {Op: &opExpm1, Funcs: funcs{expm1BFloat16, expm1BFloat16AVX2, expm1BFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 126},
-	kernel.Float32:    {Op: &opExpm1, Funcs: funcs{expm1Float32, asm.Expm1Float32AVX2, asm.Expm1Float32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 116},
-	kernel.Float64:    {Op: &opExpm1, Funcs: funcs{expm1Float64, asm.Expm1Float64AVX2, asm.Expm1Float64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 272},
+	kernel.Float8E4M3: {Op: &opExpm1, Funcs: funcs{expm1Float8E4M3, expm1Float8E4M3AVX2, expm1Float8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 339},
+	kernel.Float8E5M2: {Op: &opExpm1, Funcs: funcs{expm1Float8E5M2, expm1Float8E5M2AVX2, expm1Float8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 325},
+	kernel.Float16:    {Op: &opExpm1, Funcs: funcs{expm1Float16, expm1Float16AVX2, expm1Float16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 266},
+	kernel.BFloat16:   {Op: &opExpm1, Funcs: funcs{expm1BFloat16, expm1BFloat16AVX2, expm1BFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 270},
+	kernel.Float32:    {Op: &opExpm1, Funcs: funcs{expm1Float32, asm.Expm1Float32AVX2, asm.Expm1Float32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 260},
+	kernel.Float64:    {Op: &opExpm1, Funcs: funcs{expm1Float64, asm.Expm1Float64AVX2, asm.Expm1Float64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 640},
 }
 
 // Tanh holds the kernels of that name, by type.
 var Tanh = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opTanh, Funcs: funcs{tanhFloat8E4M3, tanhFloat8E4M3AVX2, tanhFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 243},
-	kernel.Float8E5M2: {Op: &opTanh, Funcs: funcs{tanhFloat8E5M2, tanhFloat8E5M2AVX2, tanhFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 229},
-	kernel.Float16:    {Op: &opTanh, Funcs: funcs{tanhFloat16, tanhFloat16AVX2, tanhFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 170},
-	kernel.BFloat16:   {Op: &opTanh, Funcs: funcs{tanhBFloat16, tanhBFloat16AVX2, tanhBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 174},
-	kernel.Float32:    {Op: &opTanh, Funcs: funcs{tanhFloat32, asm.TanhFloat32AVX2, asm.TanhFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 164},
-	kernel.Float64:    {Op: &opTanh, Funcs: funcs{tanhFloat64, asm.TanhFloat64AVX2, asm.TanhFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 368},
+	kernel.Float8E4M3: {Op: &opTanh, Funcs: funcs{tanhFloat8E4M3, tanhFloat8E4M3AVX2, tanhFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 331},
+	kernel.Float8E5M2: {Op: &opTanh, Funcs: funcs{tanhFloat8E5M2, tanhFloat8E5M2AVX2, tanhFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 317},
+	kernel.Float16:    {Op: &opTanh, Funcs: funcs{tanhFloat16, tanhFloat16AVX2, tanhFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 258},
+	kernel.BFloat16:   {Op: &opTanh, Funcs: funcs{tanhBFloat16, tanhBFloat16AVX2, tanhBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 262},
+	kernel.Float32:    {Op: &opTanh, Funcs: funcs{tanhFloat32, asm.TanhFloat32AVX2, asm.TanhFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 252},
+	kernel.Float64:    {Op: &opTanh, Funcs: funcs{tanhFloat64, asm.TanhFloat64AVX2, asm.TanhFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 624},
 }
 
 // Sigmoid holds the kernels of that name, by type.
 var Sigmoid = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opSigmoid, Funcs: funcs{sigmoidFloat8E4M3, sigmoidFloat8E4M3AVX2, sigmoidFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 203},
-	kernel.Float8E5M2: {Op: &opSigmoid, Funcs: funcs{sigmoidFloat8E5M2, sigmoidFloat8E5M2AVX2, sigmoidFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 189},
-	kernel.Float16:    {Op: &opSigmoid, Funcs: funcs{sigmoidFloat16, sigmoidFloat16AVX2, sigmoidFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 130},
-	kernel.BFloat16:   {Op: &opSigmoid, Funcs: funcs{sigmoidBFloat16, sigmoidBFloat16AVX2, sigmoidBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 134},
-	kernel.Float32:    {Op: &opSigmoid, Funcs: funcs{sigmoidFloat32, asm.SigmoidFloat32AVX2, asm.SigmoidFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 124},
-	kernel.Float64:    {Op: &opSigmoid, Funcs: funcs{sigmoidFloat64, asm.SigmoidFloat64AVX2, asm.SigmoidFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 296},
+	kernel.Float8E4M3: {Op: &opSigmoid, Funcs: funcs{sigmoidFloat8E4M3, sigmoidFloat8E4M3AVX2, sigmoidFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 303},
+	kernel.Float8E5M2: {Op: &opSigmoid, Funcs: funcs{sigmoidFloat8E5M2, sigmoidFloat8E5M2AVX2, sigmoidFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 289},
+	kernel.Float16:    {Op: &opSigmoid, Funcs: funcs{sigmoidFloat16, sigmoidFloat16AVX2, sigmoidFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 230},
+	kernel.BFloat16:   {Op: &opSigmoid, Funcs: funcs{sigmoidBFloat16, sigmoidBFloat16AVX2, sigmoidBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 234},
+	kernel.Float32:    {Op: &opSigmoid, Funcs: funcs{sigmoidFloat32, asm.SigmoidFloat32AVX2, asm.SigmoidFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 224},
+	kernel.Float64:    {Op: &opSigmoid, Funcs: funcs{sigmoidFloat64, asm.SigmoidFloat64AVX2, asm.SigmoidFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 576},
 }
 
 // Erf holds the kernels of that name, by type.
 var Erf = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opErf, Funcs: funcs{erfFloat8E4M3, erfFloat8E4M3AVX2, erfFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 207},
-	kernel.Float8E5M2: {Op: &opErf, Funcs: funcs{erfFloat8E5M2, erfFloat8E5M2AVX2, erfFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 193},
-	kernel.Float16:    {Op: &opErf, Funcs: funcs{erfFloat16, erfFloat16AVX2, erfFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 134},
-	kernel.BFloat16:   {Op: &opErf, Funcs: funcs{erfBFloat16, erfBFloat16AVX2, erfBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 138},
-	kernel.Float32:    {Op: &opErf, Funcs: funcs{erfFloat32, asm.ErfFloat32AVX2, asm.ErfFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 128},
-	kernel.Float64:    {Op: &opErf, Funcs: funcs{erfFloat64, asm.ErfFloat64AVX2, asm.ErfFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 424},
+	kernel.Float8E4M3: {Op: &opErf, Funcs: funcs{erfFloat8E4M3, erfFloat8E4M3AVX2, erfFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 359},
+	kernel.Float8E5M2: {Op: &opErf, Funcs: funcs{erfFloat8E5M2, erfFloat8E5M2AVX2, erfFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 345},
+	kernel.Float16:    {Op: &opErf, Funcs: funcs{erfFloat16, erfFloat16AVX2, erfFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 286},
+	kernel.BFloat16:   {Op: &opErf, Funcs: funcs{erfBFloat16, erfBFloat16AVX2, erfBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 290},
+	kernel.Float32:    {Op: &opErf, Funcs: funcs{erfFloat32, asm.ErfFloat32AVX2, asm.ErfFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 280},
+	kernel.Float64:    {Op: &opErf, Funcs: funcs{erfFloat64, asm.ErfFloat64AVX2, asm.ErfFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 1064},
 }
 
 // Erfc holds the kernels of that name, by type.
 var Erfc = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opErfc, Funcs: funcs{erfcFloat8E4M3, erfcFloat8E4M3AVX2, erfcFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 351},
-	kernel.Float8E5M2: {Op: &opErfc, Funcs: funcs{erfcFloat8E5M2, erfcFloat8E5M2AVX2, erfcFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 337},
-	kernel.Float16:    {Op: &opErfc, Funcs: funcs{erfcFloat16, erfcFloat16AVX2, erfcFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 278},
-	kernel.BFloat16:   {Op: &opErfc, Funcs: funcs{erfcBFloat16, erfcBFloat16AVX2, erfcBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 282},
-	kernel.Float32:    {Op: &opErfc, Funcs: funcs{erfcFloat32, asm.ErfcFloat32AVX2, asm.ErfcFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 272},
-	kernel.Float64:    {Op: &opErfc, Funcs: funcs{erfcFloat64, asm.ErfcFloat64AVX2, asm.ErfcFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 688},
+	kernel.Float8E4M3: {Op: &opErfc, Funcs: funcs{erfcFloat8E4M3, erfcFloat8E4M3AVX2, erfcFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 539},
+	kernel.Float8E5M2: {Op: &opErfc, Funcs: funcs{erfcFloat8E5M2, erfcFloat8E5M2AVX2, erfcFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 525},
+	kernel.Float16:    {Op: &opErfc, Funcs: funcs{erfcFloat16, erfcFloat16AVX2, erfcFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 466},
+	kernel.BFloat16:   {Op: &opErfc, Funcs: funcs{erfcBFloat16, erfcBFloat16AVX2, erfcBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 470},
+	kernel.Float32:    {Op: &opErfc, Funcs: funcs{erfcFloat32, asm.ErfcFloat32AVX2, asm.ErfcFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 460},
+	kernel.Float64:    {Op: &opErfc, Funcs: funcs{erfcFloat64, asm.ErfcFloat64AVX2, asm.ErfcFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 1336},
 }
 
 // Log holds the kernels of that name, by type.
 var Log = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opLog, Funcs: funcs{logFloat8E4M3, logFloat8E4M3AVX2, logFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 155},
-	kernel.Float8E5M2: {Op: &opLog, Funcs: funcs{logFloat8E5M2, logFloat8E5M2AVX2, logFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 141},
-	kernel.Float16:    {Op: &opLog, Funcs: funcs{logFloat16, logFloat16AVX2, logFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 82},
-	kernel.BFloat16:   {Op: &opLog, Funcs: funcs{logBFloat16, logBFloat16AVX2, logBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 86},
-	kernel.Float32:    {Op: &opLog, Funcs: funcs{logFloat32, asm.LogFloat32AVX2, asm.LogFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 76},
-	kernel.Float64:    {Op: &opLog, Funcs: funcs{logFloat64, asm.LogFloat64AVX2, asm.LogFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 344},
-	kernel.Complex32:  {Op: &opLog, Funcs: funcs{logComplex32, logComplex32AVX2, logComplex32AVX512}, Types: types{kernel.Complex32, kernel.Complex32}, Cost: 324},
-	kernel.Complex64:  {Op: &opLog, Funcs: funcs{logComplex64, asm.LogComplex64AVX2, asm.LogComplex64AVX512}, Types: types{kernel.Complex64, kernel.Complex64}, Cost: 312},
-	kernel.Complex128: {Op: &opLog, Funcs: funcs{logComplex128, asm.LogComplex128AVX2, asm.LogComplex128AVX512}, Types: types{kernel.Complex128, kernel.Complex128}, Cost: 872},
+	kernel.Float8E4M3: {Op: &opLog, Funcs: funcs{logFloat8E4M3, logFloat8E4M3AVX2, logFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 271},
+	kernel.Float8E5M2: {Op: &opLog, Funcs: funcs{logFloat8E5M2, logFloat8E5M2AVX2, logFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 257},
+	kernel.Float16:    {Op: &opLog, Funcs: funcs{logFloat16, logFloat16AVX2, logFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 198},
+	kernel.BFloat16:   {Op: &opLog, Funcs: funcs{logBFloat16, logBFloat16AVX2, logBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 202},
+	kernel.Float32:    {Op: &opLog, Funcs: funcs{logFloat32, asm.LogFloat32AVX2, asm.LogFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 192},
+	kernel.Float64:    {Op: &opLog, Funcs: funcs{logFloat64, asm.LogFloat64AVX2, asm.LogFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 576},
+	kernel.Complex32:  {Op: &opLog, Funcs: funcs{logComplex32, logComplex32AVX2, logComplex32AVX512}, Types: types{kernel.Complex32, kernel.Complex32}, Cost: 488},
+	kernel.Complex64:  {Op: &opLog, Funcs: funcs{logComplex64, asm.LogComplex64AVX2, asm.LogComplex64AVX512}, Types: types{kernel.Complex64, kernel.Complex64}, Cost: 476},
+	kernel.Complex128: {Op: &opLog, Funcs: funcs{logComplex128, asm.LogComplex128AVX2, asm.LogComplex128AVX512}, Types: types{kernel.Complex128, kernel.Complex128}, Cost: 1312},
 }
 
 // Log2 holds the kernels of that name, by type.
 var Log2 = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opLog2, Funcs: funcs{log2Float8E4M3, log2Float8E4M3AVX2, log2Float8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 187},
-	kernel.Float8E5M2: {Op: &opLog2, Funcs: funcs{log2Float8E5M2, log2Float8E5M2AVX2, log2Float8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 173},
-	kernel.Float16:    {Op: &opLog2, Funcs: funcs{log2Float16, log2Float16AVX2, log2Float16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 114},
-	kernel.BFloat16:   {Op: &opLog2, Funcs: funcs{log2BFloat16, log2BFloat16AVX2, log2BFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 118},
-	kernel.Float32:    {Op: &opLog2, Funcs: funcs{log2Float32, asm.Log2Float32AVX2, asm.Log2Float32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 108},
-	kernel.Float64:    {Op: &opLog2, Funcs: funcs{log2Float64, asm.Log2Float64AVX2, asm.Log2Float64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 368},
+	kernel.Float8E4M3: {Op: &opLog2, Funcs: funcs{log2Float8E4M3, log2Float8E4M3AVX2, log2Float8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 319},
+	kernel.Float8E5M2: {Op: &opLog2, Funcs: funcs{log2Float8E5M2, log2Float8E5M2AVX2, log2Float8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 305},
+	kernel.Float16:    {Op: &opLog2, Funcs: funcs{log2Float16, log2Float16AVX2, log2Float16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 246},
+	kernel.BFloat16:   {Op: &opLog2, Funcs: funcs{log2BFloat16, log2BFloat16AVX2, log2BFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 250},
+	kernel.Float32:    {Op: &opLog2, Funcs: funcs{log2Float32, asm.Log2Float32AVX2, asm.Log2Float32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 240},
+	kernel.Float64:    {Op: &opLog2, Funcs: funcs{log2Float64, asm.Log2Float64AVX2, asm.Log2Float64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 632},
 }
 
 // Log10 holds the kernels of that name, by type.
 var Log10 = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opLog10, Funcs: funcs{log10Float8E4M3, log10Float8E4M3AVX2, log10Float8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 191},
-	kernel.Float8E5M2: {Op: &opLog10, Funcs: funcs{log10Float8E5M2, log10Float8E5M2AVX2, log10Float8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 177},
-	kernel.Float16:    {Op: &opLog10, Funcs: funcs{log10Float16, log10Float16AVX2, log10Float16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 118},
-	kernel.BFloat16:   {Op: &opLog10, Funcs: funcs{log10BFloat16, log10BFloat16AVX2, log10BFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 122},
-	kernel.Float32:    {Op: &opLog10, Funcs: funcs{log10Float32, asm.Log10Float32AVX2, asm.Log10Float32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 112},
-	kernel.Float64:    {Op: &opLog10, Funcs: funcs{log10Float64, asm.Log10Float64AVX2, asm.Log10Float64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 376},
+	kernel.Float8E4M3: {Op: &opLog10, Funcs: funcs{log10Float8E4M3, log10Float8E4M3AVX2, log10Float8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 339},
+	kernel.Float8E5M2: {Op: &opLog10, Funcs: funcs{log10Float8E5M2, log10Float8E5M2AVX2, log10Float8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 325},
+	kernel.Float16:    {Op: &opLog10, Funcs: funcs{log10Float16, log10Float16AVX2, log10Float16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 266},
+	kernel.BFloat16:   {Op: &opLog10, Funcs: funcs{log10BFloat16, log10BFloat16AVX2, log10BFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 270},
+	kernel.Float32:    {Op: &opLog10, Funcs: funcs{log10Float32, asm.Log10Float32AVX2, asm.Log10Float32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 260},
+	kernel.Float64:    {Op: &opLog10, Funcs: funcs{log10Float64, asm.Log10Float64AVX2, asm.Log10Float64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 672},
 }
 
 // Log1p holds the kernels of that name, by type.
 var Log1p = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opLog1p, Funcs: funcs{log1pFloat8E4M3, log1pFloat8E4M3AVX2, log1pFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 187},
-	kernel.Float8E5M2: {Op: &opLog1p, Funcs: funcs{log1pFloat8E5M2, log1pFloat8E5M2AVX2, log1pFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 173},
-	kernel.Float16:    {Op: &opLog1p, Funcs: funcs{log1pFloat16, log1pFloat16AVX2, log1pFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 114},
-	kernel.BFloat16:   {Op: &opLog1p, Funcs: funcs{log1pBFloat16, log1pBFloat16AVX2, log1pBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 118},
-	kernel.Float32:    {Op: &opLog1p, Funcs: funcs{log1pFloat32, asm.Log1pFloat32AVX2, asm.Log1pFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 108},
-	kernel.Float64:    {Op: &opLog1p, Funcs: funcs{log1pFloat64, asm.Log1pFloat64AVX2, asm.Log1pFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 416},
+	kernel.Float8E4M3: {Op: &opLog1p, Funcs: funcs{log1pFloat8E4M3, log1pFloat8E4M3AVX2, log1pFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 319},
+	kernel.Float8E5M2: {Op: &opLog1p, Funcs: funcs{log1pFloat8E5M2, log1pFloat8E5M2AVX2, log1pFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 305},
+	kernel.Float16:    {Op: &opLog1p, Funcs: funcs{log1pFloat16, log1pFloat16AVX2, log1pFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 246},
+	kernel.BFloat16:   {Op: &opLog1p, Funcs: funcs{log1pBFloat16, log1pBFloat16AVX2, log1pBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 250},
+	kernel.Float32:    {Op: &opLog1p, Funcs: funcs{log1pFloat32, asm.Log1pFloat32AVX2, asm.Log1pFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 240},
+	kernel.Float64:    {Op: &opLog1p, Funcs: funcs{log1pFloat64, asm.Log1pFloat64AVX2, asm.Log1pFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 696},
 }
 
 // Pow holds the kernels of that name, by type.
 var Pow = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opPow, Funcs: funcs{powFloat8E4M3, powFloat8E4M3AVX2, powFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 449},
-	kernel.Float8E5M2: {Op: &opPow, Funcs: funcs{powFloat8E5M2, powFloat8E5M2AVX2, powFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 421},
-	kernel.Float16:    {Op: &opPow, Funcs: funcs{powFloat16, powFloat16AVX2, powFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16, kernel.Float16}, Cost: 358},
-	kernel.BFloat16:   {Op: &opPow, Funcs: funcs{powBFloat16, powBFloat16AVX2, powBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 366},
-	kernel.Float32:    {Op: &opPow, Funcs: funcs{powFloat32, asm.PowFloat32AVX2, asm.PowFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 348},
-	kernel.Float64:    {Op: &opPow, Funcs: funcs{powFloat64, asm.PowFloat64AVX2, asm.PowFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 792},
+	kernel.Float8E4M3: {Op: &opPow, Funcs: funcs{powFloat8E4M3, powFloat8E4M3AVX2, powFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 809},
+	kernel.Float8E5M2: {Op: &opPow, Funcs: funcs{powFloat8E5M2, powFloat8E5M2AVX2, powFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 781},
+	kernel.Float16:    {Op: &opPow, Funcs: funcs{powFloat16, powFloat16AVX2, powFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16, kernel.Float16}, Cost: 718},
+	kernel.BFloat16:   {Op: &opPow, Funcs: funcs{powBFloat16, powBFloat16AVX2, powBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 726},
+	kernel.Float32:    {Op: &opPow, Funcs: funcs{powFloat32, asm.PowFloat32AVX2, asm.PowFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 708},
+	kernel.Float64:    {Op: &opPow, Funcs: funcs{powFloat64, asm.PowFloat64AVX2, asm.PowFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 1672},
 }
 
 // PowScalar holds the kernels of that name, by type.
 var PowScalar = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opPowScalar, Funcs: funcs{powScalarFloat8E4M3, powScalarFloat8E4M3AVX2, powScalarFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 427},
-	kernel.Float8E5M2: {Op: &opPowScalar, Funcs: funcs{powScalarFloat8E5M2, powScalarFloat8E5M2AVX2, powScalarFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 413},
-	kernel.Float16:    {Op: &opPowScalar, Funcs: funcs{powScalarFloat16, powScalarFloat16AVX2, powScalarFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16, kernel.Float16}, Cost: 354},
-	kernel.BFloat16:   {Op: &opPowScalar, Funcs: funcs{powScalarBFloat16, powScalarBFloat16AVX2, powScalarBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 358},
-	kernel.Float32:    {Op: &opPowScalar, Funcs: funcs{powScalarFloat32, asm.PowScalarFloat32AVX2, asm.PowScalarFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 348},
-	kernel.Float64:    {Op: &opPowScalar, Funcs: funcs{powScalarFloat64, asm.PowScalarFloat64AVX2, asm.PowScalarFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 792},
+	kernel.Float8E4M3: {Op: &opPowScalar, Funcs: funcs{powScalarFloat8E4M3, powScalarFloat8E4M3AVX2, powScalarFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 743},
+	kernel.Float8E5M2: {Op: &opPowScalar, Funcs: funcs{powScalarFloat8E5M2, powScalarFloat8E5M2AVX2, powScalarFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 729},
+	kernel.Float16:    {Op: &opPowScalar, Funcs: funcs{powScalarFloat16, powScalarFloat16AVX2, powScalarFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16, kernel.Float16}, Cost: 670},
+	kernel.BFloat16:   {Op: &opPowScalar, Funcs: funcs{powScalarBFloat16, powScalarBFloat16AVX2, powScalarBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 674},
+	kernel.Float32:    {Op: &opPowScalar, Funcs: funcs{powScalarFloat32, asm.PowScalarFloat32AVX2, asm.PowScalarFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 664},
+	kernel.Float64:    {Op: &opPowScalar, Funcs: funcs{powScalarFloat64, asm.PowScalarFloat64AVX2, asm.PowScalarFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 1584},
 }
 
 // Sin holds the kernels of that name, by type.
 var Sin = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opSin, Funcs: funcs{sinFloat8E4M3, sinFloat8E4M3AVX2, sinFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 199},
-	kernel.Float8E5M2: {Op: &opSin, Funcs: funcs{sinFloat8E5M2, sinFloat8E5M2AVX2, sinFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 185},
-	kernel.Float16:    {Op: &opSin, Funcs: funcs{sinFloat16, sinFloat16AVX2, sinFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 126},
-	kernel.BFloat16:   {Op: &opSin, Funcs: funcs{sinBFloat16, sinBFloat16AVX2, sinBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 130},
-	kernel.Float32:    {Op: &opSin, Funcs: funcs{sinFloat32, asm.SinFloat32AVX2, asm.SinFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 120},
-	kernel.Float64:    {Op: &opSin, Funcs: funcs{sinFloat64, asm.SinFloat64AVX2, asm.SinFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 288},
+	kernel.Float8E4M3: {Op: &opSin, Funcs: funcs{sinFloat8E4M3, sinFloat8E4M3AVX2, sinFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 291},
+	kernel.Float8E5M2: {Op: &opSin, Funcs: funcs{sinFloat8E5M2, sinFloat8E5M2AVX2, sinFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 277},
+	kernel.Float16:    {Op: &opSin, Funcs: funcs{sinFloat16, sinFloat16AVX2, sinFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 218},
+	kernel.BFloat16:   {Op: &opSin, Funcs: funcs{sinBFloat16, sinBFloat16AVX2, sinBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 222},
+	kernel.Float32:    {Op: &opSin, Funcs: funcs{sinFloat32, asm.SinFloat32AVX2, asm.SinFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 212},
+	kernel.Float64:    {Op: &opSin, Funcs: funcs{sinFloat64, asm.SinFloat64AVX2, asm.SinFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 568},
 }
 
 // Cos holds the kernels of that name, by type.
 var Cos = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opCos, Funcs: funcs{cosFloat8E4M3, cosFloat8E4M3AVX2, cosFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 195},
-	kernel.Float8E5M2: {Op: &opCos, Funcs: funcs{cosFloat8E5M2, cosFloat8E5M2AVX2, cosFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 181},
-	kernel.Float16:    {Op: &opCos, Funcs: funcs{cosFloat16, cosFloat16AVX2, cosFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 122},
-	kernel.BFloat16:   {Op: &opCos, Funcs: funcs{cosBFloat16, cosBFloat16AVX2, cosBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 126},
-	kernel.Float32:    {Op: &opCos, Funcs: funcs{cosFloat32, asm.CosFloat32AVX2, asm.CosFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 116},
-	kernel.Float64:    {Op: &opCos, Funcs: funcs{cosFloat64, asm.CosFloat64AVX2, asm.CosFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 280},
+	kernel.Float8E4M3: {Op: &opCos, Funcs: funcs{cosFloat8E4M3, cosFloat8E4M3AVX2, cosFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 287},
+	kernel.Float8E5M2: {Op: &opCos, Funcs: funcs{cosFloat8E5M2, cosFloat8E5M2AVX2, cosFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 273},
+	kernel.Float16:    {Op: &opCos, Funcs: funcs{cosFloat16, cosFloat16AVX2, cosFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 214},
+	kernel.BFloat16:   {Op: &opCos, Funcs: funcs{cosBFloat16, cosBFloat16AVX2, cosBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 218},
+	kernel.Float32:    {Op: &opCos, Funcs: funcs{cosFloat32, asm.CosFloat32AVX2, asm.CosFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 208},
+	kernel.Float64:    {Op: &opCos, Funcs: funcs{cosFloat64, asm.CosFloat64AVX2, asm.CosFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 560},
 }
 
 // Tan holds the kernels of that name, by type.
 var Tan = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opTan, Funcs: funcs{tanFloat8E4M3, tanFloat8E4M3AVX2, tanFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 255},
-	kernel.Float8E5M2: {Op: &opTan, Funcs: funcs{tanFloat8E5M2, tanFloat8E5M2AVX2, tanFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 241},
-	kernel.Float16:    {Op: &opTan, Funcs: funcs{tanFloat16, tanFloat16AVX2, tanFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 182},
-	kernel.BFloat16:   {Op: &opTan, Funcs: funcs{tanBFloat16, tanBFloat16AVX2, tanBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 186},
-	kernel.Float32:    {Op: &opTan, Funcs: funcs{tanFloat32, asm.TanFloat32AVX2, asm.TanFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 176},
-	kernel.Float64:    {Op: &opTan, Funcs: funcs{tanFloat64, asm.TanFloat64AVX2, asm.TanFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 408},
+	kernel.Float8E4M3: {Op: &opTan, Funcs: funcs{tanFloat8E4M3, tanFloat8E4M3AVX2, tanFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 347},
+	kernel.Float8E5M2: {Op: &opTan, Funcs: funcs{tanFloat8E5M2, tanFloat8E5M2AVX2, tanFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 333},
+	kernel.Float16:    {Op: &opTan, Funcs: funcs{tanFloat16, tanFloat16AVX2, tanFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 274},
+	kernel.BFloat16:   {Op: &opTan, Funcs: funcs{tanBFloat16, tanBFloat16AVX2, tanBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 278},
+	kernel.Float32:    {Op: &opTan, Funcs: funcs{tanFloat32, asm.TanFloat32AVX2, asm.TanFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 268},
+	kernel.Float64:    {Op: &opTan, Funcs: funcs{tanFloat64, asm.TanFloat64AVX2, asm.TanFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 704},
 }
 
 // Asin holds the kernels of that name, by type.
 var Asin = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opAsin, Funcs: funcs{asinFloat8E4M3, asinFloat8E4M3AVX2, asinFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 227},
-	kernel.Float8E5M2: {Op: &opAsin, Funcs: funcs{asinFloat8E5M2, asinFloat8E5M2AVX2, asinFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 213},
-	kernel.Float16:    {Op: &opAsin, Funcs: funcs{asinFloat16, asinFloat16AVX2, asinFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 154},
-	kernel.BFloat16:   {Op: &opAsin, Funcs: funcs{asinBFloat16, asinBFloat16AVX2, asinBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 158},
-	kernel.Float32:    {Op: &opAsin, Funcs: funcs{asinFloat32, asm.AsinFloat32AVX2, asm.AsinFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 148},
-	kernel.Float64:    {Op: &opAsin, Funcs: funcs{asinFloat64, asm.AsinFloat64AVX2, asm.AsinFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 360},
+	kernel.Float8E4M3: {Op: &opAsin, Funcs: funcs{asinFloat8E4M3, asinFloat8E4M3AVX2, asinFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 275},
+	kernel.Float8E5M2: {Op: &opAsin, Funcs: funcs{asinFloat8E5M2, asinFloat8E5M2AVX2, asinFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 261},
+	kernel.Float16:    {Op: &opAsin, Funcs: funcs{asinFloat16, asinFloat16AVX2, asinFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 202},
+	kernel.BFloat16:   {Op: &opAsin, Funcs: funcs{asinBFloat16, asinBFloat16AVX2, asinBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 206},
+	kernel.Float32:    {Op: &opAsin, Funcs: funcs{asinFloat32, asm.AsinFloat32AVX2, asm.AsinFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 196},
+	kernel.Float64:    {Op: &opAsin, Funcs: funcs{asinFloat64, asm.AsinFloat64AVX2, asm.AsinFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 568},
 }
 
 // Acos holds the kernels of that name, by type.
 var Acos = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opAcos, Funcs: funcs{acosFloat8E4M3, acosFloat8E4M3AVX2, acosFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 239},
-	kernel.Float8E5M2: {Op: &opAcos, Funcs: funcs{acosFloat8E5M2, acosFloat8E5M2AVX2, acosFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 225},
-	kernel.Float16:    {Op: &opAcos, Funcs: funcs{acosFloat16, acosFloat16AVX2, acosFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 166},
-	kernel.BFloat16:   {Op: &opAcos, Funcs: funcs{acosBFloat16, acosBFloat16AVX2, acosBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 170},
-	kernel.Float32:    {Op: &opAcos, Funcs: funcs{acosFloat32, asm.AcosFloat32AVX2, asm.AcosFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 160},
-	kernel.Float64:    {Op: &opAcos, Funcs: funcs{acosFloat64, asm.AcosFloat64AVX2, asm.AcosFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 384},
+	kernel.Float8E4M3: {Op: &opAcos, Funcs: funcs{acosFloat8E4M3, acosFloat8E4M3AVX2, acosFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 287},
+	kernel.Float8E5M2: {Op: &opAcos, Funcs: funcs{acosFloat8E5M2, acosFloat8E5M2AVX2, acosFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 273},
+	kernel.Float16:    {Op: &opAcos, Funcs: funcs{acosFloat16, acosFloat16AVX2, acosFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 214},
+	kernel.BFloat16:   {Op: &opAcos, Funcs: funcs{acosBFloat16, acosBFloat16AVX2, acosBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 218},
+	kernel.Float32:    {Op: &opAcos, Funcs: funcs{acosFloat32, asm.AcosFloat32AVX2, asm.AcosFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 208},
+	kernel.Float64:    {Op: &opAcos, Funcs: funcs{acosFloat64, asm.AcosFloat64AVX2, asm.AcosFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 592},
 }
 
 // Atan holds the kernels of that name, by type.
 var Atan = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opAtan, Funcs: funcs{atanFloat8E4M3, atanFloat8E4M3AVX2, atanFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 239},
-	kernel.Float8E5M2: {Op: &opAtan, Funcs: funcs{atanFloat8E5M2, atanFloat8E5M2AVX2, atanFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 225},
-	kernel.Float16:    {Op: &opAtan, Funcs: funcs{atanFloat16, atanFloat16AVX2, atanFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 166},
-	kernel.BFloat16:   {Op: &opAtan, Funcs: funcs{atanBFloat16, atanBFloat16AVX2, atanBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 170},
-	kernel.Float32:    {Op: &opAtan, Funcs: funcs{atanFloat32, asm.AtanFloat32AVX2, asm.AtanFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 160},
-	kernel.Float64:    {Op: &opAtan, Funcs: funcs{atanFloat64, asm.AtanFloat64AVX2, asm.AtanFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 408},
+	kernel.Float8E4M3: {Op: &opAtan, Funcs: funcs{atanFloat8E4M3, atanFloat8E4M3AVX2, atanFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 303},
+	kernel.Float8E5M2: {Op: &opAtan, Funcs: funcs{atanFloat8E5M2, atanFloat8E5M2AVX2, atanFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 289},
+	kernel.Float16:    {Op: &opAtan, Funcs: funcs{atanFloat16, atanFloat16AVX2, atanFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 230},
+	kernel.BFloat16:   {Op: &opAtan, Funcs: funcs{atanBFloat16, atanBFloat16AVX2, atanBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 234},
+	kernel.Float32:    {Op: &opAtan, Funcs: funcs{atanFloat32, asm.AtanFloat32AVX2, asm.AtanFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 224},
+	kernel.Float64:    {Op: &opAtan, Funcs: funcs{atanFloat64, asm.AtanFloat64AVX2, asm.AtanFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 712},
 }
 
 // Atan2 holds the kernels of that name, by type.
 var Atan2 = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opAtan2, Funcs: funcs{atan2Float8E4M3, atan2Float8E4M3AVX2, atan2Float8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 305},
-	kernel.Float8E5M2: {Op: &opAtan2, Funcs: funcs{atan2Float8E5M2, atan2Float8E5M2AVX2, atan2Float8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 277},
-	kernel.Float16:    {Op: &opAtan2, Funcs: funcs{atan2Float16, atan2Float16AVX2, atan2Float16AVX512}, Types: types{kernel.Float16, kernel.Float16, kernel.Float16}, Cost: 214},
-	kernel.BFloat16:   {Op: &opAtan2, Funcs: funcs{atan2BFloat16, atan2BFloat16AVX2, atan2BFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 222},
-	kernel.Float32:    {Op: &opAtan2, Funcs: funcs{atan2Float32, asm.Atan2Float32AVX2, asm.Atan2Float32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 204},
-	kernel.Float64:    {Op: &opAtan2, Funcs: funcs{atan2Float64, asm.Atan2Float64AVX2, asm.Atan2Float64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 464},
+	kernel.Float8E4M3: {Op: &opAtan2, Funcs: funcs{atan2Float8E4M3, atan2Float8E4M3AVX2, atan2Float8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 365},
+	kernel.Float8E5M2: {Op: &opAtan2, Funcs: funcs{atan2Float8E5M2, atan2Float8E5M2AVX2, atan2Float8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 337},
+	kernel.Float16:    {Op: &opAtan2, Funcs: funcs{atan2Float16, atan2Float16AVX2, atan2Float16AVX512}, Types: types{kernel.Float16, kernel.Float16, kernel.Float16}, Cost: 274},
+	kernel.BFloat16:   {Op: &opAtan2, Funcs: funcs{atan2BFloat16, atan2BFloat16AVX2, atan2BFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 282},
+	kernel.Float32:    {Op: &opAtan2, Funcs: funcs{atan2Float32, asm.Atan2Float32AVX2, asm.Atan2Float32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 264},
+	kernel.Float64:    {Op: &opAtan2, Funcs: funcs{atan2Float64, asm.Atan2Float64AVX2, asm.Atan2Float64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 696},
 }
 
 // Hypot holds the kernels of that name, by type.
 var Hypot = [kernel.NumTypes]kernel.Kernel{
-	kernel.Float8E4M3: {Op: &opHypot, Funcs: funcs{hypotFloat8E4M3, hypotFloat8E4M3AVX2, hypotFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 245},
-	kernel.Float8E5M2: {Op: &opHypot, Funcs: funcs{hypotFloat8E5M2, hypotFloat8E5M2AVX2, hypotFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 217},
-	kernel.Float16:    {Op: &opHypot, Funcs: funcs{hypotFloat16, hypotFloat16AVX2, hypotFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16, kernel.Float16}, Cost: 154},
-	kernel.BFloat16:   {Op: &opHypot, Funcs: funcs{hypotBFloat16, hypotBFloat16AVX2, hypotBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 162},
-	kernel.Float32:    {Op: &opHypot, Funcs: funcs{hypotFloat32, asm.HypotFloat32AVX2, asm.HypotFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 144},
-	kernel.Float64:    {Op: &opHypot, Funcs: funcs{hypotFloat64, asm.HypotFloat64AVX2, asm.HypotFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 288},
+	kernel.Float8E4M3: {Op: &opHypot, Funcs: funcs{hypotFloat8E4M3, hypotFloat8E4M3AVX2, hypotFloat8E4M3AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 285},
+	kernel.Float8E5M2: {Op: &opHypot, Funcs: funcs{hypotFloat8E5M2, hypotFloat8E5M2AVX2, hypotFloat8E5M2AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 257},
+	kernel.Float16:    {Op: &opHypot, Funcs: funcs{hypotFloat16, hypotFloat16AVX2, hypotFloat16AVX512}, Types: types{kernel.Float16, kernel.Float16, kernel.Float16}, Cost: 194},
+	kernel.BFloat16:   {Op: &opHypot, Funcs: funcs{hypotBFloat16, hypotBFloat16AVX2, hypotBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 202},
+	kernel.Float32:    {Op: &opHypot, Funcs: funcs{hypotFloat32, asm.HypotFloat32AVX2, asm.HypotFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 184},
+	kernel.Float64:    {Op: &opHypot, Funcs: funcs{hypotFloat64, asm.HypotFloat64AVX2, asm.HypotFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 368},
 }
 
 // Div holds the kernels of that name, by type.
@@ -540,9 +540,9 @@ var Div = [kernel.NumTypes]kernel.Kernel{
 	kernel.BFloat16:   {Op: &opDiv, Funcs: funcs{divBFloat16, asm.DivBFloat16AVX2, asm.DivBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 82},
 	kernel.Float32:    {Op: &opDiv, Funcs: funcs{divFloat32, asm.DivFloat32AVX2, asm.DivFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 64},
 	kernel.Float64:    {Op: &opDiv, Funcs: funcs{divFloat64, asm.DivFloat64AVX2, asm.DivFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 128},
-	kernel.Complex32:  {Op: &opDiv, Funcs: funcs{divComplex32, asm.DivComplex32AVX2, asm.DivComplex32AVX512}, Types: types{kernel.Complex32, kernel.Complex32, kernel.Complex32}, Cost: 412},
-	kernel.Complex64:  {Op: &opDiv, Funcs: funcs{divComplex64, asm.DivComplex64AVX2, asm.DivComplex64AVX512}, Types: types{kernel.Complex64, kernel.Complex64, kernel.Complex64}, Cost: 328},
-	kernel.Complex128: {Op: &opDiv, Funcs: funcs{divComplex128, asm.DivComplex128AVX2, asm.DivComplex128AVX512}, Types: types{kernel.Complex128, kernel.Complex128, kernel.Complex128}, Cost: 688},
+	kernel.Complex32:  {Op: &opDiv, Funcs: funcs{divComplex32, asm.DivComplex32AVX2, asm.DivComplex32AVX512}, Types: types{kernel.Complex32, kernel.Complex32, kernel.Complex32}, Cost: 684},
+	kernel.Complex64:  {Op: &opDiv, Funcs: funcs{divComplex64, asm.DivComplex64AVX2, asm.DivComplex64AVX512}, Types: types{kernel.Complex64, kernel.Complex64, kernel.Complex64}, Cost: 600},
+	kernel.Complex128: {Op: &opDiv, Funcs: funcs{divComplex128, asm.DivComplex128AVX2, asm.DivComplex128AVX512}, Types: types{kernel.Complex128, kernel.Complex128, kernel.Complex128}, Cost: 992},
 }
 
 // DivScalar holds the kernels of that name, by type.
@@ -561,9 +561,9 @@ var DivScalar = [kernel.NumTypes]kernel.Kernel{
 	kernel.BFloat16:   {Op: &opDivScalar, Funcs: funcs{divScalarBFloat16, asm.DivScalarBFloat16AVX2, asm.DivScalarBFloat16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16, kernel.BFloat16}, Cost: 74},
 	kernel.Float32:    {Op: &opDivScalar, Funcs: funcs{divScalarFloat32, asm.DivScalarFloat32AVX2, asm.DivScalarFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32, kernel.Float32}, Cost: 64},
 	kernel.Float64:    {Op: &opDivScalar, Funcs: funcs{divScalarFloat64, asm.DivScalarFloat64AVX2, asm.DivScalarFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64, kernel.Float64}, Cost: 128},
-	kernel.Complex32:  {Op: &opDivScalar, Funcs: funcs{divScalarComplex32, asm.DivScalarComplex32AVX2, asm.DivScalarComplex32AVX512}, Types: types{kernel.Complex32, kernel.Complex32, kernel.Complex32}, Cost: 180},
-	kernel.Complex64:  {Op: &opDivScalar, Funcs: funcs{divScalarComplex64, asm.DivScalarComplex64AVX2, asm.DivScalarComplex64AVX512}, Types: types{kernel.Complex64, kernel.Complex64, kernel.Complex64}, Cost: 104},
-	kernel.Complex128: {Op: &opDivScalar, Funcs: funcs{divScalarComplex128, asm.DivScalarComplex128AVX2, asm.DivScalarComplex128AVX512}, Types: types{kernel.Complex128, kernel.Complex128, kernel.Complex128}, Cost: 496},
+	kernel.Complex32:  {Op: &opDivScalar, Funcs: funcs{divScalarComplex32, asm.DivScalarComplex32AVX2, asm.DivScalarComplex32AVX512}, Types: types{kernel.Complex32, kernel.Complex32, kernel.Complex32}, Cost: 340},
+	kernel.Complex64:  {Op: &opDivScalar, Funcs: funcs{divScalarComplex64, asm.DivScalarComplex64AVX2, asm.DivScalarComplex64AVX512}, Types: types{kernel.Complex64, kernel.Complex64, kernel.Complex64}, Cost: 264},
+	kernel.Complex128: {Op: &opDivScalar, Funcs: funcs{divScalarComplex128, asm.DivScalarComplex128AVX2, asm.DivScalarComplex128AVX512}, Types: types{kernel.Complex128, kernel.Complex128, kernel.Complex128}, Cost: 672},
 }
 
 // Mod holds the kernels of that name, by type.
@@ -1856,9 +1856,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absInt8BFloat16, absInt8BFloat16AVX2, absInt8BFloat16AVX512}, Types: types{kernel.Int8, kernel.BFloat16}, Cost: 11},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absInt8Float32, absInt8Float32AVX2, absInt8Float32AVX512}, Types: types{kernel.Int8, kernel.Float32}, Cost: 5},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absInt8Float64, absInt8Float64AVX2, absInt8Float64AVX512}, Types: types{kernel.Int8, kernel.Float64}, Cost: 9},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absInt8Complex32, absInt8Complex32AVX2, absInt8Complex32AVX512}, Types: types{kernel.Int8, kernel.Complex32}, Cost: 159},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absInt8Complex64, absInt8Complex64AVX2, absInt8Complex64AVX512}, Types: types{kernel.Int8, kernel.Complex64}, Cost: 145},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt8Complex128, absInt8Complex128AVX2, absInt8Complex128AVX512}, Types: types{kernel.Int8, kernel.Complex128}, Cost: 289},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absInt8Complex32, absInt8Complex32AVX2, absInt8Complex32AVX512}, Types: types{kernel.Int8, kernel.Complex32}, Cost: 199},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absInt8Complex64, absInt8Complex64AVX2, absInt8Complex64AVX512}, Types: types{kernel.Int8, kernel.Complex64}, Cost: 185},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt8Complex128, absInt8Complex128AVX2, absInt8Complex128AVX512}, Types: types{kernel.Int8, kernel.Complex128}, Cost: 369},
 	},
 	kernel.Int16: {
 		kernel.Int8:  {Op: &opAbs, Funcs: funcs{absInt16Int8, absInt16Int8AVX2, absInt16Int8AVX512}, Types: types{kernel.Int16, kernel.Int8}, Cost: 3},
@@ -1885,9 +1885,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absInt16BFloat16, absInt16BFloat16AVX2, absInt16BFloat16AVX512}, Types: types{kernel.Int16, kernel.BFloat16}, Cost: 12},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absInt16Float32, absInt16Float32AVX2, absInt16Float32AVX512}, Types: types{kernel.Int16, kernel.Float32}, Cost: 6},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absInt16Float64, absInt16Float64AVX2, absInt16Float64AVX512}, Types: types{kernel.Int16, kernel.Float64}, Cost: 10},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absInt16Complex32, absInt16Complex32AVX2, absInt16Complex32AVX512}, Types: types{kernel.Int16, kernel.Complex32}, Cost: 160},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absInt16Complex64, absInt16Complex64AVX2, absInt16Complex64AVX512}, Types: types{kernel.Int16, kernel.Complex64}, Cost: 146},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt16Complex128, absInt16Complex128AVX2, absInt16Complex128AVX512}, Types: types{kernel.Int16, kernel.Complex128}, Cost: 290},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absInt16Complex32, absInt16Complex32AVX2, absInt16Complex32AVX512}, Types: types{kernel.Int16, kernel.Complex32}, Cost: 200},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absInt16Complex64, absInt16Complex64AVX2, absInt16Complex64AVX512}, Types: types{kernel.Int16, kernel.Complex64}, Cost: 186},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt16Complex128, absInt16Complex128AVX2, absInt16Complex128AVX512}, Types: types{kernel.Int16, kernel.Complex128}, Cost: 370},
 	},
 	kernel.Int32: {
 		kernel.Int8:   {Op: &opAbs, Funcs: funcs{absInt32Int8, absInt32Int8AVX2, absInt32Int8AVX512}, Types: types{kernel.Int32, kernel.Int8}, Cost: 5},
@@ -1914,9 +1914,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absInt32BFloat16, absInt32BFloat16AVX2, absInt32BFloat16AVX512}, Types: types{kernel.Int32, kernel.BFloat16}, Cost: 14},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absInt32Float32, absInt32Float32AVX2, absInt32Float32AVX512}, Types: types{kernel.Int32, kernel.Float32}, Cost: 8},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absInt32Float64, absInt32Float64AVX2, absInt32Float64AVX512}, Types: types{kernel.Int32, kernel.Float64}, Cost: 12},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absInt32Complex32, absInt32Complex32AVX2, absInt32Complex32AVX512}, Types: types{kernel.Int32, kernel.Complex32}, Cost: 162},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absInt32Complex64, absInt32Complex64AVX2, absInt32Complex64AVX512}, Types: types{kernel.Int32, kernel.Complex64}, Cost: 148},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt32Complex128, absInt32Complex128AVX2, absInt32Complex128AVX512}, Types: types{kernel.Int32, kernel.Complex128}, Cost: 292},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absInt32Complex32, absInt32Complex32AVX2, absInt32Complex32AVX512}, Types: types{kernel.Int32, kernel.Complex32}, Cost: 202},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absInt32Complex64, absInt32Complex64AVX2, absInt32Complex64AVX512}, Types: types{kernel.Int32, kernel.Complex64}, Cost: 188},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt32Complex128, absInt32Complex128AVX2, absInt32Complex128AVX512}, Types: types{kernel.Int32, kernel.Complex128}, Cost: 372},
 	},
 	kernel.Int64: {
 		kernel.Int8:   {Op: &opAbs, Funcs: funcs{absInt64Int8, absInt64Int8AVX2, absInt64Int8AVX512}, Types: types{kernel.Int64, kernel.Int8}, Cost: 9},
@@ -1943,9 +1943,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absInt64BFloat16, absInt64BFloat16AVX2, absInt64BFloat16AVX512}, Types: types{kernel.Int64, kernel.BFloat16}, Cost: 18},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absInt64Float32, absInt64Float32AVX2, absInt64Float32AVX512}, Types: types{kernel.Int64, kernel.Float32}, Cost: 12},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absInt64Float64, absInt64Float64AVX2, absInt64Float64AVX512}, Types: types{kernel.Int64, kernel.Float64}, Cost: 16},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absInt64Complex32, absInt64Complex32AVX2, absInt64Complex32AVX512}, Types: types{kernel.Int64, kernel.Complex32}, Cost: 166},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absInt64Complex64, absInt64Complex64AVX2, absInt64Complex64AVX512}, Types: types{kernel.Int64, kernel.Complex64}, Cost: 152},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt64Complex128, absInt64Complex128AVX2, absInt64Complex128AVX512}, Types: types{kernel.Int64, kernel.Complex128}, Cost: 296},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absInt64Complex32, absInt64Complex32AVX2, absInt64Complex32AVX512}, Types: types{kernel.Int64, kernel.Complex32}, Cost: 206},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absInt64Complex64, absInt64Complex64AVX2, absInt64Complex64AVX512}, Types: types{kernel.Int64, kernel.Complex64}, Cost: 192},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt64Complex128, absInt64Complex128AVX2, absInt64Complex128AVX512}, Types: types{kernel.Int64, kernel.Complex128}, Cost: 376},
 	},
 	kernel.Uint8: {
 		kernel.Int8:  {Op: &opAbs, Funcs: funcs{absInt8Int8, asm.AbsInt8Int8AVX2, asm.AbsInt8Int8AVX512}, Types: types{kernel.Uint8, kernel.Int8}, Cost: 1},
@@ -1972,9 +1972,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absUint8BFloat16, absUint8BFloat16AVX2, absUint8BFloat16AVX512}, Types: types{kernel.Uint8, kernel.BFloat16}, Cost: 11},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absUint8Float32, absUint8Float32AVX2, absUint8Float32AVX512}, Types: types{kernel.Uint8, kernel.Float32}, Cost: 5},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absUint8Float64, absUint8Float64AVX2, absUint8Float64AVX512}, Types: types{kernel.Uint8, kernel.Float64}, Cost: 9},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absUint8Complex32, absUint8Complex32AVX2, absUint8Complex32AVX512}, Types: types{kernel.Uint8, kernel.Complex32}, Cost: 159},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absUint8Complex64, absUint8Complex64AVX2, absUint8Complex64AVX512}, Types: types{kernel.Uint8, kernel.Complex64}, Cost: 145},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absUint8Complex128, absUint8Complex128AVX2, absUint8Complex128AVX512}, Types: types{kernel.Uint8, kernel.Complex128}, Cost: 289},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absUint8Complex32, absUint8Complex32AVX2, absUint8Complex32AVX512}, Types: types{kernel.Uint8, kernel.Complex32}, Cost: 199},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absUint8Complex64, absUint8Complex64AVX2, absUint8Complex64AVX512}, Types: types{kernel.Uint8, kernel.Complex64}, Cost: 185},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absUint8Complex128, absUint8Complex128AVX2, absUint8Complex128AVX512}, Types: types{kernel.Uint8, kernel.Complex128}, Cost: 369},
 	},
 	kernel.Uint16: {
 		kernel.Int8:  {Op: &opAbs, Funcs: funcs{absInt16Int8, absInt16Int8AVX2, absInt16Int8AVX512}, Types: types{kernel.Uint16, kernel.Int8}, Cost: 3},
@@ -2001,9 +2001,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absUint16BFloat16, absUint16BFloat16AVX2, absUint16BFloat16AVX512}, Types: types{kernel.Uint16, kernel.BFloat16}, Cost: 12},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absUint16Float32, absUint16Float32AVX2, absUint16Float32AVX512}, Types: types{kernel.Uint16, kernel.Float32}, Cost: 6},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absUint16Float64, absUint16Float64AVX2, absUint16Float64AVX512}, Types: types{kernel.Uint16, kernel.Float64}, Cost: 10},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absUint16Complex32, absUint16Complex32AVX2, absUint16Complex32AVX512}, Types: types{kernel.Uint16, kernel.Complex32}, Cost: 160},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absUint16Complex64, absUint16Complex64AVX2, absUint16Complex64AVX512}, Types: types{kernel.Uint16, kernel.Complex64}, Cost: 146},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absUint16Complex128, absUint16Complex128AVX2, absUint16Complex128AVX512}, Types: types{kernel.Uint16, kernel.Complex128}, Cost: 290},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absUint16Complex32, absUint16Complex32AVX2, absUint16Complex32AVX512}, Types: types{kernel.Uint16, kernel.Complex32}, Cost: 200},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absUint16Complex64, absUint16Complex64AVX2, absUint16Complex64AVX512}, Types: types{kernel.Uint16, kernel.Complex64}, Cost: 186},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absUint16Complex128, absUint16Complex128AVX2, absUint16Complex128AVX512}, Types: types{kernel.Uint16, kernel.Complex128}, Cost: 370},
 	},
 	kernel.Uint32: {
 		kernel.Int8:   {Op: &opAbs, Funcs: funcs{absInt32Int8, absInt32Int8AVX2, absInt32Int8AVX512}, Types: types{kernel.Uint32, kernel.Int8}, Cost: 5},
@@ -2030,9 +2030,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absUint32BFloat16, absUint32BFloat16AVX2, absUint32BFloat16AVX512}, Types: types{kernel.Uint32, kernel.BFloat16}, Cost: 14},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absUint32Float32, absUint32Float32AVX2, absUint32Float32AVX512}, Types: types{kernel.Uint32, kernel.Float32}, Cost: 8},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absUint32Float64, absUint32Float64AVX2, absUint32Float64AVX512}, Types: types{kernel.Uint32, kernel.Float64}, Cost: 12},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absUint32Complex32, absUint32Complex32AVX2, absUint32Complex32AVX512}, Types: types{kernel.Uint32, kernel.Complex32}, Cost: 162},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absUint32Complex64, absUint32Complex64AVX2, absUint32Complex64AVX512}, Types: types{kernel.Uint32, kernel.Complex64}, Cost: 148},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absUint32Complex128, absUint32Complex128AVX2, absUint32Complex128AVX512}, Types: types{kernel.Uint32, kernel.Complex128}, Cost: 292},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absUint32Complex32, absUint32Complex32AVX2, absUint32Complex32AVX512}, Types: types{kernel.Uint32, kernel.Complex32}, Cost: 202},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absUint32Complex64, absUint32Complex64AVX2, absUint32Complex64AVX512}, Types: types{kernel.Uint32, kernel.Complex64}, Cost: 188},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absUint32Complex128, absUint32Complex128AVX2, absUint32Complex128AVX512}, Types: types{kernel.Uint32, kernel.Complex128}, Cost: 372},
 	},
 	kernel.Uint64: {
 		kernel.Int8:   {Op: &opAbs, Funcs: funcs{absInt64Int8, absInt64Int8AVX2, absInt64Int8AVX512}, Types: types{kernel.Uint64, kernel.Int8}, Cost: 9},
@@ -2059,9 +2059,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absUint64BFloat16, absUint64BFloat16AVX2, absUint64BFloat16AVX512}, Types: types{kernel.Uint64, kernel.BFloat16}, Cost: 18},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absUint64Float32, absUint64Float32AVX2, absUint64Float32AVX512}, Types: types{kernel.Uint64, kernel.Float32}, Cost: 12},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absUint64Float64, absUint64Float64AVX2, absUint64Float64AVX512}, Types: types{kernel.Uint64, kernel.Float64}, Cost: 16},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absUint64Complex32, absUint64Complex32AVX2, absUint64Complex32AVX512}, Types: types{kernel.Uint64, kernel.Complex32}, Cost: 166},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absUint64Complex64, absUint64Complex64AVX2, absUint64Complex64AVX512}, Types: types{kernel.Uint64, kernel.Complex64}, Cost: 152},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absUint64Complex128, absUint64Complex128AVX2, absUint64Complex128AVX512}, Types: types{kernel.Uint64, kernel.Complex128}, Cost: 296},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absUint64Complex32, absUint64Complex32AVX2, absUint64Complex32AVX512}, Types: types{kernel.Uint64, kernel.Complex32}, Cost: 206},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absUint64Complex64, absUint64Complex64AVX2, absUint64Complex64AVX512}, Types: types{kernel.Uint64, kernel.Complex64}, Cost: 192},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absUint64Complex128, absUint64Complex128AVX2, absUint64Complex128AVX512}, Types: types{kernel.Uint64, kernel.Complex128}, Cost: 376},
 	},
 	kernel.Float8E4M3: {
 		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absFloat8E4M3Int8, absFloat8E4M3Int8AVX2, absFloat8E4M3Int8AVX512}, Types: types{kernel.Float8E4M3, kernel.Int8}, Cost: 58},
@@ -2078,9 +2078,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absFloat8E4M3BFloat16, absFloat8E4M3BFloat16AVX2, absFloat8E4M3BFloat16AVX512}, Types: types{kernel.Float8E4M3, kernel.BFloat16}, Cost: 67},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absFloat8E4M3Float32, absFloat8E4M3Float32AVX2, absFloat8E4M3Float32AVX512}, Types: types{kernel.Float8E4M3, kernel.Float32}, Cost: 61},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absFloat8E4M3Float64, absFloat8E4M3Float64AVX2, absFloat8E4M3Float64AVX512}, Types: types{kernel.Float8E4M3, kernel.Float64}, Cost: 101},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absFloat8E4M3Complex32, absFloat8E4M3Complex32AVX2, absFloat8E4M3Complex32AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex32}, Cost: 215},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absFloat8E4M3Complex64, absFloat8E4M3Complex64AVX2, absFloat8E4M3Complex64AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex64}, Cost: 201},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absFloat8E4M3Complex128, absFloat8E4M3Complex128AVX2, absFloat8E4M3Complex128AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex128}, Cost: 381},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absFloat8E4M3Complex32, absFloat8E4M3Complex32AVX2, absFloat8E4M3Complex32AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex32}, Cost: 255},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absFloat8E4M3Complex64, absFloat8E4M3Complex64AVX2, absFloat8E4M3Complex64AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex64}, Cost: 241},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absFloat8E4M3Complex128, absFloat8E4M3Complex128AVX2, absFloat8E4M3Complex128AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex128}, Cost: 461},
 	},
 	kernel.Float8E5M2: {
 		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absFloat8E5M2Int8, absFloat8E5M2Int8AVX2, absFloat8E5M2Int8AVX512}, Types: types{kernel.Float8E5M2, kernel.Int8}, Cost: 58},
@@ -2097,9 +2097,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absFloat8E5M2BFloat16, absFloat8E5M2BFloat16AVX2, absFloat8E5M2BFloat16AVX512}, Types: types{kernel.Float8E5M2, kernel.BFloat16}, Cost: 67},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absFloat8E5M2Float32, absFloat8E5M2Float32AVX2, absFloat8E5M2Float32AVX512}, Types: types{kernel.Float8E5M2, kernel.Float32}, Cost: 61},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absFloat8E5M2Float64, absFloat8E5M2Float64AVX2, absFloat8E5M2Float64AVX512}, Types: types{kernel.Float8E5M2, kernel.Float64}, Cost: 101},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absFloat8E5M2Complex32, absFloat8E5M2Complex32AVX2, absFloat8E5M2Complex32AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex32}, Cost: 215},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absFloat8E5M2Complex64, absFloat8E5M2Complex64AVX2, absFloat8E5M2Complex64AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex64}, Cost: 201},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absFloat8E5M2Complex128, absFloat8E5M2Complex128AVX2, absFloat8E5M2Complex128AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex128}, Cost: 381},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absFloat8E5M2Complex32, absFloat8E5M2Complex32AVX2, absFloat8E5M2Complex32AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex32}, Cost: 255},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absFloat8E5M2Complex64, absFloat8E5M2Complex64AVX2, absFloat8E5M2Complex64AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex64}, Cost: 241},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absFloat8E5M2Complex128, absFloat8E5M2Complex128AVX2, absFloat8E5M2Complex128AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex128}, Cost: 461},
 	},
 	kernel.Float16: {
 		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absFloat16Int8, absFloat16Int8AVX2, absFloat16Int8AVX512}, Types: types{kernel.Float16, kernel.Int8}, Cost: 11},
@@ -2116,9 +2116,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absFloat16BFloat16, absFloat16BFloat16AVX2, absFloat16BFloat16AVX512}, Types: types{kernel.Float16, kernel.BFloat16}, Cost: 12},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absFloat16Float32, absFloat16Float32AVX2, absFloat16Float32AVX512}, Types: types{kernel.Float16, kernel.Float32}, Cost: 6},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absFloat16Float64, absFloat16Float64AVX2, absFloat16Float64AVX512}, Types: types{kernel.Float16, kernel.Float64}, Cost: 46},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absFloat16Complex32, asm.AbsFloat16Complex32AVX2, asm.AbsFloat16Complex32AVX512}, Types: types{kernel.Float16, kernel.Complex32}, Cost: 154},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absFloat16Complex64, absFloat16Complex64AVX2, absFloat16Complex64AVX512}, Types: types{kernel.Float16, kernel.Complex64}, Cost: 146},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absFloat16Complex128, absFloat16Complex128AVX2, absFloat16Complex128AVX512}, Types: types{kernel.Float16, kernel.Complex128}, Cost: 326},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absFloat16Complex32, asm.AbsFloat16Complex32AVX2, asm.AbsFloat16Complex32AVX512}, Types: types{kernel.Float16, kernel.Complex32}, Cost: 194},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absFloat16Complex64, absFloat16Complex64AVX2, absFloat16Complex64AVX512}, Types: types{kernel.Float16, kernel.Complex64}, Cost: 186},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absFloat16Complex128, absFloat16Complex128AVX2, absFloat16Complex128AVX512}, Types: types{kernel.Float16, kernel.Complex128}, Cost: 406},
 	},
 	kernel.BFloat16: {
 		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absBFloat16Int8, absBFloat16Int8AVX2, absBFloat16Int8AVX512}, Types: types{kernel.BFloat16, kernel.Int8}, Cost: 11},
@@ -2135,9 +2135,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absFloat16Float16, asm.AbsFloat16Float16AVX2, asm.AbsFloat16Float16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 2},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absBFloat16Float32, absBFloat16Float32AVX2, absBFloat16Float32AVX512}, Types: types{kernel.BFloat16, kernel.Float32}, Cost: 6},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absBFloat16Float64, absBFloat16Float64AVX2, absBFloat16Float64AVX512}, Types: types{kernel.BFloat16, kernel.Float64}, Cost: 46},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absBFloat16Complex32, absBFloat16Complex32AVX2, absBFloat16Complex32AVX512}, Types: types{kernel.BFloat16, kernel.Complex32}, Cost: 160},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absBFloat16Complex64, absBFloat16Complex64AVX2, absBFloat16Complex64AVX512}, Types: types{kernel.BFloat16, kernel.Complex64}, Cost: 146},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absBFloat16Complex128, absBFloat16Complex128AVX2, absBFloat16Complex128AVX512}, Types: types{kernel.BFloat16, kernel.Complex128}, Cost: 326},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absBFloat16Complex32, absBFloat16Complex32AVX2, absBFloat16Complex32AVX512}, Types: types{kernel.BFloat16, kernel.Complex32}, Cost: 200},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absBFloat16Complex64, absBFloat16Complex64AVX2, absBFloat16Complex64AVX512}, Types: types{kernel.BFloat16, kernel.Complex64}, Cost: 186},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absBFloat16Complex128, absBFloat16Complex128AVX2, absBFloat16Complex128AVX512}, Types: types{kernel.BFloat16, kernel.Complex128}, Cost: 406},
 	},
 	kernel.Float32: {
 		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absFloat32Int8, absFloat32Int8AVX2, absFloat32Int8AVX512}, Types: types{kernel.Float32, kernel.Int8}, Cost: 9},
@@ -2154,9 +2154,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absFloat32BFloat16, absFloat32BFloat16AVX2, absFloat32BFloat16AVX512}, Types: types{kernel.Float32, kernel.BFloat16}, Cost: 10},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absFloat32Float32, asm.AbsFloat32Float32AVX2, asm.AbsFloat32Float32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 4},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absFloat32Float64, absFloat32Float64AVX2, absFloat32Float64AVX512}, Types: types{kernel.Float32, kernel.Float64}, Cost: 12},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absFloat32Complex32, absFloat32Complex32AVX2, absFloat32Complex32AVX512}, Types: types{kernel.Float32, kernel.Complex32}, Cost: 158},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absFloat32Complex64, asm.AbsFloat32Complex64AVX2, asm.AbsFloat32Complex64AVX512}, Types: types{kernel.Float32, kernel.Complex64}, Cost: 144},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absFloat32Complex128, absFloat32Complex128AVX2, absFloat32Complex128AVX512}, Types: types{kernel.Float32, kernel.Complex128}, Cost: 292},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absFloat32Complex32, absFloat32Complex32AVX2, absFloat32Complex32AVX512}, Types: types{kernel.Float32, kernel.Complex32}, Cost: 198},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absFloat32Complex64, asm.AbsFloat32Complex64AVX2, asm.AbsFloat32Complex64AVX512}, Types: types{kernel.Float32, kernel.Complex64}, Cost: 184},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absFloat32Complex128, absFloat32Complex128AVX2, absFloat32Complex128AVX512}, Types: types{kernel.Float32, kernel.Complex128}, Cost: 372},
 	},
 	kernel.Float64: {
 		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absFloat64Int8, absFloat64Int8AVX2, absFloat64Int8AVX512}, Types: types{kernel.Float64, kernel.Int8}, Cost: 13},
@@ -2173,9 +2173,9 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opAbs, Funcs: funcs{absFloat64BFloat16, absFloat64BFloat16AVX2, absFloat64BFloat16AVX512}, Types: types{kernel.Float64, kernel.BFloat16}, Cost: 18},
 		kernel.Float32:    {Op: &opAbs, Funcs: funcs{absFloat64Float32, absFloat64Float32AVX2, absFloat64Float32AVX512}, Types: types{kernel.Float64, kernel.Float32}, Cost: 12},
 		kernel.Float64:    {Op: &opAbs, Funcs: funcs{absFloat64Float64, asm.AbsFloat64Float64AVX2, asm.AbsFloat64Float64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 8},
-		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absFloat64Complex32, absFloat64Complex32AVX2, absFloat64Complex32AVX512}, Types: types{kernel.Float64, kernel.Complex32}, Cost: 166},
-		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absFloat64Complex64, absFloat64Complex64AVX2, absFloat64Complex64AVX512}, Types: types{kernel.Float64, kernel.Complex64}, Cost: 152},
-		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absFloat64Complex128, asm.AbsFloat64Complex128AVX2, asm.AbsFloat64Complex128AVX512}, Types: types{kernel.Float64, kernel.Complex128}, Cost: 288},
+		kernel.Complex32:  {Op: &opAbs, Funcs: funcs{absFloat64Complex32, absFloat64Complex32AVX2, absFloat64Complex32AVX512}, Types: types{kernel.Float64, kernel.Complex32}, Cost: 206},
+		kernel.Complex64:  {Op: &opAbs, Funcs: funcs{absFloat64Complex64, absFloat64Complex64AVX2, absFloat64Complex64AVX512}, Types: types{kernel.Float64, kernel.Complex64}, Cost: 192},
+		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absFloat64Complex128, asm.AbsFloat64Complex128AVX2, asm.AbsFloat64Complex128AVX512}, Types: types{kernel.Float64, kernel.Complex128}, Cost: 368},
 	},
 }
 
@@ -2189,34 +2189,34 @@ var Conj = [kernel.NumTypes]kernel.Kernel{
 // Arg holds the kernels of that name, by type.
 var Arg = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 	kernel.Float8E4M3: {
-		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argFloat8E4M3Complex32, argFloat8E4M3Complex32AVX2, argFloat8E4M3Complex32AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex32}, Cost: 275},
-		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argFloat8E4M3Complex64, argFloat8E4M3Complex64AVX2, argFloat8E4M3Complex64AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex64}, Cost: 261},
-		kernel.Complex128: {Op: &opArg, Funcs: funcs{argFloat8E4M3Complex128, argFloat8E4M3Complex128AVX2, argFloat8E4M3Complex128AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex128}, Cost: 557},
+		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argFloat8E4M3Complex32, argFloat8E4M3Complex32AVX2, argFloat8E4M3Complex32AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex32}, Cost: 335},
+		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argFloat8E4M3Complex64, argFloat8E4M3Complex64AVX2, argFloat8E4M3Complex64AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex64}, Cost: 321},
+		kernel.Complex128: {Op: &opArg, Funcs: funcs{argFloat8E4M3Complex128, argFloat8E4M3Complex128AVX2, argFloat8E4M3Complex128AVX512}, Types: types{kernel.Float8E4M3, kernel.Complex128}, Cost: 789},
 	},
 	kernel.Float8E5M2: {
-		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argFloat8E5M2Complex32, argFloat8E5M2Complex32AVX2, argFloat8E5M2Complex32AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex32}, Cost: 275},
-		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argFloat8E5M2Complex64, argFloat8E5M2Complex64AVX2, argFloat8E5M2Complex64AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex64}, Cost: 261},
-		kernel.Complex128: {Op: &opArg, Funcs: funcs{argFloat8E5M2Complex128, argFloat8E5M2Complex128AVX2, argFloat8E5M2Complex128AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex128}, Cost: 557},
+		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argFloat8E5M2Complex32, argFloat8E5M2Complex32AVX2, argFloat8E5M2Complex32AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex32}, Cost: 335},
+		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argFloat8E5M2Complex64, argFloat8E5M2Complex64AVX2, argFloat8E5M2Complex64AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex64}, Cost: 321},
+		kernel.Complex128: {Op: &opArg, Funcs: funcs{argFloat8E5M2Complex128, argFloat8E5M2Complex128AVX2, argFloat8E5M2Complex128AVX512}, Types: types{kernel.Float8E5M2, kernel.Complex128}, Cost: 789},
 	},
 	kernel.Float16: {
-		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argFloat16Complex32, asm.ArgFloat16Complex32AVX2, asm.ArgFloat16Complex32AVX512}, Types: types{kernel.Float16, kernel.Complex32}, Cost: 214},
-		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argFloat16Complex64, argFloat16Complex64AVX2, argFloat16Complex64AVX512}, Types: types{kernel.Float16, kernel.Complex64}, Cost: 206},
-		kernel.Complex128: {Op: &opArg, Funcs: funcs{argFloat16Complex128, argFloat16Complex128AVX2, argFloat16Complex128AVX512}, Types: types{kernel.Float16, kernel.Complex128}, Cost: 502},
+		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argFloat16Complex32, asm.ArgFloat16Complex32AVX2, asm.ArgFloat16Complex32AVX512}, Types: types{kernel.Float16, kernel.Complex32}, Cost: 274},
+		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argFloat16Complex64, argFloat16Complex64AVX2, argFloat16Complex64AVX512}, Types: types{kernel.Float16, kernel.Complex64}, Cost: 266},
+		kernel.Complex128: {Op: &opArg, Funcs: funcs{argFloat16Complex128, argFloat16Complex128AVX2, argFloat16Complex128AVX512}, Types: types{kernel.Float16, kernel.Complex128}, Cost: 734},
 	},
 	kernel.BFloat16: {
-		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argBFloat16Complex32, argBFloat16Complex32AVX2, argBFloat16Complex32AVX512}, Types: types{kernel.BFloat16, kernel.Complex32}, Cost: 220},
-		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argBFloat16Complex64, argBFloat16Complex64AVX2, argBFloat16Complex64AVX512}, Types: types{kernel.BFloat16, kernel.Complex64}, Cost: 206},
-		kernel.Complex128: {Op: &opArg, Funcs: funcs{argBFloat16Complex128, argBFloat16Complex128AVX2, argBFloat16Complex128AVX512}, Types: types{kernel.BFloat16, kernel.Complex128}, Cost: 502},
+		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argBFloat16Complex32, argBFloat16Complex32AVX2, argBFloat16Complex32AVX512}, Types: types{kernel.BFloat16, kernel.Complex32}, Cost: 280},
+		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argBFloat16Complex64, argBFloat16Complex64AVX2, argBFloat16Complex64AVX512}, Types: types{kernel.BFloat16, kernel.Complex64}, Cost: 266},
+		kernel.Complex128: {Op: &opArg, Funcs: funcs{argBFloat16Complex128, argBFloat16Complex128AVX2, argBFloat16Complex128AVX512}, Types: types{kernel.BFloat16, kernel.Complex128}, Cost: 734},
 	},
 	kernel.Float32: {
-		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argFloat32Complex32, argFloat32Complex32AVX2, argFloat32Complex32AVX512}, Types: types{kernel.Float32, kernel.Complex32}, Cost: 218},
-		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argFloat32Complex64, asm.ArgFloat32Complex64AVX2, asm.ArgFloat32Complex64AVX512}, Types: types{kernel.Float32, kernel.Complex64}, Cost: 204},
-		kernel.Complex128: {Op: &opArg, Funcs: funcs{argFloat32Complex128, argFloat32Complex128AVX2, argFloat32Complex128AVX512}, Types: types{kernel.Float32, kernel.Complex128}, Cost: 468},
+		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argFloat32Complex32, argFloat32Complex32AVX2, argFloat32Complex32AVX512}, Types: types{kernel.Float32, kernel.Complex32}, Cost: 278},
+		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argFloat32Complex64, asm.ArgFloat32Complex64AVX2, asm.ArgFloat32Complex64AVX512}, Types: types{kernel.Float32, kernel.Complex64}, Cost: 264},
+		kernel.Complex128: {Op: &opArg, Funcs: funcs{argFloat32Complex128, argFloat32Complex128AVX2, argFloat32Complex128AVX512}, Types: types{kernel.Float32, kernel.Complex128}, Cost: 700},
 	},
 	kernel.Float64: {
-		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argFloat64Complex32, argFloat64Complex32AVX2, argFloat64Complex32AVX512}, Types: types{kernel.Float64, kernel.Complex32}, Cost: 226},
-		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argFloat64Complex64, argFloat64Complex64AVX2, argFloat64Complex64AVX512}, Types: types{kernel.Float64, kernel.Complex64}, Cost: 212},
-		kernel.Complex128: {Op: &opArg, Funcs: funcs{argFloat64Complex128, asm.ArgFloat64Complex128AVX2, asm.ArgFloat64Complex128AVX512}, Types: types{kernel.Float64, kernel.Complex128}, Cost: 464},
+		kernel.Complex32:  {Op: &opArg, Funcs: funcs{argFloat64Complex32, argFloat64Complex32AVX2, argFloat64Complex32AVX512}, Types: types{kernel.Float64, kernel.Complex32}, Cost: 286},
+		kernel.Complex64:  {Op: &opArg, Funcs: funcs{argFloat64Complex64, argFloat64Complex64AVX2, argFloat64Complex64AVX512}, Types: types{kernel.Float64, kernel.Complex64}, Cost: 272},
+		kernel.Complex128: {Op: &opArg, Funcs: funcs{argFloat64Complex128, asm.ArgFloat64Complex128AVX2, asm.ArgFloat64Complex128AVX512}, Types: types{kernel.Float64, kernel.Complex128}, Cost: 696},
 	},
 }
 
@@ -2257,28 +2257,28 @@ var Norm = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 // Polar holds the kernels of that name, by type.
 var Polar = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 	kernel.Complex32: {
-		kernel.Float8E4M3: {Op: &opPolar, Funcs: funcs{polarComplex32Float8E4M3, polarComplex32Float8E4M3AVX2, polarComplex32Float8E4M3AVX512}, Types: types{kernel.Complex32, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 550},
-		kernel.Float8E5M2: {Op: &opPolar, Funcs: funcs{polarComplex32Float8E5M2, polarComplex32Float8E5M2AVX2, polarComplex32Float8E5M2AVX512}, Types: types{kernel.Complex32, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 494},
-		kernel.Float16:    {Op: &opPolar, Funcs: funcs{polarComplex32Float16, asm.PolarComplex32Float16AVX2, asm.PolarComplex32Float16AVX512}, Types: types{kernel.Complex32, kernel.Float16, kernel.Float16}, Cost: 356},
-		kernel.BFloat16:   {Op: &opPolar, Funcs: funcs{polarComplex32BFloat16, polarComplex32BFloat16AVX2, polarComplex32BFloat16AVX512}, Types: types{kernel.Complex32, kernel.BFloat16, kernel.BFloat16}, Cost: 384},
-		kernel.Float32:    {Op: &opPolar, Funcs: funcs{polarComplex32Float32, polarComplex32Float32AVX2, polarComplex32Float32AVX512}, Types: types{kernel.Complex32, kernel.Float32, kernel.Float32}, Cost: 284},
-		kernel.Float64:    {Op: &opPolar, Funcs: funcs{polarComplex32Float64, polarComplex32Float64AVX2, polarComplex32Float64AVX512}, Types: types{kernel.Complex32, kernel.Float64, kernel.Float64}, Cost: 524},
+		kernel.Float8E4M3: {Op: &opPolar, Funcs: funcs{polarComplex32Float8E4M3, polarComplex32Float8E4M3AVX2, polarComplex32Float8E4M3AVX512}, Types: types{kernel.Complex32, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 726},
+		kernel.Float8E5M2: {Op: &opPolar, Funcs: funcs{polarComplex32Float8E5M2, polarComplex32Float8E5M2AVX2, polarComplex32Float8E5M2AVX512}, Types: types{kernel.Complex32, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 670},
+		kernel.Float16:    {Op: &opPolar, Funcs: funcs{polarComplex32Float16, asm.PolarComplex32Float16AVX2, asm.PolarComplex32Float16AVX512}, Types: types{kernel.Complex32, kernel.Float16, kernel.Float16}, Cost: 532},
+		kernel.BFloat16:   {Op: &opPolar, Funcs: funcs{polarComplex32BFloat16, polarComplex32BFloat16AVX2, polarComplex32BFloat16AVX512}, Types: types{kernel.Complex32, kernel.BFloat16, kernel.BFloat16}, Cost: 560},
+		kernel.Float32:    {Op: &opPolar, Funcs: funcs{polarComplex32Float32, polarComplex32Float32AVX2, polarComplex32Float32AVX512}, Types: types{kernel.Complex32, kernel.Float32, kernel.Float32}, Cost: 460},
+		kernel.Float64:    {Op: &opPolar, Funcs: funcs{polarComplex32Float64, polarComplex32Float64AVX2, polarComplex32Float64AVX512}, Types: types{kernel.Complex32, kernel.Float64, kernel.Float64}, Cost: 844},
 	},
 	kernel.Complex64: {
-		kernel.Float8E4M3: {Op: &opPolar, Funcs: funcs{polarComplex64Float8E4M3, asm.PolarComplex64Float8E4M3AVX2, asm.PolarComplex64Float8E4M3AVX512}, Types: types{kernel.Complex64, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 546},
-		kernel.Float8E5M2: {Op: &opPolar, Funcs: funcs{polarComplex64Float8E5M2, asm.PolarComplex64Float8E5M2AVX2, asm.PolarComplex64Float8E5M2AVX512}, Types: types{kernel.Complex64, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 490},
-		kernel.Float16:    {Op: &opPolar, Funcs: funcs{polarComplex64Float16, polarComplex64Float16AVX2, polarComplex64Float16AVX512}, Types: types{kernel.Complex64, kernel.Float16, kernel.Float16}, Cost: 364},
-		kernel.BFloat16:   {Op: &opPolar, Funcs: funcs{polarComplex64BFloat16, asm.PolarComplex64BFloat16AVX2, asm.PolarComplex64BFloat16AVX512}, Types: types{kernel.Complex64, kernel.BFloat16, kernel.BFloat16}, Cost: 380},
-		kernel.Float32:    {Op: &opPolar, Funcs: funcs{polarComplex64Float32, asm.PolarComplex64Float32AVX2, asm.PolarComplex64Float32AVX512}, Types: types{kernel.Complex64, kernel.Float32, kernel.Float32}, Cost: 280},
-		kernel.Float64:    {Op: &opPolar, Funcs: funcs{polarComplex64Float64, polarComplex64Float64AVX2, polarComplex64Float64AVX512}, Types: types{kernel.Complex64, kernel.Float64, kernel.Float64}, Cost: 456},
+		kernel.Float8E4M3: {Op: &opPolar, Funcs: funcs{polarComplex64Float8E4M3, asm.PolarComplex64Float8E4M3AVX2, asm.PolarComplex64Float8E4M3AVX512}, Types: types{kernel.Complex64, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 722},
+		kernel.Float8E5M2: {Op: &opPolar, Funcs: funcs{polarComplex64Float8E5M2, asm.PolarComplex64Float8E5M2AVX2, asm.PolarComplex64Float8E5M2AVX512}, Types: types{kernel.Complex64, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 666},
+		kernel.Float16:    {Op: &opPolar, Funcs: funcs{polarComplex64Float16, polarComplex64Float16AVX2, polarComplex64Float16AVX512}, Types: types{kernel.Complex64, kernel.Float16, kernel.Float16}, Cost: 540},
+		kernel.BFloat16:   {Op: &opPolar, Funcs: funcs{polarComplex64BFloat16, asm.PolarComplex64BFloat16AVX2, asm.PolarComplex64BFloat16AVX512}, Types: types{kernel.Complex64, kernel.BFloat16, kernel.BFloat16}, Cost: 556},
+		kernel.Float32:    {Op: &opPolar, Funcs: funcs{polarComplex64Float32, asm.PolarComplex64Float32AVX2, asm.PolarComplex64Float32AVX512}, Types: types{kernel.Complex64, kernel.Float32, kernel.Float32}, Cost: 456},
+		kernel.Float64:    {Op: &opPolar, Funcs: funcs{polarComplex64Float64, polarComplex64Float64AVX2, polarComplex64Float64AVX512}, Types: types{kernel.Complex64, kernel.Float64, kernel.Float64}, Cost: 776},
 	},
 	kernel.Complex128: {
-		kernel.Float8E4M3: {Op: &opPolar, Funcs: funcs{polarComplex128Float8E4M3, polarComplex128Float8E4M3AVX2, polarComplex128Float8E4M3AVX512}, Types: types{kernel.Complex128, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 562},
-		kernel.Float8E5M2: {Op: &opPolar, Funcs: funcs{polarComplex128Float8E5M2, polarComplex128Float8E5M2AVX2, polarComplex128Float8E5M2AVX512}, Types: types{kernel.Complex128, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 506},
-		kernel.Float16:    {Op: &opPolar, Funcs: funcs{polarComplex128Float16, polarComplex128Float16AVX2, polarComplex128Float16AVX512}, Types: types{kernel.Complex128, kernel.Float16, kernel.Float16}, Cost: 380},
-		kernel.BFloat16:   {Op: &opPolar, Funcs: funcs{polarComplex128BFloat16, polarComplex128BFloat16AVX2, polarComplex128BFloat16AVX512}, Types: types{kernel.Complex128, kernel.BFloat16, kernel.BFloat16}, Cost: 396},
-		kernel.Float32:    {Op: &opPolar, Funcs: funcs{polarComplex128Float32, polarComplex128Float32AVX2, polarComplex128Float32AVX512}, Types: types{kernel.Complex128, kernel.Float32, kernel.Float32}, Cost: 296},
-		kernel.Float64:    {Op: &opPolar, Funcs: funcs{polarComplex128Float64, asm.PolarComplex128Float64AVX2, asm.PolarComplex128Float64AVX512}, Types: types{kernel.Complex128, kernel.Float64, kernel.Float64}, Cost: 448},
+		kernel.Float8E4M3: {Op: &opPolar, Funcs: funcs{polarComplex128Float8E4M3, polarComplex128Float8E4M3AVX2, polarComplex128Float8E4M3AVX512}, Types: types{kernel.Complex128, kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 738},
+		kernel.Float8E5M2: {Op: &opPolar, Funcs: funcs{polarComplex128Float8E5M2, polarComplex128Float8E5M2AVX2, polarComplex128Float8E5M2AVX512}, Types: types{kernel.Complex128, kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 682},
+		kernel.Float16:    {Op: &opPolar, Funcs: funcs{polarComplex128Float16, polarComplex128Float16AVX2, polarComplex128Float16AVX512}, Types: types{kernel.Complex128, kernel.Float16, kernel.Float16}, Cost: 556},
+		kernel.BFloat16:   {Op: &opPolar, Funcs: funcs{polarComplex128BFloat16, polarComplex128BFloat16AVX2, polarComplex128BFloat16AVX512}, Types: types{kernel.Complex128, kernel.BFloat16, kernel.BFloat16}, Cost: 572},
+		kernel.Float32:    {Op: &opPolar, Funcs: funcs{polarComplex128Float32, polarComplex128Float32AVX2, polarComplex128Float32AVX512}, Types: types{kernel.Complex128, kernel.Float32, kernel.Float32}, Cost: 472},
+		kernel.Float64:    {Op: &opPolar, Funcs: funcs{polarComplex128Float64, asm.PolarComplex128Float64AVX2, asm.PolarComplex128Float64AVX512}, Types: types{kernel.Complex128, kernel.Float64, kernel.Float64}, Cost: 768},
 	},
 }
 

@@ -138,252 +138,273 @@ func expComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v9 := float32(v6 - v8)
 		v10 := kernel.FMA32(v5, float32(4.371139e-08), v9)
 		v11 := kernel.FMA32(v5, float32(1.7151245e-15), v10)
-		v12 := math.Float32bits(v2)
-		v13 := v12 + uint32(0x38000000)
-		v14 := int32(v13) < int32(-1216348160)
-		v15 := v4
-		v16 := v8
-		v17 := v11
-		if v14 {
-			v18 := v12 >> uint32(0x17)
-			v19 := v18 + uint32(0xffffff88)
-			v20 := v19 & uint32(0x80)
-			v21 := v20 == uint32(0x0)
-			v22 := uint32(0xdb629599)
-			if v21 {
-				v22 = uint32(0xa2f9836e)
+		v12 := float32(131072) < v2
+		v13 := v4
+		v14 := v8
+		v15 := v11
+		if v12 {
+			v16 := v2 < math.Float32frombits(0x7f800000)
+			v17 := v12 && v16
+			v18 := v4
+			v19 := v8
+			v20 := v11
+			if v17 {
+				v21 := math.Float32bits(v2)
+				v22 := v21 >> uint32(0x17)
+				v23 := v22 + uint32(0xffffff88)
+				v24 := v23 & uint32(0x80)
+				v25 := v24 == uint32(0x0)
+				v26 := uint32(0xdb629599)
+				if v25 {
+					v26 = uint32(0xa2f9836e)
+				}
+				v27 := uint32(0xfe5163ab)
+				if v25 {
+					v27 = uint32(0xfc2757d1)
+				}
+				v28 := v23 & uint32(0x40)
+				v29 := v28 == uint32(0x0)
+				v30 := v27
+				if v29 {
+					v30 = v26
+				}
+				v31 := uint32(0x3c439041)
+				if v25 {
+					v31 = uint32(0x4e441529)
+				}
+				v32 := uint32(0xf534ddc0)
+				if v29 {
+					v32 = v31
+				}
+				v33 := v23 & uint32(0x20)
+				v34 := v33 == uint32(0x0)
+				v35 := v32
+				if v34 {
+					v35 = v30
+				}
+				v36 := v23 & uint32(0x1f)
+				v37 := v35 << v36
+				v38 := uint32(0xdb629599)
+				if v29 {
+					v38 = v27
+				}
+				v39 := v38
+				if v34 {
+					v39 = v32
+				}
+				v40 := uint32(0x20) - v36
+				v41 := v39 >> v40
+				v42 := v37 | v41
+				v43 := v21 & uint32(0x7fffff)
+				v44 := v43 | uint32(0x800000)
+				v45 := v44 * v42
+				v46 := v39 << v36
+				v47 := uint32(0x3c439041)
+				if v29 {
+					v47 = uint32(0xf534ddc0)
+				}
+				v48 := v47
+				if v34 {
+					v48 = v38
+				}
+				v49 := v48 >> v40
+				v50 := v46 | v49
+				v51 := kernel.MulHigh(v44, v50)
+				v52 := v45 + v51
+				v53 := v52 < v45
+				v54 := uint32(0xf534ddc0)
+				if v25 {
+					v54 = uint32(0x0)
+				}
+				v55 := v31
+				if v29 {
+					v55 = v54
+				}
+				v56 := v30
+				if v34 {
+					v56 = v55
+				}
+				v57 := v56 << v36
+				v58 := v35 >> v40
+				v59 := v57 | v58
+				v60 := v44 * v59
+				v61 := kernel.MulHigh(v44, v42)
+				v62 := v60 + v61
+				v63 := v62 + uint32(0x1)
+				v64 := v62
+				if v53 {
+					v64 = v63
+				}
+				v65 := v64 + uint32(0x20000000)
+				v66 := v65 >> uint32(0x1e)
+				v18 = v66
+				v67 := v64 << uint32(0x17)
+				v68 := v67 >> uint32(0xb)
+				v69 := v52 >> uint32(0x14)
+				v70 := v68 | v69
+				v71 := float32(int32(v70))
+				v72 := float32(v71 * float32(2.2737368e-13))
+				v73 := v64 << uint32(0x2)
+				v74 := uint32(int32(v73) >> uint32(0xb))
+				v75 := float32(int32(v74))
+				v76 := float32(v75 * float32(4.7683716e-07))
+				v77 := float32(v76 + v72)
+				v78 := float32(v77 * float32(1.5707964))
+				v19 = v78
+				v79 := float32(v77 - v76)
+				v80 := float32(v77 - v79)
+				v81 := float32(v76 - v80)
+				v82 := float32(v72 - v79)
+				v83 := float32(v81 + v82)
+				v84 := v52 & uint32(0xfffff)
+				v85 := float32(int32(v84))
+				v86 := float32(v85 * float32(2.1684043e-19))
+				v87 := float32(v83 + v86)
+				v88 := float32(-v78)
+				v89 := kernel.FMA32(v77, float32(1.5707964), v88)
+				v90 := kernel.FMA32(v77, float32(-4.371139e-08), v89)
+				v91 := kernel.FMA32(v87, float32(1.5707964), v90)
+				v20 = v91
 			}
-			v23 := uint32(0xfe5163ab)
-			if v21 {
-				v23 = uint32(0xfc2757d1)
-			}
-			v24 := v19 & uint32(0x40)
-			v25 := v24 == uint32(0x0)
-			v26 := v23
-			if v25 {
-				v26 = v22
-			}
-			v27 := uint32(0x3c439041)
-			if v21 {
-				v27 = uint32(0x4e441529)
-			}
-			v28 := uint32(0xf534ddc0)
-			if v25 {
-				v28 = v27
-			}
-			v29 := v19 & uint32(0x20)
-			v30 := v29 == uint32(0x0)
-			v31 := v28
-			if v30 {
-				v31 = v26
-			}
-			v32 := v19 & uint32(0x1f)
-			v33 := v31 << v32
-			v34 := uint32(0xdb629599)
-			if v25 {
-				v34 = v23
-			}
-			v35 := v34
-			if v30 {
-				v35 = v28
-			}
-			v36 := uint32(0x20) - v32
-			v37 := v35 >> v36
-			v38 := v33 | v37
-			v39 := v12 & uint32(0x7fffff)
-			v40 := v39 | uint32(0x800000)
-			v41 := v40 * v38
-			v42 := v35 << v32
-			v43 := uint32(0x3c439041)
-			if v25 {
-				v43 = uint32(0xf534ddc0)
-			}
-			v44 := v43
-			if v30 {
-				v44 = v34
-			}
-			v45 := v44 >> v36
-			v46 := v42 | v45
-			v47 := kernel.MulHigh(v40, v46)
-			v48 := v41 + v47
-			v49 := v48 < v41
-			v50 := uint32(0xf534ddc0)
-			if v21 {
-				v50 = uint32(0x0)
-			}
-			v51 := v27
-			if v25 {
-				v51 = v50
-			}
-			v52 := v26
-			if v30 {
-				v52 = v51
-			}
-			v53 := v52 << v32
-			v54 := v31 >> v36
-			v55 := v53 | v54
-			v56 := v40 * v55
-			v57 := kernel.MulHigh(v40, v38)
-			v58 := v56 + v57
-			v59 := v58 + uint32(0x1)
-			v60 := v58
-			if v49 {
-				v60 = v59
-			}
-			v61 := v60 + uint32(0x20000000)
-			v62 := v61 >> uint32(0x1e)
-			v15 = v62
-			v63 := v60 << uint32(0x17)
-			v64 := v63 >> uint32(0xb)
-			v65 := v48 >> uint32(0x14)
-			v66 := v64 | v65
-			v67 := float32(int32(v66))
-			v68 := float32(v67 * float32(2.2737368e-13))
-			v69 := v60 << uint32(0x2)
-			v70 := uint32(int32(v69) >> uint32(0xb))
-			v71 := float32(int32(v70))
-			v72 := float32(v71 * float32(4.7683716e-07))
-			v73 := float32(v72 + v68)
-			v74 := float32(v73 * float32(1.5707964))
-			v16 = v74
-			v75 := float32(v73 - v72)
-			v76 := float32(v73 - v75)
-			v77 := float32(v72 - v76)
-			v78 := float32(v68 - v75)
-			v79 := float32(v77 + v78)
-			v80 := v48 & uint32(0xfffff)
-			v81 := float32(int32(v80))
-			v82 := float32(v81 * float32(2.1684043e-19))
-			v83 := float32(v79 + v82)
-			v84 := float32(-v74)
-			v85 := kernel.FMA32(v73, float32(1.5707964), v84)
-			v86 := kernel.FMA32(v73, float32(-4.371139e-08), v85)
-			v87 := kernel.FMA32(v83, float32(1.5707964), v86)
-			v17 = v87
+			v13 = v18
+			v14 = v19
+			v15 = v20
 		}
-		v88 := float32(v16 + v16)
-		v89 := float32(v88 * v17)
-		v90 := kernel.FMA32(v16, v16, v89)
-		v91 := kernel.FMA32(float32(-0.00019507638), v90, float32(0.008332105))
-		v92 := kernel.FMA32(v91, v90, float32(-0.16666654))
-		v93 := float32(v16 * v90)
-		v94 := kernel.FMA32(v93, v92, v17)
-		v95 := float32(v16 + v94)
-		v96 := kernel.FMA32(float32(2.4415587e-05), v90, float32(-0.0013887149))
-		v97 := kernel.FMA32(v96, v90, float32(0.04166664))
-		v98 := kernel.FMA32(v97, v90, float32(-0.5))
-		v99 := kernel.FMA32(v98, v90, float32(1))
-		v100 := v15 << uint32(0x1f)
-		v101 := int32(v100) < int32(0)
-		v102 := v99
-		if v101 {
-			v102 = v95
+		v92 := float32(v14 + v14)
+		v93 := float32(v92 * v15)
+		v94 := kernel.FMA32(v14, v14, v93)
+		v95 := kernel.FMA32(float32(-0.00019507638), v94, float32(0.008332105))
+		v96 := kernel.FMA32(v95, v94, float32(-0.16666654))
+		v97 := float32(v14 * v94)
+		v98 := kernel.FMA32(v97, v96, v15)
+		v99 := float32(v14 + v98)
+		v100 := kernel.FMA32(float32(2.4415587e-05), v94, float32(-0.0013887149))
+		v101 := kernel.FMA32(v100, v94, float32(0.04166664))
+		v102 := kernel.FMA32(v101, v94, float32(-0.5))
+		v103 := kernel.FMA32(v102, v94, float32(1))
+		v104 := v13 << uint32(0x1f)
+		v105 := int32(v104) < int32(0)
+		v106 := v103
+		if v105 {
+			v106 = v99
 		}
-		v103 := math.Float32bits(v102)
-		v104 := v15 << uint32(0x1e)
-		v105 := v104 ^ v100
-		v106 := v105 & uint32(0x80000000)
-		v107 := v103 ^ v106
-		v108 := math.Float32frombits(v107)
-		v109 := *(*float32)(unsafe.Pointer(&a[i][0]))
-		v110 := kernel.FMA32(v109, float32(1.442695), float32(1.2582912e+07))
-		v111 := float32(v110 - float32(1.2582912e+07))
-		v112 := kernel.FMA32(v111, float32(-0.6931472), v109)
-		v113 := kernel.FMA32(v111, float32(1.9046542e-09), v112)
-		v114 := kernel.FMA32(float32(0.0013821733), v113, float32(0.008368674))
-		v115 := kernel.FMA32(v114, v113, float32(0.041668255))
-		v116 := kernel.FMA32(v115, v113, float32(0.16666521))
-		v117 := kernel.FMA32(v116, v113, float32(0.49999994))
-		v118 := kernel.FMA32(v117, v113, float32(1))
-		v119 := kernel.FMA32(v118, v113, float32(1))
-		v120 := math.Float32bits(v119)
-		v121 := math.Float32bits(v110)
-		v122 := v121 << uint32(0x17)
-		v123 := v120 + v122
-		v124 := math.Float32frombits(v123)
-		v125 := float32(v124 * v108)
-		v126 := v95
-		if v101 {
-			v126 = v99
+		v107 := math.Float32bits(v106)
+		v108 := v13 << uint32(0x1e)
+		v109 := v108 ^ v104
+		v110 := v109 & uint32(0x80000000)
+		v111 := v107 ^ v110
+		v112 := math.Float32frombits(v111)
+		v113 := *(*float32)(unsafe.Pointer(&a[i][0]))
+		v114 := kernel.FMA32(v113, float32(1.442695), float32(1.2582912e+07))
+		v115 := float32(v114 - float32(1.2582912e+07))
+		v116 := kernel.FMA32(v115, float32(-0.6931472), v113)
+		v117 := kernel.FMA32(v115, float32(1.9046542e-09), v116)
+		v118 := kernel.FMA32(float32(0.0013821733), v117, float32(0.008368674))
+		v119 := kernel.FMA32(v118, v117, float32(0.041668255))
+		v120 := kernel.FMA32(v119, v117, float32(0.16666521))
+		v121 := kernel.FMA32(v120, v117, float32(0.49999994))
+		v122 := kernel.FMA32(v121, v117, float32(1))
+		v123 := kernel.FMA32(v122, v117, float32(1))
+		v124 := math.Float32bits(v123)
+		v125 := math.Float32bits(v114)
+		v126 := v125 << uint32(0x17)
+		v127 := v124 + v126
+		v128 := math.Float32frombits(v127)
+		v129 := float32(v128 * v112)
+		v130 := v99
+		if v105 {
+			v130 = v103
 		}
-		v127 := math.Float32bits(v126)
-		v128 := v104 ^ v0
-		v129 := v128 & uint32(0x80000000)
-		v130 := v127 ^ v129
-		v131 := math.Float32frombits(v130)
-		v132 := float32(v124 * v131)
-		v133 := v131 != v131
-		v134 := a[i][0]
-		v135 := v134 &^ uint32(0x80000000)
-		v136 := math.Float32frombits(v135)
-		v137 := math.Float32bits(v136)
-		v138 := int32(1118699520) < int32(v137)
-		v139 := v138 || v133
-		v140 := v125
-		v141 := v132
-		if v139 {
-			v142 := v111 < float32(375)
-			v143 := float32(375)
-			if v142 {
-				v143 = v111
+		v131 := math.Float32bits(v130)
+		v132 := v108 ^ v0
+		v133 := v132 & uint32(0x80000000)
+		v134 := v131 ^ v133
+		v135 := math.Float32frombits(v134)
+		v136 := float32(v128 * v135)
+		v137 := v135 != v135
+		v138 := a[i][0]
+		v139 := v138 &^ uint32(0x80000000)
+		v140 := math.Float32frombits(v139)
+		v141 := math.Float32bits(v140)
+		v142 := int32(1118699520) < int32(v141)
+		v143 := v142 || v137
+		v144 := v129
+		v145 := v136
+		if v143 {
+			v146 := v115 < float32(375)
+			v147 := float32(375)
+			if v146 {
+				v147 = v115
 			}
-			v144 := float32(-375) < v143
-			v145 := float32(-375)
-			if v144 {
-				v145 = v143
+			v148 := float32(-375) < v147
+			v149 := float32(-375)
+			if v148 {
+				v149 = v147
 			}
-			v146 := kernel.FMA32(v145, float32(0.33333334), float32(1.2583039e+07))
-			v147 := math.Float32bits(v146)
-			v148 := v147 << uint32(0x17)
-			v149 := math.Float32frombits(v148)
-			v150 := float32(v108 * v149)
-			v151 := math.Float32bits(v111)
-			v152 := v151 &^ uint32(0x80000000)
+			v150 := kernel.FMA32(v149, float32(0.33333334), float32(1.2583039e+07))
+			v151 := math.Float32bits(v150)
+			v152 := v151 << uint32(0x17)
 			v153 := math.Float32frombits(v152)
-			v154 := float32(375) < v153
-			v155 := v119
-			if v154 {
-				v155 = float32(1)
+			v154 := float32(v112 * v153)
+			v155 := math.Float32bits(v115)
+			v156 := v155 &^ uint32(0x80000000)
+			v157 := math.Float32frombits(v156)
+			v158 := float32(375) < v157
+			v159 := v123
+			if v158 {
+				v159 = float32(1)
 			}
-			v156 := float32(v150 * v155)
-			v157 := float32(v156 * v149)
-			v158 := float32(v146 - float32(1.2583039e+07))
-			v159 := kernel.FMA32(v158, float32(-2), v145)
-			v160 := float32(v159 + float32(1.2583039e+07))
-			v161 := math.Float32bits(v160)
-			v162 := v161 << uint32(0x17)
-			v163 := math.Float32frombits(v162)
-			v164 := float32(v157 * v163)
-			v165 := v136 == math.Float32frombits(0x7f800000)
-			v166 := v133 && v165
-			v167 := float32(0) < v109
-			v168 := float32(0)
-			if v167 {
-				v168 = v109
+			v160 := float32(v154 * v159)
+			v161 := float32(v160 * v153)
+			v162 := float32(v150 - float32(1.2583039e+07))
+			v163 := kernel.FMA32(v162, float32(-2), v149)
+			v164 := float32(v163 + float32(1.2583039e+07))
+			v165 := math.Float32bits(v164)
+			v166 := v165 << uint32(0x17)
+			v167 := math.Float32frombits(v166)
+			v168 := float32(v161 * v167)
+			v169 := v2 < math.Float32frombits(0x7f800000)
+			v170 := !v169
+			v171 := v140 == math.Float32frombits(0x7f800000)
+			v172 := float32(0) < v113
+			v173 := float32(0)
+			if v172 {
+				v173 = v113
 			}
-			v169 := v164
-			if v166 {
-				v169 = v168
+			v174 := math.Float32frombits(0x7fc00000)
+			if v171 {
+				v174 = v173
 			}
-			v140 = v169
-			v170 := v166 && !v167
-			v171 := *(*float32)(unsafe.Pointer(&a[i][1]))
-			v172 := v171 == float32(0)
-			v173 := v170 || v172
-			v174 := float32(v131 * v149)
-			v175 := float32(v174 * v155)
-			v176 := float32(v175 * v149)
-			v177 := float32(v176 * v163)
-			v178 := v0 & uint32(0x80000000)
-			v179 := math.Float32frombits(v178)
-			v180 := v177
-			if v173 {
-				v180 = v179
+			v175 := v168
+			if v170 {
+				v175 = v174
 			}
-			v141 = v180
+			v144 = v175
+			v176 := float32(v135 * v153)
+			v177 := float32(v176 * v159)
+			v178 := float32(v177 * v153)
+			v179 := float32(v178 * v167)
+			v180 := *(*float32)(unsafe.Pointer(&a[i][1]))
+			v181 := v180 == float32(0)
+			v182 := v179
+			if v181 {
+				v182 = v180
+			}
+			v183 := v0 & uint32(0x80000000)
+			v184 := math.Float32frombits(v183)
+			v185 := v113 == math.Float32frombits(0xff800000)
+			v186 := math.Float32frombits(0x7fc00000)
+			if v185 {
+				v186 = v184
+			}
+			v187 := v182
+			if v170 {
+				v187 = v186
+			}
+			v145 = v187
 		}
-		*(*float32)(unsafe.Pointer(&dst[i][0])) = v140
-		*(*float32)(unsafe.Pointer(&dst[i][1])) = v141
+		*(*float32)(unsafe.Pointer(&dst[i][0])) = v144
+		*(*float32)(unsafe.Pointer(&dst[i][1])) = v145
 	}
 	return result
 }
@@ -404,340 +425,361 @@ func expComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 		v9 := float64(v6 - v8)
 		v10 := math.FMA(v5, float64(-6.123233995736766e-17), v9)
 		v11 := math.FMA(v5, float64(1.4973849048591698e-33), v10)
-		v12 := math.Float64bits(v2)
-		v13 := v12 + uint64(0x3dd0000000000000)
-		v14 := int64(v13) < int64(-4773815605012725760)
-		v15 := v4
-		v16 := v8
-		v17 := v11
-		if v14 {
-			v18 := v12 >> uint64(0x34)
-			v19 := v18 + uint64(0xfffffffffffffc0b)
-			v20 := v19 & uint64(0x400)
-			v21 := v20 == uint64(0x0)
-			v22 := uint64(0x3d0739f78a5292ea)
-			if v21 {
-				v22 = uint64(0xa2f9836e4e441529)
+		v12 := float64(6.8719476736e+10) < v2
+		v13 := v4
+		v14 := v8
+		v15 := v11
+		if v12 {
+			v16 := v2 < math.Float64frombits(0x7ff0000000000000)
+			v17 := v12 && v16
+			v18 := v4
+			v19 := v8
+			v20 := v11
+			if v17 {
+				v21 := math.Float64bits(v2)
+				v22 := v21 >> uint64(0x34)
+				v23 := v22 + uint64(0xfffffffffffffc0b)
+				v24 := v23 & uint64(0x400)
+				v25 := v24 == uint64(0x0)
+				v26 := uint64(0x3d0739f78a5292ea)
+				if v25 {
+					v26 = uint64(0xa2f9836e4e441529)
+				}
+				v27 := v23 & uint64(0x200)
+				v28 := v27 == uint64(0x0)
+				v29 := uint64(0xe99c7026b45f7e41)
+				if v28 {
+					v29 = v26
+				}
+				v30 := uint64(0xef2f118b5a0a6d1f)
+				if v28 {
+					v30 = uint64(0xb7246e3a424dd2e0)
+				}
+				v31 := v23 & uint64(0x100)
+				v32 := v31 == uint64(0x0)
+				v33 := v30
+				if v32 {
+					v33 = v29
+				}
+				v34 := uint64(0x56033046fc7b6bab)
+				if v25 {
+					v34 = uint64(0xdb6295993c439041)
+				}
+				v35 := uint64(0x9c845f8bbdf9283b)
+				if v28 {
+					v35 = v34
+				}
+				v36 := uint64(0x4f463f669e5fea2d)
+				if v28 {
+					v36 = uint64(0xfe1deb1cb129a73e)
+				}
+				v37 := v36
+				if v32 {
+					v37 = v35
+				}
+				v38 := v23 & uint64(0x80)
+				v39 := v38 == uint64(0x0)
+				v40 := v37
+				if v39 {
+					v40 = v33
+				}
+				v41 := uint64(0x6bfb5fb11f8d5d08)
+				if v25 {
+					v41 = uint64(0xfc2757d1f534ddc0)
+				}
+				v42 := uint64(0x3991d639835339f4)
+				if v28 {
+					v42 = v41
+				}
+				v43 := uint64(0x6d367ecf27cb09b7)
+				if v28 {
+					v43 = uint64(0x6492eea09d1921c)
+				}
+				v44 := v43
+				if v32 {
+					v44 = v42
+				}
+				v45 := uint64(0x1ff897ffde05980f)
+				if v28 {
+					v45 = uint64(0xfe5163abdebbc561)
+				}
+				v46 := uint64(0x7527bac7ebe5f17b)
+				if v28 {
+					v46 = uint64(0xe88235f52ebb4484)
+				}
+				v47 := v46
+				if v32 {
+					v47 = v45
+				}
+				v48 := v47
+				if v39 {
+					v48 = v44
+				}
+				v49 := v23 & uint64(0x40)
+				v50 := v49 == uint64(0x0)
+				v51 := v48
+				if v50 {
+					v51 = v40
+				}
+				v52 := v23 & uint64(0x3f)
+				v53 := v51 << v52
+				v54 := uint64(0x3d0739f78a5292ea)
+				if v28 {
+					v54 = uint64(0xe99c7026b45f7e41)
+				}
+				v55 := v54
+				if v32 {
+					v55 = v30
+				}
+				v56 := v55
+				if v39 {
+					v56 = v37
+				}
+				v57 := v56
+				if v50 {
+					v57 = v48
+				}
+				v58 := uint64(0x40) - v52
+				v59 := v57 >> v58
+				v60 := v53 | v59
+				v61 := v21 & uint64(0xfffffffffffff)
+				v62 := v61 | uint64(0x10000000000000)
+				v63 := v62 * v60
+				v64 := v57 << v52
+				v65 := uint64(0x6bfb5fb11f8d5d08)
+				if v28 {
+					v65 = uint64(0x3991d639835339f4)
+				}
+				v66 := v65
+				if v32 {
+					v66 = v43
+				}
+				v67 := v66
+				if v39 {
+					v67 = v47
+				}
+				v68 := v67
+				if v50 {
+					v68 = v56
+				}
+				v69 := v68 >> v58
+				v70 := v64 | v69
+				v71 := kernel.MulHigh(v62, v70)
+				v72 := v63 + v71
+				v73 := v72 < v63
+				v74 := uint64(0x7527bac7ebe5f17b)
+				if v25 {
+					v74 = uint64(0x0)
+				}
+				v75 := uint64(0xe88235f52ebb4484)
+				if v28 {
+					v75 = v74
+				}
+				v76 := v45
+				if v32 {
+					v76 = v75
+				}
+				v77 := v44
+				if v39 {
+					v77 = v76
+				}
+				v78 := v40
+				if v50 {
+					v78 = v77
+				}
+				v79 := v78 << v52
+				v80 := v51 >> v58
+				v81 := v79 | v80
+				v82 := v62 * v81
+				v83 := kernel.MulHigh(v62, v60)
+				v84 := v82 + v83
+				v85 := v84 + uint64(0x1)
+				v86 := v84
+				if v73 {
+					v86 = v85
+				}
+				v87 := v86 + uint64(0x2000000000000000)
+				v88 := v87 >> uint64(0x3e)
+				v18 = v88
+				v89 := v86 << uint64(0x2c)
+				v90 := v89 >> uint64(0x16)
+				v91 := v72 >> uint64(0x2a)
+				v92 := v90 | v91
+				v93 := float64(int64(v92))
+				v94 := float64(v93 * float64(5.169878828456423e-26))
+				v95 := v86 << uint64(0x2)
+				v96 := uint64(int64(v95) >> uint64(0x16))
+				v97 := float64(int64(v96))
+				v98 := float64(v97 * float64(2.2737367544323206e-13))
+				v99 := float64(v98 + v94)
+				v100 := float64(v99 * float64(1.5707963267948966))
+				v19 = v100
+				v101 := float64(v99 - v98)
+				v102 := float64(v99 - v101)
+				v103 := float64(v98 - v102)
+				v104 := float64(v94 - v101)
+				v105 := float64(v103 + v104)
+				v106 := v72 & uint64(0x3ffffffffff)
+				v107 := float64(int64(v106))
+				v108 := float64(v107 * float64(1.1754943508222875e-38))
+				v109 := float64(v105 + v108)
+				v110 := float64(-v100)
+				v111 := math.FMA(v99, float64(1.5707963267948966), v110)
+				v112 := math.FMA(v99, float64(6.123233995736766e-17), v111)
+				v113 := math.FMA(v109, float64(1.5707963267948966), v112)
+				v20 = v113
 			}
-			v23 := v19 & uint64(0x200)
-			v24 := v23 == uint64(0x0)
-			v25 := uint64(0xe99c7026b45f7e41)
-			if v24 {
-				v25 = v22
-			}
-			v26 := uint64(0xef2f118b5a0a6d1f)
-			if v24 {
-				v26 = uint64(0xb7246e3a424dd2e0)
-			}
-			v27 := v19 & uint64(0x100)
-			v28 := v27 == uint64(0x0)
-			v29 := v26
-			if v28 {
-				v29 = v25
-			}
-			v30 := uint64(0x56033046fc7b6bab)
-			if v21 {
-				v30 = uint64(0xdb6295993c439041)
-			}
-			v31 := uint64(0x9c845f8bbdf9283b)
-			if v24 {
-				v31 = v30
-			}
-			v32 := uint64(0x4f463f669e5fea2d)
-			if v24 {
-				v32 = uint64(0xfe1deb1cb129a73e)
-			}
-			v33 := v32
-			if v28 {
-				v33 = v31
-			}
-			v34 := v19 & uint64(0x80)
-			v35 := v34 == uint64(0x0)
-			v36 := v33
-			if v35 {
-				v36 = v29
-			}
-			v37 := uint64(0x6bfb5fb11f8d5d08)
-			if v21 {
-				v37 = uint64(0xfc2757d1f534ddc0)
-			}
-			v38 := uint64(0x3991d639835339f4)
-			if v24 {
-				v38 = v37
-			}
-			v39 := uint64(0x6d367ecf27cb09b7)
-			if v24 {
-				v39 = uint64(0x6492eea09d1921c)
-			}
-			v40 := v39
-			if v28 {
-				v40 = v38
-			}
-			v41 := uint64(0x1ff897ffde05980f)
-			if v24 {
-				v41 = uint64(0xfe5163abdebbc561)
-			}
-			v42 := uint64(0x7527bac7ebe5f17b)
-			if v24 {
-				v42 = uint64(0xe88235f52ebb4484)
-			}
-			v43 := v42
-			if v28 {
-				v43 = v41
-			}
-			v44 := v43
-			if v35 {
-				v44 = v40
-			}
-			v45 := v19 & uint64(0x40)
-			v46 := v45 == uint64(0x0)
-			v47 := v44
-			if v46 {
-				v47 = v36
-			}
-			v48 := v19 & uint64(0x3f)
-			v49 := v47 << v48
-			v50 := uint64(0x3d0739f78a5292ea)
-			if v24 {
-				v50 = uint64(0xe99c7026b45f7e41)
-			}
-			v51 := v50
-			if v28 {
-				v51 = v26
-			}
-			v52 := v51
-			if v35 {
-				v52 = v33
-			}
-			v53 := v52
-			if v46 {
-				v53 = v44
-			}
-			v54 := uint64(0x40) - v48
-			v55 := v53 >> v54
-			v56 := v49 | v55
-			v57 := v12 & uint64(0xfffffffffffff)
-			v58 := v57 | uint64(0x10000000000000)
-			v59 := v58 * v56
-			v60 := v53 << v48
-			v61 := uint64(0x6bfb5fb11f8d5d08)
-			if v24 {
-				v61 = uint64(0x3991d639835339f4)
-			}
-			v62 := v61
-			if v28 {
-				v62 = v39
-			}
-			v63 := v62
-			if v35 {
-				v63 = v43
-			}
-			v64 := v63
-			if v46 {
-				v64 = v52
-			}
-			v65 := v64 >> v54
-			v66 := v60 | v65
-			v67 := kernel.MulHigh(v58, v66)
-			v68 := v59 + v67
-			v69 := v68 < v59
-			v70 := uint64(0x7527bac7ebe5f17b)
-			if v21 {
-				v70 = uint64(0x0)
-			}
-			v71 := uint64(0xe88235f52ebb4484)
-			if v24 {
-				v71 = v70
-			}
-			v72 := v41
-			if v28 {
-				v72 = v71
-			}
-			v73 := v40
-			if v35 {
-				v73 = v72
-			}
-			v74 := v36
-			if v46 {
-				v74 = v73
-			}
-			v75 := v74 << v48
-			v76 := v47 >> v54
-			v77 := v75 | v76
-			v78 := v58 * v77
-			v79 := kernel.MulHigh(v58, v56)
-			v80 := v78 + v79
-			v81 := v80 + uint64(0x1)
-			v82 := v80
-			if v69 {
-				v82 = v81
-			}
-			v83 := v82 + uint64(0x2000000000000000)
-			v84 := v83 >> uint64(0x3e)
-			v15 = v84
-			v85 := v82 << uint64(0x2c)
-			v86 := v85 >> uint64(0x16)
-			v87 := v68 >> uint64(0x2a)
-			v88 := v86 | v87
-			v89 := float64(int64(v88))
-			v90 := float64(v89 * float64(5.169878828456423e-26))
-			v91 := v82 << uint64(0x2)
-			v92 := uint64(int64(v91) >> uint64(0x16))
-			v93 := float64(int64(v92))
-			v94 := float64(v93 * float64(2.2737367544323206e-13))
-			v95 := float64(v94 + v90)
-			v96 := float64(v95 * float64(1.5707963267948966))
-			v16 = v96
-			v97 := float64(v95 - v94)
-			v98 := float64(v95 - v97)
-			v99 := float64(v94 - v98)
-			v100 := float64(v90 - v97)
-			v101 := float64(v99 + v100)
-			v102 := v68 & uint64(0x3ffffffffff)
-			v103 := float64(int64(v102))
-			v104 := float64(v103 * float64(1.1754943508222875e-38))
-			v105 := float64(v101 + v104)
-			v106 := float64(-v96)
-			v107 := math.FMA(v95, float64(1.5707963267948966), v106)
-			v108 := math.FMA(v95, float64(6.123233995736766e-17), v107)
-			v109 := math.FMA(v105, float64(1.5707963267948966), v108)
-			v17 = v109
+			v13 = v18
+			v14 = v19
+			v15 = v20
 		}
-		v110 := float64(v16 + v16)
-		v111 := float64(v110 * v17)
-		v112 := math.FMA(v16, v16, v111)
-		v113 := math.FMA(float64(1.5892024800123632e-10), v112, float64(-2.505067586671755e-08))
-		v114 := math.FMA(v113, v112, float64(2.75573131661197e-06))
-		v115 := math.FMA(v114, v112, float64(-0.0001984126982828601))
-		v116 := math.FMA(v115, v112, float64(0.008333333333320493))
-		v117 := math.FMA(v116, v112, float64(-0.16666666666666624))
-		v118 := float64(v16 * v112)
-		v119 := math.FMA(v118, v117, v17)
-		v120 := float64(v16 + v119)
-		v121 := math.FMA(float64(-1.1355043681503408e-11), v112, float64(2.0875632274654875e-09))
-		v122 := math.FMA(v121, v112, float64(-2.7557313663950227e-07))
-		v123 := math.FMA(v122, v112, float64(2.4801587287015374e-05))
-		v124 := math.FMA(v123, v112, float64(-0.0013888888888869994))
-		v125 := math.FMA(v124, v112, float64(0.041666666666666574))
-		v126 := math.FMA(v125, v112, float64(-0.5))
-		v127 := math.FMA(v126, v112, float64(1))
-		v128 := v15 << uint64(0x3f)
-		v129 := int64(v128) < int64(0)
-		v130 := v127
-		if v129 {
-			v130 = v120
+		v114 := float64(v14 + v14)
+		v115 := float64(v114 * v15)
+		v116 := math.FMA(v14, v14, v115)
+		v117 := math.FMA(float64(1.5892024800123632e-10), v116, float64(-2.505067586671755e-08))
+		v118 := math.FMA(v117, v116, float64(2.75573131661197e-06))
+		v119 := math.FMA(v118, v116, float64(-0.0001984126982828601))
+		v120 := math.FMA(v119, v116, float64(0.008333333333320493))
+		v121 := math.FMA(v120, v116, float64(-0.16666666666666624))
+		v122 := float64(v14 * v116)
+		v123 := math.FMA(v122, v121, v15)
+		v124 := float64(v14 + v123)
+		v125 := math.FMA(float64(-1.1355043681503408e-11), v116, float64(2.0875632274654875e-09))
+		v126 := math.FMA(v125, v116, float64(-2.7557313663950227e-07))
+		v127 := math.FMA(v126, v116, float64(2.4801587287015374e-05))
+		v128 := math.FMA(v127, v116, float64(-0.0013888888888869994))
+		v129 := math.FMA(v128, v116, float64(0.041666666666666574))
+		v130 := math.FMA(v129, v116, float64(-0.5))
+		v131 := math.FMA(v130, v116, float64(1))
+		v132 := v13 << uint64(0x3f)
+		v133 := int64(v132) < int64(0)
+		v134 := v131
+		if v133 {
+			v134 = v124
 		}
-		v131 := math.Float64bits(v130)
-		v132 := v15 << uint64(0x3e)
-		v133 := v132 ^ v128
-		v134 := v133 & uint64(0x8000000000000000)
-		v135 := v131 ^ v134
-		v136 := math.Float64frombits(v135)
-		v137 := *(*float64)(unsafe.Pointer(&a[i][0]))
-		v138 := math.FMA(v137, float64(1.4426950408889634), float64(6.755399441055744e+15))
-		v139 := float64(v138 - float64(6.755399441055744e+15))
-		v140 := math.FMA(v139, float64(-0.6931471805599453), v137)
-		v141 := math.FMA(v139, float64(-2.3190468138462996e-17), v140)
-		v142 := float64(v141 * v141)
-		v143 := math.FMA(float64(2.76304790060598e-07), v141, float64(2.7557565886138143e-06))
-		v144 := math.FMA(float64(2.500651534546597e-08), v142, v143)
-		v145 := math.FMA(float64(2.4801492399410002e-05), v141, float64(0.00019841269529706436))
-		v146 := math.FMA(v144, v142, v145)
-		v147 := math.FMA(float64(0.0013888888944377491), v141, float64(0.008333333333483635))
-		v148 := math.FMA(v146, v142, v147)
-		v149 := math.FMA(float64(0.041666666666526894), v141, float64(0.1666666666666643))
-		v150 := math.FMA(v148, v142, v149)
-		v151 := math.FMA(v150, v141, float64(0.5000000000000011))
-		v152 := math.FMA(v151, v141, float64(1))
-		v153 := math.FMA(v152, v141, float64(1))
-		v154 := math.Float64bits(v153)
-		v155 := math.Float64bits(v138)
-		v156 := v155 << uint64(0x34)
-		v157 := v154 + v156
-		v158 := math.Float64frombits(v157)
-		v159 := float64(v158 * v136)
-		v160 := v120
-		if v129 {
-			v160 = v127
+		v135 := math.Float64bits(v134)
+		v136 := v13 << uint64(0x3e)
+		v137 := v136 ^ v132
+		v138 := v137 & uint64(0x8000000000000000)
+		v139 := v135 ^ v138
+		v140 := math.Float64frombits(v139)
+		v141 := *(*float64)(unsafe.Pointer(&a[i][0]))
+		v142 := math.FMA(v141, float64(1.4426950408889634), float64(6.755399441055744e+15))
+		v143 := float64(v142 - float64(6.755399441055744e+15))
+		v144 := math.FMA(v143, float64(-0.6931471805599453), v141)
+		v145 := math.FMA(v143, float64(-2.3190468138462996e-17), v144)
+		v146 := float64(v145 * v145)
+		v147 := math.FMA(float64(2.76304790060598e-07), v145, float64(2.7557565886138143e-06))
+		v148 := math.FMA(float64(2.500651534546597e-08), v146, v147)
+		v149 := math.FMA(float64(2.4801492399410002e-05), v145, float64(0.00019841269529706436))
+		v150 := math.FMA(v148, v146, v149)
+		v151 := math.FMA(float64(0.0013888888944377491), v145, float64(0.008333333333483635))
+		v152 := math.FMA(v150, v146, v151)
+		v153 := math.FMA(float64(0.041666666666526894), v145, float64(0.1666666666666643))
+		v154 := math.FMA(v152, v146, v153)
+		v155 := math.FMA(v154, v145, float64(0.5000000000000011))
+		v156 := math.FMA(v155, v145, float64(1))
+		v157 := math.FMA(v156, v145, float64(1))
+		v158 := math.Float64bits(v157)
+		v159 := math.Float64bits(v142)
+		v160 := v159 << uint64(0x34)
+		v161 := v158 + v160
+		v162 := math.Float64frombits(v161)
+		v163 := float64(v162 * v140)
+		v164 := v124
+		if v133 {
+			v164 = v131
 		}
-		v161 := math.Float64bits(v160)
-		v162 := v132 ^ v0
-		v163 := v162 & uint64(0x8000000000000000)
-		v164 := v161 ^ v163
-		v165 := math.Float64frombits(v164)
-		v166 := float64(v158 * v165)
-		v167 := v165 != v165
-		v168 := a[i][0]
-		v169 := v168 &^ uint64(0x8000000000000000)
-		v170 := math.Float64frombits(v169)
-		v171 := math.Float64bits(v170)
-		v172 := int64(4649430053585682432) < int64(v171)
-		v173 := v172 || v167
-		v174 := v159
-		v175 := v166
-		if v173 {
-			v176 := v139 < float64(3063)
-			v177 := float64(3063)
-			if v176 {
-				v177 = v139
+		v165 := math.Float64bits(v164)
+		v166 := v136 ^ v0
+		v167 := v166 & uint64(0x8000000000000000)
+		v168 := v165 ^ v167
+		v169 := math.Float64frombits(v168)
+		v170 := float64(v162 * v169)
+		v171 := v169 != v169
+		v172 := a[i][0]
+		v173 := v172 &^ uint64(0x8000000000000000)
+		v174 := math.Float64frombits(v173)
+		v175 := math.Float64bits(v174)
+		v176 := int64(4649430053585682432) < int64(v175)
+		v177 := v176 || v171
+		v178 := v163
+		v179 := v170
+		if v177 {
+			v180 := v143 < float64(3063)
+			v181 := float64(3063)
+			if v180 {
+				v181 = v143
 			}
-			v178 := float64(-3063) < v177
-			v179 := float64(-3063)
-			if v178 {
-				v179 = v177
+			v182 := float64(-3063) < v181
+			v183 := float64(-3063)
+			if v182 {
+				v183 = v181
 			}
-			v180 := math.FMA(v179, float64(0.3333333333333333), float64(6.755399441056767e+15))
-			v181 := math.Float64bits(v180)
-			v182 := v181 << uint64(0x34)
-			v183 := math.Float64frombits(v182)
-			v184 := float64(v136 * v183)
-			v185 := math.Float64bits(v139)
-			v186 := v185 &^ uint64(0x8000000000000000)
+			v184 := math.FMA(v183, float64(0.3333333333333333), float64(6.755399441056767e+15))
+			v185 := math.Float64bits(v184)
+			v186 := v185 << uint64(0x34)
 			v187 := math.Float64frombits(v186)
-			v188 := float64(3063) < v187
-			v189 := v153
-			if v188 {
-				v189 = float64(1)
+			v188 := float64(v140 * v187)
+			v189 := math.Float64bits(v143)
+			v190 := v189 &^ uint64(0x8000000000000000)
+			v191 := math.Float64frombits(v190)
+			v192 := float64(3063) < v191
+			v193 := v157
+			if v192 {
+				v193 = float64(1)
 			}
-			v190 := float64(v184 * v189)
-			v191 := float64(v190 * v183)
-			v192 := float64(v180 - float64(6.755399441056767e+15))
-			v193 := math.FMA(v192, float64(-2), v179)
-			v194 := float64(v193 + float64(6.755399441056767e+15))
-			v195 := math.Float64bits(v194)
-			v196 := v195 << uint64(0x34)
-			v197 := math.Float64frombits(v196)
-			v198 := float64(v191 * v197)
-			v199 := v170 == math.Float64frombits(0x7ff0000000000000)
-			v200 := v167 && v199
-			v201 := float64(0) < v137
-			v202 := float64(0)
-			if v201 {
-				v202 = v137
+			v194 := float64(v188 * v193)
+			v195 := float64(v194 * v187)
+			v196 := float64(v184 - float64(6.755399441056767e+15))
+			v197 := math.FMA(v196, float64(-2), v183)
+			v198 := float64(v197 + float64(6.755399441056767e+15))
+			v199 := math.Float64bits(v198)
+			v200 := v199 << uint64(0x34)
+			v201 := math.Float64frombits(v200)
+			v202 := float64(v195 * v201)
+			v203 := v2 < math.Float64frombits(0x7ff0000000000000)
+			v204 := !v203
+			v205 := v174 == math.Float64frombits(0x7ff0000000000000)
+			v206 := float64(0) < v141
+			v207 := float64(0)
+			if v206 {
+				v207 = v141
 			}
-			v203 := v198
-			if v200 {
-				v203 = v202
+			v208 := math.Float64frombits(0x7ff8000000000000)
+			if v205 {
+				v208 = v207
 			}
-			v174 = v203
-			v204 := v200 && !v201
-			v205 := *(*float64)(unsafe.Pointer(&a[i][1]))
-			v206 := v205 == float64(0)
-			v207 := v204 || v206
-			v208 := float64(v165 * v183)
-			v209 := float64(v208 * v189)
-			v210 := float64(v209 * v183)
-			v211 := float64(v210 * v197)
-			v212 := v0 & uint64(0x8000000000000000)
-			v213 := math.Float64frombits(v212)
-			v214 := v211
-			if v207 {
-				v214 = v213
+			v209 := v202
+			if v204 {
+				v209 = v208
 			}
-			v175 = v214
+			v178 = v209
+			v210 := float64(v169 * v187)
+			v211 := float64(v210 * v193)
+			v212 := float64(v211 * v187)
+			v213 := float64(v212 * v201)
+			v214 := *(*float64)(unsafe.Pointer(&a[i][1]))
+			v215 := v214 == float64(0)
+			v216 := v213
+			if v215 {
+				v216 = v214
+			}
+			v217 := v0 & uint64(0x8000000000000000)
+			v218 := math.Float64frombits(v217)
+			v219 := v141 == math.Float64frombits(0xfff0000000000000)
+			v220 := math.Float64frombits(0x7ff8000000000000)
+			if v219 {
+				v220 = v218
+			}
+			v221 := v216
+			if v204 {
+				v221 = v220
+			}
+			v179 = v221
 		}
-		*(*float64)(unsafe.Pointer(&dst[i][0])) = v174
-		*(*float64)(unsafe.Pointer(&dst[i][1])) = v175
+		*(*float64)(unsafe.Pointer(&dst[i][0])) = v178
+		*(*float64)(unsafe.Pointer(&dst[i][1])) = v179
 	}
 	return result
 }
@@ -1356,15 +1398,15 @@ func erfcFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v0 := a[i]
 		v1 := v0 &^ uint32(0x80000000)
 		v2 := math.Float32frombits(v1)
-		v3 := float32(10.25) < v2
+		v3 := v2 < float32(8.6736174e-19)
 		v4 := v2
 		if v3 {
-			v4 = float32(10.25)
+			v4 = float32(8.6736174e-19)
 		}
 		v5 := float32(-v4)
 		v6 := float32(v4 * v5)
-		v7 := kernel.FMA32(v6, float32(1.442695), float32(1.2583166e+07))
-		v8 := float32(v7 - float32(1.2583166e+07))
+		v7 := kernel.FMA32(v6, float32(1.442695), float32(1.2582912e+07))
+		v8 := float32(v7 - float32(1.2582912e+07))
 		v9 := kernel.FMA32(v8, float32(-0.6931472), v6)
 		v10 := float32(-v6)
 		v11 := kernel.FMA32(v4, v5, v10)
@@ -1392,23 +1434,39 @@ func erfcFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v33 := kernel.FMA32(v19, v32, v19)
 		v34 := kernel.FMA32(v4, float32(2), float32(1))
 		v35 := float32(v33 / v34)
-		v36 := math.Float32bits(v7)
-		v37 := v36 >> uint32(0x1)
+		v36 := math.Float32bits(v35)
+		v37 := math.Float32bits(v7)
 		v38 := v37 << uint32(0x17)
-		v39 := math.Float32frombits(v38)
-		v40 := float32(v35 * v39)
-		v41 := v36 << uint32(0x17)
-		v42 := v41 - v38
-		v43 := math.Float32frombits(v42)
-		v44 := float32(v40 * v43)
-		v45 := float32(float32(2) - v44)
-		v46 := *(*float32)(unsafe.Pointer(&a[i]))
-		v47 := v46 < float32(0)
-		v48 := v44
-		if v47 {
-			v48 = v45
+		v39 := v36 + v38
+		v40 := math.Float32frombits(v39)
+		v41 := math.Float32bits(v2)
+		v42 := int32(1091567616) < int32(v41)
+		v43 := v40
+		if v42 {
+			v44 := float32(v8 + float32(1.2583166e+07))
+			v45 := math.Float32bits(v44)
+			v46 := v45 >> uint32(0x1)
+			v47 := v46 << uint32(0x17)
+			v48 := math.Float32frombits(v47)
+			v49 := float32(v35 * v48)
+			v50 := v45 << uint32(0x17)
+			v51 := v50 - v47
+			v52 := math.Float32frombits(v51)
+			v53 := float32(v49 * v52)
+			v54 := float32(10.25) < v4
+			v55 := v53
+			if v54 {
+				v55 = float32(0)
+			}
+			v43 = v55
 		}
-		*(*float32)(unsafe.Pointer(&dst[i])) = v48
+		v56 := float32(float32(2) - v43)
+		v57 := int32(v0) < int32(0)
+		v58 := v43
+		if v57 {
+			v58 = v56
+		}
+		*(*float32)(unsafe.Pointer(&dst[i])) = v58
 	}
 	return result
 }
@@ -1420,10 +1478,10 @@ func erfcFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v0 := a[i]
 		v1 := v0 &^ uint64(0x8000000000000000)
 		v2 := math.Float64frombits(v1)
-		v3 := float64(27.5) < v2
+		v3 := v2 < float64(8.673617379884035e-19)
 		v4 := v2
 		if v3 {
-			v4 = float64(27.5)
+			v4 = float64(8.673617379884035e-19)
 		}
 		v5 := float64(v4 + float64(4))
 		v6 := float64(v4 / v5)
@@ -1452,8 +1510,8 @@ func erfcFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v29 := float64(v6 * v28)
 		v30 := float64(-v4)
 		v31 := float64(v4 * v30)
-		v32 := math.FMA(v31, float64(1.4426950408889634), float64(6.75539944105779e+15))
-		v33 := float64(v32 - float64(6.75539944105779e+15))
+		v32 := math.FMA(v31, float64(1.4426950408889634), float64(6.755399441055744e+15))
+		v33 := float64(v32 - float64(6.755399441055744e+15))
 		v34 := math.FMA(v33, float64(-0.6931471805599453), v31)
 		v35 := float64(-v31)
 		v36 := math.FMA(v4, v30, v35)
@@ -1474,23 +1532,39 @@ func erfcFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 		v51 := math.FMA(v50, v29, v50)
 		v52 := math.FMA(v4, float64(2), float64(1))
 		v53 := float64(v51 / v52)
-		v54 := math.Float64bits(v32)
-		v55 := v54 >> uint64(0x1)
+		v54 := math.Float64bits(v53)
+		v55 := math.Float64bits(v32)
 		v56 := v55 << uint64(0x34)
-		v57 := math.Float64frombits(v56)
-		v58 := float64(v53 * v57)
-		v59 := v54 << uint64(0x34)
-		v60 := v59 - v56
-		v61 := math.Float64frombits(v60)
-		v62 := float64(v58 * v61)
-		v63 := float64(float64(2) - v62)
-		v64 := *(*float64)(unsafe.Pointer(&a[i]))
-		v65 := v64 < float64(0)
-		v66 := v62
-		if v65 {
-			v66 = v63
+		v57 := v54 + v56
+		v58 := math.Float64frombits(v57)
+		v59 := math.Float64bits(v2)
+		v60 := int64(4628152304564961280) < int64(v59)
+		v61 := v58
+		if v60 {
+			v62 := float64(v33 + float64(6.75539944105779e+15))
+			v63 := math.Float64bits(v62)
+			v64 := v63 >> uint64(0x1)
+			v65 := v64 << uint64(0x34)
+			v66 := math.Float64frombits(v65)
+			v67 := float64(v53 * v66)
+			v68 := v63 << uint64(0x34)
+			v69 := v68 - v65
+			v70 := math.Float64frombits(v69)
+			v71 := float64(v67 * v70)
+			v72 := float64(27.5) < v4
+			v73 := v71
+			if v72 {
+				v73 = float64(0)
+			}
+			v61 = v73
 		}
-		*(*float64)(unsafe.Pointer(&dst[i])) = v66
+		v74 := float64(float64(2) - v61)
+		v75 := int64(v0) < int64(0)
+		v76 := v61
+		if v75 {
+			v76 = v74
+		}
+		*(*float64)(unsafe.Pointer(&dst[i])) = v76
 	}
 	return result
 }

@@ -4,6 +4,7 @@ package generated
 
 import (
 	"github.com/lanewise-go/lanewise/internal/kernel"
+	"math/bits"
 	"unsafe"
 )
 
@@ -594,19 +595,18 @@ func subSatScalarUint64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 func onesCountInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
-		v1 := v0 >> uint8(0x1)
-		v2 := v1 & uint8(0x55)
-		v3 := v0 - v2
-		v4 := v3 >> uint8(0x2)
-		v5 := v4 & uint8(0x33)
-		v6 := v3 & uint8(0x33)
-		v7 := v6 + v5
-		v8 := v7 >> uint8(0x4)
-		v9 := v7 + v8
-		v10 := v9 & uint8(0xf)
-		dst[i] = v10
+		v1 := uint8(bits.OnesCount8(v0))
+		dst[i] = v1
+		v2 := a[i+1]
+		v3 := uint8(bits.OnesCount8(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := uint8(bits.OnesCount8(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -614,22 +614,18 @@ func onesCountInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 func onesCountInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
-		v1 := v0 >> uint16(0x1)
-		v2 := v1 & uint16(0x5555)
-		v3 := v0 - v2
-		v4 := v3 >> uint16(0x2)
-		v5 := v4 & uint16(0x3333)
-		v6 := v3 & uint16(0x3333)
-		v7 := v6 + v5
-		v8 := v7 >> uint16(0x4)
-		v9 := v7 + v8
-		v10 := v9 & uint16(0xf0f)
-		v11 := v10 >> uint16(0x8)
-		v12 := v10 + v11
-		v13 := v12 & uint16(0x7f)
-		dst[i] = v13
+		v1 := uint16(bits.OnesCount16(v0))
+		dst[i] = v1
+		v2 := a[i+1]
+		v3 := uint16(bits.OnesCount16(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := uint16(bits.OnesCount16(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -637,24 +633,18 @@ func onesCountInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 func onesCountInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
-		v1 := v0 >> uint32(0x1)
-		v2 := v1 & uint32(0x55555555)
-		v3 := v0 - v2
-		v4 := v3 >> uint32(0x2)
-		v5 := v4 & uint32(0x33333333)
-		v6 := v3 & uint32(0x33333333)
-		v7 := v6 + v5
-		v8 := v7 >> uint32(0x4)
-		v9 := v7 + v8
-		v10 := v9 & uint32(0xf0f0f0f)
-		v11 := v10 >> uint32(0x8)
-		v12 := v10 + v11
-		v13 := v12 >> uint32(0x10)
-		v14 := v12 + v13
-		v15 := v14 & uint32(0x7f)
-		dst[i] = v15
+		v1 := uint32(bits.OnesCount32(v0))
+		dst[i] = v1
+		v2 := a[i+1]
+		v3 := uint32(bits.OnesCount32(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := uint32(bits.OnesCount32(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -662,26 +652,18 @@ func onesCountInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 func onesCountInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
-		v1 := v0 >> uint64(0x1)
-		v2 := v1 & uint64(0x5555555555555555)
-		v3 := v0 - v2
-		v4 := v3 >> uint64(0x2)
-		v5 := v4 & uint64(0x3333333333333333)
-		v6 := v3 & uint64(0x3333333333333333)
-		v7 := v6 + v5
-		v8 := v7 >> uint64(0x4)
-		v9 := v7 + v8
-		v10 := v9 & uint64(0xf0f0f0f0f0f0f0f)
-		v11 := v10 >> uint64(0x8)
-		v12 := v10 + v11
-		v13 := v12 >> uint64(0x10)
-		v14 := v12 + v13
-		v15 := v14 >> uint64(0x20)
-		v16 := v14 + v15
-		v17 := v16 & uint64(0x7f)
-		dst[i] = v17
+		v1 := uint64(bits.OnesCount64(v0))
+		dst[i] = v1
+		v2 := a[i+1]
+		v3 := uint64(bits.OnesCount64(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := uint64(bits.OnesCount64(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -689,26 +671,18 @@ func onesCountInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 func leadingZerosInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
-		v1 := v0 >> uint8(0x1)
-		v2 := v0 | v1
-		v3 := v2 >> uint8(0x2)
-		v4 := v2 | v3
-		v5 := v4 >> uint8(0x4)
-		v6 := v4 | v5
-		v7 := ^v6
-		v8 := v7 >> uint8(0x1)
-		v9 := v8 & uint8(0x55)
-		v10 := v7 - v9
-		v11 := v10 >> uint8(0x2)
-		v12 := v11 & uint8(0x33)
-		v13 := v10 & uint8(0x33)
-		v14 := v13 + v12
-		v15 := v14 >> uint8(0x4)
-		v16 := v14 + v15
-		v17 := v16 & uint8(0xf)
-		dst[i] = v17
+		v1 := uint8(bits.LeadingZeros8(v0))
+		dst[i] = v1
+		v2 := a[i+1]
+		v3 := uint8(bits.LeadingZeros8(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := uint8(bits.LeadingZeros8(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -716,31 +690,18 @@ func leadingZerosInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 func leadingZerosInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	a := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
-		v1 := v0 >> uint16(0x1)
-		v2 := v0 | v1
-		v3 := v2 >> uint16(0x2)
-		v4 := v2 | v3
-		v5 := v4 >> uint16(0x4)
-		v6 := v4 | v5
-		v7 := v6 >> uint16(0x8)
-		v8 := v6 | v7
-		v9 := ^v8
-		v10 := v9 >> uint16(0x1)
-		v11 := v10 & uint16(0x5555)
-		v12 := v9 - v11
-		v13 := v12 >> uint16(0x2)
-		v14 := v13 & uint16(0x3333)
-		v15 := v12 & uint16(0x3333)
-		v16 := v15 + v14
-		v17 := v16 >> uint16(0x4)
-		v18 := v16 + v17
-		v19 := v18 & uint16(0xf0f)
-		v20 := v19 >> uint16(0x8)
-		v21 := v19 + v20
-		v22 := v21 & uint16(0x7f)
-		dst[i] = v22
+		v1 := uint16(bits.LeadingZeros16(v0))
+		dst[i] = v1
+		v2 := a[i+1]
+		v3 := uint16(bits.LeadingZeros16(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := uint16(bits.LeadingZeros16(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -748,35 +709,18 @@ func leadingZerosInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func leadingZerosInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	a := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
-		v1 := v0 >> uint32(0x1)
-		v2 := v0 | v1
-		v3 := v2 >> uint32(0x2)
-		v4 := v2 | v3
-		v5 := v4 >> uint32(0x4)
-		v6 := v4 | v5
-		v7 := v6 >> uint32(0x8)
-		v8 := v6 | v7
-		v9 := v8 >> uint32(0x10)
-		v10 := v8 | v9
-		v11 := ^v10
-		v12 := v11 >> uint32(0x1)
-		v13 := v12 & uint32(0x55555555)
-		v14 := v11 - v13
-		v15 := v14 >> uint32(0x2)
-		v16 := v15 & uint32(0x33333333)
-		v17 := v14 & uint32(0x33333333)
-		v18 := v17 + v16
-		v19 := v18 >> uint32(0x4)
-		v20 := v18 + v19
-		v21 := v20 & uint32(0xf0f0f0f)
-		v22 := v21 >> uint32(0x8)
-		v23 := v21 + v22
-		v24 := v23 >> uint32(0x10)
-		v25 := v23 + v24
-		v26 := v25 & uint32(0x7f)
-		dst[i] = v26
+		v1 := uint32(bits.LeadingZeros32(v0))
+		dst[i] = v1
+		v2 := a[i+1]
+		v3 := uint32(bits.LeadingZeros32(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := uint32(bits.LeadingZeros32(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -784,39 +728,18 @@ func leadingZerosInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func leadingZerosInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	a := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
+	for i := 0; i < n-1; i += 2 {
 		v0 := a[i]
-		v1 := v0 >> uint64(0x1)
-		v2 := v0 | v1
-		v3 := v2 >> uint64(0x2)
-		v4 := v2 | v3
-		v5 := v4 >> uint64(0x4)
-		v6 := v4 | v5
-		v7 := v6 >> uint64(0x8)
-		v8 := v6 | v7
-		v9 := v8 >> uint64(0x10)
-		v10 := v8 | v9
-		v11 := v10 >> uint64(0x20)
-		v12 := v10 | v11
-		v13 := ^v12
-		v14 := v13 >> uint64(0x1)
-		v15 := v14 & uint64(0x5555555555555555)
-		v16 := v13 - v15
-		v17 := v16 >> uint64(0x2)
-		v18 := v17 & uint64(0x3333333333333333)
-		v19 := v16 & uint64(0x3333333333333333)
-		v20 := v19 + v18
-		v21 := v20 >> uint64(0x4)
-		v22 := v20 + v21
-		v23 := v22 & uint64(0xf0f0f0f0f0f0f0f)
-		v24 := v23 >> uint64(0x8)
-		v25 := v23 + v24
-		v26 := v25 >> uint64(0x10)
-		v27 := v25 + v26
-		v28 := v27 >> uint64(0x20)
-		v29 := v27 + v28
-		v30 := v29 & uint64(0x7f)
-		dst[i] = v30
+		v1 := uint64(bits.LeadingZeros64(v0))
+		dst[i] = v1
+		v2 := a[i+1]
+		v3 := uint64(bits.LeadingZeros64(v2))
+		dst[i+1] = v3
+	}
+	if n%2 == 1 {
+		v4 := a[n-1]
+		v5 := uint64(bits.LeadingZeros64(v4))
+		dst[n-1] = v5
 	}
 	return result
 }
@@ -828,17 +751,8 @@ func trailingZerosInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 		v0 := a[i]
 		v1 := v0 - uint8(0x1)
 		v2 := v1 &^ v0
-		v3 := v2 >> uint8(0x1)
-		v4 := v3 & uint8(0x55)
-		v5 := v2 - v4
-		v6 := v5 >> uint8(0x2)
-		v7 := v6 & uint8(0x33)
-		v8 := v5 & uint8(0x33)
-		v9 := v8 + v7
-		v10 := v9 >> uint8(0x4)
-		v11 := v9 + v10
-		v12 := v11 & uint8(0xf)
-		dst[i] = v12
+		v3 := uint8(bits.OnesCount8(v2))
+		dst[i] = v3
 	}
 	return result
 }
@@ -850,20 +764,8 @@ func trailingZerosInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 		v0 := a[i]
 		v1 := v0 - uint16(0x1)
 		v2 := v1 &^ v0
-		v3 := v2 >> uint16(0x1)
-		v4 := v3 & uint16(0x5555)
-		v5 := v2 - v4
-		v6 := v5 >> uint16(0x2)
-		v7 := v6 & uint16(0x3333)
-		v8 := v5 & uint16(0x3333)
-		v9 := v8 + v7
-		v10 := v9 >> uint16(0x4)
-		v11 := v9 + v10
-		v12 := v11 & uint16(0xf0f)
-		v13 := v12 >> uint16(0x8)
-		v14 := v12 + v13
-		v15 := v14 & uint16(0x7f)
-		dst[i] = v15
+		v3 := uint16(bits.OnesCount16(v2))
+		dst[i] = v3
 	}
 	return result
 }
@@ -875,22 +777,8 @@ func trailingZerosInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 		v0 := a[i]
 		v1 := v0 - uint32(0x1)
 		v2 := v1 &^ v0
-		v3 := v2 >> uint32(0x1)
-		v4 := v3 & uint32(0x55555555)
-		v5 := v2 - v4
-		v6 := v5 >> uint32(0x2)
-		v7 := v6 & uint32(0x33333333)
-		v8 := v5 & uint32(0x33333333)
-		v9 := v8 + v7
-		v10 := v9 >> uint32(0x4)
-		v11 := v9 + v10
-		v12 := v11 & uint32(0xf0f0f0f)
-		v13 := v12 >> uint32(0x8)
-		v14 := v12 + v13
-		v15 := v14 >> uint32(0x10)
-		v16 := v14 + v15
-		v17 := v16 & uint32(0x7f)
-		dst[i] = v17
+		v3 := uint32(bits.OnesCount32(v2))
+		dst[i] = v3
 	}
 	return result
 }
@@ -902,24 +790,8 @@ func trailingZerosInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 		v0 := a[i]
 		v1 := v0 - uint64(0x1)
 		v2 := v1 &^ v0
-		v3 := v2 >> uint64(0x1)
-		v4 := v3 & uint64(0x5555555555555555)
-		v5 := v2 - v4
-		v6 := v5 >> uint64(0x2)
-		v7 := v6 & uint64(0x3333333333333333)
-		v8 := v5 & uint64(0x3333333333333333)
-		v9 := v8 + v7
-		v10 := v9 >> uint64(0x4)
-		v11 := v9 + v10
-		v12 := v11 & uint64(0xf0f0f0f0f0f0f0f)
-		v13 := v12 >> uint64(0x8)
-		v14 := v12 + v13
-		v15 := v14 >> uint64(0x10)
-		v16 := v14 + v15
-		v17 := v16 >> uint64(0x20)
-		v18 := v16 + v17
-		v19 := v18 & uint64(0x7f)
-		dst[i] = v19
+		v3 := uint64(bits.OnesCount64(v2))
+		dst[i] = v3
 	}
 	return result
 }

@@ -280,53 +280,55 @@ func logComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		if v78 {
 			v80 = v79
 		}
-		v81 := math.Float32bits(v64)
-		v82 := uint32(max(int32(v81), int32(1)))
-		v83 := math.Float32frombits(v82)
-		v84 := float32(v65 + v64)
-		v85 := v83
+		v81 := float32(v65 + v64)
+		v82 := v64 == float32(0)
+		v83 := v64
+		if v82 {
+			v83 = float32(1)
+		}
+		v84 := v83
 		if v78 {
-			v85 = v84
+			v84 = v81
 		}
-		v86 := float32(v80 / v85)
-		v87 := float32(-v86)
-		v88 := v2 < v6
-		v89 := int32(v0) < int32(0)
-		v90 := v88 != v89
-		v91 := v86
-		if v90 {
-			v91 = v87
-		}
-		v92 := float32(v91 * v91)
-		v93 := kernel.FMA32(float32(0.042357944), v92, float32(-0.08241855))
-		v94 := kernel.FMA32(v93, v92, float32(0.11008278))
-		v95 := kernel.FMA32(v94, v92, float32(-0.14279927))
-		v96 := kernel.FMA32(v95, v92, float32(0.1999988))
-		v97 := kernel.FMA32(v96, v92, float32(-0.33333334))
-		v98 := float32(v91 * v92)
-		v99 := float32(0)
-		if v78 {
-			v99 = float32(1)
-		}
-		v100 := float32(float32(2) - v99)
-		v101 := v99
-		if v88 {
-			v101 = v100
-		}
-		v102 := float32(float32(4) - v101)
-		v103 := v101
+		v85 := float32(v80 / v84)
+		v86 := float32(-v85)
+		v87 := v2 < v6
+		v88 := int32(v0) < int32(0)
+		v89 := v87 != v88
+		v90 := v85
 		if v89 {
-			v103 = v102
+			v90 = v86
 		}
-		v104 := float32(v103 * float32(-2.1855694e-08))
-		v105 := kernel.FMA32(v98, v97, v104)
-		v106 := kernel.FMA32(v103, float32(0.7853982), v91)
-		v107 := float32(v106 + v105)
-		v108 := math.Float32bits(v107)
-		v109 := v4 & uint32(0x80000000)
-		v110 := v108 | v109
+		v91 := float32(v90 * v90)
+		v92 := kernel.FMA32(float32(0.042357944), v91, float32(-0.08241855))
+		v93 := kernel.FMA32(v92, v91, float32(0.11008278))
+		v94 := kernel.FMA32(v93, v91, float32(-0.14279927))
+		v95 := kernel.FMA32(v94, v91, float32(0.1999988))
+		v96 := kernel.FMA32(v95, v91, float32(-0.33333334))
+		v97 := float32(v90 * v91)
+		v98 := float32(0)
+		if v78 {
+			v98 = float32(1)
+		}
+		v99 := float32(float32(2) - v98)
+		v100 := v98
+		if v87 {
+			v100 = v99
+		}
+		v101 := float32(float32(4) - v100)
+		v102 := v100
+		if v88 {
+			v102 = v101
+		}
+		v103 := float32(v102 * float32(-2.1855694e-08))
+		v104 := kernel.FMA32(v97, v96, v103)
+		v105 := kernel.FMA32(v102, float32(0.7853982), v90)
+		v106 := float32(v105 + v104)
+		v107 := math.Float32bits(v106)
+		v108 := v4 & uint32(0x80000000)
+		v109 := v107 | v108
 		*(*float32)(unsafe.Pointer(&dst[i][0])) = v62
-		dst[i][1] = v110
+		dst[i][1] = v109
 	}
 	return result
 }
@@ -471,60 +473,62 @@ func logComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 		if v88 {
 			v90 = v89
 		}
-		v91 := math.Float64bits(v74)
-		v92 := uint64(max(int64(v91), int64(1)))
-		v93 := math.Float64frombits(v92)
-		v94 := float64(v75 + v74)
-		v95 := v93
+		v91 := float64(v75 + v74)
+		v92 := v74 == float64(0)
+		v93 := v74
+		if v92 {
+			v93 = float64(1)
+		}
+		v94 := v93
 		if v88 {
-			v95 = v94
+			v94 = v91
 		}
-		v96 := float64(v90 / v95)
-		v97 := float64(-v96)
-		v98 := v2 < v6
-		v99 := int64(v0) < int64(0)
-		v100 := v98 != v99
-		v101 := v96
-		if v100 {
-			v101 = v97
-		}
-		v102 := float64(v101 * v101)
-		v103 := math.FMA(float64(-0.009240823741517877), v102, float64(0.0250441330847937))
-		v104 := math.FMA(v103, v102, float64(-0.03809129027889247))
-		v105 := math.FMA(v104, v102, float64(0.046289605051311244))
-		v106 := math.FMA(v105, v102, float64(-0.05240323839035353))
-		v107 := math.FMA(v106, v102, float64(0.05879613965984446))
-		v108 := math.FMA(v107, v102, float64(-0.06666439433792629))
-		v109 := math.FMA(v108, v102, float64(0.07692294974052447))
-		v110 := math.FMA(v109, v102, float64(-0.09090908631868977))
-		v111 := math.FMA(v110, v102, float64(0.11111111101218352))
-		v112 := math.FMA(v111, v102, float64(-0.14285714285603243))
-		v113 := math.FMA(v112, v102, float64(0.1999999999999951))
-		v114 := math.FMA(v113, v102, float64(-0.3333333333333333))
-		v115 := float64(v101 * v102)
-		v116 := float64(0)
-		if v88 {
-			v116 = float64(1)
-		}
-		v117 := float64(float64(2) - v116)
-		v118 := v116
-		if v98 {
-			v118 = v117
-		}
-		v119 := float64(float64(4) - v118)
-		v120 := v118
+		v95 := float64(v90 / v94)
+		v96 := float64(-v95)
+		v97 := v2 < v6
+		v98 := int64(v0) < int64(0)
+		v99 := v97 != v98
+		v100 := v95
 		if v99 {
-			v120 = v119
+			v100 = v96
 		}
-		v121 := float64(v120 * float64(3.061616997868383e-17))
-		v122 := math.FMA(v115, v114, v121)
-		v123 := math.FMA(v120, float64(0.7853981633974483), v101)
-		v124 := float64(v123 + v122)
-		v125 := math.Float64bits(v124)
-		v126 := v4 & uint64(0x8000000000000000)
-		v127 := v125 | v126
+		v101 := float64(v100 * v100)
+		v102 := math.FMA(float64(-0.009240823741517877), v101, float64(0.0250441330847937))
+		v103 := math.FMA(v102, v101, float64(-0.03809129027889247))
+		v104 := math.FMA(v103, v101, float64(0.046289605051311244))
+		v105 := math.FMA(v104, v101, float64(-0.05240323839035353))
+		v106 := math.FMA(v105, v101, float64(0.05879613965984446))
+		v107 := math.FMA(v106, v101, float64(-0.06666439433792629))
+		v108 := math.FMA(v107, v101, float64(0.07692294974052447))
+		v109 := math.FMA(v108, v101, float64(-0.09090908631868977))
+		v110 := math.FMA(v109, v101, float64(0.11111111101218352))
+		v111 := math.FMA(v110, v101, float64(-0.14285714285603243))
+		v112 := math.FMA(v111, v101, float64(0.1999999999999951))
+		v113 := math.FMA(v112, v101, float64(-0.3333333333333333))
+		v114 := float64(v100 * v101)
+		v115 := float64(0)
+		if v88 {
+			v115 = float64(1)
+		}
+		v116 := float64(float64(2) - v115)
+		v117 := v115
+		if v97 {
+			v117 = v116
+		}
+		v118 := float64(float64(4) - v117)
+		v119 := v117
+		if v98 {
+			v119 = v118
+		}
+		v120 := float64(v119 * float64(3.061616997868383e-17))
+		v121 := math.FMA(v114, v113, v120)
+		v122 := math.FMA(v119, float64(0.7853981633974483), v100)
+		v123 := float64(v122 + v121)
+		v124 := math.Float64bits(v123)
+		v125 := v4 & uint64(0x8000000000000000)
+		v126 := v124 | v125
 		*(*float64)(unsafe.Pointer(&dst[i][0])) = v72
-		dst[i][1] = v127
+		dst[i][1] = v126
 	}
 	return result
 }
@@ -893,7 +897,8 @@ func log1pFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v36 := math.Float32bits(v35)
 		v37 := v13 & uint32(0x80000000)
 		v38 := v36 | v37
-		dst[i] = v38
+		v39 := math.Float32frombits(v38)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v39
 	}
 	return result
 }
@@ -965,7 +970,8 @@ func log1pFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v47 := math.Float64bits(v46)
 		v48 := v15 & uint64(0x8000000000000000)
 		v49 := v47 | v48
-		dst[i] = v49
+		v50 := math.Float64frombits(v49)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v50
 	}
 	return result
 }

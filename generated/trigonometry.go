@@ -24,153 +24,162 @@ func sinFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		v9 := float32(v6 - v8)
 		v10 := kernel.FMA32(v5, float32(4.371139e-08), v9)
 		v11 := kernel.FMA32(v5, float32(1.7151245e-15), v10)
-		v12 := math.Float32bits(v2)
-		v13 := v12 + uint32(0x38000000)
-		v14 := int32(v13) < int32(-1216348160)
-		v15 := v4
-		v16 := v8
-		v17 := v11
-		if v14 {
-			v18 := v12 >> uint32(0x17)
-			v19 := v18 + uint32(0xffffff88)
-			v20 := v19 & uint32(0x80)
-			v21 := v20 == uint32(0x0)
-			v22 := uint32(0xdb629599)
-			if v21 {
-				v22 = uint32(0xa2f9836e)
+		v12 := float32(131072) < v2
+		v13 := v4
+		v14 := v8
+		v15 := v11
+		if v12 {
+			v16 := v2 < math.Float32frombits(0x7f800000)
+			v17 := v12 && v16
+			v18 := v4
+			v19 := v8
+			v20 := v11
+			if v17 {
+				v21 := math.Float32bits(v2)
+				v22 := v21 >> uint32(0x17)
+				v23 := v22 + uint32(0xffffff88)
+				v24 := v23 & uint32(0x80)
+				v25 := v24 == uint32(0x0)
+				v26 := uint32(0xdb629599)
+				if v25 {
+					v26 = uint32(0xa2f9836e)
+				}
+				v27 := uint32(0xfe5163ab)
+				if v25 {
+					v27 = uint32(0xfc2757d1)
+				}
+				v28 := v23 & uint32(0x40)
+				v29 := v28 == uint32(0x0)
+				v30 := v27
+				if v29 {
+					v30 = v26
+				}
+				v31 := uint32(0x3c439041)
+				if v25 {
+					v31 = uint32(0x4e441529)
+				}
+				v32 := uint32(0xf534ddc0)
+				if v29 {
+					v32 = v31
+				}
+				v33 := v23 & uint32(0x20)
+				v34 := v33 == uint32(0x0)
+				v35 := v32
+				if v34 {
+					v35 = v30
+				}
+				v36 := v23 & uint32(0x1f)
+				v37 := v35 << v36
+				v38 := uint32(0xdb629599)
+				if v29 {
+					v38 = v27
+				}
+				v39 := v38
+				if v34 {
+					v39 = v32
+				}
+				v40 := uint32(0x20) - v36
+				v41 := v39 >> v40
+				v42 := v37 | v41
+				v43 := v21 & uint32(0x7fffff)
+				v44 := v43 | uint32(0x800000)
+				v45 := v44 * v42
+				v46 := v39 << v36
+				v47 := uint32(0x3c439041)
+				if v29 {
+					v47 = uint32(0xf534ddc0)
+				}
+				v48 := v47
+				if v34 {
+					v48 = v38
+				}
+				v49 := v48 >> v40
+				v50 := v46 | v49
+				v51 := kernel.MulHigh(v44, v50)
+				v52 := v45 + v51
+				v53 := v52 < v45
+				v54 := uint32(0xf534ddc0)
+				if v25 {
+					v54 = uint32(0x0)
+				}
+				v55 := v31
+				if v29 {
+					v55 = v54
+				}
+				v56 := v30
+				if v34 {
+					v56 = v55
+				}
+				v57 := v56 << v36
+				v58 := v35 >> v40
+				v59 := v57 | v58
+				v60 := v44 * v59
+				v61 := kernel.MulHigh(v44, v42)
+				v62 := v60 + v61
+				v63 := v62 + uint32(0x1)
+				v64 := v62
+				if v53 {
+					v64 = v63
+				}
+				v65 := v64 + uint32(0x20000000)
+				v66 := v65 >> uint32(0x1e)
+				v18 = v66
+				v67 := v64 << uint32(0x17)
+				v68 := v67 >> uint32(0xb)
+				v69 := v52 >> uint32(0x14)
+				v70 := v68 | v69
+				v71 := float32(int32(v70))
+				v72 := float32(v71 * float32(2.2737368e-13))
+				v73 := v64 << uint32(0x2)
+				v74 := uint32(int32(v73) >> uint32(0xb))
+				v75 := float32(int32(v74))
+				v76 := float32(v75 * float32(4.7683716e-07))
+				v77 := float32(v76 + v72)
+				v78 := float32(v77 * float32(1.5707964))
+				v19 = v78
+				v79 := float32(v77 - v76)
+				v80 := float32(v77 - v79)
+				v81 := float32(v76 - v80)
+				v82 := float32(v72 - v79)
+				v83 := float32(v81 + v82)
+				v84 := v52 & uint32(0xfffff)
+				v85 := float32(int32(v84))
+				v86 := float32(v85 * float32(2.1684043e-19))
+				v87 := float32(v83 + v86)
+				v88 := float32(-v78)
+				v89 := kernel.FMA32(v77, float32(1.5707964), v88)
+				v90 := kernel.FMA32(v77, float32(-4.371139e-08), v89)
+				v91 := kernel.FMA32(v87, float32(1.5707964), v90)
+				v20 = v91
 			}
-			v23 := uint32(0xfe5163ab)
-			if v21 {
-				v23 = uint32(0xfc2757d1)
-			}
-			v24 := v19 & uint32(0x40)
-			v25 := v24 == uint32(0x0)
-			v26 := v23
-			if v25 {
-				v26 = v22
-			}
-			v27 := uint32(0x3c439041)
-			if v21 {
-				v27 = uint32(0x4e441529)
-			}
-			v28 := uint32(0xf534ddc0)
-			if v25 {
-				v28 = v27
-			}
-			v29 := v19 & uint32(0x20)
-			v30 := v29 == uint32(0x0)
-			v31 := v28
-			if v30 {
-				v31 = v26
-			}
-			v32 := v19 & uint32(0x1f)
-			v33 := v31 << v32
-			v34 := uint32(0xdb629599)
-			if v25 {
-				v34 = v23
-			}
-			v35 := v34
-			if v30 {
-				v35 = v28
-			}
-			v36 := uint32(0x20) - v32
-			v37 := v35 >> v36
-			v38 := v33 | v37
-			v39 := v12 & uint32(0x7fffff)
-			v40 := v39 | uint32(0x800000)
-			v41 := v40 * v38
-			v42 := v35 << v32
-			v43 := uint32(0x3c439041)
-			if v25 {
-				v43 = uint32(0xf534ddc0)
-			}
-			v44 := v43
-			if v30 {
-				v44 = v34
-			}
-			v45 := v44 >> v36
-			v46 := v42 | v45
-			v47 := kernel.MulHigh(v40, v46)
-			v48 := v41 + v47
-			v49 := v48 < v41
-			v50 := uint32(0xf534ddc0)
-			if v21 {
-				v50 = uint32(0x0)
-			}
-			v51 := v27
-			if v25 {
-				v51 = v50
-			}
-			v52 := v26
-			if v30 {
-				v52 = v51
-			}
-			v53 := v52 << v32
-			v54 := v31 >> v36
-			v55 := v53 | v54
-			v56 := v40 * v55
-			v57 := kernel.MulHigh(v40, v38)
-			v58 := v56 + v57
-			v59 := v58 + uint32(0x1)
-			v60 := v58
-			if v49 {
-				v60 = v59
-			}
-			v61 := v60 + uint32(0x20000000)
-			v62 := v61 >> uint32(0x1e)
-			v15 = v62
-			v63 := v60 << uint32(0x17)
-			v64 := v63 >> uint32(0xb)
-			v65 := v48 >> uint32(0x14)
-			v66 := v64 | v65
-			v67 := float32(int32(v66))
-			v68 := float32(v67 * float32(2.2737368e-13))
-			v69 := v60 << uint32(0x2)
-			v70 := uint32(int32(v69) >> uint32(0xb))
-			v71 := float32(int32(v70))
-			v72 := float32(v71 * float32(4.7683716e-07))
-			v73 := float32(v72 + v68)
-			v74 := float32(v73 * float32(1.5707964))
-			v16 = v74
-			v75 := float32(v73 - v72)
-			v76 := float32(v73 - v75)
-			v77 := float32(v72 - v76)
-			v78 := float32(v68 - v75)
-			v79 := float32(v77 + v78)
-			v80 := v48 & uint32(0xfffff)
-			v81 := float32(int32(v80))
-			v82 := float32(v81 * float32(2.1684043e-19))
-			v83 := float32(v79 + v82)
-			v84 := float32(-v74)
-			v85 := kernel.FMA32(v73, float32(1.5707964), v84)
-			v86 := kernel.FMA32(v73, float32(-4.371139e-08), v85)
-			v87 := kernel.FMA32(v83, float32(1.5707964), v86)
-			v17 = v87
+			v13 = v18
+			v14 = v19
+			v15 = v20
 		}
-		v88 := float32(v16 + v16)
-		v89 := float32(v88 * v17)
-		v90 := kernel.FMA32(v16, v16, v89)
-		v91 := kernel.FMA32(float32(2.4415587e-05), v90, float32(-0.0013887149))
-		v92 := kernel.FMA32(v91, v90, float32(0.04166664))
-		v93 := kernel.FMA32(v92, v90, float32(-0.5))
-		v94 := kernel.FMA32(v93, v90, float32(1))
-		v95 := kernel.FMA32(float32(-0.00019507638), v90, float32(0.008332105))
-		v96 := kernel.FMA32(v95, v90, float32(-0.16666654))
-		v97 := float32(v16 * v90)
-		v98 := kernel.FMA32(v97, v96, v17)
-		v99 := float32(v16 + v98)
-		v100 := v15 << uint32(0x1f)
-		v101 := int32(v100) < int32(0)
-		v102 := v99
-		if v101 {
-			v102 = v94
+		v92 := float32(v14 + v14)
+		v93 := float32(v92 * v15)
+		v94 := kernel.FMA32(v14, v14, v93)
+		v95 := kernel.FMA32(float32(2.4415587e-05), v94, float32(-0.0013887149))
+		v96 := kernel.FMA32(v95, v94, float32(0.04166664))
+		v97 := kernel.FMA32(v96, v94, float32(-0.5))
+		v98 := kernel.FMA32(v97, v94, float32(1))
+		v99 := kernel.FMA32(float32(-0.00019507638), v94, float32(0.008332105))
+		v100 := kernel.FMA32(v99, v94, float32(-0.16666654))
+		v101 := float32(v14 * v94)
+		v102 := kernel.FMA32(v101, v100, v15)
+		v103 := float32(v14 + v102)
+		v104 := v13 << uint32(0x1f)
+		v105 := int32(v104) < int32(0)
+		v106 := v103
+		if v105 {
+			v106 = v98
 		}
-		v103 := math.Float32bits(v102)
-		v104 := v15 << uint32(0x1e)
-		v105 := v104 ^ v0
-		v106 := v105 & uint32(0x80000000)
-		v107 := v103 ^ v106
-		dst[i] = v107
+		v107 := math.Float32bits(v106)
+		v108 := v13 << uint32(0x1e)
+		v109 := v108 ^ v0
+		v110 := v109 & uint32(0x80000000)
+		v111 := v107 ^ v110
+		dst[i] = v111
 	}
 	return result
 }
@@ -191,235 +200,244 @@ func sinFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		v9 := float64(v6 - v8)
 		v10 := math.FMA(v5, float64(-6.123233995736766e-17), v9)
 		v11 := math.FMA(v5, float64(1.4973849048591698e-33), v10)
-		v12 := math.Float64bits(v2)
-		v13 := v12 + uint64(0x3dd0000000000000)
-		v14 := int64(v13) < int64(-4773815605012725760)
-		v15 := v4
-		v16 := v8
-		v17 := v11
-		if v14 {
-			v18 := v12 >> uint64(0x34)
-			v19 := v18 + uint64(0xfffffffffffffc0b)
-			v20 := v19 & uint64(0x400)
-			v21 := v20 == uint64(0x0)
-			v22 := uint64(0x3d0739f78a5292ea)
-			if v21 {
-				v22 = uint64(0xa2f9836e4e441529)
+		v12 := float64(6.8719476736e+10) < v2
+		v13 := v4
+		v14 := v8
+		v15 := v11
+		if v12 {
+			v16 := v2 < math.Float64frombits(0x7ff0000000000000)
+			v17 := v12 && v16
+			v18 := v4
+			v19 := v8
+			v20 := v11
+			if v17 {
+				v21 := math.Float64bits(v2)
+				v22 := v21 >> uint64(0x34)
+				v23 := v22 + uint64(0xfffffffffffffc0b)
+				v24 := v23 & uint64(0x400)
+				v25 := v24 == uint64(0x0)
+				v26 := uint64(0x3d0739f78a5292ea)
+				if v25 {
+					v26 = uint64(0xa2f9836e4e441529)
+				}
+				v27 := v23 & uint64(0x200)
+				v28 := v27 == uint64(0x0)
+				v29 := uint64(0xe99c7026b45f7e41)
+				if v28 {
+					v29 = v26
+				}
+				v30 := uint64(0xef2f118b5a0a6d1f)
+				if v28 {
+					v30 = uint64(0xb7246e3a424dd2e0)
+				}
+				v31 := v23 & uint64(0x100)
+				v32 := v31 == uint64(0x0)
+				v33 := v30
+				if v32 {
+					v33 = v29
+				}
+				v34 := uint64(0x56033046fc7b6bab)
+				if v25 {
+					v34 = uint64(0xdb6295993c439041)
+				}
+				v35 := uint64(0x9c845f8bbdf9283b)
+				if v28 {
+					v35 = v34
+				}
+				v36 := uint64(0x4f463f669e5fea2d)
+				if v28 {
+					v36 = uint64(0xfe1deb1cb129a73e)
+				}
+				v37 := v36
+				if v32 {
+					v37 = v35
+				}
+				v38 := v23 & uint64(0x80)
+				v39 := v38 == uint64(0x0)
+				v40 := v37
+				if v39 {
+					v40 = v33
+				}
+				v41 := uint64(0x6bfb5fb11f8d5d08)
+				if v25 {
+					v41 = uint64(0xfc2757d1f534ddc0)
+				}
+				v42 := uint64(0x3991d639835339f4)
+				if v28 {
+					v42 = v41
+				}
+				v43 := uint64(0x6d367ecf27cb09b7)
+				if v28 {
+					v43 = uint64(0x6492eea09d1921c)
+				}
+				v44 := v43
+				if v32 {
+					v44 = v42
+				}
+				v45 := uint64(0x1ff897ffde05980f)
+				if v28 {
+					v45 = uint64(0xfe5163abdebbc561)
+				}
+				v46 := uint64(0x7527bac7ebe5f17b)
+				if v28 {
+					v46 = uint64(0xe88235f52ebb4484)
+				}
+				v47 := v46
+				if v32 {
+					v47 = v45
+				}
+				v48 := v47
+				if v39 {
+					v48 = v44
+				}
+				v49 := v23 & uint64(0x40)
+				v50 := v49 == uint64(0x0)
+				v51 := v48
+				if v50 {
+					v51 = v40
+				}
+				v52 := v23 & uint64(0x3f)
+				v53 := v51 << v52
+				v54 := uint64(0x3d0739f78a5292ea)
+				if v28 {
+					v54 = uint64(0xe99c7026b45f7e41)
+				}
+				v55 := v54
+				if v32 {
+					v55 = v30
+				}
+				v56 := v55
+				if v39 {
+					v56 = v37
+				}
+				v57 := v56
+				if v50 {
+					v57 = v48
+				}
+				v58 := uint64(0x40) - v52
+				v59 := v57 >> v58
+				v60 := v53 | v59
+				v61 := v21 & uint64(0xfffffffffffff)
+				v62 := v61 | uint64(0x10000000000000)
+				v63 := v62 * v60
+				v64 := v57 << v52
+				v65 := uint64(0x6bfb5fb11f8d5d08)
+				if v28 {
+					v65 = uint64(0x3991d639835339f4)
+				}
+				v66 := v65
+				if v32 {
+					v66 = v43
+				}
+				v67 := v66
+				if v39 {
+					v67 = v47
+				}
+				v68 := v67
+				if v50 {
+					v68 = v56
+				}
+				v69 := v68 >> v58
+				v70 := v64 | v69
+				v71 := kernel.MulHigh(v62, v70)
+				v72 := v63 + v71
+				v73 := v72 < v63
+				v74 := uint64(0x7527bac7ebe5f17b)
+				if v25 {
+					v74 = uint64(0x0)
+				}
+				v75 := uint64(0xe88235f52ebb4484)
+				if v28 {
+					v75 = v74
+				}
+				v76 := v45
+				if v32 {
+					v76 = v75
+				}
+				v77 := v44
+				if v39 {
+					v77 = v76
+				}
+				v78 := v40
+				if v50 {
+					v78 = v77
+				}
+				v79 := v78 << v52
+				v80 := v51 >> v58
+				v81 := v79 | v80
+				v82 := v62 * v81
+				v83 := kernel.MulHigh(v62, v60)
+				v84 := v82 + v83
+				v85 := v84 + uint64(0x1)
+				v86 := v84
+				if v73 {
+					v86 = v85
+				}
+				v87 := v86 + uint64(0x2000000000000000)
+				v88 := v87 >> uint64(0x3e)
+				v18 = v88
+				v89 := v86 << uint64(0x2c)
+				v90 := v89 >> uint64(0x16)
+				v91 := v72 >> uint64(0x2a)
+				v92 := v90 | v91
+				v93 := float64(int64(v92))
+				v94 := float64(v93 * float64(5.169878828456423e-26))
+				v95 := v86 << uint64(0x2)
+				v96 := uint64(int64(v95) >> uint64(0x16))
+				v97 := float64(int64(v96))
+				v98 := float64(v97 * float64(2.2737367544323206e-13))
+				v99 := float64(v98 + v94)
+				v100 := float64(v99 * float64(1.5707963267948966))
+				v19 = v100
+				v101 := float64(v99 - v98)
+				v102 := float64(v99 - v101)
+				v103 := float64(v98 - v102)
+				v104 := float64(v94 - v101)
+				v105 := float64(v103 + v104)
+				v106 := v72 & uint64(0x3ffffffffff)
+				v107 := float64(int64(v106))
+				v108 := float64(v107 * float64(1.1754943508222875e-38))
+				v109 := float64(v105 + v108)
+				v110 := float64(-v100)
+				v111 := math.FMA(v99, float64(1.5707963267948966), v110)
+				v112 := math.FMA(v99, float64(6.123233995736766e-17), v111)
+				v113 := math.FMA(v109, float64(1.5707963267948966), v112)
+				v20 = v113
 			}
-			v23 := v19 & uint64(0x200)
-			v24 := v23 == uint64(0x0)
-			v25 := uint64(0xe99c7026b45f7e41)
-			if v24 {
-				v25 = v22
-			}
-			v26 := uint64(0xef2f118b5a0a6d1f)
-			if v24 {
-				v26 = uint64(0xb7246e3a424dd2e0)
-			}
-			v27 := v19 & uint64(0x100)
-			v28 := v27 == uint64(0x0)
-			v29 := v26
-			if v28 {
-				v29 = v25
-			}
-			v30 := uint64(0x56033046fc7b6bab)
-			if v21 {
-				v30 = uint64(0xdb6295993c439041)
-			}
-			v31 := uint64(0x9c845f8bbdf9283b)
-			if v24 {
-				v31 = v30
-			}
-			v32 := uint64(0x4f463f669e5fea2d)
-			if v24 {
-				v32 = uint64(0xfe1deb1cb129a73e)
-			}
-			v33 := v32
-			if v28 {
-				v33 = v31
-			}
-			v34 := v19 & uint64(0x80)
-			v35 := v34 == uint64(0x0)
-			v36 := v33
-			if v35 {
-				v36 = v29
-			}
-			v37 := uint64(0x6bfb5fb11f8d5d08)
-			if v21 {
-				v37 = uint64(0xfc2757d1f534ddc0)
-			}
-			v38 := uint64(0x3991d639835339f4)
-			if v24 {
-				v38 = v37
-			}
-			v39 := uint64(0x6d367ecf27cb09b7)
-			if v24 {
-				v39 = uint64(0x6492eea09d1921c)
-			}
-			v40 := v39
-			if v28 {
-				v40 = v38
-			}
-			v41 := uint64(0x1ff897ffde05980f)
-			if v24 {
-				v41 = uint64(0xfe5163abdebbc561)
-			}
-			v42 := uint64(0x7527bac7ebe5f17b)
-			if v24 {
-				v42 = uint64(0xe88235f52ebb4484)
-			}
-			v43 := v42
-			if v28 {
-				v43 = v41
-			}
-			v44 := v43
-			if v35 {
-				v44 = v40
-			}
-			v45 := v19 & uint64(0x40)
-			v46 := v45 == uint64(0x0)
-			v47 := v44
-			if v46 {
-				v47 = v36
-			}
-			v48 := v19 & uint64(0x3f)
-			v49 := v47 << v48
-			v50 := uint64(0x3d0739f78a5292ea)
-			if v24 {
-				v50 = uint64(0xe99c7026b45f7e41)
-			}
-			v51 := v50
-			if v28 {
-				v51 = v26
-			}
-			v52 := v51
-			if v35 {
-				v52 = v33
-			}
-			v53 := v52
-			if v46 {
-				v53 = v44
-			}
-			v54 := uint64(0x40) - v48
-			v55 := v53 >> v54
-			v56 := v49 | v55
-			v57 := v12 & uint64(0xfffffffffffff)
-			v58 := v57 | uint64(0x10000000000000)
-			v59 := v58 * v56
-			v60 := v53 << v48
-			v61 := uint64(0x6bfb5fb11f8d5d08)
-			if v24 {
-				v61 = uint64(0x3991d639835339f4)
-			}
-			v62 := v61
-			if v28 {
-				v62 = v39
-			}
-			v63 := v62
-			if v35 {
-				v63 = v43
-			}
-			v64 := v63
-			if v46 {
-				v64 = v52
-			}
-			v65 := v64 >> v54
-			v66 := v60 | v65
-			v67 := kernel.MulHigh(v58, v66)
-			v68 := v59 + v67
-			v69 := v68 < v59
-			v70 := uint64(0x7527bac7ebe5f17b)
-			if v21 {
-				v70 = uint64(0x0)
-			}
-			v71 := uint64(0xe88235f52ebb4484)
-			if v24 {
-				v71 = v70
-			}
-			v72 := v41
-			if v28 {
-				v72 = v71
-			}
-			v73 := v40
-			if v35 {
-				v73 = v72
-			}
-			v74 := v36
-			if v46 {
-				v74 = v73
-			}
-			v75 := v74 << v48
-			v76 := v47 >> v54
-			v77 := v75 | v76
-			v78 := v58 * v77
-			v79 := kernel.MulHigh(v58, v56)
-			v80 := v78 + v79
-			v81 := v80 + uint64(0x1)
-			v82 := v80
-			if v69 {
-				v82 = v81
-			}
-			v83 := v82 + uint64(0x2000000000000000)
-			v84 := v83 >> uint64(0x3e)
-			v15 = v84
-			v85 := v82 << uint64(0x2c)
-			v86 := v85 >> uint64(0x16)
-			v87 := v68 >> uint64(0x2a)
-			v88 := v86 | v87
-			v89 := float64(int64(v88))
-			v90 := float64(v89 * float64(5.169878828456423e-26))
-			v91 := v82 << uint64(0x2)
-			v92 := uint64(int64(v91) >> uint64(0x16))
-			v93 := float64(int64(v92))
-			v94 := float64(v93 * float64(2.2737367544323206e-13))
-			v95 := float64(v94 + v90)
-			v96 := float64(v95 * float64(1.5707963267948966))
-			v16 = v96
-			v97 := float64(v95 - v94)
-			v98 := float64(v95 - v97)
-			v99 := float64(v94 - v98)
-			v100 := float64(v90 - v97)
-			v101 := float64(v99 + v100)
-			v102 := v68 & uint64(0x3ffffffffff)
-			v103 := float64(int64(v102))
-			v104 := float64(v103 * float64(1.1754943508222875e-38))
-			v105 := float64(v101 + v104)
-			v106 := float64(-v96)
-			v107 := math.FMA(v95, float64(1.5707963267948966), v106)
-			v108 := math.FMA(v95, float64(6.123233995736766e-17), v107)
-			v109 := math.FMA(v105, float64(1.5707963267948966), v108)
-			v17 = v109
+			v13 = v18
+			v14 = v19
+			v15 = v20
 		}
-		v110 := float64(v16 + v16)
-		v111 := float64(v110 * v17)
-		v112 := math.FMA(v16, v16, v111)
-		v113 := math.FMA(float64(-1.1355043681503408e-11), v112, float64(2.0875632274654875e-09))
-		v114 := math.FMA(v113, v112, float64(-2.7557313663950227e-07))
-		v115 := math.FMA(v114, v112, float64(2.4801587287015374e-05))
-		v116 := math.FMA(v115, v112, float64(-0.0013888888888869994))
-		v117 := math.FMA(v116, v112, float64(0.041666666666666574))
-		v118 := math.FMA(v117, v112, float64(-0.5))
-		v119 := math.FMA(v118, v112, float64(1))
-		v120 := math.FMA(float64(1.5892024800123632e-10), v112, float64(-2.505067586671755e-08))
-		v121 := math.FMA(v120, v112, float64(2.75573131661197e-06))
-		v122 := math.FMA(v121, v112, float64(-0.0001984126982828601))
-		v123 := math.FMA(v122, v112, float64(0.008333333333320493))
-		v124 := math.FMA(v123, v112, float64(-0.16666666666666624))
-		v125 := float64(v16 * v112)
-		v126 := math.FMA(v125, v124, v17)
-		v127 := float64(v16 + v126)
-		v128 := v15 << uint64(0x3f)
-		v129 := int64(v128) < int64(0)
-		v130 := v127
-		if v129 {
-			v130 = v119
+		v114 := float64(v14 + v14)
+		v115 := float64(v114 * v15)
+		v116 := math.FMA(v14, v14, v115)
+		v117 := math.FMA(float64(-1.1355043681503408e-11), v116, float64(2.0875632274654875e-09))
+		v118 := math.FMA(v117, v116, float64(-2.7557313663950227e-07))
+		v119 := math.FMA(v118, v116, float64(2.4801587287015374e-05))
+		v120 := math.FMA(v119, v116, float64(-0.0013888888888869994))
+		v121 := math.FMA(v120, v116, float64(0.041666666666666574))
+		v122 := math.FMA(v121, v116, float64(-0.5))
+		v123 := math.FMA(v122, v116, float64(1))
+		v124 := math.FMA(float64(1.5892024800123632e-10), v116, float64(-2.505067586671755e-08))
+		v125 := math.FMA(v124, v116, float64(2.75573131661197e-06))
+		v126 := math.FMA(v125, v116, float64(-0.0001984126982828601))
+		v127 := math.FMA(v126, v116, float64(0.008333333333320493))
+		v128 := math.FMA(v127, v116, float64(-0.16666666666666624))
+		v129 := float64(v14 * v116)
+		v130 := math.FMA(v129, v128, v15)
+		v131 := float64(v14 + v130)
+		v132 := v13 << uint64(0x3f)
+		v133 := int64(v132) < int64(0)
+		v134 := v131
+		if v133 {
+			v134 = v123
 		}
-		v131 := math.Float64bits(v130)
-		v132 := v15 << uint64(0x3e)
-		v133 := v132 ^ v0
-		v134 := v133 & uint64(0x8000000000000000)
-		v135 := v131 ^ v134
-		dst[i] = v135
+		v135 := math.Float64bits(v134)
+		v136 := v13 << uint64(0x3e)
+		v137 := v136 ^ v0
+		v138 := v137 & uint64(0x8000000000000000)
+		v139 := v135 ^ v138
+		dst[i] = v139
 	}
 	return result
 }
@@ -440,153 +458,162 @@ func cosFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		v9 := float32(v6 - v8)
 		v10 := kernel.FMA32(v5, float32(4.371139e-08), v9)
 		v11 := kernel.FMA32(v5, float32(1.7151245e-15), v10)
-		v12 := math.Float32bits(v2)
-		v13 := v12 + uint32(0x38000000)
-		v14 := int32(v13) < int32(-1216348160)
-		v15 := v4
-		v16 := v8
-		v17 := v11
-		if v14 {
-			v18 := v12 >> uint32(0x17)
-			v19 := v18 + uint32(0xffffff88)
-			v20 := v19 & uint32(0x80)
-			v21 := v20 == uint32(0x0)
-			v22 := uint32(0xdb629599)
-			if v21 {
-				v22 = uint32(0xa2f9836e)
+		v12 := float32(131072) < v2
+		v13 := v4
+		v14 := v8
+		v15 := v11
+		if v12 {
+			v16 := v2 < math.Float32frombits(0x7f800000)
+			v17 := v12 && v16
+			v18 := v4
+			v19 := v8
+			v20 := v11
+			if v17 {
+				v21 := math.Float32bits(v2)
+				v22 := v21 >> uint32(0x17)
+				v23 := v22 + uint32(0xffffff88)
+				v24 := v23 & uint32(0x80)
+				v25 := v24 == uint32(0x0)
+				v26 := uint32(0xdb629599)
+				if v25 {
+					v26 = uint32(0xa2f9836e)
+				}
+				v27 := uint32(0xfe5163ab)
+				if v25 {
+					v27 = uint32(0xfc2757d1)
+				}
+				v28 := v23 & uint32(0x40)
+				v29 := v28 == uint32(0x0)
+				v30 := v27
+				if v29 {
+					v30 = v26
+				}
+				v31 := uint32(0x3c439041)
+				if v25 {
+					v31 = uint32(0x4e441529)
+				}
+				v32 := uint32(0xf534ddc0)
+				if v29 {
+					v32 = v31
+				}
+				v33 := v23 & uint32(0x20)
+				v34 := v33 == uint32(0x0)
+				v35 := v32
+				if v34 {
+					v35 = v30
+				}
+				v36 := v23 & uint32(0x1f)
+				v37 := v35 << v36
+				v38 := uint32(0xdb629599)
+				if v29 {
+					v38 = v27
+				}
+				v39 := v38
+				if v34 {
+					v39 = v32
+				}
+				v40 := uint32(0x20) - v36
+				v41 := v39 >> v40
+				v42 := v37 | v41
+				v43 := v21 & uint32(0x7fffff)
+				v44 := v43 | uint32(0x800000)
+				v45 := v44 * v42
+				v46 := v39 << v36
+				v47 := uint32(0x3c439041)
+				if v29 {
+					v47 = uint32(0xf534ddc0)
+				}
+				v48 := v47
+				if v34 {
+					v48 = v38
+				}
+				v49 := v48 >> v40
+				v50 := v46 | v49
+				v51 := kernel.MulHigh(v44, v50)
+				v52 := v45 + v51
+				v53 := v52 < v45
+				v54 := uint32(0xf534ddc0)
+				if v25 {
+					v54 = uint32(0x0)
+				}
+				v55 := v31
+				if v29 {
+					v55 = v54
+				}
+				v56 := v30
+				if v34 {
+					v56 = v55
+				}
+				v57 := v56 << v36
+				v58 := v35 >> v40
+				v59 := v57 | v58
+				v60 := v44 * v59
+				v61 := kernel.MulHigh(v44, v42)
+				v62 := v60 + v61
+				v63 := v62 + uint32(0x1)
+				v64 := v62
+				if v53 {
+					v64 = v63
+				}
+				v65 := v64 + uint32(0x20000000)
+				v66 := v65 >> uint32(0x1e)
+				v67 := v66 + uint32(0x1)
+				v18 = v67
+				v68 := v64 << uint32(0x17)
+				v69 := v68 >> uint32(0xb)
+				v70 := v52 >> uint32(0x14)
+				v71 := v69 | v70
+				v72 := float32(int32(v71))
+				v73 := float32(v72 * float32(2.2737368e-13))
+				v74 := v64 << uint32(0x2)
+				v75 := uint32(int32(v74) >> uint32(0xb))
+				v76 := float32(int32(v75))
+				v77 := float32(v76 * float32(4.7683716e-07))
+				v78 := float32(v77 + v73)
+				v79 := float32(v78 * float32(1.5707964))
+				v19 = v79
+				v80 := float32(v78 - v77)
+				v81 := float32(v78 - v80)
+				v82 := float32(v77 - v81)
+				v83 := float32(v73 - v80)
+				v84 := float32(v82 + v83)
+				v85 := v52 & uint32(0xfffff)
+				v86 := float32(int32(v85))
+				v87 := float32(v86 * float32(2.1684043e-19))
+				v88 := float32(v84 + v87)
+				v89 := float32(-v79)
+				v90 := kernel.FMA32(v78, float32(1.5707964), v89)
+				v91 := kernel.FMA32(v78, float32(-4.371139e-08), v90)
+				v92 := kernel.FMA32(v88, float32(1.5707964), v91)
+				v20 = v92
 			}
-			v23 := uint32(0xfe5163ab)
-			if v21 {
-				v23 = uint32(0xfc2757d1)
-			}
-			v24 := v19 & uint32(0x40)
-			v25 := v24 == uint32(0x0)
-			v26 := v23
-			if v25 {
-				v26 = v22
-			}
-			v27 := uint32(0x3c439041)
-			if v21 {
-				v27 = uint32(0x4e441529)
-			}
-			v28 := uint32(0xf534ddc0)
-			if v25 {
-				v28 = v27
-			}
-			v29 := v19 & uint32(0x20)
-			v30 := v29 == uint32(0x0)
-			v31 := v28
-			if v30 {
-				v31 = v26
-			}
-			v32 := v19 & uint32(0x1f)
-			v33 := v31 << v32
-			v34 := uint32(0xdb629599)
-			if v25 {
-				v34 = v23
-			}
-			v35 := v34
-			if v30 {
-				v35 = v28
-			}
-			v36 := uint32(0x20) - v32
-			v37 := v35 >> v36
-			v38 := v33 | v37
-			v39 := v12 & uint32(0x7fffff)
-			v40 := v39 | uint32(0x800000)
-			v41 := v40 * v38
-			v42 := v35 << v32
-			v43 := uint32(0x3c439041)
-			if v25 {
-				v43 = uint32(0xf534ddc0)
-			}
-			v44 := v43
-			if v30 {
-				v44 = v34
-			}
-			v45 := v44 >> v36
-			v46 := v42 | v45
-			v47 := kernel.MulHigh(v40, v46)
-			v48 := v41 + v47
-			v49 := v48 < v41
-			v50 := uint32(0xf534ddc0)
-			if v21 {
-				v50 = uint32(0x0)
-			}
-			v51 := v27
-			if v25 {
-				v51 = v50
-			}
-			v52 := v26
-			if v30 {
-				v52 = v51
-			}
-			v53 := v52 << v32
-			v54 := v31 >> v36
-			v55 := v53 | v54
-			v56 := v40 * v55
-			v57 := kernel.MulHigh(v40, v38)
-			v58 := v56 + v57
-			v59 := v58 + uint32(0x1)
-			v60 := v58
-			if v49 {
-				v60 = v59
-			}
-			v61 := v60 + uint32(0x20000000)
-			v62 := v61 >> uint32(0x1e)
-			v63 := v62 + uint32(0x1)
-			v15 = v63
-			v64 := v60 << uint32(0x17)
-			v65 := v64 >> uint32(0xb)
-			v66 := v48 >> uint32(0x14)
-			v67 := v65 | v66
-			v68 := float32(int32(v67))
-			v69 := float32(v68 * float32(2.2737368e-13))
-			v70 := v60 << uint32(0x2)
-			v71 := uint32(int32(v70) >> uint32(0xb))
-			v72 := float32(int32(v71))
-			v73 := float32(v72 * float32(4.7683716e-07))
-			v74 := float32(v73 + v69)
-			v75 := float32(v74 * float32(1.5707964))
-			v16 = v75
-			v76 := float32(v74 - v73)
-			v77 := float32(v74 - v76)
-			v78 := float32(v73 - v77)
-			v79 := float32(v69 - v76)
-			v80 := float32(v78 + v79)
-			v81 := v48 & uint32(0xfffff)
-			v82 := float32(int32(v81))
-			v83 := float32(v82 * float32(2.1684043e-19))
-			v84 := float32(v80 + v83)
-			v85 := float32(-v75)
-			v86 := kernel.FMA32(v74, float32(1.5707964), v85)
-			v87 := kernel.FMA32(v74, float32(-4.371139e-08), v86)
-			v88 := kernel.FMA32(v84, float32(1.5707964), v87)
-			v17 = v88
+			v13 = v18
+			v14 = v19
+			v15 = v20
 		}
-		v89 := float32(v16 + v16)
-		v90 := float32(v89 * v17)
-		v91 := kernel.FMA32(v16, v16, v90)
-		v92 := kernel.FMA32(float32(2.4415587e-05), v91, float32(-0.0013887149))
-		v93 := kernel.FMA32(v92, v91, float32(0.04166664))
-		v94 := kernel.FMA32(v93, v91, float32(-0.5))
-		v95 := kernel.FMA32(v94, v91, float32(1))
-		v96 := kernel.FMA32(float32(-0.00019507638), v91, float32(0.008332105))
-		v97 := kernel.FMA32(v96, v91, float32(-0.16666654))
-		v98 := float32(v16 * v91)
-		v99 := kernel.FMA32(v98, v97, v17)
-		v100 := float32(v16 + v99)
-		v101 := v15 << uint32(0x1f)
-		v102 := int32(v101) < int32(0)
-		v103 := v100
-		if v102 {
-			v103 = v95
+		v93 := float32(v14 + v14)
+		v94 := float32(v93 * v15)
+		v95 := kernel.FMA32(v14, v14, v94)
+		v96 := kernel.FMA32(float32(2.4415587e-05), v95, float32(-0.0013887149))
+		v97 := kernel.FMA32(v96, v95, float32(0.04166664))
+		v98 := kernel.FMA32(v97, v95, float32(-0.5))
+		v99 := kernel.FMA32(v98, v95, float32(1))
+		v100 := kernel.FMA32(float32(-0.00019507638), v95, float32(0.008332105))
+		v101 := kernel.FMA32(v100, v95, float32(-0.16666654))
+		v102 := float32(v14 * v95)
+		v103 := kernel.FMA32(v102, v101, v15)
+		v104 := float32(v14 + v103)
+		v105 := v13 << uint32(0x1f)
+		v106 := int32(v105) < int32(0)
+		v107 := v104
+		if v106 {
+			v107 = v99
 		}
-		v104 := math.Float32bits(v103)
-		v105 := v15 << uint32(0x1e)
-		v106 := v105 & uint32(0x80000000)
-		v107 := v104 ^ v106
-		dst[i] = v107
+		v108 := math.Float32bits(v107)
+		v109 := v13 << uint32(0x1e)
+		v110 := v109 & uint32(0x80000000)
+		v111 := v108 ^ v110
+		dst[i] = v111
 	}
 	return result
 }
@@ -607,235 +634,244 @@ func cosFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		v9 := float64(v6 - v8)
 		v10 := math.FMA(v5, float64(-6.123233995736766e-17), v9)
 		v11 := math.FMA(v5, float64(1.4973849048591698e-33), v10)
-		v12 := math.Float64bits(v2)
-		v13 := v12 + uint64(0x3dd0000000000000)
-		v14 := int64(v13) < int64(-4773815605012725760)
-		v15 := v4
-		v16 := v8
-		v17 := v11
-		if v14 {
-			v18 := v12 >> uint64(0x34)
-			v19 := v18 + uint64(0xfffffffffffffc0b)
-			v20 := v19 & uint64(0x400)
-			v21 := v20 == uint64(0x0)
-			v22 := uint64(0x3d0739f78a5292ea)
-			if v21 {
-				v22 = uint64(0xa2f9836e4e441529)
+		v12 := float64(6.8719476736e+10) < v2
+		v13 := v4
+		v14 := v8
+		v15 := v11
+		if v12 {
+			v16 := v2 < math.Float64frombits(0x7ff0000000000000)
+			v17 := v12 && v16
+			v18 := v4
+			v19 := v8
+			v20 := v11
+			if v17 {
+				v21 := math.Float64bits(v2)
+				v22 := v21 >> uint64(0x34)
+				v23 := v22 + uint64(0xfffffffffffffc0b)
+				v24 := v23 & uint64(0x400)
+				v25 := v24 == uint64(0x0)
+				v26 := uint64(0x3d0739f78a5292ea)
+				if v25 {
+					v26 = uint64(0xa2f9836e4e441529)
+				}
+				v27 := v23 & uint64(0x200)
+				v28 := v27 == uint64(0x0)
+				v29 := uint64(0xe99c7026b45f7e41)
+				if v28 {
+					v29 = v26
+				}
+				v30 := uint64(0xef2f118b5a0a6d1f)
+				if v28 {
+					v30 = uint64(0xb7246e3a424dd2e0)
+				}
+				v31 := v23 & uint64(0x100)
+				v32 := v31 == uint64(0x0)
+				v33 := v30
+				if v32 {
+					v33 = v29
+				}
+				v34 := uint64(0x56033046fc7b6bab)
+				if v25 {
+					v34 = uint64(0xdb6295993c439041)
+				}
+				v35 := uint64(0x9c845f8bbdf9283b)
+				if v28 {
+					v35 = v34
+				}
+				v36 := uint64(0x4f463f669e5fea2d)
+				if v28 {
+					v36 = uint64(0xfe1deb1cb129a73e)
+				}
+				v37 := v36
+				if v32 {
+					v37 = v35
+				}
+				v38 := v23 & uint64(0x80)
+				v39 := v38 == uint64(0x0)
+				v40 := v37
+				if v39 {
+					v40 = v33
+				}
+				v41 := uint64(0x6bfb5fb11f8d5d08)
+				if v25 {
+					v41 = uint64(0xfc2757d1f534ddc0)
+				}
+				v42 := uint64(0x3991d639835339f4)
+				if v28 {
+					v42 = v41
+				}
+				v43 := uint64(0x6d367ecf27cb09b7)
+				if v28 {
+					v43 = uint64(0x6492eea09d1921c)
+				}
+				v44 := v43
+				if v32 {
+					v44 = v42
+				}
+				v45 := uint64(0x1ff897ffde05980f)
+				if v28 {
+					v45 = uint64(0xfe5163abdebbc561)
+				}
+				v46 := uint64(0x7527bac7ebe5f17b)
+				if v28 {
+					v46 = uint64(0xe88235f52ebb4484)
+				}
+				v47 := v46
+				if v32 {
+					v47 = v45
+				}
+				v48 := v47
+				if v39 {
+					v48 = v44
+				}
+				v49 := v23 & uint64(0x40)
+				v50 := v49 == uint64(0x0)
+				v51 := v48
+				if v50 {
+					v51 = v40
+				}
+				v52 := v23 & uint64(0x3f)
+				v53 := v51 << v52
+				v54 := uint64(0x3d0739f78a5292ea)
+				if v28 {
+					v54 = uint64(0xe99c7026b45f7e41)
+				}
+				v55 := v54
+				if v32 {
+					v55 = v30
+				}
+				v56 := v55
+				if v39 {
+					v56 = v37
+				}
+				v57 := v56
+				if v50 {
+					v57 = v48
+				}
+				v58 := uint64(0x40) - v52
+				v59 := v57 >> v58
+				v60 := v53 | v59
+				v61 := v21 & uint64(0xfffffffffffff)
+				v62 := v61 | uint64(0x10000000000000)
+				v63 := v62 * v60
+				v64 := v57 << v52
+				v65 := uint64(0x6bfb5fb11f8d5d08)
+				if v28 {
+					v65 = uint64(0x3991d639835339f4)
+				}
+				v66 := v65
+				if v32 {
+					v66 = v43
+				}
+				v67 := v66
+				if v39 {
+					v67 = v47
+				}
+				v68 := v67
+				if v50 {
+					v68 = v56
+				}
+				v69 := v68 >> v58
+				v70 := v64 | v69
+				v71 := kernel.MulHigh(v62, v70)
+				v72 := v63 + v71
+				v73 := v72 < v63
+				v74 := uint64(0x7527bac7ebe5f17b)
+				if v25 {
+					v74 = uint64(0x0)
+				}
+				v75 := uint64(0xe88235f52ebb4484)
+				if v28 {
+					v75 = v74
+				}
+				v76 := v45
+				if v32 {
+					v76 = v75
+				}
+				v77 := v44
+				if v39 {
+					v77 = v76
+				}
+				v78 := v40
+				if v50 {
+					v78 = v77
+				}
+				v79 := v78 << v52
+				v80 := v51 >> v58
+				v81 := v79 | v80
+				v82 := v62 * v81
+				v83 := kernel.MulHigh(v62, v60)
+				v84 := v82 + v83
+				v85 := v84 + uint64(0x1)
+				v86 := v84
+				if v73 {
+					v86 = v85
+				}
+				v87 := v86 + uint64(0x2000000000000000)
+				v88 := v87 >> uint64(0x3e)
+				v89 := v88 + uint64(0x1)
+				v18 = v89
+				v90 := v86 << uint64(0x2c)
+				v91 := v90 >> uint64(0x16)
+				v92 := v72 >> uint64(0x2a)
+				v93 := v91 | v92
+				v94 := float64(int64(v93))
+				v95 := float64(v94 * float64(5.169878828456423e-26))
+				v96 := v86 << uint64(0x2)
+				v97 := uint64(int64(v96) >> uint64(0x16))
+				v98 := float64(int64(v97))
+				v99 := float64(v98 * float64(2.2737367544323206e-13))
+				v100 := float64(v99 + v95)
+				v101 := float64(v100 * float64(1.5707963267948966))
+				v19 = v101
+				v102 := float64(v100 - v99)
+				v103 := float64(v100 - v102)
+				v104 := float64(v99 - v103)
+				v105 := float64(v95 - v102)
+				v106 := float64(v104 + v105)
+				v107 := v72 & uint64(0x3ffffffffff)
+				v108 := float64(int64(v107))
+				v109 := float64(v108 * float64(1.1754943508222875e-38))
+				v110 := float64(v106 + v109)
+				v111 := float64(-v101)
+				v112 := math.FMA(v100, float64(1.5707963267948966), v111)
+				v113 := math.FMA(v100, float64(6.123233995736766e-17), v112)
+				v114 := math.FMA(v110, float64(1.5707963267948966), v113)
+				v20 = v114
 			}
-			v23 := v19 & uint64(0x200)
-			v24 := v23 == uint64(0x0)
-			v25 := uint64(0xe99c7026b45f7e41)
-			if v24 {
-				v25 = v22
-			}
-			v26 := uint64(0xef2f118b5a0a6d1f)
-			if v24 {
-				v26 = uint64(0xb7246e3a424dd2e0)
-			}
-			v27 := v19 & uint64(0x100)
-			v28 := v27 == uint64(0x0)
-			v29 := v26
-			if v28 {
-				v29 = v25
-			}
-			v30 := uint64(0x56033046fc7b6bab)
-			if v21 {
-				v30 = uint64(0xdb6295993c439041)
-			}
-			v31 := uint64(0x9c845f8bbdf9283b)
-			if v24 {
-				v31 = v30
-			}
-			v32 := uint64(0x4f463f669e5fea2d)
-			if v24 {
-				v32 = uint64(0xfe1deb1cb129a73e)
-			}
-			v33 := v32
-			if v28 {
-				v33 = v31
-			}
-			v34 := v19 & uint64(0x80)
-			v35 := v34 == uint64(0x0)
-			v36 := v33
-			if v35 {
-				v36 = v29
-			}
-			v37 := uint64(0x6bfb5fb11f8d5d08)
-			if v21 {
-				v37 = uint64(0xfc2757d1f534ddc0)
-			}
-			v38 := uint64(0x3991d639835339f4)
-			if v24 {
-				v38 = v37
-			}
-			v39 := uint64(0x6d367ecf27cb09b7)
-			if v24 {
-				v39 = uint64(0x6492eea09d1921c)
-			}
-			v40 := v39
-			if v28 {
-				v40 = v38
-			}
-			v41 := uint64(0x1ff897ffde05980f)
-			if v24 {
-				v41 = uint64(0xfe5163abdebbc561)
-			}
-			v42 := uint64(0x7527bac7ebe5f17b)
-			if v24 {
-				v42 = uint64(0xe88235f52ebb4484)
-			}
-			v43 := v42
-			if v28 {
-				v43 = v41
-			}
-			v44 := v43
-			if v35 {
-				v44 = v40
-			}
-			v45 := v19 & uint64(0x40)
-			v46 := v45 == uint64(0x0)
-			v47 := v44
-			if v46 {
-				v47 = v36
-			}
-			v48 := v19 & uint64(0x3f)
-			v49 := v47 << v48
-			v50 := uint64(0x3d0739f78a5292ea)
-			if v24 {
-				v50 = uint64(0xe99c7026b45f7e41)
-			}
-			v51 := v50
-			if v28 {
-				v51 = v26
-			}
-			v52 := v51
-			if v35 {
-				v52 = v33
-			}
-			v53 := v52
-			if v46 {
-				v53 = v44
-			}
-			v54 := uint64(0x40) - v48
-			v55 := v53 >> v54
-			v56 := v49 | v55
-			v57 := v12 & uint64(0xfffffffffffff)
-			v58 := v57 | uint64(0x10000000000000)
-			v59 := v58 * v56
-			v60 := v53 << v48
-			v61 := uint64(0x6bfb5fb11f8d5d08)
-			if v24 {
-				v61 = uint64(0x3991d639835339f4)
-			}
-			v62 := v61
-			if v28 {
-				v62 = v39
-			}
-			v63 := v62
-			if v35 {
-				v63 = v43
-			}
-			v64 := v63
-			if v46 {
-				v64 = v52
-			}
-			v65 := v64 >> v54
-			v66 := v60 | v65
-			v67 := kernel.MulHigh(v58, v66)
-			v68 := v59 + v67
-			v69 := v68 < v59
-			v70 := uint64(0x7527bac7ebe5f17b)
-			if v21 {
-				v70 = uint64(0x0)
-			}
-			v71 := uint64(0xe88235f52ebb4484)
-			if v24 {
-				v71 = v70
-			}
-			v72 := v41
-			if v28 {
-				v72 = v71
-			}
-			v73 := v40
-			if v35 {
-				v73 = v72
-			}
-			v74 := v36
-			if v46 {
-				v74 = v73
-			}
-			v75 := v74 << v48
-			v76 := v47 >> v54
-			v77 := v75 | v76
-			v78 := v58 * v77
-			v79 := kernel.MulHigh(v58, v56)
-			v80 := v78 + v79
-			v81 := v80 + uint64(0x1)
-			v82 := v80
-			if v69 {
-				v82 = v81
-			}
-			v83 := v82 + uint64(0x2000000000000000)
-			v84 := v83 >> uint64(0x3e)
-			v85 := v84 + uint64(0x1)
-			v15 = v85
-			v86 := v82 << uint64(0x2c)
-			v87 := v86 >> uint64(0x16)
-			v88 := v68 >> uint64(0x2a)
-			v89 := v87 | v88
-			v90 := float64(int64(v89))
-			v91 := float64(v90 * float64(5.169878828456423e-26))
-			v92 := v82 << uint64(0x2)
-			v93 := uint64(int64(v92) >> uint64(0x16))
-			v94 := float64(int64(v93))
-			v95 := float64(v94 * float64(2.2737367544323206e-13))
-			v96 := float64(v95 + v91)
-			v97 := float64(v96 * float64(1.5707963267948966))
-			v16 = v97
-			v98 := float64(v96 - v95)
-			v99 := float64(v96 - v98)
-			v100 := float64(v95 - v99)
-			v101 := float64(v91 - v98)
-			v102 := float64(v100 + v101)
-			v103 := v68 & uint64(0x3ffffffffff)
-			v104 := float64(int64(v103))
-			v105 := float64(v104 * float64(1.1754943508222875e-38))
-			v106 := float64(v102 + v105)
-			v107 := float64(-v97)
-			v108 := math.FMA(v96, float64(1.5707963267948966), v107)
-			v109 := math.FMA(v96, float64(6.123233995736766e-17), v108)
-			v110 := math.FMA(v106, float64(1.5707963267948966), v109)
-			v17 = v110
+			v13 = v18
+			v14 = v19
+			v15 = v20
 		}
-		v111 := float64(v16 + v16)
-		v112 := float64(v111 * v17)
-		v113 := math.FMA(v16, v16, v112)
-		v114 := math.FMA(float64(-1.1355043681503408e-11), v113, float64(2.0875632274654875e-09))
-		v115 := math.FMA(v114, v113, float64(-2.7557313663950227e-07))
-		v116 := math.FMA(v115, v113, float64(2.4801587287015374e-05))
-		v117 := math.FMA(v116, v113, float64(-0.0013888888888869994))
-		v118 := math.FMA(v117, v113, float64(0.041666666666666574))
-		v119 := math.FMA(v118, v113, float64(-0.5))
-		v120 := math.FMA(v119, v113, float64(1))
-		v121 := math.FMA(float64(1.5892024800123632e-10), v113, float64(-2.505067586671755e-08))
-		v122 := math.FMA(v121, v113, float64(2.75573131661197e-06))
-		v123 := math.FMA(v122, v113, float64(-0.0001984126982828601))
-		v124 := math.FMA(v123, v113, float64(0.008333333333320493))
-		v125 := math.FMA(v124, v113, float64(-0.16666666666666624))
-		v126 := float64(v16 * v113)
-		v127 := math.FMA(v126, v125, v17)
-		v128 := float64(v16 + v127)
-		v129 := v15 << uint64(0x3f)
-		v130 := int64(v129) < int64(0)
-		v131 := v128
-		if v130 {
-			v131 = v120
+		v115 := float64(v14 + v14)
+		v116 := float64(v115 * v15)
+		v117 := math.FMA(v14, v14, v116)
+		v118 := math.FMA(float64(-1.1355043681503408e-11), v117, float64(2.0875632274654875e-09))
+		v119 := math.FMA(v118, v117, float64(-2.7557313663950227e-07))
+		v120 := math.FMA(v119, v117, float64(2.4801587287015374e-05))
+		v121 := math.FMA(v120, v117, float64(-0.0013888888888869994))
+		v122 := math.FMA(v121, v117, float64(0.041666666666666574))
+		v123 := math.FMA(v122, v117, float64(-0.5))
+		v124 := math.FMA(v123, v117, float64(1))
+		v125 := math.FMA(float64(1.5892024800123632e-10), v117, float64(-2.505067586671755e-08))
+		v126 := math.FMA(v125, v117, float64(2.75573131661197e-06))
+		v127 := math.FMA(v126, v117, float64(-0.0001984126982828601))
+		v128 := math.FMA(v127, v117, float64(0.008333333333320493))
+		v129 := math.FMA(v128, v117, float64(-0.16666666666666624))
+		v130 := float64(v14 * v117)
+		v131 := math.FMA(v130, v129, v15)
+		v132 := float64(v14 + v131)
+		v133 := v13 << uint64(0x3f)
+		v134 := int64(v133) < int64(0)
+		v135 := v132
+		if v134 {
+			v135 = v124
 		}
-		v132 := math.Float64bits(v131)
-		v133 := v15 << uint64(0x3e)
-		v134 := v133 & uint64(0x8000000000000000)
-		v135 := v132 ^ v134
-		dst[i] = v135
+		v136 := math.Float64bits(v135)
+		v137 := v13 << uint64(0x3e)
+		v138 := v137 & uint64(0x8000000000000000)
+		v139 := v136 ^ v138
+		dst[i] = v139
 	}
 	return result
 }
@@ -856,152 +892,161 @@ func tanFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		v9 := float32(v6 - v8)
 		v10 := kernel.FMA32(v5, float32(4.371139e-08), v9)
 		v11 := kernel.FMA32(v5, float32(1.7151245e-15), v10)
-		v12 := math.Float32bits(v2)
-		v13 := v12 + uint32(0x38000000)
-		v14 := int32(v13) < int32(-1216348160)
-		v15 := v4
-		v16 := v8
-		v17 := v11
-		if v14 {
-			v18 := v12 >> uint32(0x17)
-			v19 := v18 + uint32(0xffffff88)
-			v20 := v19 & uint32(0x80)
-			v21 := v20 == uint32(0x0)
-			v22 := uint32(0xdb629599)
-			if v21 {
-				v22 = uint32(0xa2f9836e)
+		v12 := float32(131072) < v2
+		v13 := v4
+		v14 := v8
+		v15 := v11
+		if v12 {
+			v16 := v2 < math.Float32frombits(0x7f800000)
+			v17 := v12 && v16
+			v18 := v4
+			v19 := v8
+			v20 := v11
+			if v17 {
+				v21 := math.Float32bits(v2)
+				v22 := v21 >> uint32(0x17)
+				v23 := v22 + uint32(0xffffff88)
+				v24 := v23 & uint32(0x80)
+				v25 := v24 == uint32(0x0)
+				v26 := uint32(0xdb629599)
+				if v25 {
+					v26 = uint32(0xa2f9836e)
+				}
+				v27 := uint32(0xfe5163ab)
+				if v25 {
+					v27 = uint32(0xfc2757d1)
+				}
+				v28 := v23 & uint32(0x40)
+				v29 := v28 == uint32(0x0)
+				v30 := v27
+				if v29 {
+					v30 = v26
+				}
+				v31 := uint32(0x3c439041)
+				if v25 {
+					v31 = uint32(0x4e441529)
+				}
+				v32 := uint32(0xf534ddc0)
+				if v29 {
+					v32 = v31
+				}
+				v33 := v23 & uint32(0x20)
+				v34 := v33 == uint32(0x0)
+				v35 := v32
+				if v34 {
+					v35 = v30
+				}
+				v36 := v23 & uint32(0x1f)
+				v37 := v35 << v36
+				v38 := uint32(0xdb629599)
+				if v29 {
+					v38 = v27
+				}
+				v39 := v38
+				if v34 {
+					v39 = v32
+				}
+				v40 := uint32(0x20) - v36
+				v41 := v39 >> v40
+				v42 := v37 | v41
+				v43 := v21 & uint32(0x7fffff)
+				v44 := v43 | uint32(0x800000)
+				v45 := v44 * v42
+				v46 := v39 << v36
+				v47 := uint32(0x3c439041)
+				if v29 {
+					v47 = uint32(0xf534ddc0)
+				}
+				v48 := v47
+				if v34 {
+					v48 = v38
+				}
+				v49 := v48 >> v40
+				v50 := v46 | v49
+				v51 := kernel.MulHigh(v44, v50)
+				v52 := v45 + v51
+				v53 := v52 < v45
+				v54 := uint32(0xf534ddc0)
+				if v25 {
+					v54 = uint32(0x0)
+				}
+				v55 := v31
+				if v29 {
+					v55 = v54
+				}
+				v56 := v30
+				if v34 {
+					v56 = v55
+				}
+				v57 := v56 << v36
+				v58 := v35 >> v40
+				v59 := v57 | v58
+				v60 := v44 * v59
+				v61 := kernel.MulHigh(v44, v42)
+				v62 := v60 + v61
+				v63 := v62 + uint32(0x1)
+				v64 := v62
+				if v53 {
+					v64 = v63
+				}
+				v65 := v64 + uint32(0x20000000)
+				v66 := v65 >> uint32(0x1e)
+				v18 = v66
+				v67 := v64 << uint32(0x17)
+				v68 := v67 >> uint32(0xb)
+				v69 := v52 >> uint32(0x14)
+				v70 := v68 | v69
+				v71 := float32(int32(v70))
+				v72 := float32(v71 * float32(2.2737368e-13))
+				v73 := v64 << uint32(0x2)
+				v74 := uint32(int32(v73) >> uint32(0xb))
+				v75 := float32(int32(v74))
+				v76 := float32(v75 * float32(4.7683716e-07))
+				v77 := float32(v76 + v72)
+				v78 := float32(v77 * float32(1.5707964))
+				v19 = v78
+				v79 := float32(v77 - v76)
+				v80 := float32(v77 - v79)
+				v81 := float32(v76 - v80)
+				v82 := float32(v72 - v79)
+				v83 := float32(v81 + v82)
+				v84 := v52 & uint32(0xfffff)
+				v85 := float32(int32(v84))
+				v86 := float32(v85 * float32(2.1684043e-19))
+				v87 := float32(v83 + v86)
+				v88 := float32(-v78)
+				v89 := kernel.FMA32(v77, float32(1.5707964), v88)
+				v90 := kernel.FMA32(v77, float32(-4.371139e-08), v89)
+				v91 := kernel.FMA32(v87, float32(1.5707964), v90)
+				v20 = v91
 			}
-			v23 := uint32(0xfe5163ab)
-			if v21 {
-				v23 = uint32(0xfc2757d1)
-			}
-			v24 := v19 & uint32(0x40)
-			v25 := v24 == uint32(0x0)
-			v26 := v23
-			if v25 {
-				v26 = v22
-			}
-			v27 := uint32(0x3c439041)
-			if v21 {
-				v27 = uint32(0x4e441529)
-			}
-			v28 := uint32(0xf534ddc0)
-			if v25 {
-				v28 = v27
-			}
-			v29 := v19 & uint32(0x20)
-			v30 := v29 == uint32(0x0)
-			v31 := v28
-			if v30 {
-				v31 = v26
-			}
-			v32 := v19 & uint32(0x1f)
-			v33 := v31 << v32
-			v34 := uint32(0xdb629599)
-			if v25 {
-				v34 = v23
-			}
-			v35 := v34
-			if v30 {
-				v35 = v28
-			}
-			v36 := uint32(0x20) - v32
-			v37 := v35 >> v36
-			v38 := v33 | v37
-			v39 := v12 & uint32(0x7fffff)
-			v40 := v39 | uint32(0x800000)
-			v41 := v40 * v38
-			v42 := v35 << v32
-			v43 := uint32(0x3c439041)
-			if v25 {
-				v43 = uint32(0xf534ddc0)
-			}
-			v44 := v43
-			if v30 {
-				v44 = v34
-			}
-			v45 := v44 >> v36
-			v46 := v42 | v45
-			v47 := kernel.MulHigh(v40, v46)
-			v48 := v41 + v47
-			v49 := v48 < v41
-			v50 := uint32(0xf534ddc0)
-			if v21 {
-				v50 = uint32(0x0)
-			}
-			v51 := v27
-			if v25 {
-				v51 = v50
-			}
-			v52 := v26
-			if v30 {
-				v52 = v51
-			}
-			v53 := v52 << v32
-			v54 := v31 >> v36
-			v55 := v53 | v54
-			v56 := v40 * v55
-			v57 := kernel.MulHigh(v40, v38)
-			v58 := v56 + v57
-			v59 := v58 + uint32(0x1)
-			v60 := v58
-			if v49 {
-				v60 = v59
-			}
-			v61 := v60 + uint32(0x20000000)
-			v62 := v61 >> uint32(0x1e)
-			v15 = v62
-			v63 := v60 << uint32(0x17)
-			v64 := v63 >> uint32(0xb)
-			v65 := v48 >> uint32(0x14)
-			v66 := v64 | v65
-			v67 := float32(int32(v66))
-			v68 := float32(v67 * float32(2.2737368e-13))
-			v69 := v60 << uint32(0x2)
-			v70 := uint32(int32(v69) >> uint32(0xb))
-			v71 := float32(int32(v70))
-			v72 := float32(v71 * float32(4.7683716e-07))
-			v73 := float32(v72 + v68)
-			v74 := float32(v73 * float32(1.5707964))
-			v16 = v74
-			v75 := float32(v73 - v72)
-			v76 := float32(v73 - v75)
-			v77 := float32(v72 - v76)
-			v78 := float32(v68 - v75)
-			v79 := float32(v77 + v78)
-			v80 := v48 & uint32(0xfffff)
-			v81 := float32(int32(v80))
-			v82 := float32(v81 * float32(2.1684043e-19))
-			v83 := float32(v79 + v82)
-			v84 := float32(-v74)
-			v85 := kernel.FMA32(v73, float32(1.5707964), v84)
-			v86 := kernel.FMA32(v73, float32(-4.371139e-08), v85)
-			v87 := kernel.FMA32(v83, float32(1.5707964), v86)
-			v17 = v87
+			v13 = v18
+			v14 = v19
+			v15 = v20
 		}
-		v88 := float32(v16 * v16)
-		v89 := kernel.FMA32(v17, v88, v17)
-		v90 := kernel.FMA32(float32(0.0044994354), v88, float32(-0.00015286938))
-		v91 := float32(v88 * v88)
-		v92 := kernel.FMA32(float32(0.0110202655), v88, float32(0.021214202))
-		v93 := kernel.FMA32(v90, v91, v92)
-		v94 := kernel.FMA32(float32(0.054072298), v88, float32(0.13332564))
-		v95 := kernel.FMA32(v93, v91, v94)
-		v96 := kernel.FMA32(v95, v88, float32(0.33333352))
-		v97 := float32(v16 * v88)
-		v98 := kernel.FMA32(v97, v96, v89)
-		v99 := float32(v16 + v98)
-		v100 := float32(float32(-1) / v99)
-		v101 := v15 << uint32(0x1f)
-		v102 := int32(v101) < int32(0)
-		v103 := v99
-		if v102 {
-			v103 = v100
+		v92 := float32(v14 * v14)
+		v93 := kernel.FMA32(v15, v92, v15)
+		v94 := kernel.FMA32(float32(0.0044994354), v92, float32(-0.00015286938))
+		v95 := float32(v92 * v92)
+		v96 := kernel.FMA32(float32(0.0110202655), v92, float32(0.021214202))
+		v97 := kernel.FMA32(v94, v95, v96)
+		v98 := kernel.FMA32(float32(0.054072298), v92, float32(0.13332564))
+		v99 := kernel.FMA32(v97, v95, v98)
+		v100 := kernel.FMA32(v99, v92, float32(0.33333352))
+		v101 := float32(v14 * v92)
+		v102 := kernel.FMA32(v101, v100, v93)
+		v103 := float32(v14 + v102)
+		v104 := float32(float32(-1) / v103)
+		v105 := v13 << uint32(0x1f)
+		v106 := int32(v105) < int32(0)
+		v107 := v103
+		if v106 {
+			v107 = v104
 		}
-		v104 := math.Float32bits(v103)
-		v105 := v0 & uint32(0x80000000)
-		v106 := v104 ^ v105
-		dst[i] = v106
+		v108 := math.Float32bits(v107)
+		v109 := v0 & uint32(0x80000000)
+		v110 := v108 ^ v109
+		dst[i] = v110
 	}
 	return result
 }
@@ -1022,235 +1067,244 @@ func tanFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 		v9 := float64(v6 - v8)
 		v10 := math.FMA(v5, float64(-6.123233995736766e-17), v9)
 		v11 := math.FMA(v5, float64(1.4973849048591698e-33), v10)
-		v12 := math.Float64bits(v2)
-		v13 := v12 + uint64(0x3dd0000000000000)
-		v14 := int64(v13) < int64(-4773815605012725760)
-		v15 := v4
-		v16 := v8
-		v17 := v11
-		if v14 {
-			v18 := v12 >> uint64(0x34)
-			v19 := v18 + uint64(0xfffffffffffffc0b)
-			v20 := v19 & uint64(0x400)
-			v21 := v20 == uint64(0x0)
-			v22 := uint64(0x3d0739f78a5292ea)
-			if v21 {
-				v22 = uint64(0xa2f9836e4e441529)
+		v12 := float64(6.8719476736e+10) < v2
+		v13 := v4
+		v14 := v8
+		v15 := v11
+		if v12 {
+			v16 := v2 < math.Float64frombits(0x7ff0000000000000)
+			v17 := v12 && v16
+			v18 := v4
+			v19 := v8
+			v20 := v11
+			if v17 {
+				v21 := math.Float64bits(v2)
+				v22 := v21 >> uint64(0x34)
+				v23 := v22 + uint64(0xfffffffffffffc0b)
+				v24 := v23 & uint64(0x400)
+				v25 := v24 == uint64(0x0)
+				v26 := uint64(0x3d0739f78a5292ea)
+				if v25 {
+					v26 = uint64(0xa2f9836e4e441529)
+				}
+				v27 := v23 & uint64(0x200)
+				v28 := v27 == uint64(0x0)
+				v29 := uint64(0xe99c7026b45f7e41)
+				if v28 {
+					v29 = v26
+				}
+				v30 := uint64(0xef2f118b5a0a6d1f)
+				if v28 {
+					v30 = uint64(0xb7246e3a424dd2e0)
+				}
+				v31 := v23 & uint64(0x100)
+				v32 := v31 == uint64(0x0)
+				v33 := v30
+				if v32 {
+					v33 = v29
+				}
+				v34 := uint64(0x56033046fc7b6bab)
+				if v25 {
+					v34 = uint64(0xdb6295993c439041)
+				}
+				v35 := uint64(0x9c845f8bbdf9283b)
+				if v28 {
+					v35 = v34
+				}
+				v36 := uint64(0x4f463f669e5fea2d)
+				if v28 {
+					v36 = uint64(0xfe1deb1cb129a73e)
+				}
+				v37 := v36
+				if v32 {
+					v37 = v35
+				}
+				v38 := v23 & uint64(0x80)
+				v39 := v38 == uint64(0x0)
+				v40 := v37
+				if v39 {
+					v40 = v33
+				}
+				v41 := uint64(0x6bfb5fb11f8d5d08)
+				if v25 {
+					v41 = uint64(0xfc2757d1f534ddc0)
+				}
+				v42 := uint64(0x3991d639835339f4)
+				if v28 {
+					v42 = v41
+				}
+				v43 := uint64(0x6d367ecf27cb09b7)
+				if v28 {
+					v43 = uint64(0x6492eea09d1921c)
+				}
+				v44 := v43
+				if v32 {
+					v44 = v42
+				}
+				v45 := uint64(0x1ff897ffde05980f)
+				if v28 {
+					v45 = uint64(0xfe5163abdebbc561)
+				}
+				v46 := uint64(0x7527bac7ebe5f17b)
+				if v28 {
+					v46 = uint64(0xe88235f52ebb4484)
+				}
+				v47 := v46
+				if v32 {
+					v47 = v45
+				}
+				v48 := v47
+				if v39 {
+					v48 = v44
+				}
+				v49 := v23 & uint64(0x40)
+				v50 := v49 == uint64(0x0)
+				v51 := v48
+				if v50 {
+					v51 = v40
+				}
+				v52 := v23 & uint64(0x3f)
+				v53 := v51 << v52
+				v54 := uint64(0x3d0739f78a5292ea)
+				if v28 {
+					v54 = uint64(0xe99c7026b45f7e41)
+				}
+				v55 := v54
+				if v32 {
+					v55 = v30
+				}
+				v56 := v55
+				if v39 {
+					v56 = v37
+				}
+				v57 := v56
+				if v50 {
+					v57 = v48
+				}
+				v58 := uint64(0x40) - v52
+				v59 := v57 >> v58
+				v60 := v53 | v59
+				v61 := v21 & uint64(0xfffffffffffff)
+				v62 := v61 | uint64(0x10000000000000)
+				v63 := v62 * v60
+				v64 := v57 << v52
+				v65 := uint64(0x6bfb5fb11f8d5d08)
+				if v28 {
+					v65 = uint64(0x3991d639835339f4)
+				}
+				v66 := v65
+				if v32 {
+					v66 = v43
+				}
+				v67 := v66
+				if v39 {
+					v67 = v47
+				}
+				v68 := v67
+				if v50 {
+					v68 = v56
+				}
+				v69 := v68 >> v58
+				v70 := v64 | v69
+				v71 := kernel.MulHigh(v62, v70)
+				v72 := v63 + v71
+				v73 := v72 < v63
+				v74 := uint64(0x7527bac7ebe5f17b)
+				if v25 {
+					v74 = uint64(0x0)
+				}
+				v75 := uint64(0xe88235f52ebb4484)
+				if v28 {
+					v75 = v74
+				}
+				v76 := v45
+				if v32 {
+					v76 = v75
+				}
+				v77 := v44
+				if v39 {
+					v77 = v76
+				}
+				v78 := v40
+				if v50 {
+					v78 = v77
+				}
+				v79 := v78 << v52
+				v80 := v51 >> v58
+				v81 := v79 | v80
+				v82 := v62 * v81
+				v83 := kernel.MulHigh(v62, v60)
+				v84 := v82 + v83
+				v85 := v84 + uint64(0x1)
+				v86 := v84
+				if v73 {
+					v86 = v85
+				}
+				v87 := v86 + uint64(0x2000000000000000)
+				v88 := v87 >> uint64(0x3e)
+				v18 = v88
+				v89 := v86 << uint64(0x2c)
+				v90 := v89 >> uint64(0x16)
+				v91 := v72 >> uint64(0x2a)
+				v92 := v90 | v91
+				v93 := float64(int64(v92))
+				v94 := float64(v93 * float64(5.169878828456423e-26))
+				v95 := v86 << uint64(0x2)
+				v96 := uint64(int64(v95) >> uint64(0x16))
+				v97 := float64(int64(v96))
+				v98 := float64(v97 * float64(2.2737367544323206e-13))
+				v99 := float64(v98 + v94)
+				v100 := float64(v99 * float64(1.5707963267948966))
+				v19 = v100
+				v101 := float64(v99 - v98)
+				v102 := float64(v99 - v101)
+				v103 := float64(v98 - v102)
+				v104 := float64(v94 - v101)
+				v105 := float64(v103 + v104)
+				v106 := v72 & uint64(0x3ffffffffff)
+				v107 := float64(int64(v106))
+				v108 := float64(v107 * float64(1.1754943508222875e-38))
+				v109 := float64(v105 + v108)
+				v110 := float64(-v100)
+				v111 := math.FMA(v99, float64(1.5707963267948966), v110)
+				v112 := math.FMA(v99, float64(6.123233995736766e-17), v111)
+				v113 := math.FMA(v109, float64(1.5707963267948966), v112)
+				v20 = v113
 			}
-			v23 := v19 & uint64(0x200)
-			v24 := v23 == uint64(0x0)
-			v25 := uint64(0xe99c7026b45f7e41)
-			if v24 {
-				v25 = v22
-			}
-			v26 := uint64(0xef2f118b5a0a6d1f)
-			if v24 {
-				v26 = uint64(0xb7246e3a424dd2e0)
-			}
-			v27 := v19 & uint64(0x100)
-			v28 := v27 == uint64(0x0)
-			v29 := v26
-			if v28 {
-				v29 = v25
-			}
-			v30 := uint64(0x56033046fc7b6bab)
-			if v21 {
-				v30 = uint64(0xdb6295993c439041)
-			}
-			v31 := uint64(0x9c845f8bbdf9283b)
-			if v24 {
-				v31 = v30
-			}
-			v32 := uint64(0x4f463f669e5fea2d)
-			if v24 {
-				v32 = uint64(0xfe1deb1cb129a73e)
-			}
-			v33 := v32
-			if v28 {
-				v33 = v31
-			}
-			v34 := v19 & uint64(0x80)
-			v35 := v34 == uint64(0x0)
-			v36 := v33
-			if v35 {
-				v36 = v29
-			}
-			v37 := uint64(0x6bfb5fb11f8d5d08)
-			if v21 {
-				v37 = uint64(0xfc2757d1f534ddc0)
-			}
-			v38 := uint64(0x3991d639835339f4)
-			if v24 {
-				v38 = v37
-			}
-			v39 := uint64(0x6d367ecf27cb09b7)
-			if v24 {
-				v39 = uint64(0x6492eea09d1921c)
-			}
-			v40 := v39
-			if v28 {
-				v40 = v38
-			}
-			v41 := uint64(0x1ff897ffde05980f)
-			if v24 {
-				v41 = uint64(0xfe5163abdebbc561)
-			}
-			v42 := uint64(0x7527bac7ebe5f17b)
-			if v24 {
-				v42 = uint64(0xe88235f52ebb4484)
-			}
-			v43 := v42
-			if v28 {
-				v43 = v41
-			}
-			v44 := v43
-			if v35 {
-				v44 = v40
-			}
-			v45 := v19 & uint64(0x40)
-			v46 := v45 == uint64(0x0)
-			v47 := v44
-			if v46 {
-				v47 = v36
-			}
-			v48 := v19 & uint64(0x3f)
-			v49 := v47 << v48
-			v50 := uint64(0x3d0739f78a5292ea)
-			if v24 {
-				v50 = uint64(0xe99c7026b45f7e41)
-			}
-			v51 := v50
-			if v28 {
-				v51 = v26
-			}
-			v52 := v51
-			if v35 {
-				v52 = v33
-			}
-			v53 := v52
-			if v46 {
-				v53 = v44
-			}
-			v54 := uint64(0x40) - v48
-			v55 := v53 >> v54
-			v56 := v49 | v55
-			v57 := v12 & uint64(0xfffffffffffff)
-			v58 := v57 | uint64(0x10000000000000)
-			v59 := v58 * v56
-			v60 := v53 << v48
-			v61 := uint64(0x6bfb5fb11f8d5d08)
-			if v24 {
-				v61 = uint64(0x3991d639835339f4)
-			}
-			v62 := v61
-			if v28 {
-				v62 = v39
-			}
-			v63 := v62
-			if v35 {
-				v63 = v43
-			}
-			v64 := v63
-			if v46 {
-				v64 = v52
-			}
-			v65 := v64 >> v54
-			v66 := v60 | v65
-			v67 := kernel.MulHigh(v58, v66)
-			v68 := v59 + v67
-			v69 := v68 < v59
-			v70 := uint64(0x7527bac7ebe5f17b)
-			if v21 {
-				v70 = uint64(0x0)
-			}
-			v71 := uint64(0xe88235f52ebb4484)
-			if v24 {
-				v71 = v70
-			}
-			v72 := v41
-			if v28 {
-				v72 = v71
-			}
-			v73 := v40
-			if v35 {
-				v73 = v72
-			}
-			v74 := v36
-			if v46 {
-				v74 = v73
-			}
-			v75 := v74 << v48
-			v76 := v47 >> v54
-			v77 := v75 | v76
-			v78 := v58 * v77
-			v79 := kernel.MulHigh(v58, v56)
-			v80 := v78 + v79
-			v81 := v80 + uint64(0x1)
-			v82 := v80
-			if v69 {
-				v82 = v81
-			}
-			v83 := v82 + uint64(0x2000000000000000)
-			v84 := v83 >> uint64(0x3e)
-			v15 = v84
-			v85 := v82 << uint64(0x2c)
-			v86 := v85 >> uint64(0x16)
-			v87 := v68 >> uint64(0x2a)
-			v88 := v86 | v87
-			v89 := float64(int64(v88))
-			v90 := float64(v89 * float64(5.169878828456423e-26))
-			v91 := v82 << uint64(0x2)
-			v92 := uint64(int64(v91) >> uint64(0x16))
-			v93 := float64(int64(v92))
-			v94 := float64(v93 * float64(2.2737367544323206e-13))
-			v95 := float64(v94 + v90)
-			v96 := float64(v95 * float64(1.5707963267948966))
-			v16 = v96
-			v97 := float64(v95 - v94)
-			v98 := float64(v95 - v97)
-			v99 := float64(v94 - v98)
-			v100 := float64(v90 - v97)
-			v101 := float64(v99 + v100)
-			v102 := v68 & uint64(0x3ffffffffff)
-			v103 := float64(int64(v102))
-			v104 := float64(v103 * float64(1.1754943508222875e-38))
-			v105 := float64(v101 + v104)
-			v106 := float64(-v96)
-			v107 := math.FMA(v95, float64(1.5707963267948966), v106)
-			v108 := math.FMA(v95, float64(6.123233995736766e-17), v107)
-			v109 := math.FMA(v105, float64(1.5707963267948966), v108)
-			v17 = v109
+			v13 = v18
+			v14 = v19
+			v15 = v20
 		}
-		v110 := float64(v16 * v16)
-		v111 := float64(v110 * v110)
-		v112 := math.FMA(float64(-4.9965642655038926e-05), v110, float64(9.89641224717844e-05))
-		v113 := math.FMA(float64(2.207641014125083e-05), v111, v112)
-		v114 := math.FMA(float64(-3.6830631761839584e-05), v110, float64(0.00014400543633494338))
-		v115 := math.FMA(v113, v111, v114)
-		v116 := math.FMA(float64(0.00021871267205339978), v110, float64(0.0005963215853123278))
-		v117 := math.FMA(v115, v111, v116)
-		v118 := math.FMA(float64(0.001454455904663502), v110, float64(0.0035923393791349257))
-		v119 := math.FMA(v117, v111, v118)
-		v120 := math.FMA(float64(0.008863213522412039), v110, float64(0.021869490014375652))
-		v121 := math.FMA(v119, v111, v120)
-		v122 := math.FMA(float64(0.05396825390954546), v110, float64(0.13333333333450917))
-		v123 := math.FMA(v121, v111, v122)
-		v124 := math.FMA(v123, v110, float64(0.3333333333333251))
-		v125 := math.FMA(v17, v110, v17)
-		v126 := float64(v16 * v110)
-		v127 := math.FMA(v126, v124, v125)
-		v128 := float64(v16 + v127)
-		v129 := float64(float64(-1) / v128)
-		v130 := v15 << uint64(0x3f)
-		v131 := int64(v130) < int64(0)
-		v132 := v128
-		if v131 {
-			v132 = v129
+		v114 := float64(v14 * v14)
+		v115 := float64(v114 * v114)
+		v116 := math.FMA(float64(-4.9965642655038926e-05), v114, float64(9.89641224717844e-05))
+		v117 := math.FMA(float64(2.207641014125083e-05), v115, v116)
+		v118 := math.FMA(float64(-3.6830631761839584e-05), v114, float64(0.00014400543633494338))
+		v119 := math.FMA(v117, v115, v118)
+		v120 := math.FMA(float64(0.00021871267205339978), v114, float64(0.0005963215853123278))
+		v121 := math.FMA(v119, v115, v120)
+		v122 := math.FMA(float64(0.001454455904663502), v114, float64(0.0035923393791349257))
+		v123 := math.FMA(v121, v115, v122)
+		v124 := math.FMA(float64(0.008863213522412039), v114, float64(0.021869490014375652))
+		v125 := math.FMA(v123, v115, v124)
+		v126 := math.FMA(float64(0.05396825390954546), v114, float64(0.13333333333450917))
+		v127 := math.FMA(v125, v115, v126)
+		v128 := math.FMA(v127, v114, float64(0.3333333333333251))
+		v129 := math.FMA(v15, v114, v15)
+		v130 := float64(v14 * v114)
+		v131 := math.FMA(v130, v128, v129)
+		v132 := float64(v14 + v131)
+		v133 := float64(float64(-1) / v132)
+		v134 := v13 << uint64(0x3f)
+		v135 := int64(v134) < int64(0)
+		v136 := v132
+		if v135 {
+			v136 = v133
 		}
-		v133 := math.Float64bits(v132)
-		v134 := v0 & uint64(0x8000000000000000)
-		v135 := v133 ^ v134
-		dst[i] = v135
+		v137 := math.Float64bits(v136)
+		v138 := v0 & uint64(0x8000000000000000)
+		v139 := v137 ^ v138
+		dst[i] = v139
 	}
 	return result
 }
@@ -1625,52 +1679,54 @@ func atan2Float32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		if v27 {
 			v29 = v28
 		}
-		v30 := math.Float32bits(v13)
-		v31 := uint32(max(int32(v30), int32(1)))
-		v32 := math.Float32frombits(v31)
-		v33 := float32(v14 + v13)
-		v34 := v32
+		v30 := float32(v14 + v13)
+		v31 := v13 == float32(0)
+		v32 := v13
+		if v31 {
+			v32 = float32(1)
+		}
+		v33 := v32
 		if v27 {
-			v34 = v33
+			v33 = v30
 		}
-		v35 := float32(v29 / v34)
-		v36 := float32(-v35)
-		v37 := v2 < v6
-		v38 := int32(v0) < int32(0)
-		v39 := v37 != v38
-		v40 := v35
-		if v39 {
-			v40 = v36
-		}
-		v41 := float32(v40 * v40)
-		v42 := kernel.FMA32(float32(0.042357944), v41, float32(-0.08241855))
-		v43 := kernel.FMA32(v42, v41, float32(0.11008278))
-		v44 := kernel.FMA32(v43, v41, float32(-0.14279927))
-		v45 := kernel.FMA32(v44, v41, float32(0.1999988))
-		v46 := kernel.FMA32(v45, v41, float32(-0.33333334))
-		v47 := float32(v40 * v41)
-		v48 := float32(0)
-		if v27 {
-			v48 = float32(1)
-		}
-		v49 := float32(float32(2) - v48)
-		v50 := v48
-		if v37 {
-			v50 = v49
-		}
-		v51 := float32(float32(4) - v50)
-		v52 := v50
+		v34 := float32(v29 / v33)
+		v35 := float32(-v34)
+		v36 := v2 < v6
+		v37 := int32(v0) < int32(0)
+		v38 := v36 != v37
+		v39 := v34
 		if v38 {
-			v52 = v51
+			v39 = v35
 		}
-		v53 := float32(v52 * float32(-2.1855694e-08))
-		v54 := kernel.FMA32(v47, v46, v53)
-		v55 := kernel.FMA32(v52, float32(0.7853982), v40)
-		v56 := float32(v55 + v54)
-		v57 := math.Float32bits(v56)
-		v58 := v4 & uint32(0x80000000)
-		v59 := v57 | v58
-		dst[i] = v59
+		v40 := float32(v39 * v39)
+		v41 := kernel.FMA32(float32(0.042357944), v40, float32(-0.08241855))
+		v42 := kernel.FMA32(v41, v40, float32(0.11008278))
+		v43 := kernel.FMA32(v42, v40, float32(-0.14279927))
+		v44 := kernel.FMA32(v43, v40, float32(0.1999988))
+		v45 := kernel.FMA32(v44, v40, float32(-0.33333334))
+		v46 := float32(v39 * v40)
+		v47 := float32(0)
+		if v27 {
+			v47 = float32(1)
+		}
+		v48 := float32(float32(2) - v47)
+		v49 := v47
+		if v36 {
+			v49 = v48
+		}
+		v50 := float32(float32(4) - v49)
+		v51 := v49
+		if v37 {
+			v51 = v50
+		}
+		v52 := float32(v51 * float32(-2.1855694e-08))
+		v53 := kernel.FMA32(v46, v45, v52)
+		v54 := kernel.FMA32(v51, float32(0.7853982), v39)
+		v55 := float32(v54 + v53)
+		v56 := math.Float32bits(v55)
+		v57 := v4 & uint32(0x80000000)
+		v58 := v56 | v57
+		dst[i] = v58
 	}
 	return result
 }
@@ -1726,59 +1782,61 @@ func atan2Float64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		if v27 {
 			v29 = v28
 		}
-		v30 := math.Float64bits(v13)
-		v31 := uint64(max(int64(v30), int64(1)))
-		v32 := math.Float64frombits(v31)
-		v33 := float64(v14 + v13)
-		v34 := v32
+		v30 := float64(v14 + v13)
+		v31 := v13 == float64(0)
+		v32 := v13
+		if v31 {
+			v32 = float64(1)
+		}
+		v33 := v32
 		if v27 {
-			v34 = v33
+			v33 = v30
 		}
-		v35 := float64(v29 / v34)
-		v36 := float64(-v35)
-		v37 := v2 < v6
-		v38 := int64(v0) < int64(0)
-		v39 := v37 != v38
-		v40 := v35
-		if v39 {
-			v40 = v36
-		}
-		v41 := float64(v40 * v40)
-		v42 := math.FMA(float64(-0.009240823741517877), v41, float64(0.0250441330847937))
-		v43 := math.FMA(v42, v41, float64(-0.03809129027889247))
-		v44 := math.FMA(v43, v41, float64(0.046289605051311244))
-		v45 := math.FMA(v44, v41, float64(-0.05240323839035353))
-		v46 := math.FMA(v45, v41, float64(0.05879613965984446))
-		v47 := math.FMA(v46, v41, float64(-0.06666439433792629))
-		v48 := math.FMA(v47, v41, float64(0.07692294974052447))
-		v49 := math.FMA(v48, v41, float64(-0.09090908631868977))
-		v50 := math.FMA(v49, v41, float64(0.11111111101218352))
-		v51 := math.FMA(v50, v41, float64(-0.14285714285603243))
-		v52 := math.FMA(v51, v41, float64(0.1999999999999951))
-		v53 := math.FMA(v52, v41, float64(-0.3333333333333333))
-		v54 := float64(v40 * v41)
-		v55 := float64(0)
-		if v27 {
-			v55 = float64(1)
-		}
-		v56 := float64(float64(2) - v55)
-		v57 := v55
-		if v37 {
-			v57 = v56
-		}
-		v58 := float64(float64(4) - v57)
-		v59 := v57
+		v34 := float64(v29 / v33)
+		v35 := float64(-v34)
+		v36 := v2 < v6
+		v37 := int64(v0) < int64(0)
+		v38 := v36 != v37
+		v39 := v34
 		if v38 {
-			v59 = v58
+			v39 = v35
 		}
-		v60 := float64(v59 * float64(3.061616997868383e-17))
-		v61 := math.FMA(v54, v53, v60)
-		v62 := math.FMA(v59, float64(0.7853981633974483), v40)
-		v63 := float64(v62 + v61)
-		v64 := math.Float64bits(v63)
-		v65 := v4 & uint64(0x8000000000000000)
-		v66 := v64 | v65
-		dst[i] = v66
+		v40 := float64(v39 * v39)
+		v41 := math.FMA(float64(-0.009240823741517877), v40, float64(0.0250441330847937))
+		v42 := math.FMA(v41, v40, float64(-0.03809129027889247))
+		v43 := math.FMA(v42, v40, float64(0.046289605051311244))
+		v44 := math.FMA(v43, v40, float64(-0.05240323839035353))
+		v45 := math.FMA(v44, v40, float64(0.05879613965984446))
+		v46 := math.FMA(v45, v40, float64(-0.06666439433792629))
+		v47 := math.FMA(v46, v40, float64(0.07692294974052447))
+		v48 := math.FMA(v47, v40, float64(-0.09090908631868977))
+		v49 := math.FMA(v48, v40, float64(0.11111111101218352))
+		v50 := math.FMA(v49, v40, float64(-0.14285714285603243))
+		v51 := math.FMA(v50, v40, float64(0.1999999999999951))
+		v52 := math.FMA(v51, v40, float64(-0.3333333333333333))
+		v53 := float64(v39 * v40)
+		v54 := float64(0)
+		if v27 {
+			v54 = float64(1)
+		}
+		v55 := float64(float64(2) - v54)
+		v56 := v54
+		if v36 {
+			v56 = v55
+		}
+		v57 := float64(float64(4) - v56)
+		v58 := v56
+		if v37 {
+			v58 = v57
+		}
+		v59 := float64(v58 * float64(3.061616997868383e-17))
+		v60 := math.FMA(v53, v52, v59)
+		v61 := math.FMA(v58, float64(0.7853981633974483), v39)
+		v62 := float64(v61 + v60)
+		v63 := math.Float64bits(v62)
+		v64 := v4 & uint64(0x8000000000000000)
+		v65 := v63 | v64
+		dst[i] = v65
 	}
 	return result
 }
@@ -1805,54 +1863,59 @@ func hypotFloat32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v14 := v12 && !v13
 		v15 := int32(1568669696) < int32(v10)
 		v16 := v15 || v14
-		v17 := float32(1)
-		v18 := v9
-		v19 := v11
+		v17 := v9
+		v18 := v11
+		v19 := float32(1)
 		if v16 {
-			v20 := v11 == math.Float32frombits(0x7f800000)
-			v21 := v9 == math.Float32frombits(0x7f800000)
-			v22 := v20 || v21
-			v23 := float32(1.2676506e+30)
+			v20 := float32(7.888609e-31)
 			if v12 {
-				v23 = float32(7.888609e-31)
+				v20 = float32(1.2676506e+30)
 			}
-			v24 := v23
+			v21 := float32(v9 * v20)
+			v22 := v11 < math.Float32frombits(0x7f800000)
+			v23 := float32(0)
 			if v22 {
-				v24 = math.Float32frombits(0x7f800000)
+				v23 = v21
 			}
-			v17 = v24
-			v25 := float32(7.888609e-31)
+			v17 = v23
+			v24 := float32(v11 * v20)
+			v25 := float32(1)
+			if v22 {
+				v25 = v24
+			}
+			v18 = v25
+			v26 := v11 == math.Float32frombits(0x7f800000)
+			v27 := v9 == math.Float32frombits(0x7f800000)
+			v28 := v26 || v27
+			v29 := v11
+			if v28 {
+				v29 = math.Float32frombits(0x7f800000)
+			}
+			v30 := float32(1.2676506e+30)
 			if v12 {
-				v25 = float32(1.2676506e+30)
+				v30 = float32(7.888609e-31)
 			}
-			v26 := float32(v9 * v25)
-			v27 := v26
+			v31 := v29
 			if v22 {
-				v27 = float32(1)
+				v31 = v30
 			}
-			v18 = v27
-			v28 := float32(v11 * v25)
-			v29 := v28
-			if v22 {
-				v29 = float32(1)
-			}
-			v19 = v29
+			v19 = v31
 		}
-		v30 := float32(v18 * v18)
-		v31 := kernel.FMA32(v19, v19, v30)
-		v32 := float32(math.Sqrt(float64(v31)))
-		v33 := float32(v32 * v32)
-		v34 := float32(-v33)
-		v35 := kernel.FMA32(v19, v19, v34)
-		v36 := kernel.FMA32(v18, v18, v35)
-		v37 := kernel.FMA32(v32, v32, v34)
-		v38 := float32(v36 - v37)
-		v39 := math.Float32bits(v32)
-		v40 := uint32(0x7e70a3d7) - v39
-		v41 := math.Float32frombits(v40)
-		v42 := kernel.FMA32(v38, v41, v32)
-		v43 := float32(v42 * v17)
-		*(*float32)(unsafe.Pointer(&dst[i])) = v43
+		v32 := float32(v17 * v17)
+		v33 := kernel.FMA32(v18, v18, v32)
+		v34 := float32(math.Sqrt(float64(v33)))
+		v35 := float32(v34 * v34)
+		v36 := float32(-v35)
+		v37 := kernel.FMA32(v18, v18, v36)
+		v38 := kernel.FMA32(v17, v17, v37)
+		v39 := kernel.FMA32(v34, v34, v36)
+		v40 := float32(v38 - v39)
+		v41 := math.Float32bits(v34)
+		v42 := uint32(0x7e70a3d7) - v41
+		v43 := math.Float32frombits(v42)
+		v44 := kernel.FMA32(v40, v43, v34)
+		v45 := float32(v44 * v19)
+		*(*float32)(unsafe.Pointer(&dst[i])) = v45
 	}
 	return result
 }
@@ -1879,54 +1942,59 @@ func hypotFloat64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 		v14 := v12 && !v13
 		v15 := int64(6858982232485265408) < int64(v10)
 		v16 := v15 || v14
-		v17 := float64(1)
-		v18 := v9
-		v19 := v11
+		v17 := v9
+		v18 := v11
+		v19 := float64(1)
 		if v16 {
-			v20 := v11 == math.Float64frombits(0x7ff0000000000000)
-			v21 := v9 == math.Float64frombits(0x7ff0000000000000)
-			v22 := v20 || v21
-			v23 := float64(5.260135901548374e+210)
+			v20 := float64(1.90109156629516e-211)
 			if v12 {
-				v23 = float64(1.90109156629516e-211)
+				v20 = float64(5.260135901548374e+210)
 			}
-			v24 := v23
+			v21 := float64(v9 * v20)
+			v22 := v11 < math.Float64frombits(0x7ff0000000000000)
+			v23 := float64(0)
 			if v22 {
-				v24 = math.Float64frombits(0x7ff0000000000000)
+				v23 = v21
 			}
-			v17 = v24
-			v25 := float64(1.90109156629516e-211)
+			v17 = v23
+			v24 := float64(v11 * v20)
+			v25 := float64(1)
+			if v22 {
+				v25 = v24
+			}
+			v18 = v25
+			v26 := v11 == math.Float64frombits(0x7ff0000000000000)
+			v27 := v9 == math.Float64frombits(0x7ff0000000000000)
+			v28 := v26 || v27
+			v29 := v11
+			if v28 {
+				v29 = math.Float64frombits(0x7ff0000000000000)
+			}
+			v30 := float64(5.260135901548374e+210)
 			if v12 {
-				v25 = float64(5.260135901548374e+210)
+				v30 = float64(1.90109156629516e-211)
 			}
-			v26 := float64(v9 * v25)
-			v27 := v26
+			v31 := v29
 			if v22 {
-				v27 = float64(1)
+				v31 = v30
 			}
-			v18 = v27
-			v28 := float64(v11 * v25)
-			v29 := v28
-			if v22 {
-				v29 = float64(1)
-			}
-			v19 = v29
+			v19 = v31
 		}
-		v30 := float64(v18 * v18)
-		v31 := math.FMA(v19, v19, v30)
-		v32 := float64(math.Sqrt(float64(v31)))
-		v33 := float64(v32 * v32)
-		v34 := float64(-v33)
-		v35 := math.FMA(v19, v19, v34)
-		v36 := math.FMA(v18, v18, v35)
-		v37 := math.FMA(v32, v32, v34)
-		v38 := float64(v36 - v37)
-		v39 := math.Float64bits(v32)
-		v40 := uint64(0x7fce147ae147ae14) - v39
-		v41 := math.Float64frombits(v40)
-		v42 := math.FMA(v38, v41, v32)
-		v43 := float64(v42 * v17)
-		*(*float64)(unsafe.Pointer(&dst[i])) = v43
+		v32 := float64(v17 * v17)
+		v33 := math.FMA(v18, v18, v32)
+		v34 := float64(math.Sqrt(float64(v33)))
+		v35 := float64(v34 * v34)
+		v36 := float64(-v35)
+		v37 := math.FMA(v18, v18, v36)
+		v38 := math.FMA(v17, v17, v37)
+		v39 := math.FMA(v34, v34, v36)
+		v40 := float64(v38 - v39)
+		v41 := math.Float64bits(v34)
+		v42 := uint64(0x7fce147ae147ae14) - v41
+		v43 := math.Float64frombits(v42)
+		v44 := math.FMA(v40, v43, v34)
+		v45 := float64(v44 * v19)
+		*(*float64)(unsafe.Pointer(&dst[i])) = v45
 	}
 	return result
 }

@@ -57,7 +57,26 @@ func complexDiv(x, y Value) Value {
 		special = re.IsNaN().Or(im.IsNaN())
 	}
 	specialRe, specialIm := specialDiv(a, b, c, d)
-	return roundedParts(x.Type, special.Rare(specialRe, re), special.Rare(specialIm, im))
+	simple, simpleRe, simpleIm := divByEdge(a, b, c, d)
+	re = simple.Shortcut(simpleRe, special.Rare(specialRe, re))
+	im = simple.Shortcut(simpleIm, special.Rare(specialIm, im))
+	return roundedParts(x.Type, re, im)
+}
+
+// divByEdge gives the results of specialDiv without dividing, in the lanes of a mask. Those
+// have a divisor that is zero or NaN, or else one infinite part while all the rest are finite.
+func divByEdge(a, b, c, d lane.Value) (applies, re, im lane.Value) {
+	wide := elementary.IsInf(c)
+	large, small := wide.Select(c, d), wide.Select(d, c)
+	inverse := large.SignBit()
+	ratio := small.Mul(inverse)
+	re = wide.Select(a.Add(b.Mul(ratio)), a.Mul(ratio).Add(b)).Mul(inverse)
+	im = wide.Select(b.Sub(a.Mul(ratio)), b.Mul(ratio).Sub(a)).Mul(inverse)
+
+	infinite, total := elementary.IsInf(large), c.Abs().Add(d.Abs())
+	pole := total.Or(c.Const(math.Inf(1))).Or(c.SignBit()) // which stays NaN if the total is
+	applies = infinite.And(re.Add(im).IsZero()).Or(infinite.Or(total.Gt(total.Bits(0))).Not())
+	return applies, infinite.Select(re, pole.Mul(a)), infinite.Select(im, pole.Mul(b))
 }
 
 // orient negates a divisor whose larger part is negative, and returns that

@@ -13,7 +13,7 @@ func Atan2(y, x lane.Value) lane.Value {
 		overflows.Rare(IsInf(large).Select(IsInf(small).Select(one, zero), small.Mul(quarter)), small)
 
 	diagonal := small.Add(small).Gt(large)
-	nonzero := large.Signed().Max(x.Bits(1).Signed()).Float()
+	nonzero := large.IsZero().Select(one, large)
 	t := diagonal.Select(small.Sub(large), small).Div(diagonal.Select(small.Add(large), nonzero))
 	eighths := diagonal.Select(one, zero)
 

@@ -1,6 +1,10 @@
 package elementary
 
-import "github.com/lanewise-go/lanewise/templates/lane"
+import (
+	"math"
+
+	"github.com/lanewise-go/lanewise/templates/lane"
+)
 
 // ComplexExp returns e^x (cos y + i sin y).
 func ComplexExp(x, y lane.Value) (re, im lane.Value) {
@@ -17,13 +21,14 @@ func ComplexExp(x, y lane.Value) (re, im lane.Value) {
 	far := func(part lane.Value) lane.Value { return part.Mul(step).Mul(p).Mul(step).Mul(rest) }
 
 	// As in package cmplx, a radius of 0 or infinity outweighs an angle that has no meaning.
-	aimless := sin.IsNaN()
-	outweighs, grows := aimless.And(IsInf(x)), x.Gt(x.Bits(0))
-	farRe := outweighs.Select(onlyIf(grows, x), far(cos))
-	farIm := outweighs.AndNot(grows).Or(y.IsZero()).Select(y.SignBit(), far(sin))
+	aimless, vanishes := IsFinite(y).Not(), x.Eq(x.Const(math.Inf(-1)))
+	aimlessRe := IsInf(x).Select(x.AtLeast(x.Bits(0)), nan(x))
+	aimlessIm := vanishes.Select(y.SignBit(), nan(x))
 
-	unusual := beyond(x, normalExp(x)).Or(aimless)
-	return unusual.Rare(farRe, radius.Mul(cos)), unusual.Rare(farIm, radius.Mul(sin))
+	unusual := beyond(x, normalExp(x)).Or(sin.IsNaN())
+	re = unusual.Rare(aimless.Select(aimlessRe, far(cos)), radius.Mul(cos))
+	im = unusual.Rare(aimless.Select(aimlessIm, y.IsZero().Select(y, far(sin))), radius.Mul(sin))
+	return aimless.Shortcut(aimlessRe, re), aimless.Shortcut(aimlessIm, im)
 }
 
 // ComplexLog returns log|z| + i arg z. The real part is half of log(x² + y²), whose

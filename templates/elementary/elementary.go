@@ -48,6 +48,9 @@ func nan(x lane.Value) lane.Value { return x.Bits(either[uint64](x, 0x7fc<<20, 0
 // IsInf returns the mask of infinities.
 func IsInf(x lane.Value) lane.Value { return x.Abs().Eq(infinity(x)) }
 
+// IsFinite returns the mask of lanes that are neither infinite nor NaN.
+func IsFinite(x lane.Value) lane.Value { return x.Abs().Lt(infinity(x)) }
+
 // beyond returns the mask of lanes that are NaN, or larger in magnitude than limit.
 func beyond(x lane.Value, limit float64) lane.Value {
 	return x.Abs().Signed().Gt(x.Const(limit).Signed())

@@ -14,13 +14,16 @@ func Erf(x lane.Value) lane.Value {
 // and 1.3, which is a polynomial in a variable that brings infinity down to 1.
 func Erfc(x lane.Value) lane.Value {
 	one, two := x.Const(1), x.Const(2)
-	a := capped(x.Abs(), either(x, 10.25, 27.5))
+	// Below this limit the result is 1, so there is no need for slow arithmetic on subnormals.
+	a := x.Const(0x1p-60).AtLeast(x.Abs())
 	v := a.Div(a.Add(x.Const(either(x, 2.0, 4))))
 	excess := v.Mul(polynomial(v.Sub(x.Const(0.5)), erfcTerms.like(v), 2))
 
 	minusSquare, lost := twoProduct(a, a.Neg())
-	k, r := reduceByLn2(minusSquare, 2*bias(x))
+	k, r := reduceByLn2(minusSquare, 0)
 	p := expNearZero(r.Add(k.FMA(minusLn2Low(x), lost)))
-	right := p.FMA(excess, p).Div(a.FMA(two, one)).Scale(k)
-	return x.Lt(x.Bits(0)).Select(two.Sub(right), right)
+	p = p.FMA(excess, p).Div(a.FMA(two, one))
+	far := a.Gt(x.Const(either(x, 10.25, 27.5))).Select(x.Bits(0), p.Scale(k))
+	right := beyond(x, either(x, 9.0, 26.5)).Rare(far, p.ScaleNormal(k))
+	return orLimits(x, 2, 0, x.IsNegative().Select(two.Sub(right), right))
 }

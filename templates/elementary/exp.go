@@ -41,6 +41,12 @@ func scaleFar(p, k, x lane.Value, limit float64) lane.Value {
 	return x.Lt(x.Const(-limit)).Select(x.Bits(0), scaled)
 }
 
+// orLimits returns y, which is a function of x, with a shortcut for NaN and for its limits at the two infinities.
+func orLimits(x lane.Value, left, right float64, y lane.Value) lane.Value {
+	limit := x.IsNaN().Select(x, x.IsNegative().Select(x.Const(left), x.Const(right)))
+	return IsFinite(x).Not().Shortcut(limit, y)
+}
+
 // Exp returns e^x.
 func Exp(x lane.Value) lane.Value {
 	k, p := splitExp(x)
@@ -63,7 +69,8 @@ func Sigmoid(x lane.Value) lane.Value {
 	p := expNearZero(r)
 	// Far to the left, the 1 no longer counts.
 	left := x.Lt(x.Const(-saturatedExp(x))).Select(x.Bits(0), one.Div(p).Scale(x.Bits(0).Sub(k)))
-	return beyond(x, normalExp(x)).Rare(x.Gt(one).Select(one, left), one.Div(p.ScaleNormal(k).Add(one)))
+	sigmoid := beyond(x, normalExp(x)).Rare(x.Gt(one).Select(one, left), one.Div(p.ScaleNormal(k).Add(one)))
+	return orLimits(x, 0, 1, sigmoid)
 }
 
 // Expm1 returns e^x - 1. With s = 2^k, that is (s - 1) + s r + s r² P(r). The first two
@@ -84,7 +91,8 @@ func Expm1(x lane.Value) lane.Value {
 
 	sum := one.Add(r)
 	large := sum.Add(one.Sub(sum).Add(r).Add(tail))
-	return x.Gt(x.Const(normalExp(x))).Rare(scaleFar(large, k, x, saturatedExp(x)), result)
+	result = x.Gt(x.Const(normalExp(x))).Rare(scaleFar(large, k, x, saturatedExp(x)), result)
+	return orLimits(x, -1, math.Inf(1), result)
 }
 
 // roughExpm1 returns e^x - 1 within about an ulp, for |x| up to 40. If low exists, it

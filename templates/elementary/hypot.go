@@ -43,9 +43,11 @@ func (s sizes) inward() lane.Value { return s.powers(rescaling(s.large)) }
 func Hypot(x, y lane.Value) lane.Value {
 	m, one := measure(x, y), x.Const(1)
 	extreme := m.huge.Or(m.tiny.AndNot(m.large.IsZero()))
-	large := extreme.Rare(m.infinite.Select(one, m.large.Mul(m.inward())), m.large)
-	small := extreme.Rare(m.infinite.Select(one, m.small.Mul(m.inward())), m.small)
-	outward := extreme.Rare(m.infinite.Select(infinity(x), m.powers(-rescaling(x))), one)
+	// An infinity or a NaN reaches the result through the last factor alone.
+	finite := m.large.Lt(infinity(x))
+	large := extreme.Rare(finite.Select(m.large.Mul(m.inward()), one), m.large)
+	small := extreme.Rare(onlyIf(finite, m.small.Mul(m.inward())), m.small)
+	outward := extreme.Rare(finite.Select(m.powers(-rescaling(x)), m.infinite.Select(infinity(x), m.large)), one)
 	return hypotInRange(large, small).Mul(outward)
 }
 

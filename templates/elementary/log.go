@@ -18,6 +18,11 @@ func specialLog(x lane.Value) lane.Value {
 	return x.IsZero().Select(x.Const(math.Inf(-1)), x.Lt(x.Bits(0)).Select(nan(x), x))
 }
 
+// orSpecialLog returns log, which is the logarithm of x to some base, with a shortcut for specialLog.
+func orSpecialLog(x, log lane.Value) lane.Value {
+	return x.Gt(x.Bits(0)).And(x.Lt(infinity(x))).Not().Shortcut(specialLog(x), log)
+}
+
 // splitLog returns e and f such that x = (1+f) * 2^e, with 1+f between the roots of 1/2
 // and 2. Where the logarithm is infinite or NaN, so is e, and f is still in its range.
 func splitLog(x lane.Value) (e, f lane.Value) {
@@ -59,7 +64,7 @@ func joinLog(e, f lane.Value, terms byPrecision) lane.Value {
 // Log returns the natural logarithm.
 func Log(x lane.Value) lane.Value {
 	e, f := splitLog(x)
-	return joinLog(e, f, logTerms)
+	return orSpecialLog(x, joinLog(e, f, logTerms))
 }
 
 // Log1p returns log(1+x). It takes only the exponent from the rounded 1+x, and forms f
@@ -73,7 +78,8 @@ func Log1p(x lane.Value) lane.Value {
 	scaled, fourScales := x.Unsigned().Sub(step).Float(), x.Const(4).Unsigned().Sub(step).Float()
 	f := scaled.Add(fourScales.FMA(x.Const(0.25), x.Const(-1)))
 	odd := abnormal(sum)
-	return joinLog(odd.Rare(specialLog(sum), e), odd.Rare(x.Bits(0), f), log1pTerms).Or(x.SignBit())
+	log := joinLog(odd.Rare(specialLog(sum), e), odd.Rare(x.Bits(0), f), log1pTerms)
+	return orSpecialLog(sum, log.Or(x.SignBit()))
 }
 
 // preciseLog returns two pieces whose sum is log(1+f), to about a tenth of an ulp.
@@ -88,7 +94,7 @@ func Log2(x lane.Value) lane.Value {
 	e, f := splitLog(x)
 	head, tail := preciseLog(f)
 	hi, lo := log2OfE.pair(x)
-	return e.Add(head.FMA(hi, tail.FMA(hi, head.Mul(lo))))
+	return orSpecialLog(x, e.Add(head.FMA(hi, tail.FMA(hi, head.Mul(lo)))))
 }
 
 // Log10 returns the logarithm to base 10.
@@ -97,5 +103,5 @@ func Log10(x lane.Value) lane.Value {
 	head, tail := preciseLog(f)
 	hi, lo := log10OfE.pair(x)
 	stepHi, stepLo := log10Of2.pair(x)
-	return e.FMA(stepHi, head.FMA(hi, tail.FMA(hi, head.FMA(lo, e.Mul(stepLo)))))
+	return orSpecialLog(x, e.FMA(stepHi, head.FMA(hi, tail.FMA(hi, head.FMA(lo, e.Mul(stepLo))))))
 }

@@ -12,7 +12,14 @@ func Pow(x, y lane.Value) lane.Value {
 	// Setting the sign bit of x in the magnitude makes it compare as huge.
 	size := exponent.Abs().Or(x.SignBit())
 	unusual := outside(size, 0, normalExp(x))
-	return unusual.Rare(specialPow(x, y, scaleFar(p, k, exponent, saturatedExp(x))), p.ScaleNormal(k))
+	power := unusual.Rare(specialPow(x, y, scaleFar(p, k, exponent, saturatedExp(x))), p.ScaleNormal(k))
+
+	// Only a zero, an infinity or a NaN is not below its double. With one of those, the sign
+	// of the exponent is all that counts.
+	grows := func(v lane.Value) lane.Value { return v.Abs().Lt(v.Abs().Add(v.Abs())) }
+	direction := x.Abs().Sub(x.Const(1)).Mul(y)
+	extreme := direction.Lt(x.Bits(0)).Select(x.Bits(0), direction.Mul(infinity(x)))
+	return grows(x).And(grows(y)).Not().Shortcut(specialPow(x, y, extreme), power)
 }
 
 // wideLog returns two pieces whose sum is log x, with a dozen bits more than one float

@@ -31,6 +31,9 @@ func (b *builder) lower(p lane.Program) {
 		b.leaveNarrowingToStores(b.program)
 		return
 	}
+	if b.Compact { // a formula would need all its functions to allow one at once
+		b.shortcut = findShortcut(p, rewrite)
+	}
 	usual, rare := p.Usual()
 	b.usual = append(usual.Transform(rewrite).Body(), rewrite(rare))
 }

@@ -13,9 +13,10 @@ import (
 // the output first, one more register and a tail.
 func pastThreeLoops(k *kernel.Kernel) int { return unrolledLanes(k)*13/4 + 3 }
 
-// everyLength returns each length up to pastThreeLoops, or under -short just the tailClasses.
+// everyLength returns each length up to pastThreeLoops, or just the tailClasses under -short
+// and for a function, which is slow in portable Go and has the loops of any other map.
 func everyLength(k *kernel.Kernel) (lengths []int) {
-	if testing.Short() {
+	if testing.Short() || isFunction(k) {
 		return tailClasses(k)
 	}
 	for n := range pastThreeLoops(k) + 1 {

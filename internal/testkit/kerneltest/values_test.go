@@ -3,6 +3,7 @@ package kerneltest
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/lanewise-go/lanewise/internal/kernel"
@@ -97,6 +98,21 @@ func checkEdgesInEveryLane(r *rig) {
 			r.run(start, min(total-start, kernel.SumBlock), afterGuard)
 		}
 	}
+}
+
+// Some kernels take a shortcut when a whole register holds special values.
+func TestRunsOfOneEdgeValue(t *testing.T) {
+	applies := func(k *kernel.Kernel) bool {
+		return isWideFunction(k) || isApproximate(k) && strings.HasPrefix(k.Op.Name, "Div")
+	}
+	eachKernel(t, applies, func(r *rig) {
+		for rows := range combinations(r.k, sample.Edges, effort(2500, 40)) {
+			for i := range rows {
+				r.load(rows[i : i+1])
+				r.run(0, 17, afterGuard)
+			}
+		}
+	})
 }
 
 // A vector of one value shows a wrong starting value or a wrong filler in a tail.
