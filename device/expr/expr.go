@@ -97,8 +97,9 @@ func step[R, T num.Element](op *graph.Op, output uint16, words kernel.Words, a, 
 }
 
 func leaf[T num.Element](op *graph.Op, memory unsafe.Pointer, words kernel.Words) *formula[T] {
-	n := graph.Leaf(op, num.TypeOf[T](), memory, words)
-	return (*formula[T])(&n)
+	n := new(graph.Node)
+	n.SetLeaf(op, num.TypeOf[T](), memory, words)
+	return (*formula[T])(n)
 }
 
 func viewOf[T num.Element](v *device.Vector[T]) *store.View {

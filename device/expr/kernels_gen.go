@@ -13,7 +13,7 @@ import (
 //
 //	dst[i] = a[i] + b[i]
 func Add[T num.Number](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Add, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Add, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // AddScalar is the formula for what
@@ -21,7 +21,7 @@ func Add[T num.Number](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] + s
 func AddScalar[T num.Number](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.AddScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.AddScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Sub is the formula for what [github.com/lanewise-go/lanewise/device.Sub]
@@ -29,7 +29,7 @@ func AddScalar[T num.Number](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] - b[i]
 func Sub[T num.Number](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Sub, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Sub, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // SubScalar is the formula for what
@@ -37,7 +37,7 @@ func Sub[T num.Number](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] - s
 func SubScalar[T num.Number](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.SubScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.SubScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Mul is the formula for what [github.com/lanewise-go/lanewise/device.Mul]
@@ -45,7 +45,7 @@ func SubScalar[T num.Number](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] * b[i]
 func Mul[T num.Number](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Mul, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Mul, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // MulScalar is the formula for what
@@ -53,7 +53,7 @@ func Mul[T num.Number](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] * s
 func MulScalar[T num.Number](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.MulScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.MulScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Neg is the formula for what [github.com/lanewise-go/lanewise/device.Neg]
@@ -61,7 +61,7 @@ func MulScalar[T num.Number](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = -a[i]
 func Neg[T num.Number](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Neg, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Neg, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Sqrt is the formula for what [github.com/lanewise-go/lanewise/device.Sqrt]
@@ -69,7 +69,7 @@ func Neg[T num.Number](a Expr[T]) Expr[T] {
 //
 //	dst[i] = sqrt(a[i])
 func Sqrt[T num.Inexact](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Sqrt, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Sqrt, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // FMA is the formula for what [github.com/lanewise-go/lanewise/device.FMA]
@@ -77,7 +77,7 @@ func Sqrt[T num.Inexact](a Expr[T]) Expr[T] {
 //
 //	dst[i] = fma(a[i], b[i], c[i])
 func FMA[T num.Float](a, b, c Expr[T]) Expr[T] {
-	return step[T, T](&graph.FMA, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nodeOf(c))
+	return (*formula[T])(graph.Follow(&graph.FMA, kernel.Words{}, nodeOf(a), nodeOf(b), nodeOf(c)))
 }
 
 // Round is the formula for what [github.com/lanewise-go/lanewise/device.Round]
@@ -85,7 +85,7 @@ func FMA[T num.Float](a, b, c Expr[T]) Expr[T] {
 //
 //	dst[i] = round(a[i])
 func Round[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Round, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Round, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // CopySign is the formula for what
@@ -93,7 +93,7 @@ func Round[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = copySign(a[i], b[i])
 func CopySign[T num.Float](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.CopySign, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.CopySign, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // IsNaN is the formula for what [github.com/lanewise-go/lanewise/device.IsNaN]
@@ -117,7 +117,7 @@ func IsFinite[T num.Float](a Expr[T]) Expr[bool] {
 //
 //	dst[i] = addSat(a[i], b[i])
 func AddSat[T num.Integer](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.AddSat, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.AddSat, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // AddSatScalar is the formula for what
@@ -125,7 +125,7 @@ func AddSat[T num.Integer](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = addSat(a[i], s)
 func AddSatScalar[T num.Integer](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.AddSatScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.AddSatScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // SubSat is the formula for what
@@ -133,7 +133,7 @@ func AddSatScalar[T num.Integer](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = subSat(a[i], b[i])
 func SubSat[T num.Integer](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.SubSat, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.SubSat, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // SubSatScalar is the formula for what
@@ -141,7 +141,7 @@ func SubSat[T num.Integer](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = subSat(a[i], s)
 func SubSatScalar[T num.Integer](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.SubSatScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.SubSatScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // OnesCount is the formula for what
@@ -149,7 +149,7 @@ func SubSatScalar[T num.Integer](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = onesCount(a[i])
 func OnesCount[T num.Integer](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.OnesCount, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.OnesCount, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // LeadingZeros is the formula for what
@@ -157,7 +157,7 @@ func OnesCount[T num.Integer](a Expr[T]) Expr[T] {
 //
 //	dst[i] = leadingZeros(a[i])
 func LeadingZeros[T num.Integer](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.LeadingZeros, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.LeadingZeros, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // TrailingZeros is the formula for what
@@ -165,7 +165,7 @@ func LeadingZeros[T num.Integer](a Expr[T]) Expr[T] {
 //
 //	dst[i] = trailingZeros(a[i])
 func TrailingZeros[T num.Integer](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.TrailingZeros, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.TrailingZeros, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Exp is the formula for what [github.com/lanewise-go/lanewise/device.Exp]
@@ -173,7 +173,7 @@ func TrailingZeros[T num.Integer](a Expr[T]) Expr[T] {
 //
 //	dst[i] = exp(a[i])
 func Exp[T num.Inexact](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Exp, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Exp, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Exp2 is the formula for what [github.com/lanewise-go/lanewise/device.Exp2]
@@ -181,7 +181,7 @@ func Exp[T num.Inexact](a Expr[T]) Expr[T] {
 //
 //	dst[i] = exp2(a[i])
 func Exp2[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Exp2, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Exp2, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Expm1 is the formula for what [github.com/lanewise-go/lanewise/device.Expm1]
@@ -189,7 +189,7 @@ func Exp2[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = expm1(a[i])
 func Expm1[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Expm1, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Expm1, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Tanh is the formula for what [github.com/lanewise-go/lanewise/device.Tanh]
@@ -197,7 +197,7 @@ func Expm1[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = tanh(a[i])
 func Tanh[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Tanh, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Tanh, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Sigmoid is the formula for what
@@ -205,7 +205,7 @@ func Tanh[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = 1 / (1 + exp(-a[i]))
 func Sigmoid[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Sigmoid, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Sigmoid, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Erf is the formula for what [github.com/lanewise-go/lanewise/device.Erf]
@@ -213,7 +213,7 @@ func Sigmoid[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = erf(a[i])
 func Erf[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Erf, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Erf, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Erfc is the formula for what [github.com/lanewise-go/lanewise/device.Erfc]
@@ -221,7 +221,7 @@ func Erf[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = erfc(a[i])
 func Erfc[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Erfc, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Erfc, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Log is the formula for what [github.com/lanewise-go/lanewise/device.Log]
@@ -229,7 +229,7 @@ func Erfc[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = log(a[i])
 func Log[T num.Inexact](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Log, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Log, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Log2 is the formula for what [github.com/lanewise-go/lanewise/device.Log2]
@@ -237,7 +237,7 @@ func Log[T num.Inexact](a Expr[T]) Expr[T] {
 //
 //	dst[i] = log2(a[i])
 func Log2[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Log2, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Log2, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Log10 is the formula for what [github.com/lanewise-go/lanewise/device.Log10]
@@ -245,7 +245,7 @@ func Log2[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = log10(a[i])
 func Log10[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Log10, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Log10, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Log1p is the formula for what [github.com/lanewise-go/lanewise/device.Log1p]
@@ -253,7 +253,7 @@ func Log10[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = log1p(a[i])
 func Log1p[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Log1p, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Log1p, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Pow is the formula for what [github.com/lanewise-go/lanewise/device.Pow]
@@ -261,7 +261,7 @@ func Log1p[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = pow(a[i], b[i])
 func Pow[T num.Float](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Pow, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Pow, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // PowScalar is the formula for what
@@ -269,7 +269,7 @@ func Pow[T num.Float](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = pow(a[i], s)
 func PowScalar[T num.Float](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.PowScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.PowScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Sin is the formula for what [github.com/lanewise-go/lanewise/device.Sin]
@@ -277,7 +277,7 @@ func PowScalar[T num.Float](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = sin(a[i])
 func Sin[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Sin, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Sin, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Cos is the formula for what [github.com/lanewise-go/lanewise/device.Cos]
@@ -285,7 +285,7 @@ func Sin[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = cos(a[i])
 func Cos[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Cos, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Cos, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Tan is the formula for what [github.com/lanewise-go/lanewise/device.Tan]
@@ -293,7 +293,7 @@ func Cos[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = tan(a[i])
 func Tan[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Tan, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Tan, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Asin is the formula for what [github.com/lanewise-go/lanewise/device.Asin]
@@ -301,7 +301,7 @@ func Tan[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = asin(a[i])
 func Asin[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Asin, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Asin, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Acos is the formula for what [github.com/lanewise-go/lanewise/device.Acos]
@@ -309,7 +309,7 @@ func Asin[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = acos(a[i])
 func Acos[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Acos, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Acos, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Atan is the formula for what [github.com/lanewise-go/lanewise/device.Atan]
@@ -317,7 +317,7 @@ func Acos[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = atan(a[i])
 func Atan[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Atan, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Atan, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Atan2 is the formula for what [github.com/lanewise-go/lanewise/device.Atan2]
@@ -325,7 +325,7 @@ func Atan[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = atan2(a[i], b[i])
 func Atan2[T num.Float](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Atan2, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Atan2, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // Hypot is the formula for what [github.com/lanewise-go/lanewise/device.Hypot]
@@ -333,7 +333,7 @@ func Atan2[T num.Float](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = hypot(a[i], b[i])
 func Hypot[T num.Float](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Hypot, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Hypot, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // Div is the formula for what [github.com/lanewise-go/lanewise/device.Div]
@@ -341,7 +341,7 @@ func Hypot[T num.Float](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] / b[i]
 func Div[T num.Number](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Div, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Div, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // DivScalar is the formula for what
@@ -349,7 +349,7 @@ func Div[T num.Number](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] / s
 func DivScalar[T num.Number](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.DivScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.DivScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Mod is the formula for what [github.com/lanewise-go/lanewise/device.Mod]
@@ -357,7 +357,7 @@ func DivScalar[T num.Number](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] % b[i]
 func Mod[T num.Integer](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Mod, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Mod, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // ModScalar is the formula for what
@@ -365,7 +365,7 @@ func Mod[T num.Integer](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] % s
 func ModScalar[T num.Integer](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.ModScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.ModScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Shl is the formula for what [github.com/lanewise-go/lanewise/device.Shl]
@@ -373,7 +373,7 @@ func ModScalar[T num.Integer](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] << b[i]
 func Shl[T num.Integer](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Shl, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Shl, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // ShlScalar is the formula for what
@@ -381,7 +381,7 @@ func Shl[T num.Integer](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] << s
 func ShlScalar[T num.Integer](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.ShlScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.ShlScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Shr is the formula for what [github.com/lanewise-go/lanewise/device.Shr]
@@ -389,7 +389,7 @@ func ShlScalar[T num.Integer](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] >> b[i]
 func Shr[T num.Integer](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Shr, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Shr, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // ShrScalar is the formula for what
@@ -397,7 +397,7 @@ func Shr[T num.Integer](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] >> s
 func ShrScalar[T num.Integer](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.ShrScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.ShrScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // And is the formula for what [github.com/lanewise-go/lanewise/device.And]
@@ -405,7 +405,7 @@ func ShrScalar[T num.Integer](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] & b[i]
 func And[T num.Logical](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.And, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.And, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // AndScalar is the formula for what
@@ -413,7 +413,7 @@ func And[T num.Logical](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] & s
 func AndScalar[T num.Logical](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.AndScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.AndScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Or is the formula for what [github.com/lanewise-go/lanewise/device.Or]
@@ -421,7 +421,7 @@ func AndScalar[T num.Logical](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] | b[i]
 func Or[T num.Logical](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Or, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Or, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // OrScalar is the formula for what
@@ -429,7 +429,7 @@ func Or[T num.Logical](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] | s
 func OrScalar[T num.Logical](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.OrScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.OrScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Xor is the formula for what [github.com/lanewise-go/lanewise/device.Xor]
@@ -437,7 +437,7 @@ func OrScalar[T num.Logical](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] ^ b[i]
 func Xor[T num.Logical](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Xor, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Xor, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // XorScalar is the formula for what
@@ -445,7 +445,7 @@ func Xor[T num.Logical](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] ^ s
 func XorScalar[T num.Logical](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.XorScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.XorScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // AndNot is the formula for what
@@ -453,7 +453,7 @@ func XorScalar[T num.Logical](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = a[i] &^ b[i]
 func AndNot[T num.Logical](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.AndNot, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.AndNot, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // AndNotScalar is the formula for what
@@ -461,7 +461,7 @@ func AndNot[T num.Logical](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = a[i] &^ s
 func AndNotScalar[T num.Logical](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.AndNotScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.AndNotScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Not is the formula for what [github.com/lanewise-go/lanewise/device.Not]
@@ -469,7 +469,7 @@ func AndNotScalar[T num.Logical](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = ^a[i]
 func Not[T num.Logical](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Not, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Not, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Min is the formula for what [github.com/lanewise-go/lanewise/device.Min]
@@ -477,7 +477,7 @@ func Not[T num.Logical](a Expr[T]) Expr[T] {
 //
 //	dst[i] = min(a[i], b[i])
 func Min[T num.Real](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Min, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Min, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // MinScalar is the formula for what
@@ -485,7 +485,7 @@ func Min[T num.Real](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = min(a[i], s)
 func MinScalar[T num.Real](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.MinScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.MinScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Max is the formula for what [github.com/lanewise-go/lanewise/device.Max]
@@ -493,7 +493,7 @@ func MinScalar[T num.Real](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = max(a[i], b[i])
 func Max[T num.Real](a, b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Max, 0, kernel.Words{}, nodeOf(a), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Max, kernel.Words{}, nodeOf(a), nodeOf(b), nil))
 }
 
 // MaxScalar is the formula for what
@@ -501,7 +501,7 @@ func Max[T num.Real](a, b Expr[T]) Expr[T] {
 //
 //	dst[i] = max(a[i], s)
 func MaxScalar[T num.Real](a Expr[T], s T) Expr[T] {
-	return step[T, T](&graph.MaxScalar, 0, kernel.Pack(s), nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.MaxScalar, kernel.Pack(s), nodeOf(a), nil, nil))
 }
 
 // Clamp is the formula for what [github.com/lanewise-go/lanewise/device.Clamp]
@@ -509,7 +509,7 @@ func MaxScalar[T num.Real](a Expr[T], s T) Expr[T] {
 //
 //	dst[i] = min(max(a[i], lo), hi)
 func Clamp[T num.Real](a Expr[T], lo, hi T) Expr[T] {
-	return step[T, T](&graph.Clamp, 0, kernel.Words{Lo: kernel.Pack(lo).Lo, Hi: kernel.Pack(hi).Lo}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Clamp, kernel.Words{Lo: kernel.Pack(lo).Lo, Hi: kernel.Pack(hi).Lo}, nodeOf(a), nil, nil))
 }
 
 // Floor is the formula for what [github.com/lanewise-go/lanewise/device.Floor]
@@ -517,7 +517,7 @@ func Clamp[T num.Real](a Expr[T], lo, hi T) Expr[T] {
 //
 //	dst[i] = floor(a[i])
 func Floor[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Floor, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Floor, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Ceil is the formula for what [github.com/lanewise-go/lanewise/device.Ceil]
@@ -525,7 +525,7 @@ func Floor[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = ceil(a[i])
 func Ceil[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Ceil, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Ceil, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Trunc is the formula for what [github.com/lanewise-go/lanewise/device.Trunc]
@@ -533,7 +533,7 @@ func Ceil[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = trunc(a[i])
 func Trunc[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Trunc, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Trunc, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // RoundToEven is the formula for what
@@ -541,7 +541,7 @@ func Trunc[T num.Float](a Expr[T]) Expr[T] {
 //
 //	dst[i] = roundToEven(a[i])
 func RoundToEven[T num.Float](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.RoundToEven, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.RoundToEven, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Lt is the formula for what [github.com/lanewise-go/lanewise/device.Lt]
@@ -677,7 +677,7 @@ func Abs[R num.Real, T num.Number](a Expr[T]) Expr[R] {
 //
 //	dst[i] = complex(real(a[i]), -imag(a[i]))
 func Conj[T num.Complex](a Expr[T]) Expr[T] {
-	return step[T, T](&graph.Conj, 0, kernel.Words{}, nodeOf(a), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Conj, kernel.Words{}, nodeOf(a), nil, nil))
 }
 
 // Arg is the formula for what [github.com/lanewise-go/lanewise/device.Arg]

@@ -177,47 +177,47 @@ type Operations[T num.Element] interface {
 }
 
 func (a *formula[T]) Add(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Add, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Add, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) AddScalar(s T) Expr[T] {
-	return step[T, T](&graph.AddScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.AddScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Sub(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Sub, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Sub, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) SubScalar(s T) Expr[T] {
-	return step[T, T](&graph.SubScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.SubScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Mul(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Mul, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Mul, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) MulScalar(s T) Expr[T] {
-	return step[T, T](&graph.MulScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.MulScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Neg() Expr[T] {
-	return step[T, T](&graph.Neg, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Neg, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Sqrt() Expr[T] {
-	return step[T, T](&graph.Sqrt, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Sqrt, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) FMA(b, c Expr[T]) Expr[T] {
-	return step[T, T](&graph.FMA, 0, kernel.Words{}, a.node(), nodeOf(b), nodeOf(c))
+	return (*formula[T])(graph.Follow(&graph.FMA, kernel.Words{}, a.node(), nodeOf(b), nodeOf(c)))
 }
 
 func (a *formula[T]) Round() Expr[T] {
-	return step[T, T](&graph.Round, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Round, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) CopySign(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.CopySign, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.CopySign, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) IsNaN() Expr[bool] {
@@ -229,219 +229,219 @@ func (a *formula[T]) IsFinite() Expr[bool] {
 }
 
 func (a *formula[T]) AddSat(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.AddSat, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.AddSat, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) AddSatScalar(s T) Expr[T] {
-	return step[T, T](&graph.AddSatScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.AddSatScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) SubSat(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.SubSat, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.SubSat, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) SubSatScalar(s T) Expr[T] {
-	return step[T, T](&graph.SubSatScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.SubSatScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) OnesCount() Expr[T] {
-	return step[T, T](&graph.OnesCount, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.OnesCount, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) LeadingZeros() Expr[T] {
-	return step[T, T](&graph.LeadingZeros, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.LeadingZeros, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) TrailingZeros() Expr[T] {
-	return step[T, T](&graph.TrailingZeros, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.TrailingZeros, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Exp() Expr[T] {
-	return step[T, T](&graph.Exp, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Exp, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Exp2() Expr[T] {
-	return step[T, T](&graph.Exp2, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Exp2, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Expm1() Expr[T] {
-	return step[T, T](&graph.Expm1, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Expm1, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Tanh() Expr[T] {
-	return step[T, T](&graph.Tanh, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Tanh, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Sigmoid() Expr[T] {
-	return step[T, T](&graph.Sigmoid, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Sigmoid, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Erf() Expr[T] {
-	return step[T, T](&graph.Erf, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Erf, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Erfc() Expr[T] {
-	return step[T, T](&graph.Erfc, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Erfc, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Log() Expr[T] {
-	return step[T, T](&graph.Log, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Log, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Log2() Expr[T] {
-	return step[T, T](&graph.Log2, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Log2, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Log10() Expr[T] {
-	return step[T, T](&graph.Log10, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Log10, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Log1p() Expr[T] {
-	return step[T, T](&graph.Log1p, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Log1p, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Pow(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Pow, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Pow, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) PowScalar(s T) Expr[T] {
-	return step[T, T](&graph.PowScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.PowScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Sin() Expr[T] {
-	return step[T, T](&graph.Sin, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Sin, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Cos() Expr[T] {
-	return step[T, T](&graph.Cos, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Cos, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Tan() Expr[T] {
-	return step[T, T](&graph.Tan, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Tan, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Asin() Expr[T] {
-	return step[T, T](&graph.Asin, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Asin, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Acos() Expr[T] {
-	return step[T, T](&graph.Acos, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Acos, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Atan() Expr[T] {
-	return step[T, T](&graph.Atan, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Atan, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Atan2(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Atan2, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Atan2, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) Hypot(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Hypot, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Hypot, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) Div(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Div, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Div, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) DivScalar(s T) Expr[T] {
-	return step[T, T](&graph.DivScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.DivScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Mod(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Mod, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Mod, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) ModScalar(s T) Expr[T] {
-	return step[T, T](&graph.ModScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.ModScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Shl(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Shl, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Shl, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) ShlScalar(s T) Expr[T] {
-	return step[T, T](&graph.ShlScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.ShlScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Shr(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Shr, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Shr, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) ShrScalar(s T) Expr[T] {
-	return step[T, T](&graph.ShrScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.ShrScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) And(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.And, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.And, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) AndScalar(s T) Expr[T] {
-	return step[T, T](&graph.AndScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.AndScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Or(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Or, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Or, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) OrScalar(s T) Expr[T] {
-	return step[T, T](&graph.OrScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.OrScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Xor(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Xor, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Xor, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) XorScalar(s T) Expr[T] {
-	return step[T, T](&graph.XorScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.XorScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) AndNot(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.AndNot, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.AndNot, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) AndNotScalar(s T) Expr[T] {
-	return step[T, T](&graph.AndNotScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.AndNotScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Not() Expr[T] {
-	return step[T, T](&graph.Not, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Not, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Min(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Min, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Min, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) MinScalar(s T) Expr[T] {
-	return step[T, T](&graph.MinScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.MinScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Max(b Expr[T]) Expr[T] {
-	return step[T, T](&graph.Max, 0, kernel.Words{}, a.node(), nodeOf(b), nil)
+	return (*formula[T])(graph.Follow(&graph.Max, kernel.Words{}, a.node(), nodeOf(b), nil))
 }
 
 func (a *formula[T]) MaxScalar(s T) Expr[T] {
-	return step[T, T](&graph.MaxScalar, 0, kernel.Pack(s), a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.MaxScalar, kernel.Pack(s), a.node(), nil, nil))
 }
 
 func (a *formula[T]) Clamp(lo, hi T) Expr[T] {
-	return step[T, T](&graph.Clamp, 0, kernel.Words{Lo: kernel.Pack(lo).Lo, Hi: kernel.Pack(hi).Lo}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Clamp, kernel.Words{Lo: kernel.Pack(lo).Lo, Hi: kernel.Pack(hi).Lo}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Floor() Expr[T] {
-	return step[T, T](&graph.Floor, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Floor, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Ceil() Expr[T] {
-	return step[T, T](&graph.Ceil, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Ceil, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Trunc() Expr[T] {
-	return step[T, T](&graph.Trunc, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Trunc, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) RoundToEven() Expr[T] {
-	return step[T, T](&graph.RoundToEven, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.RoundToEven, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Lt(b Expr[T]) Expr[bool] {
@@ -493,9 +493,9 @@ func (a *formula[T]) NeScalar(s T) Expr[bool] {
 }
 
 func (a *formula[T]) Abs() Expr[T] {
-	return step[T, T](&graph.Abs, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Abs, kernel.Words{}, a.node(), nil, nil))
 }
 
 func (a *formula[T]) Conj() Expr[T] {
-	return step[T, T](&graph.Conj, 0, kernel.Words{}, a.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Conj, kernel.Words{}, a.node(), nil, nil))
 }

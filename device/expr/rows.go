@@ -7,27 +7,27 @@ import (
 )
 
 func (f *formula[T]) Rows(width int) Expr[T] {
-	return step[T, T](&graph.Rows, 0, graph.Sizes(width, 0), f.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Rows, graph.Sizes(width, 0), f.node(), nil, nil))
 }
 
 func (f *formula[T]) Columns(lo, hi int) Expr[T] {
-	return step[T, T](&graph.Columns, 0, graph.Sizes(lo, hi), f.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Columns, graph.Sizes(lo, hi), f.node(), nil, nil))
 }
 
 func (f *formula[T]) Repeat(k int) Expr[T] {
-	return step[T, T](&graph.Repeat, 0, graph.Sizes(k, 0), f.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.Repeat, graph.Sizes(k, 0), f.node(), nil, nil))
 }
 
 func (f *formula[T]) RowSum() Expr[T] {
-	return step[T, T](&graph.RowSum, 0, kernel.Words{}, f.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.RowSum, kernel.Words{}, f.node(), nil, nil))
 }
 
 func (f *formula[T]) RowMin() Expr[T] {
-	return step[T, T](&graph.RowMin, 0, kernel.Words{}, f.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.RowMin, kernel.Words{}, f.node(), nil, nil))
 }
 
 func (f *formula[T]) RowMax() Expr[T] {
-	return step[T, T](&graph.RowMax, 0, kernel.Words{}, f.node(), nil, nil)
+	return (*formula[T])(graph.Follow(&graph.RowMax, kernel.Words{}, f.node(), nil, nil))
 }
 
 // RowArgMin is where each row first has its lowest element, by the rules of [ArgMin], in

@@ -55,7 +55,7 @@ func field(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").A
 func formulaOf(element jen.Code) *jen.Statement { return jen.Id("Expr").Types(element) }
 
 // step returns the call that makes the formula of one output. The first argument is given.
-func (w wrapper) step(result, operand jen.Code, output int, first func(name string) jen.Code) jen.Code {
+func (w wrapper) step(result, operand string, output int, first func(name string) jen.Code) jen.Code {
 	vectors, scalars := w.split()
 	args := []jen.Code{jen.Op("&").Qual(emit.Graph, w.Name), jen.Lit(output), scalars, jen.Nil(), jen.Nil(), jen.Nil()}
 	for i, o := range vectors[len(w.outputs()):] {
@@ -63,7 +63,11 @@ func (w wrapper) step(result, operand jen.Code, output int, first func(name stri
 			args[3] = first(o.Name)
 		}
 	}
-	return jen.Id("step").Types(result, operand).Call(args...)
+	// Taking the type from an argument is quicker than looking it up.
+	if w.isMethod() && result == operand {
+		return jen.Parens(jen.Op("*").Id("formula").Types(jen.Id(result))).Call(jen.Qual(emit.Graph, "Follow").Call(slices.Delete(args, 1, 2)...))
+	}
+	return jen.Id("step").Types(jen.Id(result), jen.Id(operand)).Call(args...)
 }
 
 func nodeOf(name string) jen.Code { return jen.Id("nodeOf").Call(jen.Id(name)) }
@@ -76,7 +80,7 @@ func writeFormulaFunc(f *jen.File, w wrapper) {
 	var types, results []jen.Code
 	for i, o := range w.outputs() {
 		types = append(types, formulaOf(w.typeName(o)))
-		results = append(results, w.step(w.typeName(o), jen.Id(w.TypeParams[len(w.TypeParams)-1].Name), i, nodeOf))
+		results = append(results, w.step(w.typeName(o).GoString(), w.TypeParams[len(w.TypeParams)-1].Name, i, nodeOf))
 	}
 	emit.Doc(f, w.Name+" is the formula for what ["+emit.Module+"/device."+w.Name+"] computes:")
 	f.Comment("//")
@@ -109,7 +113,7 @@ func writeFormulaMethods(f *jen.File) {
 		declarations = append(declarations, jen.Commentf("%s is [%[1]s], with this formula as a: %s", w.Name, w.Loop), signature)
 		receiver := func(name string) jen.Code { return jen.Id(name).Dot("node").Call() }
 		methods = append(methods, jen.Func().Params(jen.Id(w.inputs()[0].Name).Op("*").Id("formula").Types(t)).Add(signature).
-			Block(jen.Return(w.step(result, t, 0, receiver))).Line())
+			Block(jen.Return(w.step(result.GoString(), "T", 0, receiver))).Line())
 	}
 	emit.Doc(f, "Operations is the part of [Expr] that has a method for each operation from T to T, and for each comparison. "+
 		"One that T lacks, such as Shl on floats, makes a formula that fails with [errors.ErrUnsupported] before any work.")

@@ -52,10 +52,18 @@ func New(op *Op, types Types, words kernel.Words, a, b, c *Node) *Node {
 	return n
 }
 
-// Leaf returns a node with no arguments, as a value that need not go on the heap.
-func Leaf(op *Op, t kernel.Type, memory unsafe.Pointer, words kernel.Words) Node {
-	types := Types{Result: t, Operand: t}
-	return Node{Op: op, Memory: memory, Words: words, Types: types, hash: Mix(seed(op, types), 0)}
+// Follow is New for an operation whose result has the type of its first argument.
+func Follow(op *Op, words kernel.Words, a, b, c *Node) *Node {
+	var types Types
+	if a != nil {
+		types = Types{Result: a.Result, Operand: a.Result}
+	}
+	return New(op, types, words, a, b, c)
+}
+
+// SetLeaf makes a new node one with no arguments. It need not be on the heap.
+func (n *Node) SetLeaf(op *Op, t kernel.Type, memory unsafe.Pointer, words kernel.Words) {
+	n.Op, n.Memory, n.Words, n.Result, n.Operand, n.hash = op, memory, words, t, t, seed(op, Types{Result: t})
 }
 
 func seed(op *Op, t Types) uint32 {

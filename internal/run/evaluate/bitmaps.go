@@ -74,6 +74,9 @@ func (w *worker) unpackBitmaps(pass *planner.Pass, rows, width int, natively boo
 	}
 	b.rows, b.width = rows, width
 	next := b.bools.take(count * each)
+	if w.script != nil {
+		w.script.sizes[boolsArea] = max(w.script.sizes[boolsArea], count*each)
+	}
 	if w.run.inPlace {
 		w.run.bitmaps.Lock()
 		defer w.run.bitmaps.Unlock()
@@ -87,10 +90,14 @@ func (w *worker) unpackBitmaps(pass *planner.Pass, rows, width int, natively boo
 		bools := packed(unsafe.Add(next, bits.first%8), 1, width)
 		switch {
 		case o.Written:
-			b.pending = append(b.pending, pendingBits{bits, bools})
+			b.pending, w.script = append(b.pending, pendingBits{bits, bools}), nil
 		case bits.dense(1, rows, width):
 			w.unpack(next, unsafe.Add(bits.memory, bits.first/8), (bits.first%8+rows*width+7)/8, natively)
+			if w.script != nil {
+				w.note(unpackingCode(), w.frame, nil, boolsArea, baseOf(&pass.Places[i]))
+			}
 		default:
+			w.script = nil
 			for row := range rows {
 				for column := range width {
 					bit := bits.first + row*bits.pitch + column*bits.step
@@ -145,6 +152,7 @@ func (w *worker) unpack(bools, bits unsafe.Pointer, n int, natively bool) {
 		return
 	}
 	to := bytesAt(bools, 8*n)
+	w.script = nil
 	for i, b := range bytesAt(bits, n) {
 		// Byte k keeps bit k of its copy of b, and the addition carries that to its top.
 		spread := uint64(b) * lowBits & 0x8040201008040201

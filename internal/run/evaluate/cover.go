@@ -62,6 +62,7 @@ func (w *worker) cover(x *box, workers int) {
 	c.chunks = (x.rows-1)/c.rowsEach + 1
 	calls := x.layers * c.chunks * c.blocks
 	if c.blocks > 1 && len(x.Folds) > 0 {
+		w.script = nil
 		c.partials = w.partials.take(calls * len(x.Folds) * partialBytes)
 	}
 	if workers > 1 && calls > 1 && host.Workers(x.layers*x.rows*x.width, x.Widest, x.Cost, workers) > 1 {

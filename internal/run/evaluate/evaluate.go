@@ -7,7 +7,6 @@ package evaluate
 
 import (
 	"errors"
-	"slices"
 	"sync"
 	"unsafe"
 
@@ -33,7 +32,7 @@ func Assign(pairs []*graph.Node) error {
 	if len(pairs) == 0 {
 		return nil
 	}
-	if _, raised, done := quickly(graph.Ending{}, pairs); done {
+	if raised, done := quickly(pairs); done {
 		return raised.err()
 	}
 	r := newRun()
@@ -44,8 +43,9 @@ func Assign(pairs []*graph.Node) error {
 
 // Into sets a vector of some type to a formula.
 func Into(dst *store.View, t kernel.Type, value *graph.Node) error {
-	destination := graph.Leaf(&graph.Of, t, unsafe.Pointer(dst), graph.Bound(graph.ToVector, 0))
-	if _, raised, done := quickly(graph.Ending{}, []*graph.Node{&destination, value}); done {
+	var destination graph.Node
+	destination.SetLeaf(&graph.Of, t, unsafe.Pointer(dst), graph.Bound(graph.ToVector, 0))
+	if raised, done := quickly([]*graph.Node{&destination, value}); done {
 		return raised.err()
 	}
 	r := newRun()
@@ -58,12 +58,10 @@ func Into(dst *store.View, t kernel.Type, value *graph.Node) error {
 func Reduce(e graph.Ending, a, b *graph.Node) (Outcome, error) { return reduce(e, a, b, false) }
 
 func reduce(e graph.Ending, a, b *graph.Node, locates bool) (Outcome, error) {
-	roots := []*graph.Node{a, b}[:e.Kernel.Op.Vectors]
-	if total, raised, done := quickly(e, roots); done {
-		return Outcome{Partial: host.Partial{Total: total}, Computed: true}, raised.err()
-	}
 	r := newRun()
-	r.nodes, r.locates = append(r.nodes, roots...), locates
+	if r.nodes, r.locates = append(r.nodes, a), locates; e.Kernel.Op.Vectors > 1 {
+		r.nodes = append(r.nodes, b)
+	}
 	return r.evaluate(e)
 }
 
@@ -76,12 +74,9 @@ func Locate(extreme graph.Ending, n *graph.Node) (int, error) {
 		return int(best.Total.Lo), err
 	}
 	search := graph.Ending{Op: &graph.Find, Kernel: graph.Find.Kernel(graph.Types{Operand: n.Result})}
-	target := graph.Leaf(&graph.Param, n.Result, nil, best.Total)
-	if at, _, done := quickly(search, []*graph.Node{n, &target}); done {
-		return int(at.Lo), err
-	}
 	r := newRun()
-	r.leaf, r.nodes, r.from = target, append(r.nodes, n, &r.leaf), best.At
+	r.leaf.SetLeaf(&graph.Param, n.Result, nil, best.Total)
+	r.nodes, r.from = append(r.nodes, n, &r.leaf), best.At
 	found, searchErr := r.evaluate(search)
 	if !found.Computed {
 		return -1, searchErr
@@ -128,6 +123,7 @@ type run struct {
 	length  int // of every source, if the plan is flat
 	site    *store.Site
 	sources []source
+	bases   []unsafe.Pointer // of a script
 
 	lattices []lattice
 	sweep    sweep
@@ -142,7 +138,22 @@ func newRun() *run { return runs.Get().(*run) }
 
 // evaluate runs the roots with which r.nodes starts, and is the last use of r.
 func (r *run) evaluate(e graph.Ending) (o Outcome, err error) {
-	if err = r.prepare(e); err == nil {
+	if err = r.findForm(e); err == nil {
+		var raised flags
+		if o.Total, raised, o.Computed = r.replay(); o.Computed {
+			err = raised.err()
+		} else {
+			o, err = r.fromScratch()
+		}
+	}
+	r.recycle()
+	return o, err
+}
+
+// fromScratch does a run for which there is no script.
+func (r *run) fromScratch() (o Outcome, err error) {
+	r.sizes = r.sizes[:0]
+	if err = r.prepare(); err == nil {
 		o, err = r.execute()
 	}
 	for i := range r.sources {
@@ -150,22 +161,22 @@ func (r *run) evaluate(e graph.Ending) (o Outcome, err error) {
 			err = errors.Join(err, failure)
 		}
 	}
-	r.recycle()
+	clear(r.sources)
+	clear(r.lattices)
+	r.sources, r.lattices, r.site, r.inPlace = r.sources[:0], r.lattices[:0], nil, false
+	r.onHost.reset()
 	return o, err
 }
 
 // prepare finds every error that comes before any work.
-func (r *run) prepare(e graph.Ending) error {
-	if err := r.findForm(e); err != nil {
-		return err
-	}
+func (r *run) prepare() error {
 	if err := r.open(); err != nil {
 		return err
 	}
 	if err := r.findPlan(); err != nil {
 		return err
 	}
-	if e.Op != nil {
+	if r.form.Op != nil {
 		return nil
 	}
 	return r.checkOverlap()
@@ -188,10 +199,15 @@ func (r *run) execute() (o Outcome, err error) {
 	if o.Computed = err == nil; err != nil {
 		return o, err
 	}
-	if slices.ContainsFunc(r.plan.Divisors, func(position int) bool { return r.nodes[position].Words.Lo == 0 }) {
-		raised |= zeroDivisor
+	return o, (raised | r.scalarDivisors()).err()
+}
+
+// scalarDivisors returns the flag for a zero among the scalars that divide integers.
+func (r *run) scalarDivisors() (raised flags) {
+	for _, position := range r.plan.Divisors {
+		raised |= flagsOf(r.nodes[position].Words.Lo == 0, false)
 	}
-	return o, raised.err()
+	return raised
 }
 
 // groups returns how many groups a stage has in this run.
@@ -208,11 +224,9 @@ func (r *run) recycle() {
 		return // the pool would order this run before another goroutine's, and so hide a race
 	}
 	clear(r.nodes)
-	clear(r.sources)
-	clear(r.lattices)
-	r.nodes, r.sources, r.lattices, r.sizes = r.nodes[:0], r.sources[:0], r.lattices[:0], r.sizes[:0]
-	r.leaf, r.from, r.form, r.plan, r.site, r.inPlace = graph.Node{}, 0, nil, nil, nil, false
+	clear(r.bases)
+	r.nodes, r.bases, r.sizes = r.nodes[:0], r.bases[:0], r.sizes[:0]
+	r.leaf.Memory, r.from, r.form, r.plan = nil, 0, nil, nil
 	r.locates, r.located = false, false
-	r.onHost.reset()
 	runs.Put(r)
 }

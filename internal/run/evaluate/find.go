@@ -13,6 +13,7 @@ import (
 type form struct {
 	graph.Form
 	shortcut atomic.Pointer[shortcut]
+	scripted atomic.Bool // some plan for it has had a script
 }
 
 // plan is a planner.Plan, with what it was made for and the routine of each pass.
@@ -23,6 +24,7 @@ type plan struct {
 	flat     bool // it serves any one length, and has no sizes
 	sizes    planner.Sizes
 	routines []*routine
+	script   atomic.Pointer[script]
 }
 
 var (
@@ -69,55 +71,67 @@ func (r *run) match(f *form) (built, equal bool) {
 	return f.Match(r.nodes)
 }
 
-// findPlan sets r.plan, given the lengths of the sources in r.sizes.
-func (r *run) findPlan() error {
-	flat := r.form.Flat && len(r.sizes) > 0 && slices.Min(r.sizes) == slices.Max(r.sizes)
+// lookUpPlan sets r.plan, which is nil if the cache has none, given the lengths of the
+// sources in r.sizes. It completes those, and returns their hash.
+func (r *run) lookUpPlan(target planner.Target) (hash uint32) {
+	flat := r.form.Flat && len(r.sizes) > 0
+	for i := 1; flat && i < len(r.sizes); i++ {
+		flat = r.sizes[i] == r.sizes[0]
+	}
 	if flat {
 		r.length, r.sizes = r.sizes[0], r.sizes[:0]
 	}
 	for _, t := range r.form.Sized {
-		words := r.nodes[t.Position].Words
+		words := &r.nodes[t.Position].Words
 		r.sizes = append(r.sizes, int(words.Lo), int(words.Hi))
 	}
-	target := onCPU
-	if r.site.Device != nil {
-		target = planner.Target{Room: r.site.Device.Room()}
-	}
-
-	hash := uint32(uintptr(unsafe.Pointer(r.form))) + uint32(target.Room)
+	hash = uint32(uintptr(unsafe.Pointer(r.form))) + uint32(target.Room)
 	for _, size := range r.sizes {
-		hash = graph.Mix(hash, uint32(size))
+		hash = 33*hash + uint32(size)
 	}
-	hash = graph.Mix(hash, 0)
+	hash, r.plan = graph.Mix(hash, 0), nil
 	set := plans.set(hash)
 	for way := range set {
 		known := set[way].Load()
 		if known != nil && known.value.form == r.form && known.value.target == target && slices.Equal(known.value.sizes, r.sizes) {
 			r.plan = known.use()
-			return nil
+			break
 		}
 	}
-	return r.addPlan(plan{form: r.form, target: target, flat: flat, sizes: slices.Clone(r.sizes)}, hash)
+	return hash
 }
 
-func (r *run) addPlan(p plan, hash uint32) (err error) {
-	if p.flat {
-		p.Plan, err = planner.NewFlat(&p.form.Form, p.target)
+// findPlan is lookUpPlan, and makes the plan if need be.
+func (r *run) findPlan() (err error) {
+	target := onCPU
+	if r.site.Device != nil {
+		target = planner.Target{Room: r.site.Device.Room()}
+	}
+	hash := r.lookUpPlan(target)
+	if r.plan == nil {
+		err = r.addPlan(target, hash)
+	}
+	return err
+}
+
+func (r *run) addPlan(target planner.Target, hash uint32) (err error) {
+	added := &entry[plan]{hash: hash, weight: len(r.form.Links)}
+	p := &added.value
+	p.form, p.target, p.sizes = r.form, target, slices.Clone(r.sizes)
+	if p.flat = len(r.sources) > 0 && len(r.sizes) == 0; p.flat {
+		p.Plan, err = planner.NewFlat(&p.form.Form, target)
 	} else {
-		p.Plan, err = planner.New(&p.form.Form, p.sizes, p.target)
+		p.Plan, err = planner.New(&p.form.Form, p.sizes, target)
 	}
 	if err != nil {
 		return err
 	}
-	weight := len(p.form.Links)
 	for _, pass := range p.Passes {
 		shared := routineOf(pass.Loop)
-		pass.Loop, p.routines, weight = shared.Loop, append(p.routines, shared), weight+len(pass.Steps)
+		pass.Loop, p.routines = shared.Loop, append(p.routines, shared)
+		added.weight += len(pass.Steps)
 	}
-	added := &entry[plan]{value: p, hash: hash, weight: weight}
 	plans.add(added)
-	if r.plan = &added.value; p.flat && p.target == onCPU {
-		p.form.shortcut.Store(newShortcut(r.plan))
-	}
+	r.plan = p
 	return nil
 }

@@ -37,22 +37,33 @@ func (r *run) runOnHost() (total host.Partial, raised flags, err error) {
 	}
 	r.raised.Store(0)
 	r.leader.run = r
+	scripting := r.wantsScript()
+	if scripting {
+		r.leader.script = r.startScript()
+	}
 	for i := range r.plan.Stages {
 		s := &r.plan.Stages[i]
 		groups := r.groups(s)
 		r.distant = host.Streams(groups, s.Traffic)
 		r.streams = r.distant && !r.inPlace
 		workers := host.Workers(groups, s.Traffic, s.Cost, r.site.Threads)
+		// A script is for work that is never worth threads.
+		if r.leader.script != nil && (r.distant || host.Workers(groups, s.Traffic, s.Cost, 2) > 1 || workers > 1) {
+			r.leader.script = nil
+		}
 		if s.Total != nil {
 			total, err = r.total(s, groups, workers)
 		} else {
 			err = r.stage(s, groups, workers)
 		}
 		if err != nil {
-			break
+			return total, 0, err
 		}
 	}
-	return total, flags(r.raised.Load()), err
+	if scripting {
+		r.finishScript()
+	}
+	return total, flags(r.raised.Load()), nil
 }
 
 // reserve gets the code and the memory that the stages need, so that a lack of either is found before any work.
@@ -135,7 +146,7 @@ func (r *run) stage(s *planner.Stage, groups, workers int) error {
 
 // batches runs some groups of a stage, a number at a time.
 func (w *worker) batches(s *planner.Stage, first, count, length, workers int) error {
-	if err := w.temporaries.reserve(length * s.Scratch); err != nil {
+	if err := w.reserve(length * s.Scratch); err != nil {
 		return err
 	}
 	for end := first + count; first < end; first += length {
@@ -162,8 +173,11 @@ func (r *run) total(s *planner.Stage, groups, workers int) (total host.Partial, 
 		return r.totalShared(s, p, workers)
 	}
 	w := &r.leader
-	if err := w.temporaries.reserve(p.capacity * s.Scratch); err != nil {
+	if err := w.reserve(p.capacity * s.Scratch); err != nil {
 		return total, err
+	}
+	if p.elements > kernel.SumBlock {
+		w.script = nil
 	}
 	if fold.Kind == planner.Locate {
 		return w.search(s, p), nil
@@ -175,7 +189,7 @@ func (r *run) totalShared(s *planner.Stage, p pieces, workers int) (host.Partial
 	var failure firstError
 	total := host.FoldShared(r.form.Kernel, p.elements, p.length, workers, func(start, n int) (partial host.Partial) {
 		w := r.hire()
-		if err := w.temporaries.reserve(p.capacity * s.Scratch); err != nil {
+		if err := w.reserve(p.capacity * s.Scratch); err != nil {
 			failure.note(err)
 		} else {
 			partial = w.piece(s, p, start, n, 1)

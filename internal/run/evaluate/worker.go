@@ -25,6 +25,9 @@ type worker struct {
 	partials    buffer // the results of the blocks of long rows
 	bitmaps     bitmaps
 	tiler       tiler
+
+	// script is being written, unless it is nil. Work that is not a call of machine code gives it up.
+	script *script
 }
 
 // cursor is where one call of a loop finds an operand.
@@ -86,10 +89,18 @@ func (w *worker) dismiss() {
 
 // reset lets go of the user's memory.
 func (w *worker) reset() {
-	w.run = nil
+	w.run, w.script = nil, nil
 	clear(w.cursors[:cap(w.cursors)])
 	w.temporaries.trim()
 	w.partials.trim()
+}
+
+// reserve makes room for the temporaries of a batch.
+func (w *worker) reserve(bytes int) error {
+	if w.script != nil {
+		w.script.sizes[batchArea] = max(w.script.sizes[batchArea], bytes)
+	}
+	return w.temporaries.reserve(bytes)
 }
 
 // aim points the cursors at an element of a box, given the temporaries of its batch.
@@ -148,7 +159,7 @@ func (w *worker) call(pass *planner.Pass, rows, width int) {
 // reaches a cache line. Stores that straddle lines are slow, and cannot stream.
 func (w *worker) unalignedHead(pass *planner.Pass, rows, width int) int {
 	const worthACall = 2048
-	if rows > 1 || width < worthACall {
+	if rows > 1 || width < worthACall || w.script != nil {
 		return 0
 	}
 	for i := range pass.Operands {
@@ -207,6 +218,9 @@ func (w *worker) invoke(pass *planner.Pass, code *native.Code, rows, width int, 
 		for i, c := range w.cursors {
 			words[frame.Start(i)] = uint64(uintptr(c.memory)) + uint64(c.first)
 			words[frame.Pitch(i)], words[frame.Step(i)] = uint64(c.pitch), uint64(c.step)
+		}
+		if w.script != nil {
+			w.noteLoop(pass, code, words)
 		}
 		result := code.Run(words)
 		raised = flagsOf(result.Lo != 0, result.Hi != 0)

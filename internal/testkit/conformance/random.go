@@ -80,9 +80,11 @@ func operand[T num.Element](b *builder) value[T] {
 func keep[T num.Element](b *builder, v value[T]) value[T] {
 	b.made[num.TypeOf[T]()] = append(b.made[num.TypeOf[T]()], v)
 	b.finish = func() {
-		dst := view(b.suite, zeros[T](b.suite, b.n+1), 1, b.n+1)
-		b.must.NoError(expr.Eval(dst, v.formula))
-		holds(b.suite, dst, v.want...)
+		for range b.turns() {
+			dst := view(b.suite, zeros[T](b.suite, b.n+1), 1, b.n+1)
+			b.must.NoError(expr.Eval(dst, v.formula))
+			holds(b.suite, dst, v.want...)
+		}
 		if !v.scalar {
 			checkReduction(b, v)
 		}

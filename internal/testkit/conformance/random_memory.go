@@ -62,6 +62,7 @@ func newBuffer[T num.Element](g *grower, elements []T) *buffer[T] {
 		} else {
 			holds(g.suite, b.vector, b.before...)
 		}
+		g.must.NoError(device.Copy(b.vector, device.Wrap(b.before)))
 	})
 	return b
 }

@@ -57,7 +57,7 @@ type grower struct {
 
 	made    map[madeKey][]any // models
 	buffers map[num.Type][]any
-	checks  []func(written bool) // of each buffer
+	checks  []func(written bool) // of each buffer; they also restore it
 
 	assignments []expr.Assignment
 	faults      faults
@@ -91,15 +91,25 @@ func (g *grower) run() {
 			g.Log(g.assignments)
 		}
 	}()
-	err := expr.Run(g.assignments...)
-	if g.overlaps {
-		g.must.ErrorIs(err, device.ErrOverlap)
-	} else {
-		g.reports(err, g.faults)
+	for range g.turns() {
+		err := expr.Run(g.assignments...)
+		if g.overlaps {
+			g.must.ErrorIs(err, device.ErrOverlap)
+		} else {
+			g.reports(err, g.faults)
+		}
+		for _, check := range g.checks {
+			check(!g.overlaps)
+		}
 	}
-	for _, check := range g.checks {
-		check(!g.overlaps)
+}
+
+// turns returns how often to run a formula. On the CPU a second run goes a quicker way.
+func (s suite) turns() int {
+	if s.place == device.CPU() {
+		return 2
 	}
+	return 1
 }
 
 // reports requires an error for just the given faults.
@@ -121,13 +131,19 @@ func checkTotal[T ordered](g *grower) {
 			g.Log(a.formula)
 		}
 	}()
-	switch g.pick(3) {
+	ending, b := g.pick(3), fitting[T](g, s)
+	for range g.turns() {
+		checkEnding(g, ending, a, b)
+	}
+}
+
+func checkEnding[T ordered](g *grower, ending int, a, b model[T]) {
+	switch s := a.shape; ending {
 	case 0:
 		got, err := expr.Sum[float64](a.formula)
 		g.reports(err, faultsOf(a.cells))
 		same(g.suite, got, cpu.Sum[float64](a.values()))
 	case 1:
-		b := fitting[T](g, s)
 		spread := modelOf(nil, s, func(i int) cell[T] { return b.at(s, i) })
 		got, err := expr.Dot[float64](a.formula, b.formula)
 		g.reports(err, faultsOf(a.cells)|faultsOf(b.cells))

@@ -195,8 +195,8 @@ func asFormula(t *trial, start, n int) (kernel.Words, error) {
 	op.Row = slices.IndexFunc(templates.Operations(), func(row *templates.Operation) bool { return row.Name == op.Name })
 	for i, view := range views {
 		if k.Op.Operands[i].Role == kernel.In {
-			source := graph.Leaf(&graph.Of, view.Type, unsafe.Pointer(view), graph.Bound(graph.ToVector, 0))
-			args[op.Inputs] = &source
+			args[op.Inputs] = new(graph.Node)
+			args[op.Inputs].SetLeaf(&graph.Of, view.Type, unsafe.Pointer(view), graph.Bound(graph.ToVector, 0))
 			op.Inputs++
 		}
 	}
