@@ -17,56 +17,63 @@ import (
 	"github.com/lanewise-go/lanewise/internal/compile/toolkit"
 )
 
-// Each peer takes a device and a size, and prints lines of a name, a figure and its unit.
+// A peer is given a device, and reads lines of an event's name and a length. For each
+// that it knows and has room for, it prints the same line and the seconds for one call.
 var (
-	//go:embed peers/thrust.cu
-	thrustSource []byte
+	//go:embed peers/cub.cu
+	cubSource []byte
 	//go:embed peers/pytorch.py
 	pytorchSource string
 )
 
-func BenchmarkThrust(b *testing.B) {
-	p, isCUDA := open(b).AsCUDA()
+func raceCUB(b *testing.B, p device.Place, heats []heat) map[heat]float64 {
+	typed, isCUDA := p.AsCUDA()
 	nvcc, err := toolkit.Tool("nvcc")
 	if !isCUDA || *useStandIn || err != nil {
-		b.Skip("Thrust needs nvcc and a GPU: ", err)
+		fmt.Println("CUB does not run, since it needs a GPU and nvcc")
+		return nil
 	}
-	program := filepath.Join(b.TempDir(), "thrust")
-	require.NoError(b, os.WriteFile(program+".cu", thrustSource, 0o666))
+	program := filepath.Join(b.TempDir(), "cub")
+	require.NoError(b, os.WriteFile(program+".cu", cubSource, 0o666))
 	_, err = toolkit.Run(exec.Command(nvcc, "-std=c++17", "-O3", "-arch=native", "-o", program, program+".cu"))
 	require.NoError(b, err)
-	reportPeer(b, p.Place(), program, strconv.Itoa(p.Index()))
+	return racePeer(b, p, heats, program, strconv.Itoa(typed.Index()))
 }
 
-func BenchmarkPyTorch(b *testing.B) {
-	p, name, check := open(b), "cpu", "import torch"
-	if typed, ok := p.AsCUDA(); ok {
+func racePyTorch(b *testing.B, p device.Place, heats []heat) map[heat]float64 {
+	name, check := "cpu", "import torch"
+	typed, isCUDA := p.AsCUDA()
+	if isCUDA {
 		name, check = fmt.Sprint("cuda:", typed.Index()), "import torch; assert torch.cuda.is_available()"
-	} else if p.Kind() != device.KindCPU {
-		b.Skip("PyTorch has no such place")
 	}
-	if err := exec.Command("python3", "-c", check).Run(); err != nil {
-		b.Skipf("python3 -c %q: %v", check, err)
+	if !isCUDA && p.Kind() != device.KindCPU || *useStandIn || exec.Command("python3", "-c", check).Run() != nil {
+		fmt.Println("PyTorch does not run, since python3 does not have it for", p)
+		return nil
 	}
-	reportPeer(b, p, "python3", "-c", pytorchSource, name)
+	return racePeer(b, p, heats, "python3", "-c", pytorchSource, name)
 }
 
-func reportPeer(b *testing.B, p device.Place, program string, arguments ...string) {
+func racePeer(b *testing.B, p device.Place, heats []heat, program string, arguments ...string) map[heat]float64 {
 	if p.Kind() == device.KindCUDA {
 		require.NoError(b, cuda.Trim(p))
 	}
-	command := exec.Command(program, append(arguments, strconv.Itoa(*operandBytes))...)
-	command.Stderr = os.Stderr
-	output, err := command.Output()
-	require.NoError(b, err)
-	for line := range strings.Lines(string(output)) {
-		var name, unit string
-		var figure float64
-		_, err := fmt.Sscan(line, &name, &figure, &unit)
-		require.NoError(b, err, line)
-		b.Run(name, func(b *testing.B) {
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(figure, unit)
-		})
+	var requests strings.Builder
+	for _, h := range heats {
+		fmt.Fprintln(&requests, h.name, h.n)
 	}
+	command := exec.Command(program, arguments...)
+	command.Stdin, command.Stderr = strings.NewReader(requests.String()), os.Stderr
+	output, err := command.Output()
+	if err != nil { // what it did print is still worth having
+		b.Errorf("%s: %v", filepath.Base(program), err)
+	}
+	times := map[heat]float64{}
+	for line := range strings.Lines(string(output)) {
+		var h heat
+		var seconds float64
+		_, err := fmt.Sscan(line, &h.name, &h.n, &seconds)
+		require.NoError(b, err, line)
+		times[h] = seconds
+	}
+	return times
 }
