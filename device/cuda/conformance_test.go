@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanewise-go/lanewise/device"
+	"github.com/lanewise-go/lanewise/device/expr"
 	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 	"github.com/lanewise-go/lanewise/internal/testkit/conformance"
 	"github.com/lanewise-go/lanewise/internal/testkit/standin"
@@ -87,6 +88,28 @@ func TestFormulas(t *testing.T) {
 	assembleAll(t, standin.TakeFormulas(), random, "--opt-level=0") // it checks them as well unoptimised
 }
 
+// A kernel that spills has stack set aside for every thread of the card, for good.
+func TestWideFormulasDoNotSpill(t *testing.T) {
+	standin.Use(t, *source)
+	standin.TakeFormulas()
+	sumOfMany[float32](t, 1000)
+	if *full {
+		sumOfMany[complex128](t, 1000)
+		sumOfMany[uint8](t, 250)
+	}
+	assembleAll(t, standin.TakeFormulas(), 1, noSpills, "--warn-on-local-memory-usage")
+}
+
+func sumOfMany[T float32 | complex128 | uint8](t *testing.T, count int) {
+	dst, want := vec[T](t, gpu0, 0), T(0)
+	sum := expr.Of(dst)
+	for range count {
+		sum, want = sum.Add(expr.Of(vec[T](t, gpu0, 1))), want+1
+	}
+	require.NoError(t, expr.Eval(dst, sum))
+	holds(t, dst, want)
+}
+
 // assembleAll assembles the kernels of some modules, of which there must be at least a few.
 // Putting many in one module saves starting ptxas for each.
 func assembleAll(t *testing.T, modules string, atLeast int, flags ...string) {
@@ -94,6 +117,8 @@ func assembleAll(t *testing.T, modules string, atLeast int, flags ...string) {
 	header, _, _ := strings.Cut(modules, start)
 	entries := strings.Split(strings.ReplaceAll(modules, header, ""), start)[1:]
 	require.Greater(t, len(entries), atLeast)
+	slices.Sort(entries)
+	entries = slices.Compact(entries)
 	for i := range entries {
 		entries[i] = fmt.Sprint(start, "K", i, entries[i])
 	}

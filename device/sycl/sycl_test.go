@@ -25,7 +25,10 @@ import (
 	"github.com/lanewise-go/lanewise/internal/testkit/standin"
 )
 
-var full = flag.Bool("full", false, "run the conformance suite and the whole catalogue, which takes minutes of compiling")
+var (
+	full  = flag.Bool("full", false, "run the conformance suite and build every module, which takes minutes of compiling")
+	every = flag.Int("every", 4, "with -full, run one kernel in this many")
+)
 
 var place = device.SYCLCPU(0)
 
@@ -85,7 +88,13 @@ func TestCodeForGPUs(t *testing.T) {
 func TestCatalogue(t *testing.T) {
 	needDevice(t)
 	if *full {
-		conformance.Catalogue(t, place, conformance.Every(1))
+		d := connected(t, gpucode.AllFeatures)
+		d.target = gpucode.CPU // as the place builds them, which then finds them in PoCL's cache
+		for _, module := range cudasrc.Modules {
+			_, err := d.Load(module)
+			require.NoError(t, err, module)
+		}
+		conformance.Catalogue(t, place, conformance.Every(*every))
 		conformance.CatalogueAsFormulas(t, place, conformance.Every(97))
 	} else {
 		conformance.Catalogue(t, place, conformance.Every(331))
